@@ -1,0 +1,117 @@
+#include "parse/catalog.h"
+
+#include <stdlib.h>
+
+#define MAX_NAME_BYTES 64
+#define MAX_ENGINE_KEYS 65536
+
+static char *copy_name(struct span name)
+{
+	if (name.length > MAX_NAME_BYTES)
+		name.length = MAX_NAME_BYTES;
+	return span_to_utf8(name);
+}
+
+/* There are never more devices than engines, so there is room. */
+static const struct device_info *obtain_device(struct catalog *catalog,
+					       const struct engine_spec *spec)
+{
+	bool named = spec->device.length > 0;
+	char *name = copy_name(named ? spec->device : span_of(spec->driver->name));
+	struct device_info *device = catalog->devices;
+
+	for (; device < catalog->devices + catalog->device_count; device++) {
+		if (!strcmp(device->name, name)) {
+			free(name);
+			return device;
+		}
+	}
+	*device = (struct device_info){ (uint16_t)catalog->device_count++, named, name,
+					spec->driver };
+	return device;
+}
+
+static struct engine_info *obtain_engine(struct catalog *catalog, const struct engine_spec *spec)
+{
+	const struct device_info *device = obtain_device(catalog, spec);
+	char *name = copy_name(spec->name);
+	struct engine_info *engine = catalog->engines;
+
+	for (; engine < catalog->engines + catalog->engine_count; engine++) {
+		if (engine->device == device && !strcmp(engine->name, name)) {
+			free(name);
+			return engine;
+		}
+	}
+	*engine = (struct engine_info){
+		.index = (uint16_t)catalog->engine_count,
+		.kind = spec->kind,
+		.name = name,
+		.ring = memory_printf("%s", spec->ring ? spec->ring : name),
+		.class_instance =
+			memory_printf("%s", spec->class_instance ? spec->class_instance : ""),
+		.device = device,
+		.driver = spec->driver,
+	};
+	catalog->engine_count++;
+	return engine;
+}
+
+const struct engine_info *catalog_add_engine(struct catalog *catalog, uint64_t a, uint64_t b,
+					     const struct engine_spec *spec)
+{
+	if (catalog->engine_count == MAX_ENGINES ||
+	    catalog->engines_by_key.count == MAX_ENGINE_KEYS) {
+		error_no_answer(
+			catalog->error, "limit",
+			"the trace reaches the limit of %d engines\n"
+			"hint: no real machine has so many; check that the input is one whole trace",
+			MAX_ENGINES);
+		return catalog->engines;
+	}
+
+	struct engine_info *engine = obtain_engine(catalog, spec);
+
+	map_put(&catalog->engines_by_key, a, b, engine);
+	return engine;
+}
+
+const struct task *catalog_task(struct catalog *catalog, int32_t tid, int32_t pid, struct span comm)
+{
+	uint64_t ids = (uint64_t)(uint32_t)tid << 32 | (uint32_t)pid;
+	uint64_t name = comm.at ? span_hash(comm) : UINT64_MAX;
+	struct task *task = map_get(&catalog->tasks, ids, name);
+
+	if (task || (tid < 0 && !comm.at))
+		return task;
+	if (catalog->tasks.count == MAX_TASKS) {
+		error_no_answer(catalog->error, "limit",
+				"the trace passes the limit of %d threads and process names\n"
+				"hint: record for a shorter time, or split the trace",
+				MAX_TASKS);
+		return NULL;
+	}
+	task = memory_alloc(sizeof(*task));
+	*task = (struct task){ tid, pid, comm.at ? copy_name(comm) : NULL };
+	map_put(&catalog->tasks, ids, name, task);
+	return task;
+}
+
+static void free_task(void *task)
+{
+	free(((struct task *)task)->comm);
+	free(task);
+}
+
+void catalog_release(struct catalog *catalog)
+{
+	for (size_t i = 0; i < catalog->device_count; i++)
+		free(catalog->devices[i].name);
+	for (size_t i = 0; i < catalog->engine_count; i++) {
+		free(catalog->engines[i].name);
+		free(catalog->engines[i].ring);
+		free(catalog->engines[i].class_instance);
+	}
+	map_release(&catalog->engines_by_key, NULL);
+	map_release(&catalog->tasks, free_task);
+}

@@ -1,0 +1,82 @@
+/*
+ * The devices, engines and tasks that a trace names. An entry never moves or changes once it is
+ * made, so events may point at it from another thread.
+ */
+#ifndef PARSE_CATALOG_H
+#define PARSE_CATALOG_H
+
+#include "parse/base/error.h"
+#include "parse/base/map.h"
+#include "parse/base/span.h"
+
+#define MAX_ENGINES 256
+#define MAX_TASKS 100000
+
+/* What a driver tells account/ about its events. Each text is NULL where it does not apply. */
+struct driver {
+	const char *name;	   /* also names a device that the events leave unnamed */
+	const char *loose_cure;	   /* what to record when most ends come late */
+	const char *unplaced_cure; /* what to record when jobs are not placed on an engine */
+	const char *instant_cause; /* why jobs may be reported done as soon as they run */
+};
+
+struct device_info {
+	uint16_t index;
+	bool named;
+	char *name;
+	const struct driver *driver;
+};
+
+enum engine_kind {
+	ENGINE_REAL,
+	ENGINE_VIRTUAL,	 /* stands for any of several */
+	ENGINE_UNPLACED, /* stands in until EVENT_PLACE names the engine */
+};
+
+struct engine_info {
+	uint16_t index;
+	enum engine_kind kind;
+	char *name;
+	char *ring;	      /* as the trace spells it */
+	char *class_instance; /* "2:1", or empty */
+	const struct device_info *device;
+	const struct driver *driver; /* the device's may be only the scheduler */
+};
+
+struct task {
+	int32_t tid, pid; /* -1 if unknown */
+	char *comm;	  /* UTF-8; NULL if unknown */
+};
+
+struct catalog {
+	struct error *error;
+	size_t device_count, engine_count;
+	struct device_info devices[MAX_ENGINES];
+	struct engine_info engines[MAX_ENGINES];
+	struct map engines_by_key, tasks;
+};
+
+struct engine_spec {
+	const struct driver *driver;
+	struct span device; /* empty if unnamed */
+	struct span name;
+	enum engine_kind kind;
+	const char *ring, *class_instance; /* optional */
+};
+
+/* A key is whatever two numbers a driver derives from an event's fields, to skip the naming. */
+static inline const struct engine_info *catalog_find_engine(const struct catalog *catalog,
+							    uint64_t a, uint64_t b)
+{
+	return map_get(&catalog->engines_by_key, a, b);
+}
+
+/* Past a limit these set the catalog's error, and return the first engine or no task. */
+const struct engine_info *catalog_add_engine(struct catalog *catalog, uint64_t a, uint64_t b,
+					     const struct engine_spec *spec);
+const struct task *catalog_task(struct catalog *catalog, int32_t tid, int32_t pid,
+				struct span comm);
+
+void catalog_release(struct catalog *catalog);
+
+#endif

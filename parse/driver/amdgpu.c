@@ -1,0 +1,25 @@
+/* amdgpu's own events. They name the scheduler's finished fence, whose signal ends the job. */
+#include "parse/driver/decode.h"
+
+/* Old kernels print an address as `ring_name`, so the ring is taken from `timeline`. */
+static const struct key keys[] = {
+	{ "timeline", FIELD_RING, KEY_TEXT },
+	{ "context", FIELD_CTX, KEY_NUMBER },
+	{ "seqno", FIELD_SEQNO, KEY_NUMBER },
+	{ "fence", FIELD_HANDLE, KEY_ADDRESS_OR_NAME },
+	{ 0 },
+};
+
+static bool decode_job(const struct fields *fields, struct catalog *catalog, struct event *event)
+{
+	if (!decode_name(fields, event) || !fields_text(fields, FIELD_RING).length)
+		return false;
+	event->engine = scheduler_engine(fields, catalog);
+	return true;
+}
+
+const struct event_type amdgpu_events[] = {
+	{ "amdgpu", "amdgpu_cs_ioctl", EVENT_ADD, EVENT_JOB | EVENT_ECHO, keys, decode_job },
+	{ "amdgpu", "amdgpu_sched_run_job", EVENT_RUN, EVENT_JOB | EVENT_ECHO, keys, decode_job },
+	{ 0 },
+};

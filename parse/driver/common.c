@@ -1,0 +1,59 @@
+/* Events that belong to no one driver: fences, vblanks and marks. */
+#include "parse/driver/decode.h"
+
+static const struct key fence_keys[] = {
+	{ "context", FIELD_CTX, KEY_RIGHTMOST_NUMBER },
+	{ "seqno", FIELD_SEQNO, KEY_RIGHTMOST_NUMBER },
+	{ 0 },
+};
+
+static const struct key vblank_keys[] = {
+	{ "crtc", FIELD_VALUE, KEY_NUMBER },
+	{ "seq", FIELD_SEQNO, KEY_NUMBER },
+	{ 0 },
+};
+
+/* As text, a mark's whole payload stands for this field. */
+static const struct key mark_keys[] = {
+	{ "buf", FIELD_VALUE, KEY_TEXT },
+	{ 0 },
+};
+
+static bool decode_fence(const struct fields *fields, struct catalog *catalog, struct event *event)
+{
+	(void)catalog;
+	return decode_name(fields, event);
+}
+
+static bool decode_vblank(const struct fields *fields, struct catalog *catalog, struct event *event)
+{
+	(void)catalog;
+	event->value = (uint32_t)fields_number(fields, FIELD_VALUE, 0);
+	event->seqno = (uint32_t)fields_number(fields, FIELD_SEQNO, 0);
+	return fields_have(fields, FIELD_BIT(FIELD_VALUE) | FIELD_BIT(FIELD_SEQNO));
+}
+
+static bool decode_mark(const struct fields *fields, struct catalog *catalog, struct event *event)
+{
+	const size_t longest = 1024;
+	struct span text = span_trim(fields_text(fields, FIELD_VALUE)), rest = text;
+	struct span caller = span_take(&rest, ':');
+	uint64_t address;
+
+	(void)catalog;
+	/* trace-cmd puts the writing function, or its address, before the text. */
+	if (span_equals(caller, "tracing_mark_write") ||
+	    (span_starts_with(caller, "0x") && span_to_number(caller, 16, &address)))
+		text = span_trim(rest);
+	text.length = text.length < longest ? text.length : longest;
+	event->text = span_to_utf8(span_take(&text, '\n'));
+	return true;
+}
+
+const struct event_type common_events[] = {
+	{ "dma_fence", "dma_fence_signaled", EVENT_SIGNAL, 0, fence_keys, decode_fence },
+	{ "drm", "drm_vblank_event", EVENT_VBLANK, 0, vblank_keys, decode_vblank },
+	{ "ftrace", "print", EVENT_MARK, 0, mark_keys, decode_mark },
+	{ "ftrace", "tracing_mark_write", EVENT_MARK, 0, mark_keys, decode_mark },
+	{ 0 },
+};

@@ -1,0 +1,120 @@
+/*
+ * The kernel events that we know. Text and perf.data both fill a `struct fields` by an event's
+ * keys, and its driver turns that into a `struct event`.
+ */
+#ifndef PARSE_DRIVER_DECODE_H
+#define PARSE_DRIVER_DECODE_H
+
+#include "parse/base/phrase.h"
+#include "parse/catalog.h"
+#include "parse/event.h"
+
+/* A printed pair, A:B, fills a field and the one after it. */
+enum field {
+	FIELD_CTX,
+	FIELD_SEQNO,
+	FIELD_CLASS,
+	FIELD_INSTANCE,
+	FIELD_HANDLE,
+	FIELD_VALUE,
+	FIELD_DEVICE,
+	FIELD_RING,
+	FIELD_PORT,
+	FIELD_COMPLETED,
+	FIELD_TILE,
+	FIELD_COUNT,
+};
+
+#define FIELD_BIT(field) (UINT32_C(1) << (field))
+
+struct fields {
+	uint32_t present;
+	uint64_t number[FIELD_COUNT];
+	struct span text[FIELD_COUNT];
+};
+
+enum key_form {
+	KEY_NUMBER,
+	KEY_RIGHTMOST_NUMBER, /* free text before it may imitate the key */
+	KEY_ADDRESS,
+	KEY_PAIR,
+	KEY_ADDRESS_OR_NAME, /* an address, or CTX:SEQNO */
+	KEY_TEXT,
+};
+
+/* Lists of keys hold the printed names and the kernel's own, and end with a NULL name. */
+struct key {
+	const char *name; /* "" for a value that is printed without one */
+	enum field field;
+	enum key_form form;
+};
+
+struct event_type {
+	const char *system, *name;
+	enum event_kind kind;
+	uint8_t flags;
+	const struct key *keys;
+	/* Adds to an event whose kind and flags are set. False if a field is missing. */
+	bool (*decode)(const struct fields *fields, struct catalog *catalog, struct event *event);
+};
+
+/* Each driver's table, which ends with a NULL name. */
+extern const struct event_type i915_events[], scheduler_events[], amdgpu_events[], xe_events[],
+	common_events[];
+
+/* The engine of a scheduler's ring, whichever layer names it. */
+uint16_t scheduler_engine(const struct fields *fields, struct catalog *catalog);
+
+/* If the ring is one of Xe's queues, puts the job on a stand-in for its engine. */
+bool xe_claim_ring(const struct fields *fields, struct catalog *catalog, struct event *event);
+
+/* Walks every known event: pass NULL for the first. NULL follows the last. */
+const struct event_type *decode_next(const struct event_type *type);
+const struct event_type *decode_find(struct span name);
+
+/* Lists the events that give a kind, as `perf record -e` takes them. */
+void decode_list_events(enum event_kind kind, struct phrase *list);
+
+static inline bool fields_have(const struct fields *fields, uint32_t bits)
+{
+	return (fields->present & bits) == bits;
+}
+
+static inline uint64_t fields_number(const struct fields *fields, enum field field,
+				     uint64_t fallback)
+{
+	return fields->present & FIELD_BIT(field) ? fields->number[field] : fallback;
+}
+
+static inline struct span fields_text(const struct fields *fields, enum field field)
+{
+	return fields->present & FIELD_BIT(field) ? fields->text[field] : (struct span){ "", 0 };
+}
+
+/* Copies the request's name, and says whether the fields gave it. */
+static inline bool decode_name(const struct fields *fields, struct event *event)
+{
+	event->ctx = fields_number(fields, FIELD_CTX, 0);
+	event->seqno = (uint32_t)fields_number(fields, FIELD_SEQNO, 0);
+	return fields_have(fields, FIELD_BIT(FIELD_CTX) | FIELD_BIT(FIELD_SEQNO));
+}
+
+/* Most events fire in whichever task was interrupted, which is not worth naming. */
+static inline bool decode_needs_task(const struct event_type *type)
+{
+	const uint32_t kinds = EVENT_BIT(EVENT_ADD) | EVENT_BIT(EVENT_WAIT_BEGIN) |
+			       EVENT_BIT(EVENT_WAIT_END) | EVENT_BIT(EVENT_PLACE) |
+			       EVENT_BIT(EVENT_MARK);
+
+	return (kinds & EVENT_BIT(type->kind)) || (type->flags & EVENT_JOB);
+}
+
+/* Leaves the time and the task to the caller. */
+static inline bool decode_event(const struct event_type *type, const struct fields *fields,
+				struct catalog *catalog, struct event *event)
+{
+	*event = (struct event){ .kind = (uint8_t)type->kind, .flags = type->flags };
+	return type->decode(fields, catalog, event);
+}
+
+#endif

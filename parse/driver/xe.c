@@ -1,0 +1,144 @@
+/*
+ * Xe. Each queue has a scheduler of its own, named by class and GuC id, so a ring is no engine.
+ * A queue event, which follows each run on the same thread, names the engine.
+ */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "parse/driver/decode.h"
+
+#define KEY_SALT UINT64_C(0x8e8e000000000000)
+#define NO_CLASS 0xff
+#define ECHO (EVENT_JOB | EVENT_BY_HANDLE | EVENT_ECHO)
+
+enum xe_class {
+	XE_RENDER,
+	XE_VIDEO,
+	XE_ENHANCE,
+	XE_COPY,
+	XE_OTHER,
+	XE_COMPUTE,
+};
+
+static const char *const classes[] = { "rcs", "vcs", "vecs", "bcs", "gsc", "ccs" };
+
+static const struct driver xe = {
+	.name = "xe",
+	.unplaced_cure = "record 'xe:xe_exec_queue_s*' too",
+	.instant_cause = "Xe reports the jobs of long-running compute queues as finished at once",
+};
+
+static const struct key queue_keys[] = {
+	{ "dev", FIELD_DEVICE, KEY_TEXT },     { "", FIELD_CLASS, KEY_PAIR },
+	{ "class", FIELD_CLASS, KEY_NUMBER },  { "logical_mask", FIELD_INSTANCE, KEY_NUMBER },
+	{ "gt", FIELD_TILE, KEY_NUMBER },      { "gt_id", FIELD_TILE, KEY_NUMBER },
+	{ "guc_id", FIELD_VALUE, KEY_NUMBER }, { 0 },
+};
+
+static const struct key job_keys[] = {
+	{ "dev", FIELD_DEVICE, KEY_TEXT },
+	{ "fence", FIELD_HANDLE, KEY_ADDRESS },
+	{ "seqno", FIELD_SEQNO, KEY_NUMBER },
+	{ "gt", FIELD_TILE, KEY_NUMBER },
+	{ "gt_id", FIELD_TILE, KEY_NUMBER },
+	{ "guc_id", FIELD_VALUE, KEY_NUMBER },
+	{ 0 },
+};
+
+/* A mask of 0 gives the stand-in for jobs that are not placed yet. */
+static uint16_t engine_of(struct catalog *catalog, struct span device, uint8_t class, uint32_t mask,
+			  uint8_t gt)
+{
+	uint64_t a = (uint64_t)gt << 40 | (uint64_t) class << 32 | mask,
+		 b = span_hash(device) ^ KEY_SALT;
+	const struct engine_info *engine = catalog_find_engine(catalog, a, b);
+
+	if (engine)
+		return engine->index;
+
+	bool single = mask && !(mask & (mask - 1));
+	bool media = class == XE_VIDEO || class == XE_ENHANCE || class == XE_OTHER;
+	struct phrase name = { 0 };
+
+	phrase_add(&name, "%s", class < COUNT_OF(classes) ? classes[class] : "engine");
+	if (single)
+		phrase_add(&name, "%d", __builtin_ctz(mask));
+	else
+		phrase_add(&name, "-any");
+	/* The media engines of a single tile sit on GT 1. Any further GT repeats the names. */
+	if (gt > media)
+		phrase_add(&name, "-gt%" PRIu8, gt);
+
+	struct engine_spec spec = {
+		.driver = &xe,
+		.device = device,
+		.name = span_of(name.text),
+		.kind = single ? ENGINE_REAL
+			: mask ? ENGINE_VIRTUAL
+			       : ENGINE_UNPLACED,
+	};
+
+	return catalog_add_engine(catalog, a, b, &spec)->index;
+}
+
+bool xe_claim_ring(const struct fields *fields, struct catalog *catalog, struct event *event)
+{
+	struct span ring = fields_text(fields, FIELD_RING), name = ring;
+	uint64_t queue;
+
+	while (name.length && is_digit(name.at[name.length - 1]))
+		name.length--;
+	if (name.length < 3 || name.length > 5 ||
+	    !span_to_number(span_after(ring, name.length), 10, &queue))
+		return false;
+	if (span_equals(name, "gsccs"))
+		name.length = 3;
+	for (uint8_t class = 0; class < COUNT_OF(classes); class ++) {
+		if (span_equals(name, classes[class])) {
+			event->engine =
+				engine_of(catalog, fields_text(fields, FIELD_DEVICE), class, 0, 0);
+			event->value = (uint32_t)queue;
+			return true;
+		}
+	}
+	return false;
+}
+
+static bool decode_queue(const struct fields *fields, struct catalog *catalog, struct event *event)
+{
+	if (!fields_have(fields, FIELD_BIT(FIELD_CLASS) | FIELD_BIT(FIELD_INSTANCE) |
+					 FIELD_BIT(FIELD_VALUE)))
+		return false;
+	event->value = (uint32_t)fields->number[FIELD_VALUE];
+	event->engine = engine_of(catalog, fields_text(fields, FIELD_DEVICE),
+				  (uint8_t)fields->number[FIELD_CLASS],
+				  (uint32_t)fields->number[FIELD_INSTANCE],
+				  (uint8_t)fields_number(fields, FIELD_TILE, 0));
+	return true;
+}
+
+static bool decode_job(const struct fields *fields, struct catalog *catalog, struct event *event)
+{
+	uint32_t needed = FIELD_BIT(FIELD_HANDLE) | FIELD_BIT(FIELD_SEQNO);
+
+	if (!fields_have(fields,
+			 event->kind == EVENT_SIGNAL ? needed : needed | FIELD_BIT(FIELD_VALUE)))
+		return false;
+	event->handle = fields->number[FIELD_HANDLE];
+	if (event->kind == EVENT_SIGNAL)
+		return true;
+	event->seqno = (uint32_t)fields->number[FIELD_SEQNO];
+	event->value = (uint32_t)fields->number[FIELD_VALUE];
+	event->ctx = fields_number(fields, FIELD_TILE, 0) << 32 | event->value;
+	event->engine = engine_of(catalog, fields_text(fields, FIELD_DEVICE), NO_CLASS, 0, 0);
+	return true;
+}
+
+const struct event_type xe_events[] = {
+	{ "xe", "xe_exec_queue_submit", EVENT_PLACE, 0, queue_keys, decode_queue },
+	{ "xe", "xe_exec_queue_scheduling_enable", EVENT_PLACE, 0, queue_keys, decode_queue },
+	{ "xe", "xe_sched_job_exec", EVENT_ADD, ECHO, job_keys, decode_job },
+	{ "xe", "xe_sched_job_run", EVENT_RUN, ECHO, job_keys, decode_job },
+	{ "xe", "xe_hw_fence_signal", EVENT_SIGNAL, ECHO, job_keys, decode_job },
+	{ 0 },
+};

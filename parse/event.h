@@ -1,0 +1,88 @@
+/* What every driver and every input format is turned into. */
+#ifndef PARSE_EVENT_H
+#define PARSE_EVENT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct task;
+
+enum event_kind {
+	/* These name a request and an engine. `value` is the engine-wide seqno, or 0. */
+	EVENT_ADD,
+	EVENT_SUBMIT,
+	EVENT_EXECUTE, /* handed to the engine */
+	EVENT_IN,
+	EVENT_OUT,
+	EVENT_RETIRE,
+	EVENT_WAIT_BEGIN,
+	EVENT_WAIT_END,
+	EVENT_RUN, /* a job's submit and hand-over in one; `value` is its queue */
+
+	EVENT_ACTIVITY, /* part of a request's life that only widens the window */
+	EVENT_SIGNAL,	/* the request with this name or handle is done, on whichever device */
+	EVENT_NOTIFY,	/* the engine has reached the engine-wide seqno in `value` */
+	EVENT_PLACE,	/* the job that this task just ran from queue `value` is on this engine */
+
+	/* Notes, which belong to no request. */
+	EVENT_FREQUENCY, /* `value` is in MHz */
+	EVENT_VBLANK,	 /* `value` is the CRTC and `seqno` the frame */
+	EVENT_MARK,
+	EVENT_LOST, /* at an UNKNOWN time, the loss may be anywhere */
+	EVENT_MALFORMED,
+};
+
+#define EVENT_BIT(kind) (UINT32_C(1) << (kind))
+
+enum event_flag {
+	EVENT_SECOND_PORT = 1 << 0,
+	EVENT_UNFINISHED = 1 << 1, /* an `out` of a request that has more to do */
+	EVENT_JOB = 1 << 2,	   /* only an end of its own ends this request */
+	EVENT_BY_HANDLE =
+		1 << 3,	     /* `handle` names it; `ctx` is opaque and seqnos need not run on */
+	EVENT_ECHO = 1 << 4, /* a driver's own copy of what the scheduler may report too */
+};
+
+struct event {
+	int64_t time_ns;
+	uint64_t ctx;
+	union {
+		uint64_t handle;
+		char *text; /* of a mark, in UTF-8; whoever takes the event frees it */
+	};
+	const struct task *task; /* NULL where it is unknown or says nothing */
+	uint32_t seqno;
+	uint32_t value;
+	uint16_t engine; /* an index into the catalog */
+	uint8_t kind;
+	uint8_t flags;
+};
+
+static inline bool event_names_request(enum event_kind kind)
+{
+	return kind <= EVENT_RUN;
+}
+
+static inline bool event_names_engine(enum event_kind kind)
+{
+	return kind <= EVENT_PLACE && kind != EVENT_SIGNAL;
+}
+
+/* Seqnos wrap at 2^32. */
+static inline bool seqno_reached(uint32_t seqno, uint32_t mark)
+{
+	return seqno - mark < UINT32_C(1) << 31;
+}
+
+#define BATCH_EVENTS 2048
+
+struct batch {
+	size_t count;
+	bool last;
+	bool live; /* the input is being written slower than it is read */
+	uint64_t bytes_read;
+	struct event events[BATCH_EVENTS];
+};
+
+#endif

@@ -1,0 +1,19 @@
+/* A kind of input that turns into events. */
+#ifndef PARSE_FORMAT_H
+#define PARSE_FORMAT_H
+
+#include "parse/event.h"
+#include "parse/source.h"
+#include "parse/trace.h"
+
+struct format {
+	/* Borrows both. Any failure, here or later, is the trace's error. */
+	void *(*open)(struct source *source, struct trace *trace);
+	/* Adds events until the batch is full, the source lags (`live`) or it ends (`last`). */
+	void (*fill)(void *self, struct batch *batch);
+	void (*close)(void *self);
+};
+
+extern const struct format text_format, perf_format;
+
+#endif

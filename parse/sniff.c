@@ -1,0 +1,64 @@
+#include "parse/sniff.h"
+
+#define MAGIC_BYTES 16
+#define UTF16 "text in UTF-16, as > writes it in Windows PowerShell"
+
+static const struct {
+	const char *magic, *what, *converter;
+} foreign[] = {
+	{ "\x17\x08\x44tracing", "trace-cmd's trace.dat", "trace-cmd report -t FILE" },
+	{ "2ELIFREP", "perf.data in the other byte order",
+	  "perf script --ns --show-lost-events -i FILE" },
+	{ "PERFFILE", "perf.data in its first format",
+	  "perf script --ns --show-lost-events -i FILE" },
+	{ "\xff\xfe", UTF16, "iconv -f UTF-16 -t UTF-8 FILE" },
+	{ "\xfe\xff", UTF16, "iconv -f UTF-16 -t UTF-8 FILE" },
+	{ "\xfd\x37zXZ", "compressed with xz", "xzcat FILE" },
+	{ "BZh9", "compressed with bzip2", "bzcat FILE" },
+	{ "\x04\x22\x4d\x18", "compressed with lz4", "lz4cat FILE" },
+	{ "PK\x03\x04", "a zip archive", "unzip -p FILE" },
+	{ "\x1f\x8b", "compressed twice", "zstdcat FILE" },
+	{ "\x28\xb5\x2f\xfd", "compressed twice", "zstdcat FILE" },
+};
+
+static const struct format *refuse(struct trace *trace, const char *what, const char *converter)
+{
+	error_no_answer(&trace->error, "unsupported", "%s is %s\nhint: %s | trace2stats",
+			trace->name, what, converter);
+	return NULL;
+}
+
+static bool is_compressed_atrace(struct span start)
+{
+	const size_t banner_bytes = 64;
+	const char *found = memmem(
+		start.at, start.length < banner_bytes ? start.length : banner_bytes, "TRACE:", 6);
+	struct span rest = found ? span_between(found + 6, span_end(start)) : span_of("");
+
+	while (rest.length && (rest.at[0] == '\r' || rest.at[0] == '\n'))
+		rest = span_after(rest, 1);
+	/* A zlib header is a multiple of 31. */
+	return rest.length > 1 && rest.at[0] == 0x78 && (0x7800 + (uint8_t)rest.at[1]) % 31 == 0;
+}
+
+const struct format *sniff_format(struct source *source, struct trace *trace)
+{
+	source_need(source, MAGIC_BYTES);
+
+	struct span start = source_unread(source);
+
+	if (span_starts_with(start, "PERFILE2"))
+		return &perf_format;
+	for (size_t i = 0; i < COUNT_OF(foreign); i++)
+		if (span_starts_with(start, foreign[i].magic))
+			return refuse(trace, foreign[i].what, foreign[i].converter);
+	if (start.length >= 4 && start.at[0] && !start.at[1] && start.at[2] && !start.at[3])
+		return refuse(trace, UTF16, "iconv -f UTF-16LE -t UTF-8 FILE");
+	if (is_compressed_atrace(start)) {
+		error_no_answer(&trace->error, "unsupported",
+				"%s is compressed atrace output\nhint: record without atrace's -z",
+				trace->name);
+		return NULL;
+	}
+	return &text_format;
+}

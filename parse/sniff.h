@@ -1,0 +1,11 @@
+/* Tells an input's format from its first bytes. */
+#ifndef PARSE_SNIFF_H
+#define PARSE_SNIFF_H
+
+#include "parse/format.h"
+
+/* NULL, with the command that converts it in the trace's error, for what we know but cannot read.
+ */
+const struct format *sniff_format(struct source *source, struct trace *trace);
+
+#endif

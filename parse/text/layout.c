@@ -1,0 +1,166 @@
+#include "parse/text/layout.h"
+
+#include <stdlib.h>
+
+/* Starting over at these sizes keeps memory flat, whatever the input. */
+#define MAX_STENCILS 2048
+#define MAX_KNOWN_TASKS 32768
+
+static void allow(struct stencil *stencil, size_t offset, size_t length, uint8_t low, uint8_t high)
+{
+	memset(stencil->low + offset, low, length);
+	memset(stencil->range + offset, high - low, length);
+}
+
+static void copy_literally(struct stencil *stencil, struct span text)
+{
+	stencil->length = (uint32_t)text.length;
+	allow(stencil, 0, STENCIL_BYTES, 0, UINT8_MAX);
+	memset(stencil->range, 0, text.length);
+	memcpy(stencil->low, text.at, text.length);
+}
+
+static struct head *learn_head(struct layouts *layouts, const struct header *header,
+			       struct event_count *event)
+{
+	const char *time_colon = span_end(header->time), *start = time_colon - HEAD_LEAD;
+	const char *point = memchr(header->time.at, '.', header->time.length);
+	struct span text = span_between(start, header->payload.at);
+	size_t fraction_digits = (size_t)(time_colon - point) - 1;
+	uint64_t key[2];
+
+	if ((fraction_digits != 6 && fraction_digits != 9) || text.length > STENCIL_BYTES)
+		return NULL;
+	head_key(time_colon, header->payload.at - 1, key);
+
+	struct head *head = map_obtain(&layouts->heads, key[0], key[1], sizeof(*head));
+
+	/* Its layouts are filed under it, so a head cannot pass to another event. */
+	if (head->event && head->event != event)
+		return NULL;
+	head->event = event;
+	head->fraction_digits = (uint8_t)fraction_digits;
+	copy_literally(&head->stencil, text);
+	allow(&head->stencil, 0, (size_t)(point - 1 - start), 0, UINT8_MAX);
+	for (const char *c = point - 1; c < header->name.at; c++)
+		if (is_digit(*c))
+			allow(&head->stencil, (size_t)(c - start), 1, '0', '9');
+	return head;
+}
+
+/* What no key of ours names may be any other word of its length; a number, any other number. */
+static void loosen_values(struct stencil *stencil, struct span text)
+{
+	struct span rest = text;
+
+	for (struct span value; (value = payload_next_word(&rest)).length;) {
+		uint64_t number;
+
+		if (memchr(value.at, '=', value.length))
+			span_take(&value, '=');
+		else if (memchr(value.at, ':', value.length))
+			value = span_after(value,
+					   (size_t)((char *)memrchr(value.at, ':', value.length) +
+						    1 - value.at));
+		value.length -= span_ends_with(value, ",");
+
+		bool decimal = !span_starts_with(value, "0x") && span_to_number(value, 10, &number);
+
+		allow(stencil, (size_t)(value.at - text.at), value.length, decimal ? '0' : '-',
+		      decimal ? '9' : UINT8_MAX);
+	}
+}
+
+/* Bytes below '-' include the comma, which would end a value, so where they stand they must stay.
+ */
+static void keep_punctuation(struct stencil *stencil, struct span text)
+{
+	for (size_t i = 0; i < text.length; i++)
+		if ((uint8_t)text.at[i] < '-' || text.at[i] == ':' ||
+		    (text.at[i] == 'x' && text.at[i - 1] == '0'))
+			allow(stencil, i, 1, (uint8_t)text.at[i], (uint8_t)text.at[i]);
+}
+
+static bool is_short_decimal(const struct site *site)
+{
+	return site->base == 10 && site->text.length <= 8;
+}
+
+static void add_slots(struct layout *layout, struct span text, const struct payload *payload,
+		      bool short_decimals)
+{
+	for (uint8_t field = 0; field < FIELD_COUNT; field++) {
+		const struct site *site = &payload->sites[field];
+
+		if (!fields_have(&payload->fields, FIELD_BIT(field)) ||
+		    is_short_decimal(site) != short_decimals)
+			continue;
+
+		struct slot slot = { field, (uint8_t)(site->text.at - text.at),
+				     (uint8_t)site->text.length, site->base };
+
+		layout->slots[layout->count++] = slot;
+		if (site->base)
+			allow(&layout->stencil, slot.offset, slot.length, '0',
+			      site->base == 10 ? '9' : 'f');
+		if (site->base == 16 && site->text.at[-1] == 'x')
+			allow(&layout->stencil, slot.offset - 2U, 1, '0', '0');
+	}
+}
+
+static void learn_payload(struct layouts *layouts, const struct head *head, struct span text,
+			  const struct payload *payload)
+{
+	uint64_t spaces = 0;
+
+	if (text.length >= STENCIL_BYTES)
+		return;
+	for (size_t i = 0; i < 64 && i < text.length; i++)
+		spaces |= (uint64_t)(text.at[i] == ' ') << i;
+
+	struct layout *layout = map_obtain(&layouts->payloads, (uintptr_t)head,
+					   payload_key(spaces, text.length), sizeof(*layout));
+
+	layout->present = payload->fields.present;
+	layout->count = 0;
+	copy_literally(&layout->stencil, text);
+	loosen_values(&layout->stencil, text);
+	keep_punctuation(&layout->stencil, text);
+	add_slots(layout, text, payload, true);
+	layout->short_count = layout->count;
+	add_slots(layout, text, payload, false);
+}
+
+void layouts_learn(struct layouts *layouts, const struct header *header, struct event_count *event,
+		   const struct payload *payload)
+{
+	if (layouts->heads.count + layouts->payloads.count >= MAX_STENCILS) {
+		map_release(&layouts->heads, free);
+		map_release(&layouts->payloads, free);
+	}
+
+	struct head *head = learn_head(layouts, header, event);
+
+	if (!head || !payload)
+		return;
+	head->type = event->type;
+	head->needs_task = decode_needs_task(event->type);
+	learn_payload(layouts, head, header->payload, payload);
+}
+
+void layouts_learn_task(struct layouts *layouts, struct span text, const struct task *task)
+{
+	if (layouts->tasks.count >= MAX_KNOWN_TASKS)
+		map_release(&layouts->tasks, free);
+
+	struct known_task *known = map_obtain(&layouts->tasks, span_hash(text), 0, sizeof(*known));
+
+	known->task = task;
+}
+
+void layouts_release(struct layouts *layouts)
+{
+	map_release(&layouts->heads, free);
+	map_release(&layouts->payloads, free);
+	map_release(&layouts->tasks, free);
+}

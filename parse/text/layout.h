@@ -1,0 +1,91 @@
+/*
+ * What the careful reader has learnt about lines, so that the scanner can read their like without
+ * looking for anything: which bytes must be what, and where the fields are.
+ */
+#ifndef PARSE_TEXT_LAYOUT_H
+#define PARSE_TEXT_LAYOUT_H
+
+#include "parse/text/payload.h"
+#include "parse/text/shape.h"
+#include "parse/trace.h"
+
+#define STENCIL_BYTES 256
+#define STENCIL_STEP 64
+
+/* A head starts this far before the colon that ends the time. */
+#define HEAD_LEAD 11
+
+/* Byte i fits if it is from low[i] to low[i] + range[i]. Past the length, everything fits. */
+struct stencil {
+	uint32_t length;
+	uint8_t low[STENCIL_BYTES], range[STENCIL_BYTES];
+};
+
+/* From the last digit of the seconds to the colon after the event's name. */
+struct head {
+	struct event_count *event;
+	const struct event_type *type; /* NULL if its lines are only counted */
+	uint8_t fraction_digits;
+	bool needs_task;
+	struct stencil stencil;
+};
+
+struct layout {
+	uint32_t present;
+	/* Decimals of up to eight digits come first, as they take the quick way. */
+	uint8_t short_count, count;
+	struct slot {
+		uint8_t field, offset, length, base;
+	} slots[FIELD_COUNT];
+	struct stencil stencil;
+};
+
+struct known_task {
+	const struct task *task;
+};
+
+struct layouts {
+	struct map heads, payloads, tasks;
+};
+
+static inline uint64_t load_word(const char *at)
+{
+	uint64_t word;
+
+	memcpy(&word, at, sizeof(word));
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+	word = __builtin_bswap64(word);
+#endif
+	return word;
+}
+
+/* The last 16 bytes of the name, without any of the time. */
+static inline void head_key(const char *time_colon, const char *name_colon, uint64_t key[2])
+{
+	size_t length = (size_t)(name_colon - time_colon);
+
+	key[0] = load_word(name_colon - 8);
+	key[1] = load_word(name_colon - 16);
+	if (length < 16) {
+		key[0] >>= length < 8 ? 64 - 8 * length : 0;
+		key[1] = length > 8 ? key[1] >> (128 - 8 * length) : 0;
+	}
+	key[1] += length;
+}
+
+/* `spaces` has a bit for each space among the payload's first 64 bytes. */
+static inline uint64_t payload_key(uint64_t spaces, size_t length)
+{
+	return (length < 64 ? spaces & ((UINT64_C(1) << length) - 1) : spaces) * 257 + length;
+}
+
+/*
+ * Learns a line that was read whole. `payload` is NULL for an event that is only counted.
+ * The line must lie in the source's buffer, with its margins.
+ */
+void layouts_learn(struct layouts *layouts, const struct header *header, struct event_count *event,
+		   const struct payload *payload);
+void layouts_learn_task(struct layouts *layouts, struct span text, const struct task *task);
+void layouts_release(struct layouts *layouts);
+
+#endif

@@ -1,0 +1,26 @@
+/* The scanner for the usual line: no regex, no allocation, and nothing looked for twice. */
+#ifndef PARSE_TEXT_SCAN_H
+#define PARSE_TEXT_SCAN_H
+
+#include "parse/source.h"
+#include "parse/text/layout.h"
+
+struct scan {
+	struct source *source;
+	struct trace *trace;
+	struct layouts layouts;
+	int64_t time_ns;       /* of the last event */
+	uint64_t seconds_text; /* the 8 bytes before the last decimal point, if they held all of it
+				*/
+	int64_t seconds_ns;
+};
+
+/* Reads lines until the batch is full, or up to one that is not whole or fits no layout. */
+typedef void scan_fn(struct scan *scan, struct batch *batch);
+
+scan_fn scan_portable;
+
+/* NULL if this processor lacks the instructions. */
+scan_fn *scan_with_vectors(void);
+
+#endif

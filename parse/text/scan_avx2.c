@@ -1,0 +1,95 @@
+/* The scanner with AVX2, which is chosen at run time. */
+#include "parse/text/scan.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+#ifdef __clang__
+#pragma clang attribute push(__attribute__((target("avx2,bmi,bmi2"))), apply_to = function)
+#else
+#pragma GCC push_options
+#pragma GCC target("avx2,bmi,bmi2")
+#endif
+
+static inline __m256i load(const void *at)
+{
+	return _mm256_loadu_si256(at);
+}
+
+static inline uint64_t find_byte(const char *at, char wanted)
+{
+	__m256i all = _mm256_set1_epi8(wanted);
+
+	return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(load(at), all)) |
+	       (uint64_t)(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(load(at + 32), all))
+		       << 32;
+}
+
+static inline const char *next_newline(const char *at)
+{
+	/* Lines are about 128 bytes long, so a branch on each 64 would be a toss-up. */
+	for (;; at += 192) {
+		uint64_t first = find_byte(at, '\n'), second = find_byte(at + 64, '\n'),
+			 third = find_byte(at + 128, '\n');
+		uint64_t a = _tzcnt_u64(first), b = _tzcnt_u64(second), c = _tzcnt_u64(third);
+
+		if (first | second | third)
+			return at + a + (-(a >> 6) & (b + (-(b >> 6) & c)));
+	}
+}
+
+static inline const char *next_colon_space(const char *at, const char *end)
+{
+	for (; at < end; at += 63) {
+		uint64_t found = find_byte(at, ':') & find_byte(at, ' ') >> 1;
+
+		if (found)
+			return at + _tzcnt_u64(found);
+	}
+	return end;
+}
+
+static inline uint64_t find_spaces(const char *at)
+{
+	return find_byte(at, ' ');
+}
+
+static inline __m256i excess(const struct stencil *stencil, const char *at, size_t i)
+{
+	return _mm256_subs_epu8(_mm256_sub_epi8(load(at + i), load(stencil->low + i)),
+				load(stencil->range + i));
+}
+
+static inline bool fits(const struct stencil *stencil, const char *at)
+{
+	__m256i misfits = _mm256_or_si256(excess(stencil, at, 0), excess(stencil, at, 32));
+
+	for (size_t i = STENCIL_STEP; i < stencil->length; i += STENCIL_STEP)
+		misfits = _mm256_or_si256(misfits, _mm256_or_si256(excess(stencil, at, i),
+								   excess(stencil, at, i + 32)));
+	return _mm256_testz_si256(misfits, misfits);
+}
+
+#include "parse/text/scan_loop.h"
+
+static void scan_avx2(struct scan *scan, struct batch *batch)
+{
+	scan_lines(scan, batch);
+}
+
+#ifdef __clang__
+#pragma clang attribute pop
+#else
+#pragma GCC pop_options
+#endif
+
+scan_fn *scan_with_vectors(void)
+{
+	return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") ? scan_avx2 : NULL;
+}
+#else
+scan_fn *scan_with_vectors(void)
+{
+	return NULL;
+}
+#endif

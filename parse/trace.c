@@ -1,0 +1,121 @@
+#include "parse/trace.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "parse/base/phrase.h"
+#include "parse/driver/decode.h"
+
+#define MAX_EVENT_NAMES 8192
+#define MAX_EXAMPLE_BYTES 160
+#define NAMES_SHOWN 8
+
+struct trace *trace_new(const char *name)
+{
+	struct trace *trace = memory_zeroed(sizeof(*trace));
+
+	trace->name = name;
+	trace->catalog.error = &trace->error;
+	return trace;
+}
+
+struct event_count *trace_event_count(struct trace *trace, struct span name)
+{
+	struct event_count *count = map_get(&trace->counts_by_name, span_hash(name), 0);
+
+	if (count)
+		return count;
+
+	const struct event_type *type = decode_find(name);
+
+	if (!type && trace->counts.count >= MAX_EVENT_NAMES)
+		name = span_of("(other)");
+	count = map_obtain(&trace->counts_by_name, span_hash(name), 0, sizeof(*count));
+	if (!count->name) {
+		count->name = span_to_utf8(name);
+		count->type = type;
+		ARRAY_PUSH(trace->counts) = count;
+	}
+	return count;
+}
+
+uint64_t trace_events(const struct trace *trace)
+{
+	uint64_t events = 0;
+
+	for (size_t i = 0; i < trace->counts.count; i++)
+		events += trace->counts.items[i]->count;
+	return events;
+}
+
+void trace_add_lost(struct trace *trace, uint64_t events)
+{
+	uint64_t room = INT64_MAX - trace->lost_events;
+
+	trace->lost_events += events < room ? events : room;
+}
+
+void trace_add_malformed(struct trace *trace, struct span line)
+{
+	uint64_t index = trace->malformed_lines++;
+
+	if (index >= MALFORMED_EXAMPLES)
+		return;
+	line = span_trim(line);
+	if (line.length > MAX_EXAMPLE_BYTES)
+		line.length = MAX_EXAMPLE_BYTES;
+	trace->malformed[index].line = trace->lines;
+	trace->malformed[index].text = span_to_utf8(line);
+}
+
+static void describe_content(const struct trace *trace, struct phrase *seen)
+{
+	size_t names = 0;
+
+	for (size_t i = 0; i < trace->counts.count; i++) {
+		const struct event_count *count = trace->counts.items[i];
+
+		if (count->count && ++names <= NAMES_SHOWN)
+			phrase_add(seen, "%s %.60s (%" PRIu64 ")",
+				   names == 1 ? "it holds only" : ",", count->name, count->count);
+	}
+	if (names > NAMES_SHOWN)
+		phrase_add(seen, " and %zu more", names - NAMES_SHOWN);
+	if (!names && trace->lines)
+		phrase_add(seen, "none of its %" PRIu64 " lines is a trace event", trace->lines);
+	else if (!names)
+		phrase_add(seen, "it is empty");
+	if (trace->malformed_lines)
+		phrase_add(seen, "; %" PRIu64 " are damaged, such as line %" PRIu64 ": %s",
+			   trace->malformed_lines, trace->malformed[0].line,
+			   trace->malformed[0].text);
+}
+
+void trace_explain_no_requests(const struct trace *trace, struct error *error)
+{
+	struct phrase seen = { 0 };
+
+	describe_content(trace, &seen);
+	error_no_answer(
+		error, "no_requests",
+		"%s: no GPU request events: %s\n"
+		"hint: as root, let trace2stats choose the events: trace2stats --trace COMMAND\n"
+		"hint: i915:   perf record -a -c 1 -e 'i915:*req*' -e dma_fence:dma_fence_signaled -- COMMAND\n"
+		"hint: amdgpu and others: perf record -a -c 1 -e 'gpu_scheduler:*' -- COMMAND\n"
+		"hint: Xe:     perf record -a -c 1 -e 'gpu_scheduler:*' -e 'xe:xe_exec_queue_s*' -- COMMAND",
+		trace->name, seen.text);
+}
+
+void trace_free(struct trace *trace)
+{
+	if (!trace)
+		return;
+	for (size_t i = 0; i < trace->counts.count; i++)
+		free(trace->counts.items[i]->name);
+	for (size_t i = 0; i < MALFORMED_EXAMPLES; i++)
+		free(trace->malformed[i].text);
+	free(trace->counts.items);
+	map_release(&trace->counts_by_name, free);
+	catalog_release(&trace->catalog);
+	free(trace);
+}

@@ -1,0 +1,53 @@
+/* What reading a trace learns, beside its events. Read it only once the reader has stopped. */
+#ifndef PARSE_TRACE_H
+#define PARSE_TRACE_H
+
+#include "parse/catalog.h"
+
+#define MALFORMED_EXAMPLES 3
+
+struct event_type;
+
+struct event_count {
+	char *name;
+	const struct event_type *type; /* NULL for an event that is only counted */
+	uint64_t count;
+	uint32_t keys; /* in its last payload, to tell a cut last line from a whole one */
+};
+
+struct trace {
+	const char *name;
+	bool wants_marks;
+	const char *formats_folder; /* a tracefs, for a perf.data that lacks its event layouts */
+	struct error error;
+	struct catalog catalog;
+
+	ARRAY(struct event_count *) counts;
+	struct map counts_by_name;
+	uint64_t lines, malformed_lines, lost_events;
+	struct {
+		uint64_t line;
+		char *text;
+	} malformed[MALFORMED_EXAMPLES];
+	bool overwritten; /* ftrace's ring buffers wrapped */
+	bool cut_short;
+	uint64_t cut_offset;
+};
+
+/* `name` is borrowed. */
+struct trace *trace_new(const char *name);
+
+/* `name` comes without its system. The result belongs to the trace and never moves. */
+struct event_count *trace_event_count(struct trace *trace, struct span name);
+
+uint64_t trace_events(const struct trace *trace);
+void trace_add_lost(struct trace *trace, uint64_t events);
+void trace_add_malformed(struct trace *trace, struct span line);
+
+/* Says what the input held instead of requests, and how to record them. */
+void trace_explain_no_requests(const struct trace *trace, struct error *error);
+
+/* Accepts NULL. */
+void trace_free(struct trace *trace);
+
+#endif
