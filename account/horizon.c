@@ -1,0 +1,166 @@
+#include "account/horizon.h"
+
+#include <stdlib.h>
+
+#include "account/account.h"
+#include "account/track.h"
+
+#define RING_ENTRIES 32768
+#define LIVE_REORDER_NS (300 * NS_PER_MS)
+#define LIVE_EVIDENCE_NS (1500 * NS_PER_MS)
+
+/* A placement follows its run at once, but for what other processors trace in between. */
+#define PLACE_SEARCH_EVENTS 256
+
+_Static_assert(REORDER_EVENTS + EVIDENCE_EVENTS + BATCH_EVENTS <= RING_ENTRIES,
+	       "the ring is too small");
+
+static inline struct entry *entry_at(const struct horizon *horizon, uint64_t position)
+{
+	return &horizon->ring[position % RING_ENTRIES];
+}
+
+void horizon_init(struct horizon *horizon)
+{
+	horizon->ring = memory_alloc(RING_ENTRIES * sizeof(*horizon->ring));
+}
+
+static void discard(const struct event *event)
+{
+	if (event->kind == EVENT_MARK)
+		free(event->text);
+}
+
+/* Events of equal time keep the order of their lines. */
+static void insert_earlier(struct account *account, struct event event)
+{
+	struct horizon *horizon = &account->horizon;
+	uint64_t position = horizon->entered;
+	bool is_damage = event.kind == EVENT_LOST || event.kind == EVENT_MALFORMED;
+
+	if (is_damage && event.time_ns < horizon->identified_ns) {
+		loss_see_note(account, &event);
+		return;
+	}
+	if (!is_damage)
+		horizon->furthest_back_ns =
+			later(horizon->furthest_back_ns, horizon->newest_ns - event.time_ns);
+	if (event.time_ns < horizon->identified_ns) {
+		horizon->too_late++;
+		discard(&event);
+		return;
+	}
+	horizon->reordered += !is_damage;
+	for (; position > horizon->identified &&
+	       entry_at(horizon, position - 1)->event.time_ns > event.time_ns;
+	     position--)
+		entry_at(horizon, position)->event = entry_at(horizon, position - 1)->event;
+	entry_at(horizon, position)->event = event;
+	horizon->entered++;
+}
+
+static struct request *find_run(const struct horizon *horizon, const struct event *place)
+{
+	uint64_t position = horizon->identified;
+
+	for (size_t left = PLACE_SEARCH_EVENTS; left && position > horizon->accounted; left--) {
+		const struct entry *entry = entry_at(horizon, --position);
+
+		if (entry->event.kind == EVENT_RUN && entry->request &&
+		    entry->event.task == place->task && entry->event.value == place->value)
+			return entry->request;
+	}
+	return NULL;
+}
+
+static inline void identify_next(struct account *account)
+{
+	struct horizon *horizon = &account->horizon;
+	struct entry *entry = entry_at(horizon, horizon->identified);
+
+	if (entry->event.kind == EVENT_PLACE)
+		identify_place(account, &entry->event, find_run(horizon, &entry->event));
+	entry->request = identify_event(account, &entry->event);
+	if (entry->request && (entry->request->seen || entry->request->context->claims))
+		track_foresee(account, entry->request);
+	horizon->identified_ns = entry->event.time_ns;
+	horizon->identified++;
+}
+
+static inline void account_next(struct account *account)
+{
+	struct entry *entry = entry_at(&account->horizon, account->horizon.accounted++);
+
+	track_event(account, &entry->event, entry->request);
+	if (entry->request)
+		identify_let_go(&account->identities, entry->request);
+	discard(&entry->event);
+}
+
+static void advance(struct account *account, uint64_t reorder_events, uint64_t evidence_events)
+{
+	struct horizon *horizon = &account->horizon;
+
+	while (horizon->entered - horizon->identified > reorder_events)
+		identify_next(account);
+	while (horizon->identified - horizon->accounted > evidence_events)
+		account_next(account);
+}
+
+void horizon_feed(struct account *account, const struct batch *batch)
+{
+	struct horizon *horizon = &account->horizon;
+
+	for (const struct event *event = batch->events; event < batch->events + batch->count;
+	     event++) {
+		engines_see_event(account, &account->engines, event);
+		if (event->time_ns < horizon->newest_ns) {
+			insert_earlier(account, *event);
+		} else {
+			horizon->newest_ns = event->time_ns;
+			entry_at(horizon, horizon->entered++)->event = *event;
+		}
+	}
+	advance(account, REORDER_EVENTS, EVIDENCE_EVENTS);
+}
+
+/* Nothing can be settled past the last event that is sure to lie in the window. */
+static int64_t newest_request_event_ns(const struct account *account)
+{
+	const struct horizon *horizon = &account->horizon;
+
+	for (uint64_t position = horizon->entered; position > horizon->accounted; position--) {
+		const struct event *event = &entry_at(horizon, position - 1)->event;
+
+		if (event_names_request(event->kind) && event->kind != EVENT_RETIRE)
+			return event->time_ns;
+	}
+	return account->now_ns;
+}
+
+int64_t horizon_catch_up(struct account *account)
+{
+	struct horizon *horizon = &account->horizon;
+	int64_t limit_ns = horizon->newest_ns - LIVE_EVIDENCE_NS;
+
+	while (horizon->identified < horizon->entered &&
+	       entry_at(horizon, horizon->identified)->event.time_ns <
+		       horizon->newest_ns - LIVE_REORDER_NS)
+		identify_next(account);
+	while (horizon->accounted < horizon->identified &&
+	       entry_at(horizon, horizon->accounted)->event.time_ns < limit_ns)
+		account_next(account);
+	return later(account->now_ns, earlier(limit_ns, newest_request_event_ns(account)));
+}
+
+void horizon_drain(struct account *account)
+{
+	advance(account, 0, 0);
+}
+
+void horizon_release(struct horizon *horizon)
+{
+	for (; horizon->accounted < horizon->entered; horizon->accounted++)
+		discard(&entry_at(horizon, horizon->accounted)->event);
+	free(horizon->ring);
+}

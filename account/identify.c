@@ -1,0 +1,225 @@
+#include "account/identify.h"
+
+#include <stdlib.h>
+
+#include "account/account.h"
+#include "account/foresight.h"
+#include "account/waits.h"
+
+#define MAX_REQUESTS 300000
+#define MAX_CONTEXTS 500000
+#define BLOCK_REQUESTS 256
+
+/* A fence's event gives only the low half of its context. */
+static inline uint64_t name_key(uint64_t ctx, uint32_t seqno)
+{
+	return ctx << 32 | seqno;
+}
+
+struct request *identify_slot(const struct identities *identities, uint32_t slot)
+{
+	return &identities->blocks.items[slot / BLOCK_REQUESTS][slot % BLOCK_REQUESTS];
+}
+
+static struct request *take_spare(struct account *account)
+{
+	struct identities *identities = &account->identities;
+	struct request *request = identities->spare;
+
+	if (request) {
+		identities->spare = request->same_name;
+		return request;
+	}
+	if (identities->slots == MAX_REQUESTS)
+		error_no_answer(
+			account->error, "limit",
+			"the trace passes the limit of %d requests in flight\n"
+			"hint: their ends are missing; record the events that trace2stats --events lists",
+			MAX_REQUESTS);
+	if (identities->slots % BLOCK_REQUESTS == 0)
+		ARRAY_PUSH(identities->blocks) = memory_alloc(BLOCK_REQUESTS * sizeof(*request));
+	request = identify_slot(identities, identities->slots);
+	request->slot = identities->slots++;
+	return request;
+}
+
+static struct context *obtain_context(struct account *account, const struct event *event,
+				      const struct device_info *device)
+{
+	struct identities *identities = &account->identities;
+	bool opaque = event->flags & EVENT_BY_HANDLE;
+	struct context *context =
+		map_obtain(&identities->contexts, event->ctx, (uint64_t)device->index << 1 | opaque,
+			   sizeof(*context));
+
+	if (context->device)
+		return context;
+	if (identities->contexts.count > MAX_CONTEXTS)
+		error_no_answer(account->error, "limit",
+				"the trace passes the limit of %d contexts\n"
+				"hint: record for a shorter time, or split the trace",
+				MAX_CONTEXTS);
+	context->id = event->ctx;
+	context->number = opaque ? ++identities->ordinals : event->ctx;
+	context->device = device;
+	TAILQ_INIT(&context->requests);
+	return context;
+}
+
+static void drop_name(struct identities *identities, struct request *request)
+{
+	uint64_t key = name_key(request->context->id, request->seqno);
+	struct request *other = map_get(&identities->by_name, key, 0);
+
+	if (other == request && request->same_name)
+		map_put(&identities->by_name, key, 0, request->same_name);
+	else if (other == request)
+		map_remove(&identities->by_name, key, 0);
+	for (; other && other != request; other = other->same_name)
+		if (other->same_name == request)
+			other->same_name = request->same_name;
+	request->same_name = NULL;
+}
+
+void identify_forget(struct identities *identities, struct request *request)
+{
+	if (!request->by_handle)
+		drop_name(identities, request);
+	else if (!request->ahead.ended &&
+		 map_get(&identities->by_handle, request->handle, 0) == request)
+		map_remove(&identities->by_handle, request->handle, 0);
+	if (request->context->ahead.last_in == request)
+		request->context->ahead.last_in = NULL;
+	request->same_name = identities->spare;
+	identities->spare = request;
+}
+
+static struct request *create(struct account *account, const struct event *event,
+			      struct engine *engine)
+{
+	struct identities *identities = &account->identities;
+	struct request *request = take_spare(account);
+	struct context *context = obtain_context(account, event, engine->info->device);
+
+	*request = (struct request){
+		.number = ++identities->numbers,
+		.slot = request->slot,
+		.seqno = event->seqno,
+		.context = context,
+		.engine = engine->info->kind == ENGINE_UNPLACED && context->ahead.engine
+				  ? context->ahead.engine
+				  : engine,
+		.first_ns = event->time_ns,
+		.add_ns = UNKNOWN,
+		.submit_ns = UNKNOWN,
+		.start_ns = UNKNOWN,
+		.ready_ns = UNKNOWN,
+		.result.done_ns = UNKNOWN,
+		.job = event->flags & EVENT_JOB,
+		.by_handle = event->flags & EVENT_BY_HANDLE,
+		.handle = event->handle,
+		.ahead.next_in_ns = UNKNOWN,
+	};
+	if (request->by_handle)
+		map_put(&identities->by_handle, event->handle, 0, request);
+	else
+		request->same_name = map_put(&identities->by_name,
+					     name_key(event->ctx, event->seqno), 0, request);
+	return request;
+}
+
+static inline struct request *find(const struct identities *identities, const struct event *event,
+				   const struct engine *engine)
+{
+	struct request *request;
+
+	if (event->flags & EVENT_BY_HANDLE) {
+		request = map_get(&identities->by_handle, event->handle, 0);
+		return request && request->seqno == event->seqno &&
+				       request->context->id == event->ctx
+			       ? request
+			       : NULL;
+	}
+	request = map_get(&identities->by_name, name_key(event->ctx, event->seqno), 0);
+	while (request && (request->context->id != event->ctx ||
+			   request->context->device != engine->info->device))
+		request = request->same_name;
+	return request;
+}
+
+static inline struct request *find_or_create(struct account *account, const struct event *event)
+{
+	struct engine *engine = &account->engines.all[event->engine];
+	struct request *request = find(&account->identities, event, engine);
+
+	/* An add starts a new request, unless it merely comes second among lines of one time. */
+	if (request && event->kind == EVENT_ADD &&
+	    (request->add_ns != UNKNOWN || request->first_ns != event->time_ns)) {
+		if (!request->by_handle)
+			drop_name(&account->identities, request);
+		request = NULL;
+	}
+	return request ? request : create(account, event, engine);
+}
+
+/* Only the first sign of a request's end is of use. */
+static struct request *find_signalled(struct identities *identities, const struct event *event)
+{
+	struct request *request, *oldest = NULL;
+
+	if (event->flags & EVENT_BY_HANDLE) {
+		request = map_get(&identities->by_handle, event->handle, 0);
+		map_remove(&identities->by_handle, event->handle, 0);
+		return request;
+	}
+	for (request = map_get(&identities->by_name, name_key(event->ctx, event->seqno), 0);
+	     request; request = request->same_name)
+		if (!request->ahead.ended)
+			oldest = request;
+	return oldest;
+}
+
+/* Where two layers report each job, the scheduler's is used if it shows the runs. */
+static bool is_other_layer(const struct engines *engines, const struct event *event)
+{
+	if (event->flags & EVENT_ECHO)
+		return engines->has_scheduler_runs;
+	return engines->has_echoes && !engines->has_scheduler_runs;
+}
+
+struct request *identify_event(struct account *account, const struct event *event)
+{
+	struct request *request = NULL;
+
+	if ((event->flags & EVENT_JOB) && is_other_layer(&account->engines, event))
+		return NULL;
+	if (event_names_request(event->kind))
+		request = find_or_create(account, event);
+	else if (event->kind == EVENT_SIGNAL)
+		request = find_signalled(&account->identities, event);
+	else if (event->kind == EVENT_NOTIFY)
+		foresee_notify(&account->engines.all[event->engine], event->value);
+	if (request) {
+		request->references++;
+		foresee_event(account, event, request);
+	}
+	return request;
+}
+
+void identify_place(struct account *account, const struct event *place, struct request *job)
+{
+	if (job)
+		foresee_engine(job, &account->engines.all[place->engine]);
+}
+
+void identities_release(struct identities *identities)
+{
+	for (uint32_t slot = 0; slot < identities->slots; slot++)
+		waits_release(identify_slot(identities, slot)->waits);
+	for (size_t i = 0; i < identities->blocks.count; i++)
+		free(identities->blocks.items[i]);
+	free(identities->blocks.items);
+	map_release(&identities->by_name, NULL);
+	map_release(&identities->by_handle, NULL);
+	map_release(&identities->contexts, free);
+}

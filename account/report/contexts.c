@@ -1,0 +1,16 @@
+#include "account/report/shares.h"
+
+static void see_request(void *self, const struct request *request)
+{
+	shares_add(self, request, true);
+}
+
+const struct report contexts_report = {
+	.name = "contexts",
+	.title = "Contexts by execute time (tail: requests over twice the median)",
+	.by_engine = true,
+	.state_size = sizeof(struct shares),
+	.observer = { .request = see_request },
+	.result = shares_result,
+	.release = shares_release,
+};

@@ -1,0 +1,106 @@
+/*
+ * As a window of fixed width slides along, the busy time in it changes slope only where one of
+ * its edges meets a change. So the best window has an edge on a change, and all those are tried.
+ */
+#include <stdlib.h>
+
+#include "account/report.h"
+
+/* From `time_ns` on, `engines` are busy. The sum wraps, which its differences survive. */
+struct step {
+	int64_t time_ns;
+	uint64_t busy_before_ns;
+	uint32_t engines;
+};
+
+struct hotspot {
+	struct report_base base;
+	bool is_busy[MAX_ENGINES];
+	ARRAY(struct step) steps;
+	size_t trailing; /* the step in which the window's start lies */
+	bool found;
+	int64_t best_start_ns;
+	uint64_t best_busy_ns;
+};
+
+static uint64_t busy_until(const struct step *step, int64_t time_ns)
+{
+	return step->busy_before_ns + (uint64_t)(time_ns - step->time_ns) * step->engines;
+}
+
+static void try_window(struct hotspot *hotspot, int64_t start_ns, int64_t width_ns)
+{
+	const struct step *steps = hotspot->steps.items;
+	uint64_t busy_ns = busy_until(&steps[hotspot->steps.count - 1], start_ns + width_ns) -
+			   busy_until(&steps[hotspot->trailing], start_ns);
+
+	if (!hotspot->found || busy_ns > hotspot->best_busy_ns) {
+		hotspot->best_start_ns = start_ns;
+		hotspot->best_busy_ns = busy_ns;
+	}
+	hotspot->found = true;
+}
+
+static void slide_to(struct hotspot *hotspot, int64_t end_ns, int64_t width_ns)
+{
+	int64_t start_ns = end_ns - width_ns;
+
+	if (!hotspot->steps.count)
+		ARRAY_PUSH(hotspot->steps) =
+			(struct step){ .time_ns = hotspot->base.account->window.start_ns };
+	if (start_ns < hotspot->steps.items[0].time_ns)
+		return;
+	if (!hotspot->found)
+		try_window(hotspot, hotspot->steps.items[0].time_ns, width_ns);
+	while (hotspot->trailing + 1 < hotspot->steps.count &&
+	       hotspot->steps.items[hotspot->trailing + 1].time_ns <= start_ns)
+		try_window(hotspot, hotspot->steps.items[++hotspot->trailing].time_ns, width_ns);
+	try_window(hotspot, start_ns, width_ns);
+	if (hotspot->trailing > hotspot->steps.count / 2) {
+		ARRAY_DROP(hotspot->steps, hotspot->trailing);
+		hotspot->trailing = 0;
+	}
+}
+
+static void see_change(void *self, const struct change *change)
+{
+	struct hotspot *hotspot = self;
+
+	if (!change->engine ||
+	    hotspot->is_busy[change->engine->info->index] == change->load.selected_busy)
+		return;
+	hotspot->is_busy[change->engine->info->index] = change->load.selected_busy;
+	slide_to(hotspot, change->time_ns, hotspot->base.options->hotspot_width_ns);
+
+	const struct step *last = &hotspot->steps.items[hotspot->steps.count - 1];
+	struct step next = { change->time_ns, busy_until(last, change->time_ns),
+			     change->load.selected_busy ? last->engines + 1 : last->engines - 1 };
+
+	ARRAY_PUSH(hotspot->steps) = next;
+}
+
+static json_t *result(void *self)
+{
+	struct hotspot *hotspot = self;
+	const struct window *window = &hotspot->base.account->window;
+	int64_t width_ns =
+		earlier(hotspot->base.options->hotspot_width_ns, window_duration(window));
+
+	slide_to(hotspot, window->end_ns, width_ns);
+	return json_pack("{sososo}", "start_ns", value_of_ns(hotspot->best_start_ns), "duration_ns",
+			 value_of_ns(width_ns), "busy_ns", value_of_count(hotspot->best_busy_ns));
+}
+
+static void release(void *self)
+{
+	free(((struct hotspot *)self)->steps.items);
+}
+
+const struct report hotspot_report = {
+	.name = "hotspot",
+	.title = "Hotspot: the stretch with most busy time, summed over engines",
+	.state_size = sizeof(struct hotspot),
+	.observer = { .change = see_change },
+	.result = result,
+	.release = release,
+};

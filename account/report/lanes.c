@@ -1,0 +1,122 @@
+/* The window's length is known only at the end, so bins are merged in pairs whenever they run out.
+ */
+#include <math.h>
+#include <stdlib.h>
+
+#include "account/report.h"
+
+#define BINS 4096
+#define COLUMNS 64
+
+struct lane {
+	bool busy;
+	int64_t since_ns; /* from the window's start */
+	int64_t busy_ns[BINS];
+};
+
+struct lanes {
+	struct report_base base;
+	uint32_t bin_bits; /* a bin is 2^bin_bits ns wide */
+	struct lane *engines[MAX_ENGINES];
+};
+
+static void widen_bins(struct lanes *lanes)
+{
+	lanes->bin_bits++;
+	for (size_t i = 0; i < MAX_ENGINES; i++) {
+		int64_t *bins = lanes->engines[i] ? lanes->engines[i]->busy_ns : NULL;
+
+		for (size_t bin = 0; bins && bin < BINS; bin++)
+			bins[bin] = bin < BINS / 2 ? bins[2 * bin] + bins[2 * bin + 1] : 0;
+	}
+}
+
+static void advance(struct lanes *lanes, struct lane *lane, int64_t time_ns)
+{
+	int64_t end_ns = time_ns - lanes->base.account->window.start_ns;
+
+	while (end_ns >> lanes->bin_bits >= BINS)
+		widen_bins(lanes);
+	while (lane->busy && lane->since_ns < end_ns) {
+		int64_t bin = lane->since_ns >> lanes->bin_bits,
+			stop_ns = earlier(end_ns, (bin + 1) << lanes->bin_bits);
+
+		lane->busy_ns[bin] += stop_ns - lane->since_ns;
+		lane->since_ns = stop_ns;
+	}
+	lane->since_ns = end_ns;
+}
+
+static struct lane *lane_of(struct lanes *lanes, const struct engine *engine)
+{
+	struct lane **lane = &lanes->engines[engine->info->index];
+
+	return *lane ? *lane : (*lane = memory_zeroed(sizeof(**lane)));
+}
+
+static void see_change(void *self, const struct change *change)
+{
+	struct lane *lane = change->engine ? lane_of(self, change->engine) : NULL;
+
+	if (!lane || lane->busy == change->load.selected_busy)
+		return;
+	advance(self, lane, change->time_ns);
+	lane->busy = change->load.selected_busy;
+}
+
+static json_t *columns_of(const struct lanes *lanes, const struct lane *lane)
+{
+	double duration_ns = (double)window_duration(&lanes->base.account->window),
+	       bin_ns = ldexp(1, (int)lanes->bin_bits);
+	json_t *columns = json_array();
+
+	for (uint32_t column = 0; column < COLUMNS; column++) {
+		double start_ns = duration_ns * column / COLUMNS,
+		       end_ns = duration_ns * (column + 1) / COLUMNS, busy_ns = 0;
+
+		for (size_t bin = (size_t)(start_ns / bin_ns);
+		     bin < BINS && (double)bin * bin_ns < end_ns; bin++) {
+			double bin_start_ns = (double)bin * bin_ns,
+			       bin_end_ns = fmin(bin_start_ns + bin_ns, duration_ns);
+
+			busy_ns += (double)lane->busy_ns[bin] *
+				   (fmin(end_ns, bin_end_ns) - fmax(start_ns, bin_start_ns)) /
+				   (bin_end_ns - bin_start_ns);
+		}
+		values_append(columns, value_of_share(busy_ns, end_ns - start_ns));
+	}
+	return columns;
+}
+
+static json_t *result(void *self)
+{
+	struct lanes *lanes = self;
+	const struct engine *engines[MAX_ENGINES];
+	size_t count = engines_listed(&lanes->base.account->engines, engines);
+	json_t *rows = json_array();
+
+	for (size_t i = 0; i < count; i++) {
+		struct lane *lane = lane_of(lanes, engines[i]);
+
+		advance(lanes, lane, lanes->base.account->window.end_ns);
+		values_append(rows, json_pack("{ssso}", "engine", engines[i]->name, "load",
+					      columns_of(lanes, lane)));
+	}
+	return rows;
+}
+
+static void release(void *self)
+{
+	for (size_t i = 0; i < MAX_ENGINES; i++)
+		free(((struct lanes *)self)->engines[i]);
+}
+
+const struct report lanes_report = {
+	.name = "lanes",
+	.title = "Lanes: each engine's load from the window's start to its end",
+	.table_only = true,
+	.state_size = sizeof(struct lanes),
+	.observer = { .change = see_change },
+	.result = result,
+	.release = release,
+};

@@ -1,0 +1,53 @@
+/* The stretch of the trace that is reported. */
+#ifndef ACCOUNT_WINDOW_H
+#define ACCOUNT_WINDOW_H
+
+#include "parse/base/units.h"
+#include "parse/usage/selection.h"
+
+struct window {
+	/* What counts: all time, unless the user bounds it. A bound still to be found is INT64_MAX.
+	 */
+	int64_t from_ns, to_ns;
+	/* What is reported. The start is UNKNOWN until it is found, the end until the trace ends.
+	 */
+	int64_t start_ns, end_ns;
+	int64_t first_event_ns, last_event_ns;
+	const struct selection *selection;
+};
+
+void window_init(struct window *window, const struct selection *selection);
+void window_see_first_event(struct window *window, int64_t time_ns);
+void window_see_mark(struct window *window, int64_t time_ns, const char *text);
+
+/* Fixes the end. False, with `error` set, if the bounds leave nothing of the trace. */
+bool window_close(struct window *window, struct error *error);
+
+static inline void window_see_event(struct window *window, int64_t time_ns)
+{
+	if (window->first_event_ns == UNKNOWN)
+		window_see_first_event(window, time_ns);
+	window->last_event_ns = time_ns;
+}
+
+static inline bool window_holds(const struct window *window, int64_t time_ns)
+{
+	return time_ns >= window->from_ns && time_ns <= window->to_ns;
+}
+
+static inline bool window_touches(const struct window *window, int64_t start_ns, int64_t end_ns)
+{
+	return end_ns >= window->from_ns && start_ns <= window->to_ns;
+}
+
+static inline int64_t window_overlap(const struct window *window, int64_t start_ns, int64_t end_ns)
+{
+	return later(earlier(end_ns, window->to_ns) - later(start_ns, window->from_ns), 0);
+}
+
+static inline int64_t window_duration(const struct window *window)
+{
+	return window->end_ns - window->start_ns;
+}
+
+#endif

@@ -1,0 +1,42 @@
+/* An output is one file in emit/, with one of these, and a row in the table in outputs.c. */
+#ifndef EMIT_FORMAT_H
+#define EMIT_FORMAT_H
+
+#include <stdio.h>
+
+#include "account/summary.h"
+
+struct output {
+	const struct output_format *format;
+	const struct options *options;
+	const struct account *account; /* NULL if no trace is read */
+	struct error *error;
+	FILE *stream; /* the caller checks it for failed writes, and closes it */
+	const char
+		*temporary_path; /* the empty file behind `stream`; NULL for a pipe or a device */
+	void *state;
+};
+
+/* All but `flag` and `write` are optional. What returns false has set `output->error`. */
+struct output_format {
+	struct output_flag flag;
+	bool tells_failure; /* is written, with only the input and warnings, when there is no answer
+			     */
+	bool shows_gates;
+	/* Before the trace is read. It must not write yet, as there may turn out to be no answer.
+	 */
+	bool (*prepare)(struct output *output);
+	/* Its `self` is the struct output. A callback that fails sets the error, which ends the
+	 * run. */
+	struct observer observer;
+	void (*interval)(struct output *output, const json_t *figures);
+	bool (*write)(struct output *output, const struct summary *summary);
+	/* Called in any case, also if `prepare` was not. */
+	void (*release)(struct output *output);
+};
+
+extern const struct output_format table_output, json_output, classic_output, csv_output,
+	markdown_output, junit_output, benchstat_output, html_output, json_timeline_output,
+	perfetto_output, rocpd_output;
+
+#endif
