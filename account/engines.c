@@ -6,7 +6,7 @@
 #include "account/account.h"
 #include "parse/base/phrase.h"
 
-static enum accuracy accuracy_of(const struct device *device)
+enum accuracy device_accuracy(const struct device *device)
 {
 	if (device_has(device, EVENT_IN))
 		return device_has(device, EVENT_OUT) ? ACCURACY_MEASURED : ACCURACY_INFERRED;
@@ -68,8 +68,8 @@ void engines_see_new_kind(struct account *account, const struct event *event)
 	if (event->kind == EVENT_PLACE)
 		device->kinds |= EVENT_BIT(EVENT_ADD) | EVENT_BIT(EVENT_RUN);
 	account->doubts.late_evidence +=
-		device->accounted && device->accuracy != accuracy_of(device);
-	device->accuracy = accuracy_of(device);
+		device->accounted && device->accuracy != device_accuracy(device);
+	device->accuracy = device_accuracy(device);
 }
 
 bool engine_is_called(const struct engine *engine, const char *name)

@@ -15,6 +15,9 @@ struct engines {
 	bool has_scheduler_runs, has_echoes;
 };
 
+/* The accuracy that a device's kinds of event allow. */
+enum accuracy device_accuracy(const struct device *device);
+
 void engines_see_new_kind(struct account *account, const struct event *event);
 
 /* Takes note of what kinds of event a device has, as far ahead of the accounting as can be. */

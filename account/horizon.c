@@ -15,7 +15,7 @@
 _Static_assert(REORDER_EVENTS + EVIDENCE_EVENTS + BATCH_EVENTS <= RING_ENTRIES,
 	       "the ring is too small");
 
-static inline struct entry *entry_at(const struct horizon *horizon, uint64_t position)
+static inline struct ring_entry *entry_at(const struct horizon *horizon, uint64_t position)
 {
 	return &horizon->ring[position % RING_ENTRIES];
 }
@@ -64,7 +64,7 @@ static struct request *find_run(const struct horizon *horizon, const struct even
 	uint64_t position = horizon->identified;
 
 	for (size_t left = PLACE_SEARCH_EVENTS; left && position > horizon->accounted; left--) {
-		const struct entry *entry = entry_at(horizon, --position);
+		const struct ring_entry *entry = entry_at(horizon, --position);
 
 		if (entry->event.kind == EVENT_RUN && entry->request &&
 		    entry->event.task == place->task && entry->event.value == place->value)
@@ -76,7 +76,7 @@ static struct request *find_run(const struct horizon *horizon, const struct even
 static inline void identify_next(struct account *account)
 {
 	struct horizon *horizon = &account->horizon;
-	struct entry *entry = entry_at(horizon, horizon->identified);
+	struct ring_entry *entry = entry_at(horizon, horizon->identified);
 
 	if (entry->event.kind == EVENT_PLACE)
 		identify_place(account, &entry->event, find_run(horizon, &entry->event));
@@ -89,7 +89,7 @@ static inline void identify_next(struct account *account)
 
 static inline void account_next(struct account *account)
 {
-	struct entry *entry = entry_at(&account->horizon, account->horizon.accounted++);
+	struct ring_entry *entry = entry_at(&account->horizon, account->horizon.accounted++);
 
 	track_event(account, &entry->event, entry->request);
 	if (entry->request)

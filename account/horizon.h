@@ -12,13 +12,13 @@
 
 struct account;
 
-struct entry {
+struct ring_entry {
 	struct event event;
 	struct request *request; /* set when it is identified */
 };
 
 struct horizon {
-	struct entry *ring;
+	struct ring_entry *ring;
 	uint64_t entered, identified, accounted;
 	int64_t identified_ns, newest_ns;
 	uint64_t reordered, too_late;

@@ -14,6 +14,7 @@ struct output {
 	FILE *stream; /* the caller checks it for failed writes, and closes it */
 	const char
 		*temporary_path; /* the empty file behind `stream`; NULL for a pipe or a device */
+	bool on_terminal;
 	void *state;
 };
 

@@ -69,24 +69,19 @@ static void fill(void *self, struct batch *batch)
 	if (!batch->last)
 		reader->format->fill(reader->state, batch);
 	batch->bytes_read = reader->source.bytes_read;
-	if (batch->last && reader->source.cut_short && !reader->trace->cut_short) {
-		reader->trace->cut_short = true;
-		reader->trace->cut_offset = source_offset(&reader->source);
-	}
+	if (batch->last && reader->source.cut_short)
+		trace_cut_short(reader->trace, source_offset(&reader->source));
 }
 
 struct reader *reader_new(int fd, struct trace *trace)
 {
 	struct reader *reader = memory_zeroed(sizeof(*reader));
-	struct stat status;
-
 	reader->trace = trace;
 	source_init(&reader->source, fd, trace->name, &trace->error);
 	reader->format = sniff_format(&reader->source, trace);
 	if (reader->format)
 		reader->state = reader->format->open(&reader->source, trace);
-	if (reader->source.regular && !fstat(reader->source.fd, &status))
-		reader->total_bytes = (uint64_t)status.st_size;
+	reader->total_bytes = source_size(&reader->source);
 	/* Only a file: a thread that is blocked on a pipe could not be stopped. */
 	if (reader->total_bytes >= THREAD_PAYS_FROM_BYTES)
 		reader->ahead = ahead_start(fill, reader, &trace->error);

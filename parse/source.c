@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "parse/base/scratch.h"
 #include "parse/base/system.h"
 #include "parse/base/units.h"
 #include "parse/unpack.h"
@@ -156,16 +157,17 @@ bool source_make_seekable(struct source *source)
 	if (source->regular && !source->unpacker)
 		return true;
 
-	char *path = memory_printf("%s/trace2stats-XXXXXX", system_temporary_folder());
-	int fd = mkstemp(path);
+	const char *path;
+	int fd = scratch_create(NULL, &path);
 
-	if (fd < 0 || unlink(path) || !copy_rest(source, fd))
+	if (fd >= 0)
+		scratch_remove(path);
+	if (fd < 0 || !copy_rest(source, fd))
 		error_trouble(
 			source->error,
 			"cannot copy %s to %s: %s\n"
 			"hint: name the plain file on the command line, or set TMPDIR to a folder with room",
 			source->name, system_temporary_folder(), strerror(errno));
-	free(path);
 	unpack_free(source->unpacker);
 	source->unpacker = NULL;
 	source->fd = fd;
@@ -183,6 +185,15 @@ bool source_seek(struct source *source, uint64_t offset)
 	start_over(source, offset);
 	source->bytes_read = offset;
 	return true;
+}
+
+uint64_t source_size(const struct source *source)
+{
+	struct stat status;
+
+	return source->regular && !fstat(source->fd, &status)
+		       ? (uint64_t)later(status.st_size - source->file_start, 0)
+		       : 0;
 }
 
 void source_release(struct source *source)

@@ -53,6 +53,9 @@ bool source_lags(struct source *source);
 bool source_make_seekable(struct source *source);
 bool source_seek(struct source *source, uint64_t offset);
 
+/* Before decompression; 0 for a pipe. */
+uint64_t source_size(const struct source *source);
+
 static inline struct span source_unread(const struct source *source)
 {
 	return span_between(source->next, source->end);

@@ -48,6 +48,13 @@ uint64_t trace_events(const struct trace *trace)
 	return events;
 }
 
+void trace_cut_short(struct trace *trace, uint64_t offset)
+{
+	if (!trace->cut_short)
+		trace->cut_offset = offset;
+	trace->cut_short = true;
+}
+
 void trace_add_lost(struct trace *trace, uint64_t events)
 {
 	uint64_t room = INT64_MAX - trace->lost_events;
@@ -85,6 +92,8 @@ static void describe_content(const struct trace *trace, struct phrase *seen)
 		phrase_add(seen, "none of its %" PRIu64 " lines is a trace event", trace->lines);
 	else if (!names)
 		phrase_add(seen, "it is empty");
+	if (trace->cut_short)
+		phrase_add(seen, "; it is cut short at offset %" PRIu64, trace->cut_offset);
 	if (trace->malformed_lines)
 		phrase_add(seen, "; %" PRIu64 " are damaged, such as line %" PRIu64 ": %s",
 			   trace->malformed_lines, trace->malformed[0].line,

@@ -41,6 +41,7 @@ struct trace *trace_new(const char *name);
 struct event_count *trace_event_count(struct trace *trace, struct span name);
 
 uint64_t trace_events(const struct trace *trace);
+void trace_cut_short(struct trace *trace, uint64_t offset);
 void trace_add_lost(struct trace *trace, uint64_t events);
 void trace_add_malformed(struct trace *trace, struct span line);
 

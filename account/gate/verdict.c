@@ -5,6 +5,7 @@
 
 #include "account/gate/blame.h"
 #include "account/gate/comparison.h"
+#include "parse/base/phrase.h"
 
 #define SIGNIFICANCE 0.05
 

@@ -242,6 +242,7 @@ bool gates_add_file(struct gates *gates, const char *path, struct error *error)
 	char *text = document_read(path, &length, error);
 	bool added = text && gates_add_lines(gates, (struct span){ text, length }, path, error);
 
+	ARRAY_PUSH(gates->files) = path;
 	free(text);
 	return added;
 }
@@ -251,4 +252,5 @@ void gates_release(struct gates *gates)
 	for (size_t i = 0; i < gates->count; i++)
 		release_gate(&gates->items[i]);
 	free(gates->items);
+	free(gates->files.items);
 }

@@ -27,6 +27,7 @@ struct gate {
 struct gates {
 	struct gate *items;
 	size_t count, capacity;
+	ARRAY(const char *) files; /* that they came from */
 };
 
 bool gates_add(struct gates *gates, struct span text, bool warns_only, struct error *error);

@@ -1,0 +1,70 @@
+/* --benchstat: Go's benchmark lines. A request is an operation, and each run gives its own lines.
+ */
+#include <ctype.h>
+#include <math.h>
+
+#include "emit/format.h"
+
+/* A name may hold no space, "/" starts a sub-benchmark, and a last "-N" is taken for a CPU count.
+ */
+static void put_name(FILE *stream, const char *name)
+{
+	for (const char *c = name; *c; c++)
+		fputc(isalnum((uint8_t)*c) || *c == '.' || (*c == '-' && isalpha((uint8_t)c[1]))
+			      ? *c
+			      : '_',
+		      stream);
+}
+
+static void put_value(FILE *stream, double value, const char *unit)
+{
+	if (!isnan(value))
+		fprintf(stream, "\t%.*f %s", value == floor(value) ? 0 : 3, value, unit);
+}
+
+static void put_stage(FILE *stream, const char *name, const json_t *engine, const char *stage_name)
+{
+	const json_t *stage = json_object_get(engine, stage_name);
+
+	if (!(values_number(stage, "count") > 0) || isnan(values_number(stage, "mean_ns")))
+		return;
+	fputs("BenchmarkEngine/", stream);
+	put_name(stream, name);
+	fprintf(stream, "/%s/accuracy=", stage_name);
+	put_name(stream, values_text(engine, "accuracy", ""));
+	fprintf(stream, "\t%.0f", values_number(stage, "count"));
+	put_value(stream, values_number(stage, "mean_ns"), "ns/op");
+	put_value(stream, values_number(stage, "p99_ns"), "p99-ns");
+	if (!strcmp(stage_name, stage_names[STAGE_EXECUTE]))
+		put_value(stream, values_number(engine, "busy_pct"), "busy-pct");
+	fputc('\n', stream);
+}
+
+static bool write_benchstat(struct output *output, const struct summary *summary)
+{
+	const char *name;
+	json_t *run, *engine;
+	size_t index;
+
+	fputs("pkg: trace2stats\n", output->stream);
+	json_array_foreach(summary->runs, index, run) {
+		if (!isnan(values_number(json_object_get(run, "gpu"), "busy_ns"))) {
+			fputs("BenchmarkGPU/busy\t1", output->stream);
+			put_value(output->stream,
+				  values_number(json_object_get(run, "gpu"), "busy_ns"), "ns/op");
+			put_value(output->stream,
+				  values_number(json_object_get(run, "gpu"), "busy_pct"),
+				  "busy-pct");
+			fputc('\n', output->stream);
+		}
+		json_object_foreach(json_object_get(run, "engines"), name, engine)
+			for (size_t stage = 0; stage < STAGE_COUNT; stage++)
+				put_stage(output->stream, name, engine, stage_names[stage]);
+	}
+	return true;
+}
+
+const struct output_format benchstat_output = {
+	.flag = { "benchstat", ".bench", "Go benchmark lines, for benchstat and its like" },
+	.write = write_benchstat,
+};

@@ -1,0 +1,81 @@
+#include "emit/diagnostics.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "account/values.h"
+#include "emit/text/safe.h"
+#include "emit/text/views.h"
+#include "parse/base/system.h"
+
+#define FIRST_PROGRESS_NS NS_PER_S
+#define NEXT_PROGRESS_NS (200 * NS_PER_MS)
+
+static void say(const char *kind, const char *message)
+{
+	char *safe = safe_copy(message, true);
+
+	fprintf(stderr, "trace2stats: %s%s\n", kind, safe);
+	free(safe);
+}
+
+void diagnostics_error(const struct error *error)
+{
+	say("", error->message);
+}
+
+void diagnostics_warnings(const json_t *figures)
+{
+	const json_t *warnings = json_object_get(figures, "warnings");
+
+	for (size_t i = 0; i < json_array_size(warnings); i++)
+		say("warning: ", values_text(json_array_get(warnings, i), "message", ""));
+}
+
+void diagnostics_gates(const json_t *figures)
+{
+	const json_t *result;
+	size_t index;
+
+	json_array_foreach(json_object_get(figures, "gates"), index, result) {
+		struct phrase text = { 0 };
+
+		if (!strcmp(values_text(result, "status", ""), "pass"))
+			continue;
+		phrase_add(&text, "%s '%s': ", view_gate_status(result),
+			   values_text(result, "gate", ""));
+		view_gate(&text, result);
+		if (json_object_get(result, "stage_moved") ||
+		    json_object_get(result, "client_moved"))
+			phrase_add(&text, ".");
+		view_blame(&text, result);
+		say("", text.text);
+	}
+}
+
+void progress_start(struct progress *progress, bool quiet)
+{
+	*progress = (struct progress){ .wanted = !quiet && isatty(STDERR_FILENO),
+				       .due_ns = system_clock_ns() + FIRST_PROGRESS_NS };
+}
+
+void progress_show(struct progress *progress, uint64_t bytes, uint64_t total_bytes,
+		   uint64_t requests)
+{
+	if (!progress->wanted || system_clock_ns() < progress->due_ns)
+		return;
+	progress->due_ns = system_clock_ns() + NEXT_PROGRESS_NS;
+	progress->shown = true;
+	fprintf(stderr, "\r\033[Ktrace2stats: read %.1f MB", (double)bytes / 1e6);
+	if (total_bytes)
+		fprintf(stderr, " (%.0f%%)", 100 * (double)bytes / (double)total_bytes);
+	fprintf(stderr, ", %" PRIu64 " requests", requests);
+}
+
+void progress_clear(struct progress *progress)
+{
+	if (progress->shown)
+		fputs("\r\033[K", stderr);
+	progress->shown = false;
+}

@@ -1,0 +1,30 @@
+/* All that goes to standard error. */
+#ifndef EMIT_DIAGNOSTICS_H
+#define EMIT_DIAGNOSTICS_H
+
+#include <jansson.h>
+#include <stdint.h>
+
+#include "parse/base/error.h"
+
+void diagnostics_error(const struct error *error);
+void diagnostics_warnings(const json_t *figures);
+
+/* The gates that did not pass. */
+void diagnostics_gates(const json_t *figures);
+
+/* A line that shows how far a long run has come, only on a terminal. */
+struct progress {
+	bool wanted, shown;
+	int64_t due_ns;
+};
+
+/* `quiet` is for when other output is going to the terminal meanwhile. */
+void progress_start(struct progress *progress, bool quiet);
+
+/* `total_bytes` is 0 if it is not known. */
+void progress_show(struct progress *progress, uint64_t bytes, uint64_t total_bytes,
+		   uint64_t requests);
+void progress_clear(struct progress *progress);
+
+#endif

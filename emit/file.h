@@ -1,0 +1,34 @@
+/* Where an output goes. A file is written under another name, and replaced only by a complete one.
+ */
+#ifndef EMIT_FILE_H
+#define EMIT_FILE_H
+
+#include <stdio.h>
+
+#include "parse/base/error.h"
+
+struct file {
+	FILE *stream;
+	const char *name; /* for messages */
+	char *target;	  /* what the temporary file replaces; NULL if there is none */
+	const char *temporary;
+	int fd, failure;
+};
+
+/* A NULL path is standard output. The file must not move until it is released. */
+bool file_open(struct file *file, const char *path, struct error *error);
+
+/* False if a write has failed. A closed pipe ends the process quietly instead. */
+bool file_check(const struct file *file, struct error *error);
+
+bool file_flush(struct file *file, struct error *error);
+bool file_commit(struct file *file, struct error *error);
+
+/* Leaves the old file as it was, unless the new one was committed. */
+void file_release(struct file *file);
+
+/* Whether two paths name one regular file, or would. "-" is standard input, NULL standard output.
+ */
+bool files_are_same(const char *a, const char *b);
+
+#endif

@@ -1,0 +1,89 @@
+/* --junit: a test case for each gate's result. One that is unknown is an error, never a skip. */
+#include "emit/format.h"
+#include "emit/text/safe.h"
+#include "emit/text/views.h"
+
+enum element {
+	ELEMENT_OUTPUT,
+	ELEMENT_FAILURE,
+	ELEMENT_ERROR,
+};
+
+static enum element element_of(const json_t *result)
+{
+	const char *status = view_gate_status(result);
+
+	return *status == 'F' ? ELEMENT_FAILURE : *status == 'U' ? ELEMENT_ERROR : ELEMENT_OUTPUT;
+}
+
+static void put_case(FILE *stream, const json_t *result)
+{
+	static const char *const names[] = { "system-out", "failure", "error" };
+	const char *gate = values_text(result, "gate", ""),
+		   *metric = values_text(result, "metric", "");
+	enum element element = element_of(result);
+	struct phrase name = { 0 }, text = { 0 }, blame = { 0 };
+
+	/* A glob gives several results, and CI systems merge cases of one name. */
+	phrase_add(&name, span_starts_with(span_of(gate), metric) ? "%s" : "%s (%s)", gate, metric);
+	view_gate(&text, result);
+	view_blame(&blame, result);
+	fputs("    <testcase classname=\"trace2stats\" name=\"", stream);
+	safe_put_xml(stream, name.text);
+	fprintf(stream, "\">\n      <%s", names[element]);
+	if (element != ELEMENT_OUTPUT) {
+		fputs(" message=\"", stream);
+		safe_put_xml(stream, text.text);
+		fputc('"', stream);
+	}
+	fprintf(stream, ">%s: ", view_gate_status(result));
+	safe_put_xml(stream, text.text);
+	fputs(blame.length ? ". " : "", stream);
+	safe_put_xml(stream, blame.text);
+	fprintf(stream, "</%s>\n    </testcase>\n", names[element]);
+}
+
+static void put_notes(FILE *stream, const json_t *figures)
+{
+	const json_t *warnings = json_object_get(figures, "warnings");
+	const char *name;
+	json_t *engine;
+
+	fputs("    <system-out>", stream);
+	json_object_foreach(json_object_get(figures, "engines"), name, engine) {
+		safe_put_xml(stream, name);
+		fputs(": ", stream);
+		safe_put_xml(stream, values_text(engine, "accuracy", ""));
+		fputc('\n', stream);
+	}
+	for (size_t i = 0; i < json_array_size(warnings); i++) {
+		fputs("warning: ", stream);
+		safe_put_xml(stream, values_text(json_array_get(warnings, i), "message", ""));
+		fputc('\n', stream);
+	}
+	fputs("</system-out>\n", stream);
+}
+
+static bool write_junit(struct output *output, const struct summary *summary)
+{
+	const json_t *gates = json_object_get(summary->figures, "gates");
+	size_t counts[ELEMENT_ERROR + 1] = { 0 };
+	struct phrase totals = { 0 };
+
+	for (size_t i = 0; i < json_array_size(gates); i++)
+		counts[element_of(json_array_get(gates, i))]++;
+	phrase_add(&totals, "name=\"trace2stats\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\"",
+		   json_array_size(gates), counts[ELEMENT_FAILURE], counts[ELEMENT_ERROR]);
+	fprintf(output->stream,
+		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites %s>\n  <testsuite %s>\n",
+		totals.text, totals.text);
+	for (size_t i = 0; i < json_array_size(gates); i++)
+		put_case(output->stream, json_array_get(gates, i));
+	put_notes(output->stream, summary->figures);
+	fputs("  </testsuite>\n</testsuites>\n", output->stream);
+	return true;
+}
+
+const struct output_format junit_output = {
+	.flag = { "junit", ".xml", "a test case for each gate" }, .write = write_junit
+};

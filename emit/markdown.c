@@ -1,0 +1,85 @@
+/* --markdown: the gates and the summary, for a pull request or a job's page. */
+#include "emit/format.h"
+#include "emit/text/safe.h"
+#include "emit/text/views.h"
+
+static void put_gates(FILE *stream, const json_t *gates)
+{
+	static const char *const titles[] = { "<result", "<gate", "<detail" };
+	struct grid grid = { 0 };
+	const json_t *result;
+	size_t index;
+
+	grid_columns(&grid, titles, COUNT_OF(titles));
+	json_array_foreach(gates, index, result) {
+		struct phrase text = { 0 }, blame = { 0 };
+
+		view_gate(&text, result);
+		view_blame(&blame, result);
+		grid_text(&grid, view_gate_status(result));
+		grid_figure(&grid, result, "gate");
+		grid_format(&grid, "%s%s%s", text.text, blame.length ? ". " : "", blame.text);
+	}
+	grid_print_markdown(&grid, stream);
+}
+
+static void put_paragraph(FILE *stream, const char *text)
+{
+	if (!*text)
+		return;
+	fputc('\n', stream);
+	safe_put_markdown(stream, text);
+	fputc('\n', stream);
+}
+
+static void put_messages(FILE *stream, const json_t *messages, const char *lead)
+{
+	for (size_t i = 0; i < json_array_size(messages); i++) {
+		fprintf(stream, "%s- %s", i ? "" : "\n", lead);
+		safe_put_markdown(stream, values_text(json_array_get(messages, i), "message", ""));
+		fputc('\n', stream);
+	}
+}
+
+static void put_figures(struct output *output, const json_t *figures, size_t runs)
+{
+	struct phrase window = { 0 }, accuracy = { 0 };
+	struct grid grid = { 0 };
+
+	if (runs > 1)
+		phrase_add(
+			&window,
+			"Gates and comparisons take the medians of %zu runs. The last run: ", runs);
+	view_window(&window, figures);
+	put_paragraph(output->stream, window.text);
+	if (json_is_true(values_get(figures, "input", "damaged")))
+		fputs("\n**The trace is damaged:** events are missing, so these figures are unsure.\n",
+		      output->stream);
+	view_engines(&grid, figures);
+	grid_print_markdown(&grid, output->stream);
+	view_accuracy(&accuracy, figures);
+	put_paragraph(output->stream, accuracy.text);
+	view_clients(&grid, figures, output->options->top);
+	grid_print_markdown(&grid, output->stream);
+	put_messages(output->stream, json_object_get(figures, "findings"), "");
+}
+
+static bool write_markdown(struct output *output, const struct summary *summary)
+{
+	struct grid grid = { 0 };
+
+	fputs("### GPU figures from trace2stats\n", output->stream);
+	put_gates(output->stream, json_object_get(summary->figures, "gates"));
+	view_comparison(&grid, summary->figures);
+	grid_print_markdown(&grid, output->stream);
+	put_figures(output, summary->figures, json_array_size(summary->runs));
+	put_messages(output->stream, json_object_get(summary->figures, "warnings"),
+		     "**Warning:** ");
+	return true;
+}
+
+const struct output_format markdown_output = {
+	.flag = { "markdown", ".md", "the gates and the summary, for a pull request" },
+	.shows_gates = true,
+	.write = write_markdown,
+};

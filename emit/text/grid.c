@@ -1,0 +1,201 @@
+#include "emit/text/grid.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "emit/text/safe.h"
+
+#define GAP 2
+#define NARROWEST_TEXT 6
+
+static const char *variable(const char *name)
+{
+	const char *value = getenv(name);
+
+	return value && *value ? value : NULL;
+}
+
+struct style style_for(bool on_terminal)
+{
+	const char *locale = variable("LC_ALL")	    ? variable("LC_ALL")
+			     : variable("LC_CTYPE") ? variable("LC_CTYPE")
+						    : variable("LANG");
+	const char *terminal = variable("TERM");
+
+	return (struct style){
+		.colour = on_terminal && !variable("NO_COLOR") && terminal &&
+			  strcmp(terminal, "dumb") != 0,
+		.unicode = locale && (strcasestr(locale, "utf-8") || strcasestr(locale, "utf8")),
+	};
+}
+
+const char *style_tone(struct style style, enum tone tone)
+{
+	static const char *const codes[] = { "\033[m",	 "\033[1m",    "\033[2m",
+					     "\033[32m", "\033[1;31m", "\033[33m" };
+
+	return style.colour ? codes[tone] : "";
+}
+
+struct label figure_label(const json_t *value, const char *key)
+{
+	struct span name = span_of(key);
+	double number = json_number_value(value);
+	struct label label = { "-" };
+
+	if (json_is_boolean(value))
+		snprintf(label.text, sizeof(label.text), "%s", json_is_true(value) ? "yes" : "no");
+	else if (!json_is_number(value))
+		return label;
+	else if (number >= 0 && number < (double)LATEST_NS &&
+		 (span_ends_with(name, "start_ns") || span_ends_with(name, "end_ns") ||
+		  span_equals(name, "time_ns")))
+		return units_timestamp(json_is_integer(value) ? json_integer_value(value)
+							      : (int64_t)number);
+	else if (span_ends_with(name, "_ns") || span_equals(name, "ns"))
+		return units_duration(number);
+	else if (span_ends_with(name, "pct"))
+		snprintf(label.text, sizeof(label.text), fabs(number) < 1e4 ? "%.1f%%" : "%.3g%%",
+			 number);
+	else if (span_ends_with(name, "mhz"))
+		snprintf(label.text, sizeof(label.text), "%.6g MHz", round(number));
+	else if (json_is_integer(value))
+		snprintf(label.text, sizeof(label.text), "%" JSON_INTEGER_FORMAT,
+			 json_integer_value(value));
+	else
+		snprintf(label.text, sizeof(label.text), number == floor(number) ? "%.15g" : "%.6g",
+			 number);
+	return label;
+}
+
+void grid_text(struct grid *grid, const char *text)
+{
+	ARRAY_PUSH(grid->cells) = safe_copy(text ? text : "-", false);
+}
+
+void grid_columns(struct grid *grid, const char *const *titles, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		ARRAY_PUSH(grid->left) = titles[i][0] == '<';
+		grid_text(grid, titles[i] + (titles[i][0] == '<'));
+	}
+}
+
+void grid_format(struct grid *grid, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	char *text = memory_vprintf(format, arguments);
+	va_end(arguments);
+	grid_text(grid, text);
+	free(text);
+}
+
+void grid_figure(struct grid *grid, const json_t *object, const char *key)
+{
+	const json_t *value = json_object_get(object, key);
+
+	grid_text(grid,
+		  json_is_string(value) ? json_string_value(value) : figure_label(value, key).text);
+}
+
+static void release(struct grid *grid)
+{
+	for (size_t i = 0; i < grid->cells.count; i++)
+		free(grid->cells.items[i]);
+	free(grid->cells.items);
+	free(grid->left.items);
+	*grid = (struct grid){ 0 };
+}
+
+static size_t total_of(const size_t *widths, size_t columns, size_t gap)
+{
+	size_t total = gap * (columns - 1);
+
+	for (size_t i = 0; i < columns; i++)
+		total += widths[i];
+	return total;
+}
+
+/* Narrows the widest columns of text until the row fits. Returns the gap between columns. */
+static size_t fit(const struct grid *grid, size_t *widths)
+{
+	size_t columns = grid->left.count;
+	size_t gap = total_of(widths, columns, GAP) > PAGE_WIDTH &&
+				     total_of(widths, columns, 1) <= PAGE_WIDTH
+			     ? 1
+			     : GAP;
+
+	while (total_of(widths, columns, gap) > PAGE_WIDTH) {
+		size_t widest = columns;
+
+		for (size_t i = 0; i < columns; i++)
+			if (grid->left.items[i] && widths[i] > NARROWEST_TEXT &&
+			    (widest == columns || widths[i] >= widths[widest]))
+				widest = i;
+		if (widest == columns)
+			return 1;
+		widths[widest]--;
+	}
+	return gap;
+}
+
+/* `pending` spaces are written only if something follows them. */
+static void print_cell(FILE *stream, const char *cell, size_t width, bool left, size_t *pending)
+{
+	struct span text = span_of(cell);
+	bool cut = safe_width(text) > width;
+
+	if (cut)
+		text = safe_cut(text, width - 1);
+
+	size_t padding = width - safe_width(text) - cut;
+
+	*pending += left ? 0 : padding;
+	if (text.length) {
+		fprintf(stream, "%*s%.*s%s", (int)*pending, "", (int)text.length, text.at,
+			cut ? "~" : "");
+		*pending = 0;
+	}
+	*pending += left ? padding : 0;
+}
+
+void grid_print(struct grid *grid, FILE *stream, struct style style)
+{
+	size_t columns = grid->left.count, rows = columns ? grid->cells.count / columns : 0;
+	size_t *widths = memory_zeroed(columns * sizeof(*widths));
+
+	for (size_t i = 0; i < rows * columns; i++) {
+		size_t width = safe_width(span_of(grid->cells.items[i]));
+
+		widths[i % columns] = width > widths[i % columns] ? width : widths[i % columns];
+	}
+	for (size_t row = 0, gap = rows > 1 ? fit(grid, widths) : 0; rows > 1 && row < rows;
+	     row++) {
+		size_t pending = 0;
+
+		fputs(row ? "" : style_tone(style, TONE_FAINT), stream);
+		for (size_t i = 0; i < columns; i++, pending += gap)
+			print_cell(stream, grid->cells.items[row * columns + i], widths[i],
+				   grid->left.items[i], &pending);
+		fprintf(stream, "%s\n", row ? "" : style_tone(style, TONE_PLAIN));
+	}
+	free(widths);
+	release(grid);
+}
+
+void grid_print_markdown(struct grid *grid, FILE *stream)
+{
+	size_t columns = grid->left.count;
+
+	for (size_t i = 0; grid->cells.count > columns && i < grid->cells.count; i++) {
+		fputs(i ? "| " : "\n| ", stream);
+		safe_put_markdown(stream, grid->cells.items[i]);
+		fputs((i + 1) % columns ? " " : " |\n", stream);
+		for (size_t column = 0; i + 1 == columns && column < columns; column++)
+			fprintf(stream, "|%s%s", grid->left.items[column] ? ":--" : "--:",
+				column + 1 < columns ? "" : "|\n");
+	}
+	release(grid);
+}

@@ -1,0 +1,55 @@
+/* Rows and columns of text, for a terminal or for Markdown. */
+#ifndef EMIT_TEXT_GRID_H
+#define EMIT_TEXT_GRID_H
+
+#include <jansson.h>
+#include <stdio.h>
+
+#include "parse/base/memory.h"
+#include "parse/base/units.h"
+
+#define PAGE_WIDTH 100
+
+struct style {
+	bool colour, unicode;
+};
+
+enum tone {
+	TONE_PLAIN,
+	TONE_BOLD,
+	TONE_FAINT,
+	TONE_GOOD,
+	TONE_BAD,
+	TONE_WARNING,
+};
+
+/* Colour needs a terminal and no NO_COLOR; Unicode needs a UTF-8 locale. */
+struct style style_for(bool on_terminal);
+
+/* What switches to a tone: nothing, without colour. */
+const char *style_tone(struct style style, enum tone tone);
+
+/* Zero it to start. The first row is the header. */
+struct grid {
+	ARRAY(bool)
+	left; /* for each column: text is set left, and may be cut short; figures right */
+	ARRAY(char *) cells;
+};
+
+/* Each title is one column. One that starts with '<' is text. */
+void grid_columns(struct grid *grid, const char *const *titles, size_t count);
+
+void grid_text(struct grid *grid, const char *text);
+void grid_format(struct grid *grid, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The value of `key`, in the unit that the key names. */
+void grid_figure(struct grid *grid, const json_t *object, const char *key);
+
+/* These write nothing if there is only a header, and empty the grid. */
+void grid_print(struct grid *grid, FILE *stream, struct style style);
+void grid_print_markdown(struct grid *grid, FILE *stream);
+
+/* A number as people read it: "4.21 ms" for a key in _ns, "-" if it is unknown. */
+struct label figure_label(const json_t *value, const char *key);
+
+#endif

@@ -1,0 +1,245 @@
+#include "emit/text/sections.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "emit/text/safe.h"
+#include "parse/base/phrase.h"
+
+#define BAR_WIDTH 50
+
+static void print_title(const char *title, FILE *stream, struct style style)
+{
+	fprintf(stream, "\n%s", style_tone(style, TONE_BOLD));
+	safe_put(stream, title);
+	fprintf(stream, "%s\n", style_tone(style, TONE_PLAIN));
+}
+
+static void add_load(struct phrase *text, const json_t *shares, struct style style)
+{
+	static const char *const blocks[] = { " ",	"\u2581", "\u2582", "\u2583", "\u2584",
+					      "\u2585", "\u2586", "\u2587", "\u2588" };
+	static const char *const marks[] = { " ", ".", ":", "-", "=", "+", "*", "%", "#" };
+
+	phrase_add(text, "|");
+	for (size_t i = 0; i < json_array_size(shares); i++) {
+		double level = fmin(
+			ceil(json_number_value(json_array_get(shares, i)) / 100 * 8 - 1e-4), 8);
+
+		phrase_add(text, "%s",
+			   (style.unicode ? blocks : marks)[level > 0 ? (size_t)level : 0]);
+	}
+	phrase_add(text, "|");
+}
+
+/* A list in one cell: names, names with their times, or shares as a picture. */
+static void add_list(struct grid *grid, const json_t *list, struct style style)
+{
+	struct phrase text = { 0 };
+	const json_t *item;
+	size_t index;
+
+	json_array_foreach(list, index, item) {
+		if (json_is_string(item))
+			phrase_list(&text, " + ", "%s", json_string_value(item));
+		else if (json_is_object(item))
+			phrase_list(&text, ", ", "%s %s", values_text(item, "comm", "(unknown)"),
+				    figure_label(json_object_get(item, "ns"), "ns").text);
+	}
+	if (!text.length && json_array_size(list))
+		add_load(&text, list, style);
+	grid_text(grid, text.length ? text.text : NULL);
+}
+
+static void add_title(struct grid *grid, const char *key, bool is_text)
+{
+	struct span name = span_of(key);
+	struct phrase title = { 0 };
+
+	if (span_ends_with(name, "_ns") || span_ends_with(name, "_pct") ||
+	    span_ends_with(name, "_mhz"))
+		name.length = (size_t)(strrchr(key, '_') - key);
+	if (span_equals(name, "ns") || span_equals(name, "pct") || span_equals(name, "mhz"))
+		name = span_of(*key == 'n' ? "time" : *key == 'p' ? "share" : "frequency");
+	phrase_add(&title, "%s%.*s", is_text ? "<" : "", (int)name.length, name.at);
+	for (char *c = title.text; (c = strchr(c, '_'));)
+		*c = ' ';
+	grid_columns(grid, (const char *[]){ title.text }, 1);
+}
+
+/* The first value in a column that is not null. */
+static const json_t *example_of(const json_t *rows, const char *key)
+{
+	for (size_t i = 0; i < json_array_size(rows); i++)
+		if (!json_is_null(json_object_get(json_array_get(rows, i), key)))
+			return json_object_get(json_array_get(rows, i), key);
+	return NULL;
+}
+
+/* Leaves out the columns that say nothing, and joins ctx and seqno as --request takes them. */
+static void print_rows(const json_t *rows, FILE *stream, struct style style)
+{
+	json_t *first = json_array_get(rows, 0), *value;
+	bool named = json_object_get(first, "seqno") != NULL;
+	ARRAY(const char *) keys = { 0 };
+	struct grid grid = { 0 };
+	const char *key;
+
+	json_object_foreach(first, key, value) {
+		const json_t *example = example_of(rows, key);
+
+		if (!example || !strcmp(key, "seqno"))
+			continue;
+		ARRAY_PUSH(keys) = key;
+		add_title(&grid, named && !strcmp(key, "ctx") ? "request" : key,
+			  json_is_string(example) || json_is_array(example));
+	}
+	for (size_t i = 0; i < json_array_size(rows) * keys.count; i++) {
+		const json_t *row = json_array_get(rows, i / keys.count);
+
+		key = keys.items[i % keys.count];
+		value = json_object_get(row, key);
+		if (json_is_array(value))
+			add_list(&grid, value, style);
+		else if (named && !strcmp(key, "ctx") && !json_is_null(value))
+			grid_format(&grid, "%s/%s", figure_label(value, key).text,
+				    figure_label(json_object_get(row, "seqno"), "seqno").text);
+		else
+			grid_figure(&grid, row, key);
+	}
+	fputs(keys.count ? "" : "none\n", stream);
+	grid_print(&grid, stream, style);
+	free(keys.items);
+}
+
+static void print_bars(const json_t *row, FILE *stream, struct style style)
+{
+	const json_t *buckets = json_object_get(row, "buckets"), *bucket;
+	double most = 1;
+	size_t index;
+
+	json_array_foreach(buckets, index, bucket)
+		most = fmax(most, values_number(bucket, "count"));
+	safe_put(stream, values_text(row, "engine", ""));
+	fprintf(stream, " %s\n", values_text(row, "stage", ""));
+	json_array_foreach(buckets, index, bucket) {
+		double count = values_number(bucket, "count");
+
+		fprintf(stream, "  %8s to %8s %9.0f%s",
+			units_duration(values_number(bucket, "low_ns")).text,
+			units_duration(values_number(bucket, "high_ns")).text, count,
+			count > 0 ? "  " : "");
+		for (size_t length = (size_t)ceil(count / most * BAR_WIDTH); length; length--)
+			fputs(style.unicode ? "\u2588" : "#", stream);
+		fputc('\n', stream);
+	}
+}
+
+static int compare_engines(const void *a, const void *b)
+{
+	return strverscmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* Keeps each engine's rows in their order. */
+static json_t *group_by_engine(const json_t *rows)
+{
+	json_t *groups = json_object(), *grouped = json_array(), *row;
+	ARRAY(const char *) names = { 0 };
+	size_t index;
+
+	json_array_foreach(rows, index, row) {
+		const char *name = values_text(row, "engine", "");
+
+		if (!json_object_get(groups, name)) {
+			values_set(groups, name, json_array());
+			ARRAY_PUSH(names) = name;
+		}
+		json_array_append(json_object_get(groups, name), row);
+	}
+	if (names.count)
+		qsort(names.items, names.count, sizeof(*names.items), compare_engines);
+	for (size_t i = 0; i < names.count; i++)
+		json_array_extend(grouped, json_object_get(groups, names.items[i]));
+	free(names.items);
+	json_decref(groups);
+	return grouped;
+}
+
+/* Its plain values make one row, and each list a table. */
+static void print_object(json_t *object, FILE *stream, struct style style)
+{
+	json_t *rows = json_pack("[{}]"), *value;
+	const char *key;
+
+	json_object_foreach(object, key, value)
+		if (!json_is_array(value))
+			json_object_set(json_array_get(rows, 0), key, value);
+	print_rows(rows, stream, style);
+	json_object_foreach(object, key, value)
+		if (json_is_array(value))
+			print_rows(value, stream, style);
+	json_decref(rows);
+}
+
+void section_print(const struct section *section, FILE *stream, struct style style)
+{
+	json_t *rows = section->report->by_engine ? group_by_engine(section->value)
+						  : json_incref(section->value);
+
+	print_title(section->report->title, stream, style);
+	if (!section->value)
+		safe_put_wrapped(stream, section->excuse, 0, PAGE_WIDTH);
+	else if (json_is_object(rows))
+		print_object(rows, stream, style);
+	else if (!json_object_get(json_array_get(rows, 0), "buckets"))
+		print_rows(rows, stream, style);
+	else
+		for (size_t i = 0; i < json_array_size(rows); i++)
+			print_bars(json_array_get(rows, i), stream, style);
+	json_decref(rows);
+}
+
+static void print_story(const json_t *story, FILE *stream, struct style style)
+{
+	static const char *const titles[] = { "queued",	 "runnable",	"execute", "ctxsave",
+					      "latency", "preemptions", "merged",  "partial" };
+	static const char *const keys[] = { "queued_ns",  "runnable_ns", "execute_ns", "ctxsave_ns",
+					    "latency_ns", "preemptions", "merged",     "partial" };
+	static const char *const lists[][2] = { { "events", "Events" },
+						{ "slices", "On the engine" },
+						{ "behind", "Ran behind" },
+						{ "waits", "Waits for it" } };
+	struct phrase text = { 0 };
+	struct grid grid = { 0 };
+
+	phrase_add(&text, "Request %s/%s of %s (tid %s) on %s, %s: ",
+		   figure_label(json_object_get(story, "ctx"), "").text,
+		   figure_label(json_object_get(story, "seqno"), "").text,
+		   values_text(story, "comm", "an unknown client"),
+		   figure_label(json_object_get(story, "tid"), "").text,
+		   values_text(story, "engine", ""), values_text(story, "accuracy", ""));
+	if (values_text(story, "evidence", NULL))
+		phrase_add(&text, "done at %s (%s)",
+			   figure_label(json_object_get(story, "done_ns"), "time_ns").text,
+			   values_text(story, "evidence", ""));
+	else
+		phrase_add(&text, "never seen to finish");
+	safe_put_wrapped(stream, text.text, 2, PAGE_WIDTH);
+	print_title("Stages", stream, style);
+	grid_columns(&grid, titles, COUNT_OF(titles));
+	for (size_t i = 0; i < COUNT_OF(keys); i++)
+		grid_figure(&grid, story, keys[i]);
+	grid_print(&grid, stream, style);
+	for (size_t i = 0; i < COUNT_OF(lists); i++) {
+		print_title(lists[i][1], stream, style);
+		print_rows(json_object_get(story, lists[i][0]), stream, style);
+	}
+}
+
+void stories_print(const json_t *stories, FILE *stream, struct style style)
+{
+	for (size_t i = 0; i < json_array_size(stories); i++) {
+		fputs(i ? "\n" : "", stream);
+		print_story(json_array_get(stories, i), stream, style);
+	}
+}

@@ -1,0 +1,13 @@
+/* Prints a report's named values, knowing only the units that their keys name. */
+#ifndef EMIT_TEXT_SECTIONS_H
+#define EMIT_TEXT_SECTIONS_H
+
+#include "account/summary.h"
+#include "emit/text/grid.h"
+
+void section_print(const struct section *section, FILE *stream, struct style style);
+
+/* The same for the list that --request gives. */
+void stories_print(const json_t *stories, FILE *stream, struct style style);
+
+#endif

@@ -1,0 +1,220 @@
+#include "emit/text/views.h"
+
+#include <math.h>
+
+#include "account/values.h"
+
+static struct label label_of(const json_t *object, const char *key)
+{
+	return figure_label(json_object_get(object, key), key);
+}
+
+static void add_figures(struct grid *grid, const json_t *object, const char *const *keys,
+			size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		grid_figure(grid, object, keys[i]);
+}
+
+void view_engines(struct grid *grid, const json_t *figures)
+{
+	static const char *const titles[] = {
+		"<engine", "requests", "busy",	  "idle", "runnable",
+		"queued",  "wait",     "latency", "p99",  "<accuracy"
+	};
+	static const char *const keys[] = { "requests",	    "busy_pct",	  "idle_pct",
+					    "runnable_pct", "queued_pct", "wait_pct" };
+	const json_t *gpu = json_object_get(figures, "gpu");
+	const char *name;
+	json_t *engine;
+
+	grid_columns(grid, titles, COUNT_OF(titles));
+	json_object_foreach(json_object_get(figures, "engines"), name, engine) {
+		grid_text(grid, name);
+		add_figures(grid, engine, keys, COUNT_OF(keys));
+		grid_figure(grid, json_object_get(engine, "latency"), "mean_ns");
+		grid_figure(grid, json_object_get(engine, "latency"), "p99_ns");
+		grid_figure(grid, engine, "accuracy");
+	}
+	grid_text(grid, "GPU");
+	grid_text(grid, "");
+	add_figures(grid, gpu, keys + 1, 2);
+	while (grid->cells.count % COUNT_OF(titles))
+		grid_text(grid, "");
+}
+
+void view_idleness(struct grid *grid, const json_t *figures)
+{
+	static const char *const titles[] = { "<engine", "idle: work ready", "work blocked",
+					      "no work", "preemptions",	     "unfinished",
+					      "partial" };
+	static const char *const keys[] = { "idle_runnable_pct", "idle_blocked_pct",
+					    "idle_empty_pct",	 "preemptions",
+					    "unfinished",	 "partial" };
+	const char *name;
+	json_t *engine;
+
+	grid_columns(grid, titles, COUNT_OF(titles));
+	json_object_foreach(json_object_get(figures, "engines"), name, engine) {
+		grid_text(grid, name);
+		add_figures(grid, engine, keys, COUNT_OF(keys));
+	}
+}
+
+void view_clients(struct grid *grid, const json_t *figures, size_t top)
+{
+	static const char *const titles[] = { "<top clients", "tid",	   "<engine",
+					      "requests",     "busy time", "busy" };
+	static const char *const keys[] = { "tid", "engine", "requests", "busy_ns", "busy_pct" };
+	const json_t *rows = json_object_get(figures, "clients");
+
+	grid_columns(grid, titles, COUNT_OF(titles));
+	for (size_t i = 0; i < top && i < json_array_size(rows); i++) {
+		grid_text(grid, values_text(json_array_get(rows, i), "comm", "(unknown)"));
+		add_figures(grid, json_array_get(rows, i), keys, COUNT_OF(keys));
+	}
+}
+
+static bool any_has(const json_t *rows, const char *key)
+{
+	for (size_t i = 0; i < json_array_size(rows); i++)
+		if (!isnan(values_number(json_array_get(rows, i), key)))
+			return true;
+	return false;
+}
+
+static void add_side(struct grid *grid, const json_t *row, const char *key, const char *spread_key,
+		     bool with_spread)
+{
+	grid_text(grid,
+		  figure_label(json_object_get(row, key), values_text(row, "metric", "")).text);
+	if (with_spread)
+		grid_format(grid, "%s%s", isnan(values_number(row, spread_key)) ? "" : "+-",
+			    label_of(row, spread_key).text);
+}
+
+void view_comparison(struct grid *grid, const json_t *figures)
+{
+	static const char *const titles[] = { "<figure", "base",   "spread", "now",
+					      "spread",	 "change", "p" };
+	const json_t *rows = json_object_get(figures, "comparison"), *row;
+	bool base_spread = any_has(rows, "base_spread_pct"),
+	     now_spread = any_has(rows, "now_spread_pct"), tested = any_has(rows, "p_value");
+	size_t index;
+
+	grid_columns(grid, titles, 2 + base_spread);
+	grid_columns(grid, titles + 3, 1 + now_spread);
+	grid_columns(grid, titles + 5, 1 + tested);
+	json_array_foreach(rows, index, row) {
+		double change = values_number(row, "change_pct"), p = values_number(row, "p_value");
+
+		grid_figure(grid, row, "metric");
+		add_side(grid, row, "base", "base_spread_pct", base_spread);
+		add_side(grid, row, "now", "now_spread_pct", now_spread);
+		grid_format(grid, "%s%s", change > 0 ? "+" : "", label_of(row, "change_pct").text);
+		if (tested)
+			grid_format(grid, isnan(p) ? "-" : "%.3f", p);
+	}
+}
+
+void view_window(struct phrase *text, const json_t *figures)
+{
+	const json_t *window = json_object_get(figures, "window"),
+		     *input = json_object_get(figures, "input"),
+		     *gpu = json_object_get(figures, "gpu");
+
+	phrase_add(text, "%s, from %s to %s; %s events", label_of(window, "duration_ns").text,
+		   label_of(window, "start_ns").text, label_of(window, "end_ns").text,
+		   label_of(input, "events").text);
+	if (!isnan(values_number(gpu, "mean_busy_mhz")))
+		phrase_add(text, "; %s while busy", label_of(gpu, "mean_busy_mhz").text);
+}
+
+void view_accuracy(struct phrase *text, const json_t *figures)
+{
+	bool inferred = false, bounded = false;
+	const char *name;
+	json_t *engine;
+
+	json_object_foreach(json_object_get(figures, "engines"), name, engine) {
+		inferred |= !strcmp(values_text(engine, "accuracy", ""),
+				    accuracy_names[ACCURACY_INFERRED]);
+		bounded |= !strcmp(values_text(engine, "accuracy", ""),
+				   accuracy_names[ACCURACY_UPPER_BOUND]);
+	}
+	if (inferred)
+		phrase_list(
+			text, " ",
+			"inferred: from hand-overs and ends. Engine totals hold; clients' shares are estimates.");
+	if (bounded)
+		phrase_list(
+			text, " ",
+			"upper-bound: the trace shows no hand-overs, so a request counts as busy from its add.");
+}
+
+const char *view_gate_status(const json_t *result)
+{
+	const char *status = values_text(result, "status", "");
+
+	if (!strcmp(status, "pass"))
+		return "PASS";
+	return json_is_true(json_object_get(result, "warn_only")) ? "WARN"
+	       : !strcmp(status, "fail")			  ? "FAIL"
+								  : "UNKNOWN";
+}
+
+/* With all its digits if rounding would hide how it differs from `other`. */
+static void add_number(struct phrase *text, const json_t *result, const char *key,
+		       const char *other)
+{
+	const char *metric = values_text(result, "metric", "");
+	struct label label = figure_label(json_object_get(result, key), metric);
+	bool hides = values_number(result, key) != values_number(result, other) &&
+		     !strcmp(label.text, figure_label(json_object_get(result, other), metric).text);
+
+	if (hides)
+		phrase_add(text, "%.15g%s", values_number(result, key),
+			   span_ends_with(span_of(metric), "_ns")    ? " ns"
+			   : span_ends_with(span_of(metric), "_pct") ? "%"
+								     : "");
+	else
+		phrase_add(text, "%s", label.text);
+}
+
+void view_gate(struct phrase *text, const json_t *result)
+{
+	const char *metric = values_text(result, "metric", ""),
+		   *reason = values_text(result, "reason", NULL);
+	double p = values_number(result, "p_value");
+
+	if (reason) {
+		phrase_add(text, "%s: %s", metric, reason);
+		return;
+	}
+	phrase_add(text, "%s is ", metric);
+	add_number(text, result, "value", "limit");
+	phrase_add(text, "; the limit is %s ", values_text(result, "relation", ""));
+	add_number(text, result, "limit", "value");
+	if (!isnan(values_number(result, "base")))
+		phrase_add(text, "; the baseline is %s",
+			   figure_label(json_object_get(result, "base"), metric).text);
+	if (!isnan(p))
+		phrase_add(text, "; p = %.3f", p);
+}
+
+void view_blame(struct phrase *text, const json_t *result)
+{
+	const json_t *stage = json_object_get(result, "stage_moved"),
+		     *client = json_object_get(result, "client_moved");
+
+	if (stage)
+		phrase_list(text, " ",
+			    "The stage that moved most is %s on %s, whose mean went from %s to %s.",
+			    values_text(stage, "stage", ""), values_text(stage, "engine", ""),
+			    label_of(stage, "base_ns").text, label_of(stage, "now_ns").text);
+	if (client)
+		phrase_list(text, " ",
+			    "The client that moved most is %s, whose busy time went from %s to %s.",
+			    values_text(client, "comm", ""), label_of(client, "base_ns").text,
+			    label_of(client, "now_ns").text);
+}

@@ -1,0 +1,171 @@
+#include "parse/perf/formats.h"
+
+#include <event-parse.h>
+#include <stdlib.h>
+
+#include "parse/base/pattern.h"
+#include "parse/perf/cursor.h"
+
+#define MAX_FORMATS 16384
+#define MAX_OFFSET 65535
+
+/* libtraceevent is not made for damaged text, so it is given only fields that are well formed. */
+static const char fields_expression[] =
+	"\\Aname: \\w++\\nID: \\d{1,9}\\nformat:\\n(?:(?:\\tfield:[A-Za-z_]\\w*+(?:\\[\\])?(?: (?:\\*++ ?)?[A-Za-z_]\\w*+(?:\\[\\])?)++(?:\\[[\\w +*]*+\\])?;"
+	"\\toffset:\\d{1,5};\\tsize:\\d{1,5};(?:\\tsigned:\\d;)?\\n)++\\n?){1,2}+";
+
+static void add_field(struct tracepoint *tracepoint, const struct key *key,
+		      const struct tep_format_field *found)
+{
+	struct binary_field field = { key->field, BINARY_NUMBER, (uint32_t)found->offset,
+				      (uint32_t)found->size };
+	bool is_text = found->flags & (TEP_FIELD_IS_ARRAY | TEP_FIELD_IS_DYNAMIC) || !field.size;
+
+	if (found->flags & TEP_FIELD_IS_DYNAMIC)
+		field.form = span_starts_with(span_of(found->type), "__rel_loc")
+				     ? BINARY_RELATIVE_TEXT
+				     : BINARY_DYNAMIC_TEXT;
+	else if (is_text)
+		field.form = BINARY_TEXT;
+	if ((tracepoint->present & FIELD_BIT(key->field)) || (is_text && key->form != KEY_TEXT) ||
+	    field.offset > MAX_OFFSET ||
+	    (field.form == BINARY_NUMBER && (field.size > 8 || (field.size & (field.size - 1)))) ||
+	    (field.form > BINARY_TEXT && field.size != 4))
+		return;
+	tracepoint->present |= FIELD_BIT(key->field);
+	tracepoint->fields[tracepoint->count++] = field;
+	if (tracepoint->least_bytes < field.offset + field.size)
+		tracepoint->least_bytes = field.offset + field.size;
+}
+
+static bool resolve_fields(struct tracepoint *tracepoint, struct span text)
+{
+	struct pattern *well_formed = pattern_new(fields_expression);
+	bool matched = pattern_match(well_formed, text);
+	struct span fields = span_trim(pattern_group(well_formed, 0));
+	struct tep_event *event = NULL;
+
+	pattern_free(well_formed);
+	if (!matched)
+		return false;
+
+	/* The print format is not needed, and is the part most likely to be beyond the library. */
+	char *plain = memory_printf("%.*s%sprint fmt: \"\"\n", (int)fields.length, fields.at,
+				    span_ends_with(fields, "\n\n") ? "" : "\n");
+	struct tep_handle *tep = memory_check(tep_alloc());
+
+	tep_set_loglevel(TEP_LOG_NONE);
+	tep_parse_format(tep, &event, plain, strlen(plain), "gpu");
+	for (const struct key *key = tracepoint->type->keys; event && key->name; key++) {
+		const struct tep_format_field *found = tep_find_field(event, key->name);
+
+		/* Of a pair, only the kernel's own names for its halves are fields. */
+		if (found && key->form != KEY_PAIR)
+			add_field(tracepoint, key, found);
+	}
+	tep_free(tep);
+	free(plain);
+	return event != NULL;
+}
+
+static void free_tracepoint(void *tracepoint)
+{
+	if (tracepoint)
+		free(((struct tracepoint *)tracepoint)->name);
+	free(tracepoint);
+}
+
+bool formats_read_one(struct map *formats, struct span text)
+{
+	struct span rest = text, name = span_take(&rest, '\n'), id = span_take(&rest, '\n');
+	uint64_t number;
+
+	if (!span_starts_with(name, "name: ") || !span_starts_with(id, "ID: ") ||
+	    !span_to_number(span_after(id, 4), 10, &number) || formats->count >= MAX_FORMATS)
+		return false;
+	if (map_get(formats, number, 0))
+		return true;
+
+	struct tracepoint *tracepoint = map_obtain(formats, number, 0, sizeof(*tracepoint));
+
+	tracepoint->name = span_to_utf8(span_after(name, 6));
+	tracepoint->type = decode_find(span_after(name, 6));
+	return !tracepoint->type || resolve_fields(tracepoint, text);
+}
+
+static struct span take_sized(struct cursor *cursor)
+{
+	return cursor_bytes(cursor, cursor_number(cursor, 8));
+}
+
+static bool read_list(struct map *formats, struct cursor *cursor)
+{
+	for (uint64_t count = cursor_number(cursor, 4); count; count--)
+		if (!formats_read_one(formats, take_sized(cursor)))
+			return false;
+	return !cursor->overrun;
+}
+
+bool formats_read_tracing_data(struct map *formats, struct span data)
+{
+	const size_t order_long_and_page_bytes = 1 + 1 + 4;
+	struct cursor cursor = { data, false };
+
+	if (!span_equals(cursor_bytes(&cursor, 10), "\x17\x08\x44tracing"))
+		return false;
+	cursor_string(&cursor);
+	cursor_bytes(&cursor, order_long_and_page_bytes);
+	/* header_page and header_event describe ftrace's ring buffer, which perf does not use. */
+	for (size_t i = 0; i < 2; i++) {
+		cursor_string(&cursor);
+		take_sized(&cursor);
+	}
+	if (!read_list(formats, &cursor))
+		return false;
+	for (uint64_t systems = cursor_number(&cursor, 4); systems; systems--) {
+		cursor_string(&cursor);
+		if (!read_list(formats, &cursor))
+			return false;
+	}
+	return !cursor.overrun;
+}
+
+void formats_release(struct map *formats)
+{
+	map_release(formats, free_tracepoint);
+}
+
+static bool read_text(const struct binary_field *field, struct span raw, struct span *text)
+{
+	size_t offset = field->offset, length = field->size ? field->size : raw.length - offset;
+
+	if (field->form != BINARY_TEXT) {
+		uint64_t place = number_at(raw.at + offset, 4);
+
+		offset = (place & 0xffff) + (field->form == BINARY_RELATIVE_TEXT ? offset + 4 : 0);
+		length = place >> 16;
+	}
+	if (offset + length > raw.length)
+		return false;
+	*text = (struct span){ raw.at + offset, strnlen(raw.at + offset, length) };
+	return true;
+}
+
+bool tracepoint_read_fields(const struct tracepoint *tracepoint, struct span raw,
+			    struct fields *fields)
+{
+	if (raw.length < tracepoint->least_bytes)
+		return false;
+	fields->present = tracepoint->present;
+	for (const struct binary_field *field = tracepoint->fields;
+	     field < tracepoint->fields + tracepoint->count; field++) {
+		/* Where a kernel keeps only a pointer to a name, the name is not in the file. */
+		fields->text[field->field] = span_of("");
+		if (field->form == BINARY_NUMBER)
+			fields->number[field->field] =
+				number_at(raw.at + field->offset, field->size);
+		else if (!read_text(field, raw, &fields->text[field->field]))
+			return false;
+	}
+	return true;
+}

@@ -1,0 +1,260 @@
+#include "parse/perf/samples.h"
+
+#include <inttypes.h>
+#include <linux/perf_event.h>
+#include <stdlib.h>
+
+#include "parse/base/units.h"
+#include "parse/perf/cursor.h"
+
+#define MAX_ATTRIBUTES 16384
+#define MAX_IDS (1 << 20)
+#define FORMAT_LOST (1 << 4) /* PERF_FORMAT_LOST, which headers before Linux 6.0 lack */
+
+/* The parts of a sample that are one word each and come first, in this order. */
+#define BEFORE_TID (PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP)
+#define BEFORE_TIME (BEFORE_TID | PERF_SAMPLE_TID)
+#define BEFORE_ID (BEFORE_TIME | PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR)
+#define FIXED_PARTS \
+	(BEFORE_ID | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU | PERF_SAMPLE_PERIOD)
+
+/* What follows the time at the end of any other record. */
+#define TRAILER_AFTER_TIME \
+	(PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER)
+
+struct attribute {
+	uint32_t type;
+	uint64_t config, sample_type, read_format;
+	bool has_trailer;
+	size_t tid_offset, time_offset, id_offset, fixed_bytes;
+	struct event_count *counted; /* NULL until its first sample */
+	const struct tracepoint *tracepoint;
+};
+
+static size_t bytes_of(uint64_t sample_type, uint64_t parts)
+{
+	return 8 * (size_t)__builtin_popcountll(sample_type & parts);
+}
+
+bool samples_add_attribute(struct samples *samples, struct span attr, struct span ids)
+{
+	struct perf_event_attr known = { 0 };
+
+	if (attr.length < PERF_ATTR_SIZE_VER0 || samples->attributes.count == MAX_ATTRIBUTES ||
+	    samples->attributes_by_id.count + ids.length / 8 > MAX_IDS)
+		return false;
+	/* All that we need is in the first version, and later ones only add to its end. */
+	memcpy(&known, attr.at, PERF_ATTR_SIZE_VER0);
+
+	struct attribute *attribute = memory_alloc(sizeof(*attribute));
+	uint64_t parts = known.sample_type;
+
+	*attribute = (struct attribute){
+		.type = known.type,
+		.config = known.config,
+		.sample_type = parts,
+		.read_format = known.read_format,
+		.has_trailer = known.sample_id_all,
+		.tid_offset = bytes_of(parts, BEFORE_TID),
+		.time_offset = bytes_of(parts, BEFORE_TIME),
+		.id_offset = parts & PERF_SAMPLE_IDENTIFIER ? 0 : bytes_of(parts, BEFORE_ID),
+		.fixed_bytes = bytes_of(parts, FIXED_PARTS),
+	};
+	ARRAY_PUSH(samples->attributes) = attribute;
+	for (size_t i = 0; i + 8 <= ids.length; i += 8)
+		map_put(&samples->attributes_by_id, number_at(ids.at + i, 8), 0, attribute);
+	return true;
+}
+
+/* perf makes all events agree on where their id is. Records that it makes up itself have id 0. */
+static inline struct attribute *attribute_at(const struct samples *samples, struct span body,
+					     size_t id_offset)
+{
+	struct attribute *first = samples->attributes.items[0];
+
+	if (samples->attributes.count == 1 ||
+	    !(first->sample_type & (PERF_SAMPLE_ID | PERF_SAMPLE_IDENTIFIER)))
+		return first;
+	if (id_offset > body.length || body.length - id_offset < 8)
+		return NULL;
+
+	uint64_t id = number_at(body.at + id_offset, 8);
+	struct attribute *found = map_get(&samples->attributes_by_id, id, 0);
+
+	return found || id ? found : first;
+}
+
+static void name_attribute(struct samples *samples, struct attribute *attribute)
+{
+	static const char *const hardware[] = { "cycles",	"instructions", "cache-references",
+						"cache-misses", "branches",	"branch-misses" };
+	static const char *const software[] = { "cpu-clock", "task-clock", "page-faults",
+						"context-switches", "cpu-migrations" };
+	const struct tracepoint *tracepoint =
+		attribute->type == PERF_TYPE_TRACEPOINT
+			? map_get(&samples->formats, attribute->config, 0)
+			: NULL;
+	struct phrase name = { 0 };
+
+	if (tracepoint)
+		phrase_add(&name, "%s", tracepoint->name);
+	else if (attribute->type == PERF_TYPE_HARDWARE && attribute->config < COUNT_OF(hardware))
+		phrase_add(&name, "%s", hardware[attribute->config]);
+	else if (attribute->type == PERF_TYPE_SOFTWARE && attribute->config < COUNT_OF(software))
+		phrase_add(&name, "%s", software[attribute->config]);
+	else
+		phrase_add(&name, "type-%" PRIu32 "-event-%" PRIu64, attribute->type,
+			   attribute->config);
+	attribute->counted = trace_event_count(samples->trace, span_of(name.text));
+	samples->lacks_formats |= attribute->type == PERF_TYPE_TRACEPOINT && !tracepoint;
+	if (!tracepoint || !tracepoint->type ||
+	    (tracepoint->type->kind == EVENT_MARK && !samples->trace->wants_marks))
+		return;
+	if ((attribute->sample_type & PERF_SAMPLE_RAW) &&
+	    (attribute->sample_type & PERF_SAMPLE_TIME))
+		attribute->tracepoint = tracepoint;
+	else
+		samples->lacks_fields = true;
+}
+
+static void skip_words(struct cursor *cursor, uint64_t count, size_t words_each)
+{
+	cursor_bytes(cursor, count > UINT16_MAX ? UINT64_MAX : count * words_each * 8);
+}
+
+static struct span find_raw(const struct attribute *attribute, struct cursor *cursor)
+{
+	if (attribute->sample_type & PERF_SAMPLE_READ) {
+		uint64_t format = attribute->read_format,
+			 counters = format & PERF_FORMAT_GROUP ? cursor_number(cursor, 8) : 1;
+
+		cursor_bytes(cursor, bytes_of(format, PERF_FORMAT_TOTAL_TIME_ENABLED |
+							      PERF_FORMAT_TOTAL_TIME_RUNNING));
+		skip_words(cursor, counters,
+			   1 + bytes_of(format, PERF_FORMAT_ID | FORMAT_LOST) / 8);
+	}
+	if (attribute->sample_type & PERF_SAMPLE_CALLCHAIN)
+		skip_words(cursor, cursor_number(cursor, 8), 1);
+	return cursor_bytes(cursor, cursor_number(cursor, 4));
+}
+
+static bool read_sample(struct samples *samples, struct span body)
+{
+	struct attribute *attribute =
+		attribute_at(samples, body, samples->attributes.items[0]->id_offset);
+	struct fields fields;
+
+	if (!attribute || body.length < attribute->fixed_bytes)
+		return false;
+	if (!attribute->counted)
+		name_attribute(samples, attribute);
+	attribute->counted->count++;
+	if (!attribute->tracepoint)
+		return true;
+
+	struct cursor cursor = { span_after(body, attribute->fixed_bytes), false };
+	struct span raw = find_raw(attribute, &cursor);
+	uint64_t time_ns = number_at(body.at + attribute->time_offset, 8);
+	const struct event_type *type = attribute->tracepoint->type;
+	struct event *event = rounds_reserve(&samples->rounds);
+
+	if (cursor.overrun || time_ns > LATEST_NS ||
+	    !tracepoint_read_fields(attribute->tracepoint, raw, &fields) ||
+	    !decode_event(type, &fields, &samples->trace->catalog, event))
+		return false;
+	event->time_ns = samples->time_ns = (int64_t)time_ns;
+	if (decode_needs_task(type) && (attribute->sample_type & PERF_SAMPLE_TID))
+		rounds_add_event_of(&samples->rounds,
+				    (int32_t)number_at(body.at + attribute->tid_offset, 4),
+				    (int32_t)number_at(body.at + attribute->tid_offset + 4, 4));
+	else
+		rounds_add_event(&samples->rounds);
+	return true;
+}
+
+/* 0, which sorts first, for what perf wrote before the recording began. */
+static int64_t trailer_time(const struct samples *samples, struct span body)
+{
+	uint64_t parts = samples->attributes.items[0]->sample_type;
+	size_t id_from_end =
+		parts & PERF_SAMPLE_IDENTIFIER ? 8 : bytes_of(parts, TRAILER_AFTER_TIME);
+	const struct attribute *attribute =
+		samples->attributes.items[0]->has_trailer
+			? attribute_at(samples, body, body.length - id_from_end)
+			: NULL;
+	size_t from_end = attribute ? 8 + bytes_of(attribute->sample_type, TRAILER_AFTER_TIME) : 0;
+
+	if (!attribute || !(attribute->sample_type & PERF_SAMPLE_TIME) || from_end > body.length)
+		return samples->time_ns;
+
+	uint64_t time_ns = number_at(span_end(body) - from_end, 8);
+
+	return time_ns > LATEST_NS ? 0 : (int64_t)time_ns;
+}
+
+static void add_loss(struct samples *samples, uint64_t events, int64_t time_ns)
+{
+	trace_add_lost(samples->trace, events ? events : 1);
+	*rounds_reserve(&samples->rounds) =
+		(struct event){ .kind = EVENT_LOST, .time_ns = time_ns };
+	rounds_add_event(&samples->rounds);
+}
+
+static bool read_other(struct samples *samples, uint32_t type, struct span body)
+{
+	struct cursor cursor = { body, false };
+	struct naming naming = { .time_ns = trailer_time(samples, body), .parent_tid = -1 };
+
+	switch (type) {
+	case PERF_RECORD_COMM:
+		cursor_number(&cursor, 4);
+		naming.tid = (int32_t)cursor_number(&cursor, 4);
+		rounds_add_naming(&samples->rounds, naming, cursor_string(&cursor));
+		break;
+	case PERF_RECORD_FORK:
+		cursor_number(&cursor, 8);
+		naming.tid = (int32_t)cursor_number(&cursor, 4);
+		naming.parent_tid = (int32_t)(cursor_number(&cursor, 4) & INT32_MAX);
+		rounds_add_naming(&samples->rounds, naming, span_of(""));
+		break;
+	case PERF_RECORD_LOST:
+		cursor_number(&cursor, 8);
+		add_loss(samples, cursor_number(&cursor, 8),
+			 naming.time_ns ? naming.time_ns : samples->time_ns);
+		break;
+	default:
+		samples->lost_in_totals += cursor_number(&cursor, 8) & UINT32_MAX;
+		break;
+	}
+	return !cursor.overrun;
+}
+
+bool samples_read(struct samples *samples, uint32_t type, struct span body)
+{
+	if (type == PERF_RECORD_SAMPLE)
+		return samples->attributes.count && read_sample(samples, body);
+	if (type != PERF_RECORD_COMM && type != PERF_RECORD_FORK && type != PERF_RECORD_LOST &&
+	    type != PERF_RECORD_LOST_SAMPLES)
+		return true;
+	return samples->attributes.count && read_other(samples, type, body);
+}
+
+/* At its end perf adds each event's total of lost samples. Most were reported when they happened.
+ */
+void samples_finish(struct samples *samples)
+{
+	if (samples->lost_in_totals > samples->trace->lost_events)
+		add_loss(samples, samples->lost_in_totals - samples->trace->lost_events,
+			 samples->trace->lost_events ? samples->time_ns : UNKNOWN);
+	rounds_end_all(&samples->rounds);
+}
+
+void samples_release(struct samples *samples)
+{
+	for (size_t i = 0; i < samples->attributes.count; i++)
+		free(samples->attributes.items[i]);
+	free(samples->attributes.items);
+	map_release(&samples->attributes_by_id, NULL);
+	formats_release(&samples->formats);
+	rounds_release(&samples->rounds);
+}

@@ -1,0 +1,29 @@
+/* The kernel's records in a perf.data: samples, names of tasks, and losses. */
+#ifndef PARSE_PERF_SAMPLES_H
+#define PARSE_PERF_SAMPLES_H
+
+#include "parse/perf/formats.h"
+#include "parse/perf/rounds.h"
+#include "parse/trace.h"
+
+struct samples {
+	struct trace *trace;
+	struct rounds rounds;
+	struct map formats, attributes_by_id;
+	ARRAY(struct attribute *) attributes;
+	int64_t time_ns; /* of the last record that had one */
+	bool lacks_formats, lacks_fields;
+	uint64_t lost_in_totals;
+};
+
+/* `attr` is a perf_event_attr of any size, and `ids` its events' ids. False if they are damaged. */
+bool samples_add_attribute(struct samples *samples, struct span attr, struct span ids);
+
+/* Takes a record, without its header. False if it is damaged. */
+bool samples_read(struct samples *samples, uint32_t type, struct span body);
+
+/* After the last record. */
+void samples_finish(struct samples *samples);
+void samples_release(struct samples *samples);
+
+#endif

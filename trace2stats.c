@@ -1,0 +1,235 @@
+/* Wires the parts: bytes -> parse/ -> events -> account/ -> figures -> emit/. */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "account/gate/verdict.h"
+#include "account/interval.h"
+#include "emit/diagnostics.h"
+#include "emit/help.h"
+#include "emit/outputs.h"
+#include "parse/base/scratch.h"
+#include "parse/reader.h"
+#include "parse/record/record.h"
+#include "parse/usage/baseline.h"
+
+/* Set aside, so that there is memory with which to say that memory ran out. */
+#define RESERVE_BYTES ((size_t)4 << 20)
+
+struct run {
+	struct options options;
+	struct error error;
+	struct error command_error; /* is told after the figures, which it does not stop */
+	struct outputs outputs;
+	struct summary summary;
+	json_t *baselines;
+	struct trace *trace;
+	struct reader *reader;
+	struct account *account;
+	struct intervals *intervals;
+	struct progress progress;
+	bool writing;
+	void *reserve;
+};
+
+static void stop_reading(struct run *run)
+{
+	struct reader *reader = run->reader;
+
+	run->reader = NULL;
+	reader_free(reader);
+	progress_clear(&run->progress);
+}
+
+static enum status fail(struct run *run)
+{
+	struct error cause = run->error;
+
+	diagnostics_error(&cause);
+	if (cause.status != STATUS_NO_ANSWER || run->writing)
+		return cause.status;
+	run->error = (struct error){ 0 };
+	run->writing = true;
+	summary_of_failure(&run->summary, run->trace, &cause);
+	if (outputs_write(&run->outputs, &run->summary, true))
+		return cause.status;
+	diagnostics_error(&run->error);
+	return run->error.status;
+}
+
+static void give_up(void *self)
+{
+	struct run *run = self;
+
+	if (run->reserve) {
+		free(run->reserve);
+		run->reserve = NULL;
+		stop_reading(run);
+		error_out_of_memory(&run->error);
+		fail(run);
+	}
+	scratch_remove_all();
+	_exit(STATUS_NO_ANSWER);
+}
+
+static void read_trace(struct run *run, int fd)
+{
+	const struct batch *batch;
+
+	run->reader = reader_new(fd, run->trace);
+	progress_start(&run->progress, outputs_stream_to_terminal(&run->outputs));
+	do {
+		batch = reader_next(run->reader);
+		account_feed(run->account, batch);
+		if (batch->live && run->intervals)
+			account_catch_up(run->account);
+		progress_show(&run->progress, batch->bytes_read, reader_total_bytes(run->reader),
+			      run->account->requests);
+	} while (!batch->last && outputs_check(&run->outputs) && !run->error.status);
+	stop_reading(run);
+	if (!run->error.status)
+		run->error = run->trace->error;
+}
+
+static int open_input(struct run *run)
+{
+	const struct options *options = &run->options;
+	const char *path = options->input ? options->input : "-";
+
+	run->trace = trace_new(options->command	   ? "the recording"
+			       : strcmp(path, "-") ? path
+						   : "standard input");
+	run->trace->wants_marks = options_want_marks(options);
+	run->trace->formats_folder = options->tracefs;
+	if (!options->command)
+		return reader_open_input(path, &run->error);
+
+	int fd = record_run(options->command, options->tracefs, options->keep, &run->command_error);
+
+	if (fd < 0) {
+		run->error = run->command_error;
+		run->command_error.status = STATUS_DONE;
+	}
+	return fd;
+}
+
+static bool summarise_trace(struct run *run)
+{
+	const struct options *options = &run->options;
+	int fd = open_input(run);
+
+	if (fd < 0)
+		return false;
+	run->account = account_new(&options->selection, &run->trace->catalog, &run->error);
+	summary_follow(&run->summary, run->account, options,
+		       outputs_include(&run->outputs, &classic_output));
+	outputs_follow(&run->outputs, run->account);
+	if (options->interval_ns)
+		run->intervals = intervals_new(run->account, options->interval_ns,
+					       outputs_write_interval, &run->outputs);
+	read_trace(run, fd);
+	close(fd);
+	if (run->error.status)
+		return false;
+	if (!account_finish(run->account)) {
+		trace_explain_no_requests(run->trace, &run->error);
+		return false;
+	}
+	if (run->intervals)
+		intervals_finish(run->intervals);
+	return !run->error.status &&
+	       summary_of_trace(&run->summary, run->trace, run->account, options, &run->error);
+}
+
+static bool summarise_runs(struct run *run)
+{
+	json_t *runs = baselines_read(&run->options.currents, &run->error);
+
+	if (runs)
+		summary_of_runs(&run->summary, runs);
+	return runs != NULL;
+}
+
+static enum status analyse(struct run *run)
+{
+	const struct options *options = &run->options;
+
+	run->baselines = baselines_read(&options->baselines, &run->error);
+	if (!run->baselines || !summary_plan(&run->summary, options, &run->error) ||
+	    !outputs_open(&run->outputs, options, &run->error) ||
+	    !(options->currents.count ? summarise_runs(run) : summarise_trace(run)))
+		return fail(run);
+
+	enum status status = verdict_reach(&run->summary, run->baselines, options);
+
+	run->writing = true;
+	if (!outputs_write(&run->outputs, &run->summary, false))
+		return fail(run);
+	diagnostics_warnings(run->summary.figures);
+	if (!outputs_show_gates(&run->outputs))
+		diagnostics_gates(run->summary.figures);
+	return status;
+}
+
+static void list_events(struct run *run, FILE *stream)
+{
+	struct perf_command perf = { 0 };
+	struct tracefs tracefs;
+
+	if (tracefs_survey(&tracefs, run->options.tracefs, &run->error)) {
+		record_plan(&perf, &tracefs);
+		help_print_events(stream, &tracefs, perf.items);
+		record_find_perf(&run->error);
+	}
+	free(perf.items);
+	free(tracefs.events.items);
+}
+
+static enum status inform(struct run *run)
+{
+	struct file file;
+
+	if (file_open(&file, NULL, &run->error)) {
+		if (run->options.action == ACTION_LIST_EVENTS)
+			list_events(run, file.stream);
+		else if (run->options.action == ACTION_HELP)
+			help_print(file.stream);
+		else
+			help_print_version(file.stream);
+		file_flush(&file, &run->error);
+	}
+	file_release(&file);
+	return run->error.status ? fail(run) : STATUS_DONE;
+}
+
+static void release(struct run *run)
+{
+	outputs_release(&run->outputs);
+	summary_release(&run->summary);
+	intervals_free(run->intervals);
+	account_free(run->account);
+	trace_free(run->trace);
+	json_decref(run->baselines);
+	options_release(&run->options);
+	free(run->reserve);
+}
+
+int main(int argc, char **argv)
+{
+	static struct run run;
+	enum status status;
+
+	(void)argc;
+	run.reserve = malloc(RESERVE_BYTES);
+	memory_set_handler(give_up, &run);
+	json_set_alloc_funcs(memory_alloc, free);
+	if (!options_parse(&run.options, argv, output_flags, &run.error))
+		status = fail(&run);
+	else
+		status = run.options.action == ACTION_ANALYSE ? analyse(&run) : inform(&run);
+	if (run.command_error.status) {
+		diagnostics_error(&run.command_error);
+		status = run.command_error.status;
+	}
+	release(&run);
+	return (int)status;
+}
