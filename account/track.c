@@ -170,9 +170,9 @@ static void see_out(struct account *account, const struct event *event, struct r
 {
 	bool completed = !(event->flags & EVENT_UNFINISHED);
 
-	request->ahead.outs--;
 	if (completed && request_is_open(request))
 		end(account, request, event->time_ns, EVIDENCE_OUT);
+	request->ahead.outs--;
 	ports_see_out(account, request, engine, completed);
 	if (engine->saving == request && completed && event->time_ns >= request->ahead.saved_ns)
 		conclude_save(account, engine);
