@@ -1,0 +1,45 @@
+/* The ways of writing tracepoint records to standard output. */
+#ifndef GENERATOR_FORMAT_H
+#define GENERATOR_FORMAT_H
+
+#include "bench/generator/kernel.h"
+#include "bench/generator/options.h"
+
+#define CPU_COUNT 4
+#define MOST_FIELDS 12
+#define MOST_PROBES 24
+
+struct task {
+	const char *comm;
+	uint32_t pid, tid, cpu;
+};
+
+/* A tracepoint that is switched on. */
+struct probe {
+	const struct tracepoint *tracepoint;
+	uint32_t type; /* from 0; probes of one name share it */
+	uint32_t field_count;
+	const struct field *fields[MOST_FIELDS];
+};
+
+struct record {
+	int64_t time_ns;
+	uint32_t cpu;
+	const struct task *task;
+	const struct probe *probe;
+	union value values[MOST_FIELDS];
+};
+
+struct format {
+	const char *name, *summary;
+	bool has_annotations; /* trace_marker lines and vblanks */
+	/* `types` has a probe for each type, and is lent for the call. `close` frees the result. */
+	void *(*open)(const struct options *options, const struct probe *const *types,
+		      uint32_t count);
+	void (*write)(void *writer, const struct record *record);
+	void (*close)(void *writer);
+};
+
+extern const struct format perf_script_format, tracefs_format, perf_file_format, perf_pipe_format;
+
+#endif

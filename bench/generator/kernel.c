@@ -1,0 +1,73 @@
+#include "bench/generator/kernel.h"
+
+#define LOW_LEVEL_STEPS                                                                            \
+	(STEP_BIT(STEP_SUBMIT) | STEP_BIT(STEP_EXECUTE) | STEP_BIT(STEP_IN) | STEP_BIT(STEP_OUT) | \
+	 STEP_BIT(STEP_TELL_FIRMWARE))
+
+#define OLD_I915 .enhance_ring = 4, .first_ctx = 570, .seqno_step = 1, .longest_retire_ns = 2 * MS
+#define NEW_I915 .first_ctx = 994, .seqno_step = 2, .longest_retire_ns = 2 * MS
+#define SCHEDULER .backend = BACKEND_SCHEDULER, .seqno_step = 1, .longest_retire_ns = 60 * US
+#define AMDGPU SCHEDULER, .first_ctx = 30000001, .ring_depth = 2, .amd_rings = true
+
+const struct kernel kernels[] = {
+	{ "i915-6.1",
+	  "execlists, with coalescing, lite restores and preemption",
+	  { i915_6_1_tracepoints },
+	  .hidden_steps = STEP_BIT(STEP_TELL_FIRMWARE),
+	  NEW_I915,
+	  .preempts = true,
+	  .rewrites_ports = true },
+	{ "i915-5.2",
+	  "an `in` for every request, preemption and frequency changes",
+	  { i915_5_2_tracepoints },
+	  NEW_I915,
+	  .preempts = true },
+	{ "i915-4.12",
+	  "ring numbers, global seqnos and notifies",
+	  { i915_4_12_tracepoints },
+	  OLD_I915 },
+	{ "i915-4.12-short",
+	  "the same, with only the events that trace.pl reads",
+	  { i915_4_12_tracepoints },
+	  .hidden_steps = STEP_BIT(STEP_QUEUE) | STEP_BIT(STEP_EXECUTE) | STEP_BIT(STEP_RETIRE),
+	  OLD_I915 },
+	{ "i915-guc",
+	  "GuC submission: `in`, but no `out`",
+	  { i915_6_1_tracepoints },
+	  .hidden_steps = STEP_BIT(STEP_OUT),
+	  .backend = BACKEND_GUC,
+	  NEW_I915 },
+	{ "i915-stock",
+	  "6.1 without the low-level tracepoints",
+	  { i915_6_1_tracepoints },
+	  .hidden_steps = LOW_LEVEL_STEPS,
+	  NEW_I915,
+	  .preempts = true,
+	  .rewrites_ports = true },
+	{ "i915-stock-4.18",
+	  "no low-level tracepoints; a late retire reveals the global seqno",
+	  { i915_4_18_tracepoints },
+	  .first_ctx = 20,
+	  .enhance_ring = 6,
+	  .seqno_step = 1,
+	  .longest_retire_ns = 100 * MS },
+	{ "amdgpu",
+	  "amdgpu's own events, without the scheduler's",
+	  { amdgpu_tracepoints },
+	  AMDGPU },
+	{ "sched-6.12",
+	  "the DRM scheduler with reused fence addresses, echoed by amdgpu",
+	  { scheduler_6_12_tracepoints, amdgpu_tracepoints },
+	  AMDGPU,
+	  .numbers_jobs_by_ring = true },
+	{ "sched-6.17",
+	  "the DRM scheduler with named fences",
+	  { scheduler_6_17_tracepoints },
+	  AMDGPU },
+	{ "xe",
+	  "Xe on 6.12, with a scheduler for each queue",
+	  { xe_tracepoints },
+	  SCHEDULER,
+	  .first_ctx = 60000001 },
+	{ 0 },
+};

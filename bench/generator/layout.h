@@ -1,0 +1,15 @@
+/* The binary layout of tracepoint records, and the "tracing data" that describes it to a reader. */
+#ifndef GENERATOR_LAYOUT_H
+#define GENERATOR_LAYOUT_H
+
+#include "bench/generator/buffer.h"
+#include "bench/generator/format.h"
+
+/* The number that the kernel has for this type of event. */
+uint32_t layout_id(const struct probe *probe);
+
+/* Both want an empty buffer. */
+void layout_add_record(struct buffer *out, const struct record *record);
+void layout_add_tracing_data(struct buffer *out, const struct probe *const *types, uint32_t count);
+
+#endif

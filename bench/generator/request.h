@@ -1,0 +1,23 @@
+/* A request's life, as far as it is the same on every kernel. */
+#ifndef GENERATOR_REQUEST_H
+#define GENERATOR_REQUEST_H
+
+#include "bench/generator/model.h"
+
+/* `after`, if given, must be unfinished. The result is valid until 50 us after it is done. */
+struct request *request_add(struct simulation *simulation, struct context *context, int64_t work_ns,
+			    struct request *after);
+
+/* Puts a request on the engine. `ended` gets the engine when the work would be through. */
+void request_start(struct simulation *simulation, struct engine *engine, struct request *request,
+		   action_fn *ended);
+
+/* Takes the running request off the engine, with whatever work it has left. */
+void request_stop(struct simulation *simulation, struct engine *engine);
+
+/* Ends the running request. `merged` says that a later one shares its port. */
+void request_finish(struct simulation *simulation, struct engine *engine, bool merged);
+
+void requests_release(struct simulation *simulation);
+
+#endif

@@ -1,0 +1,9 @@
+/* Engines that run requests in the order in which they get them: GuC and the DRM scheduler. */
+#ifndef GENERATOR_RING_H
+#define GENERATOR_RING_H
+
+#include "bench/generator/model.h"
+
+void ring_submit(struct simulation *simulation, struct request *request);
+
+#endif

@@ -1,0 +1,20 @@
+/*
+ * What the engines really did, one JSON object a line. Each has a "type": request, execute,
+ * ctxsave, wait, frequency or mark. Without a file, these functions do nothing.
+ */
+#ifndef GENERATOR_TRUTH_H
+#define GENERATOR_TRUTH_H
+
+#include "bench/generator/model.h"
+
+FILE *truth_open(const char *path);
+void truth_close(FILE *truth);
+
+/* Each of these describes something that ends or happens now. */
+void truth_request(const struct simulation *simulation, const struct request *request, bool merged);
+void truth_span(const struct simulation *simulation, const char *type,
+		const struct request *request, int64_t start_ns);
+void truth_frequency(const struct simulation *simulation);
+void truth_mark(const struct simulation *simulation, const char *text);
+
+#endif
