@@ -18,6 +18,7 @@ struct account *account_new(const struct selection *selection, const struct cata
 	account->totals.window = &account->window;
 	window_init(&account->window, selection);
 	horizon_init(&account->horizon);
+	identities_init(&account->identities);
 	TAILQ_INIT(&account->claims.open);
 	return account;
 }

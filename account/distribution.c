@@ -35,13 +35,14 @@ static void add_to_bucket(struct distribution *distribution, int64_t value)
 	bucket->largest = later(bucket->largest, value);
 }
 
-static void switch_to_buckets(struct distribution *distribution)
+/* Many at a time, so that their cache misses overlap. */
+static void move_to_buckets(struct distribution *distribution)
 {
-	distribution->octaves = memory_zeroed(OCTAVES * sizeof(struct bucket *));
+	if (!distribution->octaves)
+		distribution->octaves = memory_zeroed(OCTAVES * sizeof(struct bucket *));
 	for (size_t i = 0; i < distribution->members.count; i++)
 		add_to_bucket(distribution, distribution->members.items[i]);
-	free(distribution->members.items);
-	memset(&distribution->members, 0, sizeof(distribution->members));
+	distribution->members.count = 0;
 }
 
 void distribution_add(struct distribution *distribution, int64_t value)
@@ -56,11 +57,8 @@ void distribution_add(struct distribution *distribution, int64_t value)
 	distribution->total = saturated_sum(distribution->total, value);
 	distribution->largest = later(distribution->largest, value);
 	if (distribution->members.count == MAX_MEMBERS)
-		switch_to_buckets(distribution);
-	if (distribution->octaves)
-		add_to_bucket(distribution, value);
-	else
-		ARRAY_PUSH(distribution->members) = value;
+		move_to_buckets(distribution);
+	ARRAY_PUSH(distribution->members) = value;
 }
 
 double distribution_mean(const struct distribution *distribution)
@@ -103,9 +101,10 @@ int64_t durations_median(const int64_t *values, size_t count)
 }
 
 /* Walks the members, or the buckets in rising order. Start with `*position` at 0. */
-static bool next_bucket(const struct distribution *distribution, size_t *position,
-			struct bucket *bucket)
+static bool next_bucket(struct distribution *distribution, size_t *position, struct bucket *bucket)
 {
+	if (distribution->octaves && distribution->members.count)
+		move_to_buckets(distribution);
 	if (!distribution->octaves) {
 		if (*position == distribution->members.count)
 			return false;
@@ -128,7 +127,7 @@ int64_t distribution_percentile(struct distribution *distribution, uint32_t perc
 	uint64_t rank = (distribution->count * percent + 99) / 100, passed = 0;
 	struct bucket bucket = { 0 };
 
-	if (distribution->sorted < distribution->members.count)
+	if (!distribution->octaves && distribution->sorted < distribution->members.count)
 		qsort(distribution->members.items, distribution->members.count, sizeof(int64_t),
 		      compare_durations);
 	distribution->sorted = distribution->members.count;
@@ -137,7 +136,7 @@ int64_t distribution_percentile(struct distribution *distribution, uint32_t perc
 	return bucket.largest;
 }
 
-uint64_t distribution_count_above(const struct distribution *distribution, int64_t limit)
+uint64_t distribution_count_above(struct distribution *distribution, int64_t limit)
 {
 	uint64_t count = 0;
 	struct bucket bucket;
@@ -147,7 +146,7 @@ uint64_t distribution_count_above(const struct distribution *distribution, int64
 	return count;
 }
 
-void distribution_count_octaves(const struct distribution *distribution, uint64_t counts[OCTAVES])
+void distribution_count_octaves(struct distribution *distribution, uint64_t counts[OCTAVES])
 {
 	struct bucket bucket;
 

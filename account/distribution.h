@@ -29,8 +29,8 @@ double distribution_deviation(const struct distribution *distribution);
 
 /* By nearest rank. */
 int64_t distribution_percentile(struct distribution *distribution, uint32_t percent);
-uint64_t distribution_count_above(const struct distribution *distribution, int64_t limit);
-void distribution_count_octaves(const struct distribution *distribution, uint64_t counts[OCTAVES]);
+uint64_t distribution_count_above(struct distribution *distribution, int64_t limit);
+void distribution_count_octaves(struct distribution *distribution, uint64_t counts[OCTAVES]);
 void distribution_release(struct distribution *distribution);
 
 /* Exact, by nearest rank, of at least one value. */

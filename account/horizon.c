@@ -6,6 +6,8 @@
 #include "account/track.h"
 
 #define RING_ENTRIES 32768
+#define PREFETCH_EVENTS 12
+#define CACHE_LINE_BYTES 64
 #define LIVE_REORDER_NS (300 * NS_PER_MS)
 #define LIVE_EVIDENCE_NS (1500 * NS_PER_MS)
 
@@ -89,7 +91,18 @@ static inline void identify_next(struct account *account)
 
 static inline void account_next(struct account *account)
 {
-	struct ring_entry *entry = entry_at(&account->horizon, account->horizon.accounted++);
+	struct horizon *horizon = &account->horizon;
+	struct ring_entry *entry = entry_at(horizon, horizon->accounted++);
+
+	/* A request has left the cache between its two looks. */
+	if (horizon->accounted + PREFETCH_EVENTS < horizon->identified) {
+		const char *soon =
+			(const char *)entry_at(horizon, horizon->accounted + PREFETCH_EVENTS)
+				->request;
+
+		for (size_t offset = 0; offset < sizeof(struct request); offset += CACHE_LINE_BYTES)
+			__builtin_prefetch(soon ? soon + offset : soon);
+	}
 
 	track_event(account, &entry->event, entry->request);
 	if (entry->request)

@@ -10,10 +10,43 @@
 #define MAX_CONTEXTS 500000
 #define BLOCK_REQUESTS 256
 
-/* A fence's event gives only the low half of its context. */
-static inline uint64_t name_key(uint64_t ctx, uint32_t seqno)
+#define FIRST_NAME_CHAINS 16384
+
+/* A fence's event gives only the low half of its context. Seqnos that follow each other lie
+ * together. */
+static inline struct request **chain_of(const struct identities *identities, uint64_t ctx,
+					uint32_t seqno)
 {
-	return ctx << 32 | seqno;
+	return &identities->by_name[(((uint32_t)ctx * UINT64_C(0x9e3779b97f4a7c15) >> 40) +
+				     (seqno ^ seqno >> 14)) &
+				    (identities->name_chains - 1)];
+}
+
+static void grow_chains(struct identities *identities)
+{
+	struct request **old = identities->by_name;
+	size_t old_count = identities->name_chains,
+	       count = old_count ? old_count * 4 : FIRST_NAME_CHAINS;
+
+	identities->by_name = memory_zeroed(count * sizeof(struct request *));
+	identities->name_chains = count;
+	for (size_t i = 0; i < old_count; i++) {
+		for (struct request *request = old[i], *next; request; request = next) {
+			struct request **end = chain_of(identities, request->ctx, request->seqno);
+
+			while (*end)
+				end = &(*end)->next_name;
+			next = request->next_name;
+			request->next_name = NULL;
+			*end = request;
+		}
+	}
+	free(old);
+}
+
+void identities_init(struct identities *identities)
+{
+	grow_chains(identities);
 }
 
 struct request *identify_slot(const struct identities *identities, uint32_t slot)
@@ -27,7 +60,7 @@ static struct request *take_spare(struct account *account)
 	struct request *request = identities->spare;
 
 	if (request) {
-		identities->spare = request->same_name;
+		identities->spare = request->next_name;
 		return request;
 	}
 	if (identities->slots == MAX_REQUESTS)
@@ -36,6 +69,8 @@ static struct request *take_spare(struct account *account)
 			"the trace passes the limit of %d requests in flight\n"
 			"hint: their ends are missing; record the events that trace2stats --events lists",
 			MAX_REQUESTS);
+	if (identities->slots > identities->name_chains / 2)
+		grow_chains(identities);
 	if (identities->slots % BLOCK_REQUESTS == 0)
 		ARRAY_PUSH(identities->blocks) = memory_alloc(BLOCK_REQUESTS * sizeof(*request));
 	request = identify_slot(identities, identities->slots);
@@ -59,7 +94,6 @@ static struct context *obtain_context(struct account *account, const struct even
 				"the trace passes the limit of %d contexts\n"
 				"hint: record for a shorter time, or split the trace",
 				MAX_CONTEXTS);
-	context->id = event->ctx;
 	context->number = opaque ? ++identities->ordinals : event->ctx;
 	context->device = device;
 	TAILQ_INIT(&context->requests);
@@ -68,17 +102,12 @@ static struct context *obtain_context(struct account *account, const struct even
 
 static void drop_name(struct identities *identities, struct request *request)
 {
-	uint64_t key = name_key(request->context->id, request->seqno);
-	struct request *other = map_get(&identities->by_name, key, 0);
+	struct request **link = chain_of(identities, request->ctx, request->seqno);
 
-	if (other == request && request->same_name)
-		map_put(&identities->by_name, key, 0, request->same_name);
-	else if (other == request)
-		map_remove(&identities->by_name, key, 0);
-	for (; other && other != request; other = other->same_name)
-		if (other->same_name == request)
-			other->same_name = request->same_name;
-	request->same_name = NULL;
+	while (*link && *link != request)
+		link = &(*link)->next_name;
+	if (*link)
+		*link = request->next_name;
 }
 
 void identify_forget(struct identities *identities, struct request *request)
@@ -90,7 +119,7 @@ void identify_forget(struct identities *identities, struct request *request)
 		map_remove(&identities->by_handle, request->handle, 0);
 	if (request->context->ahead.last_in == request)
 		request->context->ahead.last_in = NULL;
-	request->same_name = identities->spare;
+	request->next_name = identities->spare;
 	identities->spare = request;
 }
 
@@ -105,6 +134,8 @@ static struct request *create(struct account *account, const struct event *event
 		.number = ++identities->numbers,
 		.slot = request->slot,
 		.seqno = event->seqno,
+		.ctx = event->ctx,
+		.device = engine->device,
 		.context = context,
 		.engine = engine->info->kind == ENGINE_UNPLACED && context->ahead.engine
 				  ? context->ahead.engine
@@ -120,11 +151,14 @@ static struct request *create(struct account *account, const struct event *event
 		.handle = event->handle,
 		.ahead.next_in_ns = UNKNOWN,
 	};
-	if (request->by_handle)
+	if (request->by_handle) {
 		map_put(&identities->by_handle, event->handle, 0, request);
-	else
-		request->same_name = map_put(&identities->by_name,
-					     name_key(event->ctx, event->seqno), 0, request);
+	} else {
+		struct request **chain = chain_of(identities, event->ctx, event->seqno);
+
+		request->next_name = *chain;
+		*chain = request;
+	}
 	return request;
 }
 
@@ -135,15 +169,14 @@ static inline struct request *find(const struct identities *identities, const st
 
 	if (event->flags & EVENT_BY_HANDLE) {
 		request = map_get(&identities->by_handle, event->handle, 0);
-		return request && request->seqno == event->seqno &&
-				       request->context->id == event->ctx
+		return request && request->seqno == event->seqno && request->ctx == event->ctx
 			       ? request
 			       : NULL;
 	}
-	request = map_get(&identities->by_name, name_key(event->ctx, event->seqno), 0);
-	while (request && (request->context->id != event->ctx ||
-			   request->context->device != engine->info->device))
-		request = request->same_name;
+	request = *chain_of(identities, event->ctx, event->seqno);
+	while (request && (request->seqno != event->seqno || request->ctx != event->ctx ||
+			   request->device != engine->device))
+		request = request->next_name;
 	return request;
 }
 
@@ -172,9 +205,10 @@ static struct request *find_signalled(struct identities *identities, const struc
 		map_remove(&identities->by_handle, event->handle, 0);
 		return request;
 	}
-	for (request = map_get(&identities->by_name, name_key(event->ctx, event->seqno), 0);
-	     request; request = request->same_name)
-		if (!request->ahead.ended)
+	for (request = *chain_of(identities, event->ctx, event->seqno); request;
+	     request = request->next_name)
+		if (request->seqno == event->seqno &&
+		    (uint32_t)request->ctx == (uint32_t)event->ctx && !request->ahead.ended)
 			oldest = request;
 	return oldest;
 }
@@ -219,7 +253,7 @@ void identities_release(struct identities *identities)
 	for (size_t i = 0; i < identities->blocks.count; i++)
 		free(identities->blocks.items[i]);
 	free(identities->blocks.items);
-	map_release(&identities->by_name, NULL);
+	free(identities->by_name);
 	map_release(&identities->by_handle, NULL);
 	map_release(&identities->contexts, free);
 }

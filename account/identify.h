@@ -7,12 +7,17 @@
 struct account;
 
 struct identities {
-	struct map by_name, by_handle, contexts;
+	struct map by_handle, contexts;
+	/* Chains, newest first. Nearly every event comes here, and this is quicker than a map. */
+	struct request **by_name;
+	size_t name_chains;
 	ARRAY(struct request *) blocks;
 	struct request *spare;
 	uint32_t slots;
 	uint64_t numbers, ordinals, turns;
 };
+
+void identities_init(struct identities *identities);
 
 /* NULL if it names none. The request is held until identify_let_go(). */
 struct request *identify_event(struct account *account, const struct event *event);

@@ -115,7 +115,6 @@ struct context {
 	uint64_t number; /* the trace's own, or an ordinal in place of an address */
 
 	/* Working state. */
-	uint64_t id;
 	const struct device_info *device;
 	struct request_list requests; /* unfinished, oldest first */
 	struct request *newest_in;
@@ -176,8 +175,9 @@ struct request {
 	TAILQ_ENTRY(request) context_link, line_link, number_link;
 	struct claim *claim;
 	struct open_wait *waits;
-	struct request *same_name;
-	uint64_t handle;
+	struct request *next_name;   /* or the next spare one */
+	const struct device *device; /* with `ctx` and `handle`, as its first event gave it */
+	uint64_t ctx, handle;
 	const struct task *runner;
 	struct {
 		bool ended, handed, completed_out;

@@ -139,13 +139,6 @@ static inline struct load load_of(const struct engine *engine)
 	};
 }
 
-static inline void publish(struct account *account, const struct change *change)
-{
-	totals_apply(&account->totals, change);
-	if (account->observers.want_changes)
-		sweep_add(&account->sweep, change);
-}
-
 void occupancy_update(struct account *account, struct engine *engine)
 {
 	struct request *holder = engine->device->accuracy == ACCURACY_MEASURED
@@ -158,21 +151,23 @@ void occupancy_update(struct account *account, struct engine *engine)
 	if (!engine->selected)
 		return;
 
-	struct change change = { .time_ns = account->now_ns,
-				 .engine = engine,
-				 .load = load_of(engine) };
+	struct load load = load_of(engine);
 
-	if (occupant) {
-		change.context = occupant->context;
-		change.seqno = occupant->seqno;
-	}
-	publish(account, &change);
+	totals_apply_load(&account->totals, engine, account->now_ns, load);
+	if (account->observers.want_changes)
+		sweep_add(&account->sweep,
+			  &(struct change){ account->now_ns, engine,
+					    occupant ? occupant->context : NULL, load,
+					    occupant ? occupant->seqno : 0, 0 });
 }
 
 void occupancy_apply_frequencies(struct account *account)
 {
-	for (size_t i = 0; i < account->frequencies.count; i++)
-		publish(account, &account->frequencies.items[i]);
+	for (size_t i = 0; i < account->frequencies.count; i++) {
+		totals_apply(&account->totals, &account->frequencies.items[i]);
+		if (account->observers.want_changes)
+			sweep_add(&account->sweep, &account->frequencies.items[i]);
+	}
 	account->frequencies.count = 0;
 }
 

@@ -45,22 +45,30 @@ static inline void advance_gpu(struct totals *totals, int64_t time_ns)
 	}
 }
 
+void totals_apply_load(struct totals *totals, const struct engine *engine, int64_t time_ns,
+		       struct load load)
+{
+	struct engine_totals *sums = totals_of(totals, engine);
+	int32_t busier = (load.state == STATE_BUSY) - (sums->load.state == STATE_BUSY),
+		selected_busier = load.selected_busy - sums->load.selected_busy;
+
+	advance_engine(totals, sums, time_ns);
+	sums->load = load;
+	if (!busier && !selected_busier)
+		return;
+	advance_gpu(totals, time_ns);
+	totals->gpu.all.engines += (uint32_t)busier;
+	totals->gpu.selected.engines += (uint32_t)selected_busier;
+}
+
 void totals_apply(struct totals *totals, const struct change *change)
 {
-	advance_gpu(totals, change->time_ns);
-	if (!change->engine) {
-		totals->gpu.mhz = change->mhz;
+	if (change->engine) {
+		totals_apply_load(totals, change->engine, change->time_ns, change->load);
 		return;
 	}
-
-	struct engine_totals *engine = totals_of(totals, change->engine);
-
-	advance_engine(totals, engine, change->time_ns);
-	totals->gpu.all.engines +=
-		(uint32_t)((change->load.state == STATE_BUSY) - (engine->load.state == STATE_BUSY));
-	totals->gpu.selected.engines +=
-		(uint32_t)(change->load.selected_busy - engine->load.selected_busy);
-	engine->load = change->load;
+	advance_gpu(totals, change->time_ns);
+	totals->gpu.mhz = change->mhz;
 }
 
 void totals_add_result(struct totals *totals, const struct engine *engine,

@@ -43,6 +43,8 @@ static inline struct engine_totals *totals_of(struct totals *totals, const struc
 }
 
 void totals_apply(struct totals *totals, const struct change *change);
+void totals_apply_load(struct totals *totals, const struct engine *engine, int64_t time_ns,
+		       struct load load);
 void totals_add_result(struct totals *totals, const struct engine *engine,
 		       const struct result *result);
 

@@ -17,6 +17,7 @@ static void grow(struct map *map)
 
 	map->entries = memory_zeroed(capacity * sizeof(*map->entries));
 	map->capacity = capacity;
+	map->shift = 64 - (uint32_t)__builtin_ctzll(capacity);
 	for (size_t i = 0; i < old.capacity; i++)
 		if (old.entries[i].value)
 			*map_probe(map, old.entries[i].a, old.entries[i].b) = old.entries[i];

@@ -13,13 +13,12 @@ struct map_entry {
 struct map {
 	struct map_entry *entries;
 	size_t capacity, count;
+	uint32_t shift; /* leaves as many of a hash's top bits as the capacity needs */
 };
 
 static inline size_t map_home(const struct map *map, uint64_t a, uint64_t b)
 {
-	uint64_t mixed = (a ^ a >> 29) * 0x9e3779b97f4a7c15U + b * 0xc2b2ae3d27d4eb4fU;
-
-	return (size_t)((mixed ^ mixed >> 32) * 0xd6e8feb86659fd93U >> 32) & (map->capacity - 1);
+	return (size_t)((a * 0x9e3779b97f4a7c15U + b * 0xc2b2ae3d27d4eb4fU) >> map->shift);
 }
 
 /* The key's entry, or the free one where it would go. The map must have a capacity. */

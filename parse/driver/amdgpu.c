@@ -12,7 +12,7 @@ static const struct key keys[] = {
 
 static bool decode_job(const struct fields *fields, struct catalog *catalog, struct event *event)
 {
-	if (!decode_name(fields, event) || !fields_text(fields, FIELD_RING).length)
+	if (!fields_have_name(fields) || !fields_text(fields, FIELD_RING).length)
 		return false;
 	event->engine = scheduler_engine(fields, catalog);
 	return true;

@@ -15,28 +15,28 @@ static const struct key vblank_keys[] = {
 
 /* As text, a mark's whole payload stands for this field. */
 static const struct key mark_keys[] = {
-	{ "buf", FIELD_VALUE, KEY_TEXT },
+	{ "buf", FIELD_TEXT, KEY_TEXT },
 	{ 0 },
 };
 
 static bool decode_fence(const struct fields *fields, struct catalog *catalog, struct event *event)
 {
 	(void)catalog;
-	return decode_name(fields, event);
+	(void)event;
+	return fields_have_name(fields);
 }
 
 static bool decode_vblank(const struct fields *fields, struct catalog *catalog, struct event *event)
 {
 	(void)catalog;
-	event->value = (uint32_t)fields_number(fields, FIELD_VALUE, 0);
-	event->seqno = (uint32_t)fields_number(fields, FIELD_SEQNO, 0);
+	(void)event;
 	return fields_have(fields, FIELD_BIT(FIELD_VALUE) | FIELD_BIT(FIELD_SEQNO));
 }
 
 static bool decode_mark(const struct fields *fields, struct catalog *catalog, struct event *event)
 {
 	const size_t longest = 1024;
-	struct span text = span_trim(fields_text(fields, FIELD_VALUE)), rest = text;
+	struct span text = span_trim(fields_text(fields, FIELD_TEXT)), rest = text;
 	struct span caller = span_take(&rest, ':');
 	uint64_t address;
 

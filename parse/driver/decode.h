@@ -11,12 +11,17 @@
 
 /* A printed pair, A:B, fills a field and the one after it. */
 enum field {
+	/* These are copied to the event as they are. A decoder may ask only whether they are there.
+	 */
 	FIELD_CTX,
 	FIELD_SEQNO,
+	FIELD_VALUE,
+	FIELD_HANDLE,
+
 	FIELD_CLASS,
 	FIELD_INSTANCE,
-	FIELD_HANDLE,
-	FIELD_VALUE,
+	FIELD_QUEUE,
+	FIELD_TEXT,
 	FIELD_DEVICE,
 	FIELD_RING,
 	FIELD_PORT,
@@ -25,6 +30,7 @@ enum field {
 	FIELD_COUNT,
 };
 
+#define COPIED_FIELDS (FIELD_HANDLE + 1)
 #define FIELD_BIT(field) (UINT32_C(1) << (field))
 
 struct fields {
@@ -91,11 +97,8 @@ static inline struct span fields_text(const struct fields *fields, enum field fi
 	return fields->present & FIELD_BIT(field) ? fields->text[field] : (struct span){ "", 0 };
 }
 
-/* Copies the request's name, and says whether the fields gave it. */
-static inline bool decode_name(const struct fields *fields, struct event *event)
+static inline bool fields_have_name(const struct fields *fields)
 {
-	event->ctx = fields_number(fields, FIELD_CTX, 0);
-	event->seqno = (uint32_t)fields_number(fields, FIELD_SEQNO, 0);
 	return fields_have(fields, FIELD_BIT(FIELD_CTX) | FIELD_BIT(FIELD_SEQNO));
 }
 
@@ -113,7 +116,14 @@ static inline bool decode_needs_task(const struct event_type *type)
 static inline bool decode_event(const struct event_type *type, const struct fields *fields,
 				struct catalog *catalog, struct event *event)
 {
-	*event = (struct event){ .kind = (uint8_t)type->kind, .flags = type->flags };
+	*event = (struct event){
+		.ctx = fields_number(fields, FIELD_CTX, 0),
+		.handle = fields_number(fields, FIELD_HANDLE, 0),
+		.seqno = (uint32_t)fields_number(fields, FIELD_SEQNO, 0),
+		.value = (uint32_t)fields_number(fields, FIELD_VALUE, 0),
+		.kind = (uint8_t)type->kind,
+		.flags = type->flags,
+	};
 	return type->decode(fields, catalog, event);
 }
 

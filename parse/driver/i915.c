@@ -21,12 +21,21 @@ static const struct driver i915 = {
 		"the driver reports an end promptly only while something waits for it",
 };
 
+#define ENGINE_KEYS                                                                        \
+	{ "dev", FIELD_DEVICE, KEY_NUMBER }, { "ring", FIELD_RING, KEY_NUMBER },           \
+		{ "engine", FIELD_CLASS, KEY_PAIR }, { "class", FIELD_CLASS, KEY_NUMBER }, \
+	{                                                                                  \
+		"instance", FIELD_INSTANCE, KEY_NUMBER                                     \
+	}
+
+static const struct key notify_keys[] = {
+	ENGINE_KEYS,
+	{ "seqno", FIELD_VALUE, KEY_NUMBER },
+	{ 0 },
+};
+
 static const struct key keys[] = {
-	{ "dev", FIELD_DEVICE, KEY_NUMBER },
-	{ "ring", FIELD_RING, KEY_NUMBER },
-	{ "engine", FIELD_CLASS, KEY_PAIR },
-	{ "class", FIELD_CLASS, KEY_NUMBER },
-	{ "instance", FIELD_INSTANCE, KEY_NUMBER },
+	ENGINE_KEYS,
 	{ "ctx", FIELD_CTX, KEY_NUMBER },
 	{ "seqno", FIELD_SEQNO, KEY_NUMBER },
 	{ "global", FIELD_VALUE, KEY_NUMBER },
@@ -108,12 +117,11 @@ static inline bool decode_engine(const struct fields *fields, enum numbering num
 static inline bool decode_step(const struct fields *fields, enum numbering numbering,
 			       struct catalog *catalog, struct event *event)
 {
-	event->value = (uint32_t)fields_number(fields, FIELD_VALUE, 0);
 	if (fields_number(fields, FIELD_PORT, 0))
 		event->flags |= EVENT_SECOND_PORT;
 	if (!fields_number(fields, FIELD_COMPLETED, 1))
 		event->flags |= EVENT_UNFINISHED;
-	return decode_name(fields, event) &&
+	return fields_have_name(fields) &&
 	       (event->kind != EVENT_IN || fields_have(fields, FIELD_BIT(FIELD_PORT))) &&
 	       decode_engine(fields, numbering, catalog, event);
 }
@@ -140,8 +148,7 @@ static bool decode_notify(const struct fields *fields, struct catalog *catalog, 
 	uint64_t key = fields_number(fields, FIELD_DEVICE, 0) << 32 | (uint32_t)ring;
 	bool newer = ring > 4 || catalog_find_engine(catalog, key, BY_RING);
 
-	event->value = (uint32_t)fields_number(fields, FIELD_SEQNO, 0);
-	return fields_have(fields, FIELD_BIT(FIELD_SEQNO)) &&
+	return fields_have(fields, FIELD_BIT(FIELD_VALUE)) &&
 	       decode_engine(fields, newer ? BY_RING : BY_GEM_RING, catalog, event);
 }
 
@@ -149,7 +156,7 @@ static bool decode_frequency(const struct fields *fields, struct catalog *catalo
 			     struct event *event)
 {
 	(void)catalog;
-	event->value = (uint32_t)fields_number(fields, FIELD_VALUE, 0);
+	(void)event;
 	return fields_have(fields, FIELD_BIT(FIELD_VALUE));
 }
 
@@ -170,7 +177,7 @@ const struct event_type i915_events[] = {
 	STEP("wait_begin", EVENT_WAIT_BEGIN),
 	STEP("wait_end", EVENT_WAIT_END),
 	{ "i915", "i915_request_guc_submit", EVENT_ACTIVITY, 0, keys, decode_request },
-	{ "i915", "intel_engine_notify", EVENT_NOTIFY, 0, keys, decode_notify },
+	{ "i915", "intel_engine_notify", EVENT_NOTIFY, 0, notify_keys, decode_notify },
 	{ "i915", "intel_gpu_freq_change", EVENT_FREQUENCY, 0, frequency_keys, decode_frequency },
 	{ 0 },
 };

@@ -39,10 +39,9 @@ static bool decode_job(const struct fields *fields, struct catalog *catalog, str
 
 	if (by_handle != fields_have(fields, FIELD_BIT(FIELD_HANDLE)))
 		return false;
-	event->handle = fields_number(fields, FIELD_HANDLE, 0);
 	if (event->kind == EVENT_SIGNAL)
-		return by_handle || decode_name(fields, event);
-	if (!decode_name(fields, event) || !fields_text(fields, FIELD_RING).length)
+		return by_handle || fields_have_name(fields);
+	if (!fields_have_name(fields) || !fields_text(fields, FIELD_RING).length)
 		return false;
 	if (!xe_claim_ring(fields, catalog, event))
 		event->engine = scheduler_engine(fields, catalog);

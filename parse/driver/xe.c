@@ -41,7 +41,7 @@ static const struct key job_keys[] = {
 	{ "seqno", FIELD_SEQNO, KEY_NUMBER },
 	{ "gt", FIELD_TILE, KEY_NUMBER },
 	{ "gt_id", FIELD_TILE, KEY_NUMBER },
-	{ "guc_id", FIELD_VALUE, KEY_NUMBER },
+	{ "guc_id", FIELD_QUEUE, KEY_NUMBER },
 	{ 0 },
 };
 
@@ -109,7 +109,6 @@ static bool decode_queue(const struct fields *fields, struct catalog *catalog, s
 	if (!fields_have(fields, FIELD_BIT(FIELD_CLASS) | FIELD_BIT(FIELD_INSTANCE) |
 					 FIELD_BIT(FIELD_VALUE)))
 		return false;
-	event->value = (uint32_t)fields->number[FIELD_VALUE];
 	event->engine = engine_of(catalog, fields_text(fields, FIELD_DEVICE),
 				  (uint8_t)fields->number[FIELD_CLASS],
 				  (uint32_t)fields->number[FIELD_INSTANCE],
@@ -122,13 +121,11 @@ static bool decode_job(const struct fields *fields, struct catalog *catalog, str
 	uint32_t needed = FIELD_BIT(FIELD_HANDLE) | FIELD_BIT(FIELD_SEQNO);
 
 	if (!fields_have(fields,
-			 event->kind == EVENT_SIGNAL ? needed : needed | FIELD_BIT(FIELD_VALUE)))
+			 event->kind == EVENT_SIGNAL ? needed : needed | FIELD_BIT(FIELD_QUEUE)))
 		return false;
-	event->handle = fields->number[FIELD_HANDLE];
 	if (event->kind == EVENT_SIGNAL)
 		return true;
-	event->seqno = (uint32_t)fields->number[FIELD_SEQNO];
-	event->value = (uint32_t)fields->number[FIELD_VALUE];
+	event->value = (uint32_t)fields->number[FIELD_QUEUE];
 	event->ctx = fields_number(fields, FIELD_TILE, 0) << 32 | event->value;
 	event->engine = engine_of(catalog, fields_text(fields, FIELD_DEVICE), NO_CLASS, 0, 0);
 	return true;

@@ -27,13 +27,11 @@ static struct head *learn_head(struct layouts *layouts, const struct header *hea
 	const char *point = memchr(header->time.at, '.', header->time.length);
 	struct span text = span_between(start, header->payload.at);
 	size_t fraction_digits = (size_t)(time_colon - point) - 1;
-	uint64_t key[2];
 
 	if ((fraction_digits != 6 && fraction_digits != 9) || text.length > STENCIL_BYTES)
 		return NULL;
-	head_key(time_colon, header->payload.at - 1, key);
-
-	struct head *head = map_obtain(&layouts->heads, key[0], key[1], sizeof(*head));
+	struct head *head = map_obtain(
+		&layouts->heads, head_key(time_colon, header->payload.at - 1), 0, sizeof(*head));
 
 	/* Its layouts are filed under it, so a head cannot pass to another event. */
 	if (head->event && head->event != event)
@@ -81,19 +79,32 @@ static void keep_punctuation(struct stencil *stencil, struct span text)
 			allow(stencil, i, 1, (uint8_t)text.at[i], (uint8_t)text.at[i]);
 }
 
-static bool is_short_decimal(const struct site *site)
+static bool make_plain(struct layout *layout, const struct event_type *type)
 {
-	return site->base == 10 && site->text.length <= 8;
+	size_t digits = 0;
+
+	for (const struct slot *slot = layout->slots; slot < layout->slots + layout->count;
+	     slot++) {
+		if (slot->base != 10 || slot->field == FIELD_HANDLE ||
+		    slot->length > (slot->field < COPIED_FIELDS ? 8 : SELECTOR_DIGITS - digits))
+			return false;
+		if (slot->field < COPIED_FIELDS) {
+			layout->copied_ends[slot->field] = (uint8_t)(slot->offset + slot->length);
+			layout->copied_masks[slot->field] = digits_mask(slot->length);
+		}
+		for (uint8_t i = 0; slot->field >= COPIED_FIELDS && i < slot->length; i++)
+			layout->selector_offsets[digits++] = (uint8_t)(slot->offset + i);
+	}
+	/* A job's decoder may derive more than the engine and the flags. */
+	return !(type->flags & EVENT_JOB);
 }
 
-static void add_slots(struct layout *layout, struct span text, const struct payload *payload,
-		      bool short_decimals)
+static void add_slots(struct layout *layout, struct span text, const struct payload *payload)
 {
 	for (uint8_t field = 0; field < FIELD_COUNT; field++) {
 		const struct site *site = &payload->sites[field];
 
-		if (!fields_have(&payload->fields, FIELD_BIT(field)) ||
-		    is_short_decimal(site) != short_decimals)
+		if (!fields_have(&payload->fields, FIELD_BIT(field)))
 			continue;
 
 		struct slot slot = { field, (uint8_t)(site->text.at - text.at),
@@ -108,9 +119,10 @@ static void add_slots(struct layout *layout, struct span text, const struct payl
 	}
 }
 
-static void learn_payload(struct layouts *layouts, const struct head *head, struct span text,
-			  const struct payload *payload)
+static void learn_payload(struct layouts *layouts, const struct head *head,
+			  const struct header *header, const struct payload *payload)
 {
+	struct span text = header->payload;
 	uint64_t spaces = 0;
 
 	if (text.length >= STENCIL_BYTES)
@@ -118,17 +130,16 @@ static void learn_payload(struct layouts *layouts, const struct head *head, stru
 	for (size_t i = 0; i < 64 && i < text.length; i++)
 		spaces |= (uint64_t)(text.at[i] == ' ') << i;
 
-	struct layout *layout = map_obtain(&layouts->payloads, (uintptr_t)head,
-					   payload_key(spaces, text.length), sizeof(*layout));
+	struct layout *layout =
+		map_obtain(&layouts->payloads, head_key(span_end(header->time), text.at - 1),
+			   payload_key(spaces, text.length), sizeof(*layout));
 
-	layout->present = payload->fields.present;
-	layout->count = 0;
+	*layout = (struct layout){ .head = head, .present = payload->fields.present };
 	copy_literally(&layout->stencil, text);
 	loosen_values(&layout->stencil, text);
 	keep_punctuation(&layout->stencil, text);
-	add_slots(layout, text, payload, true);
-	layout->short_count = layout->count;
-	add_slots(layout, text, payload, false);
+	add_slots(layout, text, payload);
+	layout->plain = make_plain(layout, head->type);
 }
 
 void layouts_learn(struct layouts *layouts, const struct header *header, struct event_count *event,
@@ -145,7 +156,7 @@ void layouts_learn(struct layouts *layouts, const struct header *header, struct 
 		return;
 	head->type = event->type;
 	head->needs_task = decode_needs_task(event->type);
-	learn_payload(layouts, head, header->payload, payload);
+	learn_payload(layouts, head, header, payload);
 }
 
 void layouts_learn_task(struct layouts *layouts, struct span text, const struct task *task)

@@ -11,6 +11,8 @@
 
 #define STENCIL_BYTES 256
 #define STENCIL_STEP 64
+#define SELECTOR_DIGITS 4
+#define PROTOTYPES 32
 
 /* A head starts this far before the colon that ends the time. */
 #define HEAD_LEAD 11
@@ -30,14 +32,30 @@ struct head {
 	struct stencil stencil;
 };
 
+/* A decoded event, good for any line of its layout that has the same selector. */
+struct prototype {
+	uint64_t selector;
+	uint16_t engine;
+	uint8_t flags;
+};
+
 struct layout {
+	const struct head *head;
 	uint32_t present;
-	/* Decimals of up to eight digits come first, as they take the quick way. */
-	uint8_t short_count, count;
+	uint8_t count;
 	struct slot {
 		uint8_t field, offset, length, base;
 	} slots[FIELD_COUNT];
+	/*
+	 * In a plain layout the copied fields are decimals of up to eight digits, and all else that
+	 * a decoder reads is in a few single digits. Those make the selector, and are rarely
+	 * decoded.
+	 */
+	bool plain;
+	uint8_t selector_offsets[SELECTOR_DIGITS], copied_ends[FIELD_HANDLE];
+	uint64_t copied_masks[FIELD_HANDLE];
 	struct stencil stencil;
+	struct prototype prototypes[PROTOTYPES];
 };
 
 struct known_task {
@@ -59,18 +77,23 @@ static inline uint64_t load_word(const char *at)
 	return word;
 }
 
+/* Leaves the values of the last `length` digits of a word, 1 to 8. */
+static inline uint64_t digits_mask(uint32_t length)
+{
+	return UINT64_C(0x0f0f0f0f0f0f0f0f) << (64 - 8 * length);
+}
+
 /* The last 16 bytes of the name, without any of the time. */
-static inline void head_key(const char *time_colon, const char *name_colon, uint64_t key[2])
+static inline uint64_t head_key(const char *time_colon, const char *name_colon)
 {
 	size_t length = (size_t)(name_colon - time_colon);
+	uint64_t last = load_word(name_colon - 8), before = load_word(name_colon - 16);
 
-	key[0] = load_word(name_colon - 8);
-	key[1] = load_word(name_colon - 16);
 	if (length < 16) {
-		key[0] >>= length < 8 ? 64 - 8 * length : 0;
-		key[1] = length > 8 ? key[1] >> (128 - 8 * length) : 0;
+		last >>= length < 8 ? 64 - 8 * length : 0;
+		before = length > 8 ? before >> (128 - 8 * length) : 0;
 	}
-	key[1] += length;
+	return last + (before ^ before >> 32) * 0x9e3779b97f4a7c15U + length;
 }
 
 /* `spaces` has a bit for each space among the payload's first 64 bytes. */

@@ -128,8 +128,8 @@ static bool read_payload(struct line_reader *reader, const struct header *header
 			 struct event_count *event, bool terminated, struct payload *payload)
 {
 	if (event->type->kind == EVENT_MARK) {
-		payload->fields.present = FIELD_BIT(FIELD_VALUE);
-		payload->fields.text[FIELD_VALUE] = header->payload;
+		payload->fields.present = FIELD_BIT(FIELD_TEXT);
+		payload->fields.text[FIELD_TEXT] = header->payload;
 		return true;
 	}
 	if (!span_trim(header->payload).length)

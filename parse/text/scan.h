@@ -12,6 +12,7 @@ struct scan {
 	int64_t time_ns;       /* of the last event */
 	uint64_t seconds_text; /* the 8 bytes before the last decimal point, if they held all of it
 				*/
+	size_t seconds_digits;
 	int64_t seconds_ns;
 };
 

@@ -5,6 +5,9 @@
  *   next_colon_space(at, end)  the next ": ", or anything from `end` on
  *   find_spaces(at)            a bit for each space in 64 bytes
  *   fits(stencil, at)
+ *
+ * Lines are first outlined, many at a time, and then read. Outlining has no branch that depends on
+ * the event, so the processor works on several lines at once; reading has, but resolves it early.
  */
 #ifndef PARSE_TEXT_SCAN_LOOP_H
 #define PARSE_TEXT_SCAN_LOOP_H
@@ -12,28 +15,33 @@
 #include "parse/base/units.h"
 #include "parse/text/scan.h"
 
-/* The `length` digits, 1 to 8, that end at `end`: pairs, then fours, then all, by multiplying. */
-static inline uint64_t digits_before(const char *end, uint32_t length)
+#define MOST_OUTLINES 64
+
+struct outline {
+	const char *start, *end, *next;	     /* `end` leaves out the line's ending */
+	const char *time_colon, *name_colon; /* from `end` on if the line lacks them */
+	uint64_t head_key, payload_key;
+};
+
+/* The digits that the mask leaves of the word before `end`: pairs, fours, then all, by multiplying.
+ */
+static inline uint64_t digits_before(const char *end, uint64_t mask)
 {
-	uint64_t word = load_word(end - 8) & UINT64_C(0x0f0f0f0f0f0f0f0f) << (64 - 8 * length);
+	uint64_t word = load_word(end - 8) & mask;
 
 	word = (word * (10 * 256 + 1) >> 8) & UINT64_C(0x00ff00ff00ff00ff);
 	word = (word * (100 * 65536 + 1) >> 16) & UINT64_C(0x0000ffff0000ffff);
 	return word * ((UINT64_C(10000) << 32) + 1) >> 32;
 }
 
-static inline const char *start_of_digits(const char *line, const char *end)
-{
-	while (end > line && is_digit(end[-1]))
-		end--;
-	return end;
-}
-
 static bool read_seconds(struct scan *scan, const char *line, const char *point)
 {
-	const char *start = start_of_digits(line, point);
+	const char *start = point;
 
+	while (start > line && is_digit(start[-1]))
+		start--;
 	scan->seconds_text = 0;
+	scan->seconds_digits = (size_t)(point - start);
 	if ((start > line && start[-1] != ' ') ||
 	    !units_read_decimal(span_between(start, point), NS_PER_S, &scan->seconds_ns))
 		return false;
@@ -45,116 +53,173 @@ static bool read_seconds(struct scan *scan, const char *line, const char *point)
 static inline int64_t read_fraction(const struct head *head, const char *colon)
 {
 	if (head->fraction_digits == 6)
-		return (int64_t)digits_before(colon, 6) * NS_PER_US;
-	return (colon[-9] - '0') * (NS_PER_S / 10) + (int64_t)digits_before(colon, 8);
+		return (int64_t)digits_before(colon, digits_mask(6)) * NS_PER_US;
+	return (colon[-9] - '0') * (NS_PER_S / 10) + (int64_t)digits_before(colon, digits_mask(8));
 }
 
-static inline const struct head *find_head(const struct scan *scan, const char *time_colon,
-					   const char *name_colon)
+static bool decode_slots(const struct scan *scan, const struct layout *layout, const char *payload,
+			 struct event *event)
 {
-	uint64_t key[2];
+	struct fields fields;
 
-	head_key(time_colon, name_colon, key);
+	fields.present = layout->present;
+	for (const struct slot *slot = layout->slots; slot < layout->slots + layout->count;
+	     slot++) {
+		struct span value = { payload + slot->offset, slot->length };
 
-	const struct head *head = map_get(&scan->layouts.heads, key[0], key[1]);
-
-	return head && fits(&head->stencil, time_colon - HEAD_LEAD) ? head : NULL;
-}
-
-static inline bool read_fields(const struct scan *scan, const struct head *head, struct span text,
-			       struct fields *fields)
-{
-	const struct layout *layout = map_get(&scan->layouts.payloads, (uintptr_t)head,
-					      payload_key(find_spaces(text.at), text.length));
-
-	if (!layout || layout->stencil.length != text.length || !fits(&layout->stencil, text.at))
-		return false;
-
-	const struct slot *slot = layout->slots;
-
-	fields->present = layout->present;
-	for (; slot < layout->slots + layout->short_count; slot++)
-		fields->number[slot->field] =
-			digits_before(text.at + slot->offset + slot->length, slot->length);
-	for (; slot < layout->slots + layout->count; slot++) {
-		struct span value = { text.at + slot->offset, slot->length };
-
-		fields->text[slot->field] = value;
-		if (slot->base && !span_to_number(value, slot->base, &fields->number[slot->field]))
+		fields.text[slot->field] = value;
+		if (slot->base == 10 && slot->length <= 8)
+			fields.number[slot->field] =
+				digits_before(span_end(value), digits_mask(slot->length));
+		else if (slot->base &&
+			 !span_to_number(value, slot->base, &fields.number[slot->field]))
 			return false;
 	}
+	return decode_event(layout->head->type, &fields, &scan->trace->catalog, event);
+}
+
+static inline bool decode_plain(const struct scan *scan, struct layout *layout, const char *payload,
+				struct event *event)
+{
+	const uint8_t *bytes = (const uint8_t *)payload, *offsets = layout->selector_offsets;
+	uint32_t digits = bytes[offsets[0]] | bytes[offsets[1]] << 8 | bytes[offsets[2]] << 16 |
+			  (uint32_t)bytes[offsets[3]] << 24;
+	struct prototype *prototype =
+		&layout->prototypes[digits * UINT32_C(0x9e3779b1) / (UINT32_MAX / PROTOTYPES + 1)];
+	/* A new engine may change what a decoder makes of the same digits. */
+	uint64_t selector = (uint64_t)scan->trace->catalog.engines_by_key.count << 32 | digits;
+
+	if (prototype->selector != selector) {
+		if (!decode_slots(scan, layout, payload, event))
+			return false;
+		*prototype = (struct prototype){ selector, event->engine, event->flags };
+	}
+	event->ctx = digits_before(payload + layout->copied_ends[FIELD_CTX],
+				   layout->copied_masks[FIELD_CTX]);
+	event->seqno = (uint32_t)digits_before(payload + layout->copied_ends[FIELD_SEQNO],
+					       layout->copied_masks[FIELD_SEQNO]);
+	event->value = (uint32_t)digits_before(payload + layout->copied_ends[FIELD_VALUE],
+					       layout->copied_masks[FIELD_VALUE]);
+	event->handle = 0;
+	event->engine = prototype->engine;
+	event->kind = (uint8_t)layout->head->type->kind;
+	event->flags = prototype->flags;
 	return true;
 }
 
-static inline bool read_event(struct scan *scan, const struct head *head, const char *line,
-			      const char *time_colon, struct span payload, struct event *event)
+static inline bool read_event(struct scan *scan, struct layout *layout, const struct outline *line,
+			      struct event *event)
 {
-	const char *point = time_colon - head->fraction_digits - 1;
+	const struct head *head = layout->head;
+	const char *point = line->time_colon - head->fraction_digits - 1,
+		   *payload = line->name_colon + 1;
 	const struct known_task *known = NULL;
-	struct fields fields;
 
-	if ((load_word(point - 8) != scan->seconds_text && !read_seconds(scan, line, point)) ||
-	    !read_fields(scan, head, payload, &fields))
+	if (layout->stencil.length != line->end - payload ||
+	    !fits(&head->stencil, line->time_colon - HEAD_LEAD) ||
+	    !fits(&layout->stencil, payload) ||
+	    (load_word(point - 8) != scan->seconds_text && !read_seconds(scan, line->start, point)))
 		return false;
 	if (head->needs_task) {
 		known = map_get(&scan->layouts.tasks,
-				span_hash(span_between(line, start_of_digits(line, point))), 0);
+				span_hash(span_between(line->start, point - scan->seconds_digits)),
+				0);
 		if (!known)
 			return false;
 	}
-	if (!decode_event(head->type, &fields, &scan->trace->catalog, event))
+	if (!(layout->plain ? decode_plain(scan, layout, payload, event)
+			    : decode_slots(scan, layout, payload, event)))
 		return false;
-	event->time_ns = scan->time_ns = scan->seconds_ns + read_fraction(head, time_colon);
+	event->time_ns = scan->time_ns = scan->seconds_ns + read_fraction(head, line->time_colon);
 	event->task = known ? known->task : NULL;
-	return true;
-}
-
-static inline bool scan_line(struct scan *scan, const char *line, const char *end,
-			     struct batch *batch)
-{
-	const char *time_colon = next_colon_space(line, end);
-
-	/* trace-cmd may put the name of an instance first. */
-	if (time_colon < end && (time_colon - line < 8 || !is_digit(time_colon[-6])))
-		time_colon = next_colon_space(time_colon + 2, end);
-	/* An empty line, or a frame of a call chain. */
-	if (time_colon >= end)
-		return line == end || (line[0] == '\t' && end[-1] == ')');
-
-	const char *name_colon = next_colon_space(time_colon + 2, end);
-	const struct head *head = name_colon < end ? find_head(scan, time_colon, name_colon) : NULL;
-
-	if (!head)
-		return false;
-	if (head->type) {
-		if (!read_event(scan, head, line, time_colon, span_between(name_colon + 1, end),
-				&batch->events[batch->count]))
-			return false;
-		batch->count++;
-	} else if (end[-1] == ':') {
-		return false; /* perhaps perf's "Warning:" broke into the line */
-	}
 	head->event->count++;
 	return true;
 }
 
+static inline bool skip_line(const struct scan *scan, const struct outline *line)
+{
+	/* An empty line, or a frame of a call chain. */
+	if (line->time_colon >= line->end)
+		return line->start == line->end || (line->start[0] == '\t' && line->end[-1] == ')');
+
+	const struct head *head = line->name_colon < line->end
+					  ? map_get(&scan->layouts.heads, line->head_key, 0)
+					  : NULL;
+
+	/* A last colon may be that of perf's "Warning:", breaking into the line. */
+	if (!head || head->type || !fits(&head->stencil, line->time_colon - HEAD_LEAD) ||
+	    line->end[-1] == ':')
+		return false;
+	head->event->count++;
+	return true;
+}
+
+/* Returns how many whole lines there are, up to `most`. */
+static inline size_t outline_lines(const struct source *source, struct outline *lines, size_t most)
+{
+	const char *start = source->next, *limit = source->end;
+
+	for (size_t count = 0; count < most; count++) {
+		const char *newline = next_newline(start),
+			   *end = newline - (newline > start && newline[-1] == '\r');
+		const char *time_colon = next_colon_space(start, end);
+
+		if (newline == limit)
+			return count;
+		/* trace-cmd may put the name of an instance first. */
+		if (time_colon < end && (time_colon - start < 8 || !is_digit(time_colon[-6])))
+			time_colon = next_colon_space(time_colon + 2, end);
+
+		const char *name_colon = next_colon_space(time_colon + 2, end);
+
+		lines[count] =
+			(struct outline){ start, end, newline + 1, time_colon, name_colon, 0, 0 };
+		if (name_colon < end) {
+			lines[count].head_key = head_key(time_colon, name_colon);
+			lines[count].payload_key = payload_key(find_spaces(name_colon + 1),
+							       (size_t)(end - name_colon - 1));
+		}
+		start = newline + 1;
+	}
+	return most;
+}
+
+/* Returns how many it could read. */
+static inline size_t read_lines(struct scan *scan, const struct outline *lines, size_t count,
+				struct batch *batch)
+{
+	struct event *event = batch->events + batch->count;
+	size_t done = 0;
+
+	for (; done < count; done++) {
+		struct layout *layout = map_get(&scan->layouts.payloads, lines[done].head_key,
+						lines[done].payload_key);
+
+		if (layout ? !read_event(scan, layout, &lines[done], event)
+			   : !skip_line(scan, &lines[done]))
+			break;
+		event += layout != NULL;
+	}
+	batch->count = (size_t)(event - batch->events);
+	return done;
+}
+
 static inline void scan_lines(struct scan *scan, struct batch *batch)
 {
-	const char *line = scan->source->next, *limit = scan->source->end;
-	uint64_t lines = 0;
+	struct outline lines[MOST_OUTLINES];
 
-	while (batch->count < BATCH_EVENTS) {
-		const char *newline = next_newline(line);
+	/* It starts with few, as those after a line that cannot be read were outlined in vain. */
+	for (size_t most = 2;; most = most < MOST_OUTLINES ? most * 2 : most) {
+		size_t room = BATCH_EVENTS - batch->count;
+		size_t count = outline_lines(scan->source, lines, room < most ? room : most);
+		size_t done = read_lines(scan, lines, count, batch);
 
-		if (newline == limit ||
-		    !scan_line(scan, line, newline - (newline > line && newline[-1] == '\r'),
-			       batch))
-			break;
-		line = newline + 1;
-		lines++;
+		if (done)
+			scan->source->next += lines[done - 1].next - scan->source->next;
+		scan->trace->lines += done;
+		if (!count || done < count)
+			return;
 	}
-	scan->source->next += line - scan->source->next;
-	scan->trace->lines += lines;
 }
 
 #endif
