@@ -5,7 +5,7 @@ PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
 DATADIR ?= $(PREFIX)/share
 PKG_CONFIG ?= pkg-config
-CFLAGS ?= -O2 -g -flto=auto
+CFLAGS ?= -O3 -g -flto=auto
 # Another BUILD folder holds another kind of build, such as one with sanitizers.
 BUILD ?= build
 PROGRAM ?= trace2stats

@@ -34,6 +34,8 @@ static void stake(struct account *account, struct request *request)
 
 	occupancy_leave_line(request);
 	occupancy_set_phase(account, request, PHASE_NONE);
+	/* The sweep needs a change at the claim's start, to fill from. */
+	request->engine->counts_changed = true;
 	claim->request = request;
 	claim->since_ns = account->now_ns;
 	read_idle(account, request->engine, claim->idle_ns);

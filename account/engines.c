@@ -56,10 +56,17 @@ static void add_engine(struct engines *engines, const struct engine_info *info)
 
 void engines_see_new_kind(struct account *account, const struct event *event)
 {
-	const struct engine *engine = &account->engines.all[event->engine];
+	struct engines *engines = &account->engines;
+	const struct engine *engine = &engines->all[event->engine];
+	bool echo = event->flags & EVENT_ECHO;
 
+	engines->kinds_seen[event->engine][echo] |= EVENT_BIT(event->kind);
+	if (!event_names_engine(event->kind))
+		return;
+	engines->has_echoes |= echo;
+	engines->has_scheduler_runs |= !echo && event->kind == EVENT_RUN;
 	if (!engine->info)
-		add_engine(&account->engines, &account->catalog->engines[event->engine]);
+		add_engine(engines, &account->catalog->engines[event->engine]);
 
 	struct device *device = engine->device;
 

@@ -10,6 +10,8 @@ struct engines {
 	struct engine
 		all[MAX_ENGINES]; /* by the catalog's index; `info` is NULL until it is seen */
 	struct device devices[MAX_ENGINES];
+	uint32_t kinds_seen[MAX_ENGINES]
+			   [2]; /* as the scheduler's or the only events, and as echoes */
 	size_t count;
 	bool several_gpus;
 	bool has_scheduler_runs, has_echoes;
@@ -24,15 +26,8 @@ void engines_see_new_kind(struct account *account, const struct event *event);
 static inline void engines_see_event(struct account *account, struct engines *engines,
 				     const struct event *event)
 {
-	const struct engine *engine = &engines->all[event->engine];
-
-	if (event->flags & EVENT_JOB) {
-		engines->has_echoes |= (event->flags & EVENT_ECHO) && event->kind != EVENT_SIGNAL;
-		engines->has_scheduler_runs |=
-			!(event->flags & EVENT_ECHO) && event->kind == EVENT_RUN;
-	}
-	if (event_names_engine(event->kind) &&
-	    (!engine->info || !device_has(engine->device, event->kind)))
+	if (!(engines->kinds_seen[event->engine][!!(event->flags & EVENT_ECHO)] &
+	      EVENT_BIT(event->kind)))
 		engines_see_new_kind(account, event);
 }
 

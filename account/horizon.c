@@ -6,7 +6,6 @@
 #include "account/track.h"
 
 #define RING_ENTRIES 32768
-#define PREFETCH_EVENTS 12
 #define CACHE_LINE_BYTES 64
 #define LIVE_REORDER_NS (300 * NS_PER_MS)
 #define LIVE_EVIDENCE_NS (1500 * NS_PER_MS)
@@ -89,21 +88,20 @@ static inline void identify_next(struct account *account)
 	horizon->identified++;
 }
 
+/* A request leaves the cache between its two looks, so each fetches the one after it. */
+static inline void prefetch(const struct request *request)
+{
+#pragma GCC unroll 8
+	for (size_t offset = 0; offset < sizeof(*request); offset += CACHE_LINE_BYTES)
+		__builtin_prefetch((const char *)request + offset);
+}
+
 static inline void account_next(struct account *account)
 {
-	struct horizon *horizon = &account->horizon;
-	struct ring_entry *entry = entry_at(horizon, horizon->accounted++);
+	struct ring_entry *entry = entry_at(&account->horizon, account->horizon.accounted++);
 
-	/* A request has left the cache between its two looks. */
-	if (horizon->accounted + PREFETCH_EVENTS < horizon->identified) {
-		const char *soon =
-			(const char *)entry_at(horizon, horizon->accounted + PREFETCH_EVENTS)
-				->request;
-
-		for (size_t offset = 0; offset < sizeof(struct request); offset += CACHE_LINE_BYTES)
-			__builtin_prefetch(soon ? soon + offset : soon);
-	}
-
+	if (entry->event.kind == EVENT_ADD && entry->request && entry->request->next_added)
+		prefetch(entry->request->next_added);
 	track_event(account, &entry->event, entry->request);
 	if (entry->request)
 		identify_let_go(&account->identities, entry->request);
@@ -124,14 +122,24 @@ void horizon_feed(struct account *account, const struct batch *batch)
 {
 	struct horizon *horizon = &account->horizon;
 
-	for (const struct event *event = batch->events; event < batch->events + batch->count;
-	     event++) {
-		engines_see_event(account, &account->engines, event);
-		if (event->time_ns < horizon->newest_ns) {
-			insert_earlier(account, *event);
-		} else {
-			horizon->newest_ns = event->time_ns;
-			entry_at(horizon, horizon->entered++)->event = *event;
+	const struct event *event = batch->events, *end = event + batch->count;
+
+	while (event < end) {
+		/* In locals, which the stores to the ring cannot alias. */
+		struct ring_entry *ring = horizon->ring;
+		uint64_t entered = horizon->entered;
+		int64_t newest_ns = horizon->newest_ns;
+
+		for (; event < end && event->time_ns >= newest_ns; event++) {
+			engines_see_event(account, &account->engines, event);
+			newest_ns = event->time_ns;
+			ring[entered++ % RING_ENTRIES].event = *event;
+		}
+		horizon->entered = entered;
+		horizon->newest_ns = newest_ns;
+		if (event < end) {
+			engines_see_event(account, &account->engines, event);
+			insert_earlier(account, *event++);
 		}
 	}
 	advance(account, REORDER_EVENTS, EVIDENCE_EVENTS);

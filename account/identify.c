@@ -151,6 +151,9 @@ static struct request *create(struct account *account, const struct event *event
 		.handle = event->handle,
 		.ahead.next_in_ns = UNKNOWN,
 	};
+	if (identities->newest)
+		identities->newest->next_added = request;
+	identities->newest = request;
 	if (request->by_handle) {
 		map_put(&identities->by_handle, event->handle, 0, request);
 	} else {

@@ -12,7 +12,7 @@ struct identities {
 	struct request **by_name;
 	size_t name_chains;
 	ARRAY(struct request *) blocks;
-	struct request *spare;
+	struct request *spare, *newest;
 	uint32_t slots;
 	uint64_t numbers, ordinals, turns;
 };

@@ -96,7 +96,7 @@ struct engine {
 	struct request_list numbered; /* by engine-wide seqno */
 	struct request *saving;	      /* done, but still in its port */
 	struct request *occupant;
-	bool occupant_saves;
+	bool occupant_saves, counts_changed;
 	int64_t occupied_ns, held_ns, longest_save_ns;
 	uint32_t ready, blocked, selected_ready, selected_blocked, waiting;
 	struct {
@@ -175,8 +175,9 @@ struct request {
 	TAILQ_ENTRY(request) context_link, line_link, number_link;
 	struct claim *claim;
 	struct open_wait *waits;
-	struct request *next_name;   /* or the next spare one */
-	const struct device *device; /* with `ctx` and `handle`, as its first event gave it */
+	const struct request *next_added; /* only a hint for the cache: it may be gone */
+	struct request *next_name;	  /* or the next spare one */
+	const struct device *device;	  /* with `ctx` and `handle`, as its first event gave it */
 	uint64_t ctx, handle;
 	const struct task *runner;
 	struct {

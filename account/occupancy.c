@@ -40,6 +40,7 @@ void occupancy_set_phase(struct account *account, struct request *request, enum 
 		phase = PHASE_NONE;
 	if (phase == request->phase)
 		return;
+	request->engine->counts_changed = true;
 	count(request, UINT32_MAX);
 	request->phase = (uint8_t)phase;
 	count(request, 1);
@@ -65,17 +66,17 @@ void occupancy_move(struct account *account, struct request *request, struct eng
 	struct engine *previous = request->engine;
 	enum phase phase = request->phase;
 	bool in_line = request->in_line || request->claim;
-	uint32_t waiting = waits_count_selected(request);
+	int32_t waiting = (int32_t)waits_count_selected(request);
 
 	claims_drop(account, request);
 	occupancy_set_phase(account, request, PHASE_NONE);
 	occupancy_leave_line(request);
 	notify_expect(request, 0);
-	previous->waiting -= waiting;
+	occupancy_count_waits(previous, -waiting);
 	request->engine = engine;
 	occupancy_update(account, previous);
 	request->client = clients_obtain(account, request->task, engine);
-	engine->waiting += waiting;
+	occupancy_count_waits(engine, waiting);
 	occupancy_set_phase(account, request, in_line ? PHASE_READY : phase);
 	if (in_line)
 		occupancy_join_line(request);
@@ -148,6 +149,9 @@ void occupancy_update(struct account *account, struct engine *engine)
 
 	if (occupant != engine->occupant || (occupant != holder) != engine->occupant_saves)
 		change_occupant(account, engine, occupant, occupant != holder);
+	else if (!engine->counts_changed)
+		return;
+	engine->counts_changed = false;
 	if (!engine->selected)
 		return;
 

@@ -12,6 +12,12 @@ void occupancy_join_line(struct request *request);
 void occupancy_leave_line(struct request *request);
 void occupancy_move(struct account *account, struct request *request, struct engine *engine);
 
+static inline void occupancy_count_waits(struct engine *engine, int32_t more)
+{
+	engine->waiting += (uint32_t)more;
+	engine->counts_changed = true;
+}
+
 void occupancy_update(struct account *account, struct engine *engine);
 void occupancy_note_frequency(struct account *account, int64_t time_ns, uint32_t mhz);
 void occupancy_apply_frequencies(struct account *account);

@@ -4,6 +4,7 @@
 
 #include "account/account.h"
 #include "account/clients.h"
+#include "account/occupancy.h"
 
 /* Bounds the search, and the memory, when ends of waits are missing. */
 #define MAX_WAITS_ON_REQUEST 1024
@@ -33,7 +34,7 @@ static void remove_wait(struct account *account, struct request *request, struct
 {
 	struct open_wait *open = *link;
 
-	request->engine->waiting -= open->selected;
+	occupancy_count_waits(request->engine, -open->selected);
 	*link = open->next;
 	open->next = account->spare_waits;
 	account->spare_waits = open;
@@ -88,7 +89,7 @@ void waits_begin(struct account *account, struct request *request, const struct 
 				    request->waits };
 	request->waits = open;
 	request->references++;
-	request->engine->waiting += open->selected;
+	occupancy_count_waits(request->engine, open->selected);
 }
 
 void waits_end(struct account *account, struct request *request, const struct task *task)

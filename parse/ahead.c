@@ -5,7 +5,7 @@
 #include <sched.h>
 #include <stdlib.h>
 
-#define BATCHES 16
+#define BATCHES 8
 #define STACK_BYTES ((size_t)1 << 20)
 
 struct ahead {

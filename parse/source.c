@@ -10,6 +10,7 @@
 #include "parse/base/scratch.h"
 #include "parse/base/system.h"
 #include "parse/base/units.h"
+#include "parse/mapping.h"
 #include "parse/unpack.h"
 
 /* Small enough to stay in the processor's cache between the kernel's copy and our scan. */
@@ -57,12 +58,40 @@ static void start_over(struct source *source, uint64_t offset)
 	source->finished = false;
 }
 
+/* Moves the mapped stretch on, to start with the unread bytes. False if the rest must be read. */
+static bool map_more(struct source *source)
+{
+	uint64_t offset = source_offset(source), size = source_size(source);
+	size_t length = size - offset < SOURCE_CAPACITY ? (size_t)(size - offset) : SOURCE_CAPACITY;
+
+	source->finished = size <= source->end_offset;
+	if (source->finished)
+		return true;
+
+	char *start = mapping_move(source->mapping, source->fd,
+				   (uint64_t)source->file_start + offset, length);
+
+	if (!start) {
+		mapping_free(source->mapping);
+		source->mapping = NULL;
+		source_seek(source, offset);
+		return false;
+	}
+	source->next = start;
+	source->end = start + length;
+	source->bytes_read = source->end_offset = offset + length;
+	*source->end = '\n';
+	return true;
+}
+
 bool source_refill(struct source *source)
 {
-	size_t unread = source_unread(source).length, room = SOURCE_CAPACITY - unread;
-
-	if (source->finished || !room)
+	if (source->finished || source_unread(source).length == SOURCE_CAPACITY)
 		return false;
+	if (source->mapping && map_more(source))
+		return !source->finished;
+
+	size_t unread = source_unread(source).length, room = SOURCE_CAPACITY - unread;
 	source->next = memmove(source->buffer + SOURCE_MARGIN, source->next, unread);
 	source->end = source->next + unread;
 	room = room < READ_BYTES ? room : READ_BYTES;
@@ -103,7 +132,8 @@ void source_init(struct source *source, int fd, const char *name, struct error *
 	struct stat status;
 
 	*source = (struct source){ .fd = fd, .name = name, .error = error };
-	source->regular = !fstat(fd, &status) && S_ISREG(status.st_mode);
+	source->regular = !fstat(fd, &status) && S_ISREG(status.st_mode) &&
+			  status.st_size; /* not tracefs's files */
 	source->file_start = source->regular ? lseek(fd, 0, SEEK_CUR) : 0;
 	source->buffer = memory_zeroed(SOURCE_CAPACITY + (size_t)2 * SOURCE_MARGIN);
 	start_over(source, 0);
@@ -111,8 +141,10 @@ void source_init(struct source *source, int fd, const char *name, struct error *
 
 	enum packing packing = unpack_detect(source_unread(source));
 
-	if (packing == PACKING_NONE)
+	if (packing == PACKING_NONE) {
+		source->mapping = source_size(source) > SOURCE_CAPACITY ? mapping_new() : NULL;
 		return;
+	}
 	source->unpacker = unpack_new(packing);
 	unpack_give(source->unpacker, source_unread(source));
 	start_over(source, 0);
@@ -201,5 +233,6 @@ void source_release(struct source *source)
 	if (source->owns_fd)
 		close(source->fd);
 	unpack_free(source->unpacker);
+	mapping_free(source->mapping);
 	free(source->buffer);
 }

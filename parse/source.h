@@ -28,6 +28,7 @@ struct source {
 	int64_t file_start; /* where in the file the input began */
 	bool owns_fd;
 	struct unpacker *unpacker;
+	char *mapping; /* NULL unless a large file is mapped instead of read */
 	int64_t waited_ns;
 };
 

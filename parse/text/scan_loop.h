@@ -16,6 +16,7 @@
 #include "parse/text/scan.h"
 
 #define MOST_OUTLINES 64
+#define PREFETCH_BYTES 2048
 
 struct outline {
 	const char *start, *end, *next;	     /* `end` leaves out the line's ending */
@@ -166,6 +167,9 @@ static inline size_t outline_lines(const struct source *source, struct outline *
 
 		if (newline == limit)
 			return count;
+		/* The processor's own prefetching stops at the end of each page. */
+		__builtin_prefetch(start + PREFETCH_BYTES);
+		__builtin_prefetch(start + PREFETCH_BYTES + 64);
 		/* trace-cmd may put the name of an instance first. */
 		if (time_colon < end && (time_colon - start < 8 || !is_digit(time_colon[-6])))
 			time_colon = next_colon_space(time_colon + 2, end);
