@@ -1,0 +1,119 @@
+#include "emit/timeline/boxes.h"
+
+#include <stdlib.h>
+
+#include "account/account.h"
+#include "emit/timeline/literal.h"
+
+void boxes_start(struct boxes *boxes, struct output *output,
+		 void (*draw)(struct output *output, const struct request_box *box))
+{
+	*boxes = (struct boxes){ .output = output,
+				 .draw = draw,
+				 .roster.cap = output->options->max_requests };
+	output->state = boxes;
+}
+
+bool boxes_take_room(struct boxes *boxes)
+{
+	uint64_t cap = boxes->output->options->max_items;
+
+	if (cap && boxes->count >= cap) {
+		boxes->roster.capped = true;
+		return false;
+	}
+	boxes->count++;
+	return true;
+}
+
+static void offer(struct output *output, struct request_box box)
+{
+	struct boxes *boxes = output->state;
+	struct member *member;
+
+	if (output->options->skipped_boxes & UINT32_C(1) << box.kind ||
+	    !clip_stretch(&output->account->window, &box.stretch) ||
+	    box.stretch.start_ns == box.stretch.end_ns)
+		return;
+	member = roster_admit(&boxes->roster, box.request);
+	/* A wait may name a request that is long forgotten, and so can be no member. */
+	if ((!member && boxes->roster.capped) || !boxes_take_room(boxes))
+		return;
+	if (member && box.kind == BOX_EXECUTE) {
+		box.begins_execution = !member->execute_ns;
+		member->execute_ns += box.stretch.end_ns - box.stretch.start_ns;
+	}
+	boxes->drawn_on[box.engine->info->index] = true;
+	boxes->draw(output, &box);
+}
+
+static struct request_box box_of(const struct request *request, enum box kind, int64_t start_ns,
+				 int64_t end_ns)
+{
+	return (struct request_box){ .kind = kind,
+				     .stretch = { start_ns, end_ns },
+				     .request = request,
+				     .engine = request->engine,
+				     .task = request->task };
+}
+
+void boxes_see_slice(void *output, const struct slice *slice)
+{
+	const struct request *request = slice->request;
+	struct request_box box = box_of(request, slice->ctxsave ? BOX_CTXSAVE : BOX_EXECUTE,
+					slice->start_ns, slice->end_ns);
+
+	if (!request->client->selected)
+		return;
+	if (!slice->ctxsave) {
+		struct request_box ready =
+			box_of(request, BOX_READY, request->ready_ns, slice->start_ns);
+
+		ready.engine = slice->engine;
+		offer(output, ready);
+	}
+	box.engine = slice->engine;
+	offer(output, box);
+}
+
+void boxes_see_request(void *output, const struct request *request)
+{
+	const struct result *result = &request->result;
+
+	if (result->stage_ns[STAGE_QUEUED] != UNKNOWN)
+		offer(output, box_of(request, BOX_QUEUE, request->add_ns, request->submit_ns));
+	if (result->stage_ns[STAGE_RUNNABLE] != UNKNOWN)
+		offer(output, box_of(request, BOX_READY, request->ready_ns, result->done_ns));
+}
+
+void boxes_see_wait(void *output, const struct wait *wait)
+{
+	struct request_box box = box_of(wait->request, BOX_WAIT, wait->start_ns, wait->end_ns);
+
+	box.task = wait->task;
+	offer(output, box);
+}
+
+bool boxes_show_engine(const struct boxes *boxes, const struct engine *engine)
+{
+	return engine->info && (engine->listed || boxes->drawn_on[engine->info->index]);
+}
+
+void boxes_write_caveats(const struct boxes *boxes, const struct summary *summary)
+{
+	FILE *stream = boxes->output->stream;
+
+	fprintf(stream, "\"capped\":%s,\"window\":", boxes->roster.capped ? "true" : "false");
+	literal_value(stream, json_object_get(summary->figures, "window"));
+	fputs(",\"warnings\":", stream);
+	literal_value(stream, json_object_get(summary->figures, "warnings"));
+}
+
+void boxes_release(struct output *output)
+{
+	struct boxes *boxes = output->state;
+
+	if (boxes)
+		roster_release(&boxes->roster);
+	free(boxes);
+}

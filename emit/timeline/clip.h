@@ -1,0 +1,40 @@
+/* What part of a stretch or a request belongs in an output, while the trace still streams by. */
+#ifndef EMIT_TIMELINE_CLIP_H
+#define EMIT_TIMELINE_CLIP_H
+
+#include "account/model.h"
+#include "account/window.h"
+
+struct stretch {
+	int64_t start_ns, end_ns;
+};
+
+static inline bool clip_touches(const struct window *window, int64_t start_ns, int64_t end_ns)
+{
+	return window->start_ns != UNKNOWN && end_ns >= window->start_ns &&
+	       start_ns <= window->to_ns;
+}
+
+/* Cuts the stretch to the window. False if it lies outside, or if its start is UNKNOWN. */
+static inline bool clip_stretch(const struct window *window, struct stretch *stretch)
+{
+	if (stretch->start_ns == UNKNOWN || stretch->end_ns < stretch->start_ns ||
+	    !clip_touches(window, stretch->start_ns, stretch->end_ns))
+		return false;
+	stretch->start_ns = later(stretch->start_ns, window->start_ns);
+	stretch->end_ns = earlier(stretch->end_ns, window->to_ns);
+	return true;
+}
+
+/* For a request that is over. */
+static inline bool clip_keeps_request(const struct window *window, const struct request *request)
+{
+	const struct result *result = &request->result;
+
+	return request->in_window ||
+	       (result->done_ns != UNKNOWN &&
+		clip_touches(window, request->first_ns,
+			     result->done_ns + later(result->stage_ns[STAGE_CTXSAVE], 0)));
+}
+
+#endif

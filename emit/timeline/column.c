@@ -1,0 +1,88 @@
+/* A number is stored seven bits a byte, lowest first: 0 for unknown, else its zigzag code plus 1.
+ */
+#include "emit/timeline/column.h"
+
+#include <stdlib.h>
+
+#define LONGEST_NUMBER 10
+
+/* Times are mostly noise, in which a longer search for repeats finds little. */
+#define DEFLATE_LEVEL 3
+
+static void deflate_pending(struct column *column, int flush)
+{
+	z_stream *deflater = &column->deflater;
+
+	if (!column->deflating && deflateInit(deflater, DEFLATE_LEVEL) != Z_OK)
+		memory_exhausted();
+	column->deflating = true;
+	deflater->next_in = column->pending;
+	deflater->avail_in = (uInt)column->pending_length;
+	do {
+		ARRAY_RESERVE(column->packed, column->packed.count + sizeof(column->pending));
+		deflater->next_out = column->packed.items + column->packed.count;
+		deflater->avail_out = sizeof(column->pending);
+		deflate(deflater, flush);
+		column->packed.count += sizeof(column->pending) - deflater->avail_out;
+	} while (!deflater->avail_out);
+	column->pending_length = 0;
+}
+
+static void put_code(struct column *column, uint64_t code)
+{
+	if (column->pending_length + LONGEST_NUMBER > sizeof(column->pending))
+		deflate_pending(column, Z_NO_FLUSH);
+	for (; code >= 0x80; code >>= 7)
+		column->pending[column->pending_length++] = (uint8_t)(code | 0x80);
+	column->pending[column->pending_length++] = (uint8_t)code;
+	column->count++;
+}
+
+void column_put(struct column *column, int64_t value)
+{
+	put_code(column, ((uint64_t)value << 1 ^ (value < 0 ? UINT64_MAX : 0)) + 1);
+}
+
+void column_put_near(struct column *column, int64_t ns, int64_t guess_ns)
+{
+	if (ns == UNKNOWN)
+		put_code(column, 0);
+	else
+		column_put(column, ns - guess_ns);
+}
+
+void column_put_text(struct column *column, const char *text)
+{
+	for (; *text; text++)
+		column_put(column, (uint8_t)*text);
+	column_put(column, 0);
+}
+
+static void write_base64(const uint8_t *bytes, size_t length, FILE *stream)
+{
+	static const char digits[] =
+		"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+	for (size_t at = 0; at < length; at += 3) {
+		size_t left = length - at;
+		uint32_t bits = 0;
+
+		for (size_t i = 0; i < 3; i++)
+			bits = bits << 8 | (i < left ? bytes[at + i] : 0U);
+		for (size_t i = 0; i < 4; i++)
+			putc_unlocked(i <= left ? digits[bits >> (18 - 6 * i) & 63] : '=', stream);
+	}
+}
+
+void column_write(struct column *column, FILE *stream)
+{
+	deflate_pending(column, Z_FINISH);
+	write_base64(column->packed.items, column->packed.count, stream);
+}
+
+void column_release(struct column *column)
+{
+	if (column->deflating)
+		deflateEnd(&column->deflater);
+	free(column->packed.items);
+}

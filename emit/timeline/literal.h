@@ -1,0 +1,21 @@
+/* JSON values, written straight to a stream. They are safe inside a <script> element too. */
+#ifndef EMIT_TIMELINE_LITERAL_H
+#define EMIT_TIMELINE_LITERAL_H
+
+#include <jansson.h>
+#include <stdio.h>
+
+#include "parse/base/units.h"
+
+/* `text` is UTF-8, or NULL for null. */
+void literal_text(FILE *stream, const char *text);
+
+/* A string whose value is `text` as HTML, for readers that do not escape what they show. */
+void literal_html(FILE *stream, const char *text);
+
+void literal_value(FILE *stream, const json_t *value);
+
+/* Exact, with decimals only where they are needed. `ns` must not be negative. */
+struct label literal_microseconds(int64_t ns);
+
+#endif

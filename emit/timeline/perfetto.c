@@ -1,0 +1,256 @@
+/*
+ * --perfetto: Chrome trace events on the trace's own clock. Each engine poses as a process, so that
+ * its execution, its waiting requests and its queue depth fold into one group of tracks.
+ */
+#include <inttypes.h>
+
+#include "account/account.h"
+#include "emit/timeline/boxes.h"
+#include "emit/timeline/literal.h"
+
+/* Linux hands out no pid above 2^22. */
+#define GPU_PID 5000000
+#define UNKNOWN_PID (GPU_PID - 1)
+
+struct track {
+	int32_t pid, tid;
+};
+
+static const struct track gpu_track = { GPU_PID, GPU_PID };
+
+struct perfetto {
+	struct boxes boxes;
+	bool begun;
+	struct map named_tasks;
+	struct load loads[MAX_ENGINES];
+};
+
+static struct track track_of_engine(const struct engine *engine)
+{
+	int32_t pid = GPU_PID + 1 + engine->info->index;
+
+	return (struct track){ pid, pid };
+}
+
+/* Leaves the event's object open. */
+static void begin_event(struct output *output, char phase, struct track track, int64_t time_ns)
+{
+	struct perfetto *perfetto = output->state;
+
+	fprintf(output->stream,
+		"%s\n{\"ph\":\"%c\",\"pid\":%" PRId32 ",\"tid\":%" PRId32 ",\"ts\":%s,",
+		perfetto->begun ? "," : "{\"traceEvents\":[", phase, track.pid, track.tid,
+		literal_microseconds(time_ns).text);
+	perfetto->begun = true;
+}
+
+static void describe(struct output *output, struct track track, const char *what, const char *key,
+		     const char *text)
+{
+	begin_event(output, 'M', track, 0);
+	fprintf(output->stream, "\"name\":\"%s\",\"args\":{\"%s\":", what, key);
+	literal_text(output->stream, text);
+	fputs("}}", output->stream);
+}
+
+/* Names the thread when it is first used. */
+static struct track track_of_task(struct output *output, const struct task *task)
+{
+	struct perfetto *perfetto = output->state;
+	int32_t tid = task && task->tid >= 0 ? task->tid : UNKNOWN_PID;
+	struct track track = { task && task->pid >= 0 ? task->pid : tid, tid };
+	const char *name = task_comm(task) ? task->comm : "unknown";
+
+	if (map_put(&perfetto->named_tasks, (uintptr_t)task, 0, perfetto))
+		return track;
+	describe(output, track, "thread_name", "name", name);
+	if (track.pid == track.tid)
+		describe(output, track, "process_name", "name", name);
+	return track;
+}
+
+static void end_with_request(FILE *stream, const struct request *request)
+{
+	fprintf(stream, "\"args\":{\"ctx\":%" PRIu64 ",\"seqno\":%" PRIu32 ",\"comm\":",
+		request->context->number, request->seqno);
+	literal_text(stream, task_comm(request->task));
+	fputs("}}", stream);
+}
+
+static void write_slice(struct output *output, struct track track, const char *category,
+			struct stretch stretch, const struct request *request)
+{
+	bool plain = !strcmp(category, box_names[BOX_EXECUTE]);
+
+	begin_event(output, 'X', track, stretch.start_ns);
+	fprintf(output->stream,
+		"\"dur\":%s,\"cat\":\"%s\",\"name\":\"%s%s%" PRIu64 "/%" PRIu32 "\",",
+		literal_microseconds(stretch.end_ns - stretch.start_ns).text, category,
+		plain ? "" : category, plain ? "" : " ", request->context->number, request->seqno);
+	end_with_request(output->stream, request);
+}
+
+/* Requests wait side by side, which only asynchronous events may do. */
+static void write_stage(struct output *output, const struct request_box *box, enum stage stage)
+{
+	for (const char *phase = "be"; *phase; phase++) {
+		begin_event(output, *phase, track_of_engine(box->engine),
+			    *phase == 'b' ? box->stretch.start_ns : box->stretch.end_ns);
+		fprintf(output->stream,
+			"\"cat\":\"%s\",\"name\":\"%s\",\"id2\":{\"local\":\"0x%" PRIx64 "\"}",
+			stage_names[stage], stage_names[stage], box->request->number);
+		fputc(*phase == 'b' ? ',' : '}', output->stream);
+		if (*phase == 'b')
+			end_with_request(output->stream, box->request);
+	}
+}
+
+/* A flow must start in a slice, so the add becomes one without length. */
+static void write_flow(struct output *output, const struct request_box *box)
+{
+	const struct request *request = box->request;
+	struct stretch add = { request->add_ns, request->add_ns };
+	struct track thread;
+
+	if (!clip_stretch(&output->account->window, &add))
+		return;
+	thread = track_of_task(output, request->task);
+	write_slice(output, thread, "submit", add, request);
+	begin_event(output, 's', thread, add.start_ns);
+	fprintf(output->stream, "\"cat\":\"flow\",\"name\":\"request\",\"id\":%" PRIu64 "}",
+		request->number);
+	begin_event(output, 'f', track_of_engine(box->engine), box->stretch.start_ns);
+	fprintf(output->stream,
+		"\"cat\":\"flow\",\"name\":\"request\",\"bp\":\"e\",\"id\":%" PRIu64 "}",
+		request->number);
+}
+
+static void draw_box(struct output *output, const struct request_box *box)
+{
+	if (box->kind == BOX_QUEUE || box->kind == BOX_READY) {
+		write_stage(output, box, box->kind == BOX_QUEUE ? STAGE_QUEUED : STAGE_RUNNABLE);
+		return;
+	}
+	write_slice(output,
+		    box->kind == BOX_WAIT ? track_of_task(output, box->task)
+					  : track_of_engine(box->engine),
+		    box_names[box->kind], box->stretch, box->request);
+	if (box->begins_execution)
+		write_flow(output, box);
+}
+
+static bool is_capped(const struct output *output)
+{
+	return ((const struct perfetto *)output->state)->boxes.roster.capped;
+}
+
+static void write_depth(struct output *output, const struct change *change)
+{
+	struct perfetto *perfetto = output->state;
+	uint16_t index = change->engine->info->index;
+	const struct load *load = &change->load;
+
+	if (load->runnable == perfetto->loads[index].runnable &&
+	    load->queued == perfetto->loads[index].queued)
+		return;
+	perfetto->loads[index] = *load;
+	perfetto->boxes.drawn_on[index] = true;
+	begin_event(output, 'C', track_of_engine(change->engine), change->time_ns);
+	fprintf(output->stream, "\"name\":\"queue depth\",\"args\":{\"requests\":%" PRIu32 "}}",
+		load->runnable + load->queued);
+}
+
+static void see_change(void *self, const struct change *change)
+{
+	struct output *output = self;
+
+	if (is_capped(output))
+		return;
+	if (change->engine) {
+		write_depth(output, change);
+		return;
+	}
+	begin_event(output, 'C', gpu_track, change->time_ns);
+	fprintf(output->stream, "\"name\":\"frequency\",\"args\":{\"MHz\":%" PRIu32 "}}",
+		change->mhz);
+}
+
+static void see_note(void *self, const struct event *event)
+{
+	struct output *output = self;
+	FILE *stream = output->stream;
+
+	if (event->kind == EVENT_FREQUENCY || is_capped(output) ||
+	    !clip_touches(&output->account->window, event->time_ns, event->time_ns))
+		return;
+	begin_event(output, 'i', gpu_track, event->time_ns);
+	if (event->kind == EVENT_MARK) {
+		fputs("\"cat\":\"mark\",\"name\":", stream);
+		literal_text(stream, event->text);
+	} else if (event->kind == EVENT_VBLANK) {
+		fprintf(stream,
+			"\"cat\":\"vblank\",\"name\":\"vblank %" PRIu32
+			"\",\"args\":{\"frame\":%" PRIu32 "}",
+			event->value, event->seqno);
+	} else {
+		fprintf(stream, "\"cat\":\"loss\",\"name\":\"%s\"",
+			event->kind == EVENT_MALFORMED ? "malformed line"
+			: event->value == 1	       ? "suspected loss"
+						       : "events lost");
+	}
+	fputs(",\"s\":\"t\"}", stream);
+}
+
+static bool prepare(struct output *output)
+{
+	struct perfetto *perfetto = memory_zeroed(sizeof(*perfetto));
+
+	boxes_start(&perfetto->boxes, output, draw_box);
+	return true;
+}
+
+static bool write_rest(struct output *output, const struct summary *summary)
+{
+	const struct engines *engines = &output->account->engines;
+
+	describe(output, gpu_track, "process_name", "name", "GPU");
+	describe(output, gpu_track, "thread_name", "name", "events");
+	for (const struct engine *engine = engines->all; engine < engines->all + engines->count;
+	     engine++) {
+		if (!boxes_show_engine(output->state, engine))
+			continue;
+		describe(output, track_of_engine(engine), "process_name", "name", engine->name);
+		describe(output, track_of_engine(engine), "thread_name", "name", engine->name);
+		describe(output, track_of_engine(engine), "process_labels", "labels",
+			 accuracy_names[engine->device->accuracy]);
+	}
+	fputs("\n],\"displayTimeUnit\":\"ns\",\"otherData\":{", output->stream);
+	boxes_write_caveats(output->state, summary);
+	fputs("}}\n", output->stream);
+	return true;
+}
+
+static void release(struct output *output)
+{
+	struct perfetto *perfetto = output->state;
+
+	if (perfetto)
+		map_release(&perfetto->named_tasks, NULL);
+	boxes_release(output);
+}
+
+const struct output_format perfetto_output = {
+	.flag = { .name = "perfetto",
+		  .extension = ".json",
+		  .help = "Chrome trace events, for Perfetto",
+		  .needs_trace = true,
+		  .shows_marks = true },
+	.prepare = prepare,
+	.observer = { .note = see_note,
+		      .slice = boxes_see_slice,
+		      .request = boxes_see_request,
+		      .wait = boxes_see_wait,
+		      .change = see_change },
+	.write = write_rest,
+	.release = release,
+};
