@@ -1,0 +1,31 @@
+// Prints how long a timeline page takes to paint, and then to zoom all the way out and back in.
+import { Browser } from "../t/browser/browser.mjs";
+
+/** From each key press to the end of the frame that shows it, in milliseconds. */
+async function timeZoomSteps() {
+	const painted = () => new Promise(resolve => requestAnimationFrame(() => setTimeout(resolve)));
+	const width = () => gpuTimeline.scene.range.to - gpuTimeline.scene.range.from;
+	const times = [];
+	for (const key of ["s", "w"])
+		for (let before = 0; before !== width() && (key === "s" || width() > 100_000);) {
+			before = width();
+			await painted();
+			const start = performance.now();
+			document.dispatchEvent(new KeyboardEvent("keydown", { key }));
+			await painted();
+			times.push(performance.now() - start);
+		}
+	return times.sort((a, b) => a - b);
+}
+
+const browser = new Browser();
+try {
+	const page = await browser.open(process.argv[2]);
+	const firstPaint = await page.run(() => performance.now());
+	const steps = await page.run(timeZoomSteps);
+	console.log(`first paint: ${(firstPaint / 1000).toFixed(2)} s`);
+	console.log(`zoom step: ${steps[steps.length >> 1].toFixed(0)} ms median, ` +
+		`${steps.at(-1).toFixed(0)} ms at most, of ${steps.length}`);
+} finally {
+	await browser.close();
+}

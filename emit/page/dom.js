@@ -1,0 +1,50 @@
+// Names in a trace are hostile, so the page is built from text nodes and never from markup.
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} className
+ * @param {(Node | string)[]} children
+ */
+export function element(tag, className, ...children) {
+	const made = document.createElement(tag);
+	if (className) made.className = className;
+	made.append(...children);
+	return made;
+}
+
+/**
+ * @template {HTMLElement} Type
+ * @param {string} selector
+ * @param {new () => Type} type
+ */
+export function find(selector, type) {
+	const found = document.querySelector(selector);
+	if (!(found instanceof type)) throw new Error(`the file is cut short: it lacks ${selector}`);
+	return found;
+}
+
+/** @param {string} id */
+export function byId(id) {
+	return find(`#${id}`, HTMLElement);
+}
+
+/** @param {Kind} kind */
+export function swatch(kind) {
+	const made = element("span", "swatch");
+	made.style.background = `var(--${kind})`;
+	return made;
+}
+
+/**
+ * A line of a list, which leads to a place in the trace.
+ * @param {string} figure
+ * @param {string} text
+ * @param {() => void} jump
+ */
+export function jumpButton(figure, text, jump) {
+	const button = element("button", "jump", element("span", "", figure), element("span", "", text));
+	button.title = text;
+	button.addEventListener("click", jump);
+	return button;
+}

@@ -1,0 +1,109 @@
+// The boxes of one kind on one row. They come roughly in time order, so a summary of each block of
+// them lets a view skip what lies outside it and sum up what falls within one pixel.
+
+const BLOCK = 32;
+
+/** @param {Float64Array} values */
+function doubled(values) {
+	const longer = new Float64Array(values.length * 2);
+	longer.set(values);
+	return longer;
+}
+
+export class Lane {
+	count = 0;
+	/** @type {Float64Array} */ start = new Float64Array(BLOCK);
+	/** @type {Float64Array} */ end = new Float64Array(BLOCK);
+	/** A request, unless the kind says otherwise. @type {Float64Array} */
+	owner = new Float64Array(BLOCK);
+	/** @type {Float64Array} */ #blockStart = new Float64Array(1);
+	/** @type {Float64Array} */ #blockEnd = new Float64Array(1);
+	/** @type {Float64Array} */ #blockArea = new Float64Array(1);
+
+	/** @param {Kind} kind */
+	constructor(kind) {
+		this.kind = kind;
+		/** A frequency's box is as high as its owner, which is in MHz. */
+		this.weighted = kind === "freq";
+	}
+
+	#grow() {
+		this.start = doubled(this.start);
+		this.end = doubled(this.end);
+		this.owner = doubled(this.owner);
+		this.#blockStart = doubled(this.#blockStart);
+		this.#blockEnd = doubled(this.#blockEnd);
+		this.#blockArea = doubled(this.#blockArea);
+	}
+
+	/** @param {number} start @param {number} end @param {number} owner */
+	add(start, end, owner) {
+		if (this.count === this.start.length) this.#grow();
+		const box = this.count++;
+		const block = (box / BLOCK) | 0;
+		this.start[box] = start;
+		this.end[box] = end;
+		this.owner[box] = owner;
+		if (box % BLOCK === 0 || start < this.#blockStart[block]) this.#blockStart[block] = start;
+		if (end > this.#blockEnd[block]) this.#blockEnd[block] = end;
+		this.#blockArea[block] += (end - start) * (this.weighted ? owner : 1);
+	}
+
+	/** @param {(owner: number) => boolean} wanted */
+	filter(wanted) {
+		const lane = new Lane(this.kind);
+		for (let box = 0; box < this.count; box++)
+			if (wanted(this.owner[box])) lane.add(this.start[box], this.end[box], this.owner[box]);
+		return lane;
+	}
+
+	/**
+	 * The boxes that touch a range. The search ends soon after it has found more than `limit`.
+	 * @param {TimeRange} range
+	 */
+	within({ from, to }, limit = Infinity) {
+		const found = [];
+		for (let block = 0; block * BLOCK < this.count && found.length <= limit; block++) {
+			if (this.#blockStart[block] > to || this.#blockEnd[block] < from) continue;
+			const stop = Math.min((block + 1) * BLOCK, this.count);
+			for (let box = block * BLOCK; box < stop; box++)
+				if (this.start[box] <= to && this.end[box] >= from) found.push(box);
+		}
+		return found;
+	}
+
+	/**
+	 * How many boxes lie over each pixel, on average.
+	 * @param {TimeRange} range
+	 * @param {number} width
+	 */
+	depths({ from, to }, width) {
+		const scale = width / (to - from);
+		const depths = new Float64Array(width + 1);
+		const steps = new Float64Array(width + 1);
+		for (let block = 0; block * BLOCK < this.count; block++) {
+			const first = (this.#blockStart[block] - from) * scale;
+			const last = (this.#blockEnd[block] - from) * scale;
+			if (first >= width || last <= 0) continue;
+			if (Math.floor(first) === Math.floor(last)) {
+				depths[Math.floor(first)] += this.#blockArea[block] * scale;
+				continue;
+			}
+			const stop = Math.min((block + 1) * BLOCK, this.count);
+			for (let box = block * BLOCK; box < stop; box++) {
+				const left = Math.max((this.start[box] - from) * scale, 0);
+				const right = Math.min((this.end[box] - from) * scale, width);
+				if (left >= right) continue;
+				// Whole pixels from the left edge's up to the right edge's, then the fractions.
+				const weight = this.weighted ? this.owner[box] : 1;
+				const leftPixel = left | 0, rightPixel = right | 0;
+				steps[leftPixel] += weight;
+				steps[rightPixel] -= weight;
+				depths[leftPixel] -= (left - leftPixel) * weight;
+				depths[rightPixel] += (right - rightPixel) * weight;
+			}
+		}
+		for (let x = 0, level = 0; x < width; x++) depths[x] += level += steps[x];
+		return depths.subarray(0, width);
+	}
+}
