@@ -1,0 +1,127 @@
+"""On whole, clean traces, the figures are the truth."""
+import heapq
+
+import oracle
+import truth
+from harness import (HORIZON_EVENTS, KERNELS, PropertyTest, every_kernel, figures_of, generate,
+                     rows_of, time_of)
+
+
+class WholeTraceTest(PropertyTest):
+    def check(self, trace):
+        figures = figures_of(trace.data)
+        self.assert_true_figures(figures, trace.truth, trace.truth.window)
+        self.assert_adds_up(figures)
+        self.assert_true_rows(rows_of(trace.data), trace)
+
+
+class Workload(PropertyTest):
+    def test_has_what_the_other_tests_rely_on(self):
+        told = generate("i915-6.1", "--duration", "500ms").truth
+        self.assertEqual(told.engines, ["bcs0", "rcs0", "vcs0", "vcs1", "vecs0"])
+        self.assertTrue(any(request.preemptions for request in told.requests))
+        self.assertTrue(any(request.merged for request in told.requests))
+        self.assertTrue(told.waits and told.ctxsaves)
+        for engine in told.engines:
+            busy = oracle.on(engine, told.busy)
+            self.assertEqual(oracle.total(busy, told.window), oracle.covered(busy, told.window))
+
+    def test_depends_on_the_seed_alone(self):
+        first, again, other = (generate("i915-6.1", seed=seed).data for seed in (0, 0, 1))
+        self.assertEqual(first, again)
+        self.assertNotEqual(first, other)
+
+
+class EveryKernel(WholeTraceTest):
+    def test_usual_load(self):
+        self.check_each(every_kernel(), self.check)
+
+    def test_many_contexts(self):
+        self.check_each((generate(kernel, "--contexts", "60", "--scale", "1.5")
+                         for kernel in KERNELS), self.check)
+
+
+class UpperBound(PropertyTest):
+    def check(self, trace):
+        for name, engine in figures_of(trace.data)["engines"].items():
+            executes = oracle.on(name, trace.real.executes)
+            self.assertGreaterEqual(engine["busy_ns"], oracle.total(executes, trace.real.window))
+            self.assertEqual(engine["prompt_end_pct"], 100)
+
+    def check_without_signals(self, trace):
+        """Only retires end requests then, which must loosen the bound and never break it."""
+        prompt = figures_of(trace.data)["engines"]
+        late = figures_of(b"".join(line for line in trace.lines if b"_request_" in line))["engines"]
+        for name, engine in prompt.items():
+            self.assertEqual(late[name]["requests"], engine["requests"])
+            self.assertGreater(late[name]["busy_ns"], engine["busy_ns"])
+            self.assertEqual(late[name]["prompt_end_pct"], 0)
+
+    def test_bounds(self):
+        traces = [generate(kernel, seed=seed)
+                  for kernel in ("i915-stock", "i915-stock-4.18") for seed in range(3)]
+        self.check_each(traces, self.check)
+        self.check_each(traces, self.check_without_signals)
+
+
+class VirtualEngines(PropertyTest):
+    def check(self, trace):
+        figures, told = figures_of(trace.data), trace.truth
+        placements = {(request.ctx, request.engine) for request in told.requests}
+        self.assertGreater(len(placements), len(dict(placements)), "no context moved")
+        self.assert_true_rows(rows_of(trace.data), trace)
+        self.assert_adds_up(figures)
+        self.assertEqual(figures["input"]["suspected_loss"], 0)
+        self.assertEqual({name: engine["busy_ns"] for name, engine in figures["engines"].items()},
+                         {name: oracle.total(oracle.on(name, told.busy), told.window)
+                          for name in told.engines})
+
+    def test_work_is_charged_where_it_ran(self):
+        loads = (), ("--scale", "1.7"), ("--scale", "1.7", "--timeslice", "300us")
+        self.check_each((generate("i915-6.1", "--virtual", *load, seed=seed)
+                         for load in loads for seed in range(2)), self.check)
+
+
+class BeyondTheHorizon(WholeTraceTest):
+    def check_long(self, trace):
+        self.assertGreater(trace.data.count(b"\n"), 1.2 * HORIZON_EVENTS)
+        self.check(trace)
+
+    def test_long_traces(self):
+        self.check_each((generate(kernel, "--requests", "6500") for kernel in KERNELS),
+                        self.check_long)
+
+    def test_deep_queues(self):
+        self.check_each((generate(kernel, "--in-flight", "2000", "--requests", "3600")
+                         for kernel in ("i915-6.1", "i915-guc", "sched-6.12", "xe")),
+                        self.check_long)
+
+
+class LongJob(PropertyTest):
+    def check(self, trace):
+        job = max(trace.truth.requests, key=lambda request: request.execute_ns)
+        meanwhile = sum(job.start_ns < request.done_ns < job.done_ns
+                        for request in trace.truth.requests)
+        self.assertEqual(job.execute_ns, 12 * 10**9)
+        self.assertGreater(3 * meanwhile, 1.5 * HORIZON_EVENTS, "add, run and end outnumber it")
+        self.assert_true_figures(figures_of(trace.data), trace.truth, trace.truth.window)
+
+    def test_is_charged_in_full(self):
+        self.check_each((generate(kernel, "--long-job", "12s", "--duration", "12.2s")
+                         for kernel in ("amdgpu", "sched-6.12", "sched-6.17", "xe", "i915-guc")),
+                        self.check)
+
+
+class TwoGpus(PropertyTest):
+    def test_stay_apart(self):
+        pairs = ((("i915-6.1", "card0/"), ("sched-6.17", "0000:03:00.0/")),
+                 (("i915-guc", "card0/"), ("xe", "0000:00:02.0/")),
+                 (("i915-stock", "card0/"), ("amdgpu", "drm/")),
+                 (("xe", "0000:00:02.0/"), ("sched-6.17", "0000:03:00.0/")))
+        for pair in pairs:
+            first, second = (generate(kernel, seed=seed, device=device)
+                             for seed, (kernel, device) in enumerate(pair))
+            with self.subTest(f"{first}; {second}"):
+                both = truth.together(first.truth, second.truth)
+                merged = b"".join(heapq.merge(first.lines, second.lines, key=time_of))
+                self.assert_true_figures(figures_of(merged), both, both.window)

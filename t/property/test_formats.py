@@ -1,0 +1,96 @@
+"""However a trace is written and scanned, it gives the same result."""
+import os
+import subprocess
+import tempfile
+
+from harness import KERNELS, PropertyTest, figures_of, generate, output_of, rows_of, run
+
+MUTATION_BYTES = b"0123456789 \t:=,.[]-/xf?\r\0\xff"
+
+
+def without_pids(figures):
+    return figures | {"clients": [row | {"pid": None} for row in figures["clients"]]}
+
+
+def perf_script(path):
+    """--force, because perf refuses a file whose owner it does not trust."""
+    return subprocess.run(["perf", "script", "--force", "--ns", "-i", path], check=True,
+                          stdin=subprocess.DEVNULL, capture_output=True).stdout
+
+
+class PerfData(PropertyTest):
+    def check(self, text):
+        options = text.arguments[4:]
+        expected = figures_of(text.data, "--report=all")
+        pids = {request.tid: request.pid for request in text.truth.requests}
+        piped, filed = (generate(text.kernel, *options, "--format", name).data
+                        for name in ("perf-pipe", "perf-data"))
+        with tempfile.NamedTemporaryFile(dir=".") as file:
+            file.write(filed)
+            file.flush()
+            for figures in (figures_of(piped, "--report=all"),
+                            figures_of(b"", "--report=all", file.name)):
+                self.assertEqual(without_pids(figures), expected)
+                self.assertEqual({row["tid"]: row["pid"] for row in figures["clients"]}, pids)
+            self.assert_true_rows(rows_of(b"", file.name), text)
+
+    def test_equals_the_text(self):
+        self.check_each((generate(kernel, "--ns") for kernel in KERNELS), self.check)
+
+    def test_virtual_engines_beyond_the_horizon(self):
+        self.check(generate("i915-6.1", "--ns", "--virtual", "--wrap", "--requests", "3000"))
+
+
+class RealPerf(PropertyTest):
+    def check(self, trace):
+        with tempfile.NamedTemporaryFile(dir=".") as file:
+            file.write(trace.data)
+            file.flush()
+            printed = perf_script(file.name)
+            direct = figures_of(b"", "--report=all", file.name)
+        self.assertEqual(figures_of(printed, "--report=all"), without_pids(direct))
+        self.assert_true_figures(direct, trace.truth, trace.truth.window)
+
+    def test_perf_script_prints_what_is_read_directly(self):
+        self.check_each((generate(kernel, "--ns", "--format", "perf-data") for kernel in KERNELS),
+                        self.check)
+
+
+class Tracefs(PropertyTest):
+    def check(self, trace):
+        traced = generate(trace.kernel, "--format", "tracefs")
+        self.assertEqual(output_of(traced.data, "--csv"), output_of(trace.data, "--csv"))
+
+    def test_equals_perf_script(self):
+        self.check_each(map(generate, KERNELS), self.check)
+
+
+def mutate(line, chance):
+    at = chance.randrange(len(line))
+    noise = bytes(chance.choices(MUTATION_BYTES, k=chance.choice((1, 1, 2, 20))))
+    return chance.choice((line[:at] + noise + line[at + len(noise):], line[:at] + noise + line[at:],
+                          line[:at] + line[at + len(noise):], line[:at] + b"\n"))
+
+
+class Scanners(PropertyTest):
+    def assert_same_from_every_scanner(self, data):
+        plain = {key: value for key, value in os.environ.items() if key != "TRACE2STATS_SCANNER"}
+        for output in ("--json", "--csv"):
+            best = run(data, output, environment=plain)
+            self.assertEqual(best.returncode, 0, best.stderr)
+            for scanner in ("portable", "none"):
+                other = run(data, output, environment=plain | {"TRACE2STATS_SCANNER": scanner})
+                self.assertEqual((other.returncode, other.stderr), (0, best.stderr), scanner)
+                self.assert_matches(other.stdout.split(b"\n"), best.stdout.split(b"\n"))
+
+    def check(self, trace):
+        chance = trace.random()
+        self.assert_same_from_every_scanner(trace.data)
+        self.assert_same_from_every_scanner(b"".join(
+            mutate(line, chance) if number > 50 and chance.random() < 0.1 else line
+            for number, line in enumerate(trace.lines)))
+
+    def test_agree_on_clean_and_mutated_lines(self):
+        shapes = (), ("--ns", "--wrap", "--format", "tracefs")
+        self.check_each((generate(kernel, *shape) for kernel in KERNELS for shape in shapes),
+                        self.check)

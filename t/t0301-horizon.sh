@@ -1,0 +1,14 @@
+#!/bin/sh
+test_description='simulated traces that are longer than the horizon'
+# shellcheck source=t/property/lib.sh
+. "$(dirname "$0")/property/lib.sh"
+
+test_expect_success 'long traces and deep queues have their true figures' '
+	property test_figures.BeyondTheHorizon
+'
+
+test_expect_success 'a job that outlasts the horizon is charged in full' '
+	property test_figures.LongJob
+'
+
+test_done
