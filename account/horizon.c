@@ -23,7 +23,7 @@ static inline struct ring_entry *entry_at(const struct horizon *horizon, uint64_
 
 void horizon_init(struct horizon *horizon)
 {
-	horizon->ring = memory_alloc(RING_ENTRIES * sizeof(*horizon->ring));
+	horizon->ring = memory_large(RING_ENTRIES * sizeof(*horizon->ring));
 }
 
 static void discard(const struct event *event)

@@ -236,10 +236,11 @@ struct request *identify_event(struct account *account, const struct event *even
 		request = find_signalled(&account->identities, event);
 	else if (event->kind == EVENT_NOTIFY)
 		foresee_notify(&account->engines.all[event->engine], event->value);
-	if (request) {
-		request->references++;
-		foresee_event(account, event, request);
-	}
+	if (!request || (event->kind == EVENT_RETIRE && request->ahead.ended &&
+			 request->ahead.handed && !account->observers.want_events))
+		return NULL; /* most retires come long after the end, and tell nothing */
+	request->references++;
+	foresee_event(account, event, request);
 	return request;
 }
 

@@ -79,10 +79,18 @@ static void hand_over_run(struct account *account, struct request *last, struct 
 		hand_over(account, first, engine);
 }
 
+/* A job that was queued for longer than the horizon missed its placement, but its queue did not. */
+static struct engine *placed_engine(const struct request *request, struct engine *named)
+{
+	struct engine *placed = request->context->ahead.engine;
+
+	return request->engine->info->kind == ENGINE_UNPLACED && placed ? placed : named;
+}
+
 static void begin(struct account *account, const struct event *event, struct request *request)
 {
 	struct context *context = request->context;
-	struct engine *engine = request->engine;
+	struct engine *engine = request->engine = placed_engine(request, request->engine);
 	bool added = request->add_ns != UNKNOWN;
 	bool outrun = !added && !request->job && context->has_done &&
 		      seqno_reached(context->done_seqno, request->seqno);
@@ -178,14 +186,6 @@ static void see_out(struct account *account, const struct event *event, struct r
 		conclude_save(account, engine);
 }
 
-/* A job that was queued for longer than the horizon missed its placement, but its queue did not. */
-static struct engine *engine_of_run(const struct request *request, struct engine *named)
-{
-	struct engine *placed = request->context->ahead.engine;
-
-	return request->engine->info->kind == ENGINE_UNPLACED && placed ? placed : named;
-}
-
 /* The events that matter only to a request that is not done yet. */
 static void see_progress(struct account *account, const struct event *event,
 			 struct request *request, struct engine *engine)
@@ -197,7 +197,7 @@ static void see_progress(struct account *account, const struct event *event,
 	case EVENT_RUN:
 		request->runner = event->task;
 		see_submit(account, event, request);
-		hand_over(account, request, engine_of_run(request, engine));
+		hand_over(account, request, placed_engine(request, engine));
 		break;
 	case EVENT_EXECUTE:
 	case EVENT_IN:

@@ -62,6 +62,13 @@ static inline struct span source_unread(const struct source *source)
 	return span_between(source->next, source->end);
 }
 
+/* For each line or record: the processor's own prefetching stops at the end of every page. */
+static inline void source_prefetch(const char *at)
+{
+	__builtin_prefetch(at + 2048);
+	__builtin_prefetch(at + 2048 + 64);
+}
+
 /* Of the next byte, after decompression. */
 static inline uint64_t source_offset(const struct source *source)
 {

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 static _Thread_local void (*exhausted)(void *data);
 static _Thread_local void *exhausted_data;
@@ -36,6 +37,16 @@ void *memory_alloc(size_t size)
 void *memory_zeroed(size_t size)
 {
 	return memory_check(calloc(1, size ? size : 1));
+}
+
+void *memory_large(size_t size)
+{
+	const size_t huge_page = (size_t)2 << 20,
+		     rounded = (size + huge_page - 1) / huge_page * huge_page;
+	void *block = memory_check(aligned_alloc(huge_page, rounded));
+
+	madvise(block, rounded, MADV_HUGEPAGE);
+	return block;
 }
 
 char *memory_copy_text(const char *text, size_t length)

@@ -18,6 +18,8 @@ void *memory_check(void *block) __attribute__((returns_nonnull));
 /* The caller frees each of these with free(). */
 void *memory_alloc(size_t size) __attribute__((returns_nonnull));
 void *memory_zeroed(size_t size) __attribute__((returns_nonnull));
+void *memory_large(size_t size)
+	__attribute__((returns_nonnull)); /* in huge pages, if there are any */
 char *memory_copy_text(const char *text, size_t length) __attribute__((returns_nonnull));
 char *memory_printf(const char *format, ...) PRINTF_LIKE(1, 2);
 char *memory_vprintf(const char *format, va_list arguments) PRINTF_LIKE(1, 0);

@@ -38,6 +38,22 @@ static void add_field(struct tracepoint *tracepoint, const struct key *key,
 		tracepoint->least_bytes = field.offset + field.size;
 }
 
+static bool make_plain(struct tracepoint *tracepoint)
+{
+	size_t selectors = 0;
+
+	for (const struct binary_field *field = tracepoint->fields;
+	     field < tracepoint->fields + tracepoint->count; field++) {
+		if (field->form != BINARY_NUMBER || field->field == FIELD_HANDLE ||
+		    (field->field >= COPIED_FIELDS && selectors == SELECTOR_FIELDS))
+			return false;
+		*(field->field < COPIED_FIELDS ? &tracepoint->copied[field->field]
+					       : &tracepoint->selectors[selectors++]) =
+			(struct masked_word){ field->offset, UINT64_MAX >> (64 - 8 * field->size) };
+	}
+	return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && prototypes_serve(tracepoint->type);
+}
+
 static bool resolve_fields(struct tracepoint *tracepoint, struct span text)
 {
 	struct pattern *well_formed = pattern_new(fields_expression);
@@ -63,6 +79,7 @@ static bool resolve_fields(struct tracepoint *tracepoint, struct span text)
 		if (found && key->form != KEY_PAIR)
 			add_field(tracepoint, key, found);
 	}
+	tracepoint->plain = make_plain(tracepoint);
 	tep_free(tep);
 	free(plain);
 	return event != NULL;
@@ -151,11 +168,8 @@ static bool read_text(const struct binary_field *field, struct span raw, struct 
 	return true;
 }
 
-bool tracepoint_read_fields(const struct tracepoint *tracepoint, struct span raw,
-			    struct fields *fields)
+static bool read_fields(const struct tracepoint *tracepoint, struct span raw, struct fields *fields)
 {
-	if (raw.length < tracepoint->least_bytes)
-		return false;
 	fields->present = tracepoint->present;
 	for (const struct binary_field *field = tracepoint->fields;
 	     field < tracepoint->fields + tracepoint->count; field++) {
@@ -167,5 +181,42 @@ bool tracepoint_read_fields(const struct tracepoint *tracepoint, struct span raw
 		else if (!read_text(field, raw, &fields->text[field->field]))
 			return false;
 	}
+	return true;
+}
+
+static inline uint64_t word_in(struct span raw, struct masked_word word)
+{
+	return number_at(raw.at + word.offset, 8) & word.mask;
+}
+
+bool tracepoint_decode(struct tracepoint *tracepoint, struct span raw, struct catalog *catalog,
+		       struct event *event)
+{
+	uint64_t selector = 0, all_bits = 0;
+	struct fields fields;
+
+	if (raw.length < tracepoint->least_bytes)
+		return false;
+	for (size_t i = 0; i < SELECTOR_FIELDS; i++) {
+		uint64_t value = word_in(raw, tracepoint->selectors[i]);
+
+		selector = selector << 16 | value;
+		all_bits |= value;
+	}
+
+	bool plain = tracepoint->plain && all_bits <= UINT16_MAX;
+
+	if (plain &&
+	    prototypes_apply(&tracepoint->prototypes, selector, tracepoint->type, catalog, event)) {
+		event->ctx = word_in(raw, tracepoint->copied[FIELD_CTX]);
+		event->seqno = (uint32_t)word_in(raw, tracepoint->copied[FIELD_SEQNO]);
+		event->value = (uint32_t)word_in(raw, tracepoint->copied[FIELD_VALUE]);
+		return true;
+	}
+	if (!read_fields(tracepoint, raw, &fields) ||
+	    !decode_event(tracepoint->type, &fields, catalog, event))
+		return false;
+	if (plain)
+		prototypes_learn(&tracepoint->prototypes, selector, catalog, event);
 	return true;
 }

@@ -2,7 +2,9 @@
 #ifndef PARSE_PERF_FORMATS_H
 #define PARSE_PERF_FORMATS_H
 
-#include "parse/driver/decode.h"
+#include "parse/driver/prototype.h"
+
+#define SELECTOR_FIELDS 4
 
 struct binary_field {
 	enum field field;
@@ -21,6 +23,13 @@ struct tracepoint {
 	uint32_t present, least_bytes;
 	size_t count;
 	struct binary_field fields[FIELD_COUNT];
+	/* A plain one has only a few numbers, each read as a whole word under a mask. */
+	bool plain;
+	struct masked_word {
+		uint32_t offset;
+		uint64_t mask;
+	} copied[FIELD_HANDLE], selectors[SELECTOR_FIELDS];
+	struct prototypes prototypes;
 };
 
 /* `formats` maps an id to its tracepoint. These return false if the bytes are damaged. */
@@ -28,8 +37,9 @@ bool formats_read_tracing_data(struct map *formats, struct span data);
 bool formats_read_one(struct map *formats, struct span text);
 void formats_release(struct map *formats);
 
-/* False if the record is too short for its layout. */
-bool tracepoint_read_fields(const struct tracepoint *tracepoint, struct span raw,
-			    struct fields *fields);
+/* Leaves the time and the task. A word past the end of `raw` must be readable. False if it is
+ * damaged. */
+bool tracepoint_decode(struct tracepoint *tracepoint, struct span raw, struct catalog *catalog,
+		       struct event *event);
 
 #endif

@@ -91,7 +91,7 @@ static void start_unpacking(struct perf *perf, struct span packed)
 {
 	if (!perf->unpacker) {
 		perf->unpacker = unpack_new(PACKING_ZSTD);
-		perf->unpacked = memory_alloc(UNPACKED_BYTES);
+		perf->unpacked = memory_zeroed(UNPACKED_BYTES + SOURCE_MARGIN);
 		perf->unread = (struct span){ perf->unpacked, 0 };
 	}
 	unpack_give(perf->unpacker, packed);
@@ -159,6 +159,7 @@ static inline bool step(struct perf *perf)
 	struct source *source = perf->source;
 	struct record record = peek(source_unread(source));
 
+	source_prefetch(source->next);
 	perf->offset = source_offset(source);
 	if (perf->offset >= perf->end_offset) {
 		end_records(perf, true);

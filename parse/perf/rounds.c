@@ -26,23 +26,18 @@ static inline void keep(struct rounds *rounds)
 		last->end++;
 	else
 		ARRAY_PUSH(rounds->runs) =
-			(struct run_of_items){ rounds->items.count, rounds->items.count + 1 };
+			(struct run_of_items){ item->time_ns, (uint32_t)rounds->items.count,
+					       (uint32_t)rounds->items.count + 1 };
 	rounds->newest_ns = later(rounds->newest_ns, item->time_ns);
 	if (++rounds->items.count == MAX_ITEMS - 1)
 		start_taking(rounds, rounds->newest_ns);
 }
 
-void rounds_add_event(struct rounds *rounds)
-{
-	rounds->items.items[rounds->items.count].kind = ITEM_EVENT;
-	keep(rounds);
-}
-
-void rounds_add_event_of(struct rounds *rounds, int32_t pid, int32_t tid)
+void rounds_add_event(struct rounds *rounds, bool has_task, int32_t pid, int32_t tid)
 {
 	struct item *item = &rounds->items.items[rounds->items.count];
 
-	item->kind = ITEM_EVENT_OF_TASK;
+	item->kind = has_task ? ITEM_EVENT_OF_TASK : ITEM_EVENT;
 	item->pid = pid;
 	item->tid = tid;
 	keep(rounds);
@@ -59,13 +54,9 @@ void rounds_add_naming(struct rounds *rounds, struct naming naming, struct span 
 }
 
 /* Of equal times, the one that came first in the file goes first, as in perf script. */
-static inline bool goes_before(const struct rounds *rounds, struct run_of_items a,
-			       struct run_of_items b)
+static inline bool goes_before(struct run_of_items a, struct run_of_items b)
 {
-	int64_t a_ns = rounds->items.items[a.next].time_ns,
-		b_ns = rounds->items.items[b.next].time_ns;
-
-	return a_ns < b_ns || (a_ns == b_ns && a.next < b.next);
+	return a.time_ns < b.time_ns + (a.next < b.next);
 }
 
 static inline void sift_down(struct rounds *rounds, size_t place)
@@ -73,9 +64,9 @@ static inline void sift_down(struct rounds *rounds, size_t place)
 	struct run_of_items *heap = rounds->runs.items, moving = heap[place];
 
 	for (size_t child; (child = 2 * place + 1) < rounds->runs.count; place = child) {
-		child += child + 1 < rounds->runs.count &&
-			 goes_before(rounds, heap[child + 1], heap[child]);
-		if (!goes_before(rounds, heap[child], moving))
+		child +=
+			child + 1 < rounds->runs.count && goes_before(heap[child + 1], heap[child]);
+		if (!goes_before(heap[child], moving))
 			break;
 		heap[place] = heap[child];
 	}
@@ -160,7 +151,8 @@ static void stop_taking(struct rounds *rounds)
 		if (run->next != count)
 			memmove(rounds->items.items + count, rounds->items.items + run->next,
 				length * sizeof(struct item));
-		*run = (struct run_of_items){ count, count + length };
+		*run = (struct run_of_items){ run->time_ns, (uint32_t)count,
+					      (uint32_t)(count + length) };
 		count += length;
 	}
 	rounds->items.count = count;
@@ -172,8 +164,7 @@ void rounds_take(struct rounds *rounds, struct batch *batch)
 	while (batch->count < BATCH_EVENTS) {
 		struct run_of_items *first = rounds->runs.items;
 
-		if (!rounds->runs.count ||
-		    rounds->items.items[first->next].time_ns > rounds->ready_ns) {
+		if (!rounds->runs.count || first->time_ns > rounds->ready_ns) {
 			stop_taking(rounds);
 			return;
 		}
@@ -188,6 +179,8 @@ void rounds_take(struct rounds *rounds, struct batch *batch)
 			batch->events[batch->count - 1].task = task_of(rounds, item);
 		if (first->next == first->end)
 			*first = rounds->runs.items[--rounds->runs.count];
+		else
+			first->time_ns = item[1].time_ns;
 		if (rounds->runs.count > 1)
 			sift_down(rounds, 0);
 	}

@@ -31,7 +31,8 @@ struct item {
 
 /* Items in rising order of time, from `next` up to `end`. */
 struct run_of_items {
-	size_t next, end;
+	int64_t time_ns; /* of the next */
+	uint32_t next, end;
 };
 
 /* Zero it to start, and set `catalog`. */
@@ -51,8 +52,7 @@ static inline struct event *rounds_reserve(struct rounds *rounds)
 	return &rounds->items.items[rounds->items.count].event;
 }
 
-void rounds_add_event(struct rounds *rounds);
-void rounds_add_event_of(struct rounds *rounds, int32_t pid, int32_t tid);
+void rounds_add_event(struct rounds *rounds, bool has_task, int32_t pid, int32_t tid);
 void rounds_add_naming(struct rounds *rounds, struct naming naming, struct span comm);
 
 /* These set `taking`. Nothing may be added until rounds_take() has cleared it. */

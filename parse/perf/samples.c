@@ -25,10 +25,10 @@
 struct attribute {
 	uint32_t type;
 	uint64_t config, sample_type, read_format;
-	bool has_trailer;
+	bool has_trailer, names_task;
 	size_t tid_offset, time_offset, id_offset, fixed_bytes;
 	struct event_count *counted; /* NULL until its first sample */
-	const struct tracepoint *tracepoint;
+	struct tracepoint *tracepoint;
 };
 
 static size_t bytes_of(uint64_t sample_type, uint64_t parts)
@@ -90,10 +90,9 @@ static void name_attribute(struct samples *samples, struct attribute *attribute)
 						"cache-misses", "branches",	"branch-misses" };
 	static const char *const software[] = { "cpu-clock", "task-clock", "page-faults",
 						"context-switches", "cpu-migrations" };
-	const struct tracepoint *tracepoint =
-		attribute->type == PERF_TYPE_TRACEPOINT
-			? map_get(&samples->formats, attribute->config, 0)
-			: NULL;
+	struct tracepoint *tracepoint = attribute->type == PERF_TYPE_TRACEPOINT
+						? map_get(&samples->formats, attribute->config, 0)
+						: NULL;
 	struct phrase name = { 0 };
 
 	if (tracepoint)
@@ -110,6 +109,8 @@ static void name_attribute(struct samples *samples, struct attribute *attribute)
 	if (!tracepoint || !tracepoint->type ||
 	    (tracepoint->type->kind == EVENT_MARK && !samples->trace->wants_marks))
 		return;
+	attribute->names_task =
+		decode_needs_task(tracepoint->type) && (attribute->sample_type & PERF_SAMPLE_TID);
 	if ((attribute->sample_type & PERF_SAMPLE_RAW) &&
 	    (attribute->sample_type & PERF_SAMPLE_TIME))
 		attribute->tracepoint = tracepoint;
@@ -142,7 +143,6 @@ static bool read_sample(struct samples *samples, struct span body)
 {
 	struct attribute *attribute =
 		attribute_at(samples, body, samples->attributes.items[0]->id_offset);
-	struct fields fields;
 
 	if (!attribute || body.length < attribute->fixed_bytes)
 		return false;
@@ -155,20 +155,15 @@ static bool read_sample(struct samples *samples, struct span body)
 	struct cursor cursor = { span_after(body, attribute->fixed_bytes), false };
 	struct span raw = find_raw(attribute, &cursor);
 	uint64_t time_ns = number_at(body.at + attribute->time_offset, 8);
-	const struct event_type *type = attribute->tracepoint->type;
 	struct event *event = rounds_reserve(&samples->rounds);
 
 	if (cursor.overrun || time_ns > LATEST_NS ||
-	    !tracepoint_read_fields(attribute->tracepoint, raw, &fields) ||
-	    !decode_event(type, &fields, &samples->trace->catalog, event))
+	    !tracepoint_decode(attribute->tracepoint, raw, &samples->trace->catalog, event))
 		return false;
 	event->time_ns = samples->time_ns = (int64_t)time_ns;
-	if (decode_needs_task(type) && (attribute->sample_type & PERF_SAMPLE_TID))
-		rounds_add_event_of(&samples->rounds,
-				    (int32_t)number_at(body.at + attribute->tid_offset, 4),
-				    (int32_t)number_at(body.at + attribute->tid_offset + 4, 4));
-	else
-		rounds_add_event(&samples->rounds);
+	rounds_add_event(&samples->rounds, attribute->names_task,
+			 (int32_t)number_at(body.at + attribute->tid_offset, 4),
+			 (int32_t)number_at(body.at + attribute->tid_offset + 4, 4));
 	return true;
 }
 
@@ -197,7 +192,7 @@ static void add_loss(struct samples *samples, uint64_t events, int64_t time_ns)
 	trace_add_lost(samples->trace, events ? events : 1);
 	*rounds_reserve(&samples->rounds) =
 		(struct event){ .kind = EVENT_LOST, .time_ns = time_ns };
-	rounds_add_event(&samples->rounds);
+	rounds_add_event(&samples->rounds, false, 0, 0);
 }
 
 static bool read_other(struct samples *samples, uint32_t type, struct span body)

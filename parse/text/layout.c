@@ -95,8 +95,7 @@ static bool make_plain(struct layout *layout, const struct event_type *type)
 		for (uint8_t i = 0; slot->field >= COPIED_FIELDS && i < slot->length; i++)
 			layout->selector_offsets[digits++] = (uint8_t)(slot->offset + i);
 	}
-	/* A job's decoder may derive more than the engine and the flags. */
-	return !(type->flags & EVENT_JOB);
+	return prototypes_serve(type);
 }
 
 static void add_slots(struct layout *layout, struct span text, const struct payload *payload)

@@ -5,6 +5,7 @@
 #ifndef PARSE_TEXT_LAYOUT_H
 #define PARSE_TEXT_LAYOUT_H
 
+#include "parse/driver/prototype.h"
 #include "parse/text/payload.h"
 #include "parse/text/shape.h"
 #include "parse/trace.h"
@@ -12,7 +13,6 @@
 #define STENCIL_BYTES 256
 #define STENCIL_STEP 64
 #define SELECTOR_DIGITS 4
-#define PROTOTYPES 32
 
 /* A head starts this far before the colon that ends the time. */
 #define HEAD_LEAD 11
@@ -32,13 +32,6 @@ struct head {
 	struct stencil stencil;
 };
 
-/* A decoded event, good for any line of its layout that has the same selector. */
-struct prototype {
-	uint64_t selector;
-	uint16_t engine;
-	uint8_t flags;
-};
-
 struct layout {
 	const struct head *head;
 	uint32_t present;
@@ -55,7 +48,7 @@ struct layout {
 	uint8_t selector_offsets[SELECTOR_DIGITS], copied_ends[FIELD_HANDLE];
 	uint64_t copied_masks[FIELD_HANDLE];
 	struct stencil stencil;
-	struct prototype prototypes[PROTOTYPES];
+	struct prototypes prototypes;
 };
 
 struct known_task {

@@ -16,7 +16,6 @@
 #include "parse/text/scan.h"
 
 #define MOST_OUTLINES 64
-#define PREFETCH_BYTES 2048
 
 struct outline {
 	const char *start, *end, *next;	     /* `end` leaves out the line's ending */
@@ -85,15 +84,12 @@ static inline bool decode_plain(const struct scan *scan, struct layout *layout, 
 	const uint8_t *bytes = (const uint8_t *)payload, *offsets = layout->selector_offsets;
 	uint32_t digits = bytes[offsets[0]] | bytes[offsets[1]] << 8 | bytes[offsets[2]] << 16 |
 			  (uint32_t)bytes[offsets[3]] << 24;
-	struct prototype *prototype =
-		&layout->prototypes[digits * UINT32_C(0x9e3779b1) / (UINT32_MAX / PROTOTYPES + 1)];
-	/* A new engine may change what a decoder makes of the same digits. */
-	uint64_t selector = (uint64_t)scan->trace->catalog.engines_by_key.count << 32 | digits;
+	const struct catalog *catalog = &scan->trace->catalog;
 
-	if (prototype->selector != selector) {
+	if (!prototypes_apply(&layout->prototypes, digits, layout->head->type, catalog, event)) {
 		if (!decode_slots(scan, layout, payload, event))
 			return false;
-		*prototype = (struct prototype){ selector, event->engine, event->flags };
+		prototypes_learn(&layout->prototypes, digits, catalog, event);
 	}
 	event->ctx = digits_before(payload + layout->copied_ends[FIELD_CTX],
 				   layout->copied_masks[FIELD_CTX]);
@@ -101,10 +97,6 @@ static inline bool decode_plain(const struct scan *scan, struct layout *layout, 
 					       layout->copied_masks[FIELD_SEQNO]);
 	event->value = (uint32_t)digits_before(payload + layout->copied_ends[FIELD_VALUE],
 					       layout->copied_masks[FIELD_VALUE]);
-	event->handle = 0;
-	event->engine = prototype->engine;
-	event->kind = (uint8_t)layout->head->type->kind;
-	event->flags = prototype->flags;
 	return true;
 }
 
@@ -167,9 +159,7 @@ static inline size_t outline_lines(const struct source *source, struct outline *
 
 		if (newline == limit)
 			return count;
-		/* The processor's own prefetching stops at the end of each page. */
-		__builtin_prefetch(start + PREFETCH_BYTES);
-		__builtin_prefetch(start + PREFETCH_BYTES + 64);
+		source_prefetch(start);
 		/* trace-cmd may put the name of an instance first. */
 		if (time_colon < end && (time_colon - start < 8 || !is_digit(time_colon[-6])))
 			time_colon = next_colon_space(time_colon + 2, end);

@@ -1,0 +1,64 @@
+/*
+ * Remembers what a decoder made of an event's other fields, such as its engine and port, so that
+ * the next event with the same values needs only its copied fields read.
+ */
+#ifndef PARSE_DRIVER_PROTOTYPE_H
+#define PARSE_DRIVER_PROTOTYPE_H
+
+#include "parse/driver/decode.h"
+
+#define PROTOTYPE_BITS 5
+
+struct prototype {
+	uint64_t selector; /* the other fields' values, packed by the caller */
+	uint32_t generation;
+	uint16_t engine;
+	uint8_t flags;
+};
+
+/* Zero it to start. */
+struct prototypes {
+	struct prototype all[1 << PROTOTYPE_BITS];
+};
+
+/* The decoders of jobs and marks derive more than an engine and flags. */
+static inline bool prototypes_serve(const struct event_type *type)
+{
+	return !(type->flags & EVENT_JOB) && type->kind != EVENT_MARK;
+}
+
+static inline struct prototype *prototype_for(struct prototypes *prototypes, uint64_t selector)
+{
+	return &prototypes->all[selector * UINT64_C(0x9e3779b97f4a7c15) >> (64 - PROTOTYPE_BITS)];
+}
+
+/* A new engine may change what a decoder makes of the same values. */
+static inline uint32_t prototype_generation(const struct catalog *catalog)
+{
+	return (uint32_t)catalog->engines_by_key.count + 1;
+}
+
+/* Sets all but the copied numbers, the time and the task. False if the event must be decoded. */
+static inline bool prototypes_apply(struct prototypes *prototypes, uint64_t selector,
+				    const struct event_type *type, const struct catalog *catalog,
+				    struct event *event)
+{
+	const struct prototype *prototype = prototype_for(prototypes, selector);
+
+	event->handle = 0;
+	event->engine = prototype->engine;
+	event->kind = (uint8_t)type->kind;
+	event->flags = prototype->flags;
+	return prototype->selector == selector &&
+	       prototype->generation == prototype_generation(catalog);
+}
+
+static inline void prototypes_learn(struct prototypes *prototypes, uint64_t selector,
+				    const struct catalog *catalog, const struct event *event)
+{
+	*prototype_for(prototypes, selector) =
+		(struct prototype){ selector, prototype_generation(catalog), event->engine,
+				    event->flags };
+}
+
+#endif
