@@ -1,4 +1,5 @@
 // Prints how long a timeline page takes to paint, and then to zoom all the way out and back in.
+import { setTimeout as sleep } from "node:timers/promises";
 import { Browser } from "../t/browser/browser.mjs";
 
 /** From each key press to the end of the frame that shows it, in milliseconds. */
@@ -20,6 +21,8 @@ async function timeZoomSteps() {
 
 const browser = new Browser();
 try {
+	// A browser is busy with itself for a while after its start, and a reader's is running already.
+	await sleep(2000);
 	const page = await browser.open(process.argv[2]);
 	const firstPaint = await page.run(() => performance.now());
 	const steps = await page.run(timeZoomSteps);

@@ -1,6 +1,8 @@
 // Reads the lists of numbers that emit/timeline/column.c writes.
 import { byId } from "./dom.js";
 
+/** Only the last can hold an unknown value. @typedef {Uint8Array | Int32Array | Float64Array} Column */
+
 /** @param {string} text */
 function fromBase64(text) {
 	if (Uint8Array.fromBase64) return Uint8Array.fromBase64(text);
@@ -20,10 +22,9 @@ async function inflate(bytes) {
 	return new Uint8Array(buffer);
 }
 
-/** @param {Uint8Array} bytes @param {number} count */
-function decodeNumbers(bytes, count) {
-	const values = new Float64Array(count);
-	for (let i = 0, at = 0; i < count; i++) {
+/** @param {Uint8Array} bytes @param {Column} values */
+function decodeNumbers(bytes, values) {
+	for (let i = 0, at = 0, count = values.length; i < count; i++) {
 		let byte = bytes[at++];
 		const negative = !(byte & 1);
 		// Bit operations would lose all but 32 bits.
@@ -38,17 +39,17 @@ function decodeNumbers(bytes, count) {
 }
 
 /**
- * @template {string} Name
+ * Each column has the narrowest type that holds it, as fresh memory is most of the cost of loading.
+ * @template {Record<string, new (count: number) => Column>} Types
  * @param {string} table
- * @param {Name[]} names
+ * @param {Types} types
  */
-export async function readColumns(table, names) {
-	const columns = /** @type {Record<Name, Float64Array>} */ ({});
-	for (const name of names) {
+export async function readColumns(table, types) {
+	const columns = await Promise.all(Object.entries(types).map(async ([name, Type]) => {
 		const source = byId(`${table}_${name}`);
 		const bytes = await inflate(fromBase64(source.textContent ?? ""));
-		columns[name] = decodeNumbers(bytes, Number(source.dataset.count));
 		source.remove();
-	}
-	return columns;
+		return [name, decodeNumbers(bytes, new Type(Number(source.dataset.count)))];
+	}));
+	return /** @type {{ [Name in keyof Types]: InstanceType<Types[Name]> }} */ (Object.fromEntries(columns));
 }

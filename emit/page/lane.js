@@ -3,42 +3,48 @@
 
 const BLOCK = 32;
 
-/** @param {Float64Array} values */
-function doubled(values) {
-	const longer = new Float64Array(values.length * 2);
+/**
+ * @template {Float64Array | Uint32Array} Values
+ * @param {Values} values
+ * @param {Values} longer
+ */
+function moved(values, longer) {
 	longer.set(values);
 	return longer;
 }
 
 export class Lane {
 	count = 0;
-	/** @type {Float64Array} */ start = new Float64Array(BLOCK);
-	/** @type {Float64Array} */ end = new Float64Array(BLOCK);
-	/** A request, unless the kind says otherwise. @type {Float64Array} */
-	owner = new Float64Array(BLOCK);
-	/** @type {Float64Array} */ #blockStart = new Float64Array(1);
-	/** @type {Float64Array} */ #blockEnd = new Float64Array(1);
-	/** @type {Float64Array} */ #blockArea = new Float64Array(1);
+	start = new Float64Array(0);
+	end = new Float64Array(0);
+	/** A request, unless the kind says otherwise. */
+	owner = new Uint32Array(0);
+	#blockStart = new Float64Array(0);
+	#blockEnd = new Float64Array(0);
+	#blockArea = new Float64Array(0);
 
-	/** @param {Kind} kind */
-	constructor(kind) {
+	/** @param {Kind} kind @param {number} expected how many boxes there will be, roughly */
+	constructor(kind, expected = 0) {
 		this.kind = kind;
 		/** A frequency's box is as high as its owner, which is in MHz. */
 		this.weighted = kind === "freq";
+		this.#reserve(expected);
 	}
 
-	#grow() {
-		this.start = doubled(this.start);
-		this.end = doubled(this.end);
-		this.owner = doubled(this.owner);
-		this.#blockStart = doubled(this.#blockStart);
-		this.#blockEnd = doubled(this.#blockEnd);
-		this.#blockArea = doubled(this.#blockArea);
+	/** @param {number} boxes */
+	#reserve(boxes) {
+		const blocks = Math.floor(boxes / BLOCK) + 1;
+		this.start = moved(this.start, new Float64Array(blocks * BLOCK));
+		this.end = moved(this.end, new Float64Array(blocks * BLOCK));
+		this.owner = moved(this.owner, new Uint32Array(blocks * BLOCK));
+		this.#blockStart = moved(this.#blockStart, new Float64Array(blocks));
+		this.#blockEnd = moved(this.#blockEnd, new Float64Array(blocks));
+		this.#blockArea = moved(this.#blockArea, new Float64Array(blocks));
 	}
 
 	/** @param {number} start @param {number} end @param {number} owner */
 	add(start, end, owner) {
-		if (this.count === this.start.length) this.#grow();
+		if (this.count === this.start.length) this.#reserve(this.count * 2);
 		const box = this.count++;
 		const block = (box / BLOCK) | 0;
 		this.start[box] = start;

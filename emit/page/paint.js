@@ -12,9 +12,11 @@ const CONTEXT_COLOURS = [
 ];
 const FADED = 0.22;
 
-/** @param {Float64Array} values */
+/** @param {Iterable<number>} values */
 function peakOf(values) {
-	return values.reduce((peak, value) => Math.max(peak, value), 0);
+	let peak = 0;
+	for (const value of values) peak = Math.max(peak, value);
+	return peak;
 }
 
 export class Painter {
@@ -34,11 +36,14 @@ export class Painter {
 		const width = span > 8 && !lane.weighted ? span - 1 : Math.max(span, lane.kind === "ctxsave" ? 0 : 1);
 		const bar = lane.weighted ? height * lane.owner[index] / this.topMhz : height;
 		pen.globalAlpha = owned && scene.matches && !scene.matches.has(id) ? FADED : 1;
+		// A context's colour fills an execute box, and marks the start of the others.
+		const byContext = owned && scene.colourContexts && lane.kind !== "ctxsave";
+		const tinted = !byContext ? 0 : lane.kind === "execute" ? width : Math.min(width, 3);
 		pen.fillStyle = colour(lane.kind);
-		pen.fillRect(left, top + height - bar, width, bar);
-		if (owned && scene.colourContexts && lane.kind !== "ctxsave") {
+		pen.fillRect(left + tinted, top + height - bar, width - tinted, bar);
+		if (tinted) {
 			pen.fillStyle = CONTEXT_COLOURS[trace.requests.context[id] % CONTEXT_COLOURS.length];
-			pen.fillRect(left, top, lane.kind === "execute" ? width : Math.min(width, 3), height);
+			pen.fillRect(left, top, tinted, height);
 		}
 		pen.globalAlpha = 1;
 	}
@@ -73,6 +78,9 @@ export class Painter {
 			for (let x = 0; x < width; x++) sums[i][x] += sums[i - 1][x];
 		const depth = Math.max(Math.ceil(peakOf(sums[0]) - 1e-6), 1);
 		const full = { load: 1, depth, level: this.topMhz, ticks: 1e-12 }[shape];
+		// The ground shows how high a full bar would be.
+		pen.fillStyle = colour("panel");
+		pen.fillRect(0, placed.top, width, placed.height);
 		for (let i = lanes.length - 1; i >= 0; i--) {
 			const matching = matches?.lanes.get(lanes[i]);
 			pen.fillStyle = colour(lanes[i].kind);

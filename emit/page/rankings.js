@@ -7,9 +7,9 @@ import { shortTime } from "./units.js";
 
 const RANKED = 8;
 
-/** Keeps the rows with the largest values above zero. */
+/** Keeps the keys with the largest values above zero. */
 class Ranking {
-	/** @type {{ row: number, value: number }[]} */
+	/** @type {{ key: number, value: number }[]} */
 	best = [];
 	#least = 0;
 
@@ -18,11 +18,11 @@ class Ranking {
 		this.size = size;
 	}
 
-	/** @param {number} row @param {number} value */
-	offer(row, value) {
+	/** @param {number} key @param {number} value */
+	offer(key, value) {
 		const { best, size } = this;
 		if (!(value > this.#least)) return;
-		best.splice(best.findLastIndex(other => other.value >= value) + 1, 0, { row, value });
+		best.splice(best.findLastIndex(other => other.value >= value) + 1, 0, { key, value });
 		best.length = Math.min(best.length, size);
 		this.#least = best[size - 1]?.value ?? 0;
 	}
@@ -36,19 +36,22 @@ export function requestButton(chart, id) {
 }
 
 /**
- * Each gap is named by the slice that ends it. The engines share the list, or the least used would fill it.
+ * The engines share the list, or the least used would fill it.
  * @param {Trace} trace
  * @param {number} shownEngines
  */
-function longestGaps({ engines, slices }, shownEngines) {
-	const lastEnd = new Float64Array(engines.length).fill(NaN);
+function longestGaps({ engines, slices, duration, capped }, shownEngines) {
+	const lastEnd = new Float64Array(engines.length);
 	const rankings = engines.map(() => new Ranking(Math.ceil(RANKED / shownEngines)));
 	for (let row = 0; row < slices.count; row++) {
 		const engine = slices.engine[row];
-		rankings[engine].offer(row, slices.start[row] - lastEnd[engine]);
+		rankings[engine].offer(lastEnd[engine], slices.start[row] - lastEnd[engine]);
 		lastEnd[engine] = slices.end[row];
 	}
-	return rankings.flatMap(ranking => ranking.best).sort((a, b) => b.value - a.value);
+	return rankings.flatMap((ranking, engine) => {
+		if (lastEnd[engine] && !capped) ranking.offer(lastEnd[engine], duration - lastEnd[engine]);
+		return ranking.best.map(({ key, value }) => ({ engine, from: key, length: value }));
+	}).sort((a, b) => b.length - a.length);
 }
 
 /** @param {string} id @param {HTMLElement[]} buttons */
@@ -61,10 +64,8 @@ export function setUpRankings(chart) {
 	const { trace } = chart;
 	const slowest = new Ranking(RANKED);
 	for (let id = 0; id < trace.requests.count; id++) slowest.offer(id, latencyOf(trace, id));
-	fillRanking("slowest", slowest.best.map(({ row }) => requestButton(chart, row)));
-	fillRanking("gaps", longestGaps(trace, chart.scene.engines).map(({ row, value }) => {
-		const engine = trace.slices.engine[row], to = trace.slices.start[row];
-		return jumpButton(shortTime(value), `${trace.engines[engine].name} · idle from ${shortTime(to - value)}`,
-			() => chart.reveal({ from: to - value, to }, engine));
-	}));
+	fillRanking("slowest", slowest.best.map(({ key }) => requestButton(chart, key)));
+	fillRanking("gaps", longestGaps(trace, chart.scene.engines).map(({ engine, from, length }) =>
+		jumpButton(shortTime(length), `${trace.engines[engine].name} · idle from ${shortTime(from)}`,
+			() => chart.reveal({ from, to: from + length }, engine))));
 }

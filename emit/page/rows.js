@@ -18,10 +18,11 @@ import { HELD, NOTE } from "./tables.js";
  * @property {number} [engine]
  */
 
-function engineLanes() {
+/** Room that is reserved but never used costs nothing, unlike growing. */
+function engineLanes(slices = 0) {
 	return {
-		queue: new Lane("queue"), ready: new Lane("ready"), execute: new Lane("execute"),
-		ctxsave: new Lane("ctxsave"), wait: new Lane("wait"), other: new Lane("other"),
+		queue: new Lane("queue", slices), ready: new Lane("ready", slices), execute: new Lane("execute", slices),
+		ctxsave: new Lane("ctxsave", slices), wait: new Lane("wait"), other: new Lane("other"),
 	};
 }
 
@@ -51,7 +52,9 @@ function addStrays({ slices, waits }, add) {
 
 /** Applies --max-items, and notes in the trace if it cut anything off. @param {Trace} trace */
 function fillEngines(trace) {
-	const engines = trace.engines.map(engineLanes);
+	const slices = new Uint32Array(trace.engines.length);
+	for (let row = 0; row < trace.slices.count; row++) slices[trace.slices.engine[row]]++;
+	const engines = Array.from(slices, count => engineLanes(count));
 	const { max_items: cap, skipped } = trace.options;
 	let room = cap;
 	/** @type {BoxVisitor} */

@@ -10,7 +10,7 @@ export const NONE = -1;
 
 /** @typedef {Awaited<ReturnType<typeof readTrace>>} Trace */
 
-/** Turns steps into the values that they lead to. @param {Float64Array} steps */
+/** Turns steps into the values that they lead to. @param {Int32Array | Float64Array} steps */
 function accumulate(steps) {
 	for (let i = 0, value = 0; i < steps.length; i++)
 		if (!Number.isNaN(steps[i])) steps[i] = value += steps[i];
@@ -36,7 +36,7 @@ function chain(requests, rows, requestOf) {
 
 /** @param {Description} description */
 async function readNames(description) {
-	const names = await readColumns("request", ["task", "context", "seqno"]);
+	const names = await readColumns("request", { task: Int32Array, context: Int32Array, seqno: Float64Array });
 	const last = new Float64Array(description.contexts.length);
 	for (let id = 0; id < names.seqno.length; id++)
 		names.seqno[id] = last[names.context[id]] += names.seqno[id];
@@ -45,8 +45,9 @@ async function readNames(description) {
 
 /** @param {Description} description @param {number} requests */
 async function readSlices(description, requests) {
-	const { engine, kind, owner, start, length: end } =
-		await readColumns("slice", ["engine", "kind", "owner", "start", "length"]);
+	const { engine, kind, owner, start, length: end } = await readColumns("slice", {
+		engine: Uint8Array, kind: Uint8Array, owner: Int32Array, start: Float64Array, length: Float64Array,
+	});
 	const lastEnd = new Float64Array(description.engines.length);
 	for (let row = 0, id = 0; row < kind.length; row++) {
 		start[row] += lastEnd[engine[row]];
@@ -59,8 +60,11 @@ async function readSlices(description, requests) {
 
 /** @param {number} requests @param {Awaited<ReturnType<typeof readSlices>>} slices */
 async function readResults(requests, slices) {
-	const { request, ...results } = await readColumns("result",
-		["request", "engine", "flags", "preemptions", "add", "submit", "done", "execute", "ctxsave"]);
+	const { request, ...results } = await readColumns("result", {
+		request: Int32Array, engine: Uint8Array, flags: Uint8Array, preemptions: Int32Array,
+		add: Float64Array, submit: Float64Array, done: Float64Array,
+		execute: Float64Array, ctxsave: Float64Array,
+	});
 	const { add, submit, done, execute, ctxsave } = results;
 	// A request that left for an engine that is not shown has no result, and reads past the end.
 	const rowOf = new Int32Array(requests).fill(request.length);
@@ -84,7 +88,9 @@ async function readResults(requests, slices) {
 
 /** @param {number} requests */
 async function readWaits(requests) {
-	const waits = await readColumns("wait", ["engine", "task", "request", "end", "length"]);
+	const waits = await readColumns("wait", {
+		engine: Uint8Array, task: Int32Array, request: Float64Array, end: Float64Array, length: Float64Array,
+	});
 	const count = waits.end.length;
 	accumulate(waits.request);
 	accumulate(waits.end);
@@ -92,14 +98,15 @@ async function readWaits(requests) {
 }
 
 async function readNotes() {
-	const { kind, value, start, length: end, text } =
-		await readColumns("note", ["kind", "value", "start", "length", "text"]);
+	const { kind, value, start, length: end, text } = await readColumns("note", {
+		kind: Uint8Array, value: Float64Array, start: Float64Array, length: Float64Array, text: Uint8Array,
+	});
 	for (let row = 0, lastEnd = 0, marks = 0; row < kind.length; row++) {
 		start[row] += lastEnd;
 		lastEnd = end[row] += start[row];
 		if (kind[row] === NOTE.MARK) value[row] = marks++;
 	}
-	const texts = new TextDecoder().decode(new Uint8Array(text)).split("\0");
+	const texts = new TextDecoder().decode(text).split("\0");
 	return { kind, value, start, end, texts, count: kind.length };
 }
 

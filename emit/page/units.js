@@ -14,7 +14,7 @@ export function shortTime(ns) {
 	if (ns === null || Number.isNaN(ns)) return UNKNOWN;
 	const rounded = Number(ns.toPrecision(3));
 	const [size, unit] = unitOf(rounded);
-	return `${rounded / size} ${unit}`;
+	return ns ? `${rounded / size} ${unit}` : "0";
 }
 
 /** Every digit. @param {number} ns */

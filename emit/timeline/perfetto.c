@@ -22,7 +22,7 @@ struct perfetto {
 	struct boxes boxes;
 	bool begun;
 	struct map named_tasks;
-	struct load loads[MAX_ENGINES];
+	uint32_t depths[MAX_ENGINES];
 };
 
 static struct track track_of_engine(const struct engine *engine)
@@ -148,16 +148,15 @@ static void write_depth(struct output *output, const struct change *change)
 {
 	struct perfetto *perfetto = output->state;
 	uint16_t index = change->engine->info->index;
-	const struct load *load = &change->load;
+	uint32_t depth = change->load.runnable + change->load.queued;
 
-	if (load->runnable == perfetto->loads[index].runnable &&
-	    load->queued == perfetto->loads[index].queued)
+	if (depth == perfetto->depths[index])
 		return;
-	perfetto->loads[index] = *load;
+	perfetto->depths[index] = depth;
 	perfetto->boxes.drawn_on[index] = true;
 	begin_event(output, 'C', track_of_engine(change->engine), change->time_ns);
 	fprintf(output->stream, "\"name\":\"queue depth\",\"args\":{\"requests\":%" PRIu32 "}}",
-		load->runnable + load->queued);
+		depth);
 }
 
 static void see_change(void *self, const struct change *change)

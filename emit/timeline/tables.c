@@ -263,7 +263,7 @@ void tables_add_request(struct tables *tables, const struct request *request)
 	put_step(&tables->columns[RESULT_REQUEST], &tables->last.result_request, member->index);
 	column_put(&tables->columns[RESULT_ENGINE], request->engine->info->index);
 	column_put(&tables->columns[RESULT_FLAGS], flags_of(request));
-	column_put_near(&tables->columns[RESULT_PREEMPTIONS], request_preemptions(request), 0);
+	column_put(&tables->columns[RESULT_PREEMPTIONS], later(request_preemptions(request), 0));
 	put_times(tables, request, member);
 }
 
@@ -292,7 +292,10 @@ void tables_add_wait(struct tables *tables, const struct wait *wait)
 static bool put_note(struct tables *tables, enum note_kind kind, struct stretch stretch,
 		     uint32_t value)
 {
-	if (tables->roster.capped || !clip_stretch(window_of(tables), &stretch))
+	/* A frequency is told when it ends, which may be long after the cap was reached. */
+	bool past_cap = tables->roster.capped && kind != NOTE_FREQUENCY;
+
+	if (past_cap || !clip_stretch(window_of(tables), &stretch))
 		return false;
 	column_put(&tables->columns[NOTE_KIND], kind);
 	column_put(&tables->columns[NOTE_VALUE], value);

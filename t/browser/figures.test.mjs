@@ -1,0 +1,108 @@
+// The page's data against --json and --csv, and against a trace worked out by hand.
+import assert from "node:assert/strict";
+import { after, describe, it } from "node:test";
+import { PREEMPTED, boxesOf, closeBrowser, generate, trace2stats, withPage } from "./fixture.mjs";
+
+const UNITS = { ns: 1, "µs": 1e3, ms: 1e6, s: 1e9 };
+const STAGES = ["queued", "runnable", "execute", "ctxsave", "latency"];
+
+function executeTotals() {
+	return Object.fromEntries(gpuTimeline.rows.filter(row => row.lanes).map(({ name, lanes: { execute } }) =>
+		[name, execute.end.reduce((sum, end, i) => sum + end - execute.start[i], 0)]));
+}
+
+/** What the detail panel says of each request in turn. */
+function everyStory() {
+	return Array.from({ length: gpuTimeline.trace.requests.count }, (_, id) => {
+		gpuTimeline.scene.selected = id;
+		gpuTimeline.dispatchEvent(new Event("select"));
+		return Object.fromEntries([...document.querySelectorAll("#details dt")]
+			.map(name => [name.textContent, name.nextSibling.textContent])
+			.concat([["title", document.querySelector("#details h2").textContent]]));
+	});
+}
+
+/** As a --csv cell. */
+function cellOf(text) {
+	const [number, unit] = text.split(" ");
+	return number === "–" ? "" : String(Math.round(number * (UNITS[unit] ?? 1)));
+}
+
+async function assertRowsAreOnPage(page, csv) {
+	const shown = new Set((await page.run(everyStory)).map(story =>
+		[story.title, story.engine.split(" ")[0], ...STAGES.map(stage => cellOf(story[stage]))].join()));
+	const rows = csv.trim().split("\n").slice(1).map(row => row.split(","));
+	assert.ok(rows.length > 20);
+	for (const [engine, ctx, seqno, ...rest] of rows) {
+		const expected = [`Request ${ctx}/${seqno}`, engine, ...rest.slice(-6, -1)].join();
+		assert.ok(shown.has(expected), expected);
+	}
+}
+
+describe("the page's figures", () => {
+	after(closeBrowser);
+
+	for (const kernel of ["i915-6.1 --timeslice 1ms --wrap", "i915-stock", "sched-6.17"])
+		it(`are those of --json and --csv: ${kernel}`, () => {
+			const trace = generate("--ns", "--kernel", ...kernel.split(" "));
+			const { engines } = JSON.parse(trace2stats(trace, "--json"));
+			return withPage({ trace }, async page => {
+				assert.deepEqual(await page.run(executeTotals), Object.fromEntries(
+					Object.entries(engines).map(([name, figures]) => [name, figures.execute.total_ns])));
+				await assertRowsAreOnPage(page, trace2stats(trace, "--csv"));
+			});
+		});
+
+	it("stay whole in a part of a damaged trace", () => {
+		const trace = generate("--timeslice", "1ms").split("\n").filter((_, i) => i % 37).join("\n");
+		const options = ["--from", "+41ms", "--to", "+152ms", "--engine", "rcs|vcs"];
+		return withPage({ trace, options }, async page => {
+			await assertRowsAreOnPage(page, trace2stats(trace, "--csv", ...options));
+			assert.match(await page.text("#notices"), /Warning/);
+		});
+	});
+
+	it("give a box for each stage, slice and note", () => withPage({ options: ["--gpu-timeline"] }, async page => {
+		assert.deepEqual(await boxesOf(page, "queue"), [[0, 100], [300, 400]]);
+		assert.deepEqual(await boxesOf(page, "ready"), [[100, 200], [400, 1200], [1200, 3300]]);
+		assert.deepEqual(await boxesOf(page, "execute"), [[200, 1200], [1200, 3200], [3300, 4300], [9000, 10000]]);
+		assert.deepEqual(await boxesOf(page, "ctxsave"), [[3200, 3300], [4300, 4400]]);
+		assert.deepEqual(await boxesOf(page, "wait"), [[500, 4350]]);
+		assert.deepEqual(await boxesOf(page, "freq"), [[0, 5000], [5000, 10000]]);
+		assert.deepEqual(await boxesOf(page, "busy"), [[200, 4400], [9000, 10000]]);
+		assert.deepEqual(await boxesOf(page, "vblank"), [[2000, 2000]]);
+		assert.match(await page.text("#chart"), /rcs0\s*measured\n52\.0% busy, 38\.5% wait\n3 requests/);
+	}));
+
+	it("show a loss, and the clients that --comm left out", () => {
+		const trace = PREEMPTED.replace(/.*new_freq=900/, "game 10 [000] 1.005000: PERF_RECORD_LOST lost 3");
+		return withPage({ trace, options: ["--comm", "game"] }, async page => {
+			assert.deepEqual(await boxesOf(page, "loss"), [[4400, 5000]]);
+			assert.deepEqual(await boxesOf(page, "other"), [[1200, 3200], [3200, 3300]]);
+			assert.match(await page.text("#notices"), /3 events were lost/);
+		});
+	});
+
+	it("are capped by -m, which the page says", () => withPage({ options: ["-m", "2", "-x", "queue"] }, async page => {
+		assert.deepEqual(await boxesOf(page, "ready"), [[100, 200]]);
+		assert.deepEqual(await boxesOf(page, "execute"), [[200, 1200]]);
+		assert.match(await page.text("#notices"), /Capped/);
+		assert.equal(await page.text("#kinds [aria-pressed=false]"), "queue");
+	}));
+
+	it("add up in a view that is too dense for boxes", () => {
+		const trace = generate("--requests", "20000");
+		const busy = JSON.parse(trace2stats(trace, "--json")).engines.rcs0.execute.total_ns;
+		return withPage({ trace }, async page => {
+			await page.press("0");
+			for (const width of [7, 900]) {
+				const summed = await page.run(pixels => {
+					const { rows, trace: { duration } } = gpuTimeline;
+					return rows.find(row => row.name === "rcs0").lanes.execute.depths({ from: 0, to: duration }, pixels)
+						.reduce((sum, depth) => sum + depth * duration / pixels, 0);
+				}, width);
+				assert.equal(Math.round(summed), busy);
+			}
+		});
+	});
+});

@@ -1,0 +1,58 @@
+// What the page's tests share. They run in an empty folder, with the programs on the PATH.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { Browser } from "./browser.mjs";
+
+export const PREEMPTED = readFileSync(new URL("preempted.txt", import.meta.url), "utf8");
+
+const browser = new Browser();
+
+export function generate(...options) {
+	return execFileSync(process.env.GENERATE, options, { encoding: "utf8", maxBuffer: Infinity });
+}
+
+export function trace2stats(input, ...options) {
+	return execFileSync(process.env.TRACE2STATS, options,
+		{ input, encoding: "utf8", stdio: "pipe", maxBuffer: Infinity });
+}
+
+/** Whatever `use` does, the page must ask the network for nothing and keep its console clean. */
+export async function withPage({ trace = PREEMPTED, options = [], ...opening }, use) {
+	const path = resolve("page.html");
+	trace2stats(trace, `--html=${path}`, ...options);
+	const page = await browser.open(path, opening);
+	try {
+		await use(page);
+		assert.deepEqual(page.errors, []);
+		assert.deepEqual(page.requests, [pathToFileURL(path).href]);
+	} finally {
+		await page.close();
+	}
+}
+
+export function closeBrowser() {
+	return browser.close();
+}
+
+/** The selected request's facts, by name. */
+export function detailsOf(page) {
+	return page.run(() => Object.fromEntries([...document.querySelectorAll("#details dt")]
+		.map(name => [name.textContent, name.nextSibling.textContent])));
+}
+
+/** Each box of a kind, as its start and end in microseconds. */
+export function boxesOf(page, kind) {
+	return page.run(wanted => gpuTimeline.rows.flatMap(row => row.bands).flatMap(band => band.lanes)
+		.filter(lane => lane.kind === wanted)
+		.flatMap(lane => Array.from({ length: lane.count }, (_, i) =>
+			[Math.round(lane.start[i] / 1000), Math.round(lane.end[i] / 1000)]))
+		.sort((a, b) => a[0] - b[0]), kind);
+}
+
+/** In microseconds. */
+export function viewOf(page) {
+	return page.run(() => Object.values(gpuTimeline.scene.range).map(ns => ns / 1000));
+}

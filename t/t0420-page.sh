@@ -1,0 +1,20 @@
+#!/bin/sh
+test_description='--html, in headless Chromium'
+# shellcheck source=t/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+test_expect_success 'the page is one file, with the licence of vis-timeline' '
+	trace2stats --html "$ROOT/t/browser/preempted.txt" >page.html &&
+	grep -q "Permission is hereby granted" page.html &&
+	test "$(tail -n 1 page.html)" = "</html>"
+'
+
+test_expect_success 'the page holds the true figures of every request' '
+	node "$ROOT/t/browser/figures.test.mjs"
+'
+
+test_expect_success 'the page answers the pointer and the keyboard' '
+	node "$ROOT/t/browser/use.test.mjs"
+'
+
+test_done

@@ -1,0 +1,42 @@
+#!/bin/sh
+test_description='how the build gets vis-timeline'
+# shellcheck source=t/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+mkdir emit && cp -R "$ROOT/emit/page" emit
+
+# Makes only the embedded page, with an npm that always fails.
+embed() {
+	PATH=$PWD/bin:$PATH MAKEFLAGS='' make -s -f emit/page/page.mk --eval FORCE: BUILD=build "$@" \
+		build/page/shell.inc 2>err
+}
+
+test_expect_success 'without npm the build warns, and succeeds with an empty page' '
+	mkdir bin &&
+	printf "#!/bin/sh\nexit 1\n" >bin/npm &&
+	chmod +x bin/npm &&
+	embed VIS_TIMELINE= &&
+	grep "warning: .*--html" err &&
+	test_must_be_empty build/page/shell.inc
+'
+
+test_expect_success 'a tarball with another hash is not used' '
+	echo other >other.tgz &&
+	embed VIS_TIMELINE=other.tgz &&
+	grep "SHA-512 differs" err &&
+	test_must_be_empty build/page/shell.inc
+'
+
+test_expect_success 'a later build takes an unpacked package' '
+	mkdir -p package/standalone/umd &&
+	echo "the licence" >package/LICENSE.MIT.txt &&
+	printf "the library\n//# sourceMappingURL=x" >package/standalone/umd/vis-timeline-graph2d.min.js &&
+	embed VIS_TIMELINE=package &&
+	test_must_be_empty err &&
+	perl -ne "print chr" build/page/shell.inc >shell &&
+	grep -x "the licence" shell &&
+	grep -x "the library" shell &&
+	! grep sourceMappingURL shell
+'
+
+test_done
