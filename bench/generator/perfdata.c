@@ -1,5 +1,4 @@
-/* perf.data, as `perf record -a` writes it: in rounds, each with one CPU's records after another's.
- */
+/* perf.data, as `perf record -a` writes it: in rounds, within which records are grouped by CPU. */
 #include <linux/perf_event.h>
 #include <stdlib.h>
 #include <unistd.h>

@@ -65,6 +65,13 @@ def generate(kernel, *options, seed=0, device=""):
         return Trace(kernel, arguments, out.read(), truth.read(told, ACCURACIES[kernel], device))
 
 
+def generate_beyond_horizon(kernel, *options):
+    """Long enough for the program to account for some events before it has read the rest."""
+    sample = generate(kernel, *options, "--requests", "200")
+    requests = 200 * 1.5 * HORIZON_EVENTS / len(sample.lines)
+    return generate(kernel, *options, "--requests", str(round(requests)))
+
+
 def every_kernel(*options):
     """A light load in microseconds, and a heavy one in nanoseconds with seqnos that wrap."""
     for seed, kernel in enumerate(KERNELS):

@@ -1,10 +1,11 @@
 """On whole, clean traces, the figures are the truth."""
+import bisect
 import heapq
 
 import oracle
 import truth
 from harness import (HORIZON_EVENTS, KERNELS, PropertyTest, every_kernel, figures_of, generate,
-                     rows_of, time_of)
+                     generate_beyond_horizon, rows_of, time_of)
 
 
 class WholeTraceTest(PropertyTest):
@@ -88,11 +89,10 @@ class BeyondTheHorizon(WholeTraceTest):
         self.check(trace)
 
     def test_long_traces(self):
-        self.check_each((generate(kernel, "--requests", "6500") for kernel in KERNELS),
-                        self.check_long)
+        self.check_each(map(generate_beyond_horizon, KERNELS), self.check_long)
 
     def test_deep_queues(self):
-        self.check_each((generate(kernel, "--in-flight", "2000", "--requests", "3600")
+        self.check_each((generate_beyond_horizon(kernel, "--in-flight", "2000")
                          for kernel in ("i915-6.1", "i915-guc", "sched-6.12", "xe")),
                         self.check_long)
 
@@ -100,14 +100,14 @@ class BeyondTheHorizon(WholeTraceTest):
 class LongJob(PropertyTest):
     def check(self, trace):
         job = max(trace.truth.requests, key=lambda request: request.execute_ns)
-        meanwhile = sum(job.start_ns < request.done_ns < job.done_ns
-                        for request in trace.truth.requests)
-        self.assertEqual(job.execute_ns, 12 * 10**9)
-        self.assertGreater(3 * meanwhile, 1.5 * HORIZON_EVENTS, "add, run and end outnumber it")
+        first, last = (bisect.bisect(trace.lines, ns, key=time_of)
+                       for ns in (job.start_ns, job.done_ns))
+        self.assertEqual(job.execute_ns, 8 * 10**9)
+        self.assertGreater(last - first, 1.5 * HORIZON_EVENTS)
         self.assert_true_figures(figures_of(trace.data), trace.truth, trace.truth.window)
 
     def test_is_charged_in_full(self):
-        self.check_each((generate(kernel, "--long-job", "12s", "--duration", "12.2s")
+        self.check_each((generate(kernel, "--long-job", "8s", "--duration", "8.2s")
                          for kernel in ("amdgpu", "sched-6.12", "sched-6.17", "xe", "i915-guc")),
                         self.check)
 

@@ -66,10 +66,19 @@ class Tracefs(PropertyTest):
 
 
 def mutate(line, chance):
-    at = chance.randrange(len(line))
+    """The signs that give a line its structure are hit more often than chance would have it."""
+    signs = [at for at, byte in enumerate(line) if byte in b"=:,."]
+    at = chance.choice(signs) if signs and chance.random() < 0.3 else chance.randrange(len(line))
     noise = bytes(chance.choices(MUTATION_BYTES, k=chance.choice((1, 1, 2, 20))))
     return chance.choice((line[:at] + noise + line[at + len(noise):], line[:at] + noise + line[at:],
                           line[:at] + line[at + len(noise):], line[:at] + b"\n"))
+
+
+def spoil_a_key(line, chance):
+    """The line keeps its length and its spaces, by which a cached layout is found."""
+    words = line.split(b"=")
+    cut = chance.randrange(len(words))
+    return b"_".join(filter(None, (b"=".join(words[:cut]), b"=".join(words[cut:]))))
 
 
 class Scanners(PropertyTest):
@@ -86,9 +95,10 @@ class Scanners(PropertyTest):
     def check(self, trace):
         chance = trace.random()
         self.assert_same_from_every_scanner(trace.data)
-        self.assert_same_from_every_scanner(b"".join(
-            mutate(line, chance) if number > 50 and chance.random() < 0.1 else line
-            for number, line in enumerate(trace.lines)))
+        for damage in (mutate, spoil_a_key):
+            self.assert_same_from_every_scanner(b"".join(
+                damage(line, chance) if number > 50 and chance.random() < 0.1 else line
+                for number, line in enumerate(trace.lines)))
 
     def test_agree_on_clean_and_mutated_lines(self):
         shapes = (), ("--ns", "--wrap", "--format", "tracefs")

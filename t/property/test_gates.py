@@ -20,9 +20,9 @@ def record(path, chance, slowdown):
         [os.environ["GENERATE"], "--seed", str(chance.getrandbits(32)), "--ns", "--spread", "0",
          "--duration", "6ms", "--scale", str(slowdown * chance.gauss(1, NOISE))],
         stdout=subprocess.PIPE)
-    with generator:
-        subprocess.run([os.environ["TRACE2STATS"], "--engine", "vecs0", f"--json={path}"],
-                       stdin=generator.stdout, stdout=subprocess.DEVNULL, check=True)
+    with generator, open(path, "wb") as figures:
+        subprocess.run([os.environ["TRACE2STATS"], "--engine", "vecs0", "--json"],
+                       stdin=generator.stdout, stdout=figures, check=True)
     assert generator.returncode == 0
 
 

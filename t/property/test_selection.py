@@ -3,8 +3,8 @@ import json
 import re
 
 import oracle
-from harness import (PropertyTest, every_kernel, figures_of, generate, output_of, random_window,
-                     rows_of, window_options)
+from harness import (PropertyTest, every_kernel, figures_of, generate, generate_beyond_horizon,
+                     output_of, random_window, rows_of, window_options)
 from truth import Span
 
 
@@ -93,6 +93,5 @@ class Intervals(PropertyTest):
         self.check(generate("i915-6.1", "--duration", "30ms"), "150us")
 
     def test_beyond_the_horizon(self):
-        self.check_each((generate(kernel, "--requests", "6500")
-                         for kernel in ("i915-6.1", "i915-stock-4.18", "sched-6.12")),
+        self.check_each(map(generate_beyond_horizon, ("i915-6.1", "i915-stock-4.18", "sched-6.12")),
                         lambda trace: self.check(trace, "500ms"))
