@@ -4,6 +4,7 @@ VERSION = 1.0.0
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
 DATADIR ?= $(PREFIX)/share
+ZSH_FOLDER ?= zsh/site-functions
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O3 -g -flto=auto
 # Another BUILD folder holds another kind of build, such as one with sanitizers.
@@ -30,6 +31,11 @@ OBJECTS = $(PARTS:%.c=$(BUILD)/%.o)
 GENERATOR = $(BUILD)/generate
 GENERATOR_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard bench/generator/*.c)))
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard t/unit/*.c)))
+FUZZERS = $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard t/fuzz/*.c)))
+ALL_C = trace2stats.c $(shell find parse account emit bench t/unit t/fuzz -name node_modules -prune -o -name '*.[ch]' -print)
+SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+FUZZ_FLAGS ?= -max_total_time=600
+JOBS ?= $(shell nproc)
 TESTS ?= $(sort $(wildcard t/t[0-9]*.sh))
 
 all: $(PROGRAM)
@@ -58,14 +64,82 @@ $(BUILD)/flags: FORCE
 
 programs: $(PROGRAM) $(GENERATOR) $(UNIT_TESTS)
 
+# These start make afresh once the packages are there, as it reads the libraries' flags at its start.
+demo:
+	t/packages install build page
+	$(MAKE) -j$(JOBS) run-demo
+
+test:
+	t/packages install build page test
+	$(MAKE) -j$(JOBS) run-tests
+
+bench:
+	t/packages install build page bench
+	$(MAKE) -j$(JOBS) $(PROGRAM) $(GENERATOR)
+	bench/run --program $(abspath $(PROGRAM)) --generator $(abspath $(GENERATOR)) $(BENCH_FLAGS)
+
+fuzz:
+	t/packages install build fuzz
+	$(MAKE) -j$(JOBS) $(GENERATOR)
+	$(MAKE) -j$(JOBS) BUILD=$(BUILD)/fuzz CC=clang \
+		CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' fuzzers
+	t/fuzz/run $(BUILD)/fuzz $(GENERATOR) $(FUZZ_FLAGS)
+
+sanitize:
+	SANITIZED=yes $(MAKE) -j$(JOBS) BUILD=$(BUILD)/sanitize PROGRAM=$(BUILD)/sanitize/trace2stats \
+		CC=clang CFLAGS='$(SANITIZE)' run-tests
+
+run-demo: $(PROGRAM) $(GENERATOR)
+	$(GENERATOR) --seed 1 --duration 1s >$(BUILD)/sample.txt
+	@echo && echo 'A simulated desktop, with a browser and a video transcode:' && echo
+	./$(PROGRAM) $(BUILD)/sample.txt
+	@./$(PROGRAM) --html=timeline.html $(BUILD)/sample.txt >/dev/null && \
+		echo && echo 'Open timeline.html to see the same trace drawn.' || echo 'No timeline was written.'
+
 run-tests: programs
-	TRACE2STATS=$(abspath $(PROGRAM)) GENERATE=$(abspath $(GENERATOR)) \
-		prove -j$$(nproc) --exec '' $(UNIT_TESTS) $(TESTS)
+	TRACE2STATS=$(abspath $(PROGRAM)) GENERATE=$(abspath $(GENERATOR)) MAKEFLAGS= \
+		prove -j$(JOBS) --exec '' $(UNIT_TESTS) $(TESTS)
+
+fuzzers: $(FUZZERS)
+
+$(FUZZERS): %: %.o $(OBJECTS)
+	$(LINK) -fsanitize=fuzzer
+
+lint-c: $(PROGRAM)
+	clang-format --dry-run --Werror $(ALL_C)
+	echo $(filter %.c,$(ALL_C)) | xargs -n 8 -P $(JOBS) sh -c \
+		'clang-tidy --quiet "$$@" -- -std=c11 $(subst ',,$(subst ",\",$(ALL_CPPFLAGS)))' clang-tidy
+	cppcheck --quiet --error-exitcode=1 --std=c11 -j$(JOBS) -I. -DVERSION='"0"' -D__x86_64__ \
+		--enable=warning,performance,portability --inline-suppr --library=posix,gnu,bsd \
+		trace2stats.c parse account emit bench
+
+# SOURCE:DESTINATION
+DATA_FILES = man/trace2stats.1:man/man1/trace2stats.1 \
+	man/completion.bash:bash-completion/completions/trace2stats \
+	man/completion.zsh:$(ZSH_FOLDER)/_trace2stats \
+	$(foreach page,$(wildcard docs/*),$(page):doc/trace2stats/$(page)) README.md:doc/trace2stats/README.md
+
+install: $(PROGRAM)
+	install -D -m 755 $(PROGRAM) '$(DESTDIR)$(BINDIR)/trace2stats'
+	for pair in $(DATA_FILES); do \
+		install -D -m 644 "$${pair%:*}" '$(DESTDIR)$(DATADIR)'/"$${pair#*:}" || exit; done
+
+uninstall:
+	rm -f '$(DESTDIR)$(BINDIR)/trace2stats'
+	for pair in $(DATA_FILES); do rm -f '$(DESTDIR)$(DATADIR)'/"$${pair#*:}"; done
+	-rmdir '$(DESTDIR)$(DATADIR)/doc/trace2stats/docs' '$(DESTDIR)$(DATADIR)/doc/trace2stats'
+
+# The last commit, with vis-timeline beside it so that it builds with no network.
+dist: $(VIS_TARBALL)
+	git archive --format=tar.gz -o trace2stats-$(VERSION).tar.gz \
+		--prefix=trace2stats-$(VERSION)/emit/page/ --add-file=$(VIS_TARBALL) \
+		--prefix=trace2stats-$(VERSION)/ HEAD
 
 clean:
 	rm -rf $(BUILD) $(PROGRAM) timeline.html trace2stats-*.tar.gz t/test-results t/trash*
 
 -include $(wildcard $(BUILD)/*.d $(BUILD)/*/*.d $(BUILD)/*/*/*.d)
 
-.PHONY: all programs run-tests clean FORCE
+.PHONY: all programs demo test bench fuzz sanitize run-demo run-tests fuzzers lint-c install \
+	uninstall dist clean FORCE
 .DELETE_ON_ERROR:

@@ -18,3 +18,32 @@ figure_is() {
 		jq -c "$2" "$1" >actual.figure &&
 		test_cmp expected.figure actual.figure
 }
+
+# line_count_is OPERATOR NUMBER FILE
+line_count_is() {
+	test "$(wc -l <"$3")" "$1" "$2"
+}
+
+# Turns a short script on standard input into a trace; see script.awk.
+trace() {
+	awk -f "$ROOT/t/script.awk"
+}
+
+# json_of NAME [OPTION...]: the script on standard input gives NAME.txt, NAME.json and NAME.err.
+json_of() {
+	name=$1 && shift &&
+		trace >"$name.txt" &&
+		trace2stats --json "$@" "$name.txt" >"$name.json" 2>"$name.err"
+}
+
+# refuses STATUS WORDS ARGUMENT...: trace2stats exits so, with the words in its message.
+refuses() {
+	status=$1 words=$2 && shift 2 &&
+		test_expect_code "$status" trace2stats "$@" >out 2>err &&
+		{ grep -qF -e "$words" err || { cat err && false; }; }
+}
+
+# Runs a shell command on a terminal of its own, and prints what the terminal got.
+on_terminal() {
+	script -qec "$1" /dev/null </dev/null
+}

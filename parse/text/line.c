@@ -7,6 +7,7 @@
 
 /* So many events are enough to tell --deltatime from --reltime. */
 #define DELTA_SAMPLE 200
+#define NO_BREAK_SPACE "\xc2\xa0"
 
 struct line_reader {
 	struct scan *scan;
@@ -68,6 +69,20 @@ static size_t clean(char *line, size_t length)
 		if (!skipped)
 			*end++ = rest.at[0];
 		rest = span_after(rest, skipped ? skipped : 1);
+	}
+	return (size_t)(end - line);
+}
+
+/* A trace that was copied from a web page or a mail has these in place of its spaces. */
+static size_t make_spaces_plain(char *line, size_t length)
+{
+	char *end = line;
+
+	for (struct span rest = { line, length }; rest.length;) {
+		bool is_space = span_starts_with(rest, NO_BREAK_SPACE);
+
+		*end++ = (char)(is_space ? ' ' : rest.at[0]);
+		rest = span_after(rest, 1 + is_space);
 	}
 	return (size_t)(end - line);
 }
@@ -209,7 +224,14 @@ void line_reader_read(struct line_reader *reader, char *text, size_t length, boo
 		span_ends_with(line, "Warning:") && span_trim(line).length > strlen("Warning:");
 	struct header header;
 
-	if (!shapes_read_header(reader->shapes, line, &header))
+	bool headed = shapes_read_header(reader->shapes, line, &header);
+
+	if (!headed && memmem(line.at, line.length, NO_BREAK_SPACE, 2)) {
+		line.length = make_spaces_plain(text, line.length);
+		headed = shapes_read_header(reader->shapes, line, &header);
+		pristine = false;
+	}
+	if (!headed || (broken_into && span_ends_with(header.name, "Warning")))
 		read_stray(reader, line, broken_into, batch);
 	else if (!span_starts_with(header.name, "PERF_RECORD_"))
 		read_headed(reader, line, &header, terminated, pristine, batch);

@@ -1,0 +1,115 @@
+#!/bin/sh
+test_description='the command line, the terminal, and writes that fail'
+. "$(dirname "$0")/lib.sh"
+
+generate --seed 1 --duration 300ms >trace.txt
+
+test_expect_success 'with a terminal for input, it explains itself' '
+	test_expect_code 2 on_terminal trace2stats >out && grep "perf script | trace2stats" out
+'
+
+test_expect_success 'wrong usage names the cause and the cure' '
+	refuses 2 "the nearest is --json" --jsno &&
+	refuses 2 "--html=t.html" --html t.html trace.txt &&
+	refuses 2 "--json=new" --json new &&
+	refuses 2 "both go to standard output" --json --csv trace.txt &&
+	refuses 2 "needs a value" trace.txt --from &&
+	refuses 2 "decimal comma" --from +1,5s trace.txt &&
+	refuses 2 "not after" --from 2 --to 1 trace.txt &&
+	refuses 2 "did you mean '\''slowest'\''" --report=slowst trace.txt &&
+	refuses 2 "position 4: missing closing parenthesis" --comm "(abc" trace.txt &&
+	refuses 2 "No such file" missing.txt
+'
+
+test_expect_success 'the flags of trace.pl keep their spellings' '
+	for flags in "-m 5" "-m5" "--max-items 5" "--max-items=5" "-sc -z 10 -x queue --skip-box=ready"; do
+		trace2stats $flags trace.txt >out && grep -q rcs0 out || return 1
+	done
+'
+
+test_expect_success 'several outputs come from one pass, with the table on standard output' '
+	trace2stats --json=a.json --csv=a.csv <trace.txt >out &&
+	trace2stats --json trace.txt >b.json && test_cmp b.json a.json &&
+	grep -q "^engine,ctx" a.csv && grep -q "^GPU" out
+'
+
+test_expect_success 'the table fits 100 columns, with long names and every report' '
+	printf "%s\n" "0 job 7/1 us=100" "0 push 9/1 ring=$(printf %060d 0)" "0 run 9/1 ring=$(printf %060d 0)" "90 done 9/1" | trace >long.txt &&
+	for input in trace.txt long.txt; do
+		LC_ALL=C trace2stats --report=all --interval 100ms $input >out 2>err &&
+		awk "length > 100 { print; exit 1 }" out || return 1
+	done
+'
+
+test_expect_success 'colour needs a terminal and no NO_COLOR; bars need UTF-8' '
+	escape=$(printf "\033") &&
+	on_terminal "TERM=xterm trace2stats trace.txt" | grep -q "$escape" &&
+	! on_terminal "TERM=xterm NO_COLOR=1 trace2stats trace.txt" | grep -q "$escape" &&
+	! TERM=xterm trace2stats trace.txt | grep -q "$escape" &&
+	LC_ALL=C.UTF-8 trace2stats --report=lanes trace.txt | grep -q "█" &&
+	! LC_ALL=C trace2stats --report=all trace.txt | grep -q "█"
+'
+
+test_expect_success 'control characters in a name reach no output' '
+	name=$(printf "a\033]0;x\007\177\302\233b") &&
+	echo "0 job 7/1 us=100 comm=$name" | trace >control.txt &&
+	for flags in --report=all --json --csv --markdown "--request 7/1" "--comm nobody"; do
+		{ trace2stats $flags control.txt >out 2>&1 || [ $? = 3 ]; } &&
+		grep -q "0;x" out &&
+		! LC_ALL=C grep -q "$(printf "[\033\007\177\233]")" out || return 1
+	done
+'
+
+test_expect_success 'progress shows on a terminal, and only there' '
+	feed="{ head -50 trace.txt; sleep 1.2; tail -n +51 trace.txt; }" &&
+	on_terminal "$feed | trace2stats >out" | grep -q "read .* MB" &&
+	eval "$feed" | trace2stats >out 2>err && test_must_be_empty err
+'
+
+test_expect_success 'an input is never an output, under any name' '
+	cp trace.txt kept.txt && ln trace.txt link.txt &&
+	refuses 2 "is an input" --json=trace.txt trace.txt &&
+	refuses 2 "is an input" --csv=link.txt <trace.txt &&
+	refuses 2 "is an input" --baseline a.json --json=a.json trace.txt &&
+	refuses 2 "two outputs" --json=same --csv=./same trace.txt &&
+	test_cmp kept.txt trace.txt
+'
+
+test_expect_success 'a full disk gives exit 2' '
+	refuses 2 "No space left" --csv=/dev/full trace.txt &&
+	test_expect_code 2 trace2stats trace.txt >/dev/full &&
+	test_expect_code 2 trace2stats --help >/dev/full
+'
+
+test_expect_success 'a failed write or run leaves the old file, and nothing else' '
+	mkdir folder && echo old >folder/out.csv &&
+	(ulimit -f 4 && refuses 2 "too large" --csv=folder/out.csv trace.txt) &&
+	refuses 3 "no GPU request" --csv=folder/out.csv /dev/null &&
+	test "$(cat folder/out.csv) $(ls -A folder)" = "old out.csv"
+'
+
+for signal in TERM KILL; do
+	test_expect_success "SIG$signal leaves the old file" "
+		rm -f pipe && mkfifo pipe &&
+		{ trace2stats --csv=folder/out.csv pipe & } &&
+		{ cat trace.txt && kill -$signal \$!; } >pipe &&
+		! wait \$! &&
+		test \"\$(cat folder/out.csv)\" = old &&
+		{ [ $signal = KILL ] || test \"\$(ls -A folder)\" = out.csv; }
+	"
+done
+
+test_expect_success 'a replaced file keeps its mode, and a link stays a link' '
+	chmod 640 a.json && ln -s a.json via.json &&
+	trace2stats --csv=via.json trace.txt >out &&
+	test -L via.json && test "$(stat -c %a a.json)" = 640 && grep -q "^engine," a.json
+'
+
+test_expect_success 'a closed pipe ends quietly, even if SIGPIPE is ignored' '
+	generate --seed 1 --requests 5000 >large.txt &&
+	trace2stats --csv large.txt 2>err | head -1 >out &&
+	(trap "" PIPE && trace2stats --csv large.txt 2>>err | head -1 >>out) &&
+	line_count_is = 2 out && test_must_be_empty err
+'
+
+test_done

@@ -1,0 +1,87 @@
+#!/bin/sh
+test_description='--events and --trace, with made-up tracefs trees and a stand-in for perf'
+. "$(dirname "$0")/lib.sh"
+
+real_perf=$(command -v perf || true)
+[ -n "$real_perf" ] && "$real_perf" record -a -e cpu-clock -o probe.data -- true 2>/dev/null && test_set_prereq PERF
+
+mkdir bin tmp
+ln -s "$ROOT/t/fake-perf" bin/perf
+generate --seed 1 --duration 50ms --format perf-data >recording.data
+PATH=$PWD/bin:$PATH TMPDIR=$PWD/tmp FAKE_RECORDING=$PWD/recording.data FAKE_LOG=$PWD/perf.log
+export TMPDIR FAKE_RECORDING FAKE_LOG
+
+tracefs() {
+	folder=$1 && shift
+	for event in sched/sched_switch dma_fence/dma_fence_signaled dma_fence/dma_fence_init "$@"; do
+		mkdir -p "$folder/events/$event"
+	done
+}
+
+stock='i915/i915_request_add i915/i915_request_retire i915/i915_request_queue i915/i915_reg_rw'
+scheduler='gpu_scheduler/drm_sched_job gpu_scheduler/drm_sched_process_job gpu_scheduler/drm_sched_job_wait_dep'
+amdgpu='amdgpu/amdgpu_cs_ioctl amdgpu/amdgpu_sched_run_job'
+# shellcheck disable=SC2086 # lists of events
+{
+	tracefs stock $stock
+	tracefs lowlevel $stock i915/i915_request_in i915/i915_request_out
+	tracefs old-amdgpu $scheduler $amdgpu
+	tracefs xe $scheduler $amdgpu gpu_scheduler/drm_run_job xe/xe_exec_queue_submit xe/xe_sched_job_run
+	tracefs none
+}
+
+# chooses TREE ACCURACY EVENTS
+chooses() {
+	trace2stats --events --tracefs "$1" >out && grep "accuracy $2" out &&
+		sed -n 's/.*perf record .* -e \([^ ]*\) -- COMMAND/\1/p' out | sed 's/[a-z0-9_]*://g' >actual &&
+		echo "$3" >expect && test_cmp expect actual
+}
+
+test_expect_success '--events chooses just the useful events, and tells their accuracy' '
+	chooses stock upper-bound i915_request_add,i915_request_retire,dma_fence_signaled &&
+	chooses lowlevel measured i915_request_add,i915_request_in,i915_request_out,i915_request_retire,dma_fence_signaled &&
+	chooses xe inferred drm_sched_job,drm_run_job,drm_sched_process_job,xe_exec_queue_submit &&
+	chooses old-amdgpu inferred drm_sched_job,drm_sched_process_job,amdgpu_cs_ioctl,amdgpu_sched_run_job,dma_fence_signaled
+'
+
+test_expect_success 'no tracefs, no GPU events, no perf and no permission each get their cure' '
+	refuses 2 "mount -t tracefs" --events --tracefs nowhere &&
+	refuses 3 "load the GPU" --tracefs none --trace true &&
+	test_expect_code 2 env PATH=/nowhere "$TRACE2STATS" --tracefs stock --trace true 2>err && grep linux-perf err &&
+	(FAKE_RECORDING= && refuses 2 "run as root" --tracefs stock --trace true)
+'
+
+test_expect_success 'a tracefs that cannot be read asks for root' '
+	mkdir -m 0 closed &&
+	without_privilege=$([ "$(id -u)" != 0 ] || echo setpriv --bounding-set -dac_override,-dac_read_search) &&
+	test_expect_code 2 $without_privilege trace2stats --events --tracefs closed 2>err && grep sudo err
+'
+
+test_expect_success 'arguments reach the command untouched, and its output stays off ours' '
+	trace2stats --json --tracefs stock --trace printf "<%s>" "a b" "\$HOME;*" --json "" >traced.json 2>err &&
+	printf "%s" "<a b><\$HOME;*><--json><>" >expect && test_cmp expect err &&
+	trace2stats --json recording.data >expect && test_cmp expect traced.json
+'
+
+test_expect_success PERF 'the real perf takes those arguments' '
+	"$real_perf" record $(sed "s/.*:.*/cpu-clock/" perf.log) -o real.data -- true &&
+	refuses 3 "no GPU request events" real.data
+'
+
+test_expect_success 'gates work, and a failed command still gives the figures, with exit 2' '
+	test_expect_code 1 trace2stats --tracefs stock --gate "gpu.busy_pct > 100" --trace true >out 2>err &&
+	refuses 2 "failed with status 7" --tracefs stock --trace sh -c "exit 7" && grep rcs0 out
+'
+
+test_expect_success 'Ctrl-C ends the recording, and the result is printed' '
+	trace2stats --tracefs stock --trace sh -c "kill -INT \$PPID; exec sleep 60" >out && grep rcs0 out
+'
+
+test_expect_success 'only --keep leaves a recording behind' '
+	trace2stats --tracefs stock --keep kept.data --trace true >out &&
+	cmp recording.data kept.data &&
+	test_must_fail sh -c "trace2stats --tracefs stock --trace sh -c \"kill \\\$PPID; exec sleep 60\" || exit 1" &&
+	test -z "$(ls -A tmp)" && test -z "$(find . -name ".trace2stats*")"
+'
+
+test_done
