@@ -25,15 +25,14 @@ async function inflate(bytes) {
 /** @param {Uint8Array} bytes @param {Column} values */
 function decodeNumbers(bytes, values) {
 	for (let i = 0, at = 0, count = values.length; i < count; i++) {
-		let byte = bytes[at++];
-		const negative = !(byte & 1);
-		// Bit operations would lose all but 32 bits.
-		let code = byte & 127;
-		for (let weight = 128; byte > 127; weight *= 128) {
-			byte = bytes[at++];
-			code += (byte & 127) * weight;
-		}
-		values[i] = code === 0 ? NaN : negative ? -code / 2 : (code - 1) / 2;
+		let byte = bytes[at++], low = byte & 127, high = 0;
+		// Most guesses are right, and a new array holds zeros already.
+		if (byte === 1) continue;
+		for (let shift = 7; byte > 127 && shift < 28; shift += 7) low |= ((byte = bytes[at++]) & 127) << shift;
+		// Bit operations are fast, but keep only 32 bits.
+		for (let weight = 2 ** 27; byte > 127; weight *= 128) high += ((byte = bytes[at++]) & 127) * weight;
+		const size = high + (low >> 1);
+		values[i] = low & 1 ? size : size ? -size : NaN;
 	}
 	return values;
 }

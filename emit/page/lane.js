@@ -1,7 +1,8 @@
 // The boxes of one kind on one row. They come roughly in time order, so a summary of each block of
 // them lets a view skip what lies outside it and sum up what falls within one pixel.
 
-const BLOCK = 32;
+const BLOCK_BITS = 5;
+const BLOCK = 1 << BLOCK_BITS;
 
 /**
  * @template {Float64Array | Uint32Array} Values
@@ -46,11 +47,11 @@ export class Lane {
 	add(start, end, owner) {
 		if (this.count === this.start.length) this.#reserve(this.count * 2);
 		const box = this.count++;
-		const block = (box / BLOCK) | 0;
+		const block = box >> BLOCK_BITS;
 		this.start[box] = start;
 		this.end[box] = end;
 		this.owner[box] = owner;
-		if (box % BLOCK === 0 || start < this.#blockStart[block]) this.#blockStart[block] = start;
+		if (box === block << BLOCK_BITS || start < this.#blockStart[block]) this.#blockStart[block] = start;
 		if (end > this.#blockEnd[block]) this.#blockEnd[block] = end;
 		this.#blockArea[block] += (end - start) * (this.weighted ? owner : 1);
 	}
