@@ -65,6 +65,8 @@ static bool write_benchstat(struct output *output, const struct summary *summary
 }
 
 const struct output_format benchstat_output = {
-	.flag = { "benchstat", ".bench", "Go benchmark lines, for benchstat and its like" },
+	.flag = { .name = "benchstat",
+		  .extension = ".bench",
+		  .help = "Go benchmark lines, for benchstat and its like" },
 	.write = write_benchstat,
 };

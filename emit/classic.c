@@ -42,6 +42,9 @@ static bool write_classic(struct output *output, const struct summary *summary)
 }
 
 const struct output_format classic_output = {
-	.flag = { "classic", ".out", "the lines of IGT's trace.pl", .needs_trace = true },
+	.flag = { .name = "classic",
+		  .extension = ".out",
+		  .help = "the lines of IGT's trace.pl",
+		  .needs_trace = true },
 	.write = write_classic,
 };

@@ -45,7 +45,10 @@ static void see_request(void *self, const struct request *request)
 }
 
 const struct output_format csv_output = {
-	.flag = { "csv", ".csv", "a row for each request", .needs_trace = true },
+	.flag = { .name = "csv",
+		  .extension = ".csv",
+		  .help = "a row for each request",
+		  .needs_trace = true },
 	.observer = { .request = see_request },
 	.write = write_header,
 };

@@ -32,7 +32,9 @@ static bool write_json(struct output *output, const struct summary *summary)
 }
 
 const struct output_format json_output = {
-	.flag = { "json", ".json", "the statistics, also as a baseline for later runs" },
+	.flag = { .name = "json",
+		  .extension = ".json",
+		  .help = "the statistics, also as a baseline for later runs" },
 	.tells_failure = true,
 	.interval = dump,
 	.write = write_json,

@@ -85,5 +85,6 @@ static bool write_junit(struct output *output, const struct summary *summary)
 }
 
 const struct output_format junit_output = {
-	.flag = { "junit", ".xml", "a test case for each gate" }, .write = write_junit
+	.flag = { .name = "junit", .extension = ".xml", .help = "a test case for each gate" },
+	.write = write_junit
 };

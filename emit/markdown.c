@@ -79,7 +79,9 @@ static bool write_markdown(struct output *output, const struct summary *summary)
 }
 
 const struct output_format markdown_output = {
-	.flag = { "markdown", ".md", "the gates and the summary, for a pull request" },
+	.flag = { .name = "markdown",
+		  .extension = ".md",
+		  .help = "the gates and the summary, for a pull request" },
 	.shows_gates = true,
 	.write = write_markdown,
 };

@@ -8,6 +8,7 @@ PATH=$(dirname "$TRACE2STATS"):$(dirname "$GENERATE"):$PATH
 PYTHONDONTWRITEBYTECODE=1
 export ROOT TRACE2STATS GENERATE PATH PYTHONDONTWRITEBYTECODE
 
+SHARNESS_TEST_SRCDIR=$ROOT/t
 cd "$ROOT/t" || exit 1
 # shellcheck source=/dev/null
 . "${SHARNESS:-/usr/share/sharness/sharness.sh}"

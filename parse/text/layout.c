@@ -54,9 +54,16 @@ static void loosen_values(struct stencil *stencil, struct span text)
 	for (struct span value; (value = payload_next_word(&rest)).length;) {
 		uint64_t number;
 
+		/* A word with no key may be a damaged field, which must not match a sound one. */
+		if (!memchr(value.at, '=', value.length) && !memchr(value.at, ':', value.length)) {
+			for (const char *c = value.at; c < span_end(value); c++)
+				if (is_digit(*c))
+					allow(stencil, (size_t)(c - text.at), 1, '0', '9');
+			continue;
+		}
 		if (memchr(value.at, '=', value.length))
 			span_take(&value, '=');
-		else if (memchr(value.at, ':', value.length))
+		else
 			value = span_after(value,
 					   (size_t)((char *)memrchr(value.at, ':', value.length) +
 						    1 - value.at));

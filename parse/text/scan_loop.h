@@ -129,7 +129,7 @@ static inline bool read_event(struct scan *scan, struct layout *layout, const st
 	return true;
 }
 
-static inline bool skip_line(const struct scan *scan, const struct outline *line)
+static inline bool skip_line(struct scan *scan, const struct outline *line)
 {
 	/* An empty line, or a frame of a call chain. */
 	if (line->time_colon >= line->end)
@@ -142,6 +142,11 @@ static inline bool skip_line(const struct scan *scan, const struct outline *line
 	/* A last colon may be that of perf's "Warning:", breaking into the line. */
 	if (!head || head->type || !fits(&head->stencil, line->time_colon - HEAD_LEAD) ||
 	    line->end[-1] == ':')
+		return false;
+
+	const char *point = line->time_colon - head->fraction_digits - 1;
+
+	if (load_word(point - 8) != scan->seconds_text && !read_seconds(scan, line->start, point))
 		return false;
 	head->event->count++;
 	return true;

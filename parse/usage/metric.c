@@ -8,10 +8,12 @@
 
 const char *const subject_keys[] = { "engines", "classes", "clients", "gpu", "input", "window" };
 
+static const char engine_keys[] =
+	"requests requests_per_s unfinished partial merged preemptions prompt_end_pct busy_ns "
+	"busy_pct idle_pct idle_runnable_pct idle_blocked_pct idle_empty_pct runnable_pct "
+	"queued_pct wait_pct";
 static const char *const keys_of[] = {
-	[SUBJECT_ENGINE] =
-		"requests requests_per_s unfinished partial merged preemptions prompt_end_pct busy_ns busy_pct idle_pct "
-		"idle_runnable_pct idle_blocked_pct idle_empty_pct runnable_pct queued_pct wait_pct",
+	[SUBJECT_ENGINE] = engine_keys,
 	[SUBJECT_CLASS] = "busy_pct engines",
 	[SUBJECT_CLIENT] = "busy_pct busy_ns requests",
 	[SUBJECT_GPU] = "busy_pct busy_ns idle_pct mean_busy_mhz",
