@@ -132,16 +132,22 @@ void view_window(struct phrase *text, const json_t *figures)
 
 void view_accuracy(struct phrase *text, const json_t *figures)
 {
-	bool inferred = false, bounded = false;
+	bool inferred = false, bounded = false, unsplit = false;
 	const char *name;
 	json_t *engine;
 
 	json_object_foreach(json_object_get(figures, "engines"), name, engine) {
+		unsplit |= values_number(engine, "merged") > 0 &&
+			   values_number(json_object_get(engine, "execute"), "p50_ns") == 0;
 		inferred |= !strcmp(values_text(engine, "accuracy", ""),
 				    accuracy_names[ACCURACY_INFERRED]);
 		bounded |= !strcmp(values_text(engine, "accuracy", ""),
 				   accuracy_names[ACCURACY_UPPER_BOUND]);
 	}
+	if (unsplit)
+		phrase_list(
+			text, " ",
+			"Most coalesced requests show no end of their own, so the first of each run has all its execute time. Record dma_fence:dma_fence_signaled to split them.");
 	if (inferred)
 		phrase_list(
 			text, " ",

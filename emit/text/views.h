@@ -13,7 +13,7 @@ void view_comparison(struct grid *grid, const json_t *figures);
 
 void view_window(struct phrase *text, const json_t *figures);
 
-/* What each accuracy that is not `measured` means; empty if there is none. */
+/* What the figures' accuracy leaves open; empty if there is nothing to say. */
 void view_accuracy(struct phrase *text, const json_t *figures);
 
 /* One of "gates": its figure against its limit, and then what moved, which may be empty. */
