@@ -26,8 +26,8 @@ bool outputs_open(struct outputs *outputs, const struct options *options, struct
 bool outputs_include(const struct outputs *outputs, const struct output_format *format);
 void outputs_follow(struct outputs *outputs, struct account *account);
 
-/* An interval_fn. */
-void outputs_write_interval(const json_t *figures, void *outputs);
+/* An interval_fn, for a struct outputs. */
+void outputs_write_interval(const json_t *figures, void *self);
 
 /* False if a write has failed so far. */
 bool outputs_check(const struct outputs *outputs);

@@ -31,18 +31,21 @@ static void report_bus_error(int signal_number)
 	_exit(STATUS_TROUBLE);
 }
 
-static char *map_zeros(char *at, size_t length)
+/* Zeros, without a file. With `at`, it replaces what was there. */
+static char *map(char *at, size_t length, int fd, uint64_t offset)
 {
-	char *mapped = mmap(at, length, PROT_READ | PROT_WRITE,
-			    MAP_PRIVATE | MAP_ANONYMOUS | (at ? MAP_FIXED : 0), -1, 0);
+	int flags = MAP_PRIVATE | (fd < 0 ? MAP_ANONYMOUS : 0) | (at ? MAP_FIXED : 0);
+	char *mapped = mmap(at, length, PROT_READ | PROT_WRITE, flags, fd, (off_t)offset);
 
-	return mapped == MAP_FAILED ? NULL : mapped;
+	if (mapped == MAP_FAILED)
+		mapped = NULL;
+	return mapped;
 }
 
 char *mapping_new(void)
 {
-	signal(SIGBUS, report_bus_error);
-	return map_zeros(NULL, region_bytes());
+	sigaction(SIGBUS, &(struct sigaction){ .sa_handler = report_bus_error }, NULL);
+	return map(NULL, region_bytes(), -1, 0);
 }
 
 char *mapping_move(char *mapping, int fd, uint64_t offset, size_t length)
@@ -52,9 +55,8 @@ char *mapping_move(char *mapping, int fd, uint64_t offset, size_t length)
 	char *start = mapping + page;
 
 	/* An earlier stretch may have left pages of the file where the margin is now. */
-	if (mmap(start, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, fd,
-		 (off_t)(offset - lead)) == MAP_FAILED ||
-	    (mapped <= SOURCE_CAPACITY && !map_zeros(start + mapped, page)))
+	if (!map(start, mapped, fd, offset - lead) ||
+	    (mapped <= SOURCE_CAPACITY && !map(start + mapped, page, -1, 0)))
 		return NULL;
 	return start + lead;
 }

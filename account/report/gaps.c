@@ -29,9 +29,9 @@ static void close_gap(const struct gaps *gaps, struct lane *lane, const struct c
 	int64_t length_ns = 0;
 	uint8_t cause = 0;
 
-	for (uint8_t i = 0; i < IDLE_CAUSES; i++) {
+	for (size_t i = 0; i < IDLE_CAUSES; i++) {
 		length_ns += lane->idle_ns[i];
-		cause = lane->idle_ns[i] > lane->idle_ns[cause] ? i : cause;
+		cause = lane->idle_ns[i] > lane->idle_ns[cause] ? (uint8_t)i : cause;
 	}
 	memset(lane->idle_ns, 0, sizeof(lane->idle_ns));
 

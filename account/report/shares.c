@@ -81,7 +81,7 @@ json_t *shares_result(void *self)
 		const struct ranked_share *ranked = ranking->items;
 
 		ranking_trim(ranking, sizeof(*ranked), top);
-		for (size_t i = 0; i < ranking->count; i++)
+		for (size_t i = 0; ranked && i < ranking->count; i++)
 			values_append(rows, row_of(ranked[i].share, &shares->base.account->totals));
 		free(ranking->items);
 	}

@@ -87,7 +87,7 @@ static void add_comm(struct buffer *out, const struct record *record)
 {
 	const char *comm = record->task->comm;
 
-	add_header(out, PERF_RECORD_COMM, 0, 5 * 8 + (strlen(comm) + 8) / 8 * 8);
+	add_header(out, PERF_RECORD_COMM, 0, 5 * sizeof(uint64_t) + (strlen(comm) + 8) / 8 * 8);
 	add_thread(out, record->task);
 	buffer_add(out, comm, strlen(comm) + 1);
 	buffer_align(out, 8);
@@ -99,7 +99,7 @@ static void add_sample(struct buffer *out, const struct record *record, const st
 {
 	size_t padded = (4 + raw->length + 7) / 8 * 8;
 
-	add_header(out, PERF_RECORD_SAMPLE, PERF_RECORD_MISC_KERNEL, 6 * 8 + padded);
+	add_header(out, PERF_RECORD_SAMPLE, PERF_RECORD_MISC_KERNEL, 6 * sizeof(uint64_t) + padded);
 	buffer_add_integer(out, sample_id(record->probe->type, record->cpu), 8);
 	buffer_add_integer(out, KERNEL_IP, 8);
 	add_origin(out, record);
@@ -198,7 +198,7 @@ static void *open_file(const struct options *options __attribute__((unused)),
 	struct perf_writer *writer = new_writer(types, count);
 	struct file_header *header = &writer->header;
 	struct buffer *out = &writer->out;
-	const uint64_t ids_size = CPU_COUNT * 8;
+	const uint64_t ids_size = CPU_COUNT * sizeof(uint64_t);
 
 	rewind_output();
 	*header = (struct file_header){ .magic = MAGIC,

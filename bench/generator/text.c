@@ -4,7 +4,7 @@
 #include "bench/generator/buffer.h"
 #include "bench/generator/format.h"
 
-#define FLUSH_SIZE (256 * 1024)
+#define FLUSH_SIZE ((size_t)256 * 1024)
 #define COMM_WIDTH 16
 
 struct text_writer {

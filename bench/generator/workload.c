@@ -156,8 +156,8 @@ static void add_next_request(struct simulation *simulation, void *subject)
 {
 	struct client *client = subject;
 	const struct stage *stage = &client->profile->stages[client->stage];
-	struct context *context =
-		&client->contexts[client->stage * client->copies + client->frames % client->copies];
+	struct context *context = &client->contexts[(size_t)client->stage * client->copies +
+						    client->frames % client->copies];
 	bool depends = client->stage && !client->added_in_stage;
 
 	if (simulation->requests >= simulation->options->requests)

@@ -36,7 +36,7 @@ void *memory_grow(void *items, size_t *capacity, size_t needed, size_t item_size
 	}
 
 #define ARRAY_RESERVE(array, needed)                                                              \
-	((needed) > (array).capacity                                                              \
+	((needed) > (array).capacity || !(array).items                                            \
 		 ? (void)((array).items = memory_grow((array).items, &(array).capacity, (needed), \
 						      sizeof((array).items[0])))                  \
 		 : (void)0)

@@ -93,10 +93,10 @@ bool xe_claim_ring(const struct fields *fields, struct catalog *catalog, struct 
 		return false;
 	if (span_equals(name, "gsccs"))
 		name.length = 3;
-	for (uint8_t class = 0; class < COUNT_OF(classes); class ++) {
+	for (size_t class = 0; class < COUNT_OF(classes); class ++) {
 		if (span_equals(name, classes[class])) {
-			event->engine =
-				engine_of(catalog, fields_text(fields, FIELD_DEVICE), class, 0, 0);
+			event->engine = engine_of(catalog, fields_text(fields, FIELD_DEVICE),
+						  (uint8_t) class, 0, 0);
 			event->value = (uint32_t)queue;
 			return true;
 		}

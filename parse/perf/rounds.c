@@ -19,11 +19,8 @@ static void start_taking(struct rounds *rounds, int64_t ready_ns);
 static inline void keep(struct rounds *rounds)
 {
 	const struct item *item = &rounds->items.items[rounds->items.count];
-	struct run_of_items *last =
-		rounds->runs.count ? &rounds->runs.items[rounds->runs.count - 1] : NULL;
-
-	if (last && item[-1].time_ns <= item->time_ns)
-		last->end++;
+	if (rounds->runs.count && item[-1].time_ns <= item->time_ns)
+		rounds->runs.items[rounds->runs.count - 1].end++;
 	else
 		ARRAY_PUSH(rounds->runs) =
 			(struct run_of_items){ item->time_ns, (uint32_t)rounds->items.count,
@@ -117,10 +114,12 @@ static const struct task *task_of(struct rounds *rounds, const struct item *item
 {
 	struct thread *thread =
 		map_obtain(&rounds->threads, (uint32_t)item->tid, 0, sizeof(*thread));
-	/* No record names the idle task. */
-	struct span comm = thread->named ? span_trim(span_of(thread->comm))
-			   : item->tid	 ? (struct span){ 0 }
-					 : span_of("swapper");
+	struct span comm = { 0 };
+
+	if (thread->named)
+		comm = span_trim(span_of(thread->comm));
+	else if (!item->tid)
+		comm = span_of("swapper"); /* no record names the idle task */
 
 	if (!thread->task || thread->task->pid != item->pid)
 		thread->task = catalog_task(rounds->catalog, item->tid < 0 ? -1 : item->tid,

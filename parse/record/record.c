@@ -183,9 +183,10 @@ static int record(struct perf_command *perf, char *const *command, const char *k
 	}
 	close(fd);
 	/* -B and -N keep perf from scanning for binaries, and from copying them to ~/.debug. */
-	for (const char *const *word = (const char *[]){ "-B", "-N", "-o", path, "--", NULL };
-	     *word; word++)
-		add_word(perf, *word);
+	const char *const words[] = { "-B", "-N", "-o", path, "--" };
+
+	for (size_t i = 0; i < COUNT_OF(words); i++)
+		add_word(perf, words[i]);
 	for (char *const *word = command; *word; word++)
 		add_word(perf, *word);
 	fd = run_perf(perf, &status, error) ? take_recording(path, status, command[0], error) : -1;

@@ -107,13 +107,13 @@ static bool make_plain(struct layout *layout, const struct event_type *type)
 
 static void add_slots(struct layout *layout, struct span text, const struct payload *payload)
 {
-	for (uint8_t field = 0; field < FIELD_COUNT; field++) {
+	for (size_t field = 0; field < FIELD_COUNT; field++) {
 		const struct site *site = &payload->sites[field];
 
 		if (!fields_have(&payload->fields, FIELD_BIT(field)))
 			continue;
 
-		struct slot slot = { field, (uint8_t)(site->text.at - text.at),
+		struct slot slot = { (uint8_t)field, (uint8_t)(site->text.at - text.at),
 				     (uint8_t)site->text.length, site->base };
 
 		layout->slots[layout->count++] = slot;

@@ -13,7 +13,7 @@ struct line_reader *line_reader_new(struct scan *scan);
  * Adds at most one event to the batch, and may change the line's bytes.
  * `terminated` is false for a last line without a newline.
  */
-void line_reader_read(struct line_reader *reader, char *line, size_t length, bool terminated,
+void line_reader_read(struct line_reader *reader, char *text, size_t length, bool terminated,
 		      struct batch *batch);
 
 /* True while the next line must come here even if the scanner could read it. */

@@ -63,6 +63,7 @@ static bool decode_slots(const struct scan *scan, const struct layout *layout, c
 	struct fields fields;
 
 	fields.present = layout->present;
+	memset(fields.number, 0, sizeof(fields.number));
 	for (const struct slot *slot = layout->slots; slot < layout->slots + layout->count;
 	     slot++) {
 		struct span value = { payload + slot->offset, slot->length };

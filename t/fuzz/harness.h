@@ -74,7 +74,8 @@ static inline void harness_account(int fd, struct trace *trace, const struct opt
 	struct error error = { 0 };
 	struct summary summary = { 0 };
 	struct account *account = account_new(&options->selection, &trace->catalog, &error);
-	struct intervals *intervals = intervals_new(account, NS_PER_MS, harness_check_shares, NULL);
+	struct intervals *intervals =
+		intervals_new(account, 20 * NS_PER_MS, harness_check_shares, NULL);
 	struct reader *reader = reader_new(fd, trace);
 	const struct batch *batch;
 

@@ -27,7 +27,8 @@ static double worst_error(size_t count)
 
 	qsort(values, count, sizeof(*values), compare);
 	for (uint32_t percent = 1; percent <= 100; percent++) {
-		double right = (double)values[(count * percent + 99) / 100 - 1];
+		size_t rank = (count * percent + 99) / 100;
+		double right = (double)values[rank - 1];
 
 		worst = fmax(worst,
 			     fabs((double)distribution_percentile(&distribution, percent) - right) /
