@@ -21,6 +21,7 @@ struct batch_times {
 	const struct engine *engine;
 	uint32_t global;
 	int32_t port_entries;
+	bool was_put_back; /* it left its port unfinished */
 	int64_t add_ns, submit_ns, in_ns, out_ns, notify_ns;
 	int64_t port_since_ns, port_ns;
 };
@@ -28,6 +29,7 @@ struct batch_times {
 /* The union of spans that come in the order of their starts. */
 struct cover {
 	int64_t start_ns, end_ns, total_ns;
+	int64_t firm_end_ns; /* the end never falls back before this */
 };
 
 struct ring {
@@ -56,11 +58,14 @@ static int64_t cover_total(const struct cover *cover)
 	return cover->total_ns + later(cover->end_ns - cover->start_ns, 0);
 }
 
-static void cover_add(struct cover *cover, int64_t start_ns, int64_t end_ns)
+/* trace.pl lets a span that ends early cut short the one that it lies in, unless that is `firm`. */
+static void cover_add(struct cover *cover, int64_t start_ns, int64_t end_ns, bool firm)
 {
 	if (start_ns > cover->end_ns)
-		*cover = (struct cover){ start_ns, end_ns, cover_total(cover) };
-	cover->end_ns = later(cover->end_ns, end_ns);
+		*cover = (struct cover){ start_ns, end_ns, cover_total(cover), 0 };
+	cover->end_ns = later(cover->firm_end_ns, end_ns);
+	if (firm)
+		cover->firm_end_ns = cover->end_ns;
 }
 
 static void sum(struct classic *classic, const struct batch_times *batch)
@@ -70,6 +75,9 @@ static void sum(struct classic *classic, const struct batch_times *batch)
 	int64_t end_ns = has_out    ? batch->out_ns
 			 : notified ? batch->notify_ns
 				    : batch->in_ns + INCOMPLETE_NS;
+	if (batch->was_put_back && notified)
+		end_ns = later(end_ns, batch->notify_ns);
+
 	int64_t submit_ns = batch->submit_ns == UNKNOWN ? batch->in_ns : batch->submit_ns;
 	int64_t add_ns = batch->add_ns == UNKNOWN ? submit_ns : batch->add_ns;
 
@@ -81,8 +89,10 @@ static void sum(struct classic *classic, const struct batch_times *batch)
 	ring->busy_ns += (double)(has_out ? batch->port_ns : notified ? 0 : INCOMPLETE_NS);
 	ring->runnable_ns += (double)(batch->in_ns - submit_ns);
 	ring->queued_ns += (double)(submit_ns - add_ns);
-	cover_add(&ring->cover, batch->in_ns, end_ns);
-	cover_add(&classic->gpu, batch->in_ns, end_ns);
+	/* It could read neither preemptions nor kernels without global seqnos, so there is no fault
+	 * to keep. */
+	cover_add(&ring->cover, batch->in_ns, end_ns, batch->was_put_back || !batch->global);
+	cover_add(&classic->gpu, batch->in_ns, end_ns, true);
 	classic->first_ns = classic->last_ns ? earlier(classic->first_ns, add_ns) : add_ns;
 	classic->last_ns = later(classic->last_ns, end_ns);
 }
@@ -155,6 +165,7 @@ static void see_step(struct batch_times *batch, const struct event *event)
 			batch->port_since_ns = event->time_ns;
 	} else if (event->kind == EVENT_OUT && batch->port_entries > 0) {
 		batch->port_entries--;
+		batch->was_put_back |= event->flags & EVENT_UNFINISHED;
 		batch->port_ns += event->time_ns - batch->port_since_ns;
 		batch->out_ns = batch->port_since_ns = event->time_ns;
 	} else if (event->kind == EVENT_SIGNAL && batch->notify_ns == UNKNOWN) {

@@ -86,7 +86,7 @@ struct engine {
 	const char *name;	/* gains its device when a second GPU turns up */
 	const char *first_name; /* as it was when the engine was first used */
 	bool selected, listed;
-	uint64_t instant_jobs; /* reported done as soon as they ran */
+	int64_t instant_jobs; /* reported done as soon as they ran */
 
 	/* Working state. */
 	bool used, ignored;
@@ -122,7 +122,8 @@ struct context {
 	uint32_t handed, claims;
 	uint32_t first_seqno, done_seqno, first_add, last_add, missing_adds;
 	int64_t done_ns;
-	bool begun, has_done, has_add, has_slow_jobs;
+	bool begun, has_done, has_add;
+	uint32_t jobs, instant_jobs;
 	struct {
 		bool has_add, has_end;
 		uint32_t last_add, step, ended_seqno;

@@ -12,7 +12,7 @@
 #include "account/waits.h"
 
 /* No hardware answers within the first. The second is for an end in the thread that ran the job. */
-#define INSTANT_NS (5 * NS_PER_US)
+#define INSTANT_NS (10 * NS_PER_US)
 #define INSTANT_IN_THREAD_NS (100 * NS_PER_US)
 
 static inline void move_clock(struct account *account, const struct engine *engine, int64_t time_ns)
@@ -240,6 +240,13 @@ static void see_request_event(struct account *account, const struct event *event
 		occupancy_update(account, engine);
 }
 
+/* A queue that misreports its jobs ends nearly all at once. A quick job among slow ones is only
+ * quick. */
+static int64_t instant_jobs_of(const struct context *context)
+{
+	return context->instant_jobs > context->jobs / 2 ? context->instant_jobs : 0;
+}
+
 static void check_instant_end(const struct request *request, const struct event *signal)
 {
 	if (!request->job || request->submit_ns == UNKNOWN)
@@ -250,9 +257,10 @@ static void check_instant_end(const struct request *request, const struct event 
 	bool instant = signal->time_ns - request->submit_ns <=
 		       (in_thread ? INSTANT_IN_THREAD_NS : INSTANT_NS);
 
-	/* Such a queue ends every job so. One quick job among slow ones is only quick. */
-	context->has_slow_jobs |= !instant;
-	request->engine->instant_jobs += !context->has_slow_jobs;
+	request->engine->instant_jobs -= instant_jobs_of(context);
+	context->jobs++;
+	context->instant_jobs += instant;
+	request->engine->instant_jobs += instant_jobs_of(context);
 }
 
 static void see_signal(struct account *account, const struct event *event, struct request *request)

@@ -145,12 +145,13 @@ static void warn_of_engines(json_t *figures, const struct account *account)
 			phrase_list(&unplaced, ", ", "%s", engine->name);
 			unplaced_cure = driver->unplaced_cure;
 		}
-		if (engine->instant_jobs && driver->instant_cause)
+		if (engine->instant_jobs > 0 && driver->instant_cause)
 			values_add_warning(figures, "instant_jobs",
-					   "%s may be far busier than it seems: %" PRIu64
+					   "%s may be far busier than it seems: %" PRId64
 					   " job%s ended on being run. %s",
 					   engine->name, engine->instant_jobs,
-					   plural(engine->instant_jobs), driver->instant_cause);
+					   plural((uint64_t)engine->instant_jobs),
+					   driver->instant_cause);
 	}
 	if (loose_cure)
 		values_add_warning(

@@ -217,4 +217,14 @@ test_expect_success '--classic counts the second port twice, and -s does not' '
 	test_cmp expect actual
 '
 
+test_expect_success '--classic lets a batch with no end cut its ring short, as trace.pl does' '
+	printf "%s\n" "0 in 7/1 global=1" "1 in 8/1 global=2 port=1" "4000 out 7/1 global=1" | trace >quirk.txt &&
+	trace2stats --classic quirk.txt >out && grep "75.00% idle" out
+'
+
+test_expect_success '--classic ends a batch that was lengthened at its signal, not at its early out' '
+	printf "%s\n" "0 in 7/2" "100 in 7/4" "100 out 7/2 completed?=0" "400 signal 7/2" "700 out 7/4" | trace >lite.txt &&
+	trace2stats --classic lite.txt >out && grep -F "500.00 (500.00) avg" out
+'
+
 test_done

@@ -106,6 +106,17 @@ test_expect_success 'Xe jobs that end as they run get a warning; a quick amdgpu 
 	test_must_be_empty quick.err
 '
 
+test_expect_success 'one quick Xe job among slow ones gets no warning' '
+	json_of mixed <<-EOF &&
+	0 run 7/1 ring=rcs3
+	1 place 0:0x1 guc=3
+	8 done 7/1 tid=0
+	100 run 7/2 ring=rcs3
+	600 done 7/2 tid=0
+	EOF
+	test_must_be_empty mixed.err
+'
+
 test_expect_success 'Xe is read from its own job events alone' '
 	job="dev=0000:00:02.0, fence=0xffff10, seqno=4294967169, lrc_seqno=4294967169, guc_id=4, error=0" &&
 	cat >own.txt <<-EOF &&

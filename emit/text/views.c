@@ -9,9 +9,10 @@ static struct label label_of(const json_t *object, const char *key)
 	return figure_label(json_object_get(object, key), key);
 }
 
-static void add_figures(struct grid *grid, const json_t *object, const char *const *keys,
-			size_t count)
+static void add_row(struct grid *grid, const char *name, const json_t *object,
+		    const char *const *keys, size_t count)
 {
+	grid_text(grid, name);
 	for (size_t i = 0; i < count; i++)
 		grid_figure(grid, object, keys[i]);
 }
@@ -30,15 +31,13 @@ void view_engines(struct grid *grid, const json_t *figures)
 
 	grid_columns(grid, titles, COUNT_OF(titles));
 	json_object_foreach(json_object_get(figures, "engines"), name, engine) {
-		grid_text(grid, name);
-		add_figures(grid, engine, keys, COUNT_OF(keys));
+		add_row(grid, name, engine, keys, COUNT_OF(keys));
 		grid_figure(grid, json_object_get(engine, "latency"), "mean_ns");
 		grid_figure(grid, json_object_get(engine, "latency"), "p99_ns");
 		grid_figure(grid, engine, "accuracy");
 	}
 	grid_text(grid, "GPU");
-	grid_text(grid, "");
-	add_figures(grid, gpu, keys + 1, 2);
+	add_row(grid, "", gpu, keys + 1, 2);
 	while (grid->cells.count % COUNT_OF(titles))
 		grid_text(grid, "");
 }
@@ -51,14 +50,12 @@ void view_idleness(struct grid *grid, const json_t *figures)
 	static const char *const keys[] = { "idle_runnable_pct", "idle_blocked_pct",
 					    "idle_empty_pct",	 "preemptions",
 					    "unfinished",	 "partial" };
-	const char *name;
 	json_t *engine;
+	const char *name;
 
 	grid_columns(grid, titles, COUNT_OF(titles));
-	json_object_foreach(json_object_get(figures, "engines"), name, engine) {
-		grid_text(grid, name);
-		add_figures(grid, engine, keys, COUNT_OF(keys));
-	}
+	json_object_foreach(json_object_get(figures, "engines"), name, engine)
+		add_row(grid, name, engine, keys, COUNT_OF(keys));
 }
 
 void view_clients(struct grid *grid, const json_t *figures, size_t top)
@@ -69,10 +66,9 @@ void view_clients(struct grid *grid, const json_t *figures, size_t top)
 	const json_t *rows = json_object_get(figures, "clients");
 
 	grid_columns(grid, titles, COUNT_OF(titles));
-	for (size_t i = 0; i < top && i < json_array_size(rows); i++) {
-		grid_text(grid, values_text(json_array_get(rows, i), "comm", "(unknown)"));
-		add_figures(grid, json_array_get(rows, i), keys, COUNT_OF(keys));
-	}
+	for (size_t i = 0; i < top && i < json_array_size(rows); i++)
+		add_row(grid, values_text(json_array_get(rows, i), "comm", "(unknown)"),
+			json_array_get(rows, i), keys, COUNT_OF(keys));
 }
 
 static bool any_has(const json_t *rows, const char *key)
