@@ -91,7 +91,7 @@ static void describe_content(const struct trace *trace, struct phrase *seen)
 	if (!names && trace->lines)
 		phrase_add(seen, "none of its %" PRIu64 " lines is a trace event", trace->lines);
 	else if (!names)
-		phrase_add(seen, "it is empty");
+		phrase_add(seen, "it is empty, or none of the recorded events fired");
 	if (trace->cut_short)
 		phrase_add(seen, "; it is cut short at offset %" PRIu64, trace->cut_offset);
 	if (trace->malformed_lines)

@@ -20,6 +20,14 @@ test_expect_success 'without npm the build warns, and succeeds with an empty pag
 	test_must_be_empty build/page/shell.inc
 '
 
+test_expect_success 'such a build refuses --html, with the cure, and does all else' '
+	cp "$ROOT/Makefile" "$ROOT/trace2stats.c" . && cp -R "$ROOT/parse" "$ROOT/account" "$ROOT/emit" . &&
+	mkdir t && cp "$ROOT/t/packages" t &&
+	PATH=$PWD/bin:$PATH MAKEFLAGS="" make -s -j2 CC=cc CFLAGS= BUILD=build PROGRAM=trace2stats VIS_TIMELINE= 2>err &&
+	./trace2stats "$ROOT/t/fixtures/version-1.txt" | grep rcs0 &&
+	test_expect_code 2 ./trace2stats --html "$ROOT/t/fixtures/version-1.txt" 2>err && grep VIS_TIMELINE err
+'
+
 test_expect_success 'a tarball with another hash is not used' '
 	echo other >other.tgz &&
 	embed VIS_TIMELINE=other.tgz &&

@@ -61,6 +61,11 @@ for change in zero-size huge-raw unknown-id; do
 	"
 done
 
+test_expect_success 'a layout with a word that libtraceevent takes for a macro is refused' '
+	LC_ALL=C sed "s/short common_type/shor LOCAL_PR_FMT/" pipe.data >macro.data &&
+	refuses 3 "layouts cannot be read" macro.data
+'
+
 test_expect_success 'sizes in the header are not trusted' '
 	for offset in 8 16 24 32 40 48; do
 		{ head -c $offset file.data && printf "\377\377\377\377\377\377\377\177" && tail -c +$((offset + 9)) file.data; } >bad.data &&

@@ -9,9 +9,12 @@
 #define MAX_FORMATS 16384
 #define MAX_OFFSET 65535
 
-/* libtraceevent is not made for damaged text, so it is given only fields that are well formed. */
+/*
+ * libtraceevent is not made for damaged text, so it is given only fields that are well formed. It
+ * takes words that end in _PR_FMT for macros, and leaks when it meets one here.
+ */
 static const char fields_expression[] =
-	"\\Aname: \\w++\\nID: \\d{1,9}\\nformat:\\n(?:(?:\\tfield:[A-Za-z_]\\w*+(?:\\[\\])?(?: (?:\\*++ ?)?[A-Za-z_]\\w*+(?:\\[\\])?)++(?:\\[[\\w +*]*+\\])?;"
+	"\\Aname: \\w++\\nID: \\d{1,9}\\nformat:\\n(?:(?:\\tfield:(?![^;]*_PR_FMT)[A-Za-z_]\\w*+(?:\\[\\])?(?: (?:\\*++ ?)?[A-Za-z_]\\w*+(?:\\[\\])?)++(?:\\[\\w*+\\])?;"
 	"\\toffset:\\d{1,5};\\tsize:\\d{1,5};(?:\\tsigned:\\d;)?\\n)++\\n?){1,2}+";
 
 static void add_field(struct tracepoint *tracepoint, const struct key *key,
