@@ -13,9 +13,11 @@
  * libtraceevent is not made for damaged text, so it is given only fields that are well formed. It
  * takes words that end in _PR_FMT for macros, and leaks when it meets one here.
  */
+#define WORD "[A-Za-z_]\\w*+(?:\\[\\])?"
+#define DECLARATION "(?![^;]*_PR_FMT)" WORD "(?: (?:\\*++ ?)?" WORD ")++(?:\\[\\w*+\\])?"
+#define FIELD "\\tfield:" DECLARATION ";\\toffset:\\d{1,5};\\tsize:\\d{1,5};(?:\\tsigned:\\d;)?\\n"
 static const char fields_expression[] =
-	"\\Aname: \\w++\\nID: \\d{1,9}\\nformat:\\n(?:(?:\\tfield:(?![^;]*_PR_FMT)[A-Za-z_]\\w*+(?:\\[\\])?(?: (?:\\*++ ?)?[A-Za-z_]\\w*+(?:\\[\\])?)++(?:\\[\\w*+\\])?;"
-	"\\toffset:\\d{1,5};\\tsize:\\d{1,5};(?:\\tsigned:\\d;)?\\n)++\\n?){1,2}+";
+	"\\Aname: \\w++\\nID: \\d{1,9}\\nformat:\\n(?:(?:" FIELD ")++\\n?){1,2}+(?!\\tfield)";
 
 static void add_field(struct tracepoint *tracepoint, const struct key *key,
 		      const struct tep_format_field *found)

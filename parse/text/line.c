@@ -4,10 +4,10 @@
 
 #include "parse/base/units.h"
 #include "parse/text/stray.h"
+#include "parse/text/tidy.h"
 
 /* So many events are enough to tell --deltatime from --reltime. */
 #define DELTA_SAMPLE 200
-#define NO_BREAK_SPACE "\xc2\xa0"
 
 struct line_reader {
 	struct scan *scan;
@@ -38,53 +38,6 @@ struct line_reader *line_reader_new(struct scan *scan)
 bool line_reader_is_wary(const struct line_reader *reader)
 {
 	return reader->spliced || !reader->delta.over;
-}
-
-static size_t colour_length(struct span text)
-{
-	size_t length = 2;
-
-	if (!span_starts_with(text, "\033["))
-		return 0;
-	while (length < text.length && (is_digit(text.at[length]) || text.at[length] == ';'))
-		length++;
-	return length < text.length && (text.at[length] == 'm' || text.at[length] == 'K')
-		       ? length + 1
-		       : 0;
-}
-
-/* Takes out colours, and the byte order mark that starts each file that cat has joined. */
-static size_t clean(char *line, size_t length)
-{
-	struct span rest = { line, length };
-	char *end = line;
-
-	if (span_starts_with(rest, "\xef\xbb\xbf"))
-		rest = span_after(rest, 3);
-	else if (!memchr(line, '\033', length))
-		return length;
-	while (rest.length) {
-		size_t skipped = colour_length(rest);
-
-		if (!skipped)
-			*end++ = rest.at[0];
-		rest = span_after(rest, skipped ? skipped : 1);
-	}
-	return (size_t)(end - line);
-}
-
-/* A trace that was copied from a web page or a mail has these in place of its spaces. */
-static size_t make_spaces_plain(char *line, size_t length)
-{
-	char *end = line;
-
-	for (struct span rest = { line, length }; rest.length;) {
-		bool is_space = span_starts_with(rest, NO_BREAK_SPACE);
-
-		*end++ = (char)(is_space ? ' ' : rest.at[0]);
-		rest = span_after(rest, 1 + is_space);
-	}
-	return (size_t)(end - line);
 }
 
 static void add_note(struct batch *batch, enum event_kind kind, int64_t time_ns)
@@ -218,7 +171,7 @@ static void read_headed(struct line_reader *reader, struct span line, const stru
 void line_reader_read(struct line_reader *reader, char *text, size_t length, bool terminated,
 		      struct batch *batch)
 {
-	struct span line = { text, clean(text, length) };
+	struct span line = { text, tidy_colours(text, length) };
 	bool pristine = line.length == length;
 	bool broken_into =
 		span_ends_with(line, "Warning:") && span_trim(line).length > strlen("Warning:");
@@ -227,7 +180,7 @@ void line_reader_read(struct line_reader *reader, char *text, size_t length, boo
 	bool headed = shapes_read_header(reader->shapes, line, &header);
 
 	if (!headed && memmem(line.at, line.length, NO_BREAK_SPACE, 2)) {
-		line.length = make_spaces_plain(text, line.length);
+		line.length = tidy_spaces(text, line.length);
 		headed = shapes_read_header(reader->shapes, line, &header);
 		pristine = false;
 	}
