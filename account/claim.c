@@ -136,10 +136,15 @@ static int64_t correct_totals(struct account *account, const struct claim *claim
 static void rejoin_line(struct request *request)
 {
 	struct request_list *line = &request->engine->line;
-	struct request *before = TAILQ_LAST(line, request_list);
+	struct request *before = request->engine->last_rejoined;
 
+	/* Claims are mostly honoured in turn, so this place is near, however long the line. */
 	while (before && before->ahead.turn > request->ahead.turn)
 		before = TAILQ_PREV(before, request_list, line_link);
+	for (struct request *next = before ? TAILQ_NEXT(before, line_link) : TAILQ_FIRST(line);
+	     next && next->ahead.turn < request->ahead.turn; next = TAILQ_NEXT(next, line_link))
+		before = next;
+	request->engine->last_rejoined = request;
 	if (before)
 		TAILQ_INSERT_AFTER(line, before, request, line_link);
 	else

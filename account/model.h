@@ -74,6 +74,10 @@ struct result {
 
 TAILQ_HEAD(request_list, request);
 
+/* Real requests come nearly in order. No search of a list goes further, lest nonsense take hours.
+ */
+#define MAX_LIST_STEPS 1024
+
 struct device {
 	uint32_t kinds; /* an EVENT_BIT() for each kind of event seen so far */
 	enum accuracy accuracy;
@@ -92,9 +96,10 @@ struct engine {
 	bool used, ignored;
 	char *full_name;
 	struct context *ports[2];
-	struct request_list line;     /* handed over, oldest first, where there are no ports */
-	struct request_list numbered; /* by engine-wide seqno */
-	struct request *saving;	      /* done, but still in its port */
+	struct request_list line;      /* handed over, oldest first, where there are no ports */
+	struct request_list numbered;  /* by engine-wide seqno */
+	struct request *last_rejoined; /* in the line, or NULL */
+	struct request *saving;	       /* done, but still in its port */
 	struct request *occupant;
 	bool occupant_saves, counts_changed;
 	int64_t occupied_ns, held_ns, longest_save_ns;

@@ -16,7 +16,8 @@ void notify_expect(struct request *request, uint32_t global)
 
 	if (before && !seqno_reached(global, TAILQ_FIRST(list)->global))
 		before = NULL;
-	while (before && !seqno_reached(global, before->global))
+	for (uint32_t left = MAX_LIST_STEPS;
+	     left && before && !seqno_reached(global, before->global); left--)
 		before = TAILQ_PREV(before, request_list, number_link);
 	if (before)
 		TAILQ_INSERT_AFTER(list, before, request, number_link);
@@ -32,7 +33,8 @@ void notify_renumber(struct request *request, uint32_t global)
 	if (global == request->global)
 		return;
 	/* Lines of one time may come in any order, so only a number's reuse proves a preemption. */
-	while (holder && holder->global != global && seqno_reached(holder->global, global))
+	for (uint32_t left = MAX_LIST_STEPS;
+	     left && holder && !seqno_reached(global, holder->global); left--)
 		holder = TAILQ_PREV(holder, request_list, number_link);
 	if (holder && holder->global == global)
 		while (holder->global)

@@ -56,6 +56,8 @@ void occupancy_join_line(struct request *request)
 
 void occupancy_leave_line(struct request *request)
 {
+	if (request->engine->last_rejoined == request)
+		request->engine->last_rejoined = NULL;
 	if (request->in_line)
 		TAILQ_REMOVE(&request->engine->line, request, line_link);
 	request->in_line = false;

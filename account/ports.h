@@ -24,9 +24,9 @@ static inline struct request *ports_holder(const struct engine *engine)
 	struct request *request =
 		context && context->handed ? TAILQ_FIRST(&context->requests) : NULL;
 
-	while (request && !request->handed)
+	for (uint32_t left = MAX_LIST_STEPS; request && !request->handed && left; left--)
 		request = TAILQ_NEXT(request, context_link);
-	return request && request->engine == engine ? request : NULL;
+	return request && request->handed && request->engine == engine ? request : NULL;
 }
 
 #endif

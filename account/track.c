@@ -28,7 +28,9 @@ static void join_context(struct request *request)
 
 	if (before && !request->job && !seqno_reached(request->seqno, TAILQ_FIRST(list)->seqno))
 		before = NULL;
-	while (before && !request->job && !seqno_reached(request->seqno, before->seqno))
+	for (uint32_t left = MAX_LIST_STEPS;
+	     left && before && !request->job && !seqno_reached(request->seqno, before->seqno);
+	     left--)
 		before = TAILQ_PREV(before, request_list, context_link);
 	if (before)
 		TAILQ_INSERT_AFTER(list, before, request, context_link);
@@ -142,6 +144,8 @@ static void end(struct account *account, struct request *last, int64_t time_ns,
 			conclude_done(account, earlier_one, time_ns, evidence);
 		else if (foresees_lost_end(earlier_one))
 			conclude_without_end(account, earlier_one, OUTCOME_END_LOST);
+		else
+			break;
 		earlier_one = next;
 	}
 	context->has_done = !last->job;

@@ -35,11 +35,6 @@ static inline bool window_holds(const struct window *window, int64_t time_ns)
 	return time_ns >= window->from_ns && time_ns <= window->to_ns;
 }
 
-static inline bool window_touches(const struct window *window, int64_t start_ns, int64_t end_ns)
-{
-	return end_ns >= window->from_ns && start_ns <= window->to_ns;
-}
-
 static inline int64_t window_overlap(const struct window *window, int64_t start_ns, int64_t end_ns)
 {
 	return later(earlier(end_ns, window->to_ns) - later(start_ns, window->from_ns), 0);

@@ -42,6 +42,12 @@ test_expect_success 'millions of requests that never finish' '
 	figure_is out ".warnings[0].code" "\"limit\""
 '
 
+test_expect_success 'a ring with 100,000 jobs in flight, and seqnos in no order' '
+	seq 1 500000 | awk "{ print \$1, \"run 7/\" \$1; if (\$1 > 100000) print \$1, \"done 7/\" \$1 - 100000 }" | trace |
+		ends 0 "400000" --report=all &&
+	seq 1 200000 | awk "{ printf \"%d submit 7/%d\\n\", \$1, rand() * 1e9 }" | trace | ends 0 GPU
+'
+
 test_expect_success 'a million contexts' '
 	repeat 1000000 "app 1%.0s %s: $add, ctx=%d, seqno=1\napp 1%.0s %s: $retire, ctx=%d, seqno=1" | ends 3 "contexts"
 '

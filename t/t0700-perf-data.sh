@@ -61,9 +61,10 @@ for change in zero-size huge-raw unknown-id; do
 	"
 done
 
-test_expect_success 'a layout with a word that libtraceevent takes for a macro is refused' '
-	LC_ALL=C sed "s/short common_type/shor LOCAL_PR_FMT/" pipe.data >macro.data &&
-	refuses 3 "layouts cannot be read" macro.data
+test_expect_success 'layouts on which libtraceevent would leak are refused' '
+	for change in "s/short common_type/shor LOCAL_PR_FMT/" "s/__data_loc char/__data_loporhar/"; do
+		LC_ALL=C sed "$change" pipe.data >odd.data && refuses 3 "layouts cannot be read" odd.data || return 1
+	done
 '
 
 test_expect_success 'sizes in the header are not trusted' '

@@ -21,12 +21,18 @@ static const struct driver i915 = {
 		"the driver reports an end promptly only while something waits for it",
 };
 
-#define ENGINE_KEYS                                                                        \
-	{ "dev", FIELD_DEVICE, KEY_NUMBER }, { "ring", FIELD_RING, KEY_NUMBER },           \
-		{ "engine", FIELD_CLASS, KEY_PAIR }, { "class", FIELD_CLASS, KEY_NUMBER }, \
-	{                                                                                  \
-		"instance", FIELD_INSTANCE, KEY_NUMBER                                     \
-	}
+/* clang-format off */
+#define ENGINE_KEYS \
+	{ "dev", FIELD_DEVICE, KEY_NUMBER }, \
+	{ "ring", FIELD_RING, KEY_NUMBER }, \
+	{ "engine", FIELD_CLASS, KEY_PAIR }, \
+	{ "class", FIELD_CLASS, KEY_NUMBER }, \
+	{ "instance", FIELD_INSTANCE, KEY_NUMBER }
+
+#define STEP(step, kind) \
+	{ "i915", "i915_request_" step, kind, 0, keys, decode_request }, \
+	{ "i915", "i915_gem_request_" step, kind, 0, keys, decode_gem_request }
+/* clang-format on */
 
 static const struct key notify_keys[] = {
 	ENGINE_KEYS,
@@ -159,12 +165,6 @@ static bool decode_frequency(const struct fields *fields, struct catalog *catalo
 	(void)event;
 	return fields_have(fields, FIELD_BIT(FIELD_VALUE));
 }
-
-#define STEP(step, kind)                                                            \
-	{ "i915", "i915_request_" step, kind, 0, keys, decode_request },            \
-	{                                                                           \
-		"i915", "i915_gem_request_" step, kind, 0, keys, decode_gem_request \
-	}
 
 const struct event_type i915_events[] = {
 	STEP("queue", EVENT_ACTIVITY),

@@ -11,10 +11,12 @@
 
 /*
  * libtraceevent is not made for damaged text, so it is given only fields that are well formed. It
- * takes words that end in _PR_FMT for macros, and leaks when it meets one here.
+ * leaks on brackets in odd places, and on words that end in _PR_FMT, which it takes for macros.
  */
-#define WORD "[A-Za-z_]\\w*+(?:\\[\\])?"
-#define DECLARATION "(?![^;]*_PR_FMT)" WORD "(?: (?:\\*++ ?)?" WORD ")++(?:\\[\\w*+\\])?"
+#define WORD "(?!__data_loc|__rel_loc)[A-Za-z_]\\w*+(?<!_PR_FMT)"
+#define DYNAMIC "__(?:data|rel)_loc(?: " WORD ")+(?:\\[\\])? " WORD
+#define IN_PLACE WORD "(?: (?:\\*++ ?)?" WORD ")++(?:\\[(?:\\d++|" WORD ")?\\])?"
+#define DECLARATION "(?:" DYNAMIC "|" IN_PLACE ")"
 #define FIELD "\\tfield:" DECLARATION ";\\toffset:\\d{1,5};\\tsize:\\d{1,5};(?:\\tsigned:\\d;)?\\n"
 static const char fields_expression[] =
 	"\\Aname: \\w++\\nID: \\d{1,9}\\nformat:\\n(?:(?:" FIELD ")++\\n?){1,2}+(?!\\tfield)";
