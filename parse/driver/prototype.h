@@ -7,7 +7,7 @@
 
 #include "parse/driver/decode.h"
 
-#define PROTOTYPE_BITS 5
+#define PROTOTYPE_BITS 7
 
 struct prototype {
 	uint64_t selector; /* the other fields' values, packed by the caller */

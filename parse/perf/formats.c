@@ -191,39 +191,11 @@ static bool read_fields(const struct tracepoint *tracepoint, struct span raw, st
 	return true;
 }
 
-static inline uint64_t word_in(struct span raw, struct masked_word word)
+bool tracepoint_decode_fully(const struct tracepoint *tracepoint, struct span raw,
+			     struct catalog *catalog, struct event *event)
 {
-	return number_at(raw.at + word.offset, 8) & word.mask;
-}
-
-bool tracepoint_decode(struct tracepoint *tracepoint, struct span raw, struct catalog *catalog,
-		       struct event *event)
-{
-	uint64_t selector = 0, all_bits = 0;
 	struct fields fields;
 
-	if (raw.length < tracepoint->least_bytes)
-		return false;
-	for (size_t i = 0; i < SELECTOR_FIELDS; i++) {
-		uint64_t value = word_in(raw, tracepoint->selectors[i]);
-
-		selector = selector << 16 | value;
-		all_bits |= value;
-	}
-
-	bool plain = tracepoint->plain && all_bits <= UINT16_MAX;
-
-	if (plain &&
-	    prototypes_apply(&tracepoint->prototypes, selector, tracepoint->type, catalog, event)) {
-		event->ctx = word_in(raw, tracepoint->copied[FIELD_CTX]);
-		event->seqno = (uint32_t)word_in(raw, tracepoint->copied[FIELD_SEQNO]);
-		event->value = (uint32_t)word_in(raw, tracepoint->copied[FIELD_VALUE]);
-		return true;
-	}
-	if (!read_fields(tracepoint, raw, &fields) ||
-	    !decode_event(tracepoint->type, &fields, catalog, event))
-		return false;
-	if (plain)
-		prototypes_learn(&tracepoint->prototypes, selector, catalog, event);
-	return true;
+	return read_fields(tracepoint, raw, &fields) &&
+	       decode_event(tracepoint->type, &fields, catalog, event);
 }

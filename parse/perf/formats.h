@@ -3,6 +3,7 @@
 #define PARSE_PERF_FORMATS_H
 
 #include "parse/driver/prototype.h"
+#include "parse/perf/cursor.h"
 
 #define SELECTOR_FIELDS 4
 
@@ -37,9 +38,41 @@ bool formats_read_tracing_data(struct map *formats, struct span data);
 bool formats_read_one(struct map *formats, struct span text);
 void formats_release(struct map *formats);
 
+bool tracepoint_decode_fully(const struct tracepoint *tracepoint, struct span raw,
+			     struct catalog *catalog, struct event *event);
+
+static inline uint64_t word_in(struct span raw, struct masked_word word)
+{
+	return number_at(raw.at + word.offset, 8) & word.mask;
+}
+
 /* Leaves the time and the task. A word past the end of `raw` must be readable. False if it is
  * damaged. */
-bool tracepoint_decode(struct tracepoint *tracepoint, struct span raw, struct catalog *catalog,
-		       struct event *event);
+static inline bool tracepoint_decode(struct tracepoint *tracepoint, struct span raw,
+				     struct catalog *catalog, struct event *event)
+{
+	uint64_t selector = 0, all_bits = 0;
+
+	if (raw.length < tracepoint->least_bytes)
+		return false;
+	for (size_t i = 0; i < SELECTOR_FIELDS; i++) {
+		uint64_t value = word_in(raw, tracepoint->selectors[i]);
+
+		selector = selector << 16 | value;
+		all_bits |= value;
+	}
+	if (!tracepoint->plain || all_bits > UINT16_MAX)
+		return tracepoint_decode_fully(tracepoint, raw, catalog, event);
+	if (!prototypes_apply(&tracepoint->prototypes, selector, tracepoint->type, catalog,
+			      event)) {
+		if (!tracepoint_decode_fully(tracepoint, raw, catalog, event))
+			return false;
+		prototypes_learn(&tracepoint->prototypes, selector, catalog, event);
+	}
+	event->ctx = word_in(raw, tracepoint->copied[FIELD_CTX]);
+	event->seqno = (uint32_t)word_in(raw, tracepoint->copied[FIELD_SEQNO]);
+	event->value = (uint32_t)word_in(raw, tracepoint->copied[FIELD_VALUE]);
+	return true;
+}
 
 #endif

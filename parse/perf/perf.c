@@ -157,9 +157,16 @@ static void step_unpacked(struct perf *perf)
 static inline bool step(struct perf *perf)
 {
 	struct source *source = perf->source;
+	struct span unread = source_unread(source);
+
+	if (unread.length > perf->end_offset - source_offset(source))
+		unread.length = (size_t)(perf->end_offset - source_offset(source));
+	source->next += samples_read_many(&perf->samples, unread);
+	if (perf->samples.rounds.taking)
+		return true;
+
 	struct record record = peek(source_unread(source));
 
-	source_prefetch(source->next);
 	perf->offset = source_offset(source);
 	if (perf->offset >= perf->end_offset) {
 		end_records(perf, true);

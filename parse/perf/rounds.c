@@ -88,7 +88,7 @@ void rounds_end(struct rounds *rounds)
 
 void rounds_end_all(struct rounds *rounds)
 {
-	start_taking(rounds, INT64_MAX);
+	start_taking(rounds, LATEST_NS);
 }
 
 static void apply_naming(struct rounds *rounds, const struct naming *naming)
@@ -158,31 +158,48 @@ static void stop_taking(struct rounds *rounds)
 	rounds->taking = false;
 }
 
+/* Takes from the earliest run for as long as it stays the earliest. */
+static struct event *take_from_first(struct rounds *rounds, struct event *event,
+				     const struct event *full)
+{
+	struct run_of_items *heap = rounds->runs.items, first = heap[0],
+			    rival = { rounds->ready_ns, UINT32_MAX, 0 };
+	const struct item *items = rounds->items.items;
+
+	for (size_t child = 1; child <= 2 && child < rounds->runs.count; child++)
+		rival = goes_before(heap[child], rival) ? heap[child] : rival;
+	do {
+		const struct item *item = &items[first.next++];
+
+		if (item->kind == ITEM_NAMING) {
+			apply_naming(rounds, &item->naming);
+		} else {
+			*event = item->event;
+			event->task =
+				item->kind == ITEM_EVENT_OF_TASK ? task_of(rounds, item) : NULL;
+			event++;
+		}
+		if (first.next == first.end) {
+			first = heap[--rounds->runs.count];
+			break;
+		}
+		first.time_ns = item[1].time_ns;
+	} while (event < full && goes_before(first, rival));
+	heap[0] = first;
+	sift_down(rounds, 0);
+	return event;
+}
+
 void rounds_take(struct rounds *rounds, struct batch *batch)
 {
-	while (batch->count < BATCH_EVENTS) {
-		struct run_of_items *first = rounds->runs.items;
+	struct event *event = batch->events + batch->count, *full = batch->events + BATCH_EVENTS;
 
-		if (!rounds->runs.count || first->time_ns > rounds->ready_ns) {
-			stop_taking(rounds);
-			return;
-		}
-
-		const struct item *item = &rounds->items.items[first->next++];
-
-		if (item->kind == ITEM_NAMING)
-			apply_naming(rounds, &item->naming);
-		else
-			batch->events[batch->count++] = item->event;
-		if (item->kind == ITEM_EVENT_OF_TASK)
-			batch->events[batch->count - 1].task = task_of(rounds, item);
-		if (first->next == first->end)
-			*first = rounds->runs.items[--rounds->runs.count];
-		else
-			first->time_ns = item[1].time_ns;
-		if (rounds->runs.count > 1)
-			sift_down(rounds, 0);
-	}
+	while (event < full && rounds->runs.count &&
+	       rounds->runs.items[0].time_ns <= rounds->ready_ns)
+		event = take_from_first(rounds, event, full);
+	batch->count = (size_t)(event - batch->events);
+	if (event < full)
+		stop_taking(rounds);
 }
 
 void rounds_release(struct rounds *rounds)

@@ -6,6 +6,7 @@
 
 #include "parse/base/units.h"
 #include "parse/perf/cursor.h"
+#include "parse/source.h"
 
 #define MAX_ATTRIBUTES 16384
 #define MAX_IDS (1 << 20)
@@ -84,7 +85,8 @@ static inline struct attribute *attribute_at(const struct samples *samples, stru
 	return found || id ? found : first;
 }
 
-static void name_attribute(struct samples *samples, struct attribute *attribute)
+static __attribute__((noinline)) void name_attribute(struct samples *samples,
+						     struct attribute *attribute)
 {
 	static const char *const hardware[] = { "cycles",	"instructions", "cache-references",
 						"cache-misses", "branches",	"branch-misses" };
@@ -123,7 +125,7 @@ static void skip_words(struct cursor *cursor, uint64_t count, size_t words_each)
 	cursor_bytes(cursor, count > UINT16_MAX ? UINT64_MAX : count * words_each * 8);
 }
 
-static struct span find_raw(const struct attribute *attribute, struct cursor *cursor)
+static inline struct span find_raw(const struct attribute *attribute, struct cursor *cursor)
 {
 	if (attribute->sample_type & PERF_SAMPLE_READ) {
 		uint64_t format = attribute->read_format,
@@ -139,7 +141,8 @@ static struct span find_raw(const struct attribute *attribute, struct cursor *cu
 	return cursor_bytes(cursor, cursor_number(cursor, 4));
 }
 
-static bool read_sample(struct samples *samples, struct span body)
+static inline __attribute__((always_inline)) bool read_sample(struct samples *samples,
+							      struct span body)
 {
 	struct attribute *attribute =
 		attribute_at(samples, body, samples->attributes.items[0]->id_offset);
@@ -165,6 +168,24 @@ static bool read_sample(struct samples *samples, struct span body)
 			 (int32_t)number_at(body.at + attribute->tid_offset, 4),
 			 (int32_t)number_at(body.at + attribute->tid_offset + 4, 4));
 	return true;
+}
+
+size_t samples_read_many(struct samples *samples, struct span records)
+{
+	const char *next = records.at, *end = span_end(records);
+	struct perf_event_header header;
+
+	while (samples->attributes.count && !samples->rounds.taking &&
+	       (size_t)(end - next) >= sizeof(header)) {
+		memcpy(&header, next, sizeof(header));
+		source_prefetch(next);
+		if (header.type != PERF_RECORD_SAMPLE || header.size < sizeof(header) ||
+		    header.size > end - next ||
+		    !read_sample(samples, span_between(next + sizeof(header), next + header.size)))
+			break;
+		next += header.size;
+	}
+	return (size_t)(next - records.at);
 }
 
 /* 0, which sorts first, for what perf wrote before the recording began. */

@@ -22,6 +22,9 @@ bool samples_add_attribute(struct samples *samples, struct span attr, struct spa
 /* Takes a record, without its header. False if it is damaged. */
 bool samples_read(struct samples *samples, uint32_t type, struct span body);
 
+/* Takes whole samples from the start of `records`, up to any other record. Returns their bytes. */
+size_t samples_read_many(struct samples *samples, struct span records);
+
 /* After the last record. */
 void samples_finish(struct samples *samples);
 void samples_release(struct samples *samples);
