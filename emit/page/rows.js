@@ -55,14 +55,22 @@ function fillEngines(trace) {
 	const slices = new Uint32Array(trace.engines.length);
 	for (let row = 0; row < trace.slices.count; row++) slices[trace.slices.engine[row]]++;
 	const engines = Array.from(slices, count => engineLanes(count));
-	const { max_items: cap, skipped } = trace.options;
+	const { duration, options: { max_items: cap, skipped } } = trace;
 	let room = cap;
-	/** @type {BoxVisitor} */
-	const add = (kind, engine, start, end, owner) => {
-		const from = Math.max(start, 0), to = Math.min(end, trace.duration);
+	// Times pass through here, as each one that is an argument of a real call becomes garbage.
+	const times = new Float64Array(2);
+	/** @param {Kind} kind @param {number} engine @param {number} owner */
+	const place = (kind, engine, owner) => {
+		const from = times[0] > 0 ? times[0] : 0, to = times[1] < duration ? times[1] : duration;
 		if (from >= to) return;
 		if (cap && !skipped.includes(kind) && room-- <= 0) trace.capped = true;
 		else engines[engine][/** @type {keyof typeof engines[0]} */ (kind)].add(from, to, owner);
+	};
+	/** @type {BoxVisitor} */
+	const add = (kind, engine, start, end, owner) => {
+		times[0] = start;
+		times[1] = end;
+		place(kind, engine, owner);
 	};
 	for (let id = 0; id < trace.requests.count; id++) visitBoxes(trace, id, add);
 	addStrays(trace, add);

@@ -178,6 +178,7 @@ static bool read_text(const struct binary_field *field, struct span raw, struct 
 static bool read_fields(const struct tracepoint *tracepoint, struct span raw, struct fields *fields)
 {
 	fields->present = tracepoint->present;
+	memset(fields->number, 0, sizeof(fields->number));
 	for (const struct binary_field *field = tracepoint->fields;
 	     field < tracepoint->fields + tracepoint->count; field++) {
 		/* Where a kernel keeps only a pointer to a name, the name is not in the file. */
