@@ -86,7 +86,8 @@ fuzz:
 	t/fuzz/run $(BUILD)/fuzz $(GENERATOR) $(FUZZ_FLAGS)
 
 sanitize:
-	SANITIZED=yes $(MAKE) -j$(JOBS) BUILD=$(BUILD)/sanitize PROGRAM=$(BUILD)/sanitize/trace2stats \
+	SANITIZED=yes ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 \
+		$(MAKE) -j$(JOBS) BUILD=$(BUILD)/sanitize PROGRAM=$(BUILD)/sanitize/trace2stats \
 		CC=clang CFLAGS='$(SANITIZE)' run-tests
 
 run-demo: $(PROGRAM) $(GENERATOR)
