@@ -8,6 +8,7 @@
 #include "emit/help.h"
 #include "emit/outputs.h"
 #include "parse/base/scratch.h"
+#include "parse/base/system.h"
 #include "parse/reader.h"
 #include "parse/record/record.h"
 #include "parse/usage/baseline.h"
@@ -219,6 +220,7 @@ int main(int argc, char **argv)
 	enum status status;
 
 	(void)argc;
+	system_hold_standard_streams();
 	run.reserve = malloc(RESERVE_BYTES);
 	memory_set_handler(give_up, &run);
 	json_set_alloc_funcs(memory_alloc, free);

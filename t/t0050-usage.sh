@@ -75,6 +75,13 @@ test_expect_success 'an input is never an output, under any name' '
 	test_cmp kept.txt trace.txt
 '
 
+test_expect_success 'a closed standard stream is an error, and no output takes its place' '
+	refuses 2 "cannot read standard input" --json=closed.json <&- &&
+	test_expect_code 2 trace2stats --json=closed.json trace.txt >&- &&
+	trace2stats --json=closed.json --report=freq trace.txt >out 2>&- &&
+	figure_is closed.json .version 1
+'
+
 test_expect_success 'a full disk gives exit 2' '
 	refuses 2 "No space left" --csv=/dev/full trace.txt &&
 	test_expect_code 2 trace2stats trace.txt >/dev/full &&

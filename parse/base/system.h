@@ -7,4 +7,8 @@
 int64_t system_clock_ns(void);
 const char *system_temporary_folder(void);
 
+/* Keeps a file of ours from taking the place of a standard stream that is closed. Using it still
+ * fails. */
+void system_hold_standard_streams(void);
+
 #endif
