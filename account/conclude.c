@@ -47,17 +47,16 @@ static bool is_in_window(const struct window *window, const struct request *requ
 static void conclude(struct account *account, struct request *request)
 {
 	struct engine *engine = request->engine;
-	bool done = request->result.outcome == OUTCOME_DONE;
 
 	request->over = true;
 	request->in_window = is_in_window(&account->window, request);
 	work_out_stages(request);
 	account->loss.requests_in_window += request->in_window && !engine->ignored;
-	engine->listed |= engine->selected && request->in_window && done;
+	engine->listed |= engine->selected && request_counts(request);
 	if (engine->selected && request->client->selected) {
 		if (request->in_window)
 			totals_add_result(&account->totals, engine, &request->result);
-		if (request->in_window && done)
+		if (request_counts(request))
 			client_add_request(request->client, &request->result, request->behind_ns);
 		OBSERVERS_TELL(&account->observers, request, request);
 	}

@@ -143,28 +143,6 @@ static void add_expected(json_t *figures, const struct account *account, const c
 		values_set(figures, name, of_engine(&nothing, device, duration_ns));
 }
 
-static int compare_keys(const void *a, const void *b)
-{
-	return strverscmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-/* Takes the object's reference. */
-static json_t *sorted_by_key(json_t *object)
-{
-	const char **keys = memory_alloc(json_object_size(object) * sizeof(*keys)), *key;
-	json_t *sorted = json_object(), *value;
-	size_t count = 0;
-
-	json_object_foreach(object, key, value)
-		keys[count++] = key;
-	qsort(keys, count, sizeof(*keys), compare_keys);
-	for (size_t i = 0; i < count; i++)
-		json_object_set(sorted, keys[i], json_object_get(object, keys[i]));
-	free(keys);
-	json_decref(object);
-	return sorted;
-}
-
 static json_t *of_engines(const struct account *account, struct totals *totals, double duration_ns)
 {
 	const struct names *expected = &account->selection->expected_engines;
@@ -182,7 +160,7 @@ static json_t *of_engines(const struct account *account, struct totals *totals, 
 	}
 	for (size_t i = 0; i < expected->count; i++)
 		add_expected(figures, account, expected->items[i], duration_ns);
-	return sorted_by_key(figures);
+	return values_sorted_by_key(figures);
 }
 
 /* "vcs" of vcs1, vcs-any or vcs0-gt2; "gfx" of gfx_0.0.0. */
@@ -278,7 +256,7 @@ void figures_add_input(json_t *figures, const struct trace *trace, const struct 
 	values_set(figures, "input",
 		   json_pack("{so so so so so so sb}", "events",
 			     value_of_count(trace_events(trace)), "event_counts",
-			     sorted_by_key(counts), "malformed_lines",
+			     values_sorted_by_key(counts), "malformed_lines",
 			     value_of_count(trace->malformed_lines), "lost_events",
 			     value_of_count(trace->lost_events), "suspected_loss",
 			     account ? value_of_count(account->loss.suspected) : json_null(),

@@ -115,13 +115,13 @@ static void add_behind(struct story *story, const struct slice *slice)
 		return;
 	if (!row)
 		row = add_row(story->behind,
-			      json_pack("{so si so si}", "ctx",
-					value_of_ctx(other->context->number), "seqno", 0, "comm",
+			      json_pack("{so so so si}", "ctx",
+					value_of_ctx(other->context->number), "seqno",
+					value_of_count(other->seqno), "comm",
 					value_of_text(task_comm(other->task)), "ns", 0));
 	if (!row)
 		return;
 	map_put(&story->behind_by_number, other->number, 0, row);
-	values_set(row, "seqno", value_of_count(other->seqno));
 	values_set(row, "ns",
 		   value_of_ns(json_integer_value(json_object_get(row, "ns")) + overlap_ns));
 }

@@ -146,6 +146,27 @@ void values_keep_top(json_t *rows, const char *key, uint64_t top)
 		json_array_remove(rows, json_array_size(rows) - 1);
 }
 
+static int compare_keys(const void *a, const void *b)
+{
+	return strverscmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+json_t *values_sorted_by_key(json_t *object)
+{
+	const char **keys = memory_alloc(json_object_size(object) * sizeof(*keys)), *key;
+	json_t *sorted = json_object(), *value;
+	size_t count = 0;
+
+	json_object_foreach(object, key, value)
+		keys[count++] = key;
+	qsort(keys, count, sizeof(*keys), compare_keys);
+	for (size_t i = 0; i < count; i++)
+		json_object_set(sorted, keys[i], json_object_get(object, keys[i]));
+	free(keys);
+	json_decref(object);
+	return sorted;
+}
+
 void values_add_warning(json_t *figures, const char *code, const char *format, ...)
 {
 	va_list arguments;

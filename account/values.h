@@ -38,6 +38,9 @@ void values_rank(json_t *rows, const char *key);
 /* Ranks the rows, and keeps the first `top`. */
 void values_keep_top(json_t *rows, const char *key, uint64_t top);
 
+/* A new object, with vcs2 before vcs10. Takes the old one's reference. */
+json_t *values_sorted_by_key(json_t *object);
+
 void values_add_warning(json_t *figures, const char *code, const char *format, ...)
 	PRINTF_LIKE(3, 4);
 

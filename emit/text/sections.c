@@ -135,32 +135,21 @@ static void print_bars(const json_t *row, FILE *stream, struct style style)
 	}
 }
 
-static int compare_engines(const void *a, const void *b)
-{
-	return strverscmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 /* Keeps each engine's rows in their order. */
 static json_t *group_by_engine(const json_t *rows)
 {
-	json_t *groups = json_object(), *grouped = json_array(), *row;
-	ARRAY(const char *) names = { 0 };
+	json_t *groups = json_object(), *grouped = json_array(), *row, *group;
+	const char *name;
 	size_t index;
 
 	json_array_foreach(rows, index, row) {
-		const char *name = values_text(row, "engine", "");
-
-		if (!json_object_get(groups, name)) {
-			values_set(groups, name, json_array());
-			ARRAY_PUSH(names) = name;
-		}
-		json_array_append(json_object_get(groups, name), row);
+		name = values_text(row, "engine", "");
+		group = json_object_get(groups, name);
+		json_array_append(group ? group : values_set(groups, name, json_array()), row);
 	}
-	if (names.count)
-		qsort(names.items, names.count, sizeof(*names.items), compare_engines);
-	for (size_t i = 0; i < names.count; i++)
-		json_array_extend(grouped, json_object_get(groups, names.items[i]));
-	free(names.items);
+	groups = values_sorted_by_key(groups);
+	json_object_foreach(groups, name, group)
+		json_array_extend(grouped, group);
 	json_decref(groups);
 	return grouped;
 }
