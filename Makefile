@@ -26,13 +26,14 @@ ALL_LDFLAGS = -pie -Wl,-z,relro,-z,now,--as-needed $(LDFLAGS)
 ALL_LDLIBS := $(shell $(PKG_CONFIG) --libs $(LIBRARIES) 2>/dev/null) -lm $(LDLIBS)
 LINK = $(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) -o $@ $(filter %.o,$^) $(ALL_LDLIBS)
 
-PARTS := $(sort $(wildcard $(foreach part,parse account emit,$(part)/*.c $(part)/*/*.c)))
+LAYERS = base parse account emit cli
+PARTS := $(sort $(wildcard $(foreach part,$(LAYERS),$(part)/*.c $(part)/*/*.c)))
 OBJECTS = $(PARTS:%.c=$(BUILD)/%.o)
 GENERATOR = $(BUILD)/generate
 GENERATOR_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard bench/generator/*.c)))
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard t/unit/*.c)))
 FUZZERS = $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard t/fuzz/*.c)))
-ALL_C = trace2stats.c $(shell find parse account emit bench t/unit t/fuzz -name node_modules -prune -o -name '*.[ch]' -print)
+ALL_C = trace2stats.c $(shell find $(LAYERS) bench t/unit t/fuzz -name node_modules -prune -o -name '*.[ch]' -print)
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 FUZZ_FLAGS ?= -max_total_time=600
 JOBS ?= $(shell nproc)
@@ -115,7 +116,7 @@ lint-c: $(PROGRAM)
 		'-Djson_object_foreach(o,k,v)=for(k=json_first(o);(v=json_next(o,k));)' \
 		'-Djson_array_foreach(a,i,v)=for(i=0;(v=json_array_get(a,i));i++)' \
 		'-DTAILQ_FOREACH(v,h,l)=for(v=TAILQ_FIRST(h);v;v=v->l.tqe_next)' \
-		trace2stats.c parse account emit bench
+		trace2stats.c $(LAYERS) bench
 
 # SOURCE:DESTINATION
 DATA_FILES = man/trace2stats.1:man/man1/trace2stats.1 \

@@ -2,16 +2,16 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "account/gate/verdict.h"
-#include "account/interval.h"
+#include "account/compare/verdict.h"
+#include "account/stats/intervals.h"
+#include "base/scratch.h"
+#include "base/system.h"
+#include "cli/baseline.h"
+#include "cli/help.h"
+#include "cli/outputs.h"
+#include "cli/record.h"
 #include "emit/diagnostics.h"
-#include "emit/help.h"
-#include "emit/outputs.h"
-#include "parse/base/scratch.h"
-#include "parse/base/system.h"
 #include "parse/reader.h"
-#include "parse/record/record.h"
-#include "parse/usage/baseline.h"
 
 /* Set aside, so that there is memory with which to say that memory ran out. */
 #define RESERVE_BYTES ((size_t)4 << 20)

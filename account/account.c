@@ -47,7 +47,7 @@ bool account_finish(struct account *account)
 	if (account->error->status || !account->requests || !engines_check_selection(account) ||
 	    !clients_check_selection(account) || !window_close(&account->window, account->error))
 		return false;
-	account->now_ns = later(account->now_ns, account->window.end_ns);
+	account->now_ns = max_ns(account->now_ns, account->window.end_ns);
 	/* Ignored engines may have run on past the window. */
 	account->window.to_ns = account->window.end_ns;
 	occupancy_apply_frequencies(account);

@@ -8,8 +8,8 @@
 #include "account/identify.h"
 #include "account/loss.h"
 #include "account/observer.h"
+#include "account/stats/totals.h"
 #include "account/sweep.h"
-#include "account/totals.h"
 
 /* Things that make the figures less sure, for the warnings. */
 struct doubts {

@@ -89,10 +89,10 @@ static int64_t take(struct account *account, const struct claim *claim,
 		which >= CLAIMED_GPU
 			? &claims->gpu_cuts[which - CLAIMED_GPU]
 			: &claims->engine_cuts[claim->request->engine->info->index][which];
-	int64_t floor_ns = earlier(claim->idle_ns[which], idle_ns[which]);
+	int64_t floor_ns = min_ns(claim->idle_ns[which], idle_ns[which]);
 
 	for (; cuts->count && cuts->items[cuts->count - 1].time_ns > claim->since_ns; cuts->count--)
-		floor_ns = earlier(floor_ns, cuts->items[cuts->count - 1].total_ns);
+		floor_ns = min_ns(floor_ns, cuts->items[cuts->count - 1].total_ns);
 	ARRAY_PUSH(*cuts) = (struct cut){ account->now_ns, floor_ns };
 	claims->any_cuts = true;
 	return idle_ns[which] - floor_ns;

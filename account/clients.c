@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "account/account.h"
-#include "parse/base/phrase.h"
+#include "base/strbuf.h"
 
 #define MAX_CLIENTS 100000
 #define FIRST_EXECUTES 64
@@ -53,12 +53,12 @@ void client_add_request(struct client *client, const struct result *result, int6
 	if (client->executes++ < FIRST_EXECUTES)
 		ARRAY_PUSH(client->first_executes) = execute_ns;
 	else
-		client->later_longest_ns = later(client->later_longest_ns, execute_ns);
+		client->later_longest_ns = max_ns(client->later_longest_ns, execute_ns);
 }
 
 bool clients_check_selection(struct account *account)
 {
-	struct phrase names = { 0 };
+	struct strbuf names = { 0 };
 	struct map listed = { 0 };
 	bool found = !account->selection->comm;
 
@@ -68,7 +68,7 @@ bool clients_check_selection(struct account *account)
 
 		found = client->selected;
 		if (comm && !map_put(&listed, span_hash(span_of(comm)), 0, client))
-			phrase_list(&names, ", ", "%s", comm);
+			strbuf_list(&names, ", ", "%s", comm);
 	}
 	map_release(&listed, NULL);
 	return found || error_no_answer(account->error, "no_match",

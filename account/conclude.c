@@ -92,7 +92,7 @@ void conclude_done(struct account *account, struct request *request, int64_t don
 
 	claims_honour(account, request);
 	if (request->phase == PHASE_READY)
-		request->behind_ns = later(
+		request->behind_ns = max_ns(
 			occupancy_held_by_others(account, request) - request->others_base_ns, 0);
 	request->result.done_ns = done_ns;
 	request->result.evidence = (uint8_t)evidence;

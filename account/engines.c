@@ -4,7 +4,7 @@
 #include <strings.h>
 
 #include "account/account.h"
-#include "parse/base/phrase.h"
+#include "base/strbuf.h"
 
 enum accuracy device_accuracy(const struct device *device)
 {
@@ -58,7 +58,7 @@ void engines_see_new_kind(struct account *account, const struct event *event)
 {
 	struct engines *engines = &account->engines;
 	const struct engine *engine = &engines->all[event->engine];
-	bool echo = event->flags & EVENT_ECHO;
+	bool echo = event->flags & EVENT_DUPLICATE;
 
 	engines->kinds_seen[event->engine][echo] |= EVENT_BIT(event->kind);
 	if (!event_names_engine(event->kind))
@@ -150,7 +150,7 @@ size_t engines_listed(const struct engines *engines, const struct engine *sorted
 bool engines_check_selection(struct account *account)
 {
 	const struct selection *selection = account->selection;
-	struct phrase names = { 0 };
+	struct strbuf names = { 0 };
 	bool any_kept = false;
 
 	for (size_t i = 0; i < account->engines.count; i++) {
@@ -159,7 +159,7 @@ bool engines_check_selection(struct account *account)
 		if (engine->selected)
 			return true;
 		if (engine->used)
-			phrase_list(&names, ", ", "%s", engine->name);
+			strbuf_list(&names, ", ", "%s", engine->name);
 		any_kept |= engine->used && !engine->ignored;
 	}
 	if (!any_kept)

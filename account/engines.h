@@ -26,7 +26,7 @@ void engines_see_new_kind(struct account *account, const struct event *event);
 static inline void engines_see_event(struct account *account, struct engines *engines,
 				     const struct event *event)
 {
-	if (!(engines->kinds_seen[event->engine][!!(event->flags & EVENT_ECHO)] &
+	if (!(engines->kinds_seen[event->engine][!!(event->flags & EVENT_DUPLICATE)] &
 	      EVENT_BIT(event->kind)))
 		engines_see_new_kind(account, event);
 }

@@ -45,7 +45,7 @@ static void insert_earlier(struct account *account, struct event event)
 	}
 	if (!is_damage)
 		horizon->furthest_back_ns =
-			later(horizon->furthest_back_ns, horizon->newest_ns - event.time_ns);
+			max_ns(horizon->furthest_back_ns, horizon->newest_ns - event.time_ns);
 	if (event.time_ns < horizon->identified_ns) {
 		horizon->too_late++;
 		discard(&event);
@@ -171,7 +171,7 @@ int64_t horizon_catch_up(struct account *account)
 	while (horizon->accounted < horizon->identified &&
 	       entry_at(horizon, horizon->accounted)->event.time_ns < limit_ns)
 		account_next(account);
-	return later(account->now_ns, earlier(limit_ns, newest_request_event_ns(account)));
+	return max_ns(account->now_ns, min_ns(limit_ns, newest_request_event_ns(account)));
 }
 
 void horizon_drain(struct account *account)

@@ -219,7 +219,7 @@ static struct request *find_signalled(struct identities *identities, const struc
 /* Where two layers report each job, the scheduler's is used if it shows the runs. */
 static bool is_other_layer(const struct engines *engines, const struct event *event)
 {
-	if (event->flags & EVENT_ECHO)
+	if (event->flags & EVENT_DUPLICATE)
 		return engines->has_scheduler_runs;
 	return engines->has_echoes && !engines->has_scheduler_runs;
 }

@@ -14,11 +14,11 @@ void loss_see_note(struct account *account, const struct event *event)
 		return;
 	if (event->kind == EVENT_MALFORMED) {
 		loss->malformed_in_window = true;
-		loss->last_malformed_ns = later(loss->last_malformed_ns, event->time_ns);
+		loss->last_malformed_ns = max_ns(loss->last_malformed_ns, event->time_ns);
 	} else {
 		loss->lost_in_window = true;
 		loss->lost_at_unknown_time |= !placed;
-		loss->last_lost_ns = later(loss->last_lost_ns, event->time_ns);
+		loss->last_lost_ns = max_ns(loss->last_lost_ns, event->time_ns);
 	}
 	if (placed)
 		OBSERVERS_TELL(&account->observers, note, event);
@@ -36,7 +36,7 @@ static void count(struct account *account, const struct engine *engine, int64_t 
 	if (!window_holds(&account->window, time_ns))
 		return;
 	loss->suspected_in_window += requests;
-	loss->last_suspected_ns = later(loss->last_suspected_ns, time_ns);
+	loss->last_suspected_ns = max_ns(loss->last_suspected_ns, time_ns);
 	OBSERVERS_TELL(&account->observers, note, &note);
 }
 
@@ -107,7 +107,7 @@ static bool lacks_out(const struct request *request)
 {
 	const struct engine *engine = request->engine;
 	int64_t due_ns = request->result.done_ns +
-			 later(OUT_DUE_NS, earlier(engine->longest_save_ns, NS_PER_MS) * 2);
+			 max_ns(OUT_DUE_NS, min_ns(engine->longest_save_ns, NS_PER_MS) * 2);
 
 	return request->context->newest_in == request && owes_out(request) &&
 	       engine->ahead.in_ns > due_ns &&

@@ -10,7 +10,7 @@
 
 #include <sys/queue.h>
 
-#include "parse/base/units.h"
+#include "base/units.h"
 #include "parse/catalog.h"
 #include "parse/event.h"
 
@@ -221,7 +221,7 @@ struct change {
 /* A duration whose ends may be UNKNOWN. */
 static inline int64_t time_between(int64_t start_ns, int64_t end_ns)
 {
-	return start_ns == UNKNOWN || end_ns == UNKNOWN ? UNKNOWN : later(end_ns - start_ns, 0);
+	return start_ns == UNKNOWN || end_ns == UNKNOWN ? UNKNOWN : max_ns(end_ns - start_ns, 0);
 }
 
 static inline bool request_is_open(const struct request *request)

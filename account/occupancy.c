@@ -97,7 +97,7 @@ void occupancy_charge(struct account *account, struct request *request, const st
 	engine->listed |= engine->selected && in_window_ns;
 	if (slice->ctxsave) {
 		request->ctxsave_ns += length_ns;
-		engine->longest_save_ns = later(engine->longest_save_ns, length_ns);
+		engine->longest_save_ns = max_ns(engine->longest_save_ns, length_ns);
 	} else {
 		request->result.preemptions +=
 			request->execute_ns && slice->start_ns > request->slice_end_ns;

@@ -68,7 +68,7 @@ static void deliver(struct account *account, struct change *change)
 	}
 	if (!sweep->opened)
 		open_window(account);
-	change->time_ns = later(change->time_ns, sweep->settled_ns);
+	change->time_ns = max_ns(change->time_ns, sweep->settled_ns);
 	if (change->time_ns < window->to_ns)
 		OBSERVERS_TELL(&account->observers, change, change);
 }
@@ -78,7 +78,7 @@ static int64_t before_saves(const struct account *account, int64_t time_ns)
 {
 	for (size_t i = 0; i < account->engines.count; i++)
 		if (account->engines.all[i].saving)
-			time_ns = earlier(time_ns, account->engines.all[i].saving->result.done_ns);
+			time_ns = min_ns(time_ns, account->engines.all[i].saving->result.done_ns);
 	return time_ns;
 }
 
@@ -94,11 +94,11 @@ static void release_before(struct account *account, int64_t time_ns)
 	ARRAY_DROP(sweep->held, released);
 	for (size_t i = 0; i < COUNT_OF(sweep->latest); i++)
 		sweep->latest[i] = sweep->latest[i] > released ? sweep->latest[i] - released : 0;
-	if (window->start_ns == UNKNOWN || time_ns <= later(window->start_ns, sweep->settled_ns))
+	if (window->start_ns == UNKNOWN || time_ns <= max_ns(window->start_ns, sweep->settled_ns))
 		return;
 	if (!sweep->opened)
 		open_window(account);
-	sweep->settled_ns = earlier(time_ns, window->to_ns);
+	sweep->settled_ns = min_ns(time_ns, window->to_ns);
 	OBSERVERS_TELL(&account->observers, settled, sweep->settled_ns);
 }
 

@@ -69,7 +69,7 @@ bool window_close(struct window *window, struct error *error)
 		return miss_mark(&selection->to, selection->from.kind ? " after --from" : "",
 				 error);
 	window->end_ns = selection->to.kind ? window->to_ns : window->last_event_ns;
-	if (window->start_ns <= earlier(window->end_ns, window->last_event_ns) &&
+	if (window->start_ns <= min_ns(window->end_ns, window->last_event_ns) &&
 	    window->end_ns >= window->first_event_ns)
 		return true;
 	return error_no_answer(

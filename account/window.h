@@ -2,8 +2,8 @@
 #ifndef ACCOUNT_WINDOW_H
 #define ACCOUNT_WINDOW_H
 
-#include "parse/base/units.h"
-#include "parse/usage/selection.h"
+#include "account/selection.h"
+#include "base/units.h"
 
 struct window {
 	/* What counts: all time, unless the user bounds it. A bound still to be found is INT64_MAX.
@@ -37,7 +37,7 @@ static inline bool window_holds(const struct window *window, int64_t time_ns)
 
 static inline int64_t window_overlap(const struct window *window, int64_t start_ns, int64_t end_ns)
 {
-	return later(earlier(end_ns, window->to_ns) - later(start_ns, window->from_ns), 0);
+	return max_ns(min_ns(end_ns, window->to_ns) - max_ns(start_ns, window->from_ns), 0);
 }
 
 static inline int64_t window_duration(const struct window *window)

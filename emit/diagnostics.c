@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "account/values.h"
+#include "account/stats/values.h"
+#include "base/system.h"
 #include "emit/text/safe.h"
 #include "emit/text/views.h"
-#include "parse/base/system.h"
 
 #define FIRST_PROGRESS_NS NS_PER_S
 #define NEXT_PROGRESS_NS (200 * NS_PER_MS)
@@ -39,16 +39,16 @@ void diagnostics_gates(const json_t *figures)
 	size_t index;
 
 	json_array_foreach(json_object_get(figures, "gates"), index, result) {
-		struct phrase text = { 0 };
+		struct strbuf text = { 0 };
 
 		if (!strcmp(values_text(result, "status", ""), "pass"))
 			continue;
-		phrase_add(&text, "%s '%s': ", view_gate_status(result),
-			   values_text(result, "gate", ""));
+		strbuf_addf(&text, "%s '%s': ", view_gate_status(result),
+			    values_text(result, "gate", ""));
 		view_gate(&text, result);
 		if (json_object_get(result, "stage_moved") ||
 		    json_object_get(result, "client_moved"))
-			phrase_add(&text, ".");
+			strbuf_addf(&text, ".");
 		view_blame(&text, result);
 		say("", text.text);
 	}

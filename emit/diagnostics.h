@@ -5,7 +5,7 @@
 #include <jansson.h>
 #include <stdint.h>
 
-#include "parse/base/error.h"
+#include "base/error.h"
 
 void diagnostics_error(const struct error *error);
 void diagnostics_warnings(const json_t *figures);

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "parse/base/scratch.h"
+#include "base/scratch.h"
 
 #define BUFFER_BYTES ((size_t)64 << 10)
 

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "parse/base/error.h"
+#include "base/error.h"
 
 struct file {
 	FILE *stream;

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "account/summary.h"
+#include "account/report/summary.h"
 
 struct output {
 	const struct output_format *format;

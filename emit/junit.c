@@ -22,10 +22,11 @@ static void put_case(FILE *stream, const json_t *result)
 	const char *gate = values_text(result, "gate", ""),
 		   *metric = values_text(result, "metric", "");
 	enum element element = element_of(result);
-	struct phrase name = { 0 }, text = { 0 }, blame = { 0 };
+	struct strbuf name = { 0 }, text = { 0 }, blame = { 0 };
 
 	/* A glob gives several results, and CI systems merge cases of one name. */
-	phrase_add(&name, span_starts_with(span_of(gate), metric) ? "%s" : "%s (%s)", gate, metric);
+	strbuf_addf(&name, span_starts_with(span_of(gate), metric) ? "%s" : "%s (%s)", gate,
+		    metric);
 	view_gate(&text, result);
 	view_blame(&blame, result);
 	fputs("    <testcase classname=\"trace2stats\" name=\"", stream);
@@ -68,12 +69,12 @@ static bool write_junit(struct output *output, const struct summary *summary)
 {
 	const json_t *gates = json_object_get(summary->figures, "gates");
 	size_t counts[ELEMENT_ERROR + 1] = { 0 };
-	struct phrase totals = { 0 };
+	struct strbuf totals = { 0 };
 
 	for (size_t i = 0; i < json_array_size(gates); i++)
 		counts[element_of(json_array_get(gates, i))]++;
-	phrase_add(&totals, "name=\"trace2stats\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\"",
-		   json_array_size(gates), counts[ELEMENT_FAILURE], counts[ELEMENT_ERROR]);
+	strbuf_addf(&totals, "name=\"trace2stats\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\"",
+		    json_array_size(gates), counts[ELEMENT_FAILURE], counts[ELEMENT_ERROR]);
 	fprintf(output->stream,
 		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites %s>\n  <testsuite %s>\n",
 		totals.text, totals.text);

@@ -12,7 +12,7 @@ static void put_gates(FILE *stream, const json_t *gates)
 
 	grid_columns(&grid, titles, COUNT_OF(titles));
 	json_array_foreach(gates, index, result) {
-		struct phrase text = { 0 }, blame = { 0 };
+		struct strbuf text = { 0 }, blame = { 0 };
 
 		view_gate(&text, result);
 		view_blame(&blame, result);
@@ -43,11 +43,11 @@ static void put_messages(FILE *stream, const json_t *messages, const char *lead)
 
 static void put_figures(struct output *output, const json_t *figures, size_t runs)
 {
-	struct phrase window = { 0 }, accuracy = { 0 };
+	struct strbuf window = { 0 }, accuracy = { 0 };
 	struct grid grid = { 0 };
 
 	if (runs > 1)
-		phrase_add(
+		strbuf_addf(
 			&window,
 			"Gates and comparisons take the medians of %zu runs. The last run: ", runs);
 	view_window(&window, figures);

@@ -17,7 +17,7 @@ static void print_grid(struct output *output, struct grid *grid)
 static void print_figures(struct output *output, const json_t *figures)
 {
 	struct style style = style_for(output->on_terminal);
-	struct phrase window = { 0 }, accuracy = { 0 };
+	struct strbuf window = { 0 }, accuracy = { 0 };
 	struct grid grid = { 0 };
 
 	view_window(&window, figures);
@@ -61,9 +61,9 @@ static void print_gate(struct output *output, const json_t *result)
 {
 	struct style style = style_for(output->on_terminal);
 	const char *status = view_gate_status(result);
-	struct phrase heading = { 0 }, text = { 0 }, blame = { 0 };
+	struct strbuf heading = { 0 }, text = { 0 }, blame = { 0 };
 
-	phrase_add(&heading, "%-*s%s", STATUS_WIDTH, status, values_text(result, "gate", ""));
+	strbuf_addf(&heading, "%-*s%s", STATUS_WIDTH, status, values_text(result, "gate", ""));
 	view_gate(&text, result);
 	view_blame(&blame, result);
 	fputs(style_tone(style, *status == 'P'	 ? TONE_GOOD
@@ -83,15 +83,15 @@ static bool write_table(struct output *output, const struct summary *summary)
 	struct grid grid = { 0 };
 
 	fputs(output->state ? "\n" : "", output->stream);
-	if (summary->story.value)
-		stories_print(summary->story.value, output->stream, style);
+	if (summary->request.value)
+		request_details_print(summary->request.value, output->stream, style);
 	else if (json_array_size(summary->runs) > 1)
 		fprintf(output->stream, "Medians of %zu runs\n", json_array_size(summary->runs));
 	else
 		print_figures(output, summary->figures);
 	for (size_t i = 0; i < summary->sections.count; i++)
 		section_print(&summary->sections.items[i], output->stream, style);
-	if (!summary->story.value && json_array_size(summary->runs) == 1)
+	if (!summary->request.value && json_array_size(summary->runs) == 1)
 		print_findings(output->stream, json_object_get(summary->figures, "findings"));
 	view_comparison(&grid, summary->figures);
 	print_grid(output, &grid);

@@ -5,9 +5,9 @@
 #ifndef PARSE_CATALOG_H
 #define PARSE_CATALOG_H
 
-#include "parse/base/error.h"
-#include "parse/base/map.h"
-#include "parse/base/span.h"
+#include "base/error.h"
+#include "base/map.h"
+#include "base/span.h"
 
 #define MAX_ENGINES 256
 #define MAX_TASKS 100000
@@ -15,9 +15,10 @@
 /* What a driver tells account/ about its events. Each text is NULL where it does not apply. */
 struct driver {
 	const char *name;	   /* also names a device that the events leave unnamed */
-	const char *loose_cure;	   /* what to record when most ends come late */
-	const char *unplaced_cure; /* what to record when jobs are not placed on an engine */
-	const char *instant_cause; /* why jobs may be reported done as soon as they run */
+	const char *loose_hint;	   /* what to record when most ends come late */
+	const char *unplaced_hint; /* what to record when jobs are not placed on an engine */
+	const char *completed_at_dispatch_reason; /* why jobs may be reported done as soon as they
+						     run */
 };
 
 struct device_info {

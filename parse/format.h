@@ -3,7 +3,7 @@
 #define PARSE_FORMAT_H
 
 #include "parse/event.h"
-#include "parse/source.h"
+#include "parse/io/source.h"
 #include "parse/trace.h"
 
 struct format {

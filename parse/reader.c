@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "parse/ahead.h"
+#include "parse/io/readahead.h"
 #include "parse/sniff.h"
 
 /* A thread costs about as much as reading this. */
@@ -18,7 +18,7 @@ struct reader {
 	const struct format *format;
 	void *state;
 	uint64_t total_bytes;
-	struct ahead *ahead;
+	struct readahead *readahead;
 	struct batch batch;
 };
 
@@ -84,14 +84,14 @@ struct reader *reader_new(int fd, struct trace *trace)
 	reader->total_bytes = source_size(&reader->source);
 	/* Only a file: a thread that is blocked on a pipe could not be stopped. */
 	if (reader->total_bytes >= THREAD_PAYS_FROM_BYTES)
-		reader->ahead = ahead_start(fill, reader, &trace->error);
+		reader->readahead = readahead_start(fill, reader, &trace->error);
 	return reader;
 }
 
 struct batch *reader_next(struct reader *reader)
 {
-	if (reader->ahead)
-		return ahead_next(reader->ahead);
+	if (reader->readahead)
+		return readahead_next(reader->readahead);
 	fill(reader, &reader->batch);
 	return &reader->batch;
 }
@@ -105,7 +105,7 @@ void reader_free(struct reader *reader)
 {
 	if (!reader)
 		return;
-	ahead_stop(reader->ahead);
+	readahead_stop(reader->readahead);
 	if (reader->state)
 		reader->format->close(reader->state);
 	source_release(&reader->source);

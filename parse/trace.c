@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "parse/base/phrase.h"
+#include "base/strbuf.h"
 #include "parse/driver/decode.h"
 
 #define MAX_EVENT_NAMES 8192
@@ -75,7 +75,7 @@ void trace_add_malformed(struct trace *trace, struct span line)
 	trace->malformed[index].text = span_to_utf8(line);
 }
 
-static void describe_content(const struct trace *trace, struct phrase *seen)
+static void describe_content(const struct trace *trace, struct strbuf *seen)
 {
 	size_t names = 0;
 
@@ -83,26 +83,26 @@ static void describe_content(const struct trace *trace, struct phrase *seen)
 		const struct event_count *count = trace->counts.items[i];
 
 		if (count->count && ++names <= NAMES_SHOWN)
-			phrase_add(seen, "%s %.60s (%" PRIu64 ")",
-				   names == 1 ? "it holds only" : ",", count->name, count->count);
+			strbuf_addf(seen, "%s %.60s (%" PRIu64 ")",
+				    names == 1 ? "it holds only" : ",", count->name, count->count);
 	}
 	if (names > NAMES_SHOWN)
-		phrase_add(seen, " and %zu more", names - NAMES_SHOWN);
+		strbuf_addf(seen, " and %zu more", names - NAMES_SHOWN);
 	if (!names && trace->lines)
-		phrase_add(seen, "none of its %" PRIu64 " lines is a trace event", trace->lines);
+		strbuf_addf(seen, "none of its %" PRIu64 " lines is a trace event", trace->lines);
 	else if (!names)
-		phrase_add(seen, "it is empty, or none of the recorded events fired");
+		strbuf_addf(seen, "it is empty, or none of the recorded events fired");
 	if (trace->cut_short)
-		phrase_add(seen, "; it is cut short at offset %" PRIu64, trace->cut_offset);
+		strbuf_addf(seen, "; it is cut short at offset %" PRIu64, trace->cut_offset);
 	if (trace->malformed_lines)
-		phrase_add(seen, "; %" PRIu64 " are damaged, such as line %" PRIu64 ": %s",
-			   trace->malformed_lines, trace->malformed[0].line,
-			   trace->malformed[0].text);
+		strbuf_addf(seen, "; %" PRIu64 " are damaged, such as line %" PRIu64 ": %s",
+			    trace->malformed_lines, trace->malformed[0].line,
+			    trace->malformed[0].text);
 }
 
 void trace_explain_no_requests(const struct trace *trace, struct error *error)
 {
-	struct phrase seen = { 0 };
+	struct strbuf seen = { 0 };
 
 	describe_content(trace, &seen);
 	error_no_answer(

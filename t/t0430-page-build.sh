@@ -8,7 +8,7 @@ mkdir emit && cp -R "$ROOT/emit/page" emit
 # Makes only the embedded page, with an npm that always fails.
 embed() {
 	PATH=$PWD/bin:$PATH MAKEFLAGS='' make -s -f emit/page/page.mk --eval FORCE: BUILD=build "$@" \
-		build/page/shell.inc 2>err
+		build/page/template.inc 2>err
 }
 
 test_expect_success 'without npm the build warns, and succeeds with an empty page' '
@@ -17,7 +17,7 @@ test_expect_success 'without npm the build warns, and succeeds with an empty pag
 	chmod +x bin/npm &&
 	embed VIS_TIMELINE= &&
 	grep "warning: .*--html" err &&
-	test_must_be_empty build/page/shell.inc
+	test_must_be_empty build/page/template.inc
 '
 
 test_expect_success 'such a build refuses --html, with the cure, and does all else' '
@@ -32,7 +32,7 @@ test_expect_success 'a tarball with another hash is not used' '
 	echo other >other.tgz &&
 	embed VIS_TIMELINE=other.tgz &&
 	grep "SHA-512 differs" err &&
-	test_must_be_empty build/page/shell.inc
+	test_must_be_empty build/page/template.inc
 '
 
 test_expect_success 'a later build takes an unpacked package' '
@@ -41,10 +41,10 @@ test_expect_success 'a later build takes an unpacked package' '
 	printf "the library\n//# sourceMappingURL=x" >package/standalone/umd/vis-timeline-graph2d.min.js &&
 	embed VIS_TIMELINE=package &&
 	test_must_be_empty err &&
-	perl -ne "print chr" build/page/shell.inc >shell &&
-	grep -x "the licence" shell &&
-	grep -x "the library" shell &&
-	! grep sourceMappingURL shell
+	perl -ne "print chr" build/page/template.inc >template &&
+	grep -x "the licence" template &&
+	grep -x "the library" template &&
+	! grep sourceMappingURL template
 '
 
 test_done

@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "account/report.h"
+#include "account/report/report.h"
 
 struct residency {
 	uint32_t mhz;

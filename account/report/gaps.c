@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
-#include "account/report.h"
 #include "account/report/ranking.h"
+#include "account/report/report.h"
 
 struct gap {
 	struct rank rank; /* its length */
@@ -50,7 +50,7 @@ static void enter(const struct gaps *gaps, struct lane *lane, enum engine_state 
 	if (lane->state != STATE_BUSY) {
 		lane->idle_ns[lane->state] +=
 			change->time_ns -
-			later(lane->since_ns, gaps->base.account->window.start_ns);
+			max_ns(lane->since_ns, gaps->base.account->window.start_ns);
 		if (state == STATE_BUSY)
 			close_gap(gaps, lane, change);
 	}

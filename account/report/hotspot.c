@@ -4,7 +4,7 @@
  */
 #include <stdlib.h>
 
-#include "account/report.h"
+#include "account/report/report.h"
 
 /* From `time_ns` on, `engines` are busy. The sum wraps, which its differences survive. */
 struct step {
@@ -83,8 +83,7 @@ static json_t *result(void *self)
 {
 	struct hotspot *hotspot = self;
 	const struct window *window = &hotspot->base.account->window;
-	int64_t width_ns =
-		earlier(hotspot->base.options->hotspot_width_ns, window_duration(window));
+	int64_t width_ns = min_ns(hotspot->base.options->hotspot_width_ns, window_duration(window));
 
 	slide_to(hotspot, window->end_ns, width_ns);
 	return json_pack("{sososo}", "start_ns", value_of_ns(hotspot->best_start_ns), "duration_ns",

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "account/report.h"
+#include "account/report/report.h"
 
 #define BINS 4096
 #define COLUMNS 64
@@ -39,7 +39,7 @@ static void advance(struct lanes *lanes, struct lane *lane, int64_t time_ns)
 		widen_bins(lanes);
 	while (lane->busy && lane->since_ns < end_ns) {
 		int64_t bin = lane->since_ns >> lanes->bin_bits,
-			stop_ns = earlier(end_ns, (bin + 1) << lanes->bin_bits);
+			stop_ns = min_ns(end_ns, (bin + 1) << lanes->bin_bits);
 
 		lane->busy_ns[bin] += stop_ns - lane->since_ns;
 		lane->since_ns = stop_ns;

@@ -1,4 +1,4 @@
-#include "account/report.h"
+#include "account/report/report.h"
 
 struct overlap {
 	struct report_base base;
@@ -24,7 +24,7 @@ static void stop(struct overlap *overlap, uint16_t index, int64_t time_ns)
 	overlap->busy[place] = overlap->busy[--overlap->busy_count];
 	for (size_t i = 0; i < overlap->busy_count; i++)
 		overlap->both_ns[index][overlap->busy[i].index] +=
-			time_ns - later(since_ns, overlap->busy[i].since_ns);
+			time_ns - max_ns(since_ns, overlap->busy[i].since_ns);
 }
 
 static void see_change(void *self, const struct change *change)

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "parse/base/memory.h"
+#include "base/memory.h"
 
 static int compare_ranks(const void *a, const void *b)
 {

@@ -2,7 +2,7 @@
 #ifndef ACCOUNT_REPORT_SHARES_H
 #define ACCOUNT_REPORT_SHARES_H
 
-#include "account/report.h"
+#include "account/report/report.h"
 
 struct shares {
 	struct report_base base;

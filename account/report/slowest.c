@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
-#include "account/report.h"
 #include "account/report/ranking.h"
+#include "account/report/report.h"
 
 /* So many of an engine's last turns are kept, to tell whom a slow request waited behind. */
 #define HISTORY_TURNS 8192
@@ -91,8 +91,8 @@ static void explain(const struct slowest *slowest, struct slow_request *slow)
 			break;
 		if (turn->start_ns < slow->result.done_ns)
 			blame(&blockers, turn->task,
-			      earlier(turn->end_ns, slow->result.done_ns) -
-				      later(turn->start_ns, slow->submit_ns));
+			      min_ns(turn->end_ns, slow->result.done_ns) -
+				      max_ns(turn->start_ns, slow->submit_ns));
 	}
 	/* Its client's turns include its own slices. */
 	blame(&blockers, slow->task, -slow->result.stage_ns[STAGE_EXECUTE]);

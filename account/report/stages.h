@@ -2,7 +2,7 @@
 #ifndef ACCOUNT_REPORT_STAGES_H
 #define ACCOUNT_REPORT_STAGES_H
 
-#include "account/report.h"
+#include "account/report/report.h"
 
 /* A row for each stage that has any request, on each engine, with the keys that `describe` gives.
  */

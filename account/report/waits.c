@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "account/report.h"
+#include "account/report/report.h"
 
 struct waiter {
 	const struct task *task;
@@ -31,7 +31,7 @@ static void see_wait(void *self, const struct wait *wait)
 		ARRAY_PUSH(waiters->all) = waiter;
 	}
 	waiter->total_ns = saturated_sum(waiter->total_ns, wait->end_ns - wait->start_ns);
-	waiter->longest_ns = later(waiter->longest_ns, wait->end_ns - wait->start_ns);
+	waiter->longest_ns = max_ns(waiter->longest_ns, wait->end_ns - wait->start_ns);
 }
 
 static json_t *result(void *self)

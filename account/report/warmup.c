@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "account/report.h"
+#include "account/report/report.h"
 
 #define ENOUGH_REQUESTS 5
 

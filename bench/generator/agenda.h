@@ -1,6 +1,6 @@
 /* What is going to happen, in order of time. Appointments of one time keep their order. */
-#ifndef GENERATOR_AGENDA_H
-#define GENERATOR_AGENDA_H
+#ifndef BENCH_GENERATOR_AGENDA_H
+#define BENCH_GENERATOR_AGENDA_H
 
 #include "bench/generator/support.h"
 

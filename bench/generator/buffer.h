@@ -1,6 +1,6 @@
 /* Bytes on their way to standard output. A zeroed buffer is empty. */
-#ifndef GENERATOR_BUFFER_H
-#define GENERATOR_BUFFER_H
+#ifndef BENCH_GENERATOR_BUFFER_H
+#define BENCH_GENERATOR_BUFFER_H
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Engines that the driver feeds through two ports, with coalescing, preemption and timeslicing. */
-#ifndef GENERATOR_EXECLISTS_H
-#define GENERATOR_EXECLISTS_H
+#ifndef BENCH_GENERATOR_EXECLISTS_H
+#define BENCH_GENERATOR_EXECLISTS_H
 
 #include "bench/generator/model.h"
 

@@ -1,6 +1,6 @@
 /* The ways of writing tracepoint records to standard output. */
-#ifndef GENERATOR_FORMAT_H
-#define GENERATOR_FORMAT_H
+#ifndef BENCH_GENERATOR_FORMAT_H
+#define BENCH_GENERATOR_FORMAT_H
 
 #include "bench/generator/kernel.h"
 #include "bench/generator/options.h"

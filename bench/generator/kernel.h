@@ -1,6 +1,6 @@
 /* What sets one simulated kernel apart: how it runs requests, and the tracepoints that show it. */
-#ifndef GENERATOR_KERNEL_H
-#define GENERATOR_KERNEL_H
+#ifndef BENCH_GENERATOR_KERNEL_H
+#define BENCH_GENERATOR_KERNEL_H
 
 #include "bench/generator/support.h"
 

@@ -1,6 +1,6 @@
 /* The binary layout of tracepoint records, and the "tracing data" that describes it to a reader. */
-#ifndef GENERATOR_LAYOUT_H
-#define GENERATOR_LAYOUT_H
+#ifndef BENCH_GENERATOR_LAYOUT_H
+#define BENCH_GENERATOR_LAYOUT_H
 
 #include "bench/generator/buffer.h"
 #include "bench/generator/format.h"

@@ -1,6 +1,6 @@
 /* The state of the simulated machine. */
-#ifndef GENERATOR_MODEL_H
-#define GENERATOR_MODEL_H
+#ifndef BENCH_GENERATOR_MODEL_H
+#define BENCH_GENERATOR_MODEL_H
 
 #include <stdio.h>
 #include <sys/queue.h>

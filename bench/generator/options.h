@@ -1,6 +1,6 @@
 /* The generator's command line. */
-#ifndef GENERATOR_OPTIONS_H
-#define GENERATOR_OPTIONS_H
+#ifndef BENCH_GENERATOR_OPTIONS_H
+#define BENCH_GENERATOR_OPTIONS_H
 
 #include "bench/generator/support.h"
 

@@ -1,6 +1,6 @@
 /* A request's life, as far as it is the same on every kernel. */
-#ifndef GENERATOR_REQUEST_H
-#define GENERATOR_REQUEST_H
+#ifndef BENCH_GENERATOR_REQUEST_H
+#define BENCH_GENERATOR_REQUEST_H
 
 #include "bench/generator/model.h"
 

@@ -1,6 +1,6 @@
 /* Engines that run requests in the order in which they get them: GuC and the DRM scheduler. */
-#ifndef GENERATOR_RING_H
-#define GENERATOR_RING_H
+#ifndef BENCH_GENERATOR_RING_H
+#define BENCH_GENERATOR_RING_H
 
 #include "bench/generator/model.h"
 

@@ -1,6 +1,6 @@
 /* Small tools for the whole generator. */
-#ifndef GENERATOR_SUPPORT_H
-#define GENERATOR_SUPPORT_H
+#ifndef BENCH_GENERATOR_SUPPORT_H
+#define BENCH_GENERATOR_SUPPORT_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
 /* Turns the model's steps into the records of the kernel's tracepoints. */
-#ifndef GENERATOR_TRACER_H
-#define GENERATOR_TRACER_H
+#ifndef BENCH_GENERATOR_TRACER_H
+#define BENCH_GENERATOR_TRACER_H
 
 #include "bench/generator/model.h"
 

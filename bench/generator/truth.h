@@ -2,8 +2,8 @@
  * What the engines really did, one JSON object a line. Each has a "type": request, execute,
  * ctxsave, wait, frequency or mark. Without a file, these functions do nothing.
  */
-#ifndef GENERATOR_TRUTH_H
-#define GENERATOR_TRUTH_H
+#ifndef BENCH_GENERATOR_TRUTH_H
+#define BENCH_GENERATOR_TRUTH_H
 
 #include "bench/generator/model.h"
 

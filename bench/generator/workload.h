@@ -1,6 +1,6 @@
 /* The programs that use the GPU, and the display and the frequency governor beside them. */
-#ifndef GENERATOR_WORKLOAD_H
-#define GENERATOR_WORKLOAD_H
+#ifndef BENCH_GENERATOR_WORKLOAD_H
+#define BENCH_GENERATOR_WORKLOAD_H
 
 #include "bench/generator/model.h"
 

@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "parse/base/map.h"
-#include "parse/base/span.h"
+#include "base/map.h"
+#include "base/span.h"
 
 #define GUID_DIGITS 32
 

@@ -7,7 +7,7 @@
 
 #include <stdint.h>
 
-#include "parse/base/error.h"
+#include "base/error.h"
 
 struct database;
 

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "account/values.h"
+#include "account/stats/values.h"
 
 static const char *name_of(const struct task *task)
 {

@@ -5,8 +5,8 @@
 #include <jansson.h>
 #include <stdio.h>
 
-#include "parse/base/memory.h"
-#include "parse/base/units.h"
+#include "base/memory.h"
+#include "base/units.h"
 
 #define PAGE_WIDTH 100
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <wchar.h>
 
-#include "parse/base/memory.h"
+#include "base/memory.h"
 
 static bool is_control(uint32_t character)
 {

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "parse/base/span.h"
+#include "base/span.h"
 
 /*
  * A copy in which control characters, direction overrides and bytes that are not UTF-8 are spelt

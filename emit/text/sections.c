@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/strbuf.h"
 #include "emit/text/safe.h"
-#include "parse/base/phrase.h"
 
 #define BAR_WIDTH 50
 
@@ -15,35 +15,35 @@ static void print_title(const char *title, FILE *stream, struct style style)
 	fprintf(stream, "%s\n", style_tone(style, TONE_PLAIN));
 }
 
-static void add_load(struct phrase *text, const json_t *shares, struct style style)
+static void add_load(struct strbuf *text, const json_t *shares, struct style style)
 {
 	static const char *const blocks[] = { " ",	"\u2581", "\u2582", "\u2583", "\u2584",
 					      "\u2585", "\u2586", "\u2587", "\u2588" };
 	static const char *const marks[] = { " ", ".", ":", "-", "=", "+", "*", "%", "#" };
 
-	phrase_add(text, "|");
+	strbuf_addf(text, "|");
 	for (size_t i = 0; i < json_array_size(shares); i++) {
 		double level = fmin(
 			ceil(json_number_value(json_array_get(shares, i)) / 100 * 8 - 1e-4), 8);
 
-		phrase_add(text, "%s",
-			   (style.unicode ? blocks : marks)[level > 0 ? (size_t)level : 0]);
+		strbuf_addf(text, "%s",
+			    (style.unicode ? blocks : marks)[level > 0 ? (size_t)level : 0]);
 	}
-	phrase_add(text, "|");
+	strbuf_addf(text, "|");
 }
 
 /* A list in one cell: names, names with their times, or shares as a picture. */
 static void add_list(struct grid *grid, const json_t *list, struct style style)
 {
-	struct phrase text = { 0 };
+	struct strbuf text = { 0 };
 	const json_t *item;
 	size_t index;
 
 	json_array_foreach(list, index, item) {
 		if (json_is_string(item))
-			phrase_list(&text, " + ", "%s", json_string_value(item));
+			strbuf_list(&text, " + ", "%s", json_string_value(item));
 		else if (json_is_object(item))
-			phrase_list(&text, ", ", "%s %s", values_text(item, "comm", "(unknown)"),
+			strbuf_list(&text, ", ", "%s %s", values_text(item, "comm", "(unknown)"),
 				    figure_label(json_object_get(item, "ns"), "ns").text);
 	}
 	if (!text.length && json_array_size(list))
@@ -54,14 +54,14 @@ static void add_list(struct grid *grid, const json_t *list, struct style style)
 static void add_title(struct grid *grid, const char *key, bool is_text)
 {
 	struct span name = span_of(key);
-	struct phrase title = { 0 };
+	struct strbuf title = { 0 };
 
 	if (span_ends_with(name, "_ns") || span_ends_with(name, "_pct") ||
 	    span_ends_with(name, "_mhz"))
 		name.length = (size_t)(strrchr(key, '_') - key);
 	if (span_equals(name, "ns") || span_equals(name, "pct") || span_equals(name, "mhz"))
 		name = span_of(*key == 'n' ? "time" : *key == 'p' ? "share" : "frequency");
-	phrase_add(&title, "%s%.*s", is_text ? "<" : "", (int)name.length, name.at);
+	strbuf_addf(&title, "%s%.*s", is_text ? "<" : "", (int)name.length, name.at);
 	for (char *c = title.text; (c = strchr(c, '_'));)
 		*c = ' ';
 	grid_columns(grid, (const char *[]){ title.text }, 1);
@@ -177,7 +177,7 @@ void section_print(const struct section *section, FILE *stream, struct style sty
 
 	print_title(section->report->title, stream, style);
 	if (!section->value)
-		safe_put_wrapped(stream, section->excuse, 0, PAGE_WIDTH);
+		safe_put_wrapped(stream, section->reason, 0, PAGE_WIDTH);
 	else if (json_is_object(rows))
 		print_object(rows, stream, style);
 	else if (!json_object_get(json_array_get(rows, 0), "buckets"))
@@ -188,7 +188,7 @@ void section_print(const struct section *section, FILE *stream, struct style sty
 	json_decref(rows);
 }
 
-static void print_story(const json_t *story, FILE *stream, struct style style)
+static void print_request(const json_t *detail, FILE *stream, struct style style)
 {
 	static const char *const titles[] = { "queued",	 "runnable",	"execute", "ctxsave",
 					      "latency", "preemptions", "merged",  "partial" };
@@ -198,37 +198,37 @@ static void print_story(const json_t *story, FILE *stream, struct style style)
 						{ "slices", "On the engine" },
 						{ "behind", "Ran behind" },
 						{ "waits", "Waits for it" } };
-	struct phrase text = { 0 };
+	struct strbuf text = { 0 };
 	struct grid grid = { 0 };
 
-	phrase_add(&text, "Request %s/%s of %s (tid %s) on %s, %s: ",
-		   figure_label(json_object_get(story, "ctx"), "").text,
-		   figure_label(json_object_get(story, "seqno"), "").text,
-		   values_text(story, "comm", "an unknown client"),
-		   figure_label(json_object_get(story, "tid"), "").text,
-		   values_text(story, "engine", ""), values_text(story, "accuracy", ""));
-	if (values_text(story, "evidence", NULL))
-		phrase_add(&text, "done at %s (%s)",
-			   figure_label(json_object_get(story, "done_ns"), "time_ns").text,
-			   values_text(story, "evidence", ""));
+	strbuf_addf(&text, "Request %s/%s of %s (tid %s) on %s, %s: ",
+		    figure_label(json_object_get(detail, "ctx"), "").text,
+		    figure_label(json_object_get(detail, "seqno"), "").text,
+		    values_text(detail, "comm", "an unknown client"),
+		    figure_label(json_object_get(detail, "tid"), "").text,
+		    values_text(detail, "engine", ""), values_text(detail, "accuracy", ""));
+	if (values_text(detail, "evidence", NULL))
+		strbuf_addf(&text, "done at %s (%s)",
+			    figure_label(json_object_get(detail, "done_ns"), "time_ns").text,
+			    values_text(detail, "evidence", ""));
 	else
-		phrase_add(&text, "never seen to finish");
+		strbuf_addf(&text, "never seen to finish");
 	safe_put_wrapped(stream, text.text, 2, PAGE_WIDTH);
 	print_title("Stages", stream, style);
 	grid_columns(&grid, titles, COUNT_OF(titles));
 	for (size_t i = 0; i < COUNT_OF(keys); i++)
-		grid_figure(&grid, story, keys[i]);
+		grid_figure(&grid, detail, keys[i]);
 	grid_print(&grid, stream, style);
 	for (size_t i = 0; i < COUNT_OF(lists); i++) {
 		print_title(lists[i][1], stream, style);
-		print_rows(json_object_get(story, lists[i][0]), stream, style);
+		print_rows(json_object_get(detail, lists[i][0]), stream, style);
 	}
 }
 
-void stories_print(const json_t *stories, FILE *stream, struct style style)
+void request_details_print(const json_t *details, FILE *stream, struct style style)
 {
-	for (size_t i = 0; i < json_array_size(stories); i++) {
+	for (size_t i = 0; i < json_array_size(details); i++) {
 		fputs(i ? "\n" : "", stream);
-		print_story(json_array_get(stories, i), stream, style);
+		print_request(json_array_get(details, i), stream, style);
 	}
 }

@@ -2,12 +2,12 @@
 #ifndef EMIT_TEXT_SECTIONS_H
 #define EMIT_TEXT_SECTIONS_H
 
-#include "account/summary.h"
+#include "account/report/summary.h"
 #include "emit/text/grid.h"
 
 void section_print(const struct section *section, FILE *stream, struct style style);
 
 /* The same for the list that --request gives. */
-void stories_print(const json_t *stories, FILE *stream, struct style style);
+void request_details_print(const json_t *details, FILE *stream, struct style style);
 
 #endif

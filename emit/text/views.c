@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "account/values.h"
+#include "account/stats/values.h"
 
 static struct label label_of(const json_t *object, const char *key)
 {
@@ -113,20 +113,20 @@ void view_comparison(struct grid *grid, const json_t *figures)
 	}
 }
 
-void view_window(struct phrase *text, const json_t *figures)
+void view_window(struct strbuf *text, const json_t *figures)
 {
 	const json_t *window = json_object_get(figures, "window"),
 		     *input = json_object_get(figures, "input"),
 		     *gpu = json_object_get(figures, "gpu");
 
-	phrase_add(text, "%s, from %s to %s; %s events", label_of(window, "duration_ns").text,
-		   label_of(window, "start_ns").text, label_of(window, "end_ns").text,
-		   label_of(input, "events").text);
+	strbuf_addf(text, "%s, from %s to %s; %s events", label_of(window, "duration_ns").text,
+		    label_of(window, "start_ns").text, label_of(window, "end_ns").text,
+		    label_of(input, "events").text);
 	if (!isnan(values_number(gpu, "mean_busy_mhz")))
-		phrase_add(text, "; %s while busy", label_of(gpu, "mean_busy_mhz").text);
+		strbuf_addf(text, "; %s while busy", label_of(gpu, "mean_busy_mhz").text);
 }
 
-void view_accuracy(struct phrase *text, const json_t *figures)
+void view_accuracy(struct strbuf *text, const json_t *figures)
 {
 	bool inferred = false, bounded = false, unsplit = false;
 	const char *name;
@@ -141,15 +141,15 @@ void view_accuracy(struct phrase *text, const json_t *figures)
 				   accuracy_names[ACCURACY_UPPER_BOUND]);
 	}
 	if (unsplit)
-		phrase_list(
+		strbuf_list(
 			text, " ",
 			"Most coalesced requests show no end of their own, so the first of each run has all its execute time. Record dma_fence:dma_fence_signaled to split them.");
 	if (inferred)
-		phrase_list(
+		strbuf_list(
 			text, " ",
 			"inferred: from hand-overs and ends. Engine totals hold; clients' shares are estimates.");
 	if (bounded)
-		phrase_list(
+		strbuf_list(
 			text, " ",
 			"upper-bound: the trace shows no hand-overs, so a request counts as busy from its add.");
 }
@@ -166,7 +166,7 @@ const char *view_gate_status(const json_t *result)
 }
 
 /* With all its digits if rounding would hide how it differs from `other`. */
-static void add_number(struct phrase *text, const json_t *result, const char *key,
+static void add_number(struct strbuf *text, const json_t *result, const char *key,
 		       const char *other)
 {
 	const char *metric = values_text(result, "metric", "");
@@ -175,47 +175,47 @@ static void add_number(struct phrase *text, const json_t *result, const char *ke
 		     !strcmp(label.text, figure_label(json_object_get(result, other), metric).text);
 
 	if (hides)
-		phrase_add(text, "%.15g%s", values_number(result, key),
-			   span_ends_with(span_of(metric), "_ns")    ? " ns"
-			   : span_ends_with(span_of(metric), "_pct") ? "%"
-								     : "");
+		strbuf_addf(text, "%.15g%s", values_number(result, key),
+			    span_ends_with(span_of(metric), "_ns")    ? " ns"
+			    : span_ends_with(span_of(metric), "_pct") ? "%"
+								      : "");
 	else
-		phrase_add(text, "%s", label.text);
+		strbuf_addf(text, "%s", label.text);
 }
 
-void view_gate(struct phrase *text, const json_t *result)
+void view_gate(struct strbuf *text, const json_t *result)
 {
 	const char *metric = values_text(result, "metric", ""),
 		   *reason = values_text(result, "reason", NULL);
 	double p = values_number(result, "p_value");
 
 	if (reason) {
-		phrase_add(text, "%s: %s", metric, reason);
+		strbuf_addf(text, "%s: %s", metric, reason);
 		return;
 	}
-	phrase_add(text, "%s is ", metric);
+	strbuf_addf(text, "%s is ", metric);
 	add_number(text, result, "value", "limit");
-	phrase_add(text, "; the limit is %s ", values_text(result, "relation", ""));
+	strbuf_addf(text, "; the limit is %s ", values_text(result, "relation", ""));
 	add_number(text, result, "limit", "value");
 	if (!isnan(values_number(result, "base")))
-		phrase_add(text, "; the baseline is %s",
-			   figure_label(json_object_get(result, "base"), metric).text);
+		strbuf_addf(text, "; the baseline is %s",
+			    figure_label(json_object_get(result, "base"), metric).text);
 	if (!isnan(p))
-		phrase_add(text, "; p = %.3f", p);
+		strbuf_addf(text, "; p = %.3f", p);
 }
 
-void view_blame(struct phrase *text, const json_t *result)
+void view_blame(struct strbuf *text, const json_t *result)
 {
 	const json_t *stage = json_object_get(result, "stage_moved"),
 		     *client = json_object_get(result, "client_moved");
 
 	if (stage)
-		phrase_list(text, " ",
+		strbuf_list(text, " ",
 			    "The stage that moved most is %s on %s, whose mean went from %s to %s.",
 			    values_text(stage, "stage", ""), values_text(stage, "engine", ""),
 			    label_of(stage, "base_ns").text, label_of(stage, "now_ns").text);
 	if (client)
-		phrase_list(text, " ",
+		strbuf_list(text, " ",
 			    "The client that moved most is %s, whose busy time went from %s to %s.",
 			    values_text(client, "comm", ""), label_of(client, "base_ns").text,
 			    label_of(client, "now_ns").text);

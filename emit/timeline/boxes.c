@@ -10,7 +10,7 @@ void boxes_start(struct boxes *boxes, struct output *output,
 {
 	*boxes = (struct boxes){ .output = output,
 				 .draw = draw,
-				 .roster.cap = output->options->max_requests };
+				 .ids.cap = output->options->max_requests };
 	output->state = boxes;
 }
 
@@ -19,7 +19,7 @@ bool boxes_take_room(struct boxes *boxes)
 	uint64_t cap = boxes->output->options->max_items;
 
 	if (cap && boxes->count >= cap) {
-		boxes->roster.capped = true;
+		boxes->ids.capped = true;
 		return false;
 	}
 	boxes->count++;
@@ -29,15 +29,15 @@ bool boxes_take_room(struct boxes *boxes)
 static void offer(struct output *output, struct request_box box)
 {
 	struct boxes *boxes = output->state;
-	struct member *member;
+	struct id_entry *member;
 
 	if (output->options->skipped_boxes & UINT32_C(1) << box.kind ||
 	    !clip_stretch(&output->account->window, &box.stretch) ||
 	    box.stretch.start_ns == box.stretch.end_ns)
 		return;
-	member = roster_admit(&boxes->roster, box.request);
+	member = id_table_admit(&boxes->ids, box.request);
 	/* A wait may name a request that is long forgotten, and so can be no member. */
-	if ((!member && boxes->roster.capped) || !boxes_take_room(boxes))
+	if ((!member && boxes->ids.capped) || !boxes_take_room(boxes))
 		return;
 	if (member && box.kind == BOX_EXECUTE) {
 		box.begins_execution = !member->execute_ns;
@@ -103,7 +103,7 @@ void boxes_write_caveats(const struct boxes *boxes, const struct summary *summar
 {
 	FILE *stream = boxes->output->stream;
 
-	fprintf(stream, "\"capped\":%s,\"window\":", boxes->roster.capped ? "true" : "false");
+	fprintf(stream, "\"capped\":%s,\"window\":", boxes->ids.capped ? "true" : "false");
 	literal_value(stream, json_object_get(summary->figures, "window"));
 	fputs(",\"warnings\":", stream);
 	literal_value(stream, json_object_get(summary->figures, "warnings"));
@@ -114,6 +114,6 @@ void boxes_release(struct output *output)
 	struct boxes *boxes = output->state;
 
 	if (boxes)
-		roster_release(&boxes->roster);
+		id_table_release(&boxes->ids);
 	free(boxes);
 }

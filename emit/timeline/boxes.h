@@ -4,7 +4,7 @@
 
 #include "emit/format.h"
 #include "emit/timeline/clip.h"
-#include "emit/timeline/roster.h"
+#include "emit/timeline/id_table.h"
 
 struct request_box {
 	enum box kind;
@@ -19,7 +19,7 @@ struct request_box {
 struct boxes {
 	struct output *output;
 	void (*draw)(struct output *output, const struct request_box *box);
-	struct roster roster;
+	struct id_table ids;
 	uint64_t count;
 	bool drawn_on[MAX_ENGINES];
 };

@@ -21,8 +21,8 @@ static inline bool clip_stretch(const struct window *window, struct stretch *str
 	if (stretch->start_ns == UNKNOWN || stretch->end_ns < stretch->start_ns ||
 	    !clip_touches(window, stretch->start_ns, stretch->end_ns))
 		return false;
-	stretch->start_ns = later(stretch->start_ns, window->start_ns);
-	stretch->end_ns = earlier(stretch->end_ns, window->to_ns);
+	stretch->start_ns = max_ns(stretch->start_ns, window->start_ns);
+	stretch->end_ns = min_ns(stretch->end_ns, window->to_ns);
 	return true;
 }
 
@@ -34,7 +34,7 @@ static inline bool clip_keeps_request(const struct window *window, const struct 
 	return request->in_window ||
 	       (result->done_ns != UNKNOWN &&
 		clip_touches(window, request->first_ns,
-			     result->done_ns + later(result->stage_ns[STAGE_CTXSAVE], 0)));
+			     result->done_ns + max_ns(result->stage_ns[STAGE_CTXSAVE], 0)));
 }
 
 #endif

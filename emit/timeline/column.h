@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <zlib.h>
 
-#include "parse/base/memory.h"
-#include "parse/base/units.h"
+#include "base/memory.h"
+#include "base/units.h"
 
 /* Zero it to start. */
 struct column {

@@ -2,15 +2,15 @@
 #include <inttypes.h>
 
 #include "account/account.h"
+#include "account/stats/counter_tracks.h"
 #include "emit/timeline/boxes.h"
-#include "emit/timeline/levels.h"
 #include "emit/timeline/literal.h"
 
 #define OPENING "{\"items\":["
 
 struct dataset {
 	struct boxes boxes;
-	struct levels levels;
+	struct counter_tracks tracks;
 	bool has_frequency;
 };
 
@@ -70,9 +70,9 @@ static bool prepare(struct output *output)
 	struct dataset *dataset = memory_zeroed(sizeof(*dataset));
 
 	boxes_start(&dataset->boxes, output, draw_box);
-	dataset->levels.frequency = draw_frequency;
-	dataset->levels.busy = output->options->gpu_timeline ? draw_busy : NULL;
-	dataset->levels.self = output;
+	dataset->tracks.frequency = draw_frequency;
+	dataset->tracks.busy = output->options->gpu_timeline ? draw_busy : NULL;
+	dataset->tracks.self = output;
 	return true;
 }
 
@@ -80,7 +80,7 @@ static void see_change(void *self, const struct change *change)
 {
 	struct dataset *dataset = ((struct output *)self)->state;
 
-	levels_see_change(&dataset->levels, change);
+	counter_tracks_see_change(&dataset->tracks, change);
 }
 
 static void begin_group(FILE *stream, size_t *written, const char *id, const char *label)
@@ -119,7 +119,7 @@ static bool write_rest(struct output *output, const struct summary *summary)
 {
 	struct dataset *dataset = output->state;
 
-	levels_finish(&dataset->levels, output->account->window.end_ns);
+	counter_tracks_finish(&dataset->tracks, output->account->window.end_ns);
 	fprintf(output->stream, "%s\n],\"groups\":[", dataset->boxes.count ? "" : OPENING);
 	write_groups(output);
 	fputs("\n],", output->stream);

@@ -1,13 +1,13 @@
 /* --html: the page's shell, then a description of the trace, then its tables. */
 #include "account/account.h"
-#include "account/values.h"
+#include "account/stats/values.h"
 #include "emit/timeline/literal.h"
-#include "emit/timeline/shell.h"
+#include "emit/timeline/page_template.h"
 #include "emit/timeline/tables.h"
 
 static bool prepare(struct output *output)
 {
-	if (!shell_of_page())
+	if (!page_template())
 		return error_trouble(
 			output->error,
 			"--html needs vis-timeline, which could not be had when this program was built\n"
@@ -93,7 +93,7 @@ static bool write_page(struct output *output, const struct summary *summary)
 {
 	json_t *description = describe(output, summary);
 
-	fputs(shell_of_page(), output->stream);
+	fputs(page_template(), output->stream);
 	fputs("<script type=\"application/json\" id=\"description\">", output->stream);
 	literal_value(output->stream, description);
 	fputs("</script>\n", output->stream);

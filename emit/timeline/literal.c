@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "parse/base/memory.h"
+#include "base/memory.h"
 
 static bool is_control(uint32_t character)
 {

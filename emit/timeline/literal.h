@@ -5,7 +5,7 @@
 #include <jansson.h>
 #include <stdio.h>
 
-#include "parse/base/units.h"
+#include "base/units.h"
 
 /* `text` is UTF-8, or NULL for null. */
 void literal_text(FILE *stream, const char *text);

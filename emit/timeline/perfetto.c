@@ -141,7 +141,7 @@ static void draw_box(struct output *output, const struct request_box *box)
 
 static bool is_capped(const struct output *output)
 {
-	return ((const struct perfetto *)output->state)->boxes.roster.capped;
+	return ((const struct perfetto *)output->state)->boxes.ids.capped;
 }
 
 static void write_depth(struct output *output, const struct change *change)

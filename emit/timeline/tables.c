@@ -4,10 +4,10 @@
 #include <stdlib.h>
 
 #include "account/account.h"
-#include "account/values.h"
+#include "account/stats/counter_tracks.h"
+#include "account/stats/values.h"
 #include "emit/timeline/column.h"
-#include "emit/timeline/levels.h"
-#include "emit/timeline/roster.h"
+#include "emit/timeline/id_table.h"
 
 enum column_id {
 	REQUEST_TASK,
@@ -102,8 +102,8 @@ struct listing {
 
 struct tables {
 	const struct output *output;
-	struct roster roster;
-	struct levels levels;
+	struct id_table ids;
+	struct counter_tracks tracks;
 	struct map listings;
 	json_t *tasks, *contexts;
 	/* What the next row is measured from. Times count from the start of the window. */
@@ -162,13 +162,13 @@ static struct listing *listing_of_context(struct tables *tables, const struct co
 				     value_of_format("%" PRIu64, context->number));
 }
 
-static struct member *admit(struct tables *tables, const struct request *request)
+static struct id_entry *admit(struct tables *tables, const struct request *request)
 {
-	int64_t known = tables->roster.count;
-	struct member *member = roster_admit(&tables->roster, request);
+	int64_t known = tables->ids.count;
+	struct id_entry *member = id_table_admit(&tables->ids, request);
 	struct listing *context;
 
-	if (tables->roster.count == known)
+	if (tables->ids.count == known)
 		return member;
 	context = listing_of_context(tables, request->context);
 	column_put(&tables->columns[REQUEST_TASK], index_of_task(tables, request->task));
@@ -178,7 +178,7 @@ static struct member *admit(struct tables *tables, const struct request *request
 	return member;
 }
 
-static void credit(struct member *member, const struct slice *slice)
+static void credit(struct id_entry *member, const struct slice *slice)
 {
 	if (slice->ctxsave) {
 		member->ctxsave_ns += slice->end_ns - slice->start_ns;
@@ -195,7 +195,7 @@ void tables_add_slice(struct tables *tables, const struct slice *slice)
 	const struct request *request = slice->request;
 	uint16_t engine = slice->engine->info->index;
 	int64_t *last_end_ns = &tables->last.slice_end_ns[engine];
-	struct member *member = NULL;
+	struct id_entry *member = NULL;
 
 	if (!clip_touches(window_of(tables), slice->start_ns, slice->end_ns))
 		return;
@@ -206,7 +206,7 @@ void tables_add_slice(struct tables *tables, const struct slice *slice)
 		column_put(&tables->columns[SLICE_KIND],
 			   slice->ctxsave ? HELD_TO_SAVE : HELD_TO_EXECUTE);
 		put_step(&tables->columns[SLICE_OWNER], &tables->last.slice_request, member->index);
-	} else if (!tables->roster.capped) {
+	} else if (!tables->ids.capped) {
 		column_put(&tables->columns[SLICE_KIND], HELD_BY_OTHER);
 		column_put(&tables->columns[SLICE_OWNER], index_of_task(tables, request->task));
 	} else {
@@ -230,7 +230,7 @@ static int64_t flags_of(const struct request *request)
 
 /* Times are measured from the request's execution or, if it has none, from the one before. */
 static void put_times(struct tables *tables, const struct request *request,
-		      const struct member *member)
+		      const struct id_entry *member)
 {
 	const struct result *result = &request->result;
 	int64_t submit_ns =
@@ -253,7 +253,7 @@ static void put_times(struct tables *tables, const struct request *request,
 
 void tables_add_request(struct tables *tables, const struct request *request)
 {
-	const struct member *member = roster_find(&tables->roster, request);
+	const struct id_entry *member = id_table_find(&tables->ids, request);
 
 	if (!member && origin_of(tables) != UNKNOWN &&
 	    clip_keeps_request(window_of(tables), request))
@@ -263,20 +263,20 @@ void tables_add_request(struct tables *tables, const struct request *request)
 	put_step(&tables->columns[RESULT_REQUEST], &tables->last.result_request, member->index);
 	column_put(&tables->columns[RESULT_ENGINE], request->engine->info->index);
 	column_put(&tables->columns[RESULT_FLAGS], flags_of(request));
-	column_put(&tables->columns[RESULT_PREEMPTIONS], later(request_preemptions(request), 0));
+	column_put(&tables->columns[RESULT_PREEMPTIONS], max_ns(request_preemptions(request), 0));
 	put_times(tables, request, member);
 }
 
 void tables_add_wait(struct tables *tables, const struct wait *wait)
 {
 	const struct request *request = wait->request;
-	const struct member *member = roster_find(&tables->roster, request);
+	const struct id_entry *member = id_table_find(&tables->ids, request);
 
 	if (!clip_touches(window_of(tables), wait->start_ns, wait->end_ns))
 		return;
 	if (!member && request_is_open(request) && request->client->selected)
 		member = admit(tables, request);
-	if (!member && tables->roster.capped)
+	if (!member && tables->ids.capped)
 		return;
 	if (member)
 		put_step(&tables->columns[WAIT_REQUEST], &tables->last.wait_request, member->index);
@@ -293,7 +293,7 @@ static bool put_note(struct tables *tables, enum note_kind kind, struct stretch 
 		     uint32_t value)
 {
 	/* A frequency is told when it ends, which may be long after the cap was reached. */
-	bool past_cap = tables->roster.capped && kind != NOTE_FREQUENCY;
+	bool past_cap = tables->ids.capped && kind != NOTE_FREQUENCY;
 
 	if (past_cap || !clip_stretch(window_of(tables), &stretch))
 		return false;
@@ -311,7 +311,7 @@ void tables_add_note(struct tables *tables, const struct event *event)
 	struct stretch moment = { event->time_ns, event->time_ns };
 	/* A loss is reported when it is over; it began no sooner than the last event. */
 	struct stretch silence = {
-		earlier(later(window_of(tables)->last_event_ns, 0), event->time_ns), event->time_ns
+		min_ns(max_ns(window_of(tables)->last_event_ns, 0), event->time_ns), event->time_ns
 	};
 
 	if (event->kind == EVENT_VBLANK)
@@ -338,7 +338,7 @@ static void add_gpu_busy(void *tables, struct stretch stretch)
 
 void tables_add_change(struct tables *tables, const struct change *change)
 {
-	levels_see_change(&tables->levels, change);
+	counter_tracks_see_change(&tables->tracks, change);
 }
 
 struct tables *tables_new(const struct output *output)
@@ -351,10 +351,10 @@ struct tables *tables_new(const struct output *output)
 	tables->tasks = json_array();
 	tables->contexts = json_array();
 	/* The page counts the boxes. As many requests are enough to make that many. */
-	tables->roster.cap = boxes && (!requests || boxes < requests) ? boxes : requests;
-	tables->levels.frequency = add_frequency;
-	tables->levels.busy = options->gpu_timeline ? add_gpu_busy : NULL;
-	tables->levels.self = tables;
+	tables->ids.cap = boxes && (!requests || boxes < requests) ? boxes : requests;
+	tables->tracks.frequency = add_frequency;
+	tables->tracks.busy = options->gpu_timeline ? add_gpu_busy : NULL;
+	tables->tracks.self = tables;
 	return tables;
 }
 
@@ -362,12 +362,12 @@ void tables_describe(const struct tables *tables, json_t *description)
 {
 	json_object_set(description, "tasks", tables->tasks);
 	json_object_set(description, "contexts", tables->contexts);
-	values_set(description, "capped", json_boolean(tables->roster.capped));
+	values_set(description, "capped", json_boolean(tables->ids.capped));
 }
 
 void tables_write(struct tables *tables, FILE *stream)
 {
-	levels_finish(&tables->levels, window_of(tables)->end_ns);
+	counter_tracks_finish(&tables->tracks, window_of(tables)->end_ns);
 	for (size_t i = 0; i < COLUMN_COUNT; i++) {
 		fprintf(stream, "<script type=\"text/plain\" id=\"%s\" data-count=\"%" PRIu64 "\">",
 			column_names[i], tables->columns[i].count);
@@ -382,7 +382,7 @@ void tables_free(struct tables *tables)
 		return;
 	for (size_t i = 0; i < COLUMN_COUNT; i++)
 		column_release(&tables->columns[i]);
-	roster_release(&tables->roster);
+	id_table_release(&tables->ids);
 	map_release(&tables->listings, free);
 	json_decref(tables->tasks);
 	json_decref(tables->contexts);

@@ -19,7 +19,8 @@ static bool decode_job(const struct fields *fields, struct catalog *catalog, str
 }
 
 const struct event_type amdgpu_events[] = {
-	{ "amdgpu", "amdgpu_cs_ioctl", EVENT_ADD, EVENT_JOB | EVENT_ECHO, keys, decode_job },
-	{ "amdgpu", "amdgpu_sched_run_job", EVENT_RUN, EVENT_JOB | EVENT_ECHO, keys, decode_job },
+	{ "amdgpu", "amdgpu_cs_ioctl", EVENT_ADD, EVENT_JOB | EVENT_DUPLICATE, keys, decode_job },
+	{ "amdgpu", "amdgpu_sched_run_job", EVENT_RUN, EVENT_JOB | EVENT_DUPLICATE, keys,
+	  decode_job },
 	{ 0 },
 };

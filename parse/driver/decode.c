@@ -33,9 +33,9 @@ const struct event_type *decode_find(struct span name)
 	return type;
 }
 
-void decode_list_events(enum event_kind kind, struct phrase *list)
+void decode_list_events(enum event_kind kind, struct strbuf *list)
 {
 	for (const struct event_type *type = NULL; (type = decode_next(type));)
 		if (type->kind == kind)
-			phrase_list(list, " or ", "%s:%s", type->system, type->name);
+			strbuf_list(list, " or ", "%s:%s", type->system, type->name);
 }

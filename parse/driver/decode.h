@@ -5,7 +5,7 @@
 #ifndef PARSE_DRIVER_DECODE_H
 #define PARSE_DRIVER_DECODE_H
 
-#include "parse/base/phrase.h"
+#include "base/strbuf.h"
 #include "parse/catalog.h"
 #include "parse/event.h"
 
@@ -79,7 +79,7 @@ const struct event_type *decode_next(const struct event_type *type);
 const struct event_type *decode_find(struct span name);
 
 /* Lists the events that give a kind, as `perf record -e` takes them. */
-void decode_list_events(enum event_kind kind, struct phrase *list);
+void decode_list_events(enum event_kind kind, struct strbuf *list);
 
 static inline bool fields_have(const struct fields *fields, uint32_t bits)
 {

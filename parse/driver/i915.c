@@ -16,7 +16,7 @@ enum numbering {
 
 static const struct driver i915 = {
 	.name = "i915",
-	.loose_cure =
+	.loose_hint =
 		"record dma_fence:dma_fence_signaled too, and up to Linux 5.0 i915:intel_engine_notify; "
 		"the driver reports an end promptly only while something waits for it",
 };

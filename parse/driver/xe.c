@@ -9,7 +9,7 @@
 
 #define KEY_SALT UINT64_C(0x8e8e000000000000)
 #define NO_CLASS 0xff
-#define ECHO (EVENT_JOB | EVENT_BY_HANDLE | EVENT_ECHO)
+#define DUPLICATE (EVENT_JOB | EVENT_BY_HANDLE | EVENT_DUPLICATE)
 
 enum xe_class {
 	XE_RENDER,
@@ -24,8 +24,9 @@ static const char *const classes[] = { "rcs", "vcs", "vecs", "bcs", "gsc", "ccs"
 
 static const struct driver xe = {
 	.name = "xe",
-	.unplaced_cure = "record 'xe:xe_exec_queue_s*' too",
-	.instant_cause = "Xe reports the jobs of long-running compute queues as finished at once",
+	.unplaced_hint = "record 'xe:xe_exec_queue_s*' too",
+	.completed_at_dispatch_reason =
+		"Xe reports the jobs of long-running compute queues as finished at once",
 };
 
 static const struct key queue_keys[] = {
@@ -58,16 +59,16 @@ static uint16_t engine_of(struct catalog *catalog, struct span device, uint8_t c
 
 	bool single = mask && !(mask & (mask - 1));
 	bool media = class == XE_VIDEO || class == XE_ENHANCE || class == XE_OTHER;
-	struct phrase name = { 0 };
+	struct strbuf name = { 0 };
 
-	phrase_add(&name, "%s", class < COUNT_OF(classes) ? classes[class] : "engine");
+	strbuf_addf(&name, "%s", class < COUNT_OF(classes) ? classes[class] : "engine");
 	if (single)
-		phrase_add(&name, "%d", __builtin_ctz(mask));
+		strbuf_addf(&name, "%d", __builtin_ctz(mask));
 	else
-		phrase_add(&name, "-any");
+		strbuf_addf(&name, "-any");
 	/* The media engines of a single tile sit on GT 1. Any further GT repeats the names. */
 	if (gt > media)
-		phrase_add(&name, "-gt%" PRIu8, gt);
+		strbuf_addf(&name, "-gt%" PRIu8, gt);
 
 	struct engine_spec spec = {
 		.driver = &xe,
@@ -134,8 +135,8 @@ static bool decode_job(const struct fields *fields, struct catalog *catalog, str
 const struct event_type xe_events[] = {
 	{ "xe", "xe_exec_queue_submit", EVENT_PLACE, 0, queue_keys, decode_queue },
 	{ "xe", "xe_exec_queue_scheduling_enable", EVENT_PLACE, 0, queue_keys, decode_queue },
-	{ "xe", "xe_sched_job_exec", EVENT_ADD, ECHO, job_keys, decode_job },
-	{ "xe", "xe_sched_job_run", EVENT_RUN, ECHO, job_keys, decode_job },
-	{ "xe", "xe_hw_fence_signal", EVENT_SIGNAL, ECHO, job_keys, decode_job },
+	{ "xe", "xe_sched_job_exec", EVENT_ADD, DUPLICATE, job_keys, decode_job },
+	{ "xe", "xe_sched_job_run", EVENT_RUN, DUPLICATE, job_keys, decode_job },
+	{ "xe", "xe_hw_fence_signal", EVENT_SIGNAL, DUPLICATE, job_keys, decode_job },
 	{ 0 },
 };

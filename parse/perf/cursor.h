@@ -2,7 +2,7 @@
 #ifndef PARSE_PERF_CURSOR_H
 #define PARSE_PERF_CURSOR_H
 
-#include "parse/base/span.h"
+#include "base/span.h"
 
 struct cursor {
 	struct span rest;

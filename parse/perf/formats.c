@@ -3,7 +3,7 @@
 #include <event-parse.h>
 #include <stdlib.h>
 
-#include "parse/base/pattern.h"
+#include "base/pattern.h"
 #include "parse/perf/cursor.h"
 
 #define MAX_FORMATS 16384

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "cli/tracefs.h"
 #include "parse/perf/cursor.h"
-#include "parse/record/tracefs.h"
 
 #define PIPE_HEADER_BYTES 16
 #define FILE_HEADER_BYTES 104

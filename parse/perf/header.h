@@ -2,8 +2,8 @@
 #ifndef PARSE_PERF_HEADER_H
 #define PARSE_PERF_HEADER_H
 
+#include "parse/io/source.h"
 #include "parse/perf/samples.h"
-#include "parse/source.h"
 
 /* Leaves the source at the first record, and gives where the records end. False with the trace's
  * error set. */

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "parse/format.h"
+#include "parse/io/unpack.h"
 #include "parse/perf/cursor.h"
 #include "parse/perf/header.h"
-#include "parse/unpack.h"
 
 #define RECORD_HEADER_BYTES 8
 #define UNPACKED_BYTES ((size_t)256 << 10)

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "parse/base/units.h"
+#include "base/units.h"
 
 /* A file without rounds is ordered in stretches of this many records, which take 64 MiB. */
 #define MAX_ITEMS (1 << 20)
@@ -25,7 +25,7 @@ static inline void keep(struct rounds *rounds)
 		ARRAY_PUSH(rounds->runs) =
 			(struct run_of_items){ item->time_ns, (uint32_t)rounds->items.count,
 					       (uint32_t)rounds->items.count + 1 };
-	rounds->newest_ns = later(rounds->newest_ns, item->time_ns);
+	rounds->newest_ns = max_ns(rounds->newest_ns, item->time_ns);
 	if (++rounds->items.count == MAX_ITEMS - 1)
 		start_taking(rounds, rounds->newest_ns);
 }

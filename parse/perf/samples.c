@@ -4,9 +4,9 @@
 #include <linux/perf_event.h>
 #include <stdlib.h>
 
-#include "parse/base/units.h"
+#include "base/units.h"
+#include "parse/io/source.h"
 #include "parse/perf/cursor.h"
-#include "parse/source.h"
 
 #define MAX_ATTRIBUTES 16384
 #define MAX_IDS (1 << 20)
@@ -95,17 +95,17 @@ static __attribute__((noinline)) void name_attribute(struct samples *samples,
 	struct tracepoint *tracepoint = attribute->type == PERF_TYPE_TRACEPOINT
 						? map_get(&samples->formats, attribute->config, 0)
 						: NULL;
-	struct phrase name = { 0 };
+	struct strbuf name = { 0 };
 
 	if (tracepoint)
-		phrase_add(&name, "%s", tracepoint->name);
+		strbuf_addf(&name, "%s", tracepoint->name);
 	else if (attribute->type == PERF_TYPE_HARDWARE && attribute->config < COUNT_OF(hardware))
-		phrase_add(&name, "%s", hardware[attribute->config]);
+		strbuf_addf(&name, "%s", hardware[attribute->config]);
 	else if (attribute->type == PERF_TYPE_SOFTWARE && attribute->config < COUNT_OF(software))
-		phrase_add(&name, "%s", software[attribute->config]);
+		strbuf_addf(&name, "%s", software[attribute->config]);
 	else
-		phrase_add(&name, "type-%" PRIu32 "-event-%" PRIu64, attribute->type,
-			   attribute->config);
+		strbuf_addf(&name, "type-%" PRIu32 "-event-%" PRIu64, attribute->type,
+			    attribute->config);
 	attribute->counted = trace_event_count(samples->trace, span_of(name.text));
 	samples->lacks_formats |= attribute->type == PERF_TYPE_TRACEPOINT && !tracepoint;
 	if (!tracepoint || !tracepoint->type ||

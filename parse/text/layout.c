@@ -3,21 +3,22 @@
 #include <stdlib.h>
 
 /* Starting over at these sizes keeps memory flat, whatever the input. */
-#define MAX_STENCILS 2048
+#define MAX_TEMPLATES 2048
 #define MAX_KNOWN_TASKS 32768
 
-static void allow(struct stencil *stencil, size_t offset, size_t length, uint8_t low, uint8_t high)
+static void allow(struct template *template, size_t offset, size_t length, uint8_t low,
+		  uint8_t high)
 {
-	memset(stencil->low + offset, low, length);
-	memset(stencil->range + offset, high - low, length);
+	memset(template->low + offset, low, length);
+	memset(template->range + offset, high - low, length);
 }
 
-static void copy_literally(struct stencil *stencil, struct span text)
+static void copy_literally(struct template *template, struct span text)
 {
-	stencil->length = (uint32_t)text.length;
-	allow(stencil, 0, STENCIL_BYTES, 0, UINT8_MAX);
-	memset(stencil->range, 0, text.length);
-	memcpy(stencil->low, text.at, text.length);
+	template->length = (uint32_t)text.length;
+	allow(template, 0, TEMPLATE_BYTES, 0, UINT8_MAX);
+	memset(template->range, 0, text.length);
+	memcpy(template->low, text.at, text.length);
 }
 
 static struct head *learn_head(struct layouts *layouts, const struct header *header,
@@ -28,7 +29,7 @@ static struct head *learn_head(struct layouts *layouts, const struct header *hea
 	struct span text = span_between(start, header->payload.at);
 	size_t fraction_digits = (size_t)(time_colon - point) - 1;
 
-	if ((fraction_digits != 6 && fraction_digits != 9) || text.length > STENCIL_BYTES)
+	if ((fraction_digits != 6 && fraction_digits != 9) || text.length > TEMPLATE_BYTES)
 		return NULL;
 	struct head *head = map_obtain(
 		&layouts->heads, head_key(time_colon, header->payload.at - 1), 0, sizeof(*head));
@@ -38,16 +39,16 @@ static struct head *learn_head(struct layouts *layouts, const struct header *hea
 		return NULL;
 	head->event = event;
 	head->fraction_digits = (uint8_t)fraction_digits;
-	copy_literally(&head->stencil, text);
-	allow(&head->stencil, 0, (size_t)(point - 1 - start), 0, UINT8_MAX);
+	copy_literally(&head->template, text);
+	allow(&head->template, 0, (size_t)(point - 1 - start), 0, UINT8_MAX);
 	for (const char *c = point - 1; c < header->name.at; c++)
 		if (is_digit(*c))
-			allow(&head->stencil, (size_t)(c - start), 1, '0', '9');
+			allow(&head->template, (size_t)(c - start), 1, '0', '9');
 	return head;
 }
 
 /* What no key of ours names may be any other word of its length; a number, any other number. */
-static void loosen_values(struct stencil *stencil, struct span text)
+static void loosen_values(struct template *template, struct span text)
 {
 	struct span rest = text;
 
@@ -58,7 +59,7 @@ static void loosen_values(struct stencil *stencil, struct span text)
 		if (!memchr(value.at, '=', value.length) && !memchr(value.at, ':', value.length)) {
 			for (const char *c = value.at; c < span_end(value); c++)
 				if (is_digit(*c))
-					allow(stencil, (size_t)(c - text.at), 1, '0', '9');
+					allow(template, (size_t)(c - text.at), 1, '0', '9');
 			continue;
 		}
 		if (memchr(value.at, '=', value.length))
@@ -71,19 +72,19 @@ static void loosen_values(struct stencil *stencil, struct span text)
 
 		bool decimal = !span_starts_with(value, "0x") && span_to_number(value, 10, &number);
 
-		allow(stencil, (size_t)(value.at - text.at), value.length, decimal ? '0' : '-',
+		allow(template, (size_t)(value.at - text.at), value.length, decimal ? '0' : '-',
 		      decimal ? '9' : UINT8_MAX);
 	}
 }
 
 /* Bytes below '-' include the comma, which would end a value, so where they stand they must stay.
  */
-static void keep_punctuation(struct stencil *stencil, struct span text)
+static void keep_punctuation(struct template *template, struct span text)
 {
 	for (size_t i = 0; i < text.length; i++)
 		if ((uint8_t)text.at[i] < '-' || text.at[i] == ':' ||
 		    (text.at[i] == 'x' && text.at[i - 1] == '0'))
-			allow(stencil, i, 1, (uint8_t)text.at[i], (uint8_t)text.at[i]);
+			allow(template, i, 1, (uint8_t)text.at[i], (uint8_t)text.at[i]);
 }
 
 static bool make_plain(struct layout *layout, const struct event_type *type)
@@ -118,10 +119,10 @@ static void add_slots(struct layout *layout, struct span text, const struct payl
 
 		layout->slots[layout->count++] = slot;
 		if (site->base)
-			allow(&layout->stencil, slot.offset, slot.length, '0',
+			allow(&layout->template, slot.offset, slot.length, '0',
 			      site->base == 10 ? '9' : 'f');
 		if (site->base == 16 && site->text.at[-1] == 'x')
-			allow(&layout->stencil, slot.offset - 2U, 1, '0', '0');
+			allow(&layout->template, slot.offset - 2U, 1, '0', '0');
 	}
 }
 
@@ -131,7 +132,7 @@ static void learn_payload(struct layouts *layouts, const struct head *head,
 	struct span text = header->payload;
 	uint64_t spaces = 0;
 
-	if (text.length >= STENCIL_BYTES)
+	if (text.length >= TEMPLATE_BYTES)
 		return;
 	for (size_t i = 0; i < 64 && i < text.length; i++)
 		spaces |= (uint64_t)(text.at[i] == ' ') << i;
@@ -141,9 +142,9 @@ static void learn_payload(struct layouts *layouts, const struct head *head,
 			   payload_key(spaces, text.length), sizeof(*layout));
 
 	*layout = (struct layout){ .head = head, .present = payload->fields.present };
-	copy_literally(&layout->stencil, text);
-	loosen_values(&layout->stencil, text);
-	keep_punctuation(&layout->stencil, text);
+	copy_literally(&layout->template, text);
+	loosen_values(&layout->template, text);
+	keep_punctuation(&layout->template, text);
 	add_slots(layout, text, payload);
 	layout->plain = make_plain(layout, head->type);
 }
@@ -151,7 +152,7 @@ static void learn_payload(struct layouts *layouts, const struct head *head,
 void layouts_learn(struct layouts *layouts, const struct header *header, struct event_count *event,
 		   const struct payload *payload)
 {
-	if (layouts->heads.count + layouts->payloads.count >= MAX_STENCILS) {
+	if (layouts->heads.count + layouts->payloads.count >= MAX_TEMPLATES) {
 		map_release(&layouts->heads, free);
 		map_release(&layouts->payloads, free);
 	}

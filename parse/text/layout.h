@@ -10,17 +10,18 @@
 #include "parse/text/shape.h"
 #include "parse/trace.h"
 
-#define STENCIL_BYTES 256
-#define STENCIL_STEP 64
+#define TEMPLATE_BYTES 256
+#define TEMPLATE_STEP 64
 #define SELECTOR_DIGITS 4
 
 /* A head starts this far before the colon that ends the time. */
 #define HEAD_LEAD 11
 
 /* Byte i fits if it is from low[i] to low[i] + range[i]. Past the length, everything fits. */
-struct stencil {
+struct template
+{
 	uint32_t length;
-	uint8_t low[STENCIL_BYTES], range[STENCIL_BYTES];
+	uint8_t low[TEMPLATE_BYTES], range[TEMPLATE_BYTES];
 };
 
 /* From the last digit of the seconds to the colon after the event's name. */
@@ -29,7 +30,7 @@ struct head {
 	const struct event_type *type; /* NULL if its lines are only counted */
 	uint8_t fraction_digits;
 	bool needs_task;
-	struct stencil stencil;
+	struct template template;
 };
 
 struct layout {
@@ -47,7 +48,7 @@ struct layout {
 	bool plain;
 	uint8_t selector_offsets[SELECTOR_DIGITS], copied_ends[FIELD_HANDLE];
 	uint64_t copied_masks[FIELD_HANDLE];
-	struct stencil stencil;
+	struct template template;
 	struct prototypes prototypes;
 };
 

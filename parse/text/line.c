@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "parse/base/units.h"
-#include "parse/text/stray.h"
-#include "parse/text/tidy.h"
+#include "base/units.h"
+#include "parse/text/nonevent.h"
+#include "parse/text/normalize.h"
 
 /* So many events are enough to tell --deltatime from --reltime. */
 #define DELTA_SAMPLE 200
@@ -13,7 +13,7 @@ struct line_reader {
 	struct scan *scan;
 	struct trace *trace;
 	struct shapes *shapes;
-	struct strays *strays;
+	struct nonevents *nonevents;
 	bool spliced; /* a message broke into a line, whose rest is still to come */
 	bool names_tasks;
 	bool read_a_payload;
@@ -31,7 +31,7 @@ struct line_reader *line_reader_new(struct scan *scan)
 	reader->scan = scan;
 	reader->trace = scan->trace;
 	reader->shapes = shapes_new();
-	reader->strays = strays_new(scan->trace);
+	reader->nonevents = nonevents_new(scan->trace);
 	return reader;
 }
 
@@ -70,25 +70,26 @@ static void watch_for_delta(struct line_reader *reader, int64_t time_ns)
 	if (!reader->delta.events++ && time_ns >= NS_PER_S)
 		reader->delta.over = true;
 	reader->delta.falls += time_ns < reader->delta.highest_ns / 2;
-	reader->delta.highest_ns = later(reader->delta.highest_ns, time_ns);
+	reader->delta.highest_ns = max_ns(reader->delta.highest_ns, time_ns);
 	if (reader->delta.events == DELTA_SAMPLE)
 		judge_delta(reader);
 }
 
-static void read_stray(struct line_reader *reader, struct span line, bool cut, struct batch *batch)
+static void read_nonevent(struct line_reader *reader, struct span line, bool cut,
+			  struct batch *batch)
 {
 	int64_t time_ns = reader->scan->time_ns;
-	enum stray_kind kind = strays_read(reader->strays, line, &time_ns);
+	enum nonevent_kind kind = nonevents_read(reader->nonevents, line, &time_ns);
 
-	if (kind == STRAY_LOSS)
+	if (kind == NONEVENT_LOSS)
 		add_note(batch, EVENT_LOST, time_ns);
-	else if (kind == STRAY_LOSS_ANYWHERE)
+	else if (kind == NONEVENT_LOSS_ANYWHERE)
 		add_note(batch, EVENT_LOST, UNKNOWN);
-	else if (kind == STRAY_MESSAGE)
+	else if (kind == NONEVENT_MESSAGE)
 		return;
 	else if (reader->spliced)
 		reader->spliced = false;
-	else if (kind == STRAY_DAMAGED_EVENT || cut)
+	else if (kind == NONEVENT_DAMAGED_EVENT || cut)
 		add_malformed(reader, line, batch);
 }
 
@@ -101,7 +102,7 @@ static bool read_payload(struct line_reader *reader, const struct header *header
 		return true;
 	}
 	if (!span_trim(header->payload).length)
-		strays_note_no_payload(reader->strays);
+		nonevents_note_no_payload(reader->nonevents);
 	/* A last line with fewer keys than its fellows was cut, perhaps within a number. */
 	if (!payload_read(header->payload, event->type->keys, payload) ||
 	    (!terminated && payload->keys < event->keys))
@@ -171,7 +172,7 @@ static void read_headed(struct line_reader *reader, struct span line, const stru
 void line_reader_read(struct line_reader *reader, char *text, size_t length, bool terminated,
 		      struct batch *batch)
 {
-	struct span line = { text, tidy_colours(text, length) };
+	struct span line = { text, normalize_colours(text, length) };
 	bool pristine = line.length == length;
 	bool broken_into =
 		span_ends_with(line, "Warning:") && span_trim(line).length > strlen("Warning:");
@@ -180,16 +181,16 @@ void line_reader_read(struct line_reader *reader, char *text, size_t length, boo
 	bool headed = shapes_read_header(reader->shapes, line, &header);
 
 	if (!headed && memmem(line.at, line.length, NO_BREAK_SPACE, 2)) {
-		line.length = tidy_spaces(text, line.length);
+		line.length = normalize_spaces(text, line.length);
 		headed = shapes_read_header(reader->shapes, line, &header);
 		pristine = false;
 	}
 	if (!headed || (broken_into && span_ends_with(header.name, "Warning")))
-		read_stray(reader, line, broken_into, batch);
+		read_nonevent(reader, line, broken_into, batch);
 	else if (!span_starts_with(header.name, "PERF_RECORD_"))
 		read_headed(reader, line, &header, terminated, pristine, batch);
 	else if (span_starts_with(header.name, "PERF_RECORD_LOST"))
-		read_stray(reader, line, false, batch);
+		read_nonevent(reader, line, false, batch);
 	reader->spliced |= broken_into;
 }
 
@@ -197,12 +198,12 @@ void line_reader_conclude(struct line_reader *reader)
 {
 	judge_delta(reader);
 	if (!reader->read_a_payload || !reader->trace->catalog.engine_count)
-		strays_explain(reader->strays);
+		nonevents_explain(reader->nonevents);
 }
 
 void line_reader_free(struct line_reader *reader)
 {
 	shapes_free(reader->shapes);
-	strays_free(reader->strays);
+	nonevents_free(reader->nonevents);
 	free(reader);
 }

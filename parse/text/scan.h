@@ -2,7 +2,7 @@
 #ifndef PARSE_TEXT_SCAN_H
 #define PARSE_TEXT_SCAN_H
 
-#include "parse/source.h"
+#include "parse/io/source.h"
 #include "parse/text/layout.h"
 
 struct scan {

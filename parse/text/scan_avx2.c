@@ -54,19 +54,19 @@ static inline uint64_t find_spaces(const char *at)
 	return find_byte(at, ' ');
 }
 
-static inline __m256i excess(const struct stencil *stencil, const char *at, size_t i)
+static inline __m256i excess(const struct template *template, const char *at, size_t i)
 {
-	return _mm256_subs_epu8(_mm256_sub_epi8(load(at + i), load(stencil->low + i)),
-				load(stencil->range + i));
+	return _mm256_subs_epu8(_mm256_sub_epi8(load(at + i), load(template->low + i)),
+				load(template->range + i));
 }
 
-static inline bool fits(const struct stencil *stencil, const char *at)
+static inline bool fits(const struct template *template, const char *at)
 {
-	__m256i misfits = _mm256_or_si256(excess(stencil, at, 0), excess(stencil, at, 32));
+	__m256i misfits = _mm256_or_si256(excess(template, at, 0), excess(template, at, 32));
 
-	for (size_t i = STENCIL_STEP; i < stencil->length; i += STENCIL_STEP)
-		misfits = _mm256_or_si256(misfits, _mm256_or_si256(excess(stencil, at, i),
-								   excess(stencil, at, i + 32)));
+	for (size_t i = TEMPLATE_STEP; i < template->length; i += TEMPLATE_STEP)
+		misfits = _mm256_or_si256(misfits, _mm256_or_si256(excess(template, at, i),
+								   excess(template, at, i + 32)));
 	return _mm256_testz_si256(misfits, misfits);
 }
 

@@ -4,7 +4,7 @@
  *   next_newline(at)           the next '\n'; the source ends with one
  *   next_colon_space(at, end)  the next ": ", or anything from `end` on
  *   find_spaces(at)            a bit for each space in 64 bytes
- *   fits(stencil, at)
+ *   fits(template, at)
  *
  * Lines are first outlined, many at a time, and then read. Outlining has no branch that depends on
  * the event, so the processor works on several lines at once; reading has, but resolves it early.
@@ -12,7 +12,7 @@
 #ifndef PARSE_TEXT_SCAN_LOOP_H
 #define PARSE_TEXT_SCAN_LOOP_H
 
-#include "parse/base/units.h"
+#include "base/units.h"
 #include "parse/text/scan.h"
 
 #define MOST_OUTLINES 64
@@ -109,9 +109,9 @@ static inline bool read_event(struct scan *scan, struct layout *layout, const st
 		   *payload = line->name_colon + 1;
 	const struct known_task *known = NULL;
 
-	if (layout->stencil.length != line->end - payload ||
-	    !fits(&head->stencil, line->time_colon - HEAD_LEAD) ||
-	    !fits(&layout->stencil, payload) ||
+	if (layout->template.length != line->end - payload ||
+	    !fits(&head->template, line->time_colon - HEAD_LEAD) ||
+	    !fits(&layout->template, payload) ||
 	    (load_word(point - 8) != scan->seconds_text && !read_seconds(scan, line->start, point)))
 		return false;
 	if (head->needs_task) {
@@ -141,7 +141,7 @@ static inline bool skip_line(struct scan *scan, const struct outline *line)
 					  : NULL;
 
 	/* A last colon may be that of perf's "Warning:", breaking into the line. */
-	if (!head || head->type || !fits(&head->stencil, line->time_colon - HEAD_LEAD) ||
+	if (!head || head->type || !fits(&head->template, line->time_colon - HEAD_LEAD) ||
 	    line->end[-1] == ':')
 		return false;
 

@@ -29,14 +29,14 @@ static inline uint64_t find_spaces(const char *at)
 	return spaces;
 }
 
-static inline bool fits(const struct stencil *stencil, const char *at)
+static inline bool fits(const struct template *template, const char *at)
 {
 	uint8_t misfits = 0;
 
 	/* A fixed inner count lets the compiler use whatever vectors the baseline has. */
-	for (size_t step = 0; step < stencil->length; step += STENCIL_STEP)
-		for (size_t i = step; i < step + STENCIL_STEP; i++)
-			misfits |= (uint8_t)(at[i] - stencil->low[i]) > stencil->range[i];
+	for (size_t step = 0; step < template->length; step += TEMPLATE_STEP)
+		for (size_t i = step; i < step + TEMPLATE_STEP; i++)
+			misfits |= (uint8_t)(at[i] - template->low[i]) > template->range[i];
 	return !misfits;
 }
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "parse/base/pattern.h"
+#include "base/pattern.h"
 
 #define MAX_HEADER_BYTES 512
 #define MAX_COMM_BYTES 15

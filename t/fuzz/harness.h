@@ -6,12 +6,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "account/gate/verdict.h"
-#include "account/interval.h"
-#include "emit/outputs.h"
+#include "account/compare/verdict.h"
+#include "account/stats/intervals.h"
+#include "base/document.h"
+#include "cli/baseline.h"
+#include "cli/outputs.h"
 #include "parse/reader.h"
-#include "parse/usage/baseline.h"
-#include "parse/usage/document.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
-#include "parse/base/map.h"
-#include "parse/base/units.h"
+#include "base/map.h"
+#include "base/units.h"
 #include "t/unit/tap.h"
 
 #define KEYS 5000

@@ -1,4 +1,4 @@
-#include "account/distribution.h"
+#include "account/stats/distribution.h"
 
 #include <math.h>
 #include <stdlib.h>

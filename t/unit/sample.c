@@ -1,4 +1,4 @@
-#include "account/gate/sample.h"
+#include "account/compare/sample.h"
 
 #include <math.h>
 
@@ -41,7 +41,7 @@ static int32_t doubled_wins(const double *values, size_t count, uint32_t chosen)
 
 static bool ties_agree_with_every_permutation(void)
 {
-	for (size_t trial = 0; trial < 200; trial++) {
+	for (size_t evaluation = 0; evaluation < 200; evaluation++) {
 		size_t m = 4 + tap_random() % 3, n = 4 + tap_random() % 3;
 		double values[12], all = 0, as_high = 0;
 

@@ -1,0 +1,10 @@
+/* Where to look first when a gate fails: the stage and the client that moved most. */
+#ifndef ACCOUNT_COMPARE_BLAME_H
+#define ACCOUNT_COMPARE_BLAME_H
+
+#include "account/compare/runs.h"
+
+/* Adds "stage_moved" and "client_moved" to a gate's result, where anything did move. */
+void blame_add(json_t *result, const struct run_sets *sets, const struct figure *figure);
+
+#endif

@@ -1,0 +1,40 @@
+/* Gates, such as "rcs0.latency.p99_ns <= base+10%", from the command line and from files. */
+#ifndef ACCOUNT_COMPARE_GATE_H
+#define ACCOUNT_COMPARE_GATE_H
+
+#include "account/compare/metric.h"
+
+enum relation {
+	RELATION_AT_MOST,
+	RELATION_AT_LEAST,
+	RELATION_EQUAL,
+	RELATION_UNEQUAL,
+	RELATION_BELOW,
+	RELATION_ABOVE,
+};
+
+extern const char *const relation_signs[];
+
+/* The limit is `amount`, or with `on_base` the baseline plus `percent` of it plus `amount`. */
+struct gate {
+	char *text;
+	struct metric metric;
+	enum relation relation;
+	bool on_base, warns_only;
+	double percent, amount;
+};
+
+struct gates {
+	struct gate *items;
+	size_t count, capacity;
+	ARRAY(const char *) files; /* that they came from */
+};
+
+bool gates_add(struct gates *gates, struct span text, bool warns_only, struct error *error);
+
+/* One gate a line, and # starts a comment. `name` is for messages. */
+bool gates_add_lines(struct gates *gates, struct span text, const char *name, struct error *error);
+bool gates_add_file(struct gates *gates, const char *path, struct error *error);
+void gates_release(struct gates *gates);
+
+#endif

@@ -1,0 +1,210 @@
+#include "account/compare/verdict.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "account/compare/blame.h"
+#include "account/compare/comparison.h"
+#include "base/strbuf.h"
+
+#define SIGNIFICANCE 0.05
+
+struct evaluation {
+	json_t *figures, *results;
+	struct run_sets sets;
+	bool allow_damaged;
+	const struct gate *gate;
+	bool any_failed, any_unknown;
+};
+
+static double limit_from(const struct gate *gate, double base)
+{
+	/* Rounded as the figures are, so that a figure that is just at its limit is not past it. */
+	return gate->on_base ? round((base + base * gate->percent / 100 + gate->amount) * 1e6) / 1e6
+			     : gate->amount;
+}
+
+static bool holds(enum relation relation, double value, double limit)
+{
+	int order = fabs(value - limit) <= fabs(limit) * 1e-15 ? 0 : value < limit ? -1 : 1;
+	const bool outcomes[] = {
+		[RELATION_AT_MOST] = order <= 0, [RELATION_AT_LEAST] = order >= 0,
+		[RELATION_EQUAL] = order == 0,	 [RELATION_UNEQUAL] = order != 0,
+		[RELATION_BELOW] = (order < 0),	 [RELATION_ABOVE] = (order > 0),
+	};
+
+	return outcomes[relation];
+}
+
+/* NaN where no test applies. */
+static double p_of_passing_limit(const struct evaluation *evaluation, const struct figure *figure)
+{
+	const struct gate *gate = evaluation->gate;
+
+	if (!gate->on_base || gate->relation == RELATION_EQUAL ||
+	    gate->relation == RELATION_UNEQUAL ||
+	    json_array_size(evaluation->sets.baseline) < RUNS_FOR_TEST ||
+	    json_array_size(evaluation->sets.current) < RUNS_FOR_TEST)
+		return NAN;
+
+	struct sample limits = runs_sample(evaluation->sets.baseline, figure),
+		      now = runs_sample(evaluation->sets.current, figure);
+
+	for (size_t i = 0; i < limits.count; i++)
+		limits.items[i] = limit_from(gate, limits.items[i]);
+
+	bool ceiling = gate->relation == RELATION_AT_MOST || gate->relation == RELATION_BELOW;
+	double p = ceiling ? sample_p_of_ranking_higher(&now, &limits)
+			   : sample_p_of_ranking_higher(&limits, &now);
+
+	free(limits.items);
+	free(now.items);
+	return p;
+}
+
+static json_t *reason_in_engines(const struct evaluation *evaluation, const struct figure *figure)
+{
+	if (figure->subject > SUBJECT_GPU)
+		return NULL;
+	if (figure->subject == SUBJECT_ENGINE &&
+	    !runs_have_engine(evaluation->sets.current, figure->name))
+		return value_of_format(
+			"only the baseline has %s; if it may be unused, name it in --expect-engines",
+			figure->name);
+
+	char *glob = figure_engine_glob(figure);
+	const char *mixed =
+		runs_mixed_accuracy(evaluation->sets.current, evaluation->sets.baseline, glob);
+
+	free(glob);
+	return mixed ? value_of_format(
+			       "the runs differ in the accuracy of %s; record all with the same kernel options and events",
+			       mixed)
+		     : NULL;
+}
+
+/* Why the gate cannot be judged, or NULL if it can. */
+static json_t *reason_unknown(const struct evaluation *evaluation, const struct figure *figure,
+			      double value, double limit)
+{
+	json_t *reason;
+
+	if (!evaluation->allow_damaged && runs_are_damaged(evaluation->sets.current))
+		return json_string(
+			"the trace is damaged; record it again, or give --allow-damaged");
+	if (!evaluation->allow_damaged && runs_are_damaged(evaluation->sets.baseline))
+		return json_string(
+			"the baseline's trace is damaged; record it again, or give --allow-damaged");
+	if ((reason = reason_in_engines(evaluation, figure)))
+		return reason;
+	if (isnan(value))
+		return json_string(
+			"the figure is missing or null, as this trace cannot tell it; --json shows what it can");
+	return isfinite(limit)
+		       ? NULL
+		       : json_string("the baseline lacks the figure; record a new baseline");
+}
+
+static json_t *add_result(struct evaluation *evaluation, const struct figure *figure,
+			  const char *status, double value, double limit)
+{
+	const struct gate *gate = evaluation->gate;
+
+	evaluation->any_failed |= !gate->warns_only && !strcmp(status, "fail");
+	evaluation->any_unknown |= !gate->warns_only && !strcmp(status, "unknown");
+	return values_append(evaluation->results,
+			     json_pack("{so so ss so so ss sb}", "gate", value_of_text(gate->text),
+				       "metric", runs_path(figure), "status", status, "value",
+				       value_of_real(value), "limit", value_of_real(limit),
+				       "relation", relation_signs[gate->relation], "warn_only",
+				       gate->warns_only));
+}
+
+static void judge_figure(struct evaluation *evaluation, const struct figure *figure)
+{
+	double value = runs_median(evaluation->sets.current, figure),
+	       base = runs_median(evaluation->sets.baseline, figure),
+	       limit = limit_from(evaluation->gate, base);
+	json_t *reason = reason_unknown(evaluation, figure, value, limit);
+	double p = reason ? NAN : p_of_passing_limit(evaluation, figure);
+	bool past = !reason && !holds(evaluation->gate->relation, value, limit),
+	     noise = past && p >= SIGNIFICANCE;
+	json_t *result = add_result(evaluation, figure,
+				    reason	     ? "unknown"
+				    : past && !noise ? "fail"
+						     : "pass",
+				    value, limit);
+
+	values_set(result, "base", value_of_real(base));
+	values_set(result, "p_value", value_of_real(p));
+	if (reason)
+		values_set(result, "reason", reason);
+	else if (noise)
+		values_add_warning(
+			evaluation->figures, "within_noise",
+			"the median of %s is past the limit of '%s', but that may be noise (p = %.3f), so the gate passes. More runs would tell",
+			values_text(result, "metric", ""), evaluation->gate->text, p);
+	else if (past)
+		blame_add(result, &evaluation->sets, figure);
+}
+
+static void judge_unmatched(struct evaluation *evaluation, const struct figure *figure)
+{
+	json_t *names = runs_names(&evaluation->sets, figure->subject, NULL), *unused;
+	struct strbuf list = { 0 };
+	const char *name;
+
+	json_object_foreach(names, name, unused)
+		strbuf_list(&list, ", ", "%s", name);
+	values_set(
+		add_result(evaluation, figure, "unknown", NAN, limit_from(evaluation->gate, NAN)),
+		"reason",
+		value_of_format(
+			"'%s' matches nothing; there %s%s; --expect-engines lists unused engines too",
+			figure->name, list.length ? "are " : "are none", list.text));
+	json_decref(names);
+}
+
+static void judge_gate(struct evaluation *evaluation)
+{
+	const struct metric *metric = &evaluation->gate->metric;
+	struct figure figure = { metric->subject, metric->name, metric->engines, metric->group,
+				 metric->key };
+
+	if (metric->subject > SUBJECT_CLASS) {
+		judge_figure(evaluation, &figure);
+		return;
+	}
+
+	json_t *names = runs_names(&evaluation->sets, metric->subject, metric->name), *unused;
+
+	if (!json_object_size(names))
+		judge_unmatched(evaluation, &figure);
+	json_object_foreach(names, figure.name, unused)
+		judge_figure(evaluation, &figure);
+	json_decref(names);
+}
+
+enum status verdict_reach(struct summary *summary, json_t *baselines, const struct options *options)
+{
+	struct evaluation evaluation = { .figures = summary->figures,
+					 .sets = { baselines, summary->runs },
+					 .allow_damaged = options->allow_damaged };
+
+	if (options->currents.count && runs_are_damaged(summary->runs))
+		values_add_warning(summary->figures, "damaged_current",
+				   "a current run comes from a damaged trace. Record it again");
+	if (json_array_size(baselines))
+		comparison_add_warnings(summary->figures, &evaluation.sets);
+	if (json_array_size(baselines) && !options->gates.count)
+		comparison_add(summary->figures, &evaluation.sets);
+	if (options->gates.count)
+		evaluation.results = values_set(summary->figures, "gates", json_array());
+	for (size_t i = 0; i < options->gates.count; i++) {
+		evaluation.gate = &options->gates.items[i];
+		judge_gate(&evaluation);
+	}
+	return evaluation.any_failed	? STATUS_GATE_FAILED
+	       : evaluation.any_unknown ? STATUS_NO_ANSWER
+					: STATUS_DONE;
+}

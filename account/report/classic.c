@@ -1,0 +1,305 @@
+/*
+ * The figures of --classic. With ports, and unless requests are to be split, they are worked out
+ * as IGT's trace.pl did, faults included, so that stored results stay comparable: a batch runs
+ * from its `in`, whichever port it is in.
+ */
+#include <math.h>
+#include <stdlib.h>
+
+#include "account/clients.h"
+#include "account/report/report.h"
+
+/* trace.pl gives this length to a batch of which it sees no end. */
+#define INCOMPLETE_NS (999 * NS_PER_US)
+
+/* A batch is summed when so many have followed it, or more if it is still in its port. */
+#define SETTLED_AFTER 2048
+#define ABANDONED_AFTER 65536
+
+struct batch_times {
+	uint64_t number;
+	const struct engine *engine;
+	uint32_t global;
+	int32_t port_entries;
+	bool was_put_back; /* it left its port unfinished */
+	int64_t add_ns, submit_ns, in_ns, out_ns, notify_ns;
+	int64_t port_since_ns, port_ns;
+};
+
+/* The union of spans that come in the order of their starts. */
+struct cover {
+	int64_t start_ns, end_ns, total_ns;
+	int64_t firm_end_ns; /* the end never falls back before this */
+};
+
+struct ring {
+	uint64_t batches;
+	double duration_ns, span_ns, busy_ns, runnable_ns, queued_ns, wait_ns;
+	struct cover cover;
+};
+
+struct slot {
+	uint64_t number, position; /* of the request in it, and 1 + the position of its batch */
+	int64_t wait_ns;	   /* up to when its waits are counted */
+};
+
+struct classic {
+	struct report_base base;
+	ARRAY(struct batch_times) batches; /* in order of their first `in` */
+	uint64_t summed;
+	ARRAY(struct slot) slots;
+	struct ring rings[MAX_ENGINES];
+	struct cover gpu;
+	int64_t first_ns, last_ns;
+};
+
+static int64_t cover_total(const struct cover *cover)
+{
+	return cover->total_ns + max_ns(cover->end_ns - cover->start_ns, 0);
+}
+
+/* trace.pl lets a span that ends early cut short the one that it lies in, unless that is `firm`. */
+static void cover_add(struct cover *cover, int64_t start_ns, int64_t end_ns, bool firm)
+{
+	if (start_ns > cover->end_ns)
+		*cover = (struct cover){ start_ns, end_ns, cover_total(cover), 0 };
+	cover->end_ns = max_ns(cover->firm_end_ns, end_ns);
+	if (firm)
+		cover->firm_end_ns = cover->end_ns;
+}
+
+static void sum(struct classic *classic, const struct batch_times *batch)
+{
+	struct ring *ring = &classic->rings[batch->engine->info->index];
+	bool has_out = batch->out_ns != UNKNOWN, notified = batch->notify_ns != UNKNOWN;
+	int64_t end_ns = has_out    ? batch->out_ns
+			 : notified ? batch->notify_ns
+				    : batch->in_ns + INCOMPLETE_NS;
+	if (batch->was_put_back && notified)
+		end_ns = max_ns(end_ns, batch->notify_ns);
+
+	int64_t submit_ns = batch->submit_ns == UNKNOWN ? batch->in_ns : batch->submit_ns;
+	int64_t add_ns = batch->add_ns == UNKNOWN ? submit_ns : batch->add_ns;
+
+	if (!window_holds(&classic->base.account->window, batch->in_ns))
+		return;
+	ring->batches++;
+	ring->duration_ns += (double)((notified ? batch->notify_ns : end_ns) - batch->in_ns);
+	ring->span_ns += (double)(end_ns - batch->in_ns);
+	ring->busy_ns += (double)(has_out ? batch->port_ns : notified ? 0 : INCOMPLETE_NS);
+	ring->runnable_ns += (double)(batch->in_ns - submit_ns);
+	ring->queued_ns += (double)(submit_ns - add_ns);
+	/* It could read neither preemptions nor kernels without global seqnos, so there is no fault
+	 * to keep. */
+	cover_add(&ring->cover, batch->in_ns, end_ns, batch->was_put_back || !batch->global);
+	cover_add(&classic->gpu, batch->in_ns, end_ns, true);
+	classic->first_ns = classic->last_ns ? min_ns(classic->first_ns, add_ns) : add_ns;
+	classic->last_ns = max_ns(classic->last_ns, end_ns);
+}
+
+static void sum_settled(struct classic *classic)
+{
+	size_t count = 0;
+
+	for (; classic->batches.count - count > SETTLED_AFTER; count++) {
+		const struct batch_times *batch = &classic->batches.items[count];
+		bool in_port = batch->port_entries > 0 && batch->notify_ns == UNKNOWN;
+		const struct request *occupant = batch->engine->occupant;
+
+		if (in_port && occupant && occupant->number == batch->number &&
+		    classic->batches.count - count < ABANDONED_AFTER)
+			break;
+		sum(classic, batch);
+	}
+	ARRAY_DROP(classic->batches, count);
+	classic->summed += count;
+}
+
+static void see_notify(struct classic *classic, const struct event *event)
+{
+	const size_t furthest_back = 256;
+
+	for (size_t i = classic->batches.count; i && classic->batches.count - i < furthest_back;
+	     i--) {
+		struct batch_times *batch = &classic->batches.items[i - 1];
+
+		if (batch->engine->info->index == event->engine && batch->global == event->value) {
+			batch->notify_ns = event->time_ns;
+			return;
+		}
+	}
+}
+
+/* All waits for one request count as one, from the first's start to the last's end. */
+static void see_wait(struct classic *classic, const struct event *event, struct slot *slot)
+{
+	if (event->kind == EVENT_WAIT_END && slot->wait_ns != UNKNOWN)
+		classic->rings[event->engine].wait_ns += (double)window_overlap(
+			&classic->base.account->window, slot->wait_ns, event->time_ns);
+	if ((event->kind == EVENT_WAIT_END) != (slot->wait_ns == UNKNOWN))
+		slot->wait_ns = event->time_ns;
+}
+
+static void open_batch(struct classic *classic, const struct event *event,
+		       const struct request *request, struct slot *slot)
+{
+	if (classic->batches.count % SETTLED_AFTER == 0)
+		sum_settled(classic);
+	ARRAY_PUSH(classic->batches) = (struct batch_times){
+		.number = request->number,
+		.engine = &classic->base.account->engines.all[event->engine],
+		.add_ns = request->add_ns,
+		.submit_ns = request->submit_ns,
+		.in_ns = event->time_ns,
+		.out_ns = UNKNOWN,
+		.notify_ns = UNKNOWN,
+	};
+	slot->position = classic->summed + classic->batches.count;
+}
+
+static void see_step(struct batch_times *batch, const struct event *event)
+{
+	if (event->kind == EVENT_IN) {
+		batch->global = event->value;
+		if (batch->port_entries++ <= 0)
+			batch->port_since_ns = event->time_ns;
+	} else if (event->kind == EVENT_OUT && batch->port_entries > 0) {
+		batch->port_entries--;
+		batch->was_put_back |= event->flags & EVENT_UNFINISHED;
+		batch->port_ns += event->time_ns - batch->port_since_ns;
+		batch->out_ns = batch->port_since_ns = event->time_ns;
+	} else if (event->kind == EVENT_SIGNAL && batch->notify_ns == UNKNOWN) {
+		batch->notify_ns = event->time_ns;
+	}
+}
+
+static void see_event(void *self, const struct event *event, const struct request *request)
+{
+	struct classic *classic = self;
+
+	if (event->kind == EVENT_NOTIFY)
+		see_notify(classic, event);
+	if (!request || !clients_select(classic->base.account, request->task))
+		return;
+
+	struct slot *slot = ARRAY_AT(classic->slots, request->slot);
+
+	if (slot->number != request->number)
+		*slot = (struct slot){ .number = request->number, .wait_ns = UNKNOWN };
+	if (event->kind == EVENT_WAIT_BEGIN || event->kind == EVENT_WAIT_END)
+		see_wait(classic, event, slot);
+	if (event->kind == EVENT_IN && !slot->position) {
+		engines_use(classic->base.account,
+			    &classic->base.account->engines.all[event->engine]);
+		if (classic->base.account->engines.all[event->engine].selected)
+			open_batch(classic, event, request, slot);
+	}
+	if (slot->position > classic->summed)
+		see_step(&classic->batches.items[slot->position - classic->summed - 1], event);
+}
+
+static json_t *row_as_trace_pl(const struct ring *ring, double elapsed_ns)
+{
+	double batches = (double)ring->batches;
+
+	return json_pack("{so so so so so so so so so so so}", "batches",
+			 value_of_count(ring->batches), "batch_ns",
+			 value_of_real(ring->duration_ns / batches), "engine_batch_ns",
+			 value_of_real(ring->span_ns / batches), "idle_pct",
+			 value_of_share(elapsed_ns - (double)cover_total(&ring->cover), elapsed_ns),
+			 "busy_pct", value_of_share(ring->busy_ns, elapsed_ns), "runnable_pct",
+			 value_of_share(ring->runnable_ns, elapsed_ns), "queued_pct",
+			 value_of_share(ring->queued_ns, elapsed_ns), "wait_pct",
+			 value_of_share(ring->wait_ns, elapsed_ns), "queued_ns",
+			 value_of_real(ring->queued_ns / batches), "runnable_ns",
+			 value_of_real(ring->runnable_ns / batches), "ctxsave_ns",
+			 value_of_real((ring->span_ns - ring->duration_ns) / batches));
+}
+
+static json_t *row_as_ours(const json_t *engine)
+{
+	static const char *const shares[] = { "idle_pct", "busy_pct", "runnable_pct", "queued_pct",
+					      "wait_pct" };
+	const json_t *execute = json_object_get(engine, "execute");
+	double saved_ns = values_number(json_object_get(engine, "ctxsave"), "total_ns") /
+			  values_number(execute, "count");
+	json_t *row = json_pack(
+		"{sO sO so sO sO so}", "batches", json_object_get(engine, "requests"), "batch_ns",
+		json_object_get(execute, "mean_ns"), "engine_batch_ns",
+		value_of_real(values_number(execute, "mean_ns") + (isnan(saved_ns) ? 0 : saved_ns)),
+		"queued_ns", values_get(engine, "queued", "mean_ns"), "runnable_ns",
+		values_get(engine, "runnable", "mean_ns"), "ctxsave_ns", value_of_real(saved_ns));
+
+	for (size_t i = 0; i < COUNT_OF(shares); i++)
+		json_object_set(row, shares[i], json_object_get(engine, shares[i]));
+	return row;
+}
+
+static int compare_rings(const void *a, const void *b)
+{
+	const struct engine_info *left = (*(const struct engine *const *)a)->info,
+				 *right = (*(const struct engine *const *)b)->info;
+	int by_device = strverscmp(left->device->name, right->device->name);
+
+	return by_device ? by_device : strverscmp(left->ring, right->ring);
+}
+
+static json_t *result(void *self)
+{
+	struct classic *classic = self;
+	struct account *account = classic->base.account;
+	const struct engine *engines[MAX_ENGINES];
+	size_t count = engines_listed(&account->engines, engines);
+	json_t *ours = json_object(), *rows = json_array();
+	bool all_as_trace_pl = count > 0;
+
+	for (size_t i = 0; i < classic->batches.count; i++)
+		sum(classic, &classic->batches.items[i]);
+
+	double elapsed_ns = (double)(classic->last_ns - classic->first_ns),
+	       busy_ns = (double)cover_total(&classic->gpu);
+
+	figures_add_engines(ours, account, &account->totals, account->window.start_ns,
+			    account->window.end_ns);
+	qsort(engines, count, sizeof(const struct engine *), compare_rings);
+	for (size_t i = 0; i < count; i++) {
+		const struct engine_info *info = engines[i]->info;
+		const struct ring *ring = &classic->rings[info->index];
+		bool as_trace_pl = ring->batches && !classic->base.options->split_requests &&
+				   engines[i]->device->accuracy == ACCURACY_MEASURED;
+		json_t *row = values_append(
+			rows, as_trace_pl
+				      ? row_as_trace_pl(ring, elapsed_ns)
+				      : row_as_ours(values_get(ours, "engines", engines[i]->name)));
+
+		values_set(row, "ring",
+			   account->engines.several_gpus
+				   ? value_of_format("%s/%s", info->device->name, info->ring)
+				   : value_of_text(info->ring));
+		all_as_trace_pl &= as_trace_pl;
+	}
+
+	json_t *gpu = all_as_trace_pl ? json_pack("{soso}", "busy_pct",
+						  value_of_share(busy_ns, elapsed_ns), "idle_pct",
+						  value_of_share(elapsed_ns - busy_ns, elapsed_ns))
+				      : json_incref(json_object_get(ours, "gpu"));
+
+	json_decref(ours);
+	return json_pack("{soso}", "rings", rows, "gpu", gpu);
+}
+
+static void release(void *self)
+{
+	struct classic *classic = self;
+
+	free(classic->batches.items);
+	free(classic->slots.items);
+}
+
+const struct report classic_report = {
+	.name = "classic",
+	.state_size = sizeof(struct classic),
+	.observer = { .event = see_event },
+	.result = result,
+	.release = release,
+};

@@ -1,0 +1,178 @@
+#include "account/report/summary.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "account/report/findings.h"
+#include "account/report/warnings.h"
+#include "base/nearest.h"
+#include "parse/driver/decode.h"
+
+const struct report *const reports[] = {
+	&clients_report,
+	&contexts_report,
+	&stages_report,
+	&histogram_report,
+	&slowest_report,
+	&gaps_report,
+	&waits_report,
+	&overlap_report,
+	&hotspot_report,
+	&warmup_report,
+	&freq_report,
+	&lanes_report,
+	NULL,
+};
+
+static void plan(struct summary *summary, const struct report *report)
+{
+	for (size_t i = 0; i < summary->sections.count; i++)
+		if (summary->sections.items[i].report == report)
+			return;
+	ARRAY_PUSH(summary->sections) = (struct section){ .report = report };
+}
+
+static bool plan_by_name(struct summary *summary, const char *name, struct error *error)
+{
+	struct strbuf names = { 0 };
+	struct nearest nearest;
+	bool found = false;
+
+	nearest_start(&nearest, span_of(name));
+	for (const struct report *const *report = reports; *report; report++) {
+		if (!strcmp(name, (*report)->name) || !strcmp(name, "all")) {
+			plan(summary, *report);
+			found = true;
+		}
+		nearest_offer(&nearest, (*report)->name);
+		strbuf_list(&names, ", ", "%s", (*report)->name);
+	}
+	return found ||
+	       error_trouble(
+		       error,
+		       "--report: there is no report '%s'\nhint: did you mean '%s'? There are %s and all",
+		       name, nearest.word, names.text);
+}
+
+bool summary_plan(struct summary *summary, const struct options *options, struct error *error)
+{
+	for (size_t i = 0; i < options->reports.count; i++)
+		if (!plan_by_name(summary, options->reports.items[i], error))
+			return false;
+	return true;
+}
+
+static void start(struct section *section, const struct report *report, struct account *account,
+		  const struct options *options)
+{
+	section->report = report;
+	section->state = memory_zeroed(report->state_size);
+	*(struct report_base *)section->state = (struct report_base){ account, options };
+	account_observe(account, &report->observer, section->state);
+}
+
+void summary_follow(struct summary *summary, struct account *account, const struct options *options,
+		    bool classic)
+{
+	for (size_t i = 0; i < summary->sections.count; i++)
+		start(&summary->sections.items[i], summary->sections.items[i].report, account,
+		      options);
+	if (options->request.wanted)
+		start(&summary->request, &request_report, account, options);
+	if (classic)
+		start(&summary->classic, &classic_report, account, options);
+}
+
+static void add_report(json_t *figures, struct section *section)
+{
+	const struct report *report = section->report;
+	json_t *warnings = json_object_get(figures, "warnings");
+	struct strbuf events = { 0 };
+
+	section->value = report->result(section->state);
+	if (!report->table_only)
+		json_object_set(json_object_get(figures, "reports"), report->name,
+				section->value ? section->value : json_null());
+	if (section->value)
+		return;
+	decode_list_events(report->needs, &events);
+	values_add_warning(figures, "report_unavailable",
+			   "this trace cannot give the %s report; record %s, if the kernel has it",
+			   report->name, events.text);
+	section->reason =
+		values_text(json_array_get(warnings, json_array_size(warnings) - 1), "message", "");
+}
+
+bool summary_of_trace(struct summary *summary, const struct trace *trace, struct account *account,
+		      const struct options *options, struct error *error)
+{
+	json_t *figures = summary->figures = figures_new();
+
+	summary->runs = json_pack("[O]", figures);
+	figures_add_engines(figures, account, &account->totals, account->window.start_ns,
+			    account->window.end_ns);
+	figures_add_input(figures, trace, account);
+	figures_add_clients(figures, account);
+	findings_add(figures, account);
+	values_set(figures, "warnings", json_array());
+	warnings_add(figures, trace, account);
+	if (summary->sections.count)
+		values_set(figures, "reports", json_object());
+	for (size_t i = 0; i < summary->sections.count; i++)
+		add_report(figures, &summary->sections.items[i]);
+	if (summary->classic.report)
+		summary->classic.value = classic_report.result(summary->classic.state);
+	if (!summary->request.report)
+		return true;
+	summary->request.value = request_report.result(summary->request.state);
+	if (!summary->request.value)
+		return error_no_answer(
+			error, "no_match",
+			"there is no request %" PRIu64 "/%" PRIu32 " among those selected\n"
+			"hint: --csv lists every request, and --report=slowest the longest",
+			options->request.ctx, options->request.seqno);
+	json_object_set(figures, "request", summary->request.value);
+	return true;
+}
+
+void summary_of_runs(struct summary *summary, json_t *runs)
+{
+	json_t *figures = summary->figures =
+		json_copy(json_array_get(runs, json_array_size(runs) - 1));
+
+	summary->runs = runs;
+	/* These were about the circumstances of that run, not of this one. */
+	json_object_del(figures, "gates");
+	json_object_del(figures, "comparison");
+	values_set(figures, "warnings", json_array());
+}
+
+void summary_of_failure(struct summary *summary, const struct trace *trace,
+			const struct error *error)
+{
+	json_decref(summary->figures);
+	summary->figures = figures_new();
+	if (trace)
+		figures_add_input(summary->figures, trace, NULL);
+	values_set(summary->figures, "warnings", json_array());
+	values_add_warning(summary->figures, error->code, "%s", error->message);
+}
+
+static void release_section(struct section *section)
+{
+	if (section->state && section->report->release)
+		section->report->release(section->state);
+	free(section->state);
+	json_decref(section->value);
+}
+
+void summary_release(struct summary *summary)
+{
+	for (size_t i = 0; i < summary->sections.count; i++)
+		release_section(&summary->sections.items[i]);
+	release_section(&summary->request);
+	release_section(&summary->classic);
+	free(summary->sections.items);
+	json_decref(summary->figures);
+	json_decref(summary->runs);
+}

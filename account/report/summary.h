@@ -1,0 +1,40 @@
+/* Gathers all that a run has to say, from the account, the reports and the gates. */
+#ifndef ACCOUNT_REPORT_SUMMARY_H
+#define ACCOUNT_REPORT_SUMMARY_H
+
+#include "account/report/report.h"
+
+struct section {
+	const struct report *report;
+	void *state;
+	json_t *value;	    /* NULL if the trace cannot give it */
+	const char *reason; /* then, what to record */
+};
+
+struct summary {
+	json_t *figures; /* the document of --json */
+	json_t *runs;	 /* of --current, or else only `figures` */
+	ARRAY(struct section) sections;
+	struct section request, classic;
+};
+
+/* Checks the names of the reports, before any trace is read. */
+bool summary_plan(struct summary *summary, const struct options *options, struct error *error);
+
+/* Starts the planned reports, and with `classic` the figures of --classic too. */
+void summary_follow(struct summary *summary, struct account *account, const struct options *options,
+		    bool classic);
+
+bool summary_of_trace(struct summary *summary, const struct trace *trace, struct account *account,
+		      const struct options *options, struct error *error);
+
+/* Takes the reference. The figures are those of the last run. */
+void summary_of_runs(struct summary *summary, json_t *runs);
+
+/* Only the input, and the error as a warning. `trace` may be NULL. */
+void summary_of_failure(struct summary *summary, const struct trace *trace,
+			const struct error *error);
+
+void summary_release(struct summary *summary);
+
+#endif

@@ -1,0 +1,202 @@
+#include "account/report/warnings.h"
+
+#include <inttypes.h>
+
+#include "base/strbuf.h"
+
+/* With fewer prompt ends than this, an upper bound is mostly the wait for the clean-up. */
+#define LOOSE_BELOW_PCT 80
+
+static const char *plural(uint64_t count)
+{
+	return count == 1 ? "" : "s";
+}
+
+static void add_hint_for_loss(struct strbuf *message, int64_t last_ns)
+{
+	strbuf_addf(
+		message,
+		"; the last loss is at %s. Start after it with --from %s, or record with larger buffers (perf record -m, trace-cmd record -b)",
+		units_timestamp(last_ns).text,
+		units_timestamp(last_ns / NS_PER_US * NS_PER_US + NS_PER_US).text);
+}
+
+static void warn_of_lost_events(json_t *figures, const struct trace *trace, const struct loss *loss)
+{
+	struct strbuf message = { 0 };
+
+	if (!trace->lost_events)
+		return;
+	strbuf_addf(&message, "at least %" PRIu64 " event%s lost%s", trace->lost_events,
+		    trace->lost_events == 1 ? " was" : "s were",
+		    trace->overwritten ? ", as full ring buffers overwrote their start" : "");
+	if (!loss->lost_in_window)
+		strbuf_addf(&message, ", but outside the window");
+	else if (loss->lost_at_unknown_time || !loss->last_lost_ns)
+		strbuf_addf(
+			&message,
+			", so the figures are unsure. Record with larger buffers (perf record -m, trace-cmd record -b)%s",
+			loss->lost_at_unknown_time
+				? "; perf script --show-lost-events tells when, for --from"
+				: ", or skip the start with --from");
+	else
+		add_hint_for_loss(&message, loss->last_lost_ns);
+	values_add_warning(figures, "lost_events", "%s", message.text);
+}
+
+static void warn_of_suspected_loss(json_t *figures, const struct loss *loss)
+{
+	struct strbuf message = { 0 };
+
+	if (!loss->suspected_in_window)
+		return;
+	strbuf_addf(&message, "%" PRIu64 " request%s events that the trace should have",
+		    loss->suspected_in_window,
+		    loss->suspected_in_window == 1 ? " lacks" : "s lack");
+	if (loss_is_widely_suspected(loss))
+		add_hint_for_loss(&message, loss->last_suspected_ns);
+	else
+		strbuf_addf(&message, ", which is too few to spoil the figures");
+	values_add_warning(figures, "suspected_loss", "%s", message.text);
+}
+
+static void warn_of_malformed_lines(json_t *figures, const struct trace *trace,
+				    const struct loss *loss)
+{
+	struct strbuf message = { 0 };
+
+	if (!trace->malformed_lines)
+		return;
+	strbuf_addf(&message, "%" PRIu64 " damaged line%s left out", trace->malformed_lines,
+		    trace->malformed_lines == 1 ? " was" : "s were");
+	if (loss->malformed_in_window)
+		strbuf_addf(&message, ", the last near %s, which --from or --to can avoid",
+			    units_timestamp(loss->last_malformed_ns).text);
+	strbuf_addf(&message, ". With 2>&1, perf's messages land within lines");
+	for (size_t i = 0; i < MALFORMED_EXAMPLES && i < trace->malformed_lines; i++)
+		strbuf_addf(&message, "\n  line %" PRIu64 ": %s", trace->malformed[i].line,
+			    trace->malformed[i].text);
+	values_add_warning(figures, "malformed_lines", "%s", message.text);
+}
+
+static void warn_of_disorder(json_t *figures, const struct horizon *horizon)
+{
+	if (horizon->too_late)
+		values_add_warning(
+			figures, "out_of_order",
+			"%" PRIu64
+			" event%s came too far out of order to be used: time jumps back by up to %s. If traces were joined, read each by itself",
+			horizon->too_late, plural(horizon->too_late),
+			units_duration((double)horizon->furthest_back_ns).text);
+	else if (horizon->reordered > horizon->entered / 3 || horizon->furthest_back_ns > NS_PER_S)
+		values_add_warning(
+			figures, "time_jumps",
+			"time jumps back by up to %s, and %" PRIu64
+			" event%s had to be put in order. If traces were joined, read each by itself; if a time is wrong, cut it off with --from or --to",
+			units_duration((double)horizon->furthest_back_ns).text, horizon->reordered,
+			plural(horizon->reordered));
+}
+
+static void warn_of_doubts(json_t *figures, const struct doubts *doubts)
+{
+	const struct hung *hung = &doubts->oldest_hung;
+
+	if (doubts->late_evidence)
+		values_add_warning(
+			figures, "late_evidence",
+			"%" PRIu64
+			" piece%s of evidence came more than %d events after the time in question, so some time may be placed wrongly or bounded loosely. Recording fewer kinds of event widens that horizon",
+			doubts->late_evidence, plural(doubts->late_evidence), EVIDENCE_EVENTS);
+	if (doubts->hung)
+		values_add_warning(
+			figures, "hung_request",
+			"request %" PRIu64 "/%" PRIu32
+			" was handed to %s %s before the trace ends, and never finished: a hang, or its end was not recorded. It is charged %s (%" PRIu64
+			" such request%s in all)",
+			hung->ctx, hung->seqno, hung->engine->name,
+			units_duration((double)hung->age_ns).text,
+			hung->charged ? "to the end of the window" : "nothing", doubts->hung,
+			plural(doubts->hung));
+	if (doubts->presumed_busy)
+		values_add_warning(
+			figures, "presumed_busy",
+			"intervals and reports could not wait for the end of %" PRIu64
+			" job%s, and show the engine busy meanwhile. No end came, so the totals charge nothing",
+			doubts->presumed_busy, plural(doubts->presumed_busy));
+}
+
+static void warn_of_engines(json_t *figures, const struct account *account)
+{
+	const struct engine *engines[MAX_ENGINES];
+	size_t count = engines_listed(&account->engines, engines);
+	struct strbuf loose = { 0 }, unplaced = { 0 };
+	const char *loose_hint = NULL, *unplaced_hint = NULL;
+
+	for (size_t i = 0; i < count; i++) {
+		const struct engine *engine = engines[i];
+		const struct driver *driver = engine->info->driver;
+		double prompt_pct = values_number(values_get(figures, "engines", engine->name),
+						  "prompt_end_pct");
+
+		if (prompt_pct < LOOSE_BELOW_PCT && driver->loose_hint) {
+			strbuf_list(&loose, ", ", "%s (%.0f%%)", engine->name, prompt_pct);
+			loose_hint = driver->loose_hint;
+		}
+		if (engine->info->kind == ENGINE_UNPLACED) {
+			strbuf_list(&unplaced, ", ", "%s", engine->name);
+			unplaced_hint = driver->unplaced_hint;
+		}
+		if (engine->instant_jobs > 0 && driver->completed_at_dispatch_reason)
+			values_add_warning(figures, "instant_jobs",
+					   "%s may be far busier than it seems: %" PRId64
+					   " job%s ended on being run. %s",
+					   engine->name, engine->instant_jobs,
+					   plural((uint64_t)engine->instant_jobs),
+					   driver->completed_at_dispatch_reason);
+	}
+	if (loose_hint)
+		values_add_warning(
+			figures, "loose_bound",
+			"the upper bound is loose, as few requests were seen to end before their retire on %s. To tighten it, %s",
+			loose.text, loose_hint);
+	if (unplaced_hint)
+		values_add_warning(
+			figures, "unplaced_jobs",
+			"the trace does not say which engine ran the jobs of %s. To learn that, %s",
+			unplaced.text, unplaced_hint);
+}
+
+static void warn_of_window(json_t *figures, const struct window *window)
+{
+	int64_t beyond_ns = max_ns(window->first_event_ns - window->start_ns, 0) +
+			    max_ns(window->end_ns - window->last_event_ns, 0);
+	bool by_marks = window->selection->from.mark || window->selection->to.mark;
+
+	if (beyond_ns > window_duration(window) / 100 && !by_marks)
+		values_add_warning(
+			figures, "wide_window",
+			"%s of the window lies outside the trace's requests, which run from %s to %s. If nothing was recorded then, narrow --from and --to",
+			units_duration((double)beyond_ns).text,
+			units_timestamp(window->first_event_ns).text,
+			units_timestamp(window->last_event_ns).text);
+	if (!json_object_size(json_object_get(figures, "engines")))
+		values_add_warning(
+			figures, "no_engines",
+			"no request finished or held an engine in the window. If the ends were not recorded, trace2stats --events lists what to record");
+}
+
+void warnings_add(json_t *figures, const struct trace *trace, const struct account *account)
+{
+	if (trace->cut_short)
+		values_add_warning(figures, "cut_short",
+				   "the input is cut short at offset %" PRIu64
+				   "; the figures are of what it holds",
+				   trace->cut_offset);
+	warn_of_lost_events(figures, trace, &account->loss);
+	warn_of_malformed_lines(figures, trace, &account->loss);
+	warn_of_suspected_loss(figures, &account->loss);
+	warn_of_disorder(figures, &account->horizon);
+	warn_of_doubts(figures, &account->doubts);
+	warn_of_engines(figures, account);
+	warn_of_window(figures, &account->window);
+}

@@ -1,0 +1,29 @@
+/* Which part of a trace the user wants reported. */
+#ifndef ACCOUNT_SELECTION_H
+#define ACCOUNT_SELECTION_H
+
+#include "base/pattern.h"
+
+struct moment {
+	enum {
+		MOMENT_NONE,
+		MOMENT_ABSOLUTE,
+		MOMENT_RELATIVE, /* to the first request event */
+		MOMENT_MARK,
+	} kind;
+	int64_t ns;
+	struct pattern *mark;
+};
+
+struct names {
+	char **items;
+	size_t count, capacity;
+};
+
+struct selection {
+	struct moment from, to;
+	struct pattern *engine, *comm; /* NULL takes all */
+	struct names ignored_rings, expected_engines;
+};
+
+#endif

@@ -1,0 +1,165 @@
+#include "account/stats/distribution.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/units.h"
+
+#define MAX_MEMBERS 2048
+#define BUCKET_BITS 7
+#define BUCKETS (1U << BUCKET_BITS)
+
+struct bucket {
+	uint64_t count;
+	int64_t largest;
+};
+
+static uint32_t octave_of(int64_t value)
+{
+	return value ? 64 - (uint32_t)__builtin_clzll((uint64_t)value) : 0;
+}
+
+static void add_to_bucket(struct distribution *distribution, int64_t value)
+{
+	uint32_t octave = octave_of(value);
+	uint32_t shift = octave > BUCKET_BITS + 1 ? octave - BUCKET_BITS - 1 : 0;
+	struct bucket **buckets = &distribution->octaves[octave];
+
+	if (!*buckets)
+		*buckets = memory_zeroed(BUCKETS * sizeof(**buckets));
+
+	struct bucket *bucket = &(*buckets)[(value >> shift) % BUCKETS];
+
+	bucket->count++;
+	bucket->largest = max_ns(bucket->largest, value);
+}
+
+/* Many at a time, so that their cache misses overlap. */
+static void move_to_buckets(struct distribution *distribution)
+{
+	if (!distribution->octaves)
+		distribution->octaves = memory_zeroed(OCTAVES * sizeof(struct bucket *));
+	for (size_t i = 0; i < distribution->members.count; i++)
+		add_to_bucket(distribution, distribution->members.items[i]);
+	distribution->members.count = 0;
+}
+
+void distribution_add(struct distribution *distribution, int64_t value)
+{
+	if (!distribution->count++)
+		distribution->origin = value;
+
+	double offset = (double)(value - distribution->origin);
+
+	distribution->offsets += offset;
+	distribution->squares += offset * offset;
+	distribution->total = saturated_sum(distribution->total, value);
+	distribution->largest = max_ns(distribution->largest, value);
+	if (distribution->members.count == MAX_MEMBERS)
+		move_to_buckets(distribution);
+	ARRAY_PUSH(distribution->members) = value;
+}
+
+double distribution_mean(const struct distribution *distribution)
+{
+	return (double)distribution->origin + distribution->offsets / (double)distribution->count;
+}
+
+double distribution_deviation(const struct distribution *distribution)
+{
+	double offset = distribution->offsets / (double)distribution->count;
+
+	return sqrt(fmax(distribution->squares / (double)distribution->count - offset * offset, 0));
+}
+
+static int compare_durations(const void *a, const void *b)
+{
+	int64_t left = *(const int64_t *)a, right = *(const int64_t *)b;
+
+	return (left > right) - (left < right);
+}
+
+/* Finds it a byte at a time, from the top, which needs neither a copy nor a sort. */
+int64_t durations_median(const int64_t *values, size_t count)
+{
+	size_t rank = (count + 1) / 2;
+	int64_t largest = 0, prefix = 0;
+
+	for (size_t i = 0; i < count; i++)
+		largest = max_ns(largest, values[i]);
+	for (int shift = (int)octave_of(largest) / 8 * 8; shift >= 0; shift -= 8) {
+		size_t counts[256] = { 0 }, byte = 0;
+
+		for (size_t i = 0; i < count; i++)
+			counts[values[i] >> shift & 0xff] += values[i] >> shift >> 8 == prefix;
+		for (; counts[byte] < rank; byte++)
+			rank -= counts[byte];
+		prefix = prefix << 8 | (int64_t)byte;
+	}
+	return prefix;
+}
+
+/* Walks the members, or the buckets in rising order. Start with `*position` at 0. */
+static bool next_bucket(struct distribution *distribution, size_t *position, struct bucket *bucket)
+{
+	if (distribution->octaves && distribution->members.count)
+		move_to_buckets(distribution);
+	if (!distribution->octaves) {
+		if (*position == distribution->members.count)
+			return false;
+		*bucket = (struct bucket){ 1, distribution->members.items[(*position)++] };
+		return true;
+	}
+	for (; *position < (size_t)OCTAVES * BUCKETS; *position += BUCKETS) {
+		const struct bucket *buckets = distribution->octaves[*position / BUCKETS];
+
+		if (buckets) {
+			*bucket = buckets[(*position)++ % BUCKETS];
+			return true;
+		}
+	}
+	return false;
+}
+
+int64_t distribution_percentile(struct distribution *distribution, uint32_t percent)
+{
+	uint64_t rank = (distribution->count * percent + 99) / 100, passed = 0;
+	struct bucket bucket = { 0 };
+
+	if (!distribution->octaves && distribution->sorted < distribution->members.count)
+		qsort(distribution->members.items, distribution->members.count, sizeof(int64_t),
+		      compare_durations);
+	distribution->sorted = distribution->members.count;
+	for (size_t position = 0; passed < rank && next_bucket(distribution, &position, &bucket);)
+		passed += bucket.count;
+	return bucket.largest;
+}
+
+uint64_t distribution_count_above(struct distribution *distribution, int64_t limit)
+{
+	uint64_t count = 0;
+	struct bucket bucket;
+
+	for (size_t position = 0; next_bucket(distribution, &position, &bucket);)
+		count += bucket.largest > limit ? bucket.count : 0;
+	return count;
+}
+
+void distribution_count_octaves(struct distribution *distribution, uint64_t counts[OCTAVES])
+{
+	struct bucket bucket;
+
+	memset(counts, 0, OCTAVES * sizeof(*counts));
+	for (size_t position = 0; next_bucket(distribution, &position, &bucket);)
+		counts[octave_of(bucket.largest)] += bucket.count;
+}
+
+void distribution_release(struct distribution *distribution)
+{
+	for (size_t i = 0; distribution->octaves && i < OCTAVES; i++)
+		free(distribution->octaves[i]);
+	free(distribution->octaves);
+	free(distribution->members.items);
+	*distribution = (struct distribution){ 0 };
+}

@@ -1,0 +1,295 @@
+#include "account/stats/figures.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "cli/baseline.h"
+
+#define CLASS_ANY "-any"
+
+json_t *figures_new(void)
+{
+	return json_pack("{sssi}", "format", JSON_FORMAT, "version", JSON_VERSION);
+}
+
+json_t *figures_of_stage(struct distribution *stage, bool knowable)
+{
+	bool any = stage->count > 0;
+
+	return json_pack("{so so so so so so so so}", "count", value_of_count(stage->count),
+			 "total_ns", value_of_ns(any || knowable ? stage->total : UNKNOWN),
+			 "mean_ns", value_of_ns(any ? llround(distribution_mean(stage)) : UNKNOWN),
+			 "stddev_ns",
+			 value_of_ns(any ? llround(distribution_deviation(stage)) : UNKNOWN),
+			 "p50_ns", value_of_ns(any ? distribution_percentile(stage, 50) : UNKNOWN),
+			 "p95_ns", value_of_ns(any ? distribution_percentile(stage, 95) : UNKNOWN),
+			 "p99_ns", value_of_ns(any ? distribution_percentile(stage, 99) : UNKNOWN),
+			 "max_ns", value_of_ns(any ? stage->largest : UNKNOWN));
+}
+
+static bool can_tell(const struct device *device, enum stage stage)
+{
+	switch (stage) {
+	case STAGE_QUEUED:
+		return device_shows_submits(device) && device_has(device, EVENT_ADD);
+	case STAGE_RUNNABLE:
+		return device_shows_submits(device);
+	case STAGE_CTXSAVE:
+		return device->accuracy == ACCURACY_MEASURED;
+	case STAGE_LATENCY:
+		return device_has(device, EVENT_ADD);
+	case STAGE_WAIT:
+		return device_has(device, EVENT_WAIT_BEGIN) && device_has(device, EVENT_WAIT_END);
+	default:
+		return device->accuracy != ACCURACY_UPPER_BOUND || device_has(device, EVENT_ADD);
+	}
+}
+
+static void add_counts(json_t *figures, const struct engine_totals *totals,
+		       const struct device *device, double duration_ns)
+{
+	bool measured = device->accuracy == ACCURACY_MEASURED;
+
+	values_set(figures, "requests", value_of_count(totals->requests));
+	values_set(figures, "requests_per_s",
+		   duration_ns > 0
+			   ? value_of_real((double)totals->requests * NS_PER_S / duration_ns)
+			   : json_null());
+	values_set(figures, "unfinished", value_of_count(totals->unfinished));
+	values_set(figures, "partial", value_of_count(totals->partial));
+	values_set(figures, "merged", value_if(measured, value_of_count(totals->merged)));
+	values_set(figures, "preemptions", value_if(measured, value_of_count(totals->preemptions)));
+	values_set(figures, "prompt_end_pct",
+		   value_if(device->accuracy == ACCURACY_UPPER_BOUND,
+			    value_of_share((double)totals->prompt_ends, (double)totals->requests)));
+}
+
+static void add_times(json_t *figures, const struct engine_totals *totals,
+		      const struct device *device, double duration_ns)
+{
+	double idle_ns = duration_ns - (double)totals->state_ns[STATE_BUSY];
+	double ready_ns = (double)totals->state_ns[STATE_IDLE_RUNNABLE],
+	       blocked_ns = (double)totals->state_ns[STATE_IDLE_BLOCKED];
+	bool executes = can_tell(device, STAGE_EXECUTE),
+	     runnable = can_tell(device, STAGE_RUNNABLE), queued = can_tell(device, STAGE_QUEUED);
+
+	values_set(figures, "busy_ns", value_if(executes, value_of_ns(totals->selected_busy_ns)));
+	values_set(
+		figures, "busy_pct",
+		value_if(executes, value_of_share((double)totals->selected_busy_ns, duration_ns)));
+	values_set(figures, "idle_pct", value_if(executes, value_of_share(idle_ns, duration_ns)));
+	values_set(figures, "idle_runnable_pct",
+		   value_if(runnable, value_of_share(ready_ns, duration_ns)));
+	values_set(figures, "idle_blocked_pct",
+		   value_if(queued, value_of_share(blocked_ns, duration_ns)));
+	values_set(figures, "idle_empty_pct",
+		   value_if(device_has(device, EVENT_ADD),
+			    value_of_share(idle_ns - ready_ns - blocked_ns, duration_ns)));
+	values_set(figures, "runnable_pct",
+		   value_if(runnable, value_of_share(totals->runnable_ns, duration_ns)));
+	values_set(figures, "queued_pct",
+		   value_if(queued, value_of_share(totals->queued_ns, duration_ns)));
+	values_set(figures, "wait_pct",
+		   value_if(can_tell(device, STAGE_WAIT),
+			    value_of_share(totals->wait_ns, duration_ns)));
+}
+
+static json_t *of_engine(struct engine_totals *totals, const struct device *device,
+			 double duration_ns)
+{
+	json_t *figures = json_pack("{ss}", "accuracy", accuracy_names[device->accuracy]);
+
+	add_counts(figures, totals, device, duration_ns);
+	add_times(figures, totals, device, duration_ns);
+	/* Where requests finished but none gave a stage, its total is not 0 but unknown. */
+	for (enum stage stage = 0; stage < STAGE_COUNT; stage++)
+		values_set(figures, stage_names[stage],
+			   figures_of_stage(&totals->stages[stage],
+					    can_tell(device, stage) &&
+						    (stage == STAGE_WAIT || !totals->requests)));
+	return figures;
+}
+
+/* An engine that the trace never names is taken to be on the device that its name gives, or the
+ * first. */
+static const struct device *device_for(const struct engines *engines, const char *name)
+{
+	const struct device *first = NULL;
+
+	for (size_t i = 0; i < engines->count; i++) {
+		const struct engine *engine = &engines->all[i];
+
+		if (!engine->used)
+			continue;
+		if (!strncmp(name, engine->full_name, strlen(engine->info->device->name) + 1))
+			return engine->device;
+		first = first ? first : engine->device;
+	}
+	return first;
+}
+
+static void add_expected(json_t *figures, const struct account *account, const char *name,
+			 double duration_ns)
+{
+	const struct device *device = device_for(&account->engines, name);
+	struct pattern *pattern = account->selection->engine;
+	struct engine_totals nothing = { 0 };
+
+	for (size_t i = 0; i < account->engines.count; i++)
+		if (account->engines.all[i].used &&
+		    engine_is_called(&account->engines.all[i], name))
+			return;
+	if (device && (!pattern || pattern_match(pattern, span_of(name))))
+		values_set(figures, name, of_engine(&nothing, device, duration_ns));
+}
+
+static json_t *of_engines(const struct account *account, struct totals *totals, double duration_ns)
+{
+	const struct names *expected = &account->selection->expected_engines;
+	json_t *figures = json_object();
+
+	for (size_t i = 0; i < account->engines.count; i++) {
+		const struct engine *engine = &account->engines.all[i];
+
+		/* An interval may be settled while the engine's first slice is still open. */
+		if (engine->listed ||
+		    (engine->selected && totals_of(totals, engine)->state_ns[STATE_BUSY]))
+			values_set(
+				figures, engine->name,
+				of_engine(totals_of(totals, engine), engine->device, duration_ns));
+	}
+	for (size_t i = 0; i < expected->count; i++)
+		add_expected(figures, account, expected->items[i], duration_ns);
+	return values_sorted_by_key(figures);
+}
+
+/* "vcs" of vcs1, vcs-any or vcs0-gt2; "gfx" of gfx_0.0.0. */
+static char *class_of(const char *engine)
+{
+	const char *suffix =
+		strstr(engine, CLASS_ANY) ? strstr(engine, CLASS_ANY) : strstr(engine, "-gt");
+	size_t length = suffix ? (size_t)(suffix - engine) : strlen(engine);
+
+	while (length && strchr("0123456789._", engine[length - 1]))
+		length--;
+	return memory_copy_text(engine,
+				length && engine[length - 1] != '/' ? length : strlen(engine));
+}
+
+/* A virtual engine's work ran on the class's real engines, so it adds to their load but not to
+ * their number. */
+static json_t *of_classes(json_t *engines)
+{
+	json_t *classes = json_object(), *value;
+	const char *name;
+
+	json_object_foreach(engines, name, value) {
+		char *class_name = class_of(name);
+		const json_t *sums = json_object_get(classes, class_name);
+		double count =
+			(sums ? values_number(sums, "engines") : 0) + !strstr(name, CLASS_ANY);
+		double busy_pct = (sums ? values_number(sums, "busy_pct") : 0) +
+				  values_number(value, "busy_pct");
+
+		values_set(classes, class_name,
+			   json_pack("{siso}", "engines", (int)count, "busy_pct",
+				     value_of_real(busy_pct)));
+		free(class_name);
+	}
+	json_object_foreach(classes, name, value) {
+		double count = fmax(values_number(value, "engines"), 1),
+		       mean = values_number(value, "busy_pct") / count;
+
+		values_set(value, "engines", json_integer((int)count));
+		values_set(value, "busy_pct", value_of_real(mean > 100 ? 100 : mean));
+	}
+	return classes;
+}
+
+json_t *figures_of_mean_frequency(const struct totals *totals)
+{
+	return totals->gpu.clocked_ns
+		       ? value_of_real(totals->gpu.mhz_ns / (double)totals->gpu.clocked_ns)
+		       : json_null();
+}
+
+static json_t *of_gpu(const struct totals *totals, json_t *engines, double duration_ns)
+{
+	const char *name;
+	json_t *engine;
+	bool known = true;
+
+	json_object_foreach(engines, name, engine)
+		known &= !json_is_null(json_object_get(engine, "busy_ns"));
+	return json_pack(
+		"{so so so so}", "busy_ns",
+		value_if(known, value_of_ns(totals->gpu.selected.busy_ns)), "busy_pct",
+		value_if(known, value_of_share((double)totals->gpu.selected.busy_ns, duration_ns)),
+		"idle_pct",
+		value_if(known, value_of_share(duration_ns - (double)totals->gpu.all.busy_ns,
+					       duration_ns)),
+		"mean_busy_mhz", figures_of_mean_frequency(totals));
+}
+
+void figures_add_engines(json_t *figures, const struct account *account, struct totals *totals,
+			 int64_t start_ns, int64_t end_ns)
+{
+	double duration_ns = (double)(end_ns - start_ns);
+	json_t *engines = of_engines(account, totals, duration_ns);
+
+	values_set(figures, "window",
+		   json_pack("{sososo}", "start_ns", value_of_ns(start_ns), "end_ns",
+			     value_of_ns(end_ns), "duration_ns", value_of_ns(end_ns - start_ns)));
+	values_set(figures, "gpu", of_gpu(totals, engines, duration_ns));
+	values_set(figures, "engines", engines);
+	values_set(figures, "classes", of_classes(engines));
+}
+
+void figures_add_input(json_t *figures, const struct trace *trace, const struct account *account)
+{
+	json_t *counts = json_object();
+
+	for (size_t i = 0; i < trace->counts.count; i++)
+		if (trace->counts.items[i]->count)
+			values_set(counts, trace->counts.items[i]->name,
+				   value_of_count(trace->counts.items[i]->count));
+	values_set(figures, "input",
+		   json_pack("{so so so so so so sb}", "events",
+			     value_of_count(trace_events(trace)), "event_counts",
+			     values_sorted_by_key(counts), "malformed_lines",
+			     value_of_count(trace->malformed_lines), "lost_events",
+			     value_of_count(trace->lost_events), "suspected_loss",
+			     account ? value_of_count(account->loss.suspected) : json_null(),
+			     "out_of_order",
+			     account ? value_of_count(account->horizon.too_late) : json_null(),
+			     "damaged",
+			     account ? loss_is_damaging(account)
+				     : trace->malformed_lines || trace->lost_events));
+}
+
+void figures_add_clients(json_t *figures, const struct account *account)
+{
+	json_t *rows = values_set(figures, "clients", json_array());
+
+	for (size_t i = 0; i < account->clients.count; i++) {
+		const struct client *client = account->clients.items[i];
+		const struct task *task = client->task;
+		bool known = can_tell(client->engine->device, STAGE_EXECUTE);
+
+		if (!client->selected || !client->engine->listed ||
+		    !(client->requests || client->busy_ns))
+			continue;
+		values_append(
+			rows,
+			json_pack("{so so so ss so so so}", "comm", value_of_text(task_comm(task)),
+				  "tid", value_of_tid(task), "pid",
+				  task && task->pid >= 0 ? json_integer(task->pid) : json_null(),
+				  "engine", client->engine->name, "requests",
+				  value_of_count(client->requests), "busy_ns",
+				  value_if(known, value_of_ns(client->busy_ns)), "busy_pct",
+				  value_if(known, value_of_share((double)client->busy_ns,
+								 (double)window_duration(
+									 &account->window)))));
+	}
+	values_rank(rows, "busy_ns");
+}

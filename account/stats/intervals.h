@@ -1,0 +1,22 @@
+/* --interval: the engines' figures for each stretch of the window, as soon as it is settled. */
+#ifndef ACCOUNT_STATS_INTERVALS_H
+#define ACCOUNT_STATS_INTERVALS_H
+
+#include "account/stats/figures.h"
+
+struct intervals;
+
+/* `figures` is lent for the call only. */
+typedef void interval_fn(const json_t *figures, void *data);
+
+/* Follows the account from now on. */
+struct intervals *intervals_new(struct account *account, int64_t length_ns, interval_fn *settled,
+				void *data);
+
+/* Gives the rest, once the account is finished. */
+void intervals_finish(struct intervals *intervals);
+
+/* Accepts NULL. */
+void intervals_free(struct intervals *intervals);
+
+#endif

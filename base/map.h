@@ -1,0 +1,53 @@
+/* A hash table from a pair of integers to a pointer. Zero it to start. */
+#ifndef BASE_MAP_H
+#define BASE_MAP_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+struct map_entry {
+	uint64_t a, b;
+	void *value; /* NULL in a free entry */
+};
+
+struct map {
+	struct map_entry *entries;
+	size_t capacity, count;
+	uint32_t shift; /* leaves as many of a hash's top bits as the capacity needs */
+};
+
+static inline size_t map_home(const struct map *map, uint64_t a, uint64_t b)
+{
+	return (size_t)((a * 0x9e3779b97f4a7c15U + b * 0xc2b2ae3d27d4eb4fU) >> map->shift);
+}
+
+/* The key's entry, or the free one where it would go. The map must have a capacity. */
+static inline struct map_entry *map_probe(const struct map *map, uint64_t a, uint64_t b)
+{
+	for (size_t i = map_home(map, a, b);; i = (i + 1) & (map->capacity - 1)) {
+		struct map_entry *entry = &map->entries[i];
+
+		if ((entry->a == a && entry->b == b) || !entry->value)
+			return entry;
+	}
+}
+
+static inline void *map_get(const struct map *map, uint64_t a, uint64_t b)
+{
+	return map->count ? map_probe(map, a, b)->value : NULL;
+}
+
+/* Returns the value that `value` replaces, or NULL. */
+void *map_put(struct map *map, uint64_t a, uint64_t b, void *value);
+void map_remove(struct map *map, uint64_t a, uint64_t b);
+
+/* The key's value, made as `size` zeroed bytes if it is new. */
+void *map_obtain(struct map *map, uint64_t a, uint64_t b, size_t size);
+
+/* Walks the values in no set order. Start with `*position` at 0; NULL ends the walk. */
+void *map_next(const struct map *map, size_t *position);
+
+/* Empties the map, passing each value to `release` unless that is NULL. */
+void map_release(struct map *map, void (*release)(void *value));
+
+#endif

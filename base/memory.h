@@ -1,0 +1,64 @@
+/* Allocation that never returns NULL: running out calls the thread's handler instead. */
+#ifndef BASE_MEMORY_H
+#define BASE_MEMORY_H
+
+#include <stdarg.h>
+#include <stddef.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
+
+/* `handler` must not return. Without one, running out aborts. */
+void memory_set_handler(void (*handler)(void *data), void *data);
+_Noreturn void memory_exhausted(void);
+
+/* Passes on what a library allocated, unless it is NULL. */
+void *memory_check(void *block) __attribute__((returns_nonnull));
+
+/* The caller frees each of these with free(). */
+void *memory_alloc(size_t size) __attribute__((returns_nonnull));
+void *memory_zeroed(size_t size) __attribute__((returns_nonnull));
+void *memory_large(size_t size)
+	__attribute__((returns_nonnull)); /* in huge pages, if there are any */
+char *memory_copy_text(const char *text, size_t length) __attribute__((returns_nonnull));
+char *memory_printf(const char *format, ...) PRINTF_LIKE(1, 2);
+char *memory_vprintf(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
+
+/* Makes room for `needed` items. The new room is not cleared, so that it costs no pages. */
+void *memory_grow(void *items, size_t *capacity, size_t needed, size_t item_size)
+	__attribute__((returns_nonnull));
+
+/* A growing array. Zero it to start, and free `items` to end. */
+#define ARRAY(type)                     \
+	struct {                        \
+		type *items;            \
+		size_t count, capacity; \
+	}
+
+#define ARRAY_RESERVE(array, needed)                                                              \
+	((needed) > (array).capacity || !(array).items                                            \
+		 ? (void)((array).items = memory_grow((array).items, &(array).capacity, (needed), \
+						      sizeof((array).items[0])))                  \
+		 : (void)0)
+
+/* The place of a new last item, to be assigned. */
+#define ARRAY_PUSH(array) \
+	(*(ARRAY_RESERVE(array, (array).count + 1), &(array).items[(array).count++]))
+
+/* Lengthens the array with zeroed items until it has item `index`, and gives that item's address.
+ */
+#define ARRAY_AT(array, index)                                                                     \
+	((index) < (array).count ? (void)0                                                         \
+				 : (ARRAY_RESERVE(array, (size_t)(index) + 1),                     \
+				    memory_extend((array).items, &(array).count,                   \
+						  (size_t)(index) + 1, sizeof((array).items[0]))), \
+	 &(array).items[index])
+
+/* Forgets the first `number` items. */
+#define ARRAY_DROP(array, number) \
+	memory_drop((array).items, &(array).count, (number), sizeof((array).items[0]))
+
+void memory_extend(void *items, size_t *count, size_t new_count, size_t item_size);
+void memory_drop(void *items, size_t *count, size_t number, size_t item_size);
+
+#endif

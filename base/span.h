@@ -1,0 +1,65 @@
+/* Borrowed bytes with a length, and the numbers and text in them. */
+#ifndef BASE_SPAN_H
+#define BASE_SPAN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+struct span {
+	const char *at;
+	size_t length;
+};
+
+static inline struct span span_of(const char *text)
+{
+	return (struct span){ text, strlen(text) };
+}
+
+static inline struct span span_between(const char *start, const char *end)
+{
+	return (struct span){ start, (size_t)(end - start) };
+}
+
+static inline const char *span_end(struct span span)
+{
+	return span.at + span.length;
+}
+
+static inline struct span span_after(struct span span, size_t skipped)
+{
+	return (struct span){ span.at + skipped, span.length - skipped };
+}
+
+/* Unlike those of ctype.h, these are the same in every locale. */
+static inline bool is_digit(char c)
+{
+	return c >= '0' && c <= '9';
+}
+
+static inline bool is_blank(char c)
+{
+	return c == ' ' || c == '\t' || c == '\r';
+}
+
+bool span_equals(struct span span, const char *text);
+bool span_starts_with(struct span span, const char *text);
+bool span_ends_with(struct span span, const char *text);
+struct span span_trim(struct span span);
+
+/* Takes from `rest` what precedes `separator`, and the separator too. */
+struct span span_take(struct span *rest, char separator);
+
+uint64_t span_hash(struct span span);
+
+/* Whole spans only. A leading 0x means base 16, whatever `base` is. */
+bool span_to_number(struct span span, uint32_t base, uint64_t *number);
+
+/* A copy that is valid UTF-8, with U+FFFD for each byte that is not. The caller frees it. */
+char *span_to_utf8(struct span span);
+
+/* The length of the UTF-8 character at the start, which it decodes; 0 if there is none. */
+size_t span_decode_utf8(struct span span, uint32_t *character);
+
+#endif

@@ -1,0 +1,19 @@
+/* A message that is built piece by piece. Zero it to start; what does not fit is cut off. */
+#ifndef BASE_STRBUF_H
+#define BASE_STRBUF_H
+
+#include "base/memory.h"
+
+struct strbuf {
+	char text[1024];
+	size_t length;
+};
+
+void strbuf_addf(struct strbuf *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Adds an item, after `separator` unless it is the first. A list that grows too long ends in "...".
+ */
+void strbuf_list(struct strbuf *buffer, const char *separator, const char *format, ...)
+	PRINTF_LIKE(3, 4);
+
+#endif

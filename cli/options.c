@@ -1,0 +1,278 @@
+#include "cli/options.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/nearest.h"
+#include "base/units.h"
+#include "cli/conflicts.h"
+#include "cli/values.h"
+
+#define FIELD(member) offsetof(struct options, member)
+
+const struct option_spec option_specs[] = {
+	{ .help = "Selection" },
+	{ "from", 0, "T", "start at T: seconds as in the trace, +1.5s, or mark:REGEX", value_moment,
+	  FIELD(selection.from) },
+	{ "to", 0, "T", "end at T", value_moment, FIELD(selection.to) },
+	{ "engine", 0, "REGEX", "report only the engines that match", value_pattern,
+	  FIELD(selection.engine) },
+	{ "comm", 0, "REGEX", "report only the clients that match", value_pattern,
+	  FIELD(selection.comm) },
+	{ "ignore-ring", 'i', "RING", "leave out a ring number, class:instance or engine",
+	  value_names, FIELD(selection.ignored_rings) },
+	{ "expect-engines", 0, "NAMES", "list these engines even if they were never used",
+	  value_names, FIELD(selection.expected_engines) },
+	{ .help = "Reports" },
+	{ "report", 0, "NAMES", "add reports, listed below, or all of them with 'all'", value_names,
+	  FIELD(reports) },
+	{ "top", 0, "N", "the length of ranked lists (10)", value_count, FIELD(top) },
+	{ "hotspot-width", 0, "DURATION", "the width of the hotspot (100ms)", value_duration,
+	  FIELD(hotspot_width_ns) },
+	{ "request", 0, "CTX/SEQNO", "tell one request's whole story", value_request,
+	  FIELD(request) },
+	{ "interval", 0, "DURATION", "print figures for each interval, as soon as they are settled",
+	  value_duration, FIELD(interval_ns) },
+	{ .help = "Gates" },
+	{ "gate", 0, "GATE", "fail unless it holds, as in 'rcs0.latency.p99_ns <= 4ms'", value_gate,
+	  FIELD(gates) },
+	{ "warn", 0, "GATE", "report a gate without changing the exit status", value_warning_gate,
+	  FIELD(gates) },
+	{ "gates", 0, "FILE", "read gates from a file, one a line", value_gate_file, FIELD(gates) },
+	{ "baseline", 0, "FILE", "compare with a run that --json wrote; repeat for more runs",
+	  value_paths, FIELD(baselines) },
+	{ "current", 0, "FILE", "judge a run that --json wrote, and read no trace; repeatable",
+	  value_paths, FIELD(currents) },
+	{ "allow-damaged", 0, NULL, "judge gates on a damaged trace too", value_flag,
+	  FIELD(allow_damaged) },
+	{ .help = "Timelines" },
+	{ "max-items", 'm', "N", "draw at most N boxes", value_count, FIELD(max_items) },
+	{ "max-requests", 0, "N", "draw at most N requests", value_count, FIELD(max_requests) },
+	{ "zoom-width-ms", 'z', "MS", "the width of the page's first view (32)", value_milliseconds,
+	  FIELD(zoom_width_ns) },
+	{ "skip-box", 'x', "KIND", "leave out queue, ready, execute, ctxsave, wait or freq boxes",
+	  value_boxes, FIELD(skipped_boxes) },
+	{ "colour-contexts", 'c', NULL, "colour execution by context", value_flag,
+	  FIELD(colour_contexts) },
+	{ "gpu-timeline", 0, NULL, "add a row for the whole GPU", value_flag, FIELD(gpu_timeline) },
+	{ .help = "With --classic" },
+	{ "split-requests", 's', NULL, "use our figures, which split coalesced requests",
+	  value_flag, FIELD(split_requests) },
+	{ "avg-delay-stats", 0, NULL, "add the mean queued, runnable and ctxsave times", value_flag,
+	  FIELD(delay_stats) },
+	{ .help = "Recording" },
+	{ "trace", 0, "COMMAND...", "record the rest of the command line with perf", NULL, 0 },
+	{ "keep", 0, "FILE", "keep the recording", value_path, FIELD(keep) },
+	{ "events", 0, NULL, "show what this kernel can trace, and how to record it", NULL,
+	  ACTION_LIST_EVENTS },
+	{ "tracefs", 0, "DIR", "where tracefs is mounted", value_path, FIELD(tracefs) },
+	{ .help = "Other" },
+	{ "help", 'h', NULL, "show this help", NULL, ACTION_HELP },
+	{ "version", 0, NULL, "show the version", NULL, ACTION_VERSION },
+	{ 0 },
+};
+
+struct parser {
+	struct options *options;
+	char *const *next;
+	const struct output_flag *const *flags;
+	struct error *error;
+};
+
+static const struct option_spec *find_option(struct span name, char letter)
+{
+	for (const struct option_spec *spec = option_specs; spec->help; spec++)
+		if (spec->name && (letter ? spec->letter == letter : span_equals(name, spec->name)))
+			return spec;
+	return NULL;
+}
+
+static bool reject_unknown(const struct parser *parser, struct span name)
+{
+	struct nearest nearest;
+
+	nearest_start(&nearest, name);
+	for (const struct option_spec *spec = option_specs; spec->help; spec++)
+		if (spec->name)
+			nearest_offer(&nearest, spec->name);
+	for (const struct output_flag *const *flag = parser->flags; *flag; flag++)
+		nearest_offer(&nearest, (*flag)->name);
+	return error_trouble(
+		parser->error,
+		"unknown option --%.*s\nhint: the nearest is --%s; --help lists them all",
+		(int)name.length, name.at, nearest.word);
+}
+
+static bool take_command(struct parser *parser, const char *attached)
+{
+	if (*parser->next && !strcmp(*parser->next, "--"))
+		parser->next++;
+	if (attached || !*parser->next)
+		return error_trouble(
+			parser->error,
+			"--trace needs a command after it\nhint: trace2stats [OPTION...] --trace COMMAND [ARGUMENT...]");
+	parser->options->command = parser->next;
+	while (*parser->next)
+		parser->next++;
+	return true;
+}
+
+/* `value` is what was attached to the option, or NULL. */
+static bool apply(struct parser *parser, const struct option_spec *spec, const char *value)
+{
+	if (value && !spec->argument)
+		return error_trouble(parser->error, "--%s takes no value", spec->name);
+	if (!spec->read && spec->argument)
+		return take_command(parser, value);
+	if (!spec->read) {
+		parser->options->action = (enum action)spec->offset;
+		return true;
+	}
+	if (spec->argument && !value && !*parser->next)
+		return error_trouble(parser->error, "--%s needs a value: --%s %s", spec->name,
+				     spec->name, spec->argument);
+	if (spec->argument && !value)
+		value = *parser->next++;
+	return spec->read((char *)parser->options + spec->offset, value, parser->error) ||
+	       error_prefix(parser->error, "--%s", spec->name);
+}
+
+static bool is_operand(const char *argument)
+{
+	return argument && (argument[0] != '-' || !argument[1]);
+}
+
+static bool looks_like_output_file(const struct parser *parser, const struct output_flag *flag)
+{
+	const char *word = *parser->next;
+
+	return is_operand(word) && strcmp(word, "-") != 0 &&
+	       (span_ends_with(span_of(word), flag->extension) || parser->options->input ||
+		is_operand(parser->next[1]));
+}
+
+static bool add_output(struct parser *parser, const struct output_flag *flag, const char *path)
+{
+	struct options *options = parser->options;
+
+	if (!path && looks_like_output_file(parser, flag))
+		return error_trouble(
+			parser->error,
+			"'%s' after --%s would be read as the trace\nhint: to write to it, use --%s=%s",
+			*parser->next, flag->name, flag->name, *parser->next);
+	if (path && !strcmp(path, "-"))
+		path = NULL;
+	if (path ? !*path : flag->needs_file)
+		return error_trouble(parser->error, "--%s needs a file\nhint: --%s=FILE",
+				     flag->name, flag->name);
+	for (size_t i = 0; !path && i < options->outputs.count; i++)
+		if (!options->outputs.items[i].path)
+			return error_trouble(
+				parser->error,
+				"--%s and --%s cannot both go to standard output\nhint: give one a file, as in --%s=FILE",
+				options->outputs.items[i].flag->name, flag->name, flag->name);
+	ARRAY_PUSH(options->outputs) = (struct output_choice){ flag, path };
+	/* A file that does not exist cannot be the trace either. */
+	if (!path && is_operand(*parser->next) && strcmp(*parser->next, "-") != 0 &&
+	    access(*parser->next, F_OK))
+		return error_trouble(
+			parser->error,
+			"cannot open %s: %s\nhint: if it is meant as the output, use --%s=%s",
+			*parser->next, strerror(errno), flag->name, *parser->next);
+	return true;
+}
+
+static bool read_long(struct parser *parser, const char *text)
+{
+	struct span name = { text, strcspn(text, "=") };
+	const char *value = text[name.length] ? span_end(name) + 1 : NULL;
+	const struct option_spec *spec = find_option(name, 0);
+
+	for (const struct output_flag *const *flag = parser->flags; *flag; flag++)
+		if (span_equals(name, (*flag)->name))
+			return add_output(parser, *flag, value);
+	return spec ? apply(parser, spec, value) : reject_unknown(parser, name);
+}
+
+static bool read_letters(struct parser *parser, const char *letters)
+{
+	for (; *letters; letters++) {
+		const struct option_spec *spec = find_option(span_of(""), *letters);
+
+		if (!spec)
+			return error_trouble(parser->error,
+					     "unknown option -%s\nhint: --help lists the options",
+					     letters);
+		if (spec->argument)
+			return apply(parser, spec, letters[1] ? letters + 1 : NULL);
+		apply(parser, spec, NULL);
+	}
+	return true;
+}
+
+static bool take_input(struct parser *parser, const char *path)
+{
+	if (parser->options->input)
+		return error_trouble(
+			parser->error,
+			"two inputs, '%s' and '%s'\nhint: give one trace; an output's file follows an =, and a gate needs quotes",
+			parser->options->input, path);
+	parser->options->input = path;
+	return true;
+}
+
+bool options_parse(struct options *options, char *const *argv,
+		   const struct output_flag *const *flags, struct error *error)
+{
+	struct parser parser = { options, *argv ? argv + 1 : argv, flags, error };
+	bool operands_only = false, good = true;
+
+	*options = (struct options){ .top = 10,
+				     .hotspot_width_ns = 100 * NS_PER_MS,
+				     .zoom_width_ns = 32 * NS_PER_MS };
+	while (good && *parser.next) {
+		const char *word = *parser.next++;
+
+		if (operands_only || is_operand(word))
+			good = take_input(&parser, word);
+		else if (!strcmp(word, "--"))
+			operands_only = true;
+		else
+			good = word[1] == '-' ? read_long(&parser, word + 2)
+					      : read_letters(&parser, word + 1);
+	}
+	return good && (options->action != ACTION_ANALYSE || conflicts_check(options, error));
+}
+
+bool options_want_marks(const struct options *options)
+{
+	for (size_t i = 0; i < options->outputs.count; i++)
+		if (options->outputs.items[i].flag->shows_marks)
+			return true;
+	return options->selection.from.mark || options->selection.to.mark;
+}
+
+static void release_names(struct names *names)
+{
+	for (size_t i = 0; i < names->count; i++)
+		free(names->items[i]);
+	free(names->items);
+}
+
+void options_release(struct options *options)
+{
+	struct selection *selection = &options->selection;
+
+	pattern_free(selection->from.mark);
+	pattern_free(selection->to.mark);
+	pattern_free(selection->engine);
+	pattern_free(selection->comm);
+	release_names(&selection->ignored_rings);
+	release_names(&selection->expected_engines);
+	release_names(&options->reports);
+	release_names(&options->baselines);
+	release_names(&options->currents);
+	gates_release(&options->gates);
+	free(options->outputs.items);
+}

@@ -1,0 +1,86 @@
+/* The command line. */
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include "account/compare/gate.h"
+#include "account/selection.h"
+
+enum action {
+	ACTION_ANALYSE,
+	ACTION_HELP,
+	ACTION_VERSION,
+	ACTION_LIST_EVENTS,
+};
+
+enum box {
+	BOX_QUEUE,
+	BOX_READY,
+	BOX_EXECUTE,
+	BOX_CTXSAVE,
+	BOX_WAIT,
+	BOX_FREQ,
+	BOX_COUNT,
+};
+
+extern const char *const box_names[BOX_COUNT];
+
+/* What the command line needs to know of an output. */
+struct output_flag {
+	const char *name, *extension, *help;
+	bool needs_file, needs_trace, shows_marks;
+};
+
+struct output_choice {
+	const struct output_flag *flag;
+	const char *path; /* NULL for standard output */
+};
+
+struct options {
+	enum action action;
+	const char *input; /* NULL if none was named */
+	ARRAY(struct output_choice) outputs;
+	struct selection selection;
+
+	struct names reports;
+	uint64_t top;
+	int64_t hotspot_width_ns, interval_ns;
+	struct request_name {
+		bool wanted;
+		uint64_t ctx;
+		uint32_t seqno;
+	} request;
+
+	bool split_requests, delay_stats;
+	uint64_t max_items, max_requests; /* 0 for no cap */
+	int64_t zoom_width_ns;
+	uint32_t skipped_boxes; /* a bit for each enum box */
+	bool colour_contexts, gpu_timeline;
+
+	struct gates gates;
+	struct names baselines, currents;
+	bool allow_damaged;
+
+	char *const *command; /* to record; ends with NULL */
+	const char *keep, *tracefs;
+};
+
+/* A row without a name is a heading of the help. The table ends with a row without help. */
+struct option_spec {
+	const char *name;
+	char letter;
+	const char *argument; /* as the help shows it; NULL if there is none */
+	const char *help;
+	bool (*read)(void *field, const char *value, struct error *error);
+	size_t offset; /* of the field to fill; without `read`, an action */
+};
+
+extern const struct option_spec option_specs[];
+
+/* `flags` ends with NULL. Release the options even if this fails. They point into `argv`. */
+bool options_parse(struct options *options, char *const *argv,
+		   const struct output_flag *const *flags, struct error *error);
+
+bool options_want_marks(const struct options *options);
+void options_release(struct options *options);
+
+#endif

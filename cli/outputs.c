@@ -1,0 +1,193 @@
+#include "cli/outputs.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+/* A flag is the first member of its format. */
+const struct output_flag *const output_flags[] = {
+	&json_output.flag,
+	&classic_output.flag,
+	&html_output.flag,
+	&json_timeline_output.flag,
+	&perfetto_output.flag,
+	&csv_output.flag,
+	&markdown_output.flag,
+	&junit_output.flag,
+	&benchstat_output.flag,
+	&rocpd_output.flag,
+	NULL,
+};
+
+static bool is_among(const char *path, char *const *others, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (files_are_same(path, others[i]))
+			return true;
+	return false;
+}
+
+static bool is_read(const struct options *options, const char *path)
+{
+	bool reads_trace = !options->command && !options->currents.count;
+
+	return (reads_trace && files_are_same(path, options->input ? options->input : "-")) ||
+	       is_among(path, options->baselines.items, options->baselines.count) ||
+	       is_among(path, options->currents.items, options->currents.count) ||
+	       is_among(path, (char *const *)options->gates.files.items,
+			options->gates.files.count);
+}
+
+static bool check_path(const struct options *options, const char *path, size_t earlier_outputs,
+		       struct error *error)
+{
+	const char *name = path ? path : "standard output";
+	bool taken = options->keep && path != options->keep && files_are_same(path, options->keep);
+
+	for (size_t i = 0; i < earlier_outputs; i++)
+		taken |= files_are_same(path, options->outputs.items[i].path);
+	if (is_read(options, path))
+		return error_trouble(
+			error,
+			"%s is an input of this run, and writing would destroy it\nhint: give the output another name",
+			name);
+	return !taken ||
+	       error_trouble(error, "two outputs would go to %s\nhint: give each a file of its own",
+			     name);
+}
+
+static bool open_one(struct outputs *outputs, const struct output_format *format, const char *path,
+		     const struct options *options)
+{
+	size_t earlier_outputs = outputs->count;
+	struct destination *destination = &outputs->all[outputs->count++];
+	struct output *output = &destination->output;
+
+	*output = (struct output){ .format = format, .options = options, .error = outputs->error };
+	destination->on_stdout = !path;
+	if (!check_path(options, path, earlier_outputs, outputs->error) ||
+	    !file_open(&destination->file, path, outputs->error))
+		return false;
+	output->stream = destination->file.stream;
+	output->temporary_path = destination->file.temporary;
+	output->on_terminal = isatty(destination->file.fd);
+	return true;
+}
+
+bool outputs_open(struct outputs *outputs, const struct options *options, struct error *error)
+{
+	bool stdout_taken = false;
+
+	*outputs = (struct outputs){ .all = memory_zeroed((options->outputs.count + 1) *
+							  sizeof(*outputs->all)),
+				     .error = error };
+	if (options->keep && !check_path(options, options->keep, 0, error))
+		return false;
+	for (size_t i = 0; i < options->outputs.count; i++) {
+		const struct output_choice *choice = &options->outputs.items[i];
+
+		if (!open_one(outputs, (const struct output_format *)choice->flag, choice->path,
+			      options))
+			return false;
+		stdout_taken |= !choice->path || !strcmp(choice->path, "/dev/stdout");
+	}
+	if (!stdout_taken && !open_one(outputs, &table_output, NULL, options))
+		return false;
+	for (struct destination *to = outputs->all; to < outputs->all + outputs->count; to++)
+		if (to->output.format->prepare && !to->output.format->prepare(&to->output))
+			return false;
+	return true;
+}
+
+bool outputs_include(const struct outputs *outputs, const struct output_format *format)
+{
+	for (size_t i = 0; i < outputs->count; i++)
+		if (outputs->all[i].output.format == format)
+			return true;
+	return false;
+}
+
+void outputs_follow(struct outputs *outputs, struct account *account)
+{
+	for (struct destination *to = outputs->all; to < outputs->all + outputs->count; to++) {
+		to->output.account = account;
+		account_observe(account, &to->output.format->observer, &to->output);
+	}
+}
+
+void outputs_write_interval(const json_t *figures, void *self)
+{
+	struct outputs *outputs = self;
+
+	for (struct destination *to = outputs->all; to < outputs->all + outputs->count; to++) {
+		if (to->output.format->interval) {
+			to->output.format->interval(&to->output, figures);
+			fflush(to->output.stream);
+		}
+	}
+}
+
+bool outputs_check(const struct outputs *outputs)
+{
+	for (size_t i = 0; i < outputs->count; i++)
+		if (!file_check(&outputs->all[i].file, outputs->error))
+			return false;
+	return true;
+}
+
+static bool write_some(struct outputs *outputs, const struct summary *summary, bool failure,
+		       bool on_stdout)
+{
+	struct destination *end = outputs->all + outputs->count;
+
+	for (struct destination *to = outputs->all; to < end; to++)
+		if (to->on_stdout == on_stdout && to->file.stream &&
+		    (!failure || to->output.format->tells_failure) &&
+		    !(to->output.format->write(&to->output, summary) &&
+		      file_flush(&to->file, outputs->error)))
+			return false;
+	for (struct destination *to = outputs->all; to < end; to++)
+		if (to->on_stdout == on_stdout && (!failure || to->output.format->tells_failure) &&
+		    !file_commit(&to->file, outputs->error))
+			return false;
+	return true;
+}
+
+/* Files come first, so that they are whole even if the reader of standard output leaves early. */
+bool outputs_write(struct outputs *outputs, const struct summary *summary, bool failure)
+{
+	return write_some(outputs, summary, failure, false) &&
+	       write_some(outputs, summary, failure, true);
+}
+
+bool outputs_stream_to_terminal(const struct outputs *outputs)
+{
+	for (size_t i = 0; i < outputs->count; i++) {
+		const struct output *output = &outputs->all[i].output;
+
+		if (output->on_terminal &&
+		    (output->options->interval_ns || output->format->observer.request))
+			return true;
+	}
+	return false;
+}
+
+bool outputs_show_gates(const struct outputs *outputs)
+{
+	for (size_t i = 0; i < outputs->count; i++)
+		if (outputs->all[i].output.on_terminal &&
+		    outputs->all[i].output.format->shows_gates)
+			return true;
+	return false;
+}
+
+void outputs_release(struct outputs *outputs)
+{
+	for (size_t i = 0; i < outputs->count; i++) {
+		struct output *output = &outputs->all[i].output;
+
+		if (output->format->release)
+			output->format->release(output);
+		file_release(&outputs->all[i].file);
+	}
+	free(outputs->all);
+}

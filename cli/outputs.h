@@ -1,0 +1,46 @@
+/* All the outputs of one run. */
+#ifndef CLI_OUTPUTS_H
+#define CLI_OUTPUTS_H
+
+#include "emit/file.h"
+#include "emit/format.h"
+
+struct destination {
+	struct output output;
+	struct file file;
+	bool on_stdout;
+};
+
+struct outputs {
+	struct destination *all;
+	size_t count;
+	struct error *error;
+};
+
+/* For the command line. It ends with NULL. */
+extern const struct output_flag *const output_flags[];
+
+/* Opens those that were asked for, and the table if nothing else goes to standard output. */
+bool outputs_open(struct outputs *outputs, const struct options *options, struct error *error);
+
+bool outputs_include(const struct outputs *outputs, const struct output_format *format);
+void outputs_follow(struct outputs *outputs, struct account *account);
+
+/* An interval_fn, for a struct outputs. */
+void outputs_write_interval(const json_t *figures, void *self);
+
+/* False if a write has failed so far. */
+bool outputs_check(const struct outputs *outputs);
+
+/* With `failure`, writes only the outputs that can tell of one. */
+bool outputs_write(struct outputs *outputs, const struct summary *summary, bool failure);
+
+/* Whether anything may reach a terminal while the trace is still being read. */
+bool outputs_stream_to_terminal(const struct outputs *outputs);
+
+/* Whether the gates' results have gone to a terminal already. */
+bool outputs_show_gates(const struct outputs *outputs);
+
+void outputs_release(struct outputs *outputs);
+
+#endif

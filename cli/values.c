@@ -1,0 +1,160 @@
+#include "cli/values.h"
+
+#include <strings.h>
+
+#include "base/units.h"
+#include "cli/options.h"
+
+const char *const box_names[BOX_COUNT] = { "queue", "ready", "execute", "ctxsave", "wait", "freq" };
+
+bool value_flag(void *field, const char *value, struct error *error)
+{
+	(void)value;
+	(void)error;
+	return *(bool *)field = true;
+}
+
+bool value_path(void *field, const char *value, struct error *error)
+{
+	*(const char **)field = value;
+	return *value || error_trouble(error, "the name is empty");
+}
+
+bool value_count(void *field, const char *value, struct error *error)
+{
+	uint64_t *count = field;
+
+	return (span_to_number(span_trim(span_of(value)), 10, count) && *count &&
+		*count <= INT32_MAX) ||
+	       error_trouble(error, "'%s' is not a whole number from 1 to %d", value, INT32_MAX);
+}
+
+/* A bare number counts in `bare_unit_ns`, unless that is 0. */
+static bool read_time(const char *value, int64_t bare_unit_ns, int64_t *ns, const char *examples,
+		      struct error *error)
+{
+	struct span text = span_trim(span_of(value));
+	struct span number = { text.at, strspn(text.at, "0123456789.") };
+	struct span unit = span_trim(span_after(text, number.length));
+	int64_t unit_ns = unit.length ? units_of_time(unit) : bare_unit_ns;
+
+	if (span_starts_with(unit, ","))
+		return error_trouble(
+			error, "'%s' has a decimal comma\nhint: write a point instead, as in 1.5",
+			value);
+	return (unit_ns && units_read_decimal(number, unit_ns, ns)) ||
+	       error_trouble(error, "'%s' is not a time\nhint: write it like %s", value, examples);
+}
+
+static bool read_length(const char *value, int64_t bare_unit_ns, int64_t *ns, struct error *error)
+{
+	return read_time(value, bare_unit_ns, ns, "250ms or 1.5s; the units are ns, us, ms and s",
+			 error) &&
+	       (*ns || error_trouble(error, "the duration must be more than 0"));
+}
+
+bool value_duration(void *field, const char *value, struct error *error)
+{
+	return read_length(value, 0, field, error);
+}
+
+bool value_milliseconds(void *field, const char *value, struct error *error)
+{
+	return read_length(value, NS_PER_MS, field, error);
+}
+
+bool value_pattern(void *field, const char *value, struct error *error)
+{
+	struct pattern **pattern = field;
+
+	if (*pattern)
+		return error_trouble(error, "it is given twice\nhint: join the patterns with |");
+	*pattern = pattern_from_user(value, error);
+	return *pattern != NULL;
+}
+
+bool value_moment(void *field, const char *value, struct error *error)
+{
+	struct moment *moment = field;
+
+	pattern_free(moment->mark);
+	*moment = (struct moment){ 0 };
+	if (span_starts_with(span_of(value), "mark:")) {
+		moment->kind = MOMENT_MARK;
+		return value_pattern(&moment->mark, value + strlen("mark:"), error);
+	}
+	moment->kind = *value == '+' ? MOMENT_RELATIVE : MOMENT_ABSOLUTE;
+	return read_time(value + (*value == '+'), NS_PER_S, &moment->ns,
+			 "512.25 as the trace prints it, +1.5s, or mark:REGEX", error);
+}
+
+bool value_request(void *field, const char *value, struct error *error)
+{
+	struct request_name *name = field;
+	struct span rest = span_of(value), ctx = span_take(&rest, '/');
+	uint64_t seqno;
+
+	if (!span_to_number(span_trim(ctx), 10, &name->ctx) ||
+	    !span_to_number(span_trim(rest), 10, &seqno) || seqno > UINT32_MAX)
+		return error_trouble(
+			error,
+			"'%s' is not CTX/SEQNO\nhint: write it like 994/12; --report=slowest lists some",
+			value);
+	name->seqno = (uint32_t)seqno;
+	return name->wanted = true;
+}
+
+bool value_boxes(void *field, const char *value, struct error *error)
+{
+	struct span rest = span_of(value);
+
+	do {
+		struct span name = span_trim(span_take(&rest, ','));
+		uint32_t box = 0;
+
+		while (box < BOX_COUNT && !span_equals(name, box_names[box]))
+			box++;
+		if (box == BOX_COUNT)
+			return error_trouble(
+				error,
+				"'%s' is no kind of box\nhint: the kinds are queue, ready, execute, ctxsave, wait and freq",
+				value);
+		*(uint32_t *)field |= 1U << box;
+	} while (rest.length);
+	return true;
+}
+
+bool value_paths(void *field, const char *value, struct error *error)
+{
+	ARRAY_PUSH(*(struct names *)field) = memory_printf("%s", value);
+	return *value || error_trouble(error, "the name is empty");
+}
+
+bool value_names(void *field, const char *value, struct error *error)
+{
+	struct span rest = span_of(value);
+
+	do {
+		struct span name = span_trim(span_take(&rest, ','));
+
+		if (!name.length)
+			return error_trouble(error, "'%s' has an empty name", value);
+		ARRAY_PUSH(*(struct names *)field) = span_to_utf8(name);
+	} while (rest.length);
+	return true;
+}
+
+bool value_gate(void *field, const char *value, struct error *error)
+{
+	return gates_add(field, span_of(value), false, error);
+}
+
+bool value_warning_gate(void *field, const char *value, struct error *error)
+{
+	return gates_add(field, span_of(value), true, error);
+}
+
+bool value_gate_file(void *field, const char *value, struct error *error)
+{
+	return gates_add_file(field, value, error);
+}

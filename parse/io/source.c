@@ -1,0 +1,238 @@
+#include "parse/io/source.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/scratch.h"
+#include "base/system.h"
+#include "base/units.h"
+#include "parse/io/mapping.h"
+#include "parse/io/unpack.h"
+
+/* Small enough to stay in the processor's cache between the kernel's copy and our scan. */
+#define READ_BYTES ((size_t)128 << 10)
+#define LAG_MS 50
+
+static size_t read_some(struct source *source, char *into, size_t room)
+{
+	for (;;) {
+		ssize_t length = read(source->fd, into, room);
+
+		if (length >= 0) {
+			source->bytes_read += (size_t)length;
+			return (size_t)length;
+		}
+		if (errno == EAGAIN)
+			poll(&(struct pollfd){ .fd = source->fd, .events = POLLIN }, 1, -1);
+		else if (errno != EINTR)
+			return error_trouble(source->error, "cannot read %s: %s", source->name,
+					     strerror(errno));
+	}
+}
+
+static size_t unpack_some(struct source *source, char *into, size_t room)
+{
+	for (;;) {
+		size_t length = unpack_take(source->unpacker, into, room, source->error);
+
+		if (length || source->error->status)
+			return length;
+		length = read_some(source, into, room);
+		if (!length) {
+			source->cut_short = !unpack_is_whole(source->unpacker);
+			return 0;
+		}
+		unpack_give(source->unpacker, (struct span){ into, length });
+	}
+}
+
+static void start_over(struct source *source, uint64_t offset)
+{
+	source->next = source->end = source->buffer + SOURCE_MARGIN;
+	*source->end = '\n';
+	source->end_offset = offset;
+	source->finished = false;
+}
+
+/* Moves the mapped stretch on, to start with the unread bytes. False if the rest must be read. */
+static bool map_more(struct source *source)
+{
+	uint64_t offset = source_offset(source), size = source_size(source);
+	size_t length = size - offset < SOURCE_CAPACITY ? (size_t)(size - offset) : SOURCE_CAPACITY;
+
+	source->finished = size <= source->end_offset;
+	if (source->finished)
+		return true;
+
+	char *start = mapping_move(source->mapping, source->fd,
+				   (uint64_t)source->file_start + offset, length);
+
+	if (!start) {
+		mapping_free(source->mapping);
+		source->mapping = NULL;
+		source_seek(source, offset);
+		return false;
+	}
+	source->next = start;
+	source->end = start + length;
+	source->bytes_read = source->end_offset = offset + length;
+	*source->end = '\n';
+	return true;
+}
+
+bool source_refill(struct source *source)
+{
+	if (source->finished || source_unread(source).length == SOURCE_CAPACITY)
+		return false;
+	if (source->mapping && map_more(source))
+		return !source->finished;
+
+	size_t unread = source_unread(source).length, room = SOURCE_CAPACITY - unread;
+	source->next = memmove(source->buffer + SOURCE_MARGIN, source->next, unread);
+	source->end = source->next + unread;
+	room = room < READ_BYTES ? room : READ_BYTES;
+
+	size_t length = source->unpacker ? unpack_some(source, source->end, room)
+					 : read_some(source, source->end, room);
+
+	source->end += length;
+	source->end_offset += length;
+	*source->end = '\n';
+	source->finished = !length;
+	return length > 0;
+}
+
+bool source_need(struct source *source, size_t length)
+{
+	while (source_unread(source).length < length)
+		if (!source_refill(source))
+			return false;
+	return true;
+}
+
+bool source_skip(struct source *source, uint64_t length)
+{
+	while (source_unread(source).length < length) {
+		length -= source_unread(source).length;
+		source->next = source->end;
+		if (!source_refill(source))
+			return false;
+	}
+	source->next += length;
+	return true;
+}
+
+void source_init(struct source *source, int fd, const char *name, struct error *error)
+{
+	const size_t magic_bytes = 4;
+	struct stat status;
+
+	*source = (struct source){ .fd = fd, .name = name, .error = error };
+	source->regular = !fstat(fd, &status) && S_ISREG(status.st_mode) &&
+			  status.st_size; /* not tracefs's files */
+	source->file_start = source->regular ? lseek(fd, 0, SEEK_CUR) : 0;
+	source->buffer = memory_zeroed(SOURCE_CAPACITY + (size_t)2 * SOURCE_MARGIN);
+	start_over(source, 0);
+	source_need(source, magic_bytes);
+
+	enum packing packing = unpack_detect(source_unread(source));
+
+	if (packing == PACKING_NONE) {
+		source->mapping = source_size(source) > SOURCE_CAPACITY ? mapping_new() : NULL;
+		return;
+	}
+	source->unpacker = unpack_new(packing);
+	unpack_give(source->unpacker, source_unread(source));
+	start_over(source, 0);
+}
+
+bool source_lags(struct source *source)
+{
+	if (source->regular || source->finished)
+		return false;
+	/* Having said so once, let the read block rather than say it for ever. */
+	if (source->waited_ns == UNKNOWN) {
+		source->waited_ns = 0;
+		return false;
+	}
+
+	int64_t start_ns = system_clock_ns();
+
+	poll(&(struct pollfd){ .fd = source->fd, .events = POLLIN }, 1, LAG_MS);
+	source->waited_ns += system_clock_ns() - start_ns;
+	if (source->waited_ns < LAG_MS * NS_PER_MS)
+		return false;
+	source->waited_ns = UNKNOWN;
+	return true;
+}
+
+static bool copy_rest(struct source *source, int fd)
+{
+	do {
+		while (source->next < source->end) {
+			ssize_t written = write(fd, source->next, source_unread(source).length);
+
+			if (written < 0)
+				return false;
+			source->next += written;
+		}
+	} while (source_refill(source));
+	return true;
+}
+
+bool source_make_seekable(struct source *source)
+{
+	if (source->regular && !source->unpacker)
+		return true;
+
+	const char *path;
+	int fd = scratch_create(NULL, &path);
+
+	if (fd >= 0)
+		scratch_remove(path);
+	if (fd < 0 || !copy_rest(source, fd))
+		error_trouble(
+			source->error,
+			"cannot copy %s to %s: %s\n"
+			"hint: name the plain file on the command line, or set TMPDIR to a folder with room",
+			source->name, system_temporary_folder(), strerror(errno));
+	unpack_free(source->unpacker);
+	source->unpacker = NULL;
+	source->fd = fd;
+	source->owns_fd = fd >= 0;
+	source->regular = true;
+	source->file_start = 0;
+	return !source->error->status && source_seek(source, 0);
+}
+
+bool source_seek(struct source *source, uint64_t offset)
+{
+	if (offset > INT64_MAX / 2 ||
+	    lseek(source->fd, source->file_start + (int64_t)offset, SEEK_SET) < 0)
+		return false;
+	start_over(source, offset);
+	source->bytes_read = offset;
+	return true;
+}
+
+uint64_t source_size(const struct source *source)
+{
+	struct stat status;
+
+	return source->regular && !fstat(source->fd, &status)
+		       ? (uint64_t)max_ns(status.st_size - source->file_start, 0)
+		       : 0;
+}
+
+void source_release(struct source *source)
+{
+	if (source->owns_fd)
+		close(source->fd);
+	unpack_free(source->unpacker);
+	mapping_free(source->mapping);
+	free(source->buffer);
+}
