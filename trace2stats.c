@@ -84,7 +84,7 @@ static void read_trace(struct run *run, int fd)
 		if (batch->live && run->intervals)
 			account_catch_up(run->account);
 		progress_show(&run->progress, batch->bytes_read, reader_total_bytes(run->reader),
-			      run->account->requests);
+			      account_overview(run->account)->requests);
 	} while (!batch->last && outputs_check(&run->outputs) && !run->error.status);
 	stop_reading(run);
 	if (!run->error.status)
@@ -121,11 +121,11 @@ static bool summarise_trace(struct run *run)
 	if (fd < 0)
 		return false;
 	run->account = account_new(&options->selection, &run->trace->catalog, &run->error);
-	summary_follow(&run->summary, run->account, options,
+	summary_follow(&run->summary, run->account,
 		       outputs_include(&run->outputs, &classic_output));
 	outputs_follow(&run->outputs, run->account);
-	if (options->interval_ns)
-		run->intervals = intervals_new(run->account, options->interval_ns,
+	if (options->output.interval_ns)
+		run->intervals = intervals_new(run->account, options->output.interval_ns,
 					       outputs_write_interval, &run->outputs);
 	read_trace(run, fd);
 	close(fd);
@@ -137,8 +137,7 @@ static bool summarise_trace(struct run *run)
 	}
 	if (run->intervals)
 		intervals_finish(run->intervals);
-	return !run->error.status &&
-	       summary_of_trace(&run->summary, run->trace, run->account, options, &run->error);
+	return !run->error.status && summary_of_trace(&run->summary, run->trace, &run->error);
 }
 
 static bool summarise_runs(struct run *run)
@@ -155,12 +154,13 @@ static enum status analyse(struct run *run)
 	const struct options *options = &run->options;
 
 	run->baselines = baselines_read(&options->baselines, &run->error);
-	if (!run->baselines || !summary_plan(&run->summary, options, &run->error) ||
+	if (!run->baselines || !summary_plan(&run->summary, &options->reports, &run->error) ||
 	    !outputs_open(&run->outputs, options, &run->error) ||
 	    !(options->currents.count ? summarise_runs(run) : summarise_trace(run)))
 		return fail(run);
 
-	enum status status = verdict_reach(&run->summary, run->baselines, options);
+	struct run_sets sets = { run->baselines, run->summary.runs };
+	enum status status = verdict_reach(run->summary.figures, &sets, &options->gates);
 
 	run->writing = true;
 	if (!outputs_write(&run->outputs, &run->summary, false))

@@ -1,59 +1,62 @@
+/* The three passes: the look-ahead notes what will happen, the tracker acts on it, time settles. */
 #include "account/account.h"
 
 #include <stdlib.h>
 
-#include "account/clients.h"
-#include "account/occupancy.h"
-#include "account/track.h"
-#include "account/waits.h"
+#include "account/track/tracker.h"
+
+struct account {
+	struct lookahead lookahead;
+	struct tracker tracker;
+};
 
 struct account *account_new(const struct selection *selection, const struct catalog *catalog,
 			    struct error *error)
 {
 	struct account *account = memory_zeroed(sizeof(*account));
 
-	account->selection = selection;
-	account->catalog = catalog;
-	account->error = error;
-	account->totals.window = &account->window;
-	window_init(&account->window, selection);
-	horizon_init(&account->horizon);
-	identities_init(&account->identities);
-	TAILQ_INIT(&account->claims.open);
+	lookahead_init(&account->lookahead, catalog, error);
+	tracker_init(&account->tracker, &account->lookahead, selection, error);
 	return account;
 }
 
 void account_observe(struct account *account, const struct observer *observer, void *self)
 {
-	ARRAY_PUSH(account->observers.all) = (struct subscription){ observer, self };
-	account->observers.want_events |= observer->event != NULL;
-	account->observers.want_changes |= observer->change || observer->settled;
+	struct sink *sink = &account->tracker.sink;
+
+	ARRAY_PUSH(sink->observers) = (struct subscription){ *observer, self };
+	sink->wants_states |= observer->engine_state || observer->counter || observer->settled;
+	sink->wants_steps |= observer->step != NULL;
+	account->lookahead.keeps_retires = sink->wants_steps;
+}
+
+const struct overview *account_overview(const struct account *account)
+{
+	return &account->tracker.sink.overview;
 }
 
 void account_feed(struct account *account, const struct batch *batch)
 {
-	horizon_feed(account, batch);
-	sweep_release_settled(account);
+	lookahead_feed(&account->lookahead, batch);
+	tracker_run(&account->tracker);
+	tracker_settle(&account->tracker, UNKNOWN);
 }
 
 void account_catch_up(struct account *account)
 {
-	sweep_release_until(account, horizon_catch_up(account));
+	int64_t until_ns = lookahead_catch_up(&account->lookahead);
+
+	tracker_run(&account->tracker);
+	tracker_settle(&account->tracker, until_ns);
 }
 
 bool account_finish(struct account *account)
 {
-	horizon_drain(account);
-	if (account->error->status || !account->requests || !engines_check_selection(account) ||
-	    !clients_check_selection(account) || !window_close(&account->window, account->error))
+	lookahead_drain(&account->lookahead);
+	tracker_run(&account->tracker);
+	if (!tracker_finish(&account->tracker))
 		return false;
-	account->now_ns = max_ns(account->now_ns, account->window.end_ns);
-	/* Ignored engines may have run on past the window. */
-	account->window.to_ns = account->window.end_ns;
-	occupancy_apply_frequencies(account);
-	track_finish(account);
-	totals_advance(&account->totals, account->now_ns);
-	sweep_release_until(account, INT64_MAX);
+	tracker_settle(&account->tracker, INT64_MAX);
 	return true;
 }
 
@@ -61,15 +64,7 @@ void account_free(struct account *account)
 {
 	if (!account)
 		return;
-	horizon_release(&account->horizon);
-	claims_release(&account->claims);
-	identities_release(&account->identities);
-	sweep_release(&account->sweep);
-	waits_release(account->spare_waits);
-	clients_release(account);
-	totals_release(&account->totals);
-	engines_release(&account->engines);
-	free(account->observers.all.items);
-	free(account->frequencies.items);
+	tracker_release(&account->tracker);
+	lookahead_release(&account->lookahead);
 	free(account);
 }

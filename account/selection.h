@@ -26,4 +26,10 @@ struct selection {
 	struct names ignored_rings, expected_engines;
 };
 
+/* `comm` may be NULL. */
+static inline bool selection_takes_comm(const struct selection *selection, const char *comm)
+{
+	return !selection->comm || (comm && pattern_match(selection->comm, span_of(comm)));
+}
+
 #endif

@@ -70,8 +70,11 @@ bool window_close(struct window *window, struct error *error)
 				 error);
 	window->end_ns = selection->to.kind ? window->to_ns : window->last_event_ns;
 	if (window->start_ns <= min_ns(window->end_ns, window->last_event_ns) &&
-	    window->end_ns >= window->first_event_ns)
+	    window->end_ns >= window->first_event_ns) {
+		/* Ignored engines, and the frequency, may have gone on past the window. */
+		window->to_ns = window->end_ns;
 		return true;
+	}
 	return error_no_answer(
 		error, "empty_window",
 		"--from and --to leave nothing of the trace, whose requests run from %s to %s\n"

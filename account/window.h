@@ -5,6 +5,10 @@
 #include "account/selection.h"
 #include "base/units.h"
 
+struct stretch {
+	int64_t start_ns, end_ns;
+};
+
 struct window {
 	/* What counts: all time, unless the user bounds it. A bound still to be found is INT64_MAX.
 	 */
@@ -38,6 +42,12 @@ static inline bool window_holds(const struct window *window, int64_t time_ns)
 static inline int64_t window_overlap(const struct window *window, int64_t start_ns, int64_t end_ns)
 {
 	return max_ns(min_ns(end_ns, window->to_ns) - max_ns(start_ns, window->from_ns), 0);
+}
+
+/* How much of what counts has passed by this time. */
+static inline int64_t window_elapsed(const struct window *window, int64_t time_ns)
+{
+	return max_ns(min_ns(time_ns, window->to_ns) - window->from_ns, 0);
 }
 
 static inline int64_t window_duration(const struct window *window)

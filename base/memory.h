@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define FLATTEN __attribute__((flatten)) /* for the hottest loops: inlines all that they call */
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
 
 /* `handler` must not return. Without one, running out aborts. */

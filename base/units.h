@@ -26,7 +26,9 @@ static inline int64_t max_ns(int64_t a, int64_t b)
 
 static inline int64_t saturated_sum(int64_t a, int64_t b)
 {
-	return a > INT64_MAX - b ? INT64_MAX : a + b;
+	int64_t sum;
+
+	return __builtin_add_overflow(a, b, &sum) ? INT64_MAX : sum;
 }
 
 /* Reads "12" or "12.5" as that many units, exactly. */

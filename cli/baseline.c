@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "account/stats/figures.h"
 #include "base/document.h"
 
 #define HINT "\nhint: write it with trace2stats --json=FILE"

@@ -6,9 +6,6 @@
 
 #include "account/selection.h"
 
-#define JSON_FORMAT "trace2stats"
-#define JSON_VERSION 1
-
 /* These give a new reference, or NULL with `error` set. */
 json_t *baseline_parse(struct span text, struct error *error);
 

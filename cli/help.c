@@ -1,6 +1,5 @@
 #include "cli/help.h"
 
-#include "account/engines.h"
 #include "base/strbuf.h"
 #include "cli/outputs.h"
 #include "emit/text/grid.h"
@@ -69,7 +68,7 @@ static void print_system(FILE *stream, const struct tracefs *tracefs, const char
 	}
 	fputs(system, stream);
 	if (device_has(&device, EVENT_ADD))
-		fprintf(stream, ": accuracy %s%s", accuracy_names[device_accuracy(&device)],
+		fprintf(stream, ": accuracy %s%s", accuracy_names[accuracy_of_kinds(device.kinds)],
 			device_has(&device, EVENT_OUT)
 				? ", or inferred where the firmware schedules (GuC)"
 				: "");

@@ -6,7 +6,6 @@
 
 #include "base/nearest.h"
 #include "base/units.h"
-#include "cli/conflicts.h"
 #include "cli/values.h"
 
 #define FIELD(member) offsetof(struct options, member)
@@ -26,14 +25,14 @@ const struct option_spec option_specs[] = {
 	  value_names, FIELD(selection.expected_engines) },
 	{ .help = "Reports" },
 	{ "report", 0, "NAMES", "add reports, listed below, or all of them with 'all'", value_names,
-	  FIELD(reports) },
-	{ "top", 0, "N", "the length of ranked lists (10)", value_count, FIELD(top) },
+	  FIELD(reports.names) },
+	{ "top", 0, "N", "the length of ranked lists (10)", value_count, FIELD(reports.top) },
 	{ "hotspot-width", 0, "DURATION", "the width of the hotspot (100ms)", value_duration,
-	  FIELD(hotspot_width_ns) },
+	  FIELD(reports.hotspot_width_ns) },
 	{ "request", 0, "CTX/SEQNO", "tell one request's whole story", value_request,
-	  FIELD(request) },
+	  FIELD(reports.request) },
 	{ "interval", 0, "DURATION", "print figures for each interval, as soon as they are settled",
-	  value_duration, FIELD(interval_ns) },
+	  value_duration, FIELD(output.interval_ns) },
 	{ .help = "Gates" },
 	{ "gate", 0, "GATE", "fail unless it holds, as in 'rcs0.latency.p99_ns <= 4ms'", value_gate,
 	  FIELD(gates) },
@@ -45,22 +44,24 @@ const struct option_spec option_specs[] = {
 	{ "current", 0, "FILE", "judge a run that --json wrote, and read no trace; repeatable",
 	  value_paths, FIELD(currents) },
 	{ "allow-damaged", 0, NULL, "judge gates on a damaged trace too", value_flag,
-	  FIELD(allow_damaged) },
+	  FIELD(gates.allow_damaged) },
 	{ .help = "Timelines" },
-	{ "max-items", 'm', "N", "draw at most N boxes", value_count, FIELD(max_items) },
-	{ "max-requests", 0, "N", "draw at most N requests", value_count, FIELD(max_requests) },
+	{ "max-items", 'm', "N", "draw at most N boxes", value_count, FIELD(output.max_items) },
+	{ "max-requests", 0, "N", "draw at most N requests", value_count,
+	  FIELD(output.max_requests) },
 	{ "zoom-width-ms", 'z', "MS", "the width of the page's first view (32)", value_milliseconds,
-	  FIELD(zoom_width_ns) },
+	  FIELD(output.zoom_width_ns) },
 	{ "skip-box", 'x', "KIND", "leave out queue, ready, execute, ctxsave, wait or freq boxes",
-	  value_boxes, FIELD(skipped_boxes) },
+	  value_boxes, FIELD(output.skipped_boxes) },
 	{ "colour-contexts", 'c', NULL, "colour execution by context", value_flag,
-	  FIELD(colour_contexts) },
-	{ "gpu-timeline", 0, NULL, "add a row for the whole GPU", value_flag, FIELD(gpu_timeline) },
+	  FIELD(output.colour_contexts) },
+	{ "gpu-timeline", 0, NULL, "add a row for the whole GPU", value_flag,
+	  FIELD(output.gpu_timeline) },
 	{ .help = "With --classic" },
 	{ "split-requests", 's', NULL, "use our figures, which split coalesced requests",
-	  value_flag, FIELD(split_requests) },
+	  value_flag, FIELD(reports.split_requests) },
 	{ "avg-delay-stats", 0, NULL, "add the mean queued, runnable and ctxsave times", value_flag,
-	  FIELD(delay_stats) },
+	  FIELD(output.delay_stats) },
 	{ .help = "Recording" },
 	{ "trace", 0, "COMMAND...", "record the rest of the command line with perf", NULL, 0 },
 	{ "keep", 0, "FILE", "keep the recording", value_path, FIELD(keep) },
@@ -222,15 +223,80 @@ static bool take_input(struct parser *parser, const char *path)
 	return true;
 }
 
+static const char *first_need_of_trace(const struct options *options)
+{
+	const struct selection *selection = &options->selection;
+	const struct {
+		bool given;
+		const char *name;
+	} needs[] = {
+		{ options->command, "trace" },
+		{ options->reports.names.count, "report" },
+		{ options->reports.request.wanted, "request" },
+		{ options->output.interval_ns, "interval" },
+		{ selection->from.kind, "from" },
+		{ selection->to.kind, "to" },
+		{ selection->engine, "engine" },
+		{ selection->comm, "comm" },
+		{ selection->ignored_rings.count, "ignore-ring" },
+		{ selection->expected_engines.count, "expect-engines" },
+	};
+
+	for (size_t i = 0; i < options->outputs.count; i++)
+		if (options->outputs.items[i].flag->needs_trace)
+			return options->outputs.items[i].flag->name;
+	for (size_t i = 0; i < COUNT_OF(needs); i++)
+		if (needs[i].given)
+			return needs[i].name;
+	return NULL;
+}
+
+/* Options that are each fine may not go together. */
+static bool check_conflicts(const struct options *options, struct error *error)
+{
+	const struct moment *from = &options->selection.from, *to = &options->selection.to;
+
+	if (options->input && (options->command || options->currents.count))
+		return error_trouble(
+			error,
+			"with %s no trace is read, so '%s' is not used\nhint: leave it out%s",
+			options->command ? "--trace" : "--current", options->input,
+			options->command ? ""
+					 : "; each run needs a --current or --baseline of its own");
+	if (options->currents.count && first_need_of_trace(options))
+		return error_trouble(
+			error,
+			"--%s needs a trace, and with --current none is read\nhint: give it when the run's JSON is written",
+			first_need_of_trace(options));
+	if (options->keep && !options->command)
+		return error_trouble(
+			error,
+			"--keep goes with --trace\nhint: put it before --trace, which takes the rest of the command line");
+	if (from->kind && from->kind == to->kind && from->kind != MOMENT_MARK && from->ns >= to->ns)
+		return error_trouble(
+			error,
+			"--to is not after --from\nhint: a time with + counts from the first request, for both");
+	if (options->output.interval_ns && options->output.interval_ns < 10 * NS_PER_US)
+		return error_trouble(
+			error, "--interval must be at least 10us\nhint: --html shows finer detail");
+	for (size_t i = 0; !options->baselines.count && i < options->gates.count; i++)
+		if (options->gates.items[i].on_base)
+			return error_trouble(
+				error,
+				"the gate '%s' needs a baseline\nhint: add --baseline FILE, with a file that --json wrote",
+				options->gates.items[i].text);
+	return true;
+}
+
 bool options_parse(struct options *options, char *const *argv,
 		   const struct output_flag *const *flags, struct error *error)
 {
 	struct parser parser = { options, *argv ? argv + 1 : argv, flags, error };
 	bool operands_only = false, good = true;
 
-	*options = (struct options){ .top = 10,
-				     .hotspot_width_ns = 100 * NS_PER_MS,
-				     .zoom_width_ns = 32 * NS_PER_MS };
+	*options = (struct options){ .reports.top = 10,
+				     .reports.hotspot_width_ns = 100 * NS_PER_MS,
+				     .output.zoom_width_ns = 32 * NS_PER_MS };
 	while (good && *parser.next) {
 		const char *word = *parser.next++;
 
@@ -242,7 +308,7 @@ bool options_parse(struct options *options, char *const *argv,
 			good = word[1] == '-' ? read_long(&parser, word + 2)
 					      : read_letters(&parser, word + 1);
 	}
-	return good && (options->action != ACTION_ANALYSE || conflicts_check(options, error));
+	return good && (options->action != ACTION_ANALYSE || check_conflicts(options, error));
 }
 
 bool options_want_marks(const struct options *options)
@@ -270,7 +336,7 @@ void options_release(struct options *options)
 	pattern_free(selection->comm);
 	release_names(&selection->ignored_rings);
 	release_names(&selection->expected_engines);
-	release_names(&options->reports);
+	release_names(&options->reports.names);
 	release_names(&options->baselines);
 	release_names(&options->currents);
 	gates_release(&options->gates);

@@ -3,31 +3,13 @@
 #define CLI_OPTIONS_H
 
 #include "account/compare/gate.h"
-#include "account/selection.h"
+#include "emit/format.h"
 
 enum action {
 	ACTION_ANALYSE,
 	ACTION_HELP,
 	ACTION_VERSION,
 	ACTION_LIST_EVENTS,
-};
-
-enum box {
-	BOX_QUEUE,
-	BOX_READY,
-	BOX_EXECUTE,
-	BOX_CTXSAVE,
-	BOX_WAIT,
-	BOX_FREQ,
-	BOX_COUNT,
-};
-
-extern const char *const box_names[BOX_COUNT];
-
-/* What the command line needs to know of an output. */
-struct output_flag {
-	const char *name, *extension, *help;
-	bool needs_file, needs_trace, shows_marks;
 };
 
 struct output_choice {
@@ -41,24 +23,11 @@ struct options {
 	ARRAY(struct output_choice) outputs;
 	struct selection selection;
 
-	struct names reports;
-	uint64_t top;
-	int64_t hotspot_width_ns, interval_ns;
-	struct request_name {
-		bool wanted;
-		uint64_t ctx;
-		uint32_t seqno;
-	} request;
-
-	bool split_requests, delay_stats;
-	uint64_t max_items, max_requests; /* 0 for no cap */
-	int64_t zoom_width_ns;
-	uint32_t skipped_boxes; /* a bit for each enum box */
-	bool colour_contexts, gpu_timeline;
+	struct report_options reports;
+	struct output_options output;
 
 	struct gates gates;
 	struct names baselines, currents;
-	bool allow_damaged;
 
 	char *const *command; /* to record; ends with NULL */
 	const char *keep, *tracefs;

@@ -62,7 +62,9 @@ static bool open_one(struct outputs *outputs, const struct output_format *format
 	struct destination *destination = &outputs->all[outputs->count++];
 	struct output *output = &destination->output;
 
-	*output = (struct output){ .format = format, .options = options, .error = outputs->error };
+	*output = (struct output){ .format = format,
+				   .options = &options->output,
+				   .error = outputs->error };
 	destination->on_stdout = !path;
 	if (!check_path(options, path, earlier_outputs, outputs->error) ||
 	    !file_open(&destination->file, path, outputs->error))
@@ -109,7 +111,7 @@ bool outputs_include(const struct outputs *outputs, const struct output_format *
 void outputs_follow(struct outputs *outputs, struct account *account)
 {
 	for (struct destination *to = outputs->all; to < outputs->all + outputs->count; to++) {
-		to->output.account = account;
+		to->output.overview = account_overview(account);
 		account_observe(account, &to->output.format->observer, &to->output);
 	}
 }

@@ -2,8 +2,8 @@
 #ifndef CLI_OUTPUTS_H
 #define CLI_OUTPUTS_H
 
+#include "cli/options.h"
 #include "emit/file.h"
-#include "emit/format.h"
 
 struct destination {
 	struct output output;

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/document.h"
-
 static bool exists(const char *folder, const char *system, const char *name)
 {
 	char *path = memory_printf("%s/events/%s/%s", folder, system, name);
@@ -80,14 +78,4 @@ bool tracefs_survey(struct tracefs *tracefs, const char *folder, struct error *e
 		       "%s has no GPU request events\n"
 		       "hint: load the GPU's driver first (i915, xe, amdgpu or another on the DRM scheduler); NVIDIA's own has no such events",
 		       folder);
-}
-
-char *tracefs_read_format(const char *folder, const struct event_type *type, size_t *length)
-{
-	char *path = memory_printf("%s/events/%s/%s/format", folder, type->system, type->name);
-	struct error ignored = { 0 };
-	char *text = document_read(path, length, &ignored);
-
-	free(path);
-	return text;
 }

@@ -11,7 +11,4 @@ struct tracefs {
 /* `folder` may be NULL for the usual places. */
 bool tracefs_survey(struct tracefs *tracefs, const char *folder, struct error *error);
 
-/* The layout of an event, as tracefs prints it, or NULL. The caller frees it. */
-char *tracefs_read_format(const char *folder, const struct event_type *type, size_t *length);
-
 #endif

@@ -1,11 +1,12 @@
 #include "cli/values.h"
 
+#include <stdlib.h>
 #include <strings.h>
 
+#include "account/compare/gate.h"
+#include "base/document.h"
 #include "base/units.h"
-#include "cli/options.h"
-
-const char *const box_names[BOX_COUNT] = { "queue", "ready", "execute", "ctxsave", "wait", "freq" };
+#include "emit/format.h"
 
 bool value_flag(void *field, const char *value, struct error *error)
 {
@@ -156,5 +157,12 @@ bool value_warning_gate(void *field, const char *value, struct error *error)
 
 bool value_gate_file(void *field, const char *value, struct error *error)
 {
-	return gates_add_file(field, value, error);
+	struct gates *gates = field;
+	size_t length;
+	char *text = document_read(value, &length, error);
+	bool added = text && gates_add_lines(gates, (struct span){ text, length }, value, error);
+
+	ARRAY_PUSH(gates->files) = value;
+	free(text);
+	return added;
 }

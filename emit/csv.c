@@ -25,22 +25,22 @@ static void put_number(FILE *stream, int64_t number)
 static void see_request(void *self, const struct request *request)
 {
 	struct output *output = self;
-	const int64_t times_ns[] = { request->add_ns, request->submit_ns, request->start_ns,
-				     request->result.done_ns };
+	const int64_t times_ns[] = { request->id->add_ns, request->submit_ns, request->start_ns,
+				     request->done_ns };
 
 	if (!request->in_window)
 		return;
 	write_header(output, NULL);
 	safe_put_csv(output->stream, request->engine->name);
-	fprintf(output->stream, ",%" PRIu64 ",%" PRIu32, request->context->number, request->seqno);
-	put_number(output->stream, request->task ? request->task->tid : UNKNOWN);
+	fprintf(output->stream, ",%" PRIu64 ",%" PRIu32, request->id->ctx, request->id->seqno);
+	put_number(output->stream, request->id->task ? request->id->task->tid : UNKNOWN);
 	fputc(',', output->stream);
-	safe_put_csv(output->stream, task_comm(request->task) ? request->task->comm : "");
+	safe_put_csv(output->stream, task_comm(request->id->task) ? request->id->task->comm : "");
 	for (size_t i = 0; i < COUNT_OF(times_ns); i++)
 		put_number(output->stream, times_ns[i]);
 	for (size_t stage = 0; stage < STAGE_WAIT; stage++)
-		put_number(output->stream, request->result.stage_ns[stage]);
-	put_number(output->stream, request_preemptions(request));
+		put_number(output->stream, request->stage_ns[stage]);
+	put_number(output->stream, request->preemptions);
 	fputc('\n', output->stream);
 }
 

@@ -1,4 +1,4 @@
-/* An output is one file in emit/, with one of these, and a row in the table in outputs.c. */
+/* An output is one file in emit/, with one of these, and a row in the table in cli/outputs.c. */
 #ifndef EMIT_FORMAT_H
 #define EMIT_FORMAT_H
 
@@ -6,10 +6,37 @@
 
 #include "account/report/summary.h"
 
+enum box {
+	BOX_QUEUE,
+	BOX_READY,
+	BOX_EXECUTE,
+	BOX_CTXSAVE,
+	BOX_WAIT,
+	BOX_FREQ,
+	BOX_COUNT,
+};
+
+extern const char *const box_names[BOX_COUNT];
+
+/* What the command line needs to know of an output. */
+struct output_flag {
+	const char *name, *extension, *help;
+	bool needs_file, needs_trace, shows_marks;
+};
+
+struct output_options {
+	int64_t interval_ns;
+	bool delay_stats;
+	uint64_t max_items, max_requests; /* 0 for no cap */
+	int64_t zoom_width_ns;
+	uint32_t skipped_boxes; /* a bit for each enum box */
+	bool colour_contexts, gpu_timeline;
+};
+
 struct output {
 	const struct output_format *format;
-	const struct options *options;
-	const struct account *account; /* NULL if no trace is read */
+	const struct output_options *options;
+	const struct overview *overview; /* NULL if no trace is read */
 	struct error *error;
 	FILE *stream; /* the caller checks it for failed writes, and closes it */
 	const char

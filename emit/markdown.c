@@ -41,8 +41,10 @@ static void put_messages(FILE *stream, const json_t *messages, const char *lead)
 	}
 }
 
-static void put_figures(struct output *output, const json_t *figures, size_t runs)
+static void put_figures(struct output *output, const struct summary *summary)
 {
+	const json_t *figures = summary->figures;
+	size_t runs = json_array_size(summary->runs);
 	struct strbuf window = { 0 }, accuracy = { 0 };
 	struct grid grid = { 0 };
 
@@ -59,7 +61,7 @@ static void put_figures(struct output *output, const json_t *figures, size_t run
 	grid_print_markdown(&grid, output->stream);
 	view_accuracy(&accuracy, figures);
 	put_paragraph(output->stream, accuracy.text);
-	view_clients(&grid, figures, output->options->top);
+	view_clients(&grid, figures, summary->options->top);
 	grid_print_markdown(&grid, output->stream);
 	put_messages(output->stream, json_object_get(figures, "findings"), "");
 }
@@ -72,7 +74,7 @@ static bool write_markdown(struct output *output, const struct summary *summary)
 	put_gates(output->stream, json_object_get(summary->figures, "gates"));
 	view_comparison(&grid, summary->figures);
 	grid_print_markdown(&grid, output->stream);
-	put_figures(output, summary->figures, json_array_size(summary->runs));
+	put_figures(output, summary);
 	put_messages(output->stream, json_object_get(summary->figures, "warnings"),
 		     "**Warning:** ");
 	return true;

@@ -14,7 +14,7 @@ static void print_grid(struct output *output, struct grid *grid)
 	grid_print(grid, output->stream, style_for(output->on_terminal));
 }
 
-static void print_figures(struct output *output, const json_t *figures)
+static void print_figures(struct output *output, const json_t *figures, uint64_t top)
 {
 	struct style style = style_for(output->on_terminal);
 	struct strbuf window = { 0 }, accuracy = { 0 };
@@ -32,7 +32,7 @@ static void print_figures(struct output *output, const json_t *figures)
 	safe_put_wrapped(output->stream, accuracy.text, 0, PAGE_WIDTH);
 	view_idleness(&grid, figures);
 	print_grid(output, &grid);
-	view_clients(&grid, figures, output->options->top);
+	view_clients(&grid, figures, top);
 	print_grid(output, &grid);
 }
 
@@ -88,7 +88,7 @@ static bool write_table(struct output *output, const struct summary *summary)
 	else if (json_array_size(summary->runs) > 1)
 		fprintf(output->stream, "Medians of %zu runs\n", json_array_size(summary->runs));
 	else
-		print_figures(output, summary->figures);
+		print_figures(output, summary->figures, summary->options->top);
 	for (size_t i = 0; i < summary->sections.count; i++)
 		section_print(&summary->sections.items[i], output->stream, style);
 	if (!summary->request.value && json_array_size(summary->runs) == 1)

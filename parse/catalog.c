@@ -31,6 +31,17 @@ static const struct device_info *obtain_device(struct catalog *catalog,
 	return device;
 }
 
+char *catalog_class_of(const char *name)
+{
+	const char *suffix =
+		strstr(name, ANY_ENGINE) ? strstr(name, ANY_ENGINE) : strstr(name, "-gt");
+	size_t length = suffix ? (size_t)(suffix - name) : strlen(name);
+
+	while (length && strchr("0123456789._", name[length - 1]))
+		length--;
+	return memory_copy_text(name, length && name[length - 1] != '/' ? length : strlen(name));
+}
+
 static struct engine_info *obtain_engine(struct catalog *catalog, const struct engine_spec *spec)
 {
 	const struct device_info *device = obtain_device(catalog, spec);
@@ -47,6 +58,8 @@ static struct engine_info *obtain_engine(struct catalog *catalog, const struct e
 		.index = (uint16_t)catalog->engine_count,
 		.kind = spec->kind,
 		.name = name,
+		.class_name = spec->class_name ? memory_printf("%s", spec->class_name)
+					       : catalog_class_of(name),
 		.ring = memory_printf("%s", spec->ring ? spec->ring : name),
 		.class_instance =
 			memory_printf("%s", spec->class_instance ? spec->class_instance : ""),
@@ -109,6 +122,7 @@ void catalog_release(struct catalog *catalog)
 		free(catalog->devices[i].name);
 	for (size_t i = 0; i < catalog->engine_count; i++) {
 		free(catalog->engines[i].name);
+		free(catalog->engines[i].class_name);
 		free(catalog->engines[i].ring);
 		free(catalog->engines[i].class_instance);
 	}

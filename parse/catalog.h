@@ -12,6 +12,9 @@
 #define MAX_ENGINES 256
 #define MAX_TASKS 100000
 
+/* Follows the class in the name of an engine that stands for any of several. */
+#define ANY_ENGINE "-any"
+
 /* What a driver tells account/ about its events. Each text is NULL where it does not apply. */
 struct driver {
 	const char *name;	   /* also names a device that the events leave unnamed */
@@ -38,6 +41,7 @@ struct engine_info {
 	uint16_t index;
 	enum engine_kind kind;
 	char *name;
+	char *class_name;     /* "vcs" for vcs1 */
 	char *ring;	      /* as the trace spells it */
 	char *class_instance; /* "2:1", or empty */
 	const struct device_info *device;
@@ -62,7 +66,7 @@ struct engine_spec {
 	struct span device; /* empty if unnamed */
 	struct span name;
 	enum engine_kind kind;
-	const char *ring, *class_instance; /* optional */
+	const char *class_name, *ring, *class_instance; /* optional */
 };
 
 /* A key is whatever two numbers a driver derives from an event's fields, to skip the naming. */
@@ -77,6 +81,9 @@ const struct engine_info *catalog_add_engine(struct catalog *catalog, uint64_t a
 					     const struct engine_spec *spec);
 const struct task *catalog_task(struct catalog *catalog, int32_t tid, int32_t pid,
 				struct span comm);
+
+/* For a name that no driver explains: "gfx" for gfx_0.0.0. The caller frees it. */
+char *catalog_class_of(const char *name);
 
 void catalog_release(struct catalog *catalog);
 

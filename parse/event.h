@@ -5,35 +5,37 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 struct task;
 
 enum event_kind {
-	/* These name a request and an engine. `value` is the engine-wide seqno, or 0. */
+	/* These name a request and an engine. */
 	EVENT_ADD,
 	EVENT_SUBMIT,
-	EVENT_EXECUTE, /* handed to the engine */
+	EVENT_EXECUTE, /* dispatched to the engine */
 	EVENT_IN,
 	EVENT_OUT,
 	EVENT_RETIRE,
 	EVENT_WAIT_BEGIN,
 	EVENT_WAIT_END,
-	EVENT_RUN, /* a job's submit and hand-over in one; `value` is its queue */
+	EVENT_RUN, /* a job's submit and dispatch in one */
 
 	EVENT_ACTIVITY, /* part of a request's life that only widens the window */
 	EVENT_SIGNAL,	/* the request with this name or handle is done, on whichever device */
-	EVENT_NOTIFY,	/* the engine has reached the engine-wide seqno in `value` */
-	EVENT_PLACE,	/* the job that this task just ran from queue `value` is on this engine */
+	EVENT_NOTIFY,	/* the engine has reached a global seqno */
+	EVENT_PLACE,	/* the job that this task just ran from the queue is on this engine */
 
-	/* Notes, which belong to no request. */
-	EVENT_FREQUENCY, /* `value` is in MHz */
-	EVENT_VBLANK,	 /* `value` is the CRTC and `seqno` the frame */
+	/* These belong to no request. */
+	EVENT_FREQUENCY,
+	EVENT_VBLANK,
 	EVENT_MARK,
 	EVENT_LOST, /* at an UNKNOWN time, the loss may be anywhere */
 	EVENT_MALFORMED,
 };
 
 #define EVENT_BIT(kind) (UINT32_C(1) << (kind))
+#define DISPATCH_EVENTS (EVENT_BIT(EVENT_EXECUTE) | EVENT_BIT(EVENT_IN) | EVENT_BIT(EVENT_RUN))
 
 enum event_flag {
 	EVENT_SECOND_PORT = 1 << 0,
@@ -49,15 +51,27 @@ struct event {
 	uint64_t ctx;
 	union {
 		uint64_t handle;
-		char *text; /* of a mark, in UTF-8; whoever takes the event frees it */
+		char *text; /* of a mark, in UTF-8; whoever takes the event releases it */
 	};
 	const struct task *task; /* NULL where it is unknown or says nothing */
 	uint32_t seqno;
-	uint32_t value;
+	union {
+		uint32_t value;	       /* as it is decoded */
+		uint32_t global_seqno; /* of a notify, or of a request that is no job; or 0 */
+		uint32_t queue;	       /* of a job or a placement */
+		uint32_t mhz;
+		uint32_t crtc; /* of a vblank, whose `seqno` is the frame */
+	};
 	uint16_t engine; /* an index into the catalog */
 	uint8_t kind;
 	uint8_t flags;
 };
+
+static inline void event_release(const struct event *event)
+{
+	if (event->kind == EVENT_MARK)
+		free(event->text);
+}
 
 static inline bool event_names_request(enum event_kind kind)
 {

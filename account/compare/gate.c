@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "base/document.h"
 #include "base/units.h"
 
 #define MAX_GATE_BYTES 1024
@@ -234,17 +233,6 @@ bool gates_add_lines(struct gates *gates, struct span text, const char *name, st
 	}
 	return gates->count > before ||
 	       error_trouble(error, "%s holds no gate, so it could never fail" EXAMPLE, name);
-}
-
-bool gates_add_file(struct gates *gates, const char *path, struct error *error)
-{
-	size_t length;
-	char *text = document_read(path, &length, error);
-	bool added = text && gates_add_lines(gates, (struct span){ text, length }, path, error);
-
-	ARRAY_PUSH(gates->files) = path;
-	free(text);
-	return added;
 }
 
 void gates_release(struct gates *gates)

@@ -28,13 +28,13 @@ struct gates {
 	struct gate *items;
 	size_t count, capacity;
 	ARRAY(const char *) files; /* that they came from */
+	bool allow_damaged;
 };
 
 bool gates_add(struct gates *gates, struct span text, bool warns_only, struct error *error);
 
 /* One gate a line, and # starts a comment. `name` is for messages. */
 bool gates_add_lines(struct gates *gates, struct span text, const char *name, struct error *error);
-bool gates_add_file(struct gates *gates, const char *path, struct error *error);
 void gates_release(struct gates *gates);
 
 #endif

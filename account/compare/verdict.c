@@ -185,23 +185,24 @@ static void judge_gate(struct evaluation *evaluation)
 	json_decref(names);
 }
 
-enum status verdict_reach(struct summary *summary, json_t *baselines, const struct options *options)
+enum status verdict_reach(json_t *figures, const struct run_sets *sets, const struct gates *gates)
 {
-	struct evaluation evaluation = { .figures = summary->figures,
-					 .sets = { baselines, summary->runs },
-					 .allow_damaged = options->allow_damaged };
+	struct evaluation evaluation = { .figures = figures,
+					 .sets = *sets,
+					 .allow_damaged = gates->allow_damaged };
 
-	if (options->currents.count && runs_are_damaged(summary->runs))
-		values_add_warning(summary->figures, "damaged_current",
+	/* A run that was just made has warned of its own damage. */
+	if (json_array_get(sets->current, 0) != figures && runs_are_damaged(sets->current))
+		values_add_warning(figures, "damaged_current",
 				   "a current run comes from a damaged trace. Record it again");
-	if (json_array_size(baselines))
-		comparison_add_warnings(summary->figures, &evaluation.sets);
-	if (json_array_size(baselines) && !options->gates.count)
-		comparison_add(summary->figures, &evaluation.sets);
-	if (options->gates.count)
-		evaluation.results = values_set(summary->figures, "gates", json_array());
-	for (size_t i = 0; i < options->gates.count; i++) {
-		evaluation.gate = &options->gates.items[i];
+	if (json_array_size(sets->baseline))
+		comparison_add_warnings(figures, sets);
+	if (json_array_size(sets->baseline) && !gates->count)
+		comparison_add(figures, sets);
+	if (gates->count)
+		evaluation.results = values_set(figures, "gates", json_array());
+	for (size_t i = 0; i < gates->count; i++) {
+		evaluation.gate = &gates->items[i];
 		judge_gate(&evaluation);
 	}
 	return evaluation.any_failed	? STATUS_GATE_FAILED

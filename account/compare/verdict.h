@@ -2,10 +2,10 @@
 #ifndef ACCOUNT_COMPARE_VERDICT_H
 #define ACCOUNT_COMPARE_VERDICT_H
 
-#include "account/report/summary.h"
+#include "account/compare/gate.h"
+#include "account/compare/runs.h"
 
-/* Adds "gates" or "comparison" to the summary's figures, and gives the exit status that follows. */
-enum status verdict_reach(struct summary *summary, json_t *baselines,
-			  const struct options *options);
+/* Adds "gates" or "comparison" to the figures, and gives the exit status that follows. */
+enum status verdict_reach(json_t *figures, const struct run_sets *sets, const struct gates *gates);
 
 #endif

@@ -6,7 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "account/clients.h"
 #include "account/report/report.h"
 
 /* trace.pl gives this length to a batch of which it sees no end. */
@@ -17,11 +16,11 @@
 #define ABANDONED_AFTER 65536
 
 struct batch_times {
-	uint64_t number;
 	const struct engine *engine;
 	uint32_t global;
 	int32_t port_entries;
 	bool was_put_back; /* it left its port unfinished */
+	bool is_final;
 	int64_t add_ns, submit_ns, in_ns, out_ns, notify_ns;
 	int64_t port_since_ns, port_ns;
 };
@@ -40,7 +39,8 @@ struct ring {
 
 struct slot {
 	uint64_t number, position; /* of the request in it, and 1 + the position of its batch */
-	int64_t wait_ns;	   /* up to when its waits are counted */
+	int64_t submit_ns;
+	int64_t wait_ns; /* up to when its waits are counted */
 };
 
 struct classic {
@@ -81,7 +81,7 @@ static void sum(struct classic *classic, const struct batch_times *batch)
 	int64_t submit_ns = batch->submit_ns == UNKNOWN ? batch->in_ns : batch->submit_ns;
 	int64_t add_ns = batch->add_ns == UNKNOWN ? submit_ns : batch->add_ns;
 
-	if (!window_holds(&classic->base.account->window, batch->in_ns))
+	if (!window_holds(&classic->base.overview->window, batch->in_ns))
 		return;
 	ring->batches++;
 	ring->duration_ns += (double)((notified ? batch->notify_ns : end_ns) - batch->in_ns);
@@ -104,10 +104,8 @@ static void sum_settled(struct classic *classic)
 	for (; classic->batches.count - count > SETTLED_AFTER; count++) {
 		const struct batch_times *batch = &classic->batches.items[count];
 		bool in_port = batch->port_entries > 0 && batch->notify_ns == UNKNOWN;
-		const struct request *occupant = batch->engine->occupant;
 
-		if (in_port && occupant && occupant->number == batch->number &&
-		    classic->batches.count - count < ABANDONED_AFTER)
+		if (in_port && !batch->is_final && classic->batches.count - count < ABANDONED_AFTER)
 			break;
 		sum(classic, batch);
 	}
@@ -123,7 +121,8 @@ static void see_notify(struct classic *classic, const struct event *event)
 	     i--) {
 		struct batch_times *batch = &classic->batches.items[i - 1];
 
-		if (batch->engine->info->index == event->engine && batch->global == event->value) {
+		if (batch->engine->info->index == event->engine &&
+		    batch->global == event->global_seqno) {
 			batch->notify_ns = event->time_ns;
 			return;
 		}
@@ -135,32 +134,37 @@ static void see_wait(struct classic *classic, const struct event *event, struct 
 {
 	if (event->kind == EVENT_WAIT_END && slot->wait_ns != UNKNOWN)
 		classic->rings[event->engine].wait_ns += (double)window_overlap(
-			&classic->base.account->window, slot->wait_ns, event->time_ns);
+			&classic->base.overview->window, slot->wait_ns, event->time_ns);
 	if ((event->kind == EVENT_WAIT_END) != (slot->wait_ns == UNKNOWN))
 		slot->wait_ns = event->time_ns;
 }
 
-static void open_batch(struct classic *classic, const struct event *event,
-		       const struct request *request, struct slot *slot)
+static void open_batch(struct classic *classic, const struct step *step, struct slot *slot)
 {
 	if (classic->batches.count % SETTLED_AFTER == 0)
 		sum_settled(classic);
 	ARRAY_PUSH(classic->batches) = (struct batch_times){
-		.number = request->number,
-		.engine = &classic->base.account->engines.all[event->engine],
-		.add_ns = request->add_ns,
-		.submit_ns = request->submit_ns,
-		.in_ns = event->time_ns,
+		.engine = step->event_engine,
+		.add_ns = step->request->add_ns,
+		.submit_ns = slot->submit_ns,
+		.in_ns = step->event->time_ns,
 		.out_ns = UNKNOWN,
 		.notify_ns = UNKNOWN,
 	};
 	slot->position = classic->summed + classic->batches.count;
 }
 
-static void see_step(struct batch_times *batch, const struct event *event)
+static struct batch_times *unsummed_batch(struct classic *classic, const struct slot *slot)
+{
+	return slot->position > classic->summed
+		       ? &classic->batches.items[slot->position - classic->summed - 1]
+		       : NULL;
+}
+
+static void time_batch(struct batch_times *batch, const struct event *event)
 {
 	if (event->kind == EVENT_IN) {
-		batch->global = event->value;
+		batch->global = event->global_seqno;
 		if (batch->port_entries++ <= 0)
 			batch->port_since_ns = event->time_ns;
 	} else if (event->kind == EVENT_OUT && batch->port_entries > 0) {
@@ -173,29 +177,38 @@ static void see_step(struct batch_times *batch, const struct event *event)
 	}
 }
 
-static void see_event(void *self, const struct event *event, const struct request *request)
+static void see_step(void *self, const struct step *step)
 {
 	struct classic *classic = self;
+	const struct event *event = step->event;
 
-	if (event->kind == EVENT_NOTIFY)
+	if (!step->request)
 		see_notify(classic, event);
-	if (!request || !clients_select(classic->base.account, request->task))
+	if (!step->request || !step->request->selected)
 		return;
 
-	struct slot *slot = ARRAY_AT(classic->slots, request->slot);
+	struct slot *slot = ARRAY_AT(classic->slots, step->request->slot);
 
-	if (slot->number != request->number)
-		*slot = (struct slot){ .number = request->number, .wait_ns = UNKNOWN };
-	if (event->kind == EVENT_WAIT_BEGIN || event->kind == EVENT_WAIT_END)
+	if (slot->number != step->request->number)
+		*slot = (struct slot){ step->request->number, 0, UNKNOWN, UNKNOWN };
+	if (event->kind == EVENT_SUBMIT && slot->submit_ns == UNKNOWN)
+		slot->submit_ns = event->time_ns;
+	else if (event->kind == EVENT_WAIT_BEGIN || event->kind == EVENT_WAIT_END)
 		see_wait(classic, event, slot);
-	if (event->kind == EVENT_IN && !slot->position) {
-		engines_use(classic->base.account,
-			    &classic->base.account->engines.all[event->engine]);
-		if (classic->base.account->engines.all[event->engine].selected)
-			open_batch(classic, event, request, slot);
-	}
-	if (slot->position > classic->summed)
-		see_step(&classic->batches.items[slot->position - classic->summed - 1], event);
+	else if (event->kind == EVENT_IN && !slot->position && step->event_engine->selected)
+		open_batch(classic, step, slot);
+	if (unsummed_batch(classic, slot))
+		time_batch(unsummed_batch(classic, slot), event);
+}
+
+static void see_request(void *self, const struct request *request)
+{
+	struct classic *classic = self;
+	struct batch_times *batch =
+		unsummed_batch(classic, &classic->slots.items[request->id->slot]);
+
+	if (batch)
+		batch->is_final = true;
 }
 
 static json_t *row_as_trace_pl(const struct ring *ring, double elapsed_ns)
@@ -247,9 +260,9 @@ static int compare_rings(const void *a, const void *b)
 static json_t *result(void *self)
 {
 	struct classic *classic = self;
-	struct account *account = classic->base.account;
+	const struct overview *overview = classic->base.overview;
 	const struct engine *engines[MAX_ENGINES];
-	size_t count = engines_listed(&account->engines, engines);
+	size_t count = overview_list_engines(overview, engines);
 	json_t *ours = json_object(), *rows = json_array();
 	bool all_as_trace_pl = count > 0;
 
@@ -259,21 +272,21 @@ static json_t *result(void *self)
 	double elapsed_ns = (double)(classic->last_ns - classic->first_ns),
 	       busy_ns = (double)cover_total(&classic->gpu);
 
-	figures_add_engines(ours, account, &account->totals, account->window.start_ns,
-			    account->window.end_ns);
+	figures_add_engines(ours, overview, &classic->base.stats->totals, overview->window.start_ns,
+			    overview->window.end_ns);
 	qsort(engines, count, sizeof(const struct engine *), compare_rings);
 	for (size_t i = 0; i < count; i++) {
 		const struct engine_info *info = engines[i]->info;
 		const struct ring *ring = &classic->rings[info->index];
 		bool as_trace_pl = ring->batches && !classic->base.options->split_requests &&
-				   engines[i]->device->accuracy == ACCURACY_MEASURED;
+				   device_shows_ports(engines[i]->device);
 		json_t *row = values_append(
 			rows, as_trace_pl
 				      ? row_as_trace_pl(ring, elapsed_ns)
 				      : row_as_ours(values_get(ours, "engines", engines[i]->name)));
 
 		values_set(row, "ring",
-			   account->engines.several_gpus
+			   overview->several_gpus
 				   ? value_of_format("%s/%s", info->device->name, info->ring)
 				   : value_of_text(info->ring));
 		all_as_trace_pl &= as_trace_pl;
@@ -299,7 +312,7 @@ static void release(void *self)
 const struct report classic_report = {
 	.name = "classic",
 	.state_size = sizeof(struct classic),
-	.observer = { .event = see_event },
+	.observer = { .step = see_step, .request = see_request },
 	.result = result,
 	.release = release,
 };

@@ -7,7 +7,6 @@
 #define STARVED_FROM_NS_EACH (100 * NS_PER_US)
 #define BEHIND_FROM_NS_EACH (2 * NS_PER_MS)
 #define ENOUGH_REQUESTS 5
-#define WARM_UP_FACTOR 1.5
 #define WARM_UP_FROM_PCT 10
 
 static void add(json_t *findings, const char *code, json_t *message)
@@ -15,9 +14,9 @@ static void add(json_t *findings, const char *code, json_t *message)
 	values_append(findings, json_pack("{ssso}", "code", code, "message", message));
 }
 
-static const char *name_of(const struct client *client)
+static const char *name_of(const struct task *task)
 {
-	return task_comm(client->task) ? client->task->comm : "an unnamed client";
+	return task_comm(task) ? task->comm : "an unnamed client";
 }
 
 static void find_starved_engine(json_t *findings, json_t *figures)
@@ -44,88 +43,55 @@ static void find_starved_engine(json_t *findings, json_t *figures)
 			    worst, worst_pct));
 }
 
-static bool is_judged(const struct client *client)
+static bool is_mostly_behind(const struct client *client, const struct client_totals *sums)
 {
-	return client->selected && client->engine->listed && client->executes >= ENOUGH_REQUESTS;
+	return client->engine->listed && device_shows_submits(client->engine->device) &&
+	       sums->executed >= ENOUGH_REQUESTS && sums->behind_ns > sums->latency_ns / 2 &&
+	       sums->behind_ns / (int64_t)sums->executed >= BEHIND_FROM_NS_EACH;
 }
 
-static void find_client_behind(json_t *findings, const struct account *account)
+static void find_client_behind(json_t *findings, const struct stats *stats)
 {
-	const struct client *worst = NULL, *busiest = NULL;
+	const struct client *const *clients = stats->overview->clients.items, *worst = NULL,
+				   *busiest = NULL;
+	const struct client_totals *sums = stats->clients.items;
 
-	for (size_t i = 0; i < account->clients.count; i++) {
-		const struct client *client = account->clients.items[i];
-
-		if (is_judged(client) && device_shows_submits(client->engine->device) &&
-		    client->behind_ns > client->latency_ns / 2 &&
-		    client->behind_ns / (int64_t)client->executes >= BEHIND_FROM_NS_EACH &&
-		    (!worst || client->behind_ns > worst->behind_ns))
-			worst = client;
-	}
-	for (size_t i = 0; worst && i < account->clients.count; i++) {
-		const struct client *client = account->clients.items[i];
-
-		if (client != worst && client->engine == worst->engine &&
-		    (!busiest || client->busy_ns > busiest->busy_ns))
-			busiest = client;
-	}
+	for (size_t i = 0; i < stats->overview->clients.count; i++)
+		if (is_mostly_behind(clients[i], &sums[i]) &&
+		    (!worst || sums[i].behind_ns > sums[worst->index].behind_ns))
+			worst = clients[i];
+	for (size_t i = 0; worst && i < stats->overview->clients.count; i++)
+		if (clients[i] != worst && clients[i]->engine == worst->engine &&
+		    (!busiest || sums[i].busy_ns > sums[busiest->index].busy_ns))
+			busiest = clients[i];
 	if (busiest)
 		add(findings, "behind_others",
 		    value_of_format(
 			    "%s spent %.0f%% of its latency on %s behind other clients, of which %s is the busiest. See --report=slowest.",
-			    name_of(worst),
-			    100.0 * (double)worst->behind_ns / (double)worst->latency_ns,
-			    worst->engine->name, name_of(busiest)));
+			    name_of(worst->task),
+			    100.0 * (double)sums[worst->index].behind_ns /
+				    (double)sums[worst->index].latency_ns,
+			    worst->engine->name, name_of(busiest->task)));
 }
 
-/* How many first requests all took clearly longer than any after them, and by how much in all. */
-static size_t count_warm_up(const struct client *client, double *excess_ns)
+static void find_warm_up(json_t *findings, const struct stats *stats)
 {
-	const int64_t *executes = client->first_executes.items;
-	int64_t longest_after_ns = client->later_longest_ns;
-
-	for (size_t count = client->first_executes.count; count; count--) {
-		int64_t shortest_ns = INT64_MAX;
-		double total_ns = 0;
-
-		for (size_t i = 0; i < count; i++) {
-			shortest_ns = min_ns(shortest_ns, executes[i]);
-			total_ns += (double)executes[i];
-		}
-		if (count <= client->executes / 2 &&
-		    (double)shortest_ns > WARM_UP_FACTOR * (double)longest_after_ns) {
-			*excess_ns = total_ns - (double)count *
-							((double)client->execute_ns - total_ns) /
-							(double)(client->executes - count);
-			return count;
-		}
-		longest_after_ns = max_ns(longest_after_ns, executes[count - 1]);
-	}
-	return 0;
-}
-
-static void find_warm_up(json_t *findings, const struct account *account)
-{
-	const struct client *worst = NULL;
+	const struct series *worst = NULL;
 	double worst_pct = WARM_UP_FROM_PCT;
 	size_t worst_count = 0;
 
-	for (size_t i = 0; i < account->clients.count; i++) {
-		const struct client *client = account->clients.items[i];
-		double excess_ns = 0;
-		size_t count = is_judged(client) ? count_warm_up(client, &excess_ns) : 0;
-
-		if (!count)
-			continue;
-
-		double rest_ns = (double)account->totals.engines[client->engine->info->index]
+	for (size_t i = 0; i < stats->warmups.series.count; i++) {
+		const struct series *series = stats->warmups.series.items[i];
+		struct warmup warmup = warmup_if_marked(series);
+		double excess_ns = (double)warmup.excess_ns,
+		       rest_ns = (double)totals_of(&stats->totals, series->engine)
 					 ->stages[STAGE_EXECUTE]
 					 .total -
 				 excess_ns;
 
 		if (rest_ns > 0 && 100 * excess_ns / rest_ns >= worst_pct) {
-			worst = client;
-			worst_count = count;
+			worst = series;
+			worst_count = warmup.requests;
 			worst_pct = 100 * excess_ns / rest_ns;
 		}
 	}
@@ -133,18 +99,18 @@ static void find_warm_up(json_t *findings, const struct account *account)
 		add(findings, "warm_up",
 		    value_of_format(
 			    "A warm-up of %zu slow request%s by %s raises the mean execute time of %s by %.0f%%. See --report=warmup; --from leaves it out.",
-			    worst_count, worst_count == 1 ? "" : "s", name_of(worst),
+			    worst_count, worst_count == 1 ? "" : "s", name_of(worst->task),
 			    worst->engine->name, worst_pct));
 }
 
-void findings_add(json_t *figures, const struct account *account)
+void findings_add(json_t *figures, const struct stats *stats)
 {
 	json_t *findings = values_set(figures, "findings", json_array());
 
 	/* Lost events look just like an idle engine or a slow request. */
-	if (loss_is_damaging(account))
+	if (overview_is_damaged(stats->overview))
 		return;
 	find_starved_engine(findings, figures);
-	find_client_behind(findings, account);
-	find_warm_up(findings, account);
+	find_client_behind(findings, stats);
+	find_warm_up(findings, stats);
 }

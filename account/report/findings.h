@@ -5,6 +5,6 @@
 #include "account/stats/figures.h"
 
 /* Adds "findings" to figures that have their engines. */
-void findings_add(json_t *figures, const struct account *account);
+void findings_add(json_t *figures, const struct stats *stats);
 
 #endif

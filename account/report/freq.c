@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "account/report/report.h"
+#include "account/stats/counter_tracks.h"
 
 struct residency {
 	uint32_t mhz;
@@ -9,45 +10,44 @@ struct residency {
 
 struct freq {
 	struct report_base base;
+	struct counter_tracks tracks;
 	struct map by_mhz;
-	uint32_t mhz; /* 0 until the first change: the time before it is at no known frequency */
-	int64_t since_ns;
 };
 
-static void see_change(void *self, const struct change *change)
+static void add_residency(void *by_mhz, struct stretch stretch, uint32_t mhz)
+{
+	struct residency *residency = map_obtain(by_mhz, mhz, 0, sizeof(*residency));
+
+	residency->mhz = mhz;
+	residency->ns += stretch.end_ns - stretch.start_ns;
+}
+
+static void see_counter(void *self, const struct counter *counter)
 {
 	struct freq *freq = self;
 
-	if (change->engine)
-		return;
-	if (freq->mhz && change->time_ns > freq->since_ns) {
-		struct residency *residency =
-			map_obtain(&freq->by_mhz, freq->mhz, 0, sizeof(*residency));
-
-		residency->mhz = freq->mhz;
-		residency->ns += change->time_ns - freq->since_ns;
-	}
-	freq->mhz = change->mhz;
-	freq->since_ns = change->time_ns;
+	freq->tracks.frequency = add_residency;
+	freq->tracks.self = &freq->by_mhz;
+	counter_tracks_see_counter(&freq->tracks, counter);
 }
 
 static json_t *result(void *self)
 {
 	struct freq *freq = self;
-	const struct account *account = freq->base.account;
+	const struct overview *overview = freq->base.overview;
 	const struct residency *residency;
 
-	if (!account->has_frequencies)
+	if (!overview->has_frequencies)
 		return NULL;
 
 	json_t *rows = json_array();
 
-	see_change(freq, &(struct change){ .time_ns = account->window.end_ns });
+	counter_tracks_finish(&freq->tracks, overview->window.end_ns);
 	for (size_t position = 0; (residency = map_next(&freq->by_mhz, &position));)
 		values_append(rows, json_pack("{soso}", "mhz", value_of_count(residency->mhz), "ns",
 					      value_of_ns(residency->ns)));
 	values_rank(rows, "mhz");
-	return json_pack("{soso}", "mean_busy_mhz", figures_of_mean_frequency(&account->totals),
+	return json_pack("{soso}", "mean_busy_mhz", figures_of_mean_frequency(&overview->gpu),
 			 "residency", rows);
 }
 
@@ -60,7 +60,7 @@ const struct report freq_report = {
 	.name = "freq",
 	.title = "Frequency: the mean while busy, and the time at each",
 	.state_size = sizeof(struct freq),
-	.observer = { .change = see_change },
+	.observer = { .counter = see_counter },
 	.result = result,
 	.needs = EVENT_FREQUENCY,
 	.release = release,

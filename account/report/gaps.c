@@ -7,12 +7,13 @@ struct gap {
 	struct rank rank; /* its length */
 	int64_t start_ns;
 	uint8_t cause;
-	const struct context *context; /* with `seqno`, the request that ended it, if one did */
+	bool ended;
+	uint64_t ctx; /* with `seqno`, the request that ended it */
 	uint32_t seqno;
 };
 
 struct lane {
-	enum engine_state state;
+	enum activity activity;
 	int64_t since_ns, idle_ns[IDLE_CAUSES]; /* of the open gap */
 	struct ranking ranking;
 };
@@ -20,11 +21,11 @@ struct lane {
 struct gaps {
 	struct report_base base;
 	struct lane engines[MAX_ENGINES], gpu;
-	uint32_t engines_in_state[STATE_BUSY + 1];
+	uint32_t engines_by_activity[ACTIVITY_BUSY + 1];
 };
 
 /* A gap may have several causes in turn. It is named after the one that lasted longest. */
-static void close_gap(const struct gaps *gaps, struct lane *lane, const struct change *change)
+static void close_gap(const struct gaps *gaps, struct lane *lane, const struct engine_state *state)
 {
 	int64_t length_ns = 0;
 	uint8_t cause = 0;
@@ -40,45 +41,46 @@ static void close_gap(const struct gaps *gaps, struct lane *lane, const struct c
 				    : NULL;
 
 	if (gap)
-		*gap = (struct gap){ gap->rank, change->time_ns - length_ns, cause, change->context,
-				     change->seqno };
+		*gap = (struct gap){ gap->rank,	 state->time_ns - length_ns,
+				     cause,	 state->engine != NULL,
+				     state->ctx, state->seqno };
 }
 
-static void enter(const struct gaps *gaps, struct lane *lane, enum engine_state state,
-		  const struct change *change)
+static void enter(const struct gaps *gaps, struct lane *lane, enum activity activity,
+		  const struct engine_state *state)
 {
-	if (lane->state != STATE_BUSY) {
-		lane->idle_ns[lane->state] +=
-			change->time_ns -
-			max_ns(lane->since_ns, gaps->base.account->window.start_ns);
-		if (state == STATE_BUSY)
-			close_gap(gaps, lane, change);
+	if (lane->activity != ACTIVITY_BUSY) {
+		lane->idle_ns[lane->activity] +=
+			state->time_ns -
+			max_ns(lane->since_ns, gaps->base.overview->window.start_ns);
+		if (activity == ACTIVITY_BUSY)
+			close_gap(gaps, lane, state);
 	}
-	lane->state = state;
-	lane->since_ns = change->time_ns;
+	lane->activity = activity;
+	lane->since_ns = state->time_ns;
 }
 
-static void see_change(void *self, const struct change *change)
+static void see_state(void *self, const struct engine_state *state)
 {
 	struct gaps *gaps = self;
-	struct lane *lane = change->engine ? &gaps->engines[change->engine->info->index] : NULL;
-	enum engine_state furthest = STATE_BUSY;
+	struct lane *lane = &gaps->engines[state->engine->info->index];
+	enum activity furthest = ACTIVITY_BUSY;
 
-	if (!lane || lane->state == change->load.state)
+	if (lane->activity == state->activity)
 		return;
-	gaps->engines_in_state[lane->state]--;
-	gaps->engines_in_state[change->load.state]++;
-	enter(gaps, lane, change->load.state, change);
-	while (furthest > STATE_IDLE_EMPTY && !gaps->engines_in_state[furthest])
+	gaps->engines_by_activity[lane->activity]--;
+	gaps->engines_by_activity[state->activity]++;
+	enter(gaps, lane, state->activity, state);
+	while (furthest > ACTIVITY_IDLE_EMPTY && !gaps->engines_by_activity[furthest])
 		furthest--;
-	enter(gaps, &gaps->gpu, furthest, change);
+	enter(gaps, &gaps->gpu, furthest, state);
 }
 
 static void add_rows(const struct gaps *gaps, struct lane *lane, const char *name,
 		     bool tells_causes, json_t *rows)
 {
-	enter(gaps, lane, STATE_BUSY,
-	      &(struct change){ .time_ns = gaps->base.account->window.end_ns });
+	enter(gaps, lane, ACTIVITY_BUSY,
+	      &(struct engine_state){ .time_ns = gaps->base.overview->window.end_ns });
 	ranking_trim(&lane->ranking, sizeof(struct gap), gaps->base.options->top);
 	for (size_t i = 0; i < lane->ranking.count; i++) {
 		const struct gap *gap = (const struct gap *)lane->ranking.items + i;
@@ -88,12 +90,11 @@ static void add_rows(const struct gaps *gaps, struct lane *lane, const char *nam
 			json_pack("{ss so so so so so}", "engine", name, "start_ns",
 				  value_of_ns(gap->start_ns), "duration_ns",
 				  value_of_ns(gap->rank.key), "cause",
-				  value_of_text(tells_causes || gap->cause == STATE_IDLE_EMPTY
+				  value_of_text(tells_causes || gap->cause == ACTIVITY_IDLE_EMPTY
 							? idle_names[gap->cause]
 							: NULL),
-				  "ctx",
-				  gap->context ? value_of_ctx(gap->context->number) : json_null(),
-				  "seqno", value_if(gap->context, value_of_count(gap->seqno))));
+				  "ctx", value_if(gap->ended, value_of_ctx(gap->ctx)), "seqno",
+				  value_if(gap->ended, value_of_count(gap->seqno))));
 	}
 }
 
@@ -101,7 +102,7 @@ static json_t *result(void *self)
 {
 	struct gaps *gaps = self;
 	const struct engine *engines[MAX_ENGINES];
-	size_t count = engines_listed(&gaps->base.account->engines, engines);
+	size_t count = overview_list_engines(gaps->base.overview, engines);
 	json_t *rows = json_array();
 	bool all_tell_causes = true;
 
@@ -129,7 +130,7 @@ const struct report gaps_report = {
 	.title = "Longest idle gaps, and the requests that ended them",
 	.by_engine = true,
 	.state_size = sizeof(struct gaps),
-	.observer = { .change = see_change },
+	.observer = { .engine_state = see_state },
 	.result = result,
 	.release = release,
 };

@@ -7,7 +7,7 @@
 #include "account/report/report.h"
 
 /* From `time_ns` on, `engines` are busy. The sum wraps, which its differences survive. */
-struct step {
+struct level {
 	int64_t time_ns;
 	uint64_t busy_before_ns;
 	uint32_t engines;
@@ -16,23 +16,23 @@ struct step {
 struct hotspot {
 	struct report_base base;
 	bool is_busy[MAX_ENGINES];
-	ARRAY(struct step) steps;
-	size_t trailing; /* the step in which the window's start lies */
+	ARRAY(struct level) levels;
+	size_t trailing; /* the level in which the window's start lies */
 	bool found;
 	int64_t best_start_ns;
 	uint64_t best_busy_ns;
 };
 
-static uint64_t busy_until(const struct step *step, int64_t time_ns)
+static uint64_t busy_until(const struct level *level, int64_t time_ns)
 {
-	return step->busy_before_ns + (uint64_t)(time_ns - step->time_ns) * step->engines;
+	return level->busy_before_ns + (uint64_t)(time_ns - level->time_ns) * level->engines;
 }
 
 static void try_window(struct hotspot *hotspot, int64_t start_ns, int64_t width_ns)
 {
-	const struct step *steps = hotspot->steps.items;
-	uint64_t busy_ns = busy_until(&steps[hotspot->steps.count - 1], start_ns + width_ns) -
-			   busy_until(&steps[hotspot->trailing], start_ns);
+	const struct level *levels = hotspot->levels.items;
+	uint64_t busy_ns = busy_until(&levels[hotspot->levels.count - 1], start_ns + width_ns) -
+			   busy_until(&levels[hotspot->trailing], start_ns);
 
 	if (!hotspot->found || busy_ns > hotspot->best_busy_ns) {
 		hotspot->best_start_ns = start_ns;
@@ -45,44 +45,43 @@ static void slide_to(struct hotspot *hotspot, int64_t end_ns, int64_t width_ns)
 {
 	int64_t start_ns = end_ns - width_ns;
 
-	if (!hotspot->steps.count)
-		ARRAY_PUSH(hotspot->steps) =
-			(struct step){ .time_ns = hotspot->base.account->window.start_ns };
-	if (start_ns < hotspot->steps.items[0].time_ns)
+	if (!hotspot->levels.count)
+		ARRAY_PUSH(hotspot->levels) =
+			(struct level){ .time_ns = hotspot->base.overview->window.start_ns };
+	if (start_ns < hotspot->levels.items[0].time_ns)
 		return;
 	if (!hotspot->found)
-		try_window(hotspot, hotspot->steps.items[0].time_ns, width_ns);
-	while (hotspot->trailing + 1 < hotspot->steps.count &&
-	       hotspot->steps.items[hotspot->trailing + 1].time_ns <= start_ns)
-		try_window(hotspot, hotspot->steps.items[++hotspot->trailing].time_ns, width_ns);
+		try_window(hotspot, hotspot->levels.items[0].time_ns, width_ns);
+	while (hotspot->trailing + 1 < hotspot->levels.count &&
+	       hotspot->levels.items[hotspot->trailing + 1].time_ns <= start_ns)
+		try_window(hotspot, hotspot->levels.items[++hotspot->trailing].time_ns, width_ns);
 	try_window(hotspot, start_ns, width_ns);
-	if (hotspot->trailing > hotspot->steps.count / 2) {
-		ARRAY_DROP(hotspot->steps, hotspot->trailing);
+	if (hotspot->trailing > hotspot->levels.count / 2) {
+		ARRAY_DROP(hotspot->levels, hotspot->trailing);
 		hotspot->trailing = 0;
 	}
 }
 
-static void see_change(void *self, const struct change *change)
+static void see_state(void *self, const struct engine_state *state)
 {
 	struct hotspot *hotspot = self;
 
-	if (!change->engine ||
-	    hotspot->is_busy[change->engine->info->index] == change->load.selected_busy)
+	if (hotspot->is_busy[state->engine->info->index] == state->selected_busy)
 		return;
-	hotspot->is_busy[change->engine->info->index] = change->load.selected_busy;
-	slide_to(hotspot, change->time_ns, hotspot->base.options->hotspot_width_ns);
+	hotspot->is_busy[state->engine->info->index] = state->selected_busy;
+	slide_to(hotspot, state->time_ns, hotspot->base.options->hotspot_width_ns);
 
-	const struct step *last = &hotspot->steps.items[hotspot->steps.count - 1];
-	struct step next = { change->time_ns, busy_until(last, change->time_ns),
-			     change->load.selected_busy ? last->engines + 1 : last->engines - 1 };
+	const struct level *last = &hotspot->levels.items[hotspot->levels.count - 1];
+	struct level next = { state->time_ns, busy_until(last, state->time_ns),
+			      state->selected_busy ? last->engines + 1 : last->engines - 1 };
 
-	ARRAY_PUSH(hotspot->steps) = next;
+	ARRAY_PUSH(hotspot->levels) = next;
 }
 
 static json_t *result(void *self)
 {
 	struct hotspot *hotspot = self;
-	const struct window *window = &hotspot->base.account->window;
+	const struct window *window = &hotspot->base.overview->window;
 	int64_t width_ns = min_ns(hotspot->base.options->hotspot_width_ns, window_duration(window));
 
 	slide_to(hotspot, window->end_ns, width_ns);
@@ -92,14 +91,14 @@ static json_t *result(void *self)
 
 static void release(void *self)
 {
-	free(((struct hotspot *)self)->steps.items);
+	free(((struct hotspot *)self)->levels.items);
 }
 
 const struct report hotspot_report = {
 	.name = "hotspot",
 	.title = "Hotspot: the stretch with most busy time, summed over engines",
 	.state_size = sizeof(struct hotspot),
-	.observer = { .change = see_change },
+	.observer = { .engine_state = see_state },
 	.result = result,
 	.release = release,
 };

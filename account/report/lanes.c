@@ -33,7 +33,7 @@ static void widen_bins(struct lanes *lanes)
 
 static void advance(struct lanes *lanes, struct lane *lane, int64_t time_ns)
 {
-	int64_t end_ns = time_ns - lanes->base.account->window.start_ns;
+	int64_t end_ns = time_ns - lanes->base.overview->window.start_ns;
 
 	while (end_ns >> lanes->bin_bits >= BINS)
 		widen_bins(lanes);
@@ -54,19 +54,19 @@ static struct lane *lane_of(struct lanes *lanes, const struct engine *engine)
 	return *lane ? *lane : (*lane = memory_zeroed(sizeof(**lane)));
 }
 
-static void see_change(void *self, const struct change *change)
+static void see_state(void *self, const struct engine_state *state)
 {
-	struct lane *lane = change->engine ? lane_of(self, change->engine) : NULL;
+	struct lane *lane = lane_of(self, state->engine);
 
-	if (!lane || lane->busy == change->load.selected_busy)
+	if (lane->busy == state->selected_busy)
 		return;
-	advance(self, lane, change->time_ns);
-	lane->busy = change->load.selected_busy;
+	advance(self, lane, state->time_ns);
+	lane->busy = state->selected_busy;
 }
 
 static json_t *columns_of(const struct lanes *lanes, const struct lane *lane)
 {
-	double duration_ns = (double)window_duration(&lanes->base.account->window),
+	double duration_ns = (double)window_duration(&lanes->base.overview->window),
 	       bin_ns = ldexp(1, (int)lanes->bin_bits);
 	json_t *columns = json_array();
 
@@ -92,13 +92,13 @@ static json_t *result(void *self)
 {
 	struct lanes *lanes = self;
 	const struct engine *engines[MAX_ENGINES];
-	size_t count = engines_listed(&lanes->base.account->engines, engines);
+	size_t count = overview_list_engines(lanes->base.overview, engines);
 	json_t *rows = json_array();
 
 	for (size_t i = 0; i < count; i++) {
 		struct lane *lane = lane_of(lanes, engines[i]);
 
-		advance(lanes, lane, lanes->base.account->window.end_ns);
+		advance(lanes, lane, lanes->base.overview->window.end_ns);
 		values_append(rows, json_pack("{ssso}", "engine", engines[i]->name, "load",
 					      columns_of(lanes, lane)));
 	}
@@ -116,7 +116,7 @@ const struct report lanes_report = {
 	.title = "Lanes: each engine's load from the window's start to its end",
 	.table_only = true,
 	.state_size = sizeof(struct lanes),
-	.observer = { .change = see_change },
+	.observer = { .engine_state = see_state },
 	.result = result,
 	.release = release,
 };

@@ -27,33 +27,32 @@ static void stop(struct overlap *overlap, uint16_t index, int64_t time_ns)
 			time_ns - max_ns(since_ns, overlap->busy[i].since_ns);
 }
 
-static void see_change(void *self, const struct change *change)
+static void see_state(void *self, const struct engine_state *state)
 {
 	struct overlap *overlap = self;
 
-	if (!change->engine ||
-	    overlap->is_busy[change->engine->info->index] == change->load.selected_busy)
+	if (overlap->is_busy[state->engine->info->index] == state->selected_busy)
 		return;
 
-	uint16_t index = change->engine->info->index;
+	uint16_t index = state->engine->info->index;
 
-	overlap->is_busy[index] = change->load.selected_busy;
-	if (change->load.selected_busy)
+	overlap->is_busy[index] = state->selected_busy;
+	if (state->selected_busy)
 		overlap->busy[overlap->busy_count++] =
-			(struct busy_engine){ index, change->time_ns };
+			(struct busy_engine){ index, state->time_ns };
 	else
-		stop(overlap, index, change->time_ns);
+		stop(overlap, index, state->time_ns);
 }
 
 static json_t *result(void *self)
 {
 	struct overlap *overlap = self;
 	const struct engine *engines[MAX_ENGINES];
-	size_t count = engines_listed(&overlap->base.account->engines, engines);
+	size_t count = overview_list_engines(overlap->base.overview, engines);
 	json_t *rows = json_array();
 
 	while (overlap->busy_count)
-		stop(overlap, overlap->busy[0].index, overlap->base.account->window.end_ns);
+		stop(overlap, overlap->busy[0].index, overlap->base.overview->window.end_ns);
 	for (size_t i = 0; i < count; i++) {
 		for (size_t j = i + 1; j < count; j++) {
 			uint16_t a = engines[i]->info->index, b = engines[j]->info->index;
@@ -72,6 +71,6 @@ const struct report overlap_report = {
 	.name = "overlap",
 	.title = "Overlap: time in which both engines were busy",
 	.state_size = sizeof(struct overlap),
-	.observer = { .change = see_change },
+	.observer = { .engine_state = see_state },
 	.result = result,
 };

@@ -3,12 +3,24 @@
 #define ACCOUNT_REPORT_REPORT_H
 
 #include "account/stats/figures.h"
-#include "cli/options.h"
+
+struct report_options {
+	struct names names;
+	uint64_t top;
+	int64_t hotspot_width_ns;
+	struct request_name {
+		bool wanted;
+		uint64_t ctx;
+		uint32_t seqno;
+	} request;
+	bool split_requests;
+};
 
 /* The start of every report's state, the rest of which starts zeroed. */
 struct report_base {
-	struct account *account;
-	const struct options *options;
+	const struct overview *overview;
+	const struct stats *stats; /* to be read only for the result */
+	const struct report_options *options;
 };
 
 struct report {
@@ -26,9 +38,6 @@ struct report {
 extern const struct report clients_report, contexts_report, stages_report, histogram_report,
 	slowest_report, gaps_report, waits_report, overlap_report, hotspot_report, warmup_report,
 	freq_report, lanes_report;
-
-/* Those that --report takes. It ends with NULL. */
-extern const struct report *const reports[];
 
 /* These follow the trace in the same way, for --request and --classic. */
 extern const struct report request_report, classic_report;

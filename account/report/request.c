@@ -1,67 +1,58 @@
 /* --request: one request's events and stages, what it ran behind, and who waited for it. */
 #include <stdlib.h>
 
-#include "account/clients.h"
 #include "account/report/report.h"
+#include "account/stats/behind.h"
 
 /* A name comes again on a second GPU, or when a context's number is reused. */
-#define MAX_STORIES 16
+#define MAX_DETAILS 16
 #define MAX_ROWS 1000
 
-struct story {
+struct detail {
 	uint64_t number;
-	const struct request *request; /* NULL once it is concluded; its place may then be reused */
-	const struct engine *engine;
-	int64_t first_ns, ready_ns, done_ns;
-	json_t *figures, *events, *slices, *behind, *waits;
-	struct map behind_by_number;
+	const struct engine *engine; /* on which it waits now */
+	int64_t first_ns;
+	struct behind behind;
+	json_t *figures, *events, *slices, *waits;
 };
 
-struct stories {
+struct details {
 	struct report_base base;
-	struct story all[MAX_STORIES];
+	struct detail all[MAX_DETAILS];
 	size_t count;
 };
 
-static bool is_selected(const struct stories *stories, const struct request *request)
+static struct detail *detail_of(struct details *details, const struct request_id *id)
 {
-	engines_use(stories->base.account, request->engine);
-	return request->engine->selected && clients_select(stories->base.account, request->task);
-}
+	const struct request_name *name = &details->base.options->request;
 
-static struct story *story_of(struct stories *stories, const struct request *request)
-{
-	const struct request_name *name = &stories->base.options->request;
-
-	if (request->seqno != name->seqno || request->context->number != name->ctx)
+	if (id->seqno != name->seqno || id->ctx != name->ctx)
 		return NULL;
-	for (size_t i = stories->count; i--;)
-		if (stories->all[i].number == request->number || !request->number)
-			return &stories->all[i];
-	if (stories->count == MAX_STORIES || !is_selected(stories, request))
+	for (size_t i = details->count; i--;)
+		if (details->all[i].number == id->number || id->forgotten)
+			return &details->all[i];
+	if (details->count == MAX_DETAILS || !id->selected)
 		return NULL;
-	stories->all[stories->count] = (struct story){
-		.number = request->number,
-		.request = request,
-		.first_ns = request->first_ns,
-		.done_ns = INT64_MAX,
+	details->all[details->count] = (struct detail){
+		.first_ns = id->first_ns,
+		.number = id->number,
+		.behind = { .ready_ns = UNKNOWN, .done_ns = INT64_MAX },
 		.events = json_array(),
 		.slices = json_array(),
-		.behind = json_array(),
 		.waits = json_array(),
 	};
-	return &stories->all[stories->count++];
+	return &details->all[details->count++];
 }
 
-static json_t *add_row(json_t *rows, json_t *row)
+static void add_row(json_t *rows, json_t *row)
 {
 	if (json_array_size(rows) < MAX_ROWS)
-		return values_append(rows, row);
-	json_decref(row);
-	return NULL;
+		values_append(rows, row);
+	else
+		json_decref(row);
 }
 
-static const char *detail_of(const struct event *event)
+static const char *remark_on(const struct event *event)
 {
 	if (event->kind == EVENT_IN)
 		return event->flags & EVENT_SECOND_PORT ? "port 1" : "port 0";
@@ -71,7 +62,27 @@ static const char *detail_of(const struct event *event)
 								       : task_comm(event->task);
 }
 
-static void see_event(void *self, const struct event *event, const struct request *request)
+/* Slices of others come before the request's record, so its steps must tell when it was ready. */
+static void follow(struct detail *detail, const struct step *step)
+{
+	enum event_kind kind = step->event->kind;
+
+	detail->engine = step->engine;
+	if (!device_shows_submits(step->engine->device))
+		detail->behind.ready_ns = step->request->add_ns;
+	else if (detail->behind.ready_ns == UNKNOWN && (kind == EVENT_SUBMIT || kind == EVENT_RUN))
+		detail->behind.ready_ns = step->event->time_ns;
+}
+
+static void see_move(void *self, const struct move *move)
+{
+	struct detail *detail = detail_of(self, move->request);
+
+	if (detail)
+		detail->engine = move->engine;
+}
+
+static void see_step(void *self, const struct step *step)
 {
 	static const char *const names[] = {
 		[EVENT_ADD] = "add",
@@ -85,72 +96,43 @@ static void see_event(void *self, const struct event *event, const struct reques
 		[EVENT_RUN] = "run",
 		[EVENT_SIGNAL] = "signal",
 	};
-	struct story *story = request ? story_of(self, request) : NULL;
+	const struct event *event = step->event;
+	struct detail *detail = step->request ? detail_of(self, step->request) : NULL;
 
-	if (story)
-		add_row(story->events,
-			json_pack("{so so ss so}", "time_ns", value_of_ns(event->time_ns),
-				  "offset_ns", value_of_ns(event->time_ns - story->first_ns),
-				  "event", names[event->kind], "detail",
-				  value_of_text(detail_of(event))));
-}
-
-static int64_t ready_since(const struct request *request)
-{
-	return device_shows_submits(request->engine->device) ? request->submit_ns : request->add_ns;
-}
-
-static void add_behind(struct story *story, const struct slice *slice)
-{
-	const struct request *other = slice->request;
-	int64_t ready_ns = story->request ? ready_since(story->request) : story->ready_ns;
-	int64_t done_ns = story->request && story->request->result.done_ns != UNKNOWN
-				  ? story->request->result.done_ns
-				  : story->done_ns;
-	int64_t overlap_ns = min_ns(slice->end_ns, done_ns) - max_ns(slice->start_ns, ready_ns);
-	json_t *row = map_get(&story->behind_by_number, other->number, 0);
-
-	if (ready_ns == UNKNOWN || overlap_ns <= 0 ||
-	    slice->engine != (story->request ? story->request->engine : story->engine))
+	if (!detail)
 		return;
-	if (!row)
-		row = add_row(story->behind,
-			      json_pack("{so so so si}", "ctx",
-					value_of_ctx(other->context->number), "seqno",
-					value_of_count(other->seqno), "comm",
-					value_of_text(task_comm(other->task)), "ns", 0));
-	if (!row)
-		return;
-	map_put(&story->behind_by_number, other->number, 0, row);
-	values_set(row, "ns",
-		   value_of_ns(json_integer_value(json_object_get(row, "ns")) + overlap_ns));
+	if (!detail->figures)
+		follow(detail, step);
+	add_row(detail->events,
+		json_pack("{so so ss so}", "time_ns", value_of_ns(event->time_ns), "offset_ns",
+			  value_of_ns(event->time_ns - detail->first_ns), "event",
+			  names[event->kind], "detail", value_of_text(remark_on(event))));
 }
 
 static void see_slice(void *self, const struct slice *slice)
 {
-	struct stories *stories = self;
+	struct details *details = self;
+	struct past_slice past = past_slice_of(slice);
 
-	for (size_t i = 0; !slice->ctxsave && i < stories->count; i++) {
-		struct story *story = &stories->all[i];
+	for (size_t i = 0; !slice->ctxsave && i < details->count; i++) {
+		struct detail *detail = &details->all[i];
 
-		if (story->request && story->request->number != story->number)
-			story->request = NULL;
-		if (story->number != slice->request->number)
-			add_behind(story, slice);
-		else
-			add_row(story->slices,
+		if (detail->number == past.number)
+			add_row(detail->slices,
 				json_pack("{ss so so}", "engine", slice->engine->name, "start_ns",
 					  value_of_ns(slice->start_ns), "duration_ns",
 					  value_of_ns(slice->end_ns - slice->start_ns)));
+		else if (slice->engine == detail->engine)
+			behind_add(&detail->behind, &past);
 	}
 }
 
 static void see_wait(void *self, const struct wait *wait)
 {
-	struct story *story = story_of(self, wait->request);
+	struct detail *detail = detail_of(self, wait->request);
 
-	if (story)
-		add_row(story->waits,
+	if (detail)
+		add_row(detail->waits,
 			json_pack("{so so so so}", "comm", value_of_text(task_comm(wait->task)),
 				  "tid", value_of_tid(wait->task), "start_ns",
 				  value_of_ns(wait->start_ns), "duration_ns",
@@ -160,71 +142,85 @@ static void see_wait(void *self, const struct wait *wait)
 
 static void see_request(void *self, const struct request *request)
 {
-	struct story *story = story_of(self, request);
-	const struct result *result = &request->result;
+	struct detail *detail = detail_of(self, request->id);
 
-	if (!story)
+	if (!detail)
 		return;
-	story->request = NULL;
-	story->engine = request->engine;
-	story->ready_ns = ready_since(request);
-	story->done_ns = result->done_ns == UNKNOWN ? request->last_ns : result->done_ns;
-	story->figures = json_pack(
+	detail->engine = request->engine;
+	detail->behind.done_ns =
+		request->done_ns == UNKNOWN ? request->last_event_ns : request->done_ns;
+	detail->figures = json_pack(
 		"{ss ss so so so so so so sb sb so}", "engine", request->engine->name, "accuracy",
 		accuracy_names[request->engine->device->accuracy], "ctx",
-		value_of_ctx(request->context->number), "seqno", value_of_count(request->seqno),
-		"comm", value_of_text(task_comm(request->task)), "tid", value_of_tid(request->task),
-		"done_ns", value_of_ns(result->done_ns), "evidence",
-		value_of_text(evidence_names[result->evidence]), "partial", result->partial,
-		"merged", result->merged, "preemptions",
-		value_if(request_preemptions(request) != UNKNOWN,
-			 value_of_count(result->preemptions)));
+		value_of_ctx(request->id->ctx), "seqno", value_of_count(request->id->seqno), "comm",
+		value_of_text(task_comm(request->id->task)), "tid", value_of_tid(request->id->task),
+		"done_ns", value_of_ns(request->done_ns), "evidence",
+		value_of_text(completion_names[request->completion]), "partial", request->partial,
+		"merged", request->merged, "preemptions", value_of_ns(request->preemptions));
 	for (size_t stage = 0; stage < STAGE_WAIT; stage++) {
 		char *key = memory_printf("%s_ns", stage_names[stage]);
 
-		values_set(story->figures, key, value_of_ns(result->stage_ns[stage]));
+		values_set(detail->figures, key, value_of_ns(request->stage_ns[stage]));
 		free(key);
 	}
 }
 
+static json_t *rows_of(const struct behind *behind)
+{
+	json_t *rows = json_array();
+
+	for (size_t i = 0; i < behind->blockers.count; i++) {
+		const struct blocker *blocker = behind->blockers.items[i];
+
+		values_append(rows,
+			      json_pack("{so so so so}", "ctx", value_of_ctx(blocker->first.ctx),
+					"seqno", value_of_count(blocker->first.seqno), "comm",
+					value_of_text(task_comm(blocker->first.task)), "ns",
+					value_of_ns(blocker->ns)));
+	}
+	values_rank(rows, "ns");
+	return rows;
+}
+
 static json_t *result(void *self)
 {
-	const struct stories *stories = self;
-	json_t *told = NULL;
+	const struct details *details = self;
+	json_t *list = NULL;
 
-	for (const struct story *story = stories->all; story < stories->all + stories->count;
-	     story++) {
-		if (!story->figures)
+	for (const struct detail *detail = details->all; detail < details->all + details->count;
+	     detail++) {
+		if (!detail->figures)
 			continue;
-		values_rank(story->behind, "ns");
-		json_object_update_new(story->figures,
-				       json_pack("{sOsOsOsO}", "events", story->events, "slices",
-						 story->slices, "behind", story->behind, "waits",
-						 story->waits));
-		told = told ? told : json_array();
-		json_array_append(told, story->figures);
+		json_object_update_new(detail->figures,
+				       json_pack("{sOsOsosO}", "events", detail->events, "slices",
+						 detail->slices, "behind", rows_of(&detail->behind),
+						 "waits", detail->waits));
+		list = list ? list : json_array();
+		json_array_append(list, detail->figures);
 	}
-	return told;
+	return list;
 }
 
 static void release(void *self)
 {
-	struct stories *stories = self;
+	struct details *details = self;
 
-	for (struct story *story = stories->all; story < stories->all + stories->count; story++) {
-		json_t *owned[] = { story->figures, story->events, story->slices, story->behind,
-				    story->waits };
+	for (struct detail *detail = details->all; detail < details->all + details->count;
+	     detail++) {
+		json_t *owned[] = { detail->figures, detail->events, detail->slices,
+				    detail->waits };
 
 		for (size_t i = 0; i < COUNT_OF(owned); i++)
 			json_decref(owned[i]);
-		map_release(&story->behind_by_number, NULL);
+		behind_release(&detail->behind);
 	}
 }
 
 const struct report request_report = {
 	.name = "request",
-	.state_size = sizeof(struct stories),
-	.observer = { .event = see_event,
+	.state_size = sizeof(struct details),
+	.observer = { .step = see_step,
+		      .move = see_move,
 		      .slice = see_slice,
 		      .request = see_request,
 		      .wait = see_wait },

@@ -1,15 +1,21 @@
-#include "account/report/shares.h"
-
+/* The clients and contexts reports: execute time by owner and engine. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "account/report/ranking.h"
+#include "account/report/report.h"
+
+struct shares {
+	struct report_base base;
+	struct map by_owner;
+	ARRAY(struct share *) all;
+};
 
 struct share {
 	const struct engine *engine;
 	const struct task *task;
-	const struct context *context; /* NULL for a client */
-	uint64_t requests;
+	bool of_context;
+	uint64_t ctx, requests;
 	struct distribution execute;
 };
 
@@ -18,29 +24,40 @@ struct ranked_share {
 	struct share *share;
 };
 
-void shares_add(struct shares *shares, const struct request *request, bool by_context)
+static void add(struct shares *shares, const struct request *request, bool by_context)
 {
 	if (!request_counts(request))
 		return;
 
-	uintptr_t owner = by_context ? (uintptr_t)request->context : (uintptr_t)request->task;
+	uint64_t owner = by_context ? request->id->ctx : (uintptr_t)request->id->task;
 	struct share *share =
 		map_obtain(&shares->by_owner, owner, request->engine->info->index, sizeof(*share));
 
 	if (!share->requests++) {
 		share->engine = request->engine;
-		share->context = by_context ? request->context : NULL;
+		share->of_context = by_context;
+		share->ctx = request->id->ctx;
 		ARRAY_PUSH(shares->all) = share;
 	}
 	if (!share->task)
-		share->task = request->task;
-	if (request->result.stage_ns[STAGE_EXECUTE] != UNKNOWN)
-		distribution_add(&share->execute, request->result.stage_ns[STAGE_EXECUTE]);
+		share->task = request->id->task;
+	if (request->stage_ns[STAGE_EXECUTE] != UNKNOWN)
+		distribution_add(&share->execute, request->stage_ns[STAGE_EXECUTE]);
 }
 
-static json_t *row_of(struct share *share, struct totals *totals)
+static void see_client(void *self, const struct request *request)
 {
-	struct distribution *execute = &share->execute;
+	add(self, request, false);
+}
+
+static void see_context(void *self, const struct request *request)
+{
+	add(self, request, true);
+}
+
+static json_t *row_of(const struct share *share, const struct totals *totals)
+{
+	const struct distribution *execute = &share->execute;
 	bool any = execute->count > 0;
 	uint64_t in_tail =
 		any ? distribution_count_above(execute, 2 * distribution_percentile(execute, 50))
@@ -49,7 +66,7 @@ static json_t *row_of(struct share *share, struct totals *totals)
 	return json_pack(
 		"{ss so so so so so so so so so}", "engine", share->engine->name, "comm",
 		value_of_text(task_comm(share->task)), "tid", value_of_tid(share->task), "ctx",
-		share->context ? value_of_ctx(share->context->number) : json_null(), "requests",
+		value_if(share->of_context, value_of_ctx(share->ctx)), "requests",
 		value_of_count(share->requests), "total_ns",
 		value_of_ns(any ? execute->total : UNKNOWN), "pct",
 		value_if(any, value_of_share((double)execute->total,
@@ -61,7 +78,7 @@ static json_t *row_of(struct share *share, struct totals *totals)
 		"tail_pct", value_of_share((double)in_tail, (double)execute->count));
 }
 
-json_t *shares_result(void *self)
+static json_t *result(void *self)
 {
 	struct shares *shares = self;
 	struct ranking rankings[MAX_ENGINES] = { 0 };
@@ -70,6 +87,9 @@ json_t *shares_result(void *self)
 
 	for (size_t i = 0; i < shares->all.count; i++) {
 		struct share *share = shares->all.items[i];
+
+		distribution_finish(&share->execute);
+
 		struct ranked_share *ranked =
 			ranking_offer(&rankings[share->engine->info->index], share->execute.total,
 				      sizeof(*ranked), top);
@@ -82,14 +102,14 @@ json_t *shares_result(void *self)
 
 		ranking_trim(ranking, sizeof(*ranked), top);
 		for (size_t i = 0; ranked && i < ranking->count; i++)
-			values_append(rows, row_of(ranked[i].share, &shares->base.account->totals));
+			values_append(rows, row_of(ranked[i].share, &shares->base.stats->totals));
 		free(ranking->items);
 	}
 	values_rank(rows, "total_ns");
 	return rows;
 }
 
-void shares_release(void *self)
+static void release(void *self)
 {
 	struct shares *shares = self;
 
@@ -98,3 +118,23 @@ void shares_release(void *self)
 	free(shares->all.items);
 	map_release(&shares->by_owner, free);
 }
+
+const struct report clients_report = {
+	.name = "clients",
+	.title = "Clients by execute time (tail: requests over twice the median)",
+	.by_engine = true,
+	.state_size = sizeof(struct shares),
+	.observer = { .request = see_client },
+	.result = result,
+	.release = release,
+};
+
+const struct report contexts_report = {
+	.name = "contexts",
+	.title = "Contexts by execute time (tail: requests over twice the median)",
+	.by_engine = true,
+	.state_size = sizeof(struct shares),
+	.observer = { .request = see_context },
+	.result = result,
+	.release = release,
+};

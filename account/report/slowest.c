@@ -2,38 +2,18 @@
 
 #include "account/report/ranking.h"
 #include "account/report/report.h"
+#include "account/stats/behind.h"
 
-/* So many of an engine's last turns are kept, to tell whom a slow request waited behind. */
-#define HISTORY_TURNS 8192
-#define MAX_BEHIND 8
-
-/* Slices of one client that follow each other without a break. */
-struct turn {
-	int64_t start_ns, end_ns;
-	const struct task *task;
-};
-
-struct history {
-	uint64_t count;
-	struct turn turns[HISTORY_TURNS];
-};
-
-struct blocker {
-	const char *comm;
-	int64_t ns;
-};
+#define MAX_BLOCKERS 8
 
 struct slow_request {
 	struct rank rank;
+	struct request_id id;
 	const struct engine *engine;
-	const struct task *task;
-	uint64_t ctx;
-	uint32_t seqno;
-	int64_t submit_ns;
-	struct result result;
+	int64_t submit_ns, done_ns, stage_ns[STAGE_WAIT];
 	bool explained;
-	size_t blockers;
-	struct blocker behind[MAX_BEHIND];
+	size_t blocker_count;
+	struct blocker blockers[MAX_BLOCKERS];
 };
 
 struct slowest {
@@ -42,62 +22,44 @@ struct slowest {
 	struct history *histories[MAX_ENGINES];
 };
 
+static int compare_comms(const struct task *a, const struct task *b)
+{
+	return task_comm(a) && task_comm(b) ? strcmp(a->comm, b->comm)
+					    : !task_comm(b) - !task_comm(a);
+}
+
 static int compare_blockers(const void *a, const void *b)
 {
-	const struct blocker *left = a, *right = b;
+	const struct blocker *left = *(struct blocker *const *)a,
+			     *right = *(struct blocker *const *)b;
 
 	if (left->ns != right->ns)
 		return left->ns > right->ns ? -1 : 1;
-	return strcmp(left->comm ? left->comm : "", right->comm ? right->comm : "");
-}
-
-static void blame(struct map *blockers, const struct task *task, int64_t ns)
-{
-	const char *comm = task_comm(task);
-	struct blocker *blocker = map_obtain(blockers, comm ? span_hash(span_of(comm)) : 0,
-					     comm != NULL, sizeof(*blocker));
-
-	blocker->comm = comm;
-	blocker->ns += ns;
-}
-
-static void keep_worst(struct slow_request *slow, const struct map *blockers)
-{
-	ARRAY(struct blocker) sorted = { 0 };
-	const struct blocker *blocker;
-
-	for (size_t position = 0; (blocker = map_next(blockers, &position));)
-		if (blocker->ns > 0)
-			ARRAY_PUSH(sorted) = *blocker;
-	if (sorted.count)
-		qsort(sorted.items, sorted.count, sizeof(*sorted.items), compare_blockers);
-	for (; slow->blockers < sorted.count && slow->blockers < MAX_BEHIND; slow->blockers++)
-		slow->behind[slow->blockers] = sorted.items[slow->blockers];
-	free(sorted.items);
+	return compare_comms(left->first.task, right->first.task);
 }
 
 static void explain(const struct slowest *slowest, struct slow_request *slow)
 {
 	const struct history *history = slowest->histories[slow->engine->info->index];
-	struct map blockers = { 0 };
+	struct behind behind = { .ready_ns = slow->submit_ns,
+				 .done_ns = slow->done_ns,
+				 .by_comm = true };
 
 	slow->explained = true;
-	if (!history || slow->result.stage_ns[STAGE_RUNNABLE] == UNKNOWN)
-		return;
-	for (uint64_t i = history->count; i && history->count - i < HISTORY_TURNS; i--) {
-		const struct turn *turn = &history->turns[(i - 1) % HISTORY_TURNS];
-
-		if (turn->end_ns <= slow->submit_ns)
-			break;
-		if (turn->start_ns < slow->result.done_ns)
-			blame(&blockers, turn->task,
-			      min_ns(turn->end_ns, slow->result.done_ns) -
-				      max_ns(turn->start_ns, slow->submit_ns));
-	}
-	/* Its client's turns include its own slices. */
-	blame(&blockers, slow->task, -slow->result.stage_ns[STAGE_EXECUTE]);
-	keep_worst(slow, &blockers);
-	map_release(&blockers, free);
+	if (history && slow->stage_ns[STAGE_RUNNABLE] != UNKNOWN)
+		behind_add_history(&behind, history);
+	/* Its client's time includes its own, even where a virtual request ran on another engine.
+	 */
+	for (size_t i = 0; i < behind.blockers.count; i++)
+		if (!compare_comms(behind.blockers.items[i]->first.task, slow->id.task))
+			behind.blockers.items[i]->ns -= slow->stage_ns[STAGE_EXECUTE];
+	if (behind.blockers.count)
+		qsort(behind.blockers.items, behind.blockers.count, sizeof(struct blocker *),
+		      compare_blockers);
+	for (size_t i = 0; i < behind.blockers.count && i < MAX_BLOCKERS; i++)
+		if (behind.blockers.items[i]->ns > 0)
+			slow->blockers[slow->blocker_count++] = *behind.blockers.items[i];
+	behind_release(&behind);
 }
 
 /* Most candidates are outranked before the history moves on, so they are explained late. */
@@ -120,51 +82,39 @@ static void see_slice(void *self, const struct slice *slice)
 		return;
 	if (!*history)
 		*history = memory_zeroed(sizeof(**history));
-
-	struct turn *last =
-		&(*history)->turns[((*history)->count + HISTORY_TURNS - 1) % HISTORY_TURNS];
-
-	if ((*history)->count && last->task == slice->request->task &&
-	    last->end_ns == slice->start_ns) {
-		last->end_ns = slice->end_ns;
-		return;
-	}
-	(*history)->turns[(*history)->count++ % HISTORY_TURNS] =
-		(struct turn){ slice->start_ns, slice->end_ns, slice->request->task };
-	if ((*history)->count % (HISTORY_TURNS / 2) == 0)
+	if (history_add(*history, slice))
 		explain_top(slowest);
 }
 
 static void see_request(void *self, const struct request *request)
 {
 	struct slowest *slowest = self;
-	int64_t latency_ns =
-		request_counts(request) ? request->result.stage_ns[STAGE_LATENCY] : UNKNOWN;
+	int64_t latency_ns = request_counts(request) ? request->stage_ns[STAGE_LATENCY] : UNKNOWN;
 	struct slow_request *slow = ranking_offer(&slowest->ranking, latency_ns, sizeof(*slow),
 						  slowest->base.options->top);
 
 	if (!slow)
 		return;
+	slow->id = *request->id;
 	slow->engine = request->engine;
-	slow->task = request->task;
-	slow->ctx = request->context->number;
-	slow->seqno = request->seqno;
 	slow->submit_ns = request->submit_ns;
-	slow->result = request->result;
+	slow->done_ns = request->done_ns;
+	memcpy(slow->stage_ns, request->stage_ns, sizeof(slow->stage_ns));
 }
 
 static json_t *row_of(const struct slow_request *slow)
 {
-	const int64_t *stage_ns = slow->result.stage_ns;
+	const int64_t *stage_ns = slow->stage_ns;
 	json_t *behind = json_array();
 
-	for (size_t i = 0; i < slow->blockers; i++)
+	for (size_t i = 0; i < slow->blocker_count; i++)
 		values_append(behind,
-			      json_pack("{soso}", "comm", value_of_text(slow->behind[i].comm), "ns",
-					value_of_ns(slow->behind[i].ns)));
+			      json_pack("{soso}", "comm",
+					value_of_text(task_comm(slow->blockers[i].first.task)),
+					"ns", value_of_ns(slow->blockers[i].ns)));
 	return json_pack("{ss so so so so so so so so}", "engine", slow->engine->name, "ctx",
-			 value_of_ctx(slow->ctx), "seqno", value_of_count(slow->seqno), "comm",
-			 value_of_text(task_comm(slow->task)), "latency_ns",
+			 value_of_ctx(slow->id.ctx), "seqno", value_of_count(slow->id.seqno),
+			 "comm", value_of_text(task_comm(slow->id.task)), "latency_ns",
 			 value_of_ns(stage_ns[STAGE_LATENCY]), "queued_ns",
 			 value_of_ns(stage_ns[STAGE_QUEUED]), "runnable_ns",
 			 value_of_ns(stage_ns[STAGE_RUNNABLE]), "execute_ns",
@@ -175,7 +125,7 @@ static json_t *result(void *self)
 {
 	struct slowest *slowest = self;
 
-	if (!engines_have(&slowest->base.account->engines, EVENT_ADD))
+	if (!overview_has(slowest->base.overview, EVENT_ADD))
 		return NULL;
 
 	json_t *rows = json_array();

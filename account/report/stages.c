@@ -1,13 +1,18 @@
-#include "account/report/stages.h"
+/* The stages and histogram reports: two views of each stage's distribution. */
+#include "account/report/report.h"
 
-json_t *stages_rows(struct account *account, json_t *(*describe)(struct distribution *stage))
+/* A row for each stage that has any request, on each engine, with the keys that `describe` gives.
+ */
+static json_t *rows_of(const struct report_base *base,
+		       json_t *(*describe)(const struct distribution *stage))
 {
 	const struct engine *engines[MAX_ENGINES];
-	size_t count = engines_listed(&account->engines, engines);
+	size_t count = overview_list_engines(base->overview, engines);
 	json_t *rows = json_array();
 
 	for (size_t i = 0; i < count; i++) {
-		struct distribution *stages = totals_of(&account->totals, engines[i])->stages;
+		const struct distribution *stages =
+			totals_of(&base->stats->totals, engines[i])->stages;
 
 		for (size_t stage = 0; stage < STAGE_COUNT; stage++)
 			if (stages[stage].count)
@@ -20,14 +25,14 @@ json_t *stages_rows(struct account *account, json_t *(*describe)(struct distribu
 	return rows;
 }
 
-static json_t *describe(struct distribution *stage)
+static json_t *describe_stage(const struct distribution *stage)
 {
 	return figures_of_stage(stage, true);
 }
 
-static json_t *result(void *self)
+static json_t *stages_result(void *self)
 {
-	return stages_rows(((struct report_base *)self)->account, describe);
+	return rows_of(self, describe_stage);
 }
 
 const struct report stages_report = {
@@ -35,5 +40,38 @@ const struct report stages_report = {
 	.title = "Stages of a request's life",
 	.table_only = true,
 	.state_size = sizeof(struct report_base),
-	.result = result,
+	.result = stages_result,
+};
+
+/* Each bucket is twice as wide as the last. It holds its low end but not its high end. */
+static json_t *describe_buckets(const struct distribution *stage)
+{
+	uint64_t counts[OCTAVES], passed = 0;
+	json_t *buckets = json_array();
+
+	distribution_count_octaves(stage, counts);
+	for (uint32_t octave = 0; passed < stage->count; octave++) {
+		uint64_t high_ns = UINT64_C(1) << octave;
+
+		/* Zeros would otherwise be followed by many empty buckets of a few nanoseconds. */
+		if (counts[octave] || passed > counts[0])
+			values_append(buckets,
+				      json_pack("{sososo}", "low_ns", value_of_count(high_ns / 2),
+						"high_ns", value_of_count(high_ns), "count",
+						value_of_count(counts[octave])));
+		passed += counts[octave];
+	}
+	return json_pack("{so}", "buckets", buckets);
+}
+
+static json_t *histogram_result(void *self)
+{
+	return rows_of(self, describe_buckets);
+}
+
+const struct report histogram_report = {
+	.name = "histogram",
+	.title = "Histogram of each stage",
+	.state_size = sizeof(struct report_base),
+	.result = histogram_result,
 };

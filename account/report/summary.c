@@ -54,33 +54,38 @@ static bool plan_by_name(struct summary *summary, const char *name, struct error
 		       name, nearest.word, names.text);
 }
 
-bool summary_plan(struct summary *summary, const struct options *options, struct error *error)
+bool summary_plan(struct summary *summary, const struct report_options *options,
+		  struct error *error)
 {
-	for (size_t i = 0; i < options->reports.count; i++)
-		if (!plan_by_name(summary, options->reports.items[i], error))
+	summary->options = options;
+	for (size_t i = 0; i < options->names.count; i++)
+		if (!plan_by_name(summary, options->names.items[i], error))
 			return false;
 	return true;
 }
 
-static void start(struct section *section, const struct report *report, struct account *account,
-		  const struct options *options)
+static void start(struct summary *summary, struct section *section, const struct report *report,
+		  struct account *account)
 {
 	section->report = report;
 	section->state = memory_zeroed(report->state_size);
-	*(struct report_base *)section->state = (struct report_base){ account, options };
+	*(struct report_base *)section->state =
+		(struct report_base){ account_overview(account), &summary->stats,
+				      summary->options };
 	account_observe(account, &report->observer, section->state);
+	summary->stats.warmups.keeps_all |= report == &warmup_report;
 }
 
-void summary_follow(struct summary *summary, struct account *account, const struct options *options,
-		    bool classic)
+void summary_follow(struct summary *summary, struct account *account, bool classic)
 {
+	stats_follow(&summary->stats, account);
 	for (size_t i = 0; i < summary->sections.count; i++)
-		start(&summary->sections.items[i], summary->sections.items[i].report, account,
-		      options);
-	if (options->request.wanted)
-		start(&summary->request, &request_report, account, options);
+		start(summary, &summary->sections.items[i], summary->sections.items[i].report,
+		      account);
+	if (summary->options->request.wanted)
+		start(summary, &summary->request, &request_report, account);
 	if (classic)
-		start(&summary->classic, &classic_report, account, options);
+		start(summary, &summary->classic, &classic_report, account);
 }
 
 static void add_report(json_t *figures, struct section *section)
@@ -103,19 +108,20 @@ static void add_report(json_t *figures, struct section *section)
 		values_text(json_array_get(warnings, json_array_size(warnings) - 1), "message", "");
 }
 
-bool summary_of_trace(struct summary *summary, const struct trace *trace, struct account *account,
-		      const struct options *options, struct error *error)
+bool summary_of_trace(struct summary *summary, const struct trace *trace, struct error *error)
 {
+	const struct overview *overview = summary->stats.overview;
 	json_t *figures = summary->figures = figures_new();
 
+	stats_finish(&summary->stats);
 	summary->runs = json_pack("[O]", figures);
-	figures_add_engines(figures, account, &account->totals, account->window.start_ns,
-			    account->window.end_ns);
-	figures_add_input(figures, trace, account);
-	figures_add_clients(figures, account);
-	findings_add(figures, account);
+	figures_add_engines(figures, overview, &summary->stats.totals, overview->window.start_ns,
+			    overview->window.end_ns);
+	figures_add_input(figures, trace, overview);
+	figures_add_clients(figures, &summary->stats);
+	findings_add(figures, &summary->stats);
 	values_set(figures, "warnings", json_array());
-	warnings_add(figures, trace, account);
+	warnings_add(figures, trace, overview);
 	if (summary->sections.count)
 		values_set(figures, "reports", json_object());
 	for (size_t i = 0; i < summary->sections.count; i++)
@@ -130,7 +136,7 @@ bool summary_of_trace(struct summary *summary, const struct trace *trace, struct
 			error, "no_match",
 			"there is no request %" PRIu64 "/%" PRIu32 " among those selected\n"
 			"hint: --csv lists every request, and --report=slowest the longest",
-			options->request.ctx, options->request.seqno);
+			summary->options->request.ctx, summary->options->request.seqno);
 	json_object_set(figures, "request", summary->request.value);
 	return true;
 }
@@ -172,6 +178,7 @@ void summary_release(struct summary *summary)
 		release_section(&summary->sections.items[i]);
 	release_section(&summary->request);
 	release_section(&summary->classic);
+	stats_release(&summary->stats);
 	free(summary->sections.items);
 	json_decref(summary->figures);
 	json_decref(summary->runs);

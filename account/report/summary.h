@@ -12,21 +12,27 @@ struct section {
 };
 
 struct summary {
+	const struct report_options *options;
 	json_t *figures; /* the document of --json */
 	json_t *runs;	 /* of --current, or else only `figures` */
+	struct stats stats;
 	ARRAY(struct section) sections;
 	struct section request, classic;
 };
 
-/* Checks the names of the reports, before any trace is read. */
-bool summary_plan(struct summary *summary, const struct options *options, struct error *error);
+/* Those that --report takes. It ends with NULL. */
+extern const struct report *const reports[];
 
-/* Starts the planned reports, and with `classic` the figures of --classic too. */
-void summary_follow(struct summary *summary, struct account *account, const struct options *options,
-		    bool classic);
+/* Borrows the options, and checks the names of the reports before any trace is read. */
+bool summary_plan(struct summary *summary, const struct report_options *options,
+		  struct error *error);
 
-bool summary_of_trace(struct summary *summary, const struct trace *trace, struct account *account,
-		      const struct options *options, struct error *error);
+/* Starts the statistics and the planned reports, and with `classic` the figures of --classic too.
+ */
+void summary_follow(struct summary *summary, struct account *account, bool classic);
+
+/* Once the account is finished. */
+bool summary_of_trace(struct summary *summary, const struct trace *trace, struct error *error);
 
 /* Takes the reference. The figures are those of the last run. */
 void summary_of_runs(struct summary *summary, json_t *runs);

@@ -23,11 +23,11 @@ static void see_wait(void *self, const struct wait *wait)
 		return;
 
 	struct waiter *waiter = map_obtain(&waiters->by_key, (uintptr_t)wait->task,
-					   wait->request->engine->info->index, sizeof(*waiter));
+					   wait->engine->info->index, sizeof(*waiter));
 
 	if (!waiter->count++) {
 		waiter->task = wait->task;
-		waiter->engine = wait->request->engine;
+		waiter->engine = wait->engine;
 		ARRAY_PUSH(waiters->all) = waiter;
 	}
 	waiter->total_ns = saturated_sum(waiter->total_ns, wait->end_ns - wait->start_ns);
@@ -38,7 +38,7 @@ static json_t *result(void *self)
 {
 	const struct waiters *waiters = self;
 
-	if (!engines_have(&waiters->base.account->engines, EVENT_WAIT_BEGIN))
+	if (!overview_has(waiters->base.overview, EVENT_WAIT_BEGIN))
 		return NULL;
 
 	json_t *rows = json_array();

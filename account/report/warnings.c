@@ -79,56 +79,58 @@ static void warn_of_malformed_lines(json_t *figures, const struct trace *trace,
 	values_add_warning(figures, "malformed_lines", "%s", message.text);
 }
 
-static void warn_of_disorder(json_t *figures, const struct horizon *horizon)
+static void warn_of_disorder(json_t *figures, const struct disorder *disorder)
 {
-	if (horizon->too_late)
+	if (disorder->too_late)
 		values_add_warning(
 			figures, "out_of_order",
 			"%" PRIu64
 			" event%s came too far out of order to be used: time jumps back by up to %s. If traces were joined, read each by itself",
-			horizon->too_late, plural(horizon->too_late),
-			units_duration((double)horizon->furthest_back_ns).text);
-	else if (horizon->reordered > horizon->entered / 3 || horizon->furthest_back_ns > NS_PER_S)
+			disorder->too_late, plural(disorder->too_late),
+			units_duration((double)disorder->furthest_back_ns).text);
+	else if (disorder->reordered > disorder->events / 3 ||
+		 disorder->furthest_back_ns > NS_PER_S)
 		values_add_warning(
 			figures, "time_jumps",
 			"time jumps back by up to %s, and %" PRIu64
 			" event%s had to be put in order. If traces were joined, read each by itself; if a time is wrong, cut it off with --from or --to",
-			units_duration((double)horizon->furthest_back_ns).text, horizon->reordered,
-			plural(horizon->reordered));
+			units_duration((double)disorder->furthest_back_ns).text,
+			disorder->reordered, plural(disorder->reordered));
 }
 
-static void warn_of_doubts(json_t *figures, const struct doubts *doubts)
+static void warn_of_late_ends(json_t *figures, const struct overview *overview)
 {
-	const struct hung *hung = &doubts->oldest_hung;
+	const struct hang *hang = &overview->oldest_hang;
 
-	if (doubts->late_evidence)
+	if (overview->late_completions)
 		values_add_warning(
 			figures, "late_evidence",
 			"%" PRIu64
 			" piece%s of evidence came more than %d events after the time in question, so some time may be placed wrongly or bounded loosely. Recording fewer kinds of event widens that horizon",
-			doubts->late_evidence, plural(doubts->late_evidence), EVIDENCE_EVENTS);
-	if (doubts->hung)
+			overview->late_completions, plural(overview->late_completions),
+			LOOKAHEAD_EVENTS);
+	if (overview->hangs)
 		values_add_warning(
 			figures, "hung_request",
 			"request %" PRIu64 "/%" PRIu32
 			" was handed to %s %s before the trace ends, and never finished: a hang, or its end was not recorded. It is charged %s (%" PRIu64
 			" such request%s in all)",
-			hung->ctx, hung->seqno, hung->engine->name,
-			units_duration((double)hung->age_ns).text,
-			hung->charged ? "to the end of the window" : "nothing", doubts->hung,
-			plural(doubts->hung));
-	if (doubts->presumed_busy)
+			hang->ctx, hang->seqno, hang->engine->name,
+			units_duration((double)hang->age_ns).text,
+			hang->charged ? "to the end of the window" : "nothing", overview->hangs,
+			plural(overview->hangs));
+	if (overview->presumed_busy)
 		values_add_warning(
 			figures, "presumed_busy",
 			"intervals and reports could not wait for the end of %" PRIu64
 			" job%s, and show the engine busy meanwhile. No end came, so the totals charge nothing",
-			doubts->presumed_busy, plural(doubts->presumed_busy));
+			overview->presumed_busy, plural(overview->presumed_busy));
 }
 
-static void warn_of_engines(json_t *figures, const struct account *account)
+static void warn_of_engines(json_t *figures, const struct overview *overview)
 {
 	const struct engine *engines[MAX_ENGINES];
-	size_t count = engines_listed(&account->engines, engines);
+	size_t count = overview_list_engines(overview, engines);
 	struct strbuf loose = { 0 }, unplaced = { 0 };
 	const char *loose_hint = NULL, *unplaced_hint = NULL;
 
@@ -146,12 +148,12 @@ static void warn_of_engines(json_t *figures, const struct account *account)
 			strbuf_list(&unplaced, ", ", "%s", engine->name);
 			unplaced_hint = driver->unplaced_hint;
 		}
-		if (engine->instant_jobs > 0 && driver->completed_at_dispatch_reason)
+		if (engine->completed_at_dispatch && driver->completed_at_dispatch_reason)
 			values_add_warning(figures, "instant_jobs",
-					   "%s may be far busier than it seems: %" PRId64
+					   "%s may be far busier than it seems: %" PRIu64
 					   " job%s ended on being run. %s",
-					   engine->name, engine->instant_jobs,
-					   plural((uint64_t)engine->instant_jobs),
+					   engine->name, engine->completed_at_dispatch,
+					   plural(engine->completed_at_dispatch),
 					   driver->completed_at_dispatch_reason);
 	}
 	if (loose_hint)
@@ -185,18 +187,18 @@ static void warn_of_window(json_t *figures, const struct window *window)
 			"no request finished or held an engine in the window. If the ends were not recorded, trace2stats --events lists what to record");
 }
 
-void warnings_add(json_t *figures, const struct trace *trace, const struct account *account)
+void warnings_add(json_t *figures, const struct trace *trace, const struct overview *overview)
 {
 	if (trace->cut_short)
 		values_add_warning(figures, "cut_short",
 				   "the input is cut short at offset %" PRIu64
 				   "; the figures are of what it holds",
 				   trace->cut_offset);
-	warn_of_lost_events(figures, trace, &account->loss);
-	warn_of_malformed_lines(figures, trace, &account->loss);
-	warn_of_suspected_loss(figures, &account->loss);
-	warn_of_disorder(figures, &account->horizon);
-	warn_of_doubts(figures, &account->doubts);
-	warn_of_engines(figures, account);
-	warn_of_window(figures, &account->window);
+	warn_of_lost_events(figures, trace, &overview->loss);
+	warn_of_malformed_lines(figures, trace, &overview->loss);
+	warn_of_suspected_loss(figures, &overview->loss);
+	warn_of_disorder(figures, &overview->disorder);
+	warn_of_late_ends(figures, overview);
+	warn_of_engines(figures, overview);
+	warn_of_window(figures, &overview->window);
 }

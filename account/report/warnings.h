@@ -5,6 +5,6 @@
 #include "account/stats/figures.h"
 
 /* The figures must have their "warnings" array. */
-void warnings_add(json_t *figures, const struct trace *trace, const struct account *account);
+void warnings_add(json_t *figures, const struct trace *trace, const struct overview *overview);
 
 #endif

@@ -14,27 +14,25 @@ static void end_busy(struct counter_tracks *tracks, int64_t time_ns)
 		tracks->busy(tracks->self, (struct stretch){ tracks->busy_since_ns, time_ns });
 }
 
-static void see_load(struct counter_tracks *tracks, const struct change *change)
+void counter_tracks_see_state(struct counter_tracks *tracks, const struct engine_state *state)
 {
-	bool *was_busy = &tracks->is_busy[change->engine->info->index];
+	bool *was_busy = &tracks->is_busy[state->engine->info->index];
 
-	if (*was_busy == change->load.selected_busy)
+	if (!tracks->busy || *was_busy == state->selected_busy)
 		return;
-	*was_busy = change->load.selected_busy;
+	*was_busy = state->selected_busy;
 	if (*was_busy && !tracks->busy_engines++)
-		tracks->busy_since_ns = change->time_ns;
+		tracks->busy_since_ns = state->time_ns;
 	if (!*was_busy && !--tracks->busy_engines)
-		end_busy(tracks, change->time_ns);
+		end_busy(tracks, state->time_ns);
 }
 
-void counter_tracks_see_change(struct counter_tracks *tracks, const struct change *change)
+void counter_tracks_see_counter(struct counter_tracks *tracks, const struct counter *counter)
 {
-	if (change->engine && tracks->busy) {
-		see_load(tracks, change);
-	} else if (!change->engine && change->mhz != tracks->mhz) {
-		end_frequency(tracks, change->time_ns);
-		tracks->mhz = change->mhz;
-	}
+	if (counter->mhz == tracks->mhz)
+		return;
+	end_frequency(tracks, counter->time_ns);
+	tracks->mhz = counter->mhz;
 }
 
 void counter_tracks_finish(struct counter_tracks *tracks, int64_t end_ns)

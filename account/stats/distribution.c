@@ -20,45 +20,77 @@ static uint32_t octave_of(int64_t value)
 	return value ? 64 - (uint32_t)__builtin_clzll((uint64_t)value) : 0;
 }
 
-static void add_to_bucket(struct distribution *distribution, int64_t value)
+static inline void add_to_bucket(struct bucket **octaves, int64_t value)
 {
 	uint32_t octave = octave_of(value);
 	uint32_t shift = octave > BUCKET_BITS + 1 ? octave - BUCKET_BITS - 1 : 0;
-	struct bucket **buckets = &distribution->octaves[octave];
 
-	if (!*buckets)
-		*buckets = memory_zeroed(BUCKETS * sizeof(**buckets));
+	if (!octaves[octave])
+		octaves[octave] = memory_zeroed(BUCKETS * sizeof(struct bucket));
 
-	struct bucket *bucket = &(*buckets)[(value >> shift) % BUCKETS];
+	struct bucket *bucket = &octaves[octave][(uint64_t)value >> shift & (BUCKETS - 1)];
 
 	bucket->count++;
 	bucket->largest = max_ns(bucket->largest, value);
 }
 
+static void add_to_sums(struct distribution *distribution)
+{
+	const int64_t *members = distribution->members.items;
+	struct distribution sums = *distribution;
+
+	if (!sums.count && sums.members.count)
+		sums.origin = members[0];
+	for (size_t i = 0; i < sums.members.count; i++) {
+		double offset = (double)(members[i] - sums.origin);
+
+		sums.offsets += offset;
+		sums.squares += offset * offset;
+		sums.total = saturated_sum(sums.total, members[i]);
+		sums.largest = max_ns(sums.largest, members[i]);
+	}
+	sums.count += sums.members.count;
+	*distribution = sums;
+}
+
 /* Many at a time, so that their cache misses overlap. */
 static void move_to_buckets(struct distribution *distribution)
 {
+	const int64_t *member = distribution->members.items,
+		      *end = member + distribution->members.count;
+
+	add_to_sums(distribution);
 	if (!distribution->octaves)
 		distribution->octaves = memory_zeroed(OCTAVES * sizeof(struct bucket *));
-	for (size_t i = 0; i < distribution->members.count; i++)
-		add_to_bucket(distribution, distribution->members.items[i]);
+	for (struct bucket **octaves = distribution->octaves; member < end; member++)
+		add_to_bucket(octaves, *member);
 	distribution->members.count = 0;
 }
 
-void distribution_add(struct distribution *distribution, int64_t value)
+void distribution_make_room(struct distribution *distribution)
 {
-	if (!distribution->count++)
-		distribution->origin = value;
-
-	double offset = (double)(value - distribution->origin);
-
-	distribution->offsets += offset;
-	distribution->squares += offset * offset;
-	distribution->total = saturated_sum(distribution->total, value);
-	distribution->largest = max_ns(distribution->largest, value);
 	if (distribution->members.count == MAX_MEMBERS)
 		move_to_buckets(distribution);
-	ARRAY_PUSH(distribution->members) = value;
+	else
+		ARRAY_RESERVE(distribution->members, distribution->members.count + 1);
+}
+
+static int compare_durations(const void *a, const void *b)
+{
+	int64_t left = *(const int64_t *)a, right = *(const int64_t *)b;
+
+	return (left > right) - (left < right);
+}
+
+void distribution_finish(struct distribution *distribution)
+{
+	if (distribution->octaves) {
+		move_to_buckets(distribution);
+	} else if (distribution->members.count) {
+		add_to_sums(distribution);
+		qsort(distribution->members.items, distribution->members.count, sizeof(int64_t),
+		      compare_durations);
+	}
 }
 
 double distribution_mean(const struct distribution *distribution)
@@ -71,13 +103,6 @@ double distribution_deviation(const struct distribution *distribution)
 	double offset = distribution->offsets / (double)distribution->count;
 
 	return sqrt(fmax(distribution->squares / (double)distribution->count - offset * offset, 0));
-}
-
-static int compare_durations(const void *a, const void *b)
-{
-	int64_t left = *(const int64_t *)a, right = *(const int64_t *)b;
-
-	return (left > right) - (left < right);
 }
 
 /* Finds it a byte at a time, from the top, which needs neither a copy nor a sort. */
@@ -101,10 +126,9 @@ int64_t durations_median(const int64_t *values, size_t count)
 }
 
 /* Walks the members, or the buckets in rising order. Start with `*position` at 0. */
-static bool next_bucket(struct distribution *distribution, size_t *position, struct bucket *bucket)
+static bool next_bucket(const struct distribution *distribution, size_t *position,
+			struct bucket *bucket)
 {
-	if (distribution->octaves && distribution->members.count)
-		move_to_buckets(distribution);
 	if (!distribution->octaves) {
 		if (*position == distribution->members.count)
 			return false;
@@ -122,21 +146,17 @@ static bool next_bucket(struct distribution *distribution, size_t *position, str
 	return false;
 }
 
-int64_t distribution_percentile(struct distribution *distribution, uint32_t percent)
+int64_t distribution_percentile(const struct distribution *distribution, uint32_t percent)
 {
 	uint64_t rank = (distribution->count * percent + 99) / 100, passed = 0;
 	struct bucket bucket = { 0 };
 
-	if (!distribution->octaves && distribution->sorted < distribution->members.count)
-		qsort(distribution->members.items, distribution->members.count, sizeof(int64_t),
-		      compare_durations);
-	distribution->sorted = distribution->members.count;
 	for (size_t position = 0; passed < rank && next_bucket(distribution, &position, &bucket);)
 		passed += bucket.count;
 	return bucket.largest;
 }
 
-uint64_t distribution_count_above(struct distribution *distribution, int64_t limit)
+uint64_t distribution_count_above(const struct distribution *distribution, int64_t limit)
 {
 	uint64_t count = 0;
 	struct bucket bucket;
@@ -146,7 +166,7 @@ uint64_t distribution_count_above(struct distribution *distribution, int64_t lim
 	return count;
 }
 
-void distribution_count_octaves(struct distribution *distribution, uint64_t counts[OCTAVES])
+void distribution_count_octaves(const struct distribution *distribution, uint64_t counts[OCTAVES])
 {
 	struct bucket bucket;
 

@@ -3,16 +3,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "cli/baseline.h"
-
-#define CLASS_ANY "-any"
-
 json_t *figures_new(void)
 {
 	return json_pack("{sssi}", "format", JSON_FORMAT, "version", JSON_VERSION);
 }
 
-json_t *figures_of_stage(struct distribution *stage, bool knowable)
+json_t *figures_of_stage(const struct distribution *stage, bool knowable)
 {
 	bool any = stage->count > 0;
 
@@ -35,7 +31,7 @@ static bool can_tell(const struct device *device, enum stage stage)
 	case STAGE_RUNNABLE:
 		return device_shows_submits(device);
 	case STAGE_CTXSAVE:
-		return device->accuracy == ACCURACY_MEASURED;
+		return device_shows_ports(device);
 	case STAGE_LATENCY:
 		return device_has(device, EVENT_ADD);
 	case STAGE_WAIT:
@@ -48,7 +44,7 @@ static bool can_tell(const struct device *device, enum stage stage)
 static void add_counts(json_t *figures, const struct engine_totals *totals,
 		       const struct device *device, double duration_ns)
 {
-	bool measured = device->accuracy == ACCURACY_MEASURED;
+	bool measured = device_shows_ports(device);
 
 	values_set(figures, "requests", value_of_count(totals->requests));
 	values_set(figures, "requests_per_s",
@@ -67,16 +63,17 @@ static void add_counts(json_t *figures, const struct engine_totals *totals,
 static void add_times(json_t *figures, const struct engine_totals *totals,
 		      const struct device *device, double duration_ns)
 {
-	double idle_ns = duration_ns - (double)totals->state_ns[STATE_BUSY];
-	double ready_ns = (double)totals->state_ns[STATE_IDLE_RUNNABLE],
-	       blocked_ns = (double)totals->state_ns[STATE_IDLE_BLOCKED];
+	double idle_ns = duration_ns - (double)totals->usage.activity_ns[ACTIVITY_BUSY];
+	double ready_ns = (double)totals->usage.activity_ns[ACTIVITY_IDLE_RUNNABLE],
+	       blocked_ns = (double)totals->usage.activity_ns[ACTIVITY_IDLE_BLOCKED];
 	bool executes = can_tell(device, STAGE_EXECUTE),
 	     runnable = can_tell(device, STAGE_RUNNABLE), queued = can_tell(device, STAGE_QUEUED);
 
-	values_set(figures, "busy_ns", value_if(executes, value_of_ns(totals->selected_busy_ns)));
-	values_set(
-		figures, "busy_pct",
-		value_if(executes, value_of_share((double)totals->selected_busy_ns, duration_ns)));
+	values_set(figures, "busy_ns",
+		   value_if(executes, value_of_ns(totals->usage.selected_busy_ns)));
+	values_set(figures, "busy_pct",
+		   value_if(executes,
+			    value_of_share((double)totals->usage.selected_busy_ns, duration_ns)));
 	values_set(figures, "idle_pct", value_if(executes, value_of_share(idle_ns, duration_ns)));
 	values_set(figures, "idle_runnable_pct",
 		   value_if(runnable, value_of_share(ready_ns, duration_ns)));
@@ -86,15 +83,15 @@ static void add_times(json_t *figures, const struct engine_totals *totals,
 		   value_if(device_has(device, EVENT_ADD),
 			    value_of_share(idle_ns - ready_ns - blocked_ns, duration_ns)));
 	values_set(figures, "runnable_pct",
-		   value_if(runnable, value_of_share(totals->runnable_ns, duration_ns)));
+		   value_if(runnable, value_of_share(totals->usage.runnable_ns, duration_ns)));
 	values_set(figures, "queued_pct",
-		   value_if(queued, value_of_share(totals->queued_ns, duration_ns)));
+		   value_if(queued, value_of_share(totals->usage.queued_ns, duration_ns)));
 	values_set(figures, "wait_pct",
 		   value_if(can_tell(device, STAGE_WAIT),
-			    value_of_share(totals->wait_ns, duration_ns)));
+			    value_of_share(totals->usage.wait_ns, duration_ns)));
 }
 
-static json_t *of_engine(struct engine_totals *totals, const struct device *device,
+static json_t *of_engine(const struct engine_totals *totals, const struct device *device,
 			 double duration_ns)
 {
 	json_t *figures = json_pack("{ss}", "accuracy", accuracy_names[device->accuracy]);
@@ -112,12 +109,12 @@ static json_t *of_engine(struct engine_totals *totals, const struct device *devi
 
 /* An engine that the trace never names is taken to be on the device that its name gives, or the
  * first. */
-static const struct device *device_for(const struct engines *engines, const char *name)
+static const struct device *device_for(const struct overview *overview, const char *name)
 {
 	const struct device *first = NULL;
 
-	for (size_t i = 0; i < engines->count; i++) {
-		const struct engine *engine = &engines->all[i];
+	for (size_t i = 0; i < overview->engine_count; i++) {
+		const struct engine *engine = &overview->engines[i];
 
 		if (!engine->used)
 			continue;
@@ -128,66 +125,70 @@ static const struct device *device_for(const struct engines *engines, const char
 	return first;
 }
 
-static void add_expected(json_t *figures, const struct account *account, const char *name,
+static void add_expected(json_t *figures, const struct overview *overview, const char *name,
 			 double duration_ns)
 {
-	const struct device *device = device_for(&account->engines, name);
-	struct pattern *pattern = account->selection->engine;
+	const struct device *device = device_for(overview, name);
+	struct pattern *pattern = overview->selection->engine;
 	struct engine_totals nothing = { 0 };
 
-	for (size_t i = 0; i < account->engines.count; i++)
-		if (account->engines.all[i].used &&
-		    engine_is_called(&account->engines.all[i], name))
+	for (size_t i = 0; i < overview->engine_count; i++)
+		if (overview->engines[i].used && engine_is_called(&overview->engines[i], name))
 			return;
 	if (device && (!pattern || pattern_match(pattern, span_of(name))))
 		values_set(figures, name, of_engine(&nothing, device, duration_ns));
 }
 
-static json_t *of_engines(const struct account *account, struct totals *totals, double duration_ns)
+static json_t *of_engines(const struct overview *overview, const struct totals *totals,
+			  double duration_ns)
 {
-	const struct names *expected = &account->selection->expected_engines;
+	const struct names *expected = &overview->selection->expected_engines;
 	json_t *figures = json_object();
 
-	for (size_t i = 0; i < account->engines.count; i++) {
-		const struct engine *engine = &account->engines.all[i];
+	for (size_t i = 0; i < overview->engine_count; i++) {
+		const struct engine *engine = &overview->engines[i];
 
 		/* An interval may be settled while the engine's first slice is still open. */
-		if (engine->listed ||
-		    (engine->selected && totals_of(totals, engine)->state_ns[STATE_BUSY]))
+		if (engine->listed || (engine->selected &&
+				       totals_of(totals, engine)->usage.activity_ns[ACTIVITY_BUSY]))
 			values_set(
 				figures, engine->name,
 				of_engine(totals_of(totals, engine), engine->device, duration_ns));
 	}
 	for (size_t i = 0; i < expected->count; i++)
-		add_expected(figures, account, expected->items[i], duration_ns);
+		add_expected(figures, overview, expected->items[i], duration_ns);
 	return values_sorted_by_key(figures);
 }
 
-/* "vcs" of vcs1, vcs-any or vcs0-gt2; "gfx" of gfx_0.0.0. */
-static char *class_of(const char *engine)
+/* For an engine's name in the figures, which may be one that the user only expects. */
+static char *class_of(const struct overview *overview, const char *name, bool *is_real)
 {
-	const char *suffix =
-		strstr(engine, CLASS_ANY) ? strstr(engine, CLASS_ANY) : strstr(engine, "-gt");
-	size_t length = suffix ? (size_t)(suffix - engine) : strlen(engine);
+	for (size_t i = 0; i < overview->engine_count; i++) {
+		const struct engine *engine = &overview->engines[i];
 
-	while (length && strchr("0123456789._", engine[length - 1]))
-		length--;
-	return memory_copy_text(engine,
-				length && engine[length - 1] != '/' ? length : strlen(engine));
+		if (engine->used && !strcmp(engine->name, name)) {
+			*is_real = engine->info->kind == ENGINE_REAL;
+			return memory_printf("%.*s%s",
+					     (int)(strlen(name) - strlen(engine->info->name)), name,
+					     engine->info->class_name);
+		}
+	}
+	*is_real = !strstr(name, ANY_ENGINE);
+	return catalog_class_of(name);
 }
 
 /* A virtual engine's work ran on the class's real engines, so it adds to their load but not to
  * their number. */
-static json_t *of_classes(json_t *engines)
+static json_t *of_classes(const struct overview *overview, json_t *engines)
 {
 	json_t *classes = json_object(), *value;
 	const char *name;
 
 	json_object_foreach(engines, name, value) {
-		char *class_name = class_of(name);
+		bool is_real;
+		char *class_name = class_of(overview, name, &is_real);
 		const json_t *sums = json_object_get(classes, class_name);
-		double count =
-			(sums ? values_number(sums, "engines") : 0) + !strstr(name, CLASS_ANY);
+		double count = (sums ? values_number(sums, "engines") : 0) + is_real;
 		double busy_pct = (sums ? values_number(sums, "busy_pct") : 0) +
 				  values_number(value, "busy_pct");
 
@@ -206,11 +207,10 @@ static json_t *of_classes(json_t *engines)
 	return classes;
 }
 
-json_t *figures_of_mean_frequency(const struct totals *totals)
+json_t *figures_of_mean_frequency(const struct gpu_usage *gpu)
 {
-	return totals->gpu.clocked_ns
-		       ? value_of_real(totals->gpu.mhz_ns / (double)totals->gpu.clocked_ns)
-		       : json_null();
+	return gpu->known_mhz_ns ? value_of_real(gpu->mhz_ns / (double)gpu->known_mhz_ns)
+				 : json_null();
 }
 
 static json_t *of_gpu(const struct totals *totals, json_t *engines, double duration_ns)
@@ -223,29 +223,29 @@ static json_t *of_gpu(const struct totals *totals, json_t *engines, double durat
 		known &= !json_is_null(json_object_get(engine, "busy_ns"));
 	return json_pack(
 		"{so so so so}", "busy_ns",
-		value_if(known, value_of_ns(totals->gpu.selected.busy_ns)), "busy_pct",
-		value_if(known, value_of_share((double)totals->gpu.selected.busy_ns, duration_ns)),
+		value_if(known, value_of_ns(totals->gpu.selected_busy_ns)), "busy_pct",
+		value_if(known, value_of_share((double)totals->gpu.selected_busy_ns, duration_ns)),
 		"idle_pct",
-		value_if(known, value_of_share(duration_ns - (double)totals->gpu.all.busy_ns,
-					       duration_ns)),
-		"mean_busy_mhz", figures_of_mean_frequency(totals));
+		value_if(known,
+			 value_of_share(duration_ns - (double)totals->gpu.busy_ns, duration_ns)),
+		"mean_busy_mhz", figures_of_mean_frequency(&totals->gpu));
 }
 
-void figures_add_engines(json_t *figures, const struct account *account, struct totals *totals,
-			 int64_t start_ns, int64_t end_ns)
+void figures_add_engines(json_t *figures, const struct overview *overview,
+			 const struct totals *totals, int64_t start_ns, int64_t end_ns)
 {
 	double duration_ns = (double)(end_ns - start_ns);
-	json_t *engines = of_engines(account, totals, duration_ns);
+	json_t *engines = of_engines(overview, totals, duration_ns);
 
 	values_set(figures, "window",
 		   json_pack("{sososo}", "start_ns", value_of_ns(start_ns), "end_ns",
 			     value_of_ns(end_ns), "duration_ns", value_of_ns(end_ns - start_ns)));
 	values_set(figures, "gpu", of_gpu(totals, engines, duration_ns));
 	values_set(figures, "engines", engines);
-	values_set(figures, "classes", of_classes(engines));
+	values_set(figures, "classes", of_classes(overview, engines));
 }
 
-void figures_add_input(json_t *figures, const struct trace *trace, const struct account *account)
+void figures_add_input(json_t *figures, const struct trace *trace, const struct overview *overview)
 {
 	json_t *counts = json_object();
 
@@ -259,25 +259,27 @@ void figures_add_input(json_t *figures, const struct trace *trace, const struct 
 			     values_sorted_by_key(counts), "malformed_lines",
 			     value_of_count(trace->malformed_lines), "lost_events",
 			     value_of_count(trace->lost_events), "suspected_loss",
-			     account ? value_of_count(account->loss.suspected) : json_null(),
+			     overview ? value_of_count(overview->loss.suspected) : json_null(),
 			     "out_of_order",
-			     account ? value_of_count(account->horizon.too_late) : json_null(),
+			     overview ? value_of_count(overview->disorder.too_late) : json_null(),
 			     "damaged",
-			     account ? loss_is_damaging(account)
-				     : trace->malformed_lines || trace->lost_events));
+			     overview ? overview_is_damaged(overview)
+				      : trace->malformed_lines || trace->lost_events));
 }
 
-void figures_add_clients(json_t *figures, const struct account *account)
+void figures_add_clients(json_t *figures, const struct stats *stats)
 {
+	const struct overview *overview = stats->overview;
 	json_t *rows = values_set(figures, "clients", json_array());
 
-	for (size_t i = 0; i < account->clients.count; i++) {
-		const struct client *client = account->clients.items[i];
+	for (size_t i = 0; i < overview->clients.count; i++) {
+		const struct client *client = overview->clients.items[i];
+		const struct client_totals *sums = &stats->clients.items[i];
 		const struct task *task = client->task;
 		bool known = can_tell(client->engine->device, STAGE_EXECUTE);
 
 		if (!client->selected || !client->engine->listed ||
-		    !(client->requests || client->busy_ns))
+		    !(sums->requests || sums->busy_ns))
 			continue;
 		values_append(
 			rows,
@@ -285,11 +287,11 @@ void figures_add_clients(json_t *figures, const struct account *account)
 				  "tid", value_of_tid(task), "pid",
 				  task && task->pid >= 0 ? json_integer(task->pid) : json_null(),
 				  "engine", client->engine->name, "requests",
-				  value_of_count(client->requests), "busy_ns",
-				  value_if(known, value_of_ns(client->busy_ns)), "busy_pct",
-				  value_if(known, value_of_share((double)client->busy_ns,
+				  value_of_count(sums->requests), "busy_ns",
+				  value_if(known, value_of_ns(sums->busy_ns)), "busy_pct",
+				  value_if(known, value_of_share((double)sums->busy_ns,
 								 (double)window_duration(
-									 &account->window)))));
+									 &overview->window)))));
 	}
 	values_rank(rows, "busy_ns");
 }

@@ -6,18 +6,19 @@
  * years. */
 #define MAX_STEADY_INTERVALS 1000
 
-/* A finished request or wait, kept until the interval that it belongs to is the open one. */
+/* A request or a wait, kept until the interval that it belongs to is the open one. */
 struct ending {
 	int64_t time_ns, wait_ns;
-	const struct engine *engine;
-	struct result result;
+	struct request request; /* without its id; for a wait, only the engine */
 };
 
 struct intervals {
-	struct account *account;
+	const struct overview *overview;
 	int64_t length_ns;
 	interval_fn *settled;
 	void *data;
+	struct engine_state states[MAX_ENGINES]; /* each with the time up to which it is counted */
+	struct gpu_meter gpu;
 	struct totals totals;
 	int64_t start_ns, end_ns; /* of the open interval */
 	bool eventful;
@@ -27,15 +28,29 @@ struct intervals {
 	size_t endings_used;
 };
 
+static void advance_engine(struct totals *totals, struct engine_state *state, int64_t time_ns)
+{
+	struct engine_usage *usage = &totals_obtain(totals, state->engine)->usage;
+	int64_t elapsed_ns = time_ns - state->time_ns;
+
+	usage->activity_ns[state->activity] += elapsed_ns;
+	usage->selected_busy_ns += state->selected_busy ? elapsed_ns : 0;
+	usage->runnable_ns += (double)elapsed_ns * state->depth.runnable;
+	usage->queued_ns += (double)elapsed_ns * state->depth.queued;
+	usage->wait_ns += (double)elapsed_ns * state->depth.waiting;
+	state->time_ns = time_ns;
+}
+
 static void give(struct intervals *intervals, struct totals *totals, int64_t start_ns,
 		 int64_t end_ns)
 {
 	json_t *figures = figures_new();
 
-	figures_add_engines(figures, intervals->account, totals, start_ns, end_ns);
+	totals_finish(totals);
+	figures_add_engines(figures, intervals->overview, totals, start_ns, end_ns);
 	intervals->settled(figures, intervals->data);
 	json_decref(figures);
-	totals_restart(totals);
+	totals_release(totals);
 }
 
 static void give_empty_run(struct intervals *intervals)
@@ -48,24 +63,24 @@ static void give_empty_run(struct intervals *intervals)
 
 static void add_to_empty_run(struct intervals *intervals)
 {
-	const struct engines *engines = &intervals->account->engines;
-
 	if (intervals->empty_since_ns == UNKNOWN)
 		intervals->empty_since_ns = intervals->start_ns;
-	for (size_t i = 0; i < engines->count; i++) {
-		const struct engine_totals *from = intervals->totals.engines[i];
-		struct engine_totals *to =
-			from ? totals_of(&intervals->empty_run, &engines->all[i]) : NULL;
-
-		if (!to)
+	for (size_t i = 0; i < intervals->overview->engine_count; i++) {
+		if (!intervals->totals.engines[i])
 			continue;
+
+		const struct engine_usage *from = &intervals->totals.engines[i]->usage;
+		struct engine_usage *to =
+			&totals_obtain(&intervals->empty_run, &intervals->overview->engines[i])
+				 ->usage;
+
 		for (size_t cause = 0; cause < IDLE_CAUSES; cause++)
-			to->state_ns[cause] += from->state_ns[cause];
+			to->activity_ns[cause] += from->activity_ns[cause];
 		to->runnable_ns += from->runnable_ns;
 		to->queued_ns += from->queued_ns;
 		to->wait_ns += from->wait_ns;
 	}
-	totals_restart(&intervals->totals);
+	totals_release(&intervals->totals);
 }
 
 static void take_endings(struct intervals *intervals, int64_t before_ns)
@@ -77,18 +92,24 @@ static void take_endings(struct intervals *intervals, int64_t before_ns)
 			break;
 		intervals->eventful = true;
 		if (ending->wait_ns == UNKNOWN)
-			totals_add_result(&intervals->totals, ending->engine, &ending->result);
+			totals_add_request(&intervals->totals, &ending->request);
 		else
-			distribution_add(
-				&totals_of(&intervals->totals, ending->engine)->stages[STAGE_WAIT],
-				ending->wait_ns);
+			distribution_add(&totals_obtain(&intervals->totals, ending->request.engine)
+						  ->stages[STAGE_WAIT],
+					 ending->wait_ns);
 	}
 }
 
 static void close_interval(struct intervals *intervals)
 {
-	totals_advance(&intervals->totals, intervals->end_ns);
-	if (intervals->eventful || intervals->totals.gpu.all.busy_ns) {
+	for (size_t i = 0; i < intervals->overview->engine_count; i++)
+		if (intervals->states[i].engine)
+			advance_engine(&intervals->totals, &intervals->states[i],
+				       intervals->end_ns);
+	gpu_meter_advance(&intervals->gpu, intervals->end_ns);
+	intervals->totals.gpu = intervals->gpu.usage;
+	intervals->gpu.usage = (struct gpu_usage){ 0 };
+	if (intervals->eventful || intervals->totals.gpu.busy_ns) {
 		give_empty_run(intervals);
 		give(intervals, &intervals->totals, intervals->start_ns, intervals->end_ns);
 	} else {
@@ -100,7 +121,7 @@ static void close_interval(struct intervals *intervals)
 }
 
 /* Makes the open interval as long as all those before `time_ns` in which nothing happens. */
-static void stretch(struct intervals *intervals, int64_t time_ns)
+static void skip_steady(struct intervals *intervals, int64_t time_ns)
 {
 	if (intervals->endings_used < intervals->endings.count)
 		time_ns =
@@ -108,7 +129,7 @@ static void stretch(struct intervals *intervals, int64_t time_ns)
 
 	int64_t steady = (time_ns - intervals->start_ns) / intervals->length_ns;
 
-	if (steady > (intervals->totals.gpu.all.engines ? MAX_STEADY_INTERVALS : 1))
+	if (steady > (intervals->gpu.busy_engines ? MAX_STEADY_INTERVALS : 1))
 		intervals->end_ns = intervals->start_ns + steady * intervals->length_ns;
 }
 
@@ -117,24 +138,40 @@ static void stretch(struct intervals *intervals, int64_t time_ns)
 static void advance(struct intervals *intervals, int64_t time_ns)
 {
 	if (intervals->start_ns == UNKNOWN) {
-		intervals->start_ns = intervals->account->window.start_ns;
+		intervals->start_ns = intervals->overview->window.start_ns;
 		intervals->end_ns = intervals->start_ns + intervals->length_ns;
-		totals_advance(&intervals->totals, intervals->start_ns);
-		totals_restart(&intervals->totals);
+		gpu_meter_advance(&intervals->gpu, intervals->start_ns);
 	}
 	while (intervals->end_ns <= time_ns) {
 		take_endings(intervals, intervals->end_ns);
 		close_interval(intervals);
-		stretch(intervals, time_ns);
+		skip_steady(intervals, time_ns);
 	}
 }
 
-static void see_change(void *self, const struct change *change)
+static void see_state(void *self, const struct engine_state *state)
+{
+	struct intervals *intervals = self;
+	struct engine_state *last = &intervals->states[state->engine->info->index];
+
+	advance(intervals, state->time_ns);
+	if (last->engine)
+		advance_engine(&intervals->totals, last, state->time_ns);
+	gpu_meter_advance(&intervals->gpu, state->time_ns);
+	intervals->gpu.busy_engines +=
+		(uint32_t)(state->activity == ACTIVITY_BUSY) - (last->activity == ACTIVITY_BUSY);
+	intervals->gpu.selected_busy_engines +=
+		(uint32_t)state->selected_busy - last->selected_busy;
+	*last = *state;
+}
+
+static void see_counter(void *self, const struct counter *counter)
 {
 	struct intervals *intervals = self;
 
-	advance(intervals, change->time_ns);
-	totals_apply(&intervals->totals, change);
+	advance(intervals, counter->time_ns);
+	gpu_meter_advance(&intervals->gpu, counter->time_ns);
+	gpu_meter_set_frequency(&intervals->gpu, counter->time_ns, counter->mhz);
 }
 
 static void see_settled(void *self, int64_t time_ns)
@@ -161,13 +198,12 @@ static void add_ending(struct intervals *intervals, struct ending ending)
 
 static void see_request(void *self, const struct request *request)
 {
-	struct intervals *intervals = self;
-	int64_t time_ns = request->result.done_ns == UNKNOWN ? intervals->account->now_ns
-							     : request->result.done_ns;
+	struct ending ending = { request->done_ns == UNKNOWN ? request->final_ns : request->done_ns,
+				 UNKNOWN, *request };
 
+	ending.request.id = NULL;
 	if (request->in_window)
-		add_ending(intervals,
-			   (struct ending){ time_ns, UNKNOWN, request->engine, request->result });
+		add_ending(self, ending);
 }
 
 static void see_wait(void *self, const struct wait *wait)
@@ -175,7 +211,7 @@ static void see_wait(void *self, const struct wait *wait)
 	if (wait->in_window)
 		add_ending(self, (struct ending){ .time_ns = wait->end_ns,
 						  .wait_ns = wait->end_ns - wait->start_ns,
-						  .engine = wait->request->engine });
+						  .request.engine = wait->engine });
 }
 
 struct intervals *intervals_new(struct account *account, int64_t length_ns, interval_fn *settled,
@@ -183,15 +219,15 @@ struct intervals *intervals_new(struct account *account, int64_t length_ns, inte
 {
 	static const struct observer observer = { .request = see_request,
 						  .wait = see_wait,
-						  .change = see_change,
+						  .engine_state = see_state,
+						  .counter = see_counter,
 						  .settled = see_settled };
 	struct intervals *intervals = memory_zeroed(sizeof(*intervals));
 
-	intervals->account = account;
+	intervals->overview = account_overview(account);
 	intervals->length_ns = length_ns;
 	intervals->settled = settled;
 	intervals->data = data;
-	intervals->totals.window = intervals->empty_run.window = &account->window;
 	intervals->start_ns = intervals->empty_since_ns = UNKNOWN;
 	account_observe(account, &observer, intervals);
 	return intervals;
@@ -199,7 +235,7 @@ struct intervals *intervals_new(struct account *account, int64_t length_ns, inte
 
 void intervals_finish(struct intervals *intervals)
 {
-	int64_t end_ns = intervals->account->window.end_ns;
+	int64_t end_ns = intervals->overview->window.end_ns;
 
 	advance(intervals, end_ns - 1);
 	intervals->end_ns = end_ns;

@@ -7,7 +7,7 @@
 
 #include <jansson.h>
 
-#include "account/model.h"
+#include "account/records.h"
 
 json_t *value_of_ns(int64_t ns);
 json_t *value_of_count(uint64_t count);

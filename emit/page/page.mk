@@ -1,4 +1,4 @@
-# Puts the timeline page together for emit/timeline/page_template.c. Without vis-timeline the page is left
+# Puts the timeline page together for emit/timeline/html.c. Without vis-timeline the page is left
 # empty, and the next make tries again.
 VIS_VERSION = 8.5.4
 VIS_SHA512 = 5eded136b46f3a44224b293abc54d7491c13ba74f4cbd3330e01d8f0df07f673ee79b27a560faedf19efd12c1bc676bf3dad84dc78da05b94421088aef8134d5
@@ -24,7 +24,7 @@ $(BUILD)/page/template.inc: FORCE
 	fi >$@.new
 	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
-$(BUILD)/emit/timeline/page_template.o: $(BUILD)/page/template.inc
+$(BUILD)/emit/timeline/html.o: $(BUILD)/page/template.inc
 
 $(PAGE_TOOLS)/installed: t/browser/package.json t/browser/package-lock.json
 	mkdir -p $(@D)

@@ -1,4 +1,4 @@
-// Undoes the guesses of emit/timeline/tables.c. Times are nanoseconds from the start of the window,
+// Undoes the guesses of emit/timeline/html.c. Times are nanoseconds from the start of the window,
 // what is unknown is NaN, and a request's id is its row.
 import { readColumns } from "./columns.js";
 import { byId } from "./dom.js";

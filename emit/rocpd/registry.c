@@ -112,16 +112,18 @@ int64_t registry_queue(struct registry *registry, const struct engine *engine, i
 }
 
 /* A context first seen without an add gets a second set of rows once its owner is known. */
-struct context_rows registry_context(struct registry *registry, const struct request *request)
+struct context_rows registry_context(struct registry *registry, const struct slice *slice)
 {
+	const struct request_id *request = slice->request;
 	int64_t process = registry_thread(registry, request->task).process;
-	struct context_rows *rows = map_obtain(&registry->contexts, (uintptr_t)request->context,
-					       (uint64_t)process, sizeof(*rows));
+	struct context_rows *rows =
+		map_obtain(&registry->contexts, request->ctx,
+			   (uint64_t)process << 16 | request->device, sizeof(*rows));
 	char *name;
 
 	if (rows->stream)
 		return *rows;
-	name = memory_printf("%s ctx %" PRIu64, name_of(request->task), request->context->number);
+	name = memory_printf("%s ctx %" PRIu64, name_of(request->task), request->ctx);
 	rows->name = registry_string(registry, name);
 	rows->stream =
 		DATABASE_RUN(registry->database,
@@ -131,7 +133,7 @@ struct context_rows registry_context(struct registry *registry, const struct req
 		registry->database,
 		"INSERT INTO rocpd_info_kernel_symbol_@ (nid, pid, code_object_id, kernel_name,"
 		" display_name) VALUES (1, ?1, ?2, ?3, ?3)",
-		NUMBER(process), NUMBER(registry_device(registry, request->engine).code_object),
+		NUMBER(process), NUMBER(registry_device(registry, slice->engine).code_object),
 		STRING(name));
 	free(name);
 	return *rows;
@@ -170,11 +172,11 @@ static void finish_engine(struct registry *registry, const struct engine *engine
 		     STRING(engine->name), STRING(engine->first_name));
 }
 
-void registry_finish(struct registry *registry, const struct engines *engines)
+void registry_finish(struct registry *registry, const struct overview *overview)
 {
-	for (size_t i = 0; i < engines->count; i++)
-		if (engines->all[i].listed || registry->engine_tracks[i])
-			finish_engine(registry, &engines->all[i]);
+	for (size_t i = 0; i < overview->engine_count; i++)
+		if (overview->engines[i].listed || registry->engine_tracks[i])
+			finish_engine(registry, &overview->engines[i]);
 	/* Frequency events name no device. */
 	database_script(registry->database, "UPDATE rocpd_info_pmc_@ SET agent_id ="
 					    " (SELECT min(id) FROM rocpd_info_agent_@)");

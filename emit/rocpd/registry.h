@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "account/engines.h"
+#include "account/records.h"
 #include "emit/rocpd/database.h"
 
 struct thread_rows {
@@ -43,11 +43,11 @@ struct thread_rows registry_thread(struct registry *registry, const struct task 
 struct device_rows registry_device(struct registry *registry, const struct engine *engine);
 int64_t registry_track(struct registry *registry, const struct engine *engine);
 int64_t registry_queue(struct registry *registry, const struct engine *engine, int64_t process);
-struct context_rows registry_context(struct registry *registry, const struct request *request);
+struct context_rows registry_context(struct registry *registry, const struct slice *slice);
 struct frequency_rows registry_frequency(struct registry *registry);
 
 /* Fills in what only the end of the trace settles: the engines' names and accuracy. */
-void registry_finish(struct registry *registry, const struct engines *engines);
+void registry_finish(struct registry *registry, const struct overview *overview);
 
 void registry_release(struct registry *registry);
 

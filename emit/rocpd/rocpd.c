@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "account/account.h"
 #include "emit/format.h"
 #include "emit/rocpd/registry.h"
 #include "emit/rocpd/schema.h"
@@ -15,13 +14,14 @@ struct rocpd {
 };
 
 /* Readers follow a request by its `stack_id`. */
-static int64_t add_event(struct rocpd *rocpd, const char *category, const struct request *request)
+static int64_t add_event(struct rocpd *rocpd, const char *category,
+			 const struct request_id *request)
 {
 	return DATABASE_RUN(rocpd->database,
 			    "INSERT INTO rocpd_event_@ (category_id, stack_id, parent_stack_id,"
 			    " correlation_id) VALUES (?, ?, 0, 0)",
 			    NUMBER(registry_string(&rocpd->registry, category)),
-			    NUMBER(request ? (int64_t)request->number : 0));
+			    NUMBER(request && !request->forgotten ? (int64_t)request->number : 0));
 }
 
 static void add_sample(struct rocpd *rocpd, int64_t track, int64_t time_ns, int64_t event)
@@ -32,7 +32,7 @@ static void add_sample(struct rocpd *rocpd, int64_t track, int64_t time_ns, int6
 }
 
 /* Returns the region's event. */
-static int64_t add_region(struct rocpd *rocpd, const char *name, const struct request *request,
+static int64_t add_region(struct rocpd *rocpd, const char *name, const struct request_id *request,
 			  const struct task *task, struct stretch stretch)
 {
 	struct thread_rows owner = registry_thread(&rocpd->registry, task);
@@ -55,16 +55,16 @@ static void add_arguments(struct rocpd *rocpd, int64_t event, const struct reque
 		struct cell value;
 	} arguments[] = {
 		{ "ctx", STRING(ctx.text) },
-		{ "seqno", NUMBER(request->seqno) },
-		{ "add_ns", NUMBER(request->add_ns) },
+		{ "seqno", NUMBER(request->id->seqno) },
+		{ "add_ns", NUMBER(request->id->add_ns) },
 		{ "submit_ns", NUMBER(request->submit_ns) },
 		{ "start_ns", NUMBER(request->start_ns) },
-		{ "done_ns", NUMBER(request->result.done_ns) },
+		{ "done_ns", NUMBER(request->done_ns) },
 	};
 	int64_t position = 0;
 
 	/* SQLite's integers are signed. */
-	snprintf(ctx.text, sizeof(ctx.text), "%" PRIu64, request->context->number);
+	snprintf(ctx.text, sizeof(ctx.text), "%" PRIu64, request->id->ctx);
 	for (size_t i = 0; i < COUNT_OF(arguments); i++)
 		if (arguments[i].value.number != UNKNOWN)
 			DATABASE_RUN(
@@ -79,11 +79,12 @@ static void add_arguments(struct rocpd *rocpd, int64_t event, const struct reque
 static void see_request(void *self, const struct request *request)
 {
 	struct output *output = self;
-	int64_t time_ns = request->add_ns != UNKNOWN ? request->add_ns : request->first_ns;
+	int64_t time_ns =
+		request->id->add_ns != UNKNOWN ? request->id->add_ns : request->id->first_ns;
 
-	if (clip_keeps_request(&output->account->window, request))
+	if (clip_keeps_request(&output->overview->window, request))
 		add_arguments(output->state,
-			      add_region(output->state, "submit", request, request->task,
+			      add_region(output->state, "submit", request->id, request->id->task,
 					 (struct stretch){ time_ns, time_ns }),
 			      request);
 }
@@ -92,7 +93,7 @@ static void add_dispatch(struct rocpd *rocpd, const struct slice *slice, struct 
 {
 	struct registry *registry = &rocpd->registry;
 	struct thread_rows owner = registry_thread(registry, slice->request->task);
-	struct context_rows context = registry_context(registry, slice->request);
+	struct context_rows context = registry_context(registry, slice);
 	int64_t agent = registry_device(registry, slice->engine).agent;
 	int64_t queue = registry_queue(registry, slice->engine, owner.process);
 	int64_t event = add_event(rocpd, "execute", slice->request);
@@ -116,8 +117,8 @@ static void see_slice(void *self, const struct slice *slice)
 	struct output *output = self;
 	struct stretch stretch = { slice->start_ns, slice->end_ns };
 
-	if (!slice->ctxsave && slice->request->client->selected &&
-	    clip_stretch(&output->account->window, &stretch) && stretch.end_ns > stretch.start_ns)
+	if (!slice->ctxsave && slice->request->selected &&
+	    clip_stretch(&output->overview->window, &stretch) && stretch.end_ns > stretch.start_ns)
 		add_dispatch(output->state, slice, stretch);
 }
 
@@ -126,25 +127,25 @@ static void see_wait(void *self, const struct wait *wait)
 	struct output *output = self;
 	struct stretch stretch = { wait->start_ns, wait->end_ns };
 
-	if (clip_stretch(&output->account->window, &stretch))
+	if (clip_stretch(&output->overview->window, &stretch))
 		add_region(output->state, "wait", wait->request, wait->task, stretch);
 }
 
-static void see_note(void *self, const struct event *note)
+static void see_mark(void *self, const struct mark *mark)
 {
 	struct output *output = self;
 	struct rocpd *rocpd = output->state;
 	struct frequency_rows rows;
 	int64_t event;
 
-	if (note->kind != EVENT_FREQUENCY || !window_holds(&output->account->window, note->time_ns))
+	if (mark->kind != MARK_FREQUENCY || !window_holds(&output->overview->window, mark->time_ns))
 		return;
 	rows = registry_frequency(&rocpd->registry);
 	event = add_event(rocpd, "freq", NULL);
-	add_sample(rocpd, rows.track, note->time_ns, event);
+	add_sample(rocpd, rows.track, mark->time_ns, event);
 	DATABASE_RUN(rocpd->database,
 		     "INSERT INTO rocpd_pmc_event_@ (event_id, pmc_id, value) VALUES (?, ?, ?)",
-		     NUMBER(event), NUMBER(rows.pmc), NUMBER(note->value));
+		     NUMBER(event), NUMBER(rows.pmc), NUMBER(mark->mhz));
 }
 
 /* The file is a temporary one, so it may be begun before it is known that there is an answer. */
@@ -168,7 +169,7 @@ static bool finish(struct output *output, const struct summary *summary)
 	struct rocpd *rocpd = output->state;
 
 	(void)summary;
-	registry_finish(&rocpd->registry, &output->account->engines);
+	registry_finish(&rocpd->registry, output->overview);
 	return database_commit(rocpd->database);
 }
 
@@ -190,7 +191,7 @@ const struct output_format rocpd_output = {
 		  .needs_file = true,
 		  .needs_trace = true },
 	.prepare = prepare,
-	.observer = { .note = see_note,
+	.observer = { .mark = see_mark,
 		      .slice = see_slice,
 		      .request = see_request,
 		      .wait = see_wait },

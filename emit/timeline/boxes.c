@@ -2,8 +2,9 @@
 
 #include <stdlib.h>
 
-#include "account/account.h"
-#include "emit/timeline/literal.h"
+#include "emit/literal.h"
+
+const char *const box_names[BOX_COUNT] = { "queue", "ready", "execute", "ctxsave", "wait", "freq" };
 
 void boxes_start(struct boxes *boxes, struct output *output,
 		 void (*draw)(struct output *output, const struct request_box *box))
@@ -29,66 +30,60 @@ bool boxes_take_room(struct boxes *boxes)
 static void offer(struct output *output, struct request_box box)
 {
 	struct boxes *boxes = output->state;
-	struct id_entry *member;
+	struct id_entry *entry;
 
 	if (output->options->skipped_boxes & UINT32_C(1) << box.kind ||
-	    !clip_stretch(&output->account->window, &box.stretch) ||
+	    !clip_stretch(&output->overview->window, &box.stretch) ||
 	    box.stretch.start_ns == box.stretch.end_ns)
 		return;
-	member = id_table_admit(&boxes->ids, box.request);
-	/* A wait may name a request that is long forgotten, and so can be no member. */
-	if ((!member && boxes->ids.capped) || !boxes_take_room(boxes))
+	entry = id_table_admit(&boxes->ids, box.request);
+	/* A wait may name a request that is long forgotten, and so has no entry. */
+	if ((!entry && boxes->ids.capped) || !boxes_take_room(boxes))
 		return;
-	if (member && box.kind == BOX_EXECUTE) {
-		box.begins_execution = !member->execute_ns;
-		member->execute_ns += box.stretch.end_ns - box.stretch.start_ns;
+	if (entry && box.kind == BOX_EXECUTE) {
+		box.begins_execution = !entry->execute_ns;
+		entry->execute_ns += box.stretch.end_ns - box.stretch.start_ns;
 	}
 	boxes->drawn_on[box.engine->info->index] = true;
 	boxes->draw(output, &box);
 }
 
-static struct request_box box_of(const struct request *request, enum box kind, int64_t start_ns,
-				 int64_t end_ns)
+static struct request_box box_of(const struct request_id *request, const struct engine *engine,
+				 enum box kind, int64_t start_ns, int64_t end_ns)
 {
 	return (struct request_box){ .kind = kind,
 				     .stretch = { start_ns, end_ns },
 				     .request = request,
-				     .engine = request->engine,
+				     .engine = engine,
 				     .task = request->task };
 }
 
 void boxes_see_slice(void *output, const struct slice *slice)
 {
-	const struct request *request = slice->request;
-	struct request_box box = box_of(request, slice->ctxsave ? BOX_CTXSAVE : BOX_EXECUTE,
-					slice->start_ns, slice->end_ns);
-
-	if (!request->client->selected)
+	if (!slice->request->selected)
 		return;
-	if (!slice->ctxsave) {
-		struct request_box ready =
-			box_of(request, BOX_READY, request->ready_ns, slice->start_ns);
-
-		ready.engine = slice->engine;
-		offer(output, ready);
-	}
-	box.engine = slice->engine;
-	offer(output, box);
+	if (!slice->ctxsave)
+		offer(output, box_of(slice->request, slice->engine, BOX_READY, slice->ready_ns,
+				     slice->start_ns));
+	offer(output,
+	      box_of(slice->request, slice->engine, slice->ctxsave ? BOX_CTXSAVE : BOX_EXECUTE,
+		     slice->start_ns, slice->end_ns));
 }
 
 void boxes_see_request(void *output, const struct request *request)
 {
-	const struct result *result = &request->result;
-
-	if (result->stage_ns[STAGE_QUEUED] != UNKNOWN)
-		offer(output, box_of(request, BOX_QUEUE, request->add_ns, request->submit_ns));
-	if (result->stage_ns[STAGE_RUNNABLE] != UNKNOWN)
-		offer(output, box_of(request, BOX_READY, request->ready_ns, result->done_ns));
+	if (request->stage_ns[STAGE_QUEUED] != UNKNOWN)
+		offer(output, box_of(request->id, request->engine, BOX_QUEUE, request->id->add_ns,
+				     request->submit_ns));
+	if (request->stage_ns[STAGE_RUNNABLE] != UNKNOWN)
+		offer(output, box_of(request->id, request->engine, BOX_READY, request->ready_ns,
+				     request->done_ns));
 }
 
 void boxes_see_wait(void *output, const struct wait *wait)
 {
-	struct request_box box = box_of(wait->request, BOX_WAIT, wait->start_ns, wait->end_ns);
+	struct request_box box =
+		box_of(wait->request, wait->engine, BOX_WAIT, wait->start_ns, wait->end_ns);
 
 	box.task = wait->task;
 	offer(output, box);

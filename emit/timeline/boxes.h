@@ -9,7 +9,7 @@
 struct request_box {
 	enum box kind;
 	struct stretch stretch;
-	const struct request *request;
+	const struct request_id *request;
 	const struct engine *engine;
 	const struct task *task; /* who waited, or else who added the request */
 	bool begins_execution;	 /* the first execute box of its request */

@@ -2,12 +2,7 @@
 #ifndef EMIT_TIMELINE_CLIP_H
 #define EMIT_TIMELINE_CLIP_H
 
-#include "account/model.h"
-#include "account/window.h"
-
-struct stretch {
-	int64_t start_ns, end_ns;
-};
+#include "account/records.h"
 
 static inline bool clip_touches(const struct window *window, int64_t start_ns, int64_t end_ns)
 {
@@ -26,15 +21,13 @@ static inline bool clip_stretch(const struct window *window, struct stretch *str
 	return true;
 }
 
-/* For a request that is over. */
+/* For a request's last record. */
 static inline bool clip_keeps_request(const struct window *window, const struct request *request)
 {
-	const struct result *result = &request->result;
-
 	return request->in_window ||
-	       (result->done_ns != UNKNOWN &&
-		clip_touches(window, request->first_ns,
-			     result->done_ns + max_ns(result->stage_ns[STAGE_CTXSAVE], 0)));
+	       (request->done_ns != UNKNOWN &&
+		clip_touches(window, request->id->first_ns,
+			     request->done_ns + max_ns(request->stage_ns[STAGE_CTXSAVE], 0)));
 }
 
 #endif

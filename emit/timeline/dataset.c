@@ -1,10 +1,9 @@
 /* --json-timeline. The items come first, since the groups are known only at the end. */
 #include <inttypes.h>
 
-#include "account/account.h"
 #include "account/stats/counter_tracks.h"
+#include "emit/literal.h"
 #include "emit/timeline/boxes.h"
-#include "emit/timeline/literal.h"
 
 #define OPENING "{\"items\":["
 
@@ -18,7 +17,7 @@ static void begin_item(struct output *output, const char *group, const char *cla
 		       struct stretch stretch)
 {
 	const struct dataset *dataset = output->state;
-	int64_t origin_ns = output->account->window.start_ns;
+	int64_t origin_ns = output->overview->window.start_ns;
 	uint64_t id = dataset->boxes.count;
 
 	fprintf(output->stream, "%s\n{\"id\":%" PRIu64 ",\"group\":", id == 1 ? OPENING : ",", id);
@@ -30,7 +29,7 @@ static void begin_item(struct output *output, const char *group, const char *cla
 
 static void draw_box(struct output *output, const struct request_box *box)
 {
-	uint64_t ctx = box->request->context->number;
+	uint64_t ctx = box->request->ctx;
 	uint32_t seqno = box->request->seqno;
 
 	begin_item(output, box->engine->first_name, box_names[box->kind], box->stretch);
@@ -76,11 +75,18 @@ static bool prepare(struct output *output)
 	return true;
 }
 
-static void see_change(void *self, const struct change *change)
+static void see_state(void *self, const struct engine_state *state)
 {
 	struct dataset *dataset = ((struct output *)self)->state;
 
-	counter_tracks_see_change(&dataset->tracks, change);
+	counter_tracks_see_state(&dataset->tracks, state);
+}
+
+static void see_counter(void *self, const struct counter *counter)
+{
+	struct dataset *dataset = ((struct output *)self)->state;
+
+	counter_tracks_see_counter(&dataset->tracks, counter);
 }
 
 static void begin_group(FILE *stream, size_t *written, const char *id, const char *label)
@@ -94,7 +100,7 @@ static void begin_group(FILE *stream, size_t *written, const char *id, const cha
 static void write_groups(struct output *output)
 {
 	const struct dataset *dataset = output->state;
-	const struct engines *engines = &output->account->engines;
+	const struct overview *overview = output->overview;
 	FILE *stream = output->stream;
 	size_t written = 0;
 
@@ -106,8 +112,8 @@ static void write_groups(struct output *output)
 		begin_group(stream, &written, "gpu", "GPU");
 		fputc('}', stream);
 	}
-	for (const struct engine *engine = engines->all; engine < engines->all + engines->count;
-	     engine++) {
+	for (const struct engine *engine = overview->engines;
+	     engine < overview->engines + overview->engine_count; engine++) {
 		if (!boxes_show_engine(&dataset->boxes, engine))
 			continue;
 		begin_group(stream, &written, engine->first_name, engine->name);
@@ -119,7 +125,7 @@ static bool write_rest(struct output *output, const struct summary *summary)
 {
 	struct dataset *dataset = output->state;
 
-	counter_tracks_finish(&dataset->tracks, output->account->window.end_ns);
+	counter_tracks_finish(&dataset->tracks, output->overview->window.end_ns);
 	fprintf(output->stream, "%s\n],\"groups\":[", dataset->boxes.count ? "" : OPENING);
 	write_groups(output);
 	fputs("\n],", output->stream);
@@ -137,7 +143,8 @@ const struct output_format json_timeline_output = {
 	.observer = { .slice = boxes_see_slice,
 		      .request = boxes_see_request,
 		      .wait = boxes_see_wait,
-		      .change = see_change },
+		      .engine_state = see_state,
+		      .counter = see_counter },
 	.write = write_rest,
 	.release = boxes_release,
 };

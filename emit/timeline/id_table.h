@@ -2,7 +2,7 @@
 #ifndef EMIT_TIMELINE_ID_TABLE_H
 #define EMIT_TIMELINE_ID_TABLE_H
 
-#include "account/model.h"
+#include "account/records.h"
 
 /* It lasts as long as its request. All but the first two fields are the timeline's to fill. */
 struct id_entry {
@@ -19,9 +19,9 @@ struct id_table {
 	ARRAY(struct id_entry) by_slot;
 };
 
-/* These give NULL for a request that is not, or cannot be, a member. */
-struct id_entry *id_table_find(struct id_table *ids, const struct request *request);
-struct id_entry *id_table_admit(struct id_table *ids, const struct request *request);
+/* These give NULL for a request that is not, or cannot be, in the table. */
+struct id_entry *id_table_find(struct id_table *ids, const struct request_id *request);
+struct id_entry *id_table_admit(struct id_table *ids, const struct request_id *request);
 
 void id_table_release(struct id_table *ids);
 

@@ -4,9 +4,8 @@
  */
 #include <inttypes.h>
 
-#include "account/account.h"
+#include "emit/literal.h"
 #include "emit/timeline/boxes.h"
-#include "emit/timeline/literal.h"
 
 /* Linux hands out no pid above 2^22. */
 #define GPU_PID 5000000
@@ -69,16 +68,17 @@ static struct track track_of_task(struct output *output, const struct task *task
 	return track;
 }
 
-static void end_with_request(FILE *stream, const struct request *request)
+static void end_with_request(FILE *stream, const struct request_id *request)
 {
-	fprintf(stream, "\"args\":{\"ctx\":%" PRIu64 ",\"seqno\":%" PRIu32 ",\"comm\":",
-		request->context->number, request->seqno);
+	fprintf(stream,
+		"\"args\":{\"ctx\":%" PRIu64 ",\"seqno\":%" PRIu32 ",\"comm\":", request->ctx,
+		request->seqno);
 	literal_text(stream, task_comm(request->task));
 	fputs("}}", stream);
 }
 
 static void write_slice(struct output *output, struct track track, const char *category,
-			struct stretch stretch, const struct request *request)
+			struct stretch stretch, const struct request_id *request)
 {
 	bool plain = !strcmp(category, box_names[BOX_EXECUTE]);
 
@@ -86,7 +86,7 @@ static void write_slice(struct output *output, struct track track, const char *c
 	fprintf(output->stream,
 		"\"dur\":%s,\"cat\":\"%s\",\"name\":\"%s%s%" PRIu64 "/%" PRIu32 "\",",
 		literal_microseconds(stretch.end_ns - stretch.start_ns).text, category,
-		plain ? "" : category, plain ? "" : " ", request->context->number, request->seqno);
+		plain ? "" : category, plain ? "" : " ", request->ctx, request->seqno);
 	end_with_request(output->stream, request);
 }
 
@@ -108,11 +108,11 @@ static void write_stage(struct output *output, const struct request_box *box, en
 /* A flow must start in a slice, so the add becomes one without length. */
 static void write_flow(struct output *output, const struct request_box *box)
 {
-	const struct request *request = box->request;
+	const struct request_id *request = box->request;
 	struct stretch add = { request->add_ns, request->add_ns };
 	struct track thread;
 
-	if (!clip_stretch(&output->account->window, &add))
+	if (!clip_stretch(&output->overview->window, &add))
 		return;
 	thread = track_of_task(output, request->task);
 	write_slice(output, thread, "submit", add, request);
@@ -144,58 +144,55 @@ static bool is_capped(const struct output *output)
 	return ((const struct perfetto *)output->state)->boxes.ids.capped;
 }
 
-static void write_depth(struct output *output, const struct change *change)
+static void see_state(void *self, const struct engine_state *state)
 {
+	struct output *output = self;
 	struct perfetto *perfetto = output->state;
-	uint16_t index = change->engine->info->index;
-	uint32_t depth = change->load.runnable + change->load.queued;
+	uint16_t index = state->engine->info->index;
+	uint32_t depth = state->depth.runnable + state->depth.queued;
 
-	if (depth == perfetto->depths[index])
+	if (is_capped(output) || depth == perfetto->depths[index])
 		return;
 	perfetto->depths[index] = depth;
 	perfetto->boxes.drawn_on[index] = true;
-	begin_event(output, 'C', track_of_engine(change->engine), change->time_ns);
+	begin_event(output, 'C', track_of_engine(state->engine), state->time_ns);
 	fprintf(output->stream, "\"name\":\"queue depth\",\"args\":{\"requests\":%" PRIu32 "}}",
 		depth);
 }
 
-static void see_change(void *self, const struct change *change)
+static void see_counter(void *self, const struct counter *counter)
 {
 	struct output *output = self;
 
 	if (is_capped(output))
 		return;
-	if (change->engine) {
-		write_depth(output, change);
-		return;
-	}
-	begin_event(output, 'C', gpu_track, change->time_ns);
+	begin_event(output, 'C', gpu_track, counter->time_ns);
 	fprintf(output->stream, "\"name\":\"frequency\",\"args\":{\"MHz\":%" PRIu32 "}}",
-		change->mhz);
+		counter->mhz);
 }
 
-static void see_note(void *self, const struct event *event)
+static void see_mark(void *self, const struct mark *mark)
 {
 	struct output *output = self;
 	FILE *stream = output->stream;
 
-	if (event->kind == EVENT_FREQUENCY || is_capped(output) ||
-	    !clip_touches(&output->account->window, event->time_ns, event->time_ns))
+	if (mark->kind == MARK_FREQUENCY || is_capped(output) ||
+	    !clip_touches(&output->overview->window, mark->time_ns, mark->time_ns))
 		return;
-	begin_event(output, 'i', gpu_track, event->time_ns);
-	if (event->kind == EVENT_MARK) {
+	begin_event(output, 'i', gpu_track, mark->time_ns);
+	if (mark->kind == MARK_TEXT) {
 		fputs("\"cat\":\"mark\",\"name\":", stream);
-		literal_text(stream, event->text);
-	} else if (event->kind == EVENT_VBLANK) {
+		literal_text(stream, mark->text);
+	} else if (mark->kind == MARK_VBLANK) {
 		fprintf(stream,
 			"\"cat\":\"vblank\",\"name\":\"vblank %" PRIu32
 			"\",\"args\":{\"frame\":%" PRIu32 "}",
-			event->value, event->seqno);
+			mark->crtc, mark->frame);
 	} else {
 		fprintf(stream, "\"cat\":\"loss\",\"name\":\"%s\"",
-			event->kind == EVENT_MALFORMED ? "malformed line"
-			: event->value == 1	       ? "suspected loss"
-						       : "events lost");
+			mark->kind == MARK_MALFORMED_LINE   ? "malformed line"
+			: mark->kind == MARK_SUSPECTED_LOSS ? "suspected loss"
+							    : "events lost");
 	}
 	fputs(",\"s\":\"t\"}", stream);
 }
@@ -210,12 +207,12 @@ static bool prepare(struct output *output)
 
 static bool write_rest(struct output *output, const struct summary *summary)
 {
-	const struct engines *engines = &output->account->engines;
+	const struct overview *overview = output->overview;
 
 	describe(output, gpu_track, "process_name", "name", "GPU");
 	describe(output, gpu_track, "thread_name", "name", "events");
-	for (const struct engine *engine = engines->all; engine < engines->all + engines->count;
-	     engine++) {
+	for (const struct engine *engine = overview->engines;
+	     engine < overview->engines + overview->engine_count; engine++) {
 		if (!boxes_show_engine(output->state, engine))
 			continue;
 		describe(output, track_of_engine(engine), "process_name", "name", engine->name);
@@ -245,11 +242,12 @@ const struct output_format perfetto_output = {
 		  .needs_trace = true,
 		  .shows_marks = true },
 	.prepare = prepare,
-	.observer = { .note = see_note,
+	.observer = { .mark = see_mark,
 		      .slice = boxes_see_slice,
 		      .request = boxes_see_request,
 		      .wait = boxes_see_wait,
-		      .change = see_change },
+		      .engine_state = see_state,
+		      .counter = see_counter },
 	.write = write_rest,
 	.release = release,
 };

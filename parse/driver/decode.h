@@ -71,8 +71,10 @@ extern const struct event_type i915_events[], scheduler_events[], amdgpu_events[
 /* The engine of a scheduler's ring, whichever layer names it. */
 uint16_t scheduler_engine(const struct fields *fields, struct catalog *catalog);
 
-/* If the ring is one of Xe's queues, puts the job on a stand-in for its engine. */
-bool xe_claim_ring(const struct fields *fields, struct catalog *catalog, struct event *event);
+/* Sets a job's engine if the ring is one of this driver's whose name is not that of an engine. */
+typedef bool ring_map_fn(const struct fields *fields, struct catalog *catalog, struct event *event);
+
+ring_map_fn xe_map_ring;
 
 /* Walks every known event: pass NULL for the first. NULL follows the last. */
 const struct event_type *decode_next(const struct event_type *type);

@@ -79,7 +79,7 @@ static const struct engine_info *add_engine(struct catalog *catalog, uint32_t ca
 	else
 		snprintf(class_name, sizeof(class_name), "class%" PRIu32 "_", class);
 	if (IS_VIRTUAL(instance))
-		snprintf(name, sizeof(name), "%s-any", class_name);
+		snprintf(name, sizeof(name), "%s" ANY_ENGINE, class_name);
 	else
 		snprintf(name, sizeof(name), "%s%" PRIu32, class_name, instance);
 	snprintf(device, sizeof(device), "card%" PRIu32, card);
@@ -91,6 +91,7 @@ static const struct engine_info *add_engine(struct catalog *catalog, uint32_t ca
 		.device = span_of(device),
 		.name = span_of(name),
 		.kind = IS_VIRTUAL(instance) ? ENGINE_VIRTUAL : ENGINE_REAL,
+		.class_name = class < COUNT_OF(classes) ? classes[class] : NULL,
 		.ring = numbering == BY_CLASS ? pair : ring,
 		.class_instance = pair,
 	};

@@ -6,6 +6,8 @@
 
 static const struct driver scheduler = { .name = "drm" };
 
+static ring_map_fn *const ring_maps[] = { xe_map_ring };
+
 static const struct key keys[] = {
 	{ "dev", FIELD_DEVICE, KEY_TEXT },
 	{ "ring", FIELD_RING, KEY_TEXT },
@@ -43,8 +45,10 @@ static bool decode_job(const struct fields *fields, struct catalog *catalog, str
 		return by_handle || fields_have_name(fields);
 	if (!fields_have_name(fields) || !fields_text(fields, FIELD_RING).length)
 		return false;
-	if (!xe_claim_ring(fields, catalog, event))
-		event->engine = scheduler_engine(fields, catalog);
+	for (size_t i = 0; i < COUNT_OF(ring_maps); i++)
+		if (ring_maps[i](fields, catalog, event))
+			return true;
+	event->engine = scheduler_engine(fields, catalog);
 	return true;
 }
 

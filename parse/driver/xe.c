@@ -59,13 +59,14 @@ static uint16_t engine_of(struct catalog *catalog, struct span device, uint8_t c
 
 	bool single = mask && !(mask & (mask - 1));
 	bool media = class == XE_VIDEO || class == XE_ENHANCE || class == XE_OTHER;
+	const char *class_name = class < COUNT_OF(classes) ? classes[class] : "engine";
 	struct strbuf name = { 0 };
 
-	strbuf_addf(&name, "%s", class < COUNT_OF(classes) ? classes[class] : "engine");
+	strbuf_addf(&name, "%s", class_name);
 	if (single)
 		strbuf_addf(&name, "%d", __builtin_ctz(mask));
 	else
-		strbuf_addf(&name, "-any");
+		strbuf_addf(&name, ANY_ENGINE);
 	/* The media engines of a single tile sit on GT 1. Any further GT repeats the names. */
 	if (gt > media)
 		strbuf_addf(&name, "-gt%" PRIu8, gt);
@@ -74,6 +75,7 @@ static uint16_t engine_of(struct catalog *catalog, struct span device, uint8_t c
 		.driver = &xe,
 		.device = device,
 		.name = span_of(name.text),
+		.class_name = class_name,
 		.kind = single ? ENGINE_REAL
 			: mask ? ENGINE_VIRTUAL
 			       : ENGINE_UNPLACED,
@@ -82,7 +84,7 @@ static uint16_t engine_of(struct catalog *catalog, struct span device, uint8_t c
 	return catalog_add_engine(catalog, a, b, &spec)->index;
 }
 
-bool xe_claim_ring(const struct fields *fields, struct catalog *catalog, struct event *event)
+bool xe_map_ring(const struct fields *fields, struct catalog *catalog, struct event *event)
 {
 	struct span ring = fields_text(fields, FIELD_RING), name = ring;
 	uint64_t queue;
@@ -98,7 +100,7 @@ bool xe_claim_ring(const struct fields *fields, struct catalog *catalog, struct 
 		if (span_equals(name, classes[class])) {
 			event->engine = engine_of(catalog, fields_text(fields, FIELD_DEVICE),
 						  (uint8_t) class, 0, 0);
-			event->value = (uint32_t)queue;
+			event->queue = (uint32_t)queue;
 			return true;
 		}
 	}
@@ -126,8 +128,8 @@ static bool decode_job(const struct fields *fields, struct catalog *catalog, str
 		return false;
 	if (event->kind == EVENT_SIGNAL)
 		return true;
-	event->value = (uint32_t)fields->number[FIELD_QUEUE];
-	event->ctx = fields_number(fields, FIELD_TILE, 0) << 32 | event->value;
+	event->queue = (uint32_t)fields->number[FIELD_QUEUE];
+	event->ctx = fields_number(fields, FIELD_TILE, 0) << 32 | event->queue;
 	event->engine = engine_of(catalog, fields_text(fields, FIELD_DEVICE), NO_CLASS, 0, 0);
 	return true;
 }

@@ -117,8 +117,7 @@ void readahead_stop(struct readahead *ahead)
 		const struct batch *unused = &ahead->batches[ahead->lent % BATCHES];
 
 		for (size_t i = 0; i < unused->count; i++)
-			if (unused->events[i].kind == EVENT_MARK)
-				free(unused->events[i].text);
+			event_release(&unused->events[i]);
 	}
 	pthread_cond_destroy(&ahead->changed);
 	pthread_mutex_destroy(&ahead->lock);

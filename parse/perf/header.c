@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "cli/tracefs.h"
+#include "base/document.h"
 #include "parse/perf/cursor.h"
 
 #define PIPE_HEADER_BYTES 16
@@ -105,14 +105,18 @@ static bool read_attributes(struct source *source, struct samples *samples, stru
 static void read_formats_from_tracefs(struct samples *samples)
 {
 	for (const struct event_type *type = NULL; (type = decode_next(type));) {
+		char *path = memory_printf("%s/events/%s/%s/format", samples->trace->formats_folder,
+					   type->system, type->name);
+		struct error missing = { 0 };
 		size_t length;
-		char *text = tracefs_read_format(samples->trace->formats_folder, type, &length);
+		char *text = document_read(path, &length, &missing);
 
 		if (text && !formats_read_one(&samples->formats, (struct span){ text, length }))
 			error_trouble(&samples->trace->error,
 				      "the layout of %s in %s cannot be read", type->name,
 				      samples->trace->formats_folder);
 		free(text);
+		free(path);
 	}
 }
 

@@ -209,8 +209,8 @@ void rounds_release(struct rounds *rounds)
 		     place++) {
 			const struct item *item = &rounds->items.items[place];
 
-			if (item->kind != ITEM_NAMING && item->event.kind == EVENT_MARK)
-				free(item->event.text);
+			if (item->kind != ITEM_NAMING)
+				event_release(&item->event);
 		}
 	}
 	free(rounds->items.items);

@@ -33,7 +33,7 @@ static inline void harness_write(const struct summary *summary, const struct opt
 							       &markdown_output,  &junit_output,
 							       &benchstat_output, &classic_output };
 	struct error error = { 0 };
-	struct output output = { .options = options,
+	struct output output = { .options = &options->output,
 				 .error = &error,
 				 .stream = memory_check(fopen("/dev/null", "w")) };
 
@@ -45,10 +45,10 @@ static inline void harness_write(const struct summary *summary, const struct opt
 /* Takes both references. */
 static inline void harness_judge(json_t *baselines, json_t *runs, const struct options *options)
 {
-	struct summary summary = { 0 };
+	struct summary summary = { .options = &options->reports };
 
 	summary_of_runs(&summary, runs);
-	verdict_reach(&summary, baselines, options);
+	verdict_reach(summary.figures, &(struct run_sets){ baselines, runs }, &options->gates);
 	harness_write(&summary, options);
 	summary_release(&summary);
 	json_decref(baselines);
@@ -79,8 +79,8 @@ static inline void harness_account(int fd, struct trace *trace, const struct opt
 	struct reader *reader = reader_new(fd, trace);
 	const struct batch *batch;
 
-	summary_plan(&summary, options, &error);
-	summary_follow(&summary, account, options, true);
+	summary_plan(&summary, &options->reports, &error);
+	summary_follow(&summary, account, true);
 	do {
 		batch = reader_next(reader);
 		account_feed(account, batch);
@@ -88,7 +88,7 @@ static inline void harness_account(int fd, struct trace *trace, const struct opt
 	reader_free(reader);
 	if (!trace->error.status && account_finish(account)) {
 		intervals_finish(intervals);
-		summary_of_trace(&summary, trace, account, options, &error);
+		summary_of_trace(&summary, trace, &error);
 		harness_check_shares(summary.figures, NULL);
 		harness_write(&summary, options);
 	}

@@ -23,6 +23,8 @@ static double worst_error(size_t count)
 		distribution_add(&distribution, values[i]);
 	}
 
+	distribution_finish(&distribution);
+
 	int64_t median = durations_median(values, count);
 
 	qsort(values, count, sizeof(*values), compare);
@@ -53,6 +55,7 @@ int main(void)
 
 	for (int64_t i = 0; i < 4; i++)
 		distribution_add(&distribution, INT64_MAX / 2 - 10 + i % 2 * 10);
+	distribution_finish(&distribution);
 	CHECK(distribution.total == INT64_MAX);
 	CHECK(distribution_deviation(&distribution) == 5);
 	distribution_release(&distribution);

@@ -1,0 +1,56 @@
+#include "account/records.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+const char *const accuracy_names[] = { "upper-bound", "inferred", "measured" };
+const char *const stage_names[] = { "queued", "runnable", "execute", "ctxsave", "latency", "wait" };
+const char *const completion_names[] = { NULL, "signal", "notify", "out", "retire" };
+const char *const idle_names[] = { "idle_empty", "idle_blocked", "idle_runnable" };
+
+enum accuracy accuracy_of_kinds(uint32_t kinds)
+{
+	if ((kinds & EVENT_BIT(EVENT_IN)) && (kinds & EVENT_BIT(EVENT_OUT)))
+		return ACCURACY_MEASURED;
+	return kinds & DISPATCH_EVENTS ? ACCURACY_INFERRED : ACCURACY_UPPER_BOUND;
+}
+
+bool engine_is_called(const struct engine *engine, const char *name)
+{
+	return !strcasecmp(name, engine->info->name) || !strcasecmp(name, engine->full_name);
+}
+
+bool overview_has(const struct overview *overview, enum event_kind kind)
+{
+	for (size_t i = 0; i < overview->engine_count; i++)
+		if (overview->engines[i].info && device_has(overview->engines[i].device, kind))
+			return true;
+	return false;
+}
+
+static int compare_names(const void *a, const void *b)
+{
+	return strverscmp((*(const struct engine *const *)a)->name,
+			  (*(const struct engine *const *)b)->name);
+}
+
+size_t overview_list_engines(const struct overview *overview,
+			     const struct engine *sorted[MAX_ENGINES])
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < overview->engine_count; i++)
+		if (overview->engines[i].listed)
+			sorted[count++] = &overview->engines[i];
+	qsort(sorted, count, sizeof(const struct engine *), compare_names);
+	return count;
+}
+
+bool overview_is_damaged(const struct overview *overview)
+{
+	const struct loss *loss = &overview->loss;
+
+	return loss->lost_in_window || loss->malformed_in_window ||
+	       loss_is_widely_suspected(loss) ||
+	       overview->disorder.too_late > overview->disorder.events / 100;
+}

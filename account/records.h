@@ -1,0 +1,291 @@
+/*
+ * All that reports and outputs see of a trace. The tracker hands each record to the observers once,
+ * when nothing can change it any more. A record is lent for that call only. The engines, clients
+ * and tasks that it points at last as long as the account.
+ */
+#ifndef ACCOUNT_RECORDS_H
+#define ACCOUNT_RECORDS_H
+
+#include "account/usage.h"
+#include "account/window.h"
+#include "parse/catalog.h"
+#include "parse/event.h"
+
+/* How many later events are known when an event is accounted for. */
+#define LOOKAHEAD_EVENTS 16384
+
+enum accuracy {
+	ACCURACY_UPPER_BOUND,
+	ACCURACY_INFERRED,
+	ACCURACY_MEASURED,
+};
+
+enum stage {
+	STAGE_QUEUED,
+	STAGE_RUNNABLE,
+	STAGE_EXECUTE,
+	STAGE_CTXSAVE,
+	STAGE_LATENCY,
+	STAGE_WAIT, /* not a request's own */
+	STAGE_COUNT,
+};
+
+enum outcome {
+	OUTCOME_DONE,
+	OUTCOME_END_LOST,
+	OUTCOME_UNFINISHED,
+};
+
+/* The event that first showed a request to be done. */
+enum completion {
+	COMPLETION_NONE,
+	COMPLETION_SIGNAL,
+	COMPLETION_NOTIFY,
+	COMPLETION_OUT,
+	COMPLETION_RETIRE,
+};
+
+extern const char *const accuracy_names[];
+extern const char *const stage_names[];
+extern const char *const completion_names[];
+extern const char *const idle_names[];
+
+struct device {
+	uint32_t kinds; /* an EVENT_BIT() for each kind of event seen so far */
+	enum accuracy accuracy;
+};
+
+struct engine {
+	const struct engine_info *info; /* NULL until an event names the engine */
+	const struct device *device;
+	const char *name;	/* gains its device when a second GPU turns up */
+	const char *first_name; /* as it was when the engine was first used */
+	char *full_name;	/* always with its device */
+	bool used, selected;
+	bool listed; /* it belongs in the figures */
+
+	/* These are known when the trace has ended. */
+	struct engine_usage usage;
+	uint64_t completed_at_dispatch;
+};
+
+/* One thread's use of one engine. */
+struct client {
+	const struct task *task; /* NULL for requests of unknown origin */
+	const struct engine *engine;
+	uint32_t index; /* among the overview's clients */
+	bool selected;
+};
+
+/* Which request a record is about. It is the same in all the records of one request. */
+struct request_id {
+	uint64_t number; /* from 1, in order of appearance */
+	uint64_t ctx;	 /* the trace's own number, or an ordinal in place of an address */
+	const struct task *task;
+	int64_t first_ns, add_ns;
+	uint32_t seqno;
+	uint32_t slot;	 /* small, and unique among the requests that exist at one time */
+	uint16_t device; /* the index of the device within which `ctx` is unique */
+	bool selected;	 /* by --comm */
+	bool forgotten;	 /* named again long after its record was given, so it gets no other */
+};
+
+/* A request's last record. Times and stages are UNKNOWN where the events cannot give them. */
+struct request {
+	const struct request_id *id;
+	const struct engine *engine;
+	const struct client *client;
+	int64_t submit_ns, start_ns, done_ns;
+	int64_t ready_ns; /* since when it was last ready and off the engine */
+	int64_t last_event_ns, final_ns;
+	int64_t stage_ns[STAGE_WAIT];
+	int64_t behind_ns; /* how long other clients held the engine while it was ready */
+	int64_t preemptions;
+	enum outcome outcome;
+	enum completion completion;
+	bool in_window, partial, merged, second_port;
+};
+
+/* An unbroken stretch in which a request held an engine. */
+struct slice {
+	const struct request_id *request;
+	const struct engine *engine;
+	const struct client *client;
+	int64_t start_ns, end_ns, in_window_ns;
+	int64_t ready_ns; /* since when the request had waited for this slice, or UNKNOWN */
+	bool ctxsave;
+};
+
+struct wait {
+	const struct request_id *request;
+	const struct engine *engine;
+	const struct task *task;
+	int64_t start_ns, end_ns;
+	bool finished, in_window;
+	bool request_in_flight;
+};
+
+/* Of the selected clients. */
+struct queue_depth {
+	uint32_t runnable, queued, waiting;
+};
+
+/* What an engine does from `time_ns` on. */
+struct engine_state {
+	int64_t time_ns;
+	const struct engine *engine;
+	uint64_t ctx; /* with `seqno`, the request that holds a busy engine */
+	uint32_t seqno;
+	struct queue_depth depth;
+	enum activity activity;
+	bool selected_busy;
+};
+
+/* The GPU's frequency from `time_ns` on. */
+struct counter {
+	int64_t time_ns;
+	uint32_t mhz;
+};
+
+/* Something that happened at one moment, and belongs to no request. */
+struct mark {
+	enum mark_kind {
+		MARK_TEXT,
+		MARK_VBLANK,
+		MARK_FREQUENCY,
+		MARK_LOST_EVENTS,
+		MARK_SUSPECTED_LOSS,
+		MARK_MALFORMED_LINE,
+	} kind;
+	int64_t time_ns;
+	const char *text;
+	uint32_t crtc, frame, mhz;
+};
+
+/* An event of a request, or a notify, as the trace has it. */
+struct step {
+	const struct event *event;
+	const struct engine *event_engine; /* the one that the event names; NULL for a signal */
+	const struct request_id *request;  /* NULL for a notify */
+	const struct engine *engine;	   /* the request's, before the event */
+};
+
+/* A virtual request goes to another engine. */
+struct move {
+	const struct request_id *request;
+	const struct engine *engine;
+};
+
+/* Every callback is optional. All but the first three are for the selected engines only. */
+struct observer {
+	void (*step)(void *self, const struct step *step);
+	void (*move)(void *self, const struct move *move);
+	void (*mark)(void *self, const struct mark *mark);
+	/* In order of their ends, unclipped, and of every client. */
+	void (*slice)(void *self, const struct slice *slice);
+	/* Of selected clients, after its last slice; also one that never finished. */
+	void (*request)(void *self, const struct request *request);
+	void (*wait)(void *self, const struct wait *wait);
+	/* In time order and within the window, at whose start every engine is idle and empty. */
+	void (*engine_state)(void *self, const struct engine_state *state);
+	void (*counter)(void *self, const struct counter *counter);
+	/* Every engine state, counter and finished request before this time has been given. */
+	void (*settled)(void *self, int64_t time_ns);
+};
+
+/* Events that the trace lacks. The times are those of the last in the window, or 0. */
+struct loss {
+	uint64_t suspected, suspected_in_window, requests_in_window;
+	bool lost_in_window, malformed_in_window, lost_at_unknown_time;
+	int64_t last_lost_ns, last_malformed_ns, last_suspected_ns;
+};
+
+struct disorder {
+	uint64_t events, reordered, too_late;
+	int64_t furthest_back_ns;
+};
+
+struct hang {
+	const struct engine *engine;
+	uint64_t ctx;
+	uint32_t seqno;
+	int64_t age_ns;
+	bool charged;
+};
+
+/* The trace as a whole. It grows as the trace is read, and is final when the account is finished.
+ */
+struct overview {
+	const struct selection *selection;
+	struct window window;
+	uint64_t requests;
+	struct gpu_usage gpu;
+	bool several_gpus, has_frequencies;
+	ARRAY(const struct client *) clients;
+
+	struct loss loss;
+	struct disorder disorder;
+	uint64_t late_completions; /* that came from beyond the look-ahead */
+	uint64_t presumed_busy; /* jobs that observers were shown running, and that never ended */
+	uint64_t hangs;
+	struct hang oldest_hang;
+
+	size_t engine_count;
+	struct engine engines[MAX_ENGINES]; /* by the catalog's index */
+};
+
+/* The accuracy that a device's kinds of event allow. */
+enum accuracy accuracy_of_kinds(uint32_t kinds);
+
+/* Whether the user's name for an engine means this one. */
+bool engine_is_called(const struct engine *engine, const char *name);
+
+/* Whether any device has events of a kind. */
+bool overview_has(const struct overview *overview, enum event_kind kind);
+
+/* Fills `sorted` with the listed engines, in the order of their names. Returns how many. */
+size_t overview_list_engines(const struct overview *overview,
+			     const struct engine *sorted[MAX_ENGINES]);
+
+bool overview_is_damaged(const struct overview *overview);
+
+static inline bool loss_is_widely_suspected(const struct loss *loss)
+{
+	return loss->suspected_in_window > loss->requests_in_window / 100;
+}
+
+/* Whether a request is one of those that the figures count. */
+static inline bool request_counts(const struct request *request)
+{
+	return request->in_window && request->outcome == OUTCOME_DONE;
+}
+
+static inline bool completion_is_prompt(enum completion completion)
+{
+	return completion == COMPLETION_SIGNAL || completion == COMPLETION_NOTIFY;
+}
+
+static inline bool device_has(const struct device *device, enum event_kind kind)
+{
+	return device->kinds & EVENT_BIT(kind);
+}
+
+/* Whether the events tell a blocked request from a ready one. */
+static inline bool device_shows_submits(const struct device *device)
+{
+	return device->accuracy != ACCURACY_UPPER_BOUND &&
+	       (device_has(device, EVENT_SUBMIT) || device_has(device, EVENT_RUN));
+}
+
+/* Whether the events show preemptions, coalescing and context saves. */
+static inline bool device_shows_ports(const struct device *device)
+{
+	return device->accuracy == ACCURACY_MEASURED;
+}
+
+static inline const char *task_comm(const struct task *task)
+{
+	return task ? task->comm : NULL;
+}
+
+#endif

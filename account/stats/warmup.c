@@ -1,0 +1,117 @@
+#include "account/stats/warmup.h"
+
+#include <stdlib.h>
+
+#include "account/stats/distribution.h"
+
+#define ENOUGH_REQUESTS 5
+#define MARKED_FACTOR 1.5
+
+/* A warm-up that matters comes early in a context, and early in the trace. */
+#define FIRST_REQUESTS 64
+#define FIRST_SERIES 1024
+
+void warmups_add(struct warmups *warmups, const struct request *request)
+{
+	uint64_t ctx = request->id->ctx, engine = request->engine->info->index;
+	int64_t execute_ns = request->stage_ns[STAGE_EXECUTE];
+	struct series *series = map_get(&warmups->by_context, ctx, engine);
+
+	if (!series) {
+		if (warmups->series.count >= FIRST_SERIES && !warmups->keeps_all)
+			return;
+		series = map_obtain(&warmups->by_context, ctx, engine, sizeof(*series));
+		*series = (struct series){ .engine = request->engine,
+					   .ctx = ctx,
+					   .is_early = warmups->series.count < FIRST_SERIES };
+		ARRAY_PUSH(warmups->series) = series;
+	}
+	if (!series->task)
+		series->task = request->id->task;
+	series->total_ns = saturated_sum(series->total_ns, execute_ns);
+	if (series->count >= FIRST_REQUESTS)
+		series->longest_later_ns = max_ns(series->longest_later_ns, execute_ns);
+	if (series->count++ < FIRST_REQUESTS || warmups->keeps_all)
+		ARRAY_PUSH(series->executes) = execute_ns;
+}
+
+/* Over 1.2 times the other, in integers. */
+static bool is_longer(int64_t ns, int64_t other_ns)
+{
+	return ns - other_ns > other_ns / 5;
+}
+
+/*
+ * A context that mixes short and long jobs may just begin with a long one. Then jobs as long come
+ * again in its later half: in turn with short ones, or often and far longer than the steady time.
+ */
+static bool recurs(const int64_t *later, size_t count, int64_t steady_ns, int64_t longest_first_ns)
+{
+	size_t turns = 0, far_longer = 0;
+	bool was_long = false;
+
+	for (size_t i = 0; i < count; i++) {
+		bool is_long =
+			is_longer(later[i], steady_ns) && !is_longer(longest_first_ns, later[i]);
+
+		turns += i && is_long != was_long;
+		far_longer += is_long && steady_ns && later[i] / 3 > steady_ns;
+		was_long = is_long;
+	}
+	return (turns >= 5 && turns * 10 >= (count - 1) * 9) || far_longer * 5 >= count;
+}
+
+struct warmup warmup_of(const struct series *series)
+{
+	const int64_t *executes = series->executes.items;
+	size_t count = series->executes.count, half = count - count / 2;
+	int64_t longest_ns = 0;
+
+	if (count < ENOUGH_REQUESTS)
+		return (struct warmup){ 0 };
+
+	struct warmup warmup = { .steady_ns = durations_median(executes + count / 2, half) };
+
+	for (size_t i = 0; i < count && is_longer(executes[i], warmup.steady_ns); i++) {
+		warmup.requests++;
+		warmup.excess_ns = saturated_sum(warmup.excess_ns, executes[i] - warmup.steady_ns);
+		longest_ns = max_ns(longest_ns, executes[i]);
+	}
+	return recurs(executes + count / 2, half, warmup.steady_ns, longest_ns)
+		       ? (struct warmup){ 0 }
+		       : warmup;
+}
+
+struct warmup warmup_if_marked(const struct series *series)
+{
+	const int64_t *executes = series->executes.items;
+	int64_t longest_after_ns = series->longest_later_ns;
+	size_t count = series->count < FIRST_REQUESTS ? series->count : FIRST_REQUESTS;
+
+	for (; count && series->is_early && series->count >= ENOUGH_REQUESTS; count--) {
+		int64_t shortest_ns = INT64_MAX, first_ns = 0;
+
+		for (size_t i = 0; i < count; i++) {
+			shortest_ns = min_ns(shortest_ns, executes[i]);
+			first_ns = saturated_sum(first_ns, executes[i]);
+		}
+		if (count <= series->count / 2 &&
+		    (double)shortest_ns > MARKED_FACTOR * (double)longest_after_ns) {
+			int64_t steady_ns =
+				(series->total_ns - first_ns) / (int64_t)(series->count - count);
+
+			return (struct warmup){ count, steady_ns,
+						first_ns - (int64_t)count * steady_ns };
+		}
+		longest_after_ns = max_ns(longest_after_ns, executes[count - 1]);
+	}
+	return (struct warmup){ 0 };
+}
+
+void warmups_release(struct warmups *warmups)
+{
+	for (size_t i = 0; i < warmups->series.count; i++)
+		free(warmups->series.items[i]->executes.items);
+	free(warmups->series.items);
+	map_release(&warmups->by_context, free);
+}

@@ -1,0 +1,24 @@
+/*
+ * The model of an engine whose trace has only adds and ends. The add stands for the dispatch, and
+ * from there the engine is a FIFO. So its busy time is an upper bound.
+ */
+#ifndef ACCOUNT_TRACK_ADDS_H
+#define ACCOUNT_TRACK_ADDS_H
+
+#include "account/track/notify.h"
+
+/* No dispatch gives the global seqno here. A later wait or retire does, which the look-ahead sees.
+ */
+static inline void adds_preview(struct tracked_request *request)
+{
+	notify_expect(request, request->ahead->global_seqno);
+}
+
+/* Returns whether the request counts as dispatched from its first event on. */
+static inline bool adds_begin(struct tracked_request *request)
+{
+	adds_preview(request);
+	return request->ahead->added;
+}
+
+#endif

@@ -1,0 +1,208 @@
+#include "account/track/engines.h"
+
+#include <stdlib.h>
+
+#include "account/track/meter.h"
+#include "account/track/model.h"
+#include "base/strbuf.h"
+
+#define MAX_CLIENTS 100000
+
+/* An unnamed device is taken to be the named one of its driver, if there is one. */
+static bool are_two_gpus(const struct engine_info *a, const struct engine_info *b)
+{
+	if (a->device == b->device)
+		return false;
+	return a->device->driver != b->device->driver || a->device->named == b->device->named;
+}
+
+static void name_engine(struct overview *overview, struct engine *engine)
+{
+	bool taken = false;
+
+	for (size_t i = 0; i < overview->engine_count; i++) {
+		const struct engine *other = &overview->engines[i];
+
+		if (other->info && other != engine) {
+			overview->several_gpus |= are_two_gpus(other->info, engine->info);
+			taken |= other->used && !strcmp(other->name, engine->info->name);
+		}
+	}
+	engine->name = taken ? engine->full_name : engine->info->name;
+	for (size_t i = 0; overview->several_gpus && i < overview->engine_count; i++)
+		overview->engines[i].name = overview->engines[i].full_name;
+}
+
+static void add_engine(struct engines *engines, const struct engine_ahead *ahead)
+{
+	const struct engine_info *info = ahead->info;
+	struct overview *overview = engines->overview;
+	struct tracked_engine *tracked = &engines->all[info->index];
+	struct engine *engine = &overview->engines[info->index];
+
+	engine->info = info;
+	engine->device = &engines->devices[info->device->index];
+	engine->full_name = memory_printf("%s/%s", info->device->name, info->name);
+	if (overview->engine_count <= info->index)
+		overview->engine_count = info->index + 1U;
+	name_engine(overview, engine);
+	tracked->engine = engine;
+	tracked->ahead = ahead;
+	TAILQ_INIT(&tracked->unconfirmed);
+	TAILQ_INIT(&tracked->fifo);
+	TAILQ_INIT(&tracked->by_global_seqno);
+}
+
+void engines_update(struct engines *engines, const struct lookahead *lookahead)
+{
+	if (engines->kinds_version == lookahead->kinds_version)
+		return;
+	engines->kinds_version = lookahead->kinds_version;
+	for (size_t i = 0; i < MAX_ENGINES; i++) {
+		struct device device = { lookahead->device_kinds[i],
+					 accuracy_of_kinds(lookahead->device_kinds[i]) };
+
+		engines->overview->late_completions +=
+			engines->device_used[i] && device.accuracy != engines->devices[i].accuracy;
+		engines->devices[i] = device;
+	}
+	for (size_t i = 0; i < MAX_ENGINES; i++) {
+		struct tracked_engine *engine = &engines->all[i];
+
+		if (!lookahead->engines[i].info)
+			continue;
+		if (!engine->engine)
+			add_engine(engines, &lookahead->engines[i]);
+		engine->model = model_for(engine->engine->device);
+		engine->shows_submits = device_shows_submits(engine->engine->device);
+	}
+}
+
+static bool is_ignored(const struct selection *selection, const struct engine *engine)
+{
+	for (size_t i = 0; i < selection->ignored_rings.count; i++) {
+		const char *name = selection->ignored_rings.items[i];
+
+		if (engine_is_called(engine, name) || !strcmp(name, engine->info->ring) ||
+		    !strcmp(name, engine->info->class_instance))
+			return true;
+	}
+	return false;
+}
+
+static bool matches(struct pattern *pattern, const struct engine *engine)
+{
+	/* A pattern that names a device must work before the second GPU has turned up. */
+	const char *name = strchr(pattern_text(pattern), '/') ? engine->full_name : engine->name;
+
+	return pattern_match(pattern, span_of(engine->info->name)) ||
+	       pattern_match(pattern, span_of(name));
+}
+
+static void select_engine(struct overview *overview, struct tracked_engine *tracked)
+{
+	const struct selection *selection = overview->selection;
+	struct engine *engine = tracked->engine;
+
+	name_engine(overview, engine);
+	engine->used = true;
+	engine->first_name = engine->name;
+	tracked->ignored = is_ignored(selection, engine);
+	tracked->selected = engine->selected =
+		!tracked->ignored && (!selection->engine || matches(selection->engine, engine));
+	for (size_t i = 0; i < selection->expected_engines.count; i++)
+		engine->listed |= engine->selected &&
+				  engine_is_called(engine, selection->expected_engines.items[i]);
+}
+
+void engines_use(struct engines *engines, struct tracked_engine *engine)
+{
+	if (!engine->engine->used)
+		select_engine(engines->overview, engine);
+}
+
+struct tracked_client *engines_client(struct engines *engines, struct tracked_engine *engine,
+				      const struct task *task)
+{
+	struct overview *overview = engines->overview;
+	struct tracked_client *client =
+		map_obtain(&engines->clients, (uintptr_t)task, (uintptr_t)engine, sizeof(*client));
+
+	if (client->engine)
+		return client;
+	if (overview->clients.count == MAX_CLIENTS)
+		error_no_answer(engines->error, "limit",
+				"the trace passes the limit of %d pairs of thread and engine\n"
+				"hint: record for a shorter time, or split the trace",
+				MAX_CLIENTS);
+	engines_use(engines, engine);
+	engines->device_used[engine->engine->info->device->index] = true;
+	client->engine = engine;
+	client->client =
+		(struct client){ task, engine->engine, (uint32_t)overview->clients.count,
+				 selection_takes_comm(overview->selection, task_comm(task)) };
+	ARRAY_PUSH(overview->clients) = &client->client;
+	return client;
+}
+
+static bool check_engines(const struct engines *engines)
+{
+	const struct selection *selection = engines->overview->selection;
+	struct strbuf names = { 0 };
+	bool any_kept = false;
+
+	for (size_t i = 0; i < engines->overview->engine_count; i++) {
+		const struct engine *engine = &engines->overview->engines[i];
+
+		if (engine->selected)
+			return true;
+		if (engine->used)
+			strbuf_list(&names, ", ", "%s", engine->name);
+		any_kept |= engine->used && !engines->all[i].ignored;
+	}
+	if (!any_kept)
+		return error_no_answer(engines->error, "no_match",
+				       "--ignore-ring leaves no engine\nhint: the trace has %s",
+				       names.text);
+	for (size_t i = 0; i < selection->expected_engines.count; i++)
+		if (pattern_match(selection->engine, span_of(selection->expected_engines.items[i])))
+			return true;
+	return error_no_answer(engines->error, "no_match",
+			       "--engine '%s' matches no engine\nhint: the trace has %s",
+			       pattern_text(selection->engine), names.text);
+}
+
+static bool check_clients(const struct overview *overview, struct error *error)
+{
+	struct strbuf names = { 0 };
+	struct map listed = { 0 };
+	bool found = !overview->selection->comm;
+
+	for (size_t i = 0; !found && i < overview->clients.count; i++) {
+		const char *comm = task_comm(overview->clients.items[i]->task);
+
+		found = overview->clients.items[i]->selected;
+		if (comm && !map_put(&listed, span_hash(span_of(comm)), 0, &names))
+			strbuf_list(&names, ", ", "%s", comm);
+	}
+	map_release(&listed, NULL);
+	return found || error_no_answer(error, "no_match",
+					"--comm '%s' matches no client\nhint: the trace has %s",
+					pattern_text(overview->selection->comm),
+					names.length ? names.text : "no process names");
+}
+
+bool engines_check_selection(const struct engines *engines)
+{
+	return check_engines(engines) && check_clients(engines->overview, engines->error);
+}
+
+void engines_release(struct engines *engines)
+{
+	for (size_t i = 0; i < engines->overview->engine_count; i++) {
+		free(engines->overview->engines[i].full_name);
+		meter_release_engine(&engines->all[i]);
+	}
+	free(engines->overview->clients.items);
+	map_release(&engines->clients, free);
+}

@@ -1,0 +1,134 @@
+#include "account/track/loss.h"
+
+/* Drivers reset an engine after 2 to 10 s, and few requests take a tenth of that. */
+#define HUNG_AFTER_NS NS_PER_S
+
+/* No hardware answers within the first. The second is for an end in the thread that ran the job. */
+#define AT_DISPATCH_NS (10 * NS_PER_US)
+#define AT_DISPATCH_IN_THREAD_NS (100 * NS_PER_US)
+
+void loss_see_event(struct sink *sink, const struct event *event)
+{
+	struct loss *loss = &sink->overview.loss;
+	struct mark mark = { MARK_LOST_EVENTS, .time_ns = event->time_ns };
+	bool placed = event->time_ns != UNKNOWN;
+
+	if (placed && !window_holds(&sink->overview.window, event->time_ns))
+		return;
+	if (event->kind == EVENT_MALFORMED) {
+		mark.kind = MARK_MALFORMED_LINE;
+		loss->malformed_in_window = true;
+		loss->last_malformed_ns = max_ns(loss->last_malformed_ns, event->time_ns);
+	} else {
+		loss->lost_in_window = true;
+		loss->lost_at_unknown_time |= !placed;
+		loss->last_lost_ns = max_ns(loss->last_lost_ns, event->time_ns);
+	}
+	if (placed)
+		SINK_TELL(sink, mark, &mark);
+}
+
+static void count(struct sink *sink, const struct tracked_engine *engine, int64_t time_ns,
+		  uint64_t requests)
+{
+	struct loss *loss = &sink->overview.loss;
+	struct mark mark = { MARK_SUSPECTED_LOSS, .time_ns = time_ns };
+
+	if (engine->ignored)
+		return;
+	loss->suspected += requests;
+	if (!window_holds(&sink->overview.window, time_ns))
+		return;
+	loss->suspected_in_window += requests;
+	loss->last_suspected_ns = max_ns(loss->last_suspected_ns, time_ns);
+	SINK_TELL(sink, mark, &mark);
+}
+
+void loss_suspect(struct sink *sink, struct tracked_request *request, int64_t time_ns)
+{
+	if (!request->suspected)
+		count(sink, request->engine, time_ns, 1);
+	request->suspected = true;
+}
+
+static void check_missing_add(struct sink *sink, struct tracked_request *request)
+{
+	struct tracked_context *context = request->context;
+
+	if (!context->has_add || seqno_reached(context->first_add, request->id.seqno))
+		return;
+	/* If a later add has come, this one was counted among the seqnos that it skipped. */
+	request->suspected = !request->ahead->context->by_handle &&
+			     seqno_reached(context->last_add, request->id.seqno);
+	context->missing_adds += !request->suspected;
+	loss_suspect(sink, request, request->id.first_ns);
+}
+
+void loss_check_first_event(struct sink *sink, struct tracked_request *request)
+{
+	struct tracked_context *context = request->context;
+	const struct context_ahead *ahead = request->ahead->context;
+	uint32_t seqno = request->id.seqno;
+
+	if (!request->ahead->added) {
+		check_missing_add(sink, request);
+		return;
+	}
+	if (!context->has_add) {
+		context->first_add = seqno;
+	} else if (seqno - context->last_add > ahead->seqno_step && ahead->seqno_step &&
+		   !ahead->by_handle) {
+		uint32_t skipped = (seqno - context->last_add - 1) / ahead->seqno_step;
+
+		if (skipped > context->missing_adds)
+			count(sink, request->engine, request->id.add_ns,
+			      skipped - context->missing_adds);
+	}
+	context->has_add = true;
+	context->last_add = seqno;
+	context->missing_adds = 0;
+}
+
+void loss_check_completion(struct sink *sink, struct tracked_request *request, bool lacks_out)
+{
+	bool lacks_submit = request->submit_ns == UNKNOWN && request->engine->shows_submits;
+
+	if (((lacks_submit || !request->dispatched) && request->ahead->added) || lacks_out)
+		loss_suspect(sink, request, request->done_ns);
+}
+
+void loss_check_hang(struct overview *overview, const struct tracked_request *request)
+{
+	int64_t dispatch_ns = request->ahead->dispatch.time_ns,
+		age_ns = overview->window.last_event_ns - dispatch_ns;
+
+	if (!request->dispatched || age_ns < HUNG_AFTER_NS || !request->engine->selected ||
+	    dispatch_ns > overview->window.to_ns)
+		return;
+	overview->hangs++;
+	if (age_ns > overview->oldest_hang.age_ns)
+		overview->oldest_hang =
+			(struct hang){ request->engine->engine, request->id.ctx, request->id.seqno,
+				       age_ns, !request->unconfirmed };
+}
+
+void loss_check_signal(const struct tracked_request *request, const struct event *signal)
+{
+	if (!request->ahead->job || request->submit_ns == UNKNOWN)
+		return;
+
+	bool in_thread = signal->task && signal->task == request->runner;
+
+	request->context->jobs++;
+	request->context->completed_at_dispatch +=
+		signal->time_ns - request->submit_ns <=
+		(in_thread ? AT_DISPATCH_IN_THREAD_NS : AT_DISPATCH_NS);
+}
+
+/* A queue that misreports its jobs does so for nearly all. A quick job among slow ones is quick. */
+void loss_finish_context(const struct tracked_context *context)
+{
+	if (context->completed_at_dispatch > context->jobs / 2)
+		context->client->engine->engine->completed_at_dispatch +=
+			context->completed_at_dispatch;
+}

@@ -1,0 +1,26 @@
+/* What the trace lacks: lost events that it reports or gives away, and ends that are missing or
+ * false. */
+#ifndef ACCOUNT_TRACK_LOSS_H
+#define ACCOUNT_TRACK_LOSS_H
+
+#include "account/track/sink.h"
+#include "account/track/tracked.h"
+
+/* For EVENT_LOST and EVENT_MALFORMED. */
+void loss_see_event(struct sink *sink, const struct event *event);
+
+/* Counts a request once, however many of its events are missing. */
+void loss_suspect(struct sink *sink, struct tracked_request *request, int64_t time_ns);
+
+/* These look for missing events at a request's first event, and at its completion. */
+void loss_check_first_event(struct sink *sink, struct tracked_request *request);
+void loss_check_completion(struct sink *sink, struct tracked_request *request, bool lacks_out);
+
+/* For a request that the trace leaves unfinished. */
+void loss_check_hang(struct overview *overview, const struct tracked_request *request);
+
+/* Some drivers signal a job as soon as they dispatch it, which hides the engine's load. */
+void loss_check_signal(const struct tracked_request *request, const struct event *signal);
+void loss_finish_context(const struct tracked_context *context);
+
+#endif

@@ -1,0 +1,57 @@
+/*
+ * What happens to a request at each step of its life: the actions that go with the transitions of
+ * state.c. A request's record is given out when it reaches a final state.
+ */
+#ifndef ACCOUNT_TRACK_REQUESTS_H
+#define ACCOUNT_TRACK_REQUESTS_H
+
+#include "account/track/engines.h"
+#include "account/track/occupancy.h"
+#include "account/track/waits.h"
+
+struct requests {
+	struct sink *sink;
+	struct engines *engines;
+	struct lookup *lookup;
+	struct pool pool, context_pool;
+	uint32_t slots;
+	struct waits waits;
+	struct occupancy occupancy;
+};
+
+/* Starts to track a request. Begin it once the clock shows its first event. */
+struct tracked_request *request_new(struct requests *requests, struct request_ahead *ahead);
+void request_begin(struct requests *requests, struct tracked_request *request);
+
+/* Whether a later request of its context was done before this one's first event. */
+bool request_is_already_completed(const struct tracked_request *request);
+
+/* These are for a request in flight. The caller updates its engine's occupancy afterwards. */
+void request_submit(struct requests *requests, struct tracked_request *request);
+void request_dispatch(struct requests *requests, struct tracked_request *request,
+		      struct tracked_engine *engine);
+
+/* Without `execute`, the earlier requests of a run have no event to show their dispatch. */
+void request_dispatch_run(struct requests *requests, struct tracked_request *last,
+			  struct tracked_engine *engine);
+
+/* Completes the request now, and with it the earlier ones of its context. */
+void request_complete(struct requests *requests, struct tracked_request *last,
+		      enum completion completion);
+
+/* Ends the context save that the engine is busy with. */
+void request_end_save(struct requests *requests, struct tracked_engine *engine);
+
+/* For a request that is still in flight when the trace ends. */
+void request_cut_off(struct requests *requests, struct tracked_request *request);
+
+/* Frees the request if it is final, and no wait and no event in the ring needs it. */
+void request_put(struct requests *requests, struct tracked_request *request);
+
+/* The engine on which a job's queue was placed, if the job has missed that. Or else `named`. */
+struct tracked_engine *request_placed_engine(const struct requests *requests,
+					     const struct request_ahead *ahead,
+					     const struct engine *current,
+					     struct tracked_engine *named);
+
+#endif
