@@ -24,6 +24,9 @@ void account_observe(struct account *account, const struct observer *observer, v
 {
 	struct sink *sink = &account->tracker.sink;
 
+	/* An output such as the table follows nothing, and should cost no record a detour. */
+	if (!memcmp(observer, &(struct observer){ 0 }, sizeof(*observer)))
+		return;
 	ARRAY_PUSH(sink->observers) = (struct subscription){ *observer, self };
 	sink->wants_states |= observer->engine_state || observer->counter || observer->settled;
 	sink->wants_steps |= observer->step != NULL;

@@ -6,7 +6,10 @@
 #include <stddef.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-#define FLATTEN __attribute__((flatten)) /* for the hottest loops: inlines all that they call */
+#define FLATTEN                                                                                   \
+	__attribute__((flatten, noinline, hot)) /* for the hottest paths: inlines all their calls \
+						 */
+#define SELDOM __attribute__((cold, noinline))	/* keeps a rare path out of those */
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
 
 /* `handler` must not return. Without one, running out aborts. */
@@ -24,6 +27,9 @@ void *memory_large(size_t size)
 char *memory_copy_text(const char *text, size_t length) __attribute__((returns_nonnull));
 char *memory_printf(const char *format, ...) PRINTF_LIKE(1, 2);
 char *memory_vprintf(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
+
+/* For a few hundred bytes, which gcc would clear with a slow string instruction. */
+void memory_clear(void *block, size_t size);
 
 /* Makes room for `needed` items. The new room is not cleared, so that it costs no pages. */
 void *memory_grow(void *items, size_t *capacity, size_t needed, size_t item_size)

@@ -42,13 +42,15 @@ struct span span_take(struct span *rest, char separator)
 uint64_t span_hash(struct span span)
 {
 	uint64_t hash = span.length;
+	bool is_long = span.length >= 8;
 
 	while (span.length) {
 		uint64_t word = 0;
 		size_t taken = span.length < 8 ? span.length : 8;
 
-		if (taken == 8)
-			memcpy(&word, span.at, 8);
+		/* The last word may overlap the one before it. */
+		if (is_long)
+			memcpy(&word, span.at + taken - 8, 8);
 		else
 			for (size_t i = 0; i < taken; i++)
 				word = word << 8 | (uint8_t)span.at[i];

@@ -86,6 +86,7 @@ const struct engine_info *catalog_add_engine(struct catalog *catalog, uint64_t a
 	struct engine_info *engine = obtain_engine(catalog, spec);
 
 	map_put(&catalog->engines_by_key, a, b, engine);
+	catalog->version++;
 	return engine;
 }
 

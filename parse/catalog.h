@@ -55,6 +55,7 @@ struct task {
 
 struct catalog {
 	struct error *error;
+	uint32_t version; /* never 0; it changes with each new key of an engine */
 	size_t device_count, engine_count;
 	struct device_info devices[MAX_ENGINES];
 	struct engine_info engines[MAX_ENGINES];

@@ -43,7 +43,7 @@ enum event_flag {
 	EVENT_JOB = 1 << 2,	   /* only an end of its own ends this request */
 	EVENT_BY_HANDLE =
 		1 << 3, /* `handle` names it; `ctx` is opaque and seqnos need not run on */
-	EVENT_DUPLICATE = 1 << 4, /* a driver's own copy of what the scheduler may report too */
+	EVENT_DUPLICATE = 1 << 5, /* a driver's own copy of what the scheduler may report too */
 };
 
 struct event {

@@ -16,6 +16,7 @@ struct trace *trace_new(const char *name)
 
 	trace->name = name;
 	trace->catalog.error = &trace->error;
+	trace->catalog.version = 1;
 	return trace;
 }
 

@@ -17,13 +17,13 @@ struct bucket {
 
 static uint32_t octave_of(int64_t value)
 {
-	return value ? 64 - (uint32_t)__builtin_clzll((uint64_t)value) : 0;
+	return 63 ^ (uint32_t)__builtin_clzll((uint64_t)value * 2 + 1);
 }
 
 static inline void add_to_bucket(struct bucket **octaves, int64_t value)
 {
 	uint32_t octave = octave_of(value);
-	uint32_t shift = octave > BUCKET_BITS + 1 ? octave - BUCKET_BITS - 1 : 0;
+	uint32_t shift = octave_of(value | BUCKETS) - BUCKET_BITS - 1;
 
 	if (!octaves[octave])
 		octaves[octave] = memory_zeroed(BUCKETS * sizeof(struct bucket));
@@ -75,22 +75,12 @@ void distribution_make_room(struct distribution *distribution)
 		ARRAY_RESERVE(distribution->members, distribution->members.count + 1);
 }
 
-static int compare_durations(const void *a, const void *b)
-{
-	int64_t left = *(const int64_t *)a, right = *(const int64_t *)b;
-
-	return (left > right) - (left < right);
-}
-
 void distribution_finish(struct distribution *distribution)
 {
-	if (distribution->octaves) {
+	if (distribution->octaves)
 		move_to_buckets(distribution);
-	} else if (distribution->members.count) {
+	else
 		add_to_sums(distribution);
-		qsort(distribution->members.items, distribution->members.count, sizeof(int64_t),
-		      compare_durations);
-	}
 }
 
 double distribution_mean(const struct distribution *distribution)
@@ -106,23 +96,30 @@ double distribution_deviation(const struct distribution *distribution)
 }
 
 /* Finds it a byte at a time, from the top, which needs neither a copy nor a sort. */
-int64_t durations_median(const int64_t *values, size_t count)
+static int64_t value_of_rank(const int64_t *values, size_t count, size_t rank, int64_t largest)
 {
-	size_t rank = (count + 1) / 2;
-	int64_t largest = 0, prefix = 0;
+	int64_t prefix = 0;
 
-	for (size_t i = 0; i < count; i++)
-		largest = max_ns(largest, values[i]);
 	for (int shift = (int)octave_of(largest) / 8 * 8; shift >= 0; shift -= 8) {
 		size_t counts[256] = { 0 }, byte = 0;
 
 		for (size_t i = 0; i < count; i++)
-			counts[values[i] >> shift & 0xff] += values[i] >> shift >> 8 == prefix;
+			if (values[i] >> shift >> 8 == prefix)
+				counts[values[i] >> shift & 0xff]++;
 		for (; counts[byte] < rank; byte++)
 			rank -= counts[byte];
 		prefix = prefix << 8 | (int64_t)byte;
 	}
 	return prefix;
+}
+
+int64_t durations_median(const int64_t *values, size_t count)
+{
+	int64_t largest = 0;
+
+	for (size_t i = 0; i < count; i++)
+		largest = max_ns(largest, values[i]);
+	return value_of_rank(values, count, (count + 1) / 2, largest);
 }
 
 /* Walks the members, or the buckets in rising order. Start with `*position` at 0. */
@@ -151,6 +148,9 @@ int64_t distribution_percentile(const struct distribution *distribution, uint32_
 	uint64_t rank = (distribution->count * percent + 99) / 100, passed = 0;
 	struct bucket bucket = { 0 };
 
+	if (!distribution->octaves)
+		return value_of_rank(distribution->members.items, distribution->count, rank,
+				     distribution->largest);
 	for (size_t position = 0; passed < rank && next_bucket(distribution, &position, &bucket);)
 		passed += bucket.count;
 	return bucket.largest;

@@ -30,6 +30,7 @@ void totals_add_request(struct totals *totals, const struct request *request)
 	sums->merged += request->merged;
 	sums->preemptions += (uint64_t)max_ns(request->preemptions, 0);
 	sums->prompt_ends += completion_is_prompt(request->completion);
+#pragma GCC unroll 8
 	for (size_t stage = 0; stage < STAGE_WAIT; stage++)
 		if (request->stage_ns[stage] != UNKNOWN)
 			distribution_add(&sums->stages[stage], request->stage_ns[stage]);

@@ -14,7 +14,7 @@ _Static_assert(REORDER_EVENTS + LOOKAHEAD_EVENTS + BATCH_EVENTS <= RING_ENTRIES,
 
 void lookahead_init(struct lookahead *lookahead, const struct catalog *catalog, struct error *error)
 {
-	lookahead->ring = memory_large(RING_ENTRIES * sizeof(*lookahead->ring));
+	lookahead->ring = memory_large((RING_ENTRIES + RING_MARGIN) * sizeof(*lookahead->ring));
 	lookahead->catalog = catalog;
 	lookup_init(&lookahead->lookup, error);
 }
@@ -107,48 +107,17 @@ static void note_out(const struct lookahead *lookahead, const struct event *even
 		note_end(lookahead, request, engine);
 }
 
-static inline struct request_ahead *note_request_event(struct lookahead *lookahead,
-						       const struct event *event)
+/* Finds the request that the event names, and notes what any event may tell of it. */
+static inline struct request_ahead *
+note_request(struct lookahead *lookahead, const struct event *event, struct engine_ahead *engine)
 {
-	struct engine_ahead *engine = &lookahead->engines[event->engine];
 	struct request_ahead *request = lookup_request(&lookahead->lookup, event, engine);
 
-	/* Most retires come long after the end. */
-	if (event->kind == EVENT_RETIRE && request->ends && request->dispatched &&
-	    !lookahead->keeps_retires)
-		return NULL;
-	request->events++;
 	if (event->global_seqno && !request->job)
 		request->global_seqno = event->global_seqno;
 	if (engine != request->engine && engine->info->kind == ENGINE_REAL &&
 	    request->engine->info->kind == ENGINE_VIRTUAL)
 		note_engine(request, engine);
-
-	switch (event->kind) {
-	case EVENT_ADD:
-		note_add(lookahead, event, request);
-		break;
-	case EVENT_IN:
-		note_in(event, request, engine);
-		note_dispatch(lookahead, event, request, engine);
-		break;
-	case EVENT_EXECUTE:
-	case EVENT_RUN:
-		note_dispatch(lookahead, event, request, engine);
-		break;
-	case EVENT_OUT:
-		note_out(lookahead, event, request, engine);
-		break;
-	case EVENT_RETIRE:
-		if (!request->ends)
-			note_end(lookahead, request, engine);
-		break;
-	case EVENT_WAIT_END:
-		request->wait_ends++;
-		break;
-	default:
-		break;
-	}
 	return request;
 }
 
@@ -162,7 +131,6 @@ static struct request_ahead *note_signal(struct lookahead *lookahead, const stru
 	/* A signal names no engine, and a virtual request may have moved from its first. */
 	struct engine_ahead *latest = request->context->engine;
 
-	request->events++;
 	if (!request->ends)
 		note_end(lookahead, request,
 			 request->dispatched && !request->job && latest ? latest : request->engine);
@@ -176,15 +144,18 @@ static void note_notify(struct engine_ahead *engine, uint32_t global_seqno)
 	engine->notified = global_seqno;
 }
 
-static void note_placement(struct lookahead *lookahead, const struct event *place,
-			   uint64_t position)
+static void note_placement(struct lookahead *lookahead, const struct ring_entry *place)
 {
+	uint64_t position =
+		lookahead->noted + (uint64_t)(place - lookahead_entry(lookahead, lookahead->noted));
+
 	for (size_t left = PLACE_SEARCH_EVENTS; left && position > lookahead->taken; left--) {
 		const struct ring_entry *run = lookahead_entry(lookahead, --position);
 
 		if (run->event.kind == EVENT_RUN && run->request &&
-		    run->event.task == place->task && run->event.queue == place->queue) {
-			note_engine(run->request, &lookahead->engines[place->engine]);
+		    run->event.task == place->event.task &&
+		    run->event.queue == place->event.queue) {
+			note_engine(run->request, &lookahead->engines[place->event.engine]);
 			return;
 		}
 	}
@@ -198,44 +169,94 @@ static bool is_of_unused_layer(const struct lookahead *lookahead, const struct e
 	return lookahead->has_duplicates && !lookahead->has_scheduler_runs;
 }
 
+/* One switch, since the processor can seldom guess which kind comes next. */
 static inline struct request_ahead *note_event(struct lookahead *lookahead,
-					       const struct event *event, uint64_t position)
+					       const struct ring_entry *entry)
 {
+	const struct event *event = &entry->event;
+	struct engine_ahead *engine = &lookahead->engines[event->engine];
+	struct request_ahead *request = NULL;
+
 	if ((event->flags & EVENT_JOB) && is_of_unused_layer(lookahead, event))
 		return NULL;
-	if (event_names_request(event->kind))
-		return note_request_event(lookahead, event);
-	if (event->kind == EVENT_SIGNAL)
-		return note_signal(lookahead, event);
-	if (event->kind == EVENT_NOTIFY)
-		note_notify(&lookahead->engines[event->engine], event->global_seqno);
-	else if (event->kind == EVENT_PLACE)
-		note_placement(lookahead, event, position);
-	return NULL;
+	switch (event->kind) {
+	case EVENT_ADD:
+		request = note_request(lookahead, event, engine);
+		note_add(lookahead, event, request);
+		break;
+	case EVENT_SUBMIT:
+	case EVENT_WAIT_BEGIN:
+		request = note_request(lookahead, event, engine);
+		break;
+	case EVENT_EXECUTE:
+	case EVENT_RUN:
+		request = note_request(lookahead, event, engine);
+		note_dispatch(lookahead, event, request, engine);
+		break;
+	case EVENT_IN:
+		request = note_request(lookahead, event, engine);
+		note_in(event, request, engine);
+		note_dispatch(lookahead, event, request, engine);
+		break;
+	case EVENT_OUT:
+		request = note_request(lookahead, event, engine);
+		note_out(lookahead, event, request, engine);
+		break;
+	case EVENT_RETIRE:
+		request = note_request(lookahead, event, engine);
+		if (!request->ends)
+			note_end(lookahead, request, engine);
+		else if (request->dispatched && !lookahead->keeps_retires)
+			return NULL; /* most retires come long after the end */
+		break;
+	case EVENT_WAIT_END:
+		request = note_request(lookahead, event, engine);
+		request->wait_ends++;
+		break;
+	case EVENT_SIGNAL:
+		request = note_signal(lookahead, event);
+		break;
+	case EVENT_NOTIFY:
+		note_notify(engine, event->global_seqno);
+		break;
+	case EVENT_PLACE:
+		note_placement(lookahead, entry);
+		break;
+	default:
+		break;
+	}
+	if (request)
+		request->events++;
+	return request;
 }
 
 FLATTEN static void note_until(struct lookahead *lookahead, uint64_t end)
 {
-	struct ring_entry *ring = lookahead->ring;
+	while (lookahead->noted < end) {
+		size_t count = lookahead_run_length(lookahead->noted, end);
+		struct ring_entry *entry = lookahead_entry(lookahead, lookahead->noted),
+				  *stop = entry + count;
 
-	if (end <= lookahead->noted)
-		return;
-	for (uint64_t position = lookahead->noted; position < end; position++) {
-		struct ring_entry *entry = &ring[position % RING_ENTRIES];
-
-		entry->request = note_event(lookahead, &entry->event, position);
+		for (; entry < stop; entry++)
+			entry->request = note_event(lookahead, entry);
+		lookahead->noted += count;
+		lookahead->noted_ns = stop[-1].event.time_ns;
 	}
-	lookahead->noted = end;
-	lookahead->noted_ns = lookahead_entry(lookahead, end - 1)->event.time_ns;
 }
 
-static void note_new_kind(struct lookahead *lookahead, const struct event *event)
+static inline uint32_t kind_bit(const struct event *event)
+{
+	_Static_assert(EVENT_DUPLICATE == 32, "the flag is the offset of the high half");
+	return event->kind | (event->flags & EVENT_DUPLICATE);
+}
+
+SELDOM static void note_new_kind(struct lookahead *lookahead, const struct event *event)
 {
 	const struct engine_info *info = &lookahead->catalog->engines[event->engine];
 	bool duplicate = event->flags & EVENT_DUPLICATE;
 	uint32_t kinds = EVENT_BIT(event->kind);
 
-	lookahead->engine_kinds[event->engine][duplicate] |= kinds;
+	lookahead->engine_kinds[event->engine] |= UINT64_C(1) << kind_bit(event);
 	if (!event_names_engine(event->kind))
 		return;
 	lookahead->has_duplicates |= duplicate;
@@ -251,8 +272,7 @@ static void note_new_kind(struct lookahead *lookahead, const struct event *event
 /* This is done as an event enters, so that a device's kind is known as early as can be. */
 static inline void note_kind(struct lookahead *lookahead, const struct event *event)
 {
-	if (!(lookahead->engine_kinds[event->engine][!!(event->flags & EVENT_DUPLICATE)] &
-	      EVENT_BIT(event->kind)))
+	if (!(lookahead->engine_kinds[event->engine] >> kind_bit(event) & 1))
 		note_new_kind(lookahead, event);
 }
 
@@ -262,6 +282,7 @@ static void enter_out_of_order(struct lookahead *lookahead, const struct event *
 	struct disorder *disorder = &lookahead->disorder;
 	bool too_late = event->time_ns < lookahead->noted_ns;
 
+	note_kind(lookahead, event);
 	if (event->kind != EVENT_LOST && event->kind != EVENT_MALFORMED) {
 		disorder->furthest_back_ns =
 			max_ns(disorder->furthest_back_ns, lookahead->newest_ns - event->time_ns);
@@ -284,32 +305,34 @@ static void enter_out_of_order(struct lookahead *lookahead, const struct event *
 	lookahead_entry(lookahead, position)->event = *event;
 }
 
-/* Returns the first event that is out of order, or `end`. */
-static const struct event *enter_in_order(struct lookahead *lookahead, const struct event *event,
-					  const struct event *end)
+/* Returns how many it entered: it stops at one that is out of order, or at the end of the ring. */
+FLATTEN static size_t enter_in_order(struct lookahead *lookahead, const struct event *events,
+				     size_t count)
 {
-	/* In locals, which the stores to the ring cannot alias. */
-	struct ring_entry *ring = lookahead->ring;
-	uint64_t entered = lookahead->entered;
+	const struct event *event = events,
+			   *end = event + lookahead_run_length(lookahead->entered,
+							       lookahead->entered + count);
+	struct ring_entry *entry = lookahead_entry(lookahead, lookahead->entered);
 	int64_t newest_ns = lookahead->newest_ns;
 
-	for (; event < end && event->time_ns >= newest_ns; event++) {
-		note_kind(lookahead, event);
+	for (; event < end && event->time_ns >= newest_ns; event++, entry++) {
 		newest_ns = event->time_ns;
-		ring[entered++ % RING_ENTRIES].event = *event;
+		note_kind(lookahead, event);
+		memcpy(&entry->event, event, sizeof(*event));
 	}
-	lookahead->entered = entered;
+	lookahead->entered += (size_t)(event - events);
 	lookahead->newest_ns = newest_ns;
-	return event;
+	return (size_t)(event - events);
 }
 
 void lookahead_feed(struct lookahead *lookahead, const struct batch *batch)
 {
-	const struct event *event = batch->events, *end = event + batch->count;
-
-	while ((event = enter_in_order(lookahead, event, end)) < end) {
-		note_kind(lookahead, event);
-		enter_out_of_order(lookahead, event++);
+	for (size_t done = 0; done < batch->count;) {
+		if (batch->events[done].time_ns >= lookahead->newest_ns)
+			done += enter_in_order(lookahead, batch->events + done,
+					       batch->count - done);
+		else
+			enter_out_of_order(lookahead, &batch->events[done++]);
 	}
 	lookahead->disorder.events = lookahead->entered;
 	if (lookahead->entered > REORDER_EVENTS)

@@ -11,6 +11,9 @@
 
 #define RING_ENTRIES 32768
 
+/* This many entries past any other may be read, also at the end of the ring. */
+#define RING_MARGIN 16
+
 struct ring_entry {
 	struct event event;
 	struct request_ahead *request; /* NULL if the event names none, or tells nothing new */
@@ -31,7 +34,7 @@ struct lookahead {
 	const struct catalog *catalog;
 	uint32_t kinds_version; /* changes with `device_kinds`, and when an engine turns up */
 	uint32_t device_kinds[MAX_ENGINES];
-	uint32_t engine_kinds[MAX_ENGINES][2]; /* the second is for EVENT_DUPLICATE */
+	uint64_t engine_kinds[MAX_ENGINES]; /* the high half is for EVENT_DUPLICATE */
 	struct engine_ahead engines[MAX_ENGINES];
 };
 
@@ -53,6 +56,14 @@ static inline struct ring_entry *lookahead_entry(const struct lookahead *lookahe
 						 uint64_t position)
 {
 	return &lookahead->ring[position % RING_ENTRIES];
+}
+
+/* How many entries from `position` on lie side by side, before `end` and the end of the ring. */
+static inline size_t lookahead_run_length(uint64_t position, uint64_t end)
+{
+	size_t room = RING_ENTRIES - position % RING_ENTRIES;
+
+	return end - position < room ? (size_t)(end - position) : room;
 }
 
 #endif

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #define MAX_REQUESTS 300000
-#define FIRST_CHAINS 8192
+#define FIRST_CHAINS 32768
 
 /* No event says that a context is gone. An idle one is kept only to tell whether its seqnos skip.
  */
@@ -18,7 +18,7 @@ static inline struct request_ahead **chain_of(const struct lookup *lookup, uint6
 	return &lookup->chains[(hash + (seqno ^ seqno >> 14)) & lookup->chain_mask];
 }
 
-static void grow_chains(struct lookup *lookup)
+SELDOM static void grow_chains(struct lookup *lookup)
 {
 	struct request_ahead **old = lookup->chains;
 	size_t old_count = old ? lookup->chain_mask + 1 : 0,
@@ -89,24 +89,23 @@ static void make_room(struct lookup *lookup)
 		grow_chains(lookup);
 }
 
-static struct request_ahead *create(struct lookup *lookup, const struct event *event,
-				    struct engine_ahead *engine)
+FLATTEN static struct request_ahead *create(struct lookup *lookup, const struct event *event,
+					    struct engine_ahead *engine)
 {
 	make_room(lookup);
 
 	struct context_ahead *context = hold_context(lookup, event, engine->info->device);
 	struct request_ahead *request = pool_take(&lookup->request_pool, sizeof(*request));
 
-	*request = (struct request_ahead){
-		.context = context,
-		.engine = engine->info->kind == ENGINE_UNPLACED && context->engine ? context->engine
-										   : engine,
-		.seqno = event->seqno,
-		.job = event->flags & EVENT_JOB,
-		.number = ++lookup->last_number,
-		.handle = event->handle,
-		.first_ns = event->time_ns,
-	};
+	memory_clear(request, sizeof(*request));
+	request->context = context;
+	request->engine =
+		engine->info->kind == ENGINE_UNPLACED && context->engine ? context->engine : engine;
+	request->seqno = event->seqno;
+	request->job = event->flags & EVENT_JOB;
+	request->number = ++lookup->last_number;
+	request->handle = event->handle;
+	request->first_ns = event->time_ns;
 	if (context->by_handle) {
 		map_put(&lookup->by_handle, event->handle, 0, request);
 	} else {

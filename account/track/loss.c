@@ -28,8 +28,8 @@ void loss_see_event(struct sink *sink, const struct event *event)
 		SINK_TELL(sink, mark, &mark);
 }
 
-static void count(struct sink *sink, const struct tracked_engine *engine, int64_t time_ns,
-		  uint64_t requests)
+SELDOM static void count(struct sink *sink, const struct tracked_engine *engine, int64_t time_ns,
+			 uint64_t requests)
 {
 	struct loss *loss = &sink->overview.loss;
 	struct mark mark = { MARK_SUSPECTED_LOSS, .time_ns = time_ns };

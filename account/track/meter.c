@@ -12,7 +12,7 @@ static int64_t take(struct held_idle *held, uint64_t serial)
 	return ns;
 }
 
-static void hold(struct held_idle *held, const struct unconfirmed_list *jobs, int64_t ns)
+SELDOM static void hold(struct held_idle *held, const struct unconfirmed_list *jobs, int64_t ns)
 {
 	uint64_t serial = TAILQ_LAST(jobs, unconfirmed_list)->serial;
 

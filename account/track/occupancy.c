@@ -124,7 +124,7 @@ void occupancy_publish(struct occupancy *occupancy, struct tracked_engine *engin
 		add_state(occupancy, engine);
 }
 
-static void set_aside(struct occupancy *occupancy, struct tracked_request *request)
+SELDOM static void set_aside(struct occupancy *occupancy, struct tracked_request *request)
 {
 	occupancy_vacate(occupancy, request);
 	fifo_remove(request);
@@ -147,7 +147,7 @@ void occupancy_update(struct occupancy *occupancy, struct tracked_engine *engine
 	occupancy_publish(occupancy, engine);
 }
 
-void occupancy_confirm(struct occupancy *occupancy, struct tracked_request *request)
+SELDOM void occupancy_confirm(struct occupancy *occupancy, struct tracked_request *request)
 {
 	struct meter *meter = &occupancy->meter;
 	struct tracked_engine *engine = request->engine;

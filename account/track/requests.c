@@ -53,7 +53,7 @@ static bool is_in_window(const struct window *window, const struct tracked_reque
 
 void request_put(struct requests *requests, struct tracked_request *request)
 {
-	if (request->events != request->ahead->events || !state_is_final(request) || request->waits)
+	if (!state_is_final(request) || request->events != request->ahead->events || request->waits)
 		return;
 	lookup_forget_request(requests->lookup, request->ahead);
 	pool_give(&requests->pool, request);
@@ -103,8 +103,9 @@ static void withdraw(struct requests *requests, struct tracked_request *request,
 	ports_forget_request(request);
 }
 
-static void end_without_completion(struct requests *requests, struct tracked_request *request,
-				   enum transition transition)
+SELDOM static void end_without_completion(struct requests *requests,
+					  struct tracked_request *request,
+					  enum transition transition)
 {
 	if (transition == ON_END_LOST && request->ahead->job)
 		loss_suspect(requests->sink, request, request->last_event_ns);
@@ -171,8 +172,8 @@ static void complete_one(struct requests *requests, struct tracked_request *requ
 		finalize(requests, request);
 }
 
-void request_complete(struct requests *requests, struct tracked_request *last,
-		      enum completion completion)
+FLATTEN void request_complete(struct requests *requests, struct tracked_request *last,
+			      enum completion completion)
 {
 	struct tracked_context *context = last->context;
 	int64_t now_ns = requests->occupancy.meter.now_ns;
@@ -214,8 +215,8 @@ static void become_ready(const struct requests *requests, struct tracked_request
 	request->others_held_ns = occupancy_held_by_others(&requests->occupancy, request);
 }
 
-static void move(struct requests *requests, struct tracked_request *request,
-		 struct tracked_engine *engine)
+SELDOM static void move(struct requests *requests, struct tracked_request *request,
+			struct tracked_engine *engine)
 {
 	struct tracked_engine *previous = request->engine;
 	struct move record = { &request->id, engine->engine };
@@ -372,23 +373,22 @@ struct tracked_request *request_new(struct requests *requests, struct request_ah
 {
 	struct tracked_request *request = pool_take(&requests->pool, sizeof(*request));
 	struct tracked_engine *engine = &requests->engines->all[ahead->engine->info->index];
-	uint32_t slot = request->id.slot ? request->id.slot : ++requests->slots;
 
-	*request = (struct tracked_request){
-		.ahead = ahead,
-		.context = context_of(requests, ahead->context),
-		.end_lost = ahead_shows_end_lost(ahead),
-		.submit_ns = UNKNOWN,
-		.ready_ns = UNKNOWN,
-		.done_ns = UNKNOWN,
-		.id = { .number = ahead->number,
-			.ctx = ahead->context->number,
-			.task = ahead->task,
-			.first_ns = ahead->first_ns,
-			.add_ns = ahead->added ? ahead->first_ns : UNKNOWN,
-			.seqno = ahead->seqno,
-			.slot = slot,
-			.device = ahead->context->device->index },
+	memory_clear(request, offsetof(struct tracked_request, id));
+	request->submit_ns = request->ready_ns = request->done_ns = UNKNOWN;
+	request->ahead = ahead;
+	request->context = context_of(requests, ahead->context);
+	request->end_lost = ahead_shows_end_lost(ahead);
+
+	request->id = (struct request_id){
+		.number = ahead->number,
+		.ctx = ahead->context->number,
+		.task = ahead->task,
+		.first_ns = ahead->first_ns,
+		.add_ns = ahead->added ? ahead->first_ns : UNKNOWN,
+		.seqno = ahead->seqno,
+		.slot = request->id.slot ? request->id.slot : ++requests->slots,
+		.device = ahead->context->device->index,
 	};
 	/* A retire or a wait may name a request that was finalized and freed long ago. */
 	request->id.forgotten = request_is_already_completed(request) &&

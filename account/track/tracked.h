@@ -136,6 +136,8 @@ struct tracked_request {
 	struct unconfirmed_job *unconfirmed;
 	struct open_wait *waits;
 	const struct task *runner; /* the thread that dispatched a job */
+
+	/* These are not cleared when the request is made. */
 	struct request_id id;
 	TAILQ_ENTRY(tracked_request) context_link, fifo_link, notify_link;
 };

@@ -7,9 +7,6 @@
 #include "account/track/notify.h"
 #include "account/track/state.h"
 
-/* A request leaves the cache between the two passes, so it is fetched this many events early. */
-#define PREFETCH_EVENTS 16
-
 void tracker_init(struct tracker *tracker, struct lookahead *lookahead,
 		  const struct selection *selection, struct error *error)
 {
@@ -41,8 +38,8 @@ static inline void move_clock(struct tracker *tracker, const struct tracked_engi
 	meter->clock_ns = window_elapsed(window, time_ns);
 }
 
-static void tell_step(struct tracker *tracker, const struct event *event,
-		      const struct tracked_request *request)
+SELDOM static void tell_step(struct tracker *tracker, const struct event *event,
+			     const struct tracked_request *request)
 {
 	struct tracked_engine *named = &tracker->engines.all[event->engine];
 	struct step step = { event, event->kind == EVENT_SIGNAL ? NULL : named->engine,
@@ -54,130 +51,195 @@ static void tell_step(struct tracker *tracker, const struct event *event,
 	SINK_TELL(&tracker->sink, step, &step);
 }
 
-static inline void see_dispatch(struct requests *requests, const struct event *event,
-				struct tracked_request *request, struct tracked_engine *engine)
+FLATTEN static struct tracked_request *begin(struct tracker *tracker,
+					     const struct ring_entry *entry)
 {
-	request_dispatch(requests, request, engine);
+	struct tracked_request *request = request_new(&tracker->requests, entry->request);
+
+	if (tracker->sink.wants_steps)
+		tell_step(tracker, &entry->event, request);
+	if (!request_is_already_completed(request))
+		move_clock(tracker, request->engine, entry->event.time_ns);
+	request_begin(&tracker->requests, request);
+	return request;
+}
+
+/* The entry's request, which is begun if this is its first event. */
+static inline struct tracked_request *request_of(struct tracker *tracker,
+						 const struct ring_entry *entry)
+{
+	if (!entry->request->tracked)
+		return begin(tracker, entry);
+	if (tracker->sink.wants_steps)
+		tell_step(tracker, &entry->event, entry->request->tracked);
+	return entry->request->tracked;
+}
+
+/* The same for an event that is always part of the window. */
+static inline struct tracked_request *step_to(struct tracker *tracker,
+					      const struct ring_entry *entry)
+{
+	struct tracked_request *request = request_of(tracker, entry);
+
+	move_clock(tracker, request->engine, entry->event.time_ns);
+	request->last_event_ns = entry->event.time_ns;
+	return request;
+}
+
+static inline struct tracked_engine *engine_of(struct tracker *tracker, const struct event *event)
+{
+	return &tracker->engines.all[event->engine];
+}
+
+SELDOM static void update_other_engine(struct tracker *tracker, struct tracked_engine *engine)
+{
+	occupancy_update(&tracker->requests.occupancy, engine);
+}
+
+/* After an event by which another request may hold an engine. */
+static inline void update_engines(struct tracker *tracker, const struct tracked_request *request,
+				  struct tracked_engine *named)
+{
+	occupancy_update(&tracker->requests.occupancy, request->engine);
+	if (named != request->engine)
+		update_other_engine(tracker, named);
+}
+
+static inline void see_submit(struct tracker *tracker, struct tracked_request *request)
+{
+	if (state_is_in_flight(request))
+		request_submit(&tracker->requests, request);
+	occupancy_publish(&tracker->requests.occupancy, request->engine);
+}
+
+static inline void dispatch(struct tracker *tracker, const struct event *event,
+			    struct tracked_request *request)
+{
+	request_dispatch(&tracker->requests, request, engine_of(tracker, event));
 	if (event->global_seqno)
 		notify_renumber(request, event->global_seqno);
 }
 
-static void see_in(struct requests *requests, const struct event *event,
-		   struct tracked_request *request, struct tracked_engine *engine)
+static inline void see_execute(struct tracker *tracker, const struct event *event,
+			       struct tracked_request *request)
 {
+	if (state_is_in_flight(request))
+		dispatch(tracker, event, request);
+	update_engines(tracker, request, engine_of(tracker, event));
+}
+
+static void see_run(struct tracker *tracker, const struct event *event,
+		    struct tracked_request *request)
+{
+	struct requests *requests = &tracker->requests;
+
+	if (!state_is_in_flight(request))
+		return;
+	request->runner = event->task;
+	request_submit(requests, request);
+	request_dispatch(requests, request,
+			 request_placed_engine(requests, request->ahead, request->engine->engine,
+					       engine_of(tracker, event)));
+	update_engines(tracker, request, engine_of(tracker, event));
+}
+
+static inline void see_in(struct tracker *tracker, const struct event *event,
+			  struct tracked_request *request)
+{
+	struct tracked_engine *engine = engine_of(tracker, event);
+
 	if (state_is_in_flight(request)) {
 		if (!device_has(engine->engine->device, EVENT_EXECUTE))
-			request_dispatch_run(requests, request, engine);
-		see_dispatch(requests, event, request, engine);
+			request_dispatch_run(&tracker->requests, request, engine);
+		dispatch(tracker, event, request);
 	}
 
 	struct tracked_request *without_out = model_find_missing_out(request);
 
 	if (without_out)
-		loss_suspect(requests->sink, without_out, without_out->last_event_ns);
+		loss_suspect(&tracker->sink, without_out, without_out->last_event_ns);
 
 	struct tracked_engine *left = ports_see_in(request, engine, event);
 
 	if (left)
-		occupancy_update(&requests->occupancy, left);
+		update_other_engine(tracker, left);
+	update_engines(tracker, request, engine);
 }
 
-static void see_out(struct requests *requests, const struct event *event,
-		    struct tracked_request *request, struct tracked_engine *engine)
+static inline void see_out(struct tracker *tracker, const struct event *event,
+			   struct tracked_request *request)
 {
 	bool completed = !(event->flags & EVENT_UNFINISHED);
 
 	if (completed && state_is_in_flight(request))
-		request_complete(requests, request, COMPLETION_OUT);
+		request_complete(&tracker->requests, request, COMPLETION_OUT);
 	request->outs++;
-	ports_see_out(request, engine, completed);
+	ports_see_out(request, engine_of(tracker, event), completed);
 	if (request->state == STATE_SAVING && completed &&
 	    event->time_ns >= request->ahead->saved_ns)
-		request_end_save(requests, request->engine);
+		request_end_save(&tracker->requests, request->engine);
+	update_engines(tracker, request, engine_of(tracker, event));
 }
 
-static inline void see_request_event(struct tracker *tracker, const struct event *event,
-				     struct tracked_request *request)
+/* A signal or a retire is part of the window only where it is the completion. */
+static inline void see_end(struct tracker *tracker, const struct event *event,
+			   struct tracked_request *request)
 {
-	struct requests *requests = &tracker->requests;
-	struct tracked_engine *engine = &tracker->engines.all[event->engine];
-	bool in_flight = state_is_in_flight(request);
-
-	/* A retire or a signal is part of the window only where it is the completion. */
-	if (!in_flight && (event->kind == EVENT_RETIRE || event->kind == EVENT_SIGNAL))
+	if (!state_is_in_flight(request))
 		return;
 	move_clock(tracker, request->engine, event->time_ns);
-	if (event->kind != EVENT_SIGNAL)
-		request->last_event_ns = event->time_ns;
-
-	switch (event->kind) {
-	case EVENT_SUBMIT:
-		if (in_flight)
-			request_submit(requests, request);
-		break;
-	case EVENT_RUN:
-		if (!in_flight)
-			break;
-		request->runner = event->task;
-		request_submit(requests, request);
-		request_dispatch(requests, request,
-				 request_placed_engine(requests, request->ahead,
-						       request->engine->engine, engine));
-		break;
-	case EVENT_EXECUTE:
-		if (in_flight)
-			see_dispatch(requests, event, request, engine);
-		break;
-	case EVENT_IN:
-		see_in(requests, event, request, engine);
-		break;
-	case EVENT_OUT:
-		see_out(requests, event, request, engine);
-		break;
-	case EVENT_SIGNAL:
+	if (event->kind == EVENT_SIGNAL)
 		loss_check_signal(request, event);
-		request_complete(requests, request, COMPLETION_SIGNAL);
-		return;
-	case EVENT_RETIRE:
+	else
 		tracker->sink.overview.late_completions +=
 			notify_was_missed(request, event->global_seqno);
-		request_complete(requests, request, COMPLETION_RETIRE);
-		return;
-	case EVENT_WAIT_BEGIN:
-		waits_begin(&requests->waits, request, event->task);
-		break;
-	case EVENT_WAIT_END:
-		waits_end(&requests->waits, request, event->task);
-		break;
-	default:
-		break;
-	}
-	if (!(EVENT_BIT(event->kind) & (DISPATCH_EVENTS | EVENT_BIT(EVENT_OUT)))) {
-		occupancy_publish(&requests->occupancy, request->engine);
-		return;
-	}
-	occupancy_update(&requests->occupancy, request->engine);
-	if (engine != request->engine)
-		occupancy_update(&requests->occupancy, engine);
+	request_complete(&tracker->requests, request,
+			 event->kind == EVENT_SIGNAL ? COMPLETION_SIGNAL : COMPLETION_RETIRE);
 }
 
-static inline void see_request(struct tracker *tracker, const struct event *event,
-			       struct request_ahead *ahead)
+static void see_wait(struct tracker *tracker, const struct event *event,
+		     struct tracked_request *request)
 {
-	bool is_new = !ahead->tracked;
-	struct tracked_request *request =
-		is_new ? request_new(&tracker->requests, ahead) : ahead->tracked;
+	if (event->kind == EVENT_WAIT_BEGIN)
+		waits_begin(&tracker->requests.waits, request, event->task);
+	else
+		waits_end(&tracker->requests.waits, request, event->task);
+	occupancy_publish(&tracker->requests.occupancy, request->engine);
+}
 
-	if (tracker->sink.wants_steps)
-		tell_step(tracker, event, request);
-	if (is_new) {
-		if (!request_is_already_completed(request))
-			move_clock(tracker, request->engine, event->time_ns);
-		request_begin(&tracker->requests, request);
+static inline void see_request_event(struct tracker *tracker, const struct ring_entry *entry)
+{
+	const struct event *event = &entry->event;
+
+	switch (event->kind) {
+	case EVENT_ADD:
+		occupancy_publish(&tracker->requests.occupancy, step_to(tracker, entry)->engine);
+		break;
+	case EVENT_SUBMIT:
+		see_submit(tracker, step_to(tracker, entry));
+		break;
+	case EVENT_EXECUTE:
+		see_execute(tracker, event, step_to(tracker, entry));
+		break;
+	case EVENT_RUN:
+		see_run(tracker, event, step_to(tracker, entry));
+		break;
+	case EVENT_IN:
+		see_in(tracker, event, step_to(tracker, entry));
+		break;
+	case EVENT_OUT:
+		see_out(tracker, event, step_to(tracker, entry));
+		break;
+	case EVENT_WAIT_BEGIN:
+	case EVENT_WAIT_END:
+		see_wait(tracker, event, step_to(tracker, entry));
+		break;
+	default:
+		see_end(tracker, event, request_of(tracker, entry));
+		break;
 	}
-	see_request_event(tracker, event, request);
-	request->events++;
-	request_put(&tracker->requests, request);
+	entry->request->tracked->events++;
+	request_put(&tracker->requests, entry->request->tracked);
 }
 
 static void see_notify(struct tracker *tracker, const struct event *event)
@@ -215,7 +277,7 @@ static void see_frequency(struct tracker *tracker, const struct event *event)
 }
 
 /* An event that names no request. */
-static void see_other(struct tracker *tracker, const struct event *event)
+FLATTEN static void see_other(struct tracker *tracker, const struct event *event)
 {
 	struct mark mark = { .time_ns = event->time_ns };
 
@@ -300,24 +362,19 @@ static void forget_stale_contexts(struct requests *requests)
 	}
 }
 
-FLATTEN static void take_due_events(struct tracker *tracker)
+FLATTEN static void take_entries(struct tracker *tracker, const struct ring_entry *entry,
+				 size_t count)
 {
-	struct lookahead *lookahead = tracker->lookahead;
-	const struct ring_entry *ring = lookahead->ring;
-
-	for (uint64_t position = lookahead->taken, due = lookahead->due; position < due;
-	     position++) {
-		const struct ring_entry *entry = &ring[position % RING_ENTRIES];
-
-		__builtin_prefetch(ring[(position + PREFETCH_EVENTS) % RING_ENTRIES].request);
+	for (const struct ring_entry *end = entry + count; entry < end; entry++) {
+		/* A request leaves the cache between the two passes. */
+		__builtin_prefetch(entry[RING_MARGIN].request);
 		if (entry->request)
-			see_request(tracker, &entry->event, entry->request);
+			see_request_event(tracker, entry);
 		else if (entry->event.kind == EVENT_ACTIVITY)
 			see_activity(tracker, &entry->event);
 		else if (entry->event.kind >= EVENT_NOTIFY)
 			see_other(tracker, &entry->event);
 	}
-	lookahead->taken = lookahead->due;
 }
 
 void tracker_run(struct tracker *tracker)
@@ -329,7 +386,12 @@ void tracker_run(struct tracker *tracker)
 		loss_see_event(&tracker->sink, &lookahead->late_losses.items[i]);
 	lookahead->late_losses.count = 0;
 	preview(tracker);
-	take_due_events(tracker);
+	while (lookahead->taken < lookahead->due) {
+		size_t count = lookahead_run_length(lookahead->taken, lookahead->due);
+
+		take_entries(tracker, lookahead_entry(lookahead, lookahead->taken), count);
+		lookahead->taken += count;
+	}
 	forget_stale_contexts(&tracker->requests);
 }
 

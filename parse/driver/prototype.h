@@ -10,10 +10,9 @@
 #define PROTOTYPE_BITS 7
 
 struct prototype {
-	uint64_t selector; /* the other fields' values, packed by the caller */
-	uint32_t generation;
-	uint16_t engine;
-	uint8_t flags;
+	uint64_t selector;  /* the other fields' values, packed by the caller */
+	uint32_t version;   /* the catalog's: a new engine may change what a decoder does */
+	uint8_t decoded[4]; /* engine, kind and flags */
 };
 
 /* Zero it to start. */
@@ -32,33 +31,30 @@ static inline struct prototype *prototype_for(struct prototypes *prototypes, uin
 	return &prototypes->all[selector * UINT64_C(0x9e3779b97f4a7c15) >> (64 - PROTOTYPE_BITS)];
 }
 
-/* A new engine may change what a decoder makes of the same values. */
-static inline uint32_t prototype_generation(const struct catalog *catalog)
-{
-	return (uint32_t)catalog->engines_by_key.count + 1;
-}
+_Static_assert(offsetof(struct event, flags) == offsetof(struct event, engine) + 3,
+	       "the engine, the kind and the flags are copied as one");
 
 /* Sets all but the copied numbers, the time and the task. False if the event must be decoded. */
 static inline bool prototypes_apply(struct prototypes *prototypes, uint64_t selector,
-				    const struct event_type *type, const struct catalog *catalog,
-				    struct event *event)
+				    const struct catalog *catalog, struct event *event)
 {
 	const struct prototype *prototype = prototype_for(prototypes, selector);
 
 	event->handle = 0;
-	event->engine = prototype->engine;
-	event->kind = (uint8_t)type->kind;
-	event->flags = prototype->flags;
-	return prototype->selector == selector &&
-	       prototype->generation == prototype_generation(catalog);
+	memcpy((char *)event + offsetof(struct event, engine), prototype->decoded,
+	       sizeof(prototype->decoded));
+	return prototype->selector == selector && prototype->version == catalog->version;
 }
 
 static inline void prototypes_learn(struct prototypes *prototypes, uint64_t selector,
 				    const struct catalog *catalog, const struct event *event)
 {
-	*prototype_for(prototypes, selector) =
-		(struct prototype){ selector, prototype_generation(catalog), event->engine,
-				    event->flags };
+	struct prototype *prototype = prototype_for(prototypes, selector);
+
+	prototype->selector = selector;
+	prototype->version = catalog->version;
+	memcpy(prototype->decoded, (const char *)event + offsetof(struct event, engine),
+	       sizeof(prototype->decoded));
 }
 
 #endif

@@ -20,13 +20,14 @@ struct readahead {
 	struct batch batches[BATCHES];
 };
 
-/* Waking a thread is dear, so each side is woken only when it has half of the batches to work on.
+/* Waking a thread is dear, so after the start each side is woken only when it has half of the
+ * batches to work on.
  */
 static bool publish(struct readahead *ahead, bool last)
 {
 	pthread_mutex_lock(&ahead->lock);
 	ahead->filled++;
-	if (last || ahead->filled - ahead->returned >= BATCHES / 2)
+	if (last || ahead->filled == 1 || ahead->filled - ahead->returned >= BATCHES / 2)
 		pthread_cond_signal(&ahead->changed);
 	while (!last && !ahead->stopping && ahead->filled - ahead->returned == BATCHES)
 		pthread_cond_wait(&ahead->changed, &ahead->lock);

@@ -61,14 +61,13 @@ static bool make_plain(struct tracepoint *tracepoint)
 	return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && prototypes_serve(tracepoint->type);
 }
 
-static bool resolve_fields(struct tracepoint *tracepoint, struct span text)
+static bool resolve_fields(struct tracepoint *tracepoint, struct span text,
+			   struct pattern *well_formed)
 {
-	struct pattern *well_formed = pattern_new(fields_expression);
 	bool matched = pattern_match(well_formed, text);
 	struct span fields = span_trim(pattern_group(well_formed, 0));
 	struct tep_event *event = NULL;
 
-	pattern_free(well_formed);
 	if (!matched)
 		return false;
 
@@ -99,22 +98,24 @@ static void free_tracepoint(void *tracepoint)
 	free(tracepoint);
 }
 
-bool formats_read_one(struct map *formats, struct span text)
+bool formats_read_one(struct formats *formats, struct span text)
 {
 	struct span rest = text, name = span_take(&rest, '\n'), id = span_take(&rest, '\n');
 	uint64_t number;
 
 	if (!span_starts_with(name, "name: ") || !span_starts_with(id, "ID: ") ||
-	    !span_to_number(span_after(id, 4), 10, &number) || formats->count >= MAX_FORMATS)
+	    !span_to_number(span_after(id, 4), 10, &number) || formats->by_id.count >= MAX_FORMATS)
 		return false;
-	if (map_get(formats, number, 0))
+	if (map_get(&formats->by_id, number, 0))
 		return true;
 
-	struct tracepoint *tracepoint = map_obtain(formats, number, 0, sizeof(*tracepoint));
+	struct tracepoint *tracepoint = map_obtain(&formats->by_id, number, 0, sizeof(*tracepoint));
 
 	tracepoint->name = span_to_utf8(span_after(name, 6));
 	tracepoint->type = decode_find(span_after(name, 6));
-	return !tracepoint->type || resolve_fields(tracepoint, text);
+	if (!formats->well_formed)
+		formats->well_formed = pattern_new(fields_expression);
+	return !tracepoint->type || resolve_fields(tracepoint, text, formats->well_formed);
 }
 
 static struct span take_sized(struct cursor *cursor)
@@ -122,7 +123,7 @@ static struct span take_sized(struct cursor *cursor)
 	return cursor_bytes(cursor, cursor_number(cursor, 8));
 }
 
-static bool read_list(struct map *formats, struct cursor *cursor)
+static bool read_list(struct formats *formats, struct cursor *cursor)
 {
 	for (uint64_t count = cursor_number(cursor, 4); count; count--)
 		if (!formats_read_one(formats, take_sized(cursor)))
@@ -130,7 +131,7 @@ static bool read_list(struct map *formats, struct cursor *cursor)
 	return !cursor->overrun;
 }
 
-bool formats_read_tracing_data(struct map *formats, struct span data)
+bool formats_read_tracing_data(struct formats *formats, struct span data)
 {
 	const size_t order_long_and_page_bytes = 1 + 1 + 4;
 	struct cursor cursor = { data, false };
@@ -154,9 +155,10 @@ bool formats_read_tracing_data(struct map *formats, struct span data)
 	return !cursor.overrun;
 }
 
-void formats_release(struct map *formats)
+void formats_release(struct formats *formats)
 {
-	map_release(formats, free_tracepoint);
+	map_release(&formats->by_id, free_tracepoint);
+	pattern_free(formats->well_formed);
 }
 
 static bool read_text(const struct binary_field *field, struct span raw, struct span *text)

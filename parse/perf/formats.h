@@ -33,10 +33,16 @@ struct tracepoint {
 	struct prototypes prototypes;
 };
 
-/* `formats` maps an id to its tracepoint. These return false if the bytes are damaged. */
-bool formats_read_tracing_data(struct map *formats, struct span data);
-bool formats_read_one(struct map *formats, struct span text);
-void formats_release(struct map *formats);
+/* Zero it to start. */
+struct formats {
+	struct map by_id;
+	struct pattern *well_formed;
+};
+
+/* These return false if the bytes are damaged. */
+bool formats_read_tracing_data(struct formats *formats, struct span data);
+bool formats_read_one(struct formats *formats, struct span text);
+void formats_release(struct formats *formats);
 
 bool tracepoint_decode_fully(const struct tracepoint *tracepoint, struct span raw,
 			     struct catalog *catalog, struct event *event);
@@ -63,8 +69,7 @@ static inline bool tracepoint_decode(struct tracepoint *tracepoint, struct span 
 	}
 	if (!tracepoint->plain || all_bits > UINT16_MAX)
 		return tracepoint_decode_fully(tracepoint, raw, catalog, event);
-	if (!prototypes_apply(&tracepoint->prototypes, selector, tracepoint->type, catalog,
-			      event)) {
+	if (!prototypes_apply(&tracepoint->prototypes, selector, catalog, event)) {
 		if (!tracepoint_decode_fully(tracepoint, raw, catalog, event))
 			return false;
 		prototypes_learn(&tracepoint->prototypes, selector, catalog, event);

@@ -47,7 +47,7 @@ static void *perf_open(struct source *source, struct trace *trace)
 
 	perf->source = source;
 	perf->trace = perf->samples.trace = trace;
-	perf->samples.rounds.catalog = &trace->catalog;
+	rounds_init(&perf->samples.rounds, &trace->catalog);
 	header_read(source, &perf->samples, &perf->end_offset);
 	return perf;
 }

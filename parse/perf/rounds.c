@@ -14,46 +14,33 @@ struct thread {
 	const struct task *task; /* NULL until it is needed under this name */
 };
 
-static void start_taking(struct rounds *rounds, int64_t ready_ns);
-
-static inline void keep(struct rounds *rounds)
+void rounds_init(struct rounds *rounds, struct catalog *catalog)
 {
-	const struct item *item = &rounds->items.items[rounds->items.count];
-	if (rounds->runs.count && item[-1].time_ns <= item->time_ns)
-		rounds->runs.items[rounds->runs.count - 1].end++;
-	else
-		ARRAY_PUSH(rounds->runs) =
-			(struct run_of_items){ item->time_ns, (uint32_t)rounds->items.count,
-					       (uint32_t)rounds->items.count + 1 };
-	rounds->newest_ns = max_ns(rounds->newest_ns, item->time_ns);
-	if (++rounds->items.count == MAX_ITEMS - 1)
-		start_taking(rounds, rounds->newest_ns);
+	*rounds = (struct rounds){ .catalog = catalog };
+	ARRAY_RESERVE(rounds->current, 1);
+	ARRAY_RESERVE(rounds->previous, 1);
 }
 
-void rounds_add_event(struct rounds *rounds, bool has_task, int32_t pid, int32_t tid)
+void rounds_make_room(struct rounds *rounds)
 {
-	struct item *item = &rounds->items.items[rounds->items.count];
-
-	item->kind = has_task ? ITEM_EVENT_OF_TASK : ITEM_EVENT;
-	item->pid = pid;
-	item->tid = tid;
-	keep(rounds);
+	if (rounds->current.count == MAX_ITEMS)
+		rounds_end_all(rounds);
+	else
+		ARRAY_RESERVE(rounds->current, rounds->current.count + 1);
 }
 
 void rounds_add_naming(struct rounds *rounds, struct naming naming, struct span comm)
 {
 	memcpy(naming.comm, comm.at,
 	       comm.length < sizeof(naming.comm) ? comm.length : sizeof(naming.comm) - 1);
-	rounds_reserve(rounds);
-	rounds->items.items[rounds->items.count] =
-		(struct item){ .naming = naming, .kind = ITEM_NAMING };
-	keep(rounds);
+	*rounds_reserve(rounds) = (struct item){ .naming = naming, .kind = ITEM_NAMING };
+	rounds_keep(rounds);
 }
 
 /* Of equal times, the one that came first in the file goes first, as in perf script. */
 static inline bool goes_before(struct run_of_items a, struct run_of_items b)
 {
-	return a.time_ns < b.time_ns + (a.next < b.next);
+	return a.time_ns < b.time_ns + (a.order < b.order);
 }
 
 static inline void sift_down(struct rounds *rounds, size_t place)
@@ -70,20 +57,34 @@ static inline void sift_down(struct rounds *rounds, size_t place)
 	heap[place] = moving;
 }
 
+static void add_runs(struct rounds *rounds)
+{
+	const struct item *item = rounds->current.items, *end = item + rounds->current.count;
+
+	while (item < end) {
+		const struct item *first = item++;
+
+		while (item < end && item[-1].time_ns <= item->time_ns)
+			item++;
+		ARRAY_PUSH(rounds->runs) =
+			(struct run_of_items){ first->time_ns, ++rounds->last_order, first, item };
+		rounds->newest_ns = max_ns(rounds->newest_ns, item[-1].time_ns);
+	}
+}
+
 static void start_taking(struct rounds *rounds, int64_t ready_ns)
 {
+	add_runs(rounds);
 	rounds->ready_ns = ready_ns;
 	rounds->taking = true;
 	for (size_t place = rounds->runs.count / 2; place--;)
 		sift_down(rounds, place);
 }
 
+/* All that is no newer than the last round's newest is ready, and that includes the last round. */
 void rounds_end(struct rounds *rounds)
 {
-	int64_t ready_ns = rounds->last_round_ns;
-
-	rounds->last_round_ns = rounds->newest_ns;
-	start_taking(rounds, ready_ns);
+	start_taking(rounds, rounds->newest_ns);
 }
 
 void rounds_end_all(struct rounds *rounds)
@@ -127,34 +128,16 @@ static const struct task *task_of(struct rounds *rounds, const struct item *item
 	return thread->task;
 }
 
-static int compare_places(const void *a, const void *b)
-{
-	size_t left = ((const struct run_of_items *)a)->next,
-	       right = ((const struct run_of_items *)b)->next;
-
-	return (left > right) - (left < right);
-}
-
-/* Moves what is left to the front, in the order of the file. */
+/* What is left stays where it is, and the next round goes to the other array. */
 static void stop_taking(struct rounds *rounds)
 {
-	size_t count = 0;
+	if (rounds->runs.count) {
+		struct round emptied = rounds->previous;
 
-	if (rounds->runs.count)
-		qsort(rounds->runs.items, rounds->runs.count, sizeof(*rounds->runs.items),
-		      compare_places);
-	for (size_t i = 0; i < rounds->runs.count; i++) {
-		struct run_of_items *run = &rounds->runs.items[i];
-		size_t length = run->end - run->next;
-
-		if (run->next != count)
-			memmove(rounds->items.items + count, rounds->items.items + run->next,
-				length * sizeof(struct item));
-		*run = (struct run_of_items){ run->time_ns, (uint32_t)count,
-					      (uint32_t)(count + length) };
-		count += length;
+		rounds->previous = rounds->current;
+		rounds->current = emptied;
 	}
-	rounds->items.count = count;
+	rounds->current.count = 0;
 	rounds->taking = false;
 }
 
@@ -162,30 +145,29 @@ static void stop_taking(struct rounds *rounds)
 static struct event *take_from_first(struct rounds *rounds, struct event *event,
 				     const struct event *full)
 {
-	struct run_of_items *heap = rounds->runs.items, first = heap[0],
-			    rival = { rounds->ready_ns, UINT32_MAX, 0 };
-	const struct item *items = rounds->items.items;
+	struct run_of_items *heap = rounds->runs.items,
+			    rival = { rounds->ready_ns, UINT64_MAX, NULL, NULL };
+	const struct item *item = heap->next, *end = heap->end;
 
 	for (size_t child = 1; child <= 2 && child < rounds->runs.count; child++)
 		rival = goes_before(heap[child], rival) ? heap[child] : rival;
-	do {
-		const struct item *item = &items[first.next++];
 
+	int64_t limit_ns = rival.time_ns + (heap->order < rival.order);
+
+	do {
 		if (item->kind == ITEM_NAMING) {
 			apply_naming(rounds, &item->naming);
-		} else {
-			*event = item->event;
-			event->task =
-				item->kind == ITEM_EVENT_OF_TASK ? task_of(rounds, item) : NULL;
-			event++;
+			continue;
 		}
-		if (first.next == first.end) {
-			first = heap[--rounds->runs.count];
-			break;
-		}
-		first.time_ns = item[1].time_ns;
-	} while (event < full && goes_before(first, rival));
-	heap[0] = first;
+		memcpy(event, &item->event, sizeof(*event));
+		event++->task = item->kind == ITEM_EVENT_OF_TASK ? task_of(rounds, item) : NULL;
+	} while (++item < end && item->time_ns < limit_ns && event < full);
+	if (item < end) {
+		heap->next = item;
+		heap->time_ns = item->time_ns;
+	} else {
+		*heap = heap[--rounds->runs.count];
+	}
 	sift_down(rounds, 0);
 	return event;
 }
@@ -202,18 +184,21 @@ void rounds_take(struct rounds *rounds, struct batch *batch)
 		stop_taking(rounds);
 }
 
+static void release_items(const struct item *item, const struct item *end)
+{
+	for (; item < end; item++)
+		if (item->kind != ITEM_NAMING)
+			event_release(&item->event);
+}
+
 void rounds_release(struct rounds *rounds)
 {
-	for (size_t i = 0; i < rounds->runs.count; i++) {
-		for (size_t place = rounds->runs.items[i].next; place < rounds->runs.items[i].end;
-		     place++) {
-			const struct item *item = &rounds->items.items[place];
-
-			if (item->kind != ITEM_NAMING)
-				event_release(&item->event);
-		}
-	}
-	free(rounds->items.items);
+	if (!rounds->taking)
+		add_runs(rounds);
+	for (size_t i = 0; i < rounds->runs.count; i++)
+		release_items(rounds->runs.items[i].next, rounds->runs.items[i].end);
+	free(rounds->current.items);
+	free(rounds->previous.items);
 	free(rounds->runs.items);
 	map_release(&rounds->threads, free);
 }

@@ -32,27 +32,41 @@ struct item {
 /* Items in rising order of time, from `next` up to `end`. */
 struct run_of_items {
 	int64_t time_ns; /* of the next */
-	uint32_t next, end;
+	uint64_t order;	 /* in the file */
+	const struct item *next, *end;
 };
 
-/* Zero it to start, and set `catalog`. */
+struct round {
+	struct item *items;
+	size_t count, capacity;
+};
+
 struct rounds {
 	struct catalog *catalog;
-	ARRAY(struct item) items;
-	ARRAY(struct run_of_items) runs; /* a heap while items are taken */
-	int64_t newest_ns, last_round_ns, ready_ns;
+	struct round current, previous;	 /* each item is taken within two rounds */
+	ARRAY(struct run_of_items) runs; /* a heap */
+	uint64_t last_order;
+	int64_t newest_ns, ready_ns;
 	bool taking;
 	struct map threads;
 };
 
-/* A place for the next event, which the adding functions then keep. */
-static inline struct event *rounds_reserve(struct rounds *rounds)
+void rounds_init(struct rounds *rounds, struct catalog *catalog);
+void rounds_make_room(struct rounds *rounds);
+
+/* A place for the next item, which rounds_keep() then keeps. */
+static inline struct item *rounds_reserve(struct rounds *rounds)
 {
-	ARRAY_RESERVE(rounds->items, rounds->items.count + 1);
-	return &rounds->items.items[rounds->items.count].event;
+	return &rounds->current.items[rounds->current.count];
 }
 
-void rounds_add_event(struct rounds *rounds, bool has_task, int32_t pid, int32_t tid);
+/* This may set `taking`, in a file without rounds. */
+static inline void rounds_keep(struct rounds *rounds)
+{
+	if (++rounds->current.count == rounds->current.capacity)
+		rounds_make_room(rounds);
+}
+
 void rounds_add_naming(struct rounds *rounds, struct naming naming, struct span comm);
 
 /* These set `taking`. Nothing may be added until rounds_take() has cleared it. */

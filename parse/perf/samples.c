@@ -62,14 +62,15 @@ bool samples_add_attribute(struct samples *samples, struct span attr, struct spa
 		.fixed_bytes = bytes_of(parts, FIXED_PARTS),
 	};
 	ARRAY_PUSH(samples->attributes) = attribute;
+	memset(samples->recent_ids, 0, sizeof(samples->recent_ids));
 	for (size_t i = 0; i + 8 <= ids.length; i += 8)
 		map_put(&samples->attributes_by_id, number_at(ids.at + i, 8), 0, attribute);
 	return true;
 }
 
 /* perf makes all events agree on where their id is. Records that it makes up itself have id 0. */
-static inline struct attribute *attribute_at(const struct samples *samples, struct span body,
-					     size_t id_offset)
+static struct attribute *find_attribute(const struct samples *samples, struct span body,
+					size_t id_offset)
 {
 	struct attribute *first = samples->attributes.items[0];
 
@@ -85,6 +86,18 @@ static inline struct attribute *attribute_at(const struct samples *samples, stru
 	return found || id ? found : first;
 }
 
+/* The kernel gives ids out in sequence, so their low bits tell nearly all of them apart. */
+static inline struct attribute *attribute_of_sample(struct samples *samples, struct span body,
+						    size_t id_offset)
+{
+	uint64_t id = number_at(body.at + id_offset, 8);
+	struct recent_id *recent = &samples->recent_ids[id % RECENT_IDS];
+
+	if (recent->id != id || !recent->attribute)
+		*recent = (struct recent_id){ id, find_attribute(samples, body, id_offset) };
+	return recent->attribute;
+}
+
 static __attribute__((noinline)) void name_attribute(struct samples *samples,
 						     struct attribute *attribute)
 {
@@ -92,9 +105,10 @@ static __attribute__((noinline)) void name_attribute(struct samples *samples,
 						"cache-misses", "branches",	"branch-misses" };
 	static const char *const software[] = { "cpu-clock", "task-clock", "page-faults",
 						"context-switches", "cpu-migrations" };
-	struct tracepoint *tracepoint = attribute->type == PERF_TYPE_TRACEPOINT
-						? map_get(&samples->formats, attribute->config, 0)
-						: NULL;
+	struct tracepoint *tracepoint =
+		attribute->type == PERF_TYPE_TRACEPOINT
+			? map_get(&samples->formats.by_id, attribute->config, 0)
+			: NULL;
 	struct strbuf name = { 0 };
 
 	if (tracepoint)
@@ -142,10 +156,9 @@ static inline struct span find_raw(const struct attribute *attribute, struct cur
 }
 
 static inline __attribute__((always_inline)) bool read_sample(struct samples *samples,
-							      struct span body)
+							      struct span body, size_t id_offset)
 {
-	struct attribute *attribute =
-		attribute_at(samples, body, samples->attributes.items[0]->id_offset);
+	struct attribute *attribute = attribute_of_sample(samples, body, id_offset);
 
 	if (!attribute || body.length < attribute->fixed_bytes)
 		return false;
@@ -158,32 +171,37 @@ static inline __attribute__((always_inline)) bool read_sample(struct samples *sa
 	struct cursor cursor = { span_after(body, attribute->fixed_bytes), false };
 	struct span raw = find_raw(attribute, &cursor);
 	uint64_t time_ns = number_at(body.at + attribute->time_offset, 8);
-	struct event *event = rounds_reserve(&samples->rounds);
+	struct item *item = rounds_reserve(&samples->rounds);
 
 	if (cursor.overrun || time_ns > LATEST_NS ||
-	    !tracepoint_decode(attribute->tracepoint, raw, &samples->trace->catalog, event))
+	    !tracepoint_decode(attribute->tracepoint, raw, &samples->trace->catalog, &item->event))
 		return false;
-	event->time_ns = samples->time_ns = (int64_t)time_ns;
-	rounds_add_event(&samples->rounds, attribute->names_task,
-			 (int32_t)number_at(body.at + attribute->tid_offset, 4),
-			 (int32_t)number_at(body.at + attribute->tid_offset + 4, 4));
+	item->event.time_ns = samples->time_ns = (int64_t)time_ns;
+	item->kind = attribute->names_task ? ITEM_EVENT_OF_TASK : ITEM_EVENT;
+	item->pid = (int32_t)number_at(body.at + attribute->tid_offset, 4);
+	item->tid = (int32_t)number_at(body.at + attribute->tid_offset + 4, 4);
+	rounds_keep(&samples->rounds);
 	return true;
 }
 
 size_t samples_read_many(struct samples *samples, struct span records)
 {
+	const size_t header_bytes = sizeof(struct perf_event_header);
 	const char *next = records.at, *end = span_end(records);
-	struct perf_event_header header;
 
-	while (samples->attributes.count && !samples->rounds.taking &&
-	       (size_t)(end - next) >= sizeof(header)) {
-		memcpy(&header, next, sizeof(header));
+	if (!samples->attributes.count)
+		return 0;
+	/* The margin makes a header readable even where the records end within it. */
+	for (size_t id_offset = samples->attributes.items[0]->id_offset; !samples->rounds.taking;) {
+		size_t size = number_at(next + offsetof(struct perf_event_header, size), 2);
+
 		source_prefetch(next);
-		if (header.type != PERF_RECORD_SAMPLE || header.size < sizeof(header) ||
-		    header.size > end - next ||
-		    !read_sample(samples, span_between(next + sizeof(header), next + header.size)))
+		if (number_at(next, 4) != PERF_RECORD_SAMPLE || size < header_bytes ||
+		    size > (size_t)(end - next) ||
+		    !read_sample(samples, span_between(next + header_bytes, next + size),
+				 id_offset))
 			break;
-		next += header.size;
+		next += size;
 	}
 	return (size_t)(next - records.at);
 }
@@ -196,7 +214,7 @@ static int64_t trailer_time(const struct samples *samples, struct span body)
 		parts & PERF_SAMPLE_IDENTIFIER ? 8 : bytes_of(parts, TRAILER_AFTER_TIME);
 	const struct attribute *attribute =
 		samples->attributes.items[0]->has_trailer
-			? attribute_at(samples, body, body.length - id_from_end)
+			? find_attribute(samples, body, body.length - id_from_end)
 			: NULL;
 	size_t from_end = attribute ? 8 + bytes_of(attribute->sample_type, TRAILER_AFTER_TIME) : 0;
 
@@ -212,8 +230,8 @@ static void add_loss(struct samples *samples, uint64_t events, int64_t time_ns)
 {
 	trace_add_lost(samples->trace, events ? events : 1);
 	*rounds_reserve(&samples->rounds) =
-		(struct event){ .kind = EVENT_LOST, .time_ns = time_ns };
-	rounds_add_event(&samples->rounds, false, 0, 0);
+		(struct item){ .event = { .kind = EVENT_LOST, .time_ns = time_ns } };
+	rounds_keep(&samples->rounds);
 }
 
 static bool read_other(struct samples *samples, uint32_t type, struct span body)
@@ -248,7 +266,8 @@ static bool read_other(struct samples *samples, uint32_t type, struct span body)
 bool samples_read(struct samples *samples, uint32_t type, struct span body)
 {
 	if (type == PERF_RECORD_SAMPLE)
-		return samples->attributes.count && read_sample(samples, body);
+		return samples->attributes.count &&
+		       read_sample(samples, body, samples->attributes.items[0]->id_offset);
 	if (type != PERF_RECORD_COMM && type != PERF_RECORD_FORK && type != PERF_RECORD_LOST &&
 	    type != PERF_RECORD_LOST_SAMPLES)
 		return true;
@@ -262,7 +281,8 @@ void samples_finish(struct samples *samples)
 	if (samples->lost_in_totals > samples->trace->lost_events)
 		add_loss(samples, samples->lost_in_totals - samples->trace->lost_events,
 			 samples->trace->lost_events ? samples->time_ns : UNKNOWN);
-	rounds_end_all(&samples->rounds);
+	if (!samples->rounds.taking)
+		rounds_end_all(&samples->rounds);
 }
 
 void samples_release(struct samples *samples)

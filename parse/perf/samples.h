@@ -6,14 +6,21 @@
 #include "parse/perf/rounds.h"
 #include "parse/trace.h"
 
+#define RECENT_IDS 1024
+
 struct samples {
 	struct trace *trace;
 	struct rounds rounds;
-	struct map formats, attributes_by_id;
+	struct formats formats;
+	struct map attributes_by_id;
 	ARRAY(struct attribute *) attributes;
 	int64_t time_ns; /* of the last record that had one */
 	bool lacks_formats, lacks_fields;
 	uint64_t lost_in_totals;
+	struct recent_id {
+		uint64_t id;
+		struct attribute *attribute;
+	} recent_ids[RECENT_IDS];
 };
 
 /* `attr` is a perf_event_attr of any size, and `ids` its events' ids. False if they are damaged. */

@@ -38,14 +38,22 @@ static inline const char *next_newline(const char *at)
 	}
 }
 
+static inline uint32_t find_colon_space(const char *at)
+{
+	return (uint32_t)_mm256_movemask_epi8(
+		_mm256_and_si256(_mm256_cmpeq_epi8(load(at), _mm256_set1_epi8(':')),
+				 _mm256_cmpeq_epi8(load(at + 1), _mm256_set1_epi8(' '))));
+}
+
 static inline const char *next_colon_space(const char *at, const char *end)
 {
-	for (; at < end; at += 63) {
-		uint64_t found = find_byte(at, ':') & find_byte(at, ' ') >> 1;
+	do {
+		uint64_t found = find_colon_space(at) | (uint64_t)find_colon_space(at + 32) << 32;
 
 		if (found)
 			return at + _tzcnt_u64(found);
-	}
+		at += 64;
+	} while (at < end);
 	return end;
 }
 
@@ -68,6 +76,17 @@ static inline bool fits(const struct template *template, const char *at)
 		misfits = _mm256_or_si256(misfits, _mm256_or_si256(excess(template, at, i),
 								   excess(template, at, i + 32)));
 	return _mm256_testz_si256(misfits, misfits);
+}
+
+/* Pairs, fours, then all. */
+static inline uint64_t value_of_digits(uint64_t word)
+{
+	__m128i pairs =
+		_mm_maddubs_epi16(_mm_cvtsi64_si128((int64_t)word), _mm_set1_epi16(1 << 8 | 10));
+	__m128i fours = _mm_madd_epi16(pairs, _mm_set1_epi32(1 << 16 | 100));
+
+	return (uint32_t)_mm_cvtsi128_si32(
+		_mm_madd_epi16(_mm_packus_epi32(fours, fours), _mm_set1_epi32(1 << 16 | 10000)));
 }
 
 #include "parse/text/scan_loop.h"

@@ -5,6 +5,7 @@
  *   next_colon_space(at, end)  the next ": ", or anything from `end` on
  *   find_spaces(at)            a bit for each space in 64 bytes
  *   fits(template, at)
+ *   value_of_digits(word)      of eight digits, each from 0 to 9, the first in the lowest byte
  *
  * Lines are first outlined, many at a time, and then read. Outlining has no branch that depends on
  * the event, so the processor works on several lines at once; reading has, but resolves it early.
@@ -23,15 +24,10 @@ struct outline {
 	uint64_t head_key, payload_key;
 };
 
-/* The digits that the mask leaves of the word before `end`: pairs, fours, then all, by multiplying.
- */
+/* The digits that the mask leaves of the word before `end`. */
 static inline uint64_t digits_before(const char *end, uint64_t mask)
 {
-	uint64_t word = load_word(end - 8) & mask;
-
-	word = (word * (10 * 256 + 1) >> 8) & UINT64_C(0x00ff00ff00ff00ff);
-	word = (word * (100 * 65536 + 1) >> 16) & UINT64_C(0x0000ffff0000ffff);
-	return word * ((UINT64_C(10000) << 32) + 1) >> 32;
+	return value_of_digits(load_word(end - 8) & mask);
 }
 
 static bool read_seconds(struct scan *scan, const char *line, const char *point)
@@ -87,7 +83,7 @@ static inline bool decode_plain(const struct scan *scan, struct layout *layout, 
 			  (uint32_t)bytes[offsets[3]] << 24;
 	const struct catalog *catalog = &scan->trace->catalog;
 
-	if (!prototypes_apply(&layout->prototypes, digits, layout->head->type, catalog, event)) {
+	if (!prototypes_apply(&layout->prototypes, digits, catalog, event)) {
 		if (!decode_slots(scan, layout, payload, event))
 			return false;
 		prototypes_learn(&layout->prototypes, digits, catalog, event);
@@ -96,8 +92,10 @@ static inline bool decode_plain(const struct scan *scan, struct layout *layout, 
 				   layout->copied_masks[FIELD_CTX]);
 	event->seqno = (uint32_t)digits_before(payload + layout->copied_ends[FIELD_SEQNO],
 					       layout->copied_masks[FIELD_SEQNO]);
-	event->value = (uint32_t)digits_before(payload + layout->copied_ends[FIELD_VALUE],
-					       layout->copied_masks[FIELD_VALUE]);
+	event->value = layout->copied_masks[FIELD_VALUE]
+			       ? (uint32_t)digits_before(payload + layout->copied_ends[FIELD_VALUE],
+							 layout->copied_masks[FIELD_VALUE])
+			       : 0;
 	return true;
 }
 

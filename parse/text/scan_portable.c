@@ -40,6 +40,14 @@ static inline bool fits(const struct template *template, const char *at)
 	return !misfits;
 }
 
+/* Pairs, fours, then all, by multiplying. */
+static inline uint64_t value_of_digits(uint64_t word)
+{
+	word = (word * (10 * 256 + 1) >> 8) & UINT64_C(0x00ff00ff00ff00ff);
+	word = (word * (100 * 65536 + 1) >> 16) & UINT64_C(0x0000ffff0000ffff);
+	return word * ((UINT64_C(10000) << 32) + 1) >> 32;
+}
+
 #include "parse/text/scan_loop.h"
 
 void scan_portable(struct scan *scan, struct batch *batch)
