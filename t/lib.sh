@@ -4,11 +4,13 @@
 ROOT=$(cd "$(dirname "$0")/.." && pwd)
 TRACE2STATS=${TRACE2STATS:-$ROOT/trace2stats}
 GENERATE=${GENERATE:-$ROOT/build/generate}
-PATH=$(dirname "$TRACE2STATS"):$(dirname "$GENERATE"):$PATH
+PATH=$(dirname "$GENERATE"):$PATH
 PYTHONDONTWRITEBYTECODE=1
 export ROOT TRACE2STATS GENERATE PATH PYTHONDONTWRITEBYTECODE
 
 SHARNESS_TEST_SRCDIR=$ROOT/t
+# sharness puts this folder first on the PATH. Its default would hide any other build of the program.
+SHARNESS_BUILD_DIRECTORY=$(dirname "$TRACE2STATS")
 cd "$ROOT/t" || exit 1
 # shellcheck source=/dev/null
 . "${SHARNESS:-/usr/share/sharness/sharness.sh}"
