@@ -21,7 +21,8 @@ test_expect_success 'without npm the build warns, and succeeds with an empty pag
 '
 
 test_expect_success 'such a build refuses --html, with the cure, and does all else' '
-	cp "$ROOT/Makefile" "$ROOT/trace2stats.c" . && cp -R "$ROOT/parse" "$ROOT/account" "$ROOT/emit" . &&
+	cp "$ROOT/Makefile" "$ROOT/trace2stats.c" . &&
+	cp -R "$ROOT/base" "$ROOT/parse" "$ROOT/account" "$ROOT/emit" "$ROOT/cli" . &&
 	mkdir t && cp "$ROOT/t/packages" t &&
 	PATH=$PWD/bin:$PATH MAKEFLAGS="" make -s -j2 CC=cc CFLAGS= BUILD=build PROGRAM=trace2stats VIS_TIMELINE= 2>err &&
 	./trace2stats "$ROOT/t/fixtures/version-1.txt" | grep rcs0 &&

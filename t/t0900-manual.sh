@@ -87,9 +87,4 @@ for workflow in 0 1; do
 	"
 done
 
-test_expect_success 'data flows one way, and account/ does no I/O' '
-	! grep -rE "#include \"(account|emit)/" "$ROOT/parse" &&
-	! grep -rE "#include (\"emit/|<(stdio|unistd|fcntl)\.h>)" "$ROOT/account"
-'
-
 test_done

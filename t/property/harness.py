@@ -22,7 +22,7 @@ ACCURACIES = {
 }
 KERNELS = list(ACCURACIES)
 NUMBERS_ITS_CONTEXTS = ("sched-6.12", "xe")
-HORIZON_EVENTS = 20000
+LOOKAHEAD_EVENTS = 20000
 TIMESTAMP = re.compile(rb" (\d+)\.(\d+): ")
 
 # Another $SEED tries other traces; a failure's message has the command that makes its trace.
@@ -65,10 +65,10 @@ def generate(kernel, *options, seed=0, device=""):
         return Trace(kernel, arguments, out.read(), truth.read(told, ACCURACIES[kernel], device))
 
 
-def generate_beyond_horizon(kernel, *options):
+def generate_beyond_lookahead(kernel, *options):
     """Long enough for the program to account for some events before it has read the rest."""
     sample = generate(kernel, *options, "--requests", "200")
-    requests = 200 * 1.5 * HORIZON_EVENTS / len(sample.lines)
+    requests = 200 * 1.5 * LOOKAHEAD_EVENTS / len(sample.lines)
     return generate(kernel, *options, "--requests", str(round(requests)))
 
 

@@ -4,8 +4,8 @@ import heapq
 
 import oracle
 import truth
-from harness import (HORIZON_EVENTS, KERNELS, PropertyTest, every_kernel, figures_of, generate,
-                     generate_beyond_horizon, rows_of, time_of)
+from harness import (LOOKAHEAD_EVENTS, KERNELS, PropertyTest, every_kernel, figures_of, generate,
+                     generate_beyond_lookahead, rows_of, time_of)
 
 
 class WholeTraceTest(PropertyTest):
@@ -83,16 +83,16 @@ class VirtualEngines(PropertyTest):
                          for load in loads for seed in range(2)), self.check)
 
 
-class BeyondTheHorizon(WholeTraceTest):
+class BeyondTheLookAhead(WholeTraceTest):
     def check_long(self, trace):
-        self.assertGreater(trace.data.count(b"\n"), 1.2 * HORIZON_EVENTS)
+        self.assertGreater(trace.data.count(b"\n"), 1.2 * LOOKAHEAD_EVENTS)
         self.check(trace)
 
     def test_long_traces(self):
-        self.check_each(map(generate_beyond_horizon, KERNELS), self.check_long)
+        self.check_each(map(generate_beyond_lookahead, KERNELS), self.check_long)
 
     def test_deep_queues(self):
-        self.check_each((generate_beyond_horizon(kernel, "--in-flight", "2000")
+        self.check_each((generate_beyond_lookahead(kernel, "--in-flight", "2000")
                          for kernel in ("i915-6.1", "i915-guc", "sched-6.12", "xe")),
                         self.check_long)
 
@@ -103,7 +103,7 @@ class LongJob(PropertyTest):
         first, last = (bisect.bisect(trace.lines, ns, key=time_of)
                        for ns in (job.start_ns, job.done_ns))
         self.assertEqual(job.execute_ns, 8 * 10**9)
-        self.assertGreater(last - first, 1.5 * HORIZON_EVENTS)
+        self.assertGreater(last - first, 1.5 * LOOKAHEAD_EVENTS)
         self.assert_true_figures(figures_of(trace.data), trace.truth, trace.truth.window)
 
     def test_is_charged_in_full(self):

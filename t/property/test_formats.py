@@ -37,7 +37,7 @@ class PerfData(PropertyTest):
     def test_equals_the_text(self):
         self.check_each((generate(kernel, "--ns") for kernel in KERNELS), self.check)
 
-    def test_virtual_engines_beyond_the_horizon(self):
+    def test_virtual_engines_beyond_the_lookahead(self):
         self.check(generate("i915-6.1", "--ns", "--virtual", "--wrap", "--requests", "3000"))
 
 

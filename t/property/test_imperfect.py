@@ -120,5 +120,5 @@ class Disorder(PropertyTest):
     def test_slightly_shuffled_lines_give_the_same(self):
         self.check_each(every_kernel("--duration", "100ms"), self.check)
 
-    def test_beyond_the_horizon(self):
+    def test_beyond_the_lookahead(self):
         self.check(generate("i915-6.1", "--requests", "3000"))

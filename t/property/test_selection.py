@@ -3,7 +3,7 @@ import json
 import re
 
 import oracle
-from harness import (PropertyTest, every_kernel, figures_of, generate, generate_beyond_horizon,
+from harness import (PropertyTest, every_kernel, figures_of, generate, generate_beyond_lookahead,
                      output_of, random_window, rows_of, window_options)
 from truth import Span
 
@@ -92,6 +92,7 @@ class Intervals(PropertyTest):
     def test_shorter_than_a_request(self):
         self.check(generate("i915-6.1", "--duration", "30ms"), "150us")
 
-    def test_beyond_the_horizon(self):
-        self.check_each(map(generate_beyond_horizon, ("i915-6.1", "i915-stock-4.18", "sched-6.12")),
+    def test_beyond_the_lookahead(self):
+        kernels = ("i915-6.1", "i915-stock-4.18", "sched-6.12")
+        self.check_each(map(generate_beyond_lookahead, kernels),
                         lambda trace: self.check(trace, "500ms"))
