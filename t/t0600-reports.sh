@@ -109,4 +109,54 @@ test_expect_success 'finding: a warm-up' '
 	grep "2 slow requests by app raises the mean execute time of rcs0 by 50%" finding.json
 '
 
+# jobs_of COUNT EXPRESSION: a context whose job number n takes so many microseconds, as awk reckons.
+jobs_of() {
+	seq 1 "$1" | awk "{ n = \$1; print n * 10000, \"job 7/\" n, \"us=\" ($2) }"
+}
+
+# warms_up EXPECTED: whether there is the finding, then each row's requests, steady and excess time.
+warms_up() {
+	json_of warm --report=warmup &&
+		figure_is warm.json '[any(.findings[]; .code == "warm_up"),
+			(.reports.warmup[] | .requests, .steady_ns / 1000, .excess_ns / 1000)]' "$1" &&
+		trace2stats --json warm.txt >plain.json &&
+		figure_is plain.json .findings "$(jq -c .findings warm.json)"
+}
+
+test_expect_success 'a warm-up that is a finding has its row in the report' '
+	jobs_of 20 "n < 3 ? 6000 : 1000" | warms_up "[true,2,1000,10000]" &&
+	jobs_of 5 "n < 2 ? 6000 : 1000" | warms_up "[true,1,1000,5000]" &&
+	jobs_of 200 "n <= 30 ? 6000 : 1000" | warms_up "[true,30,1000,150000]"
+'
+
+test_expect_success 'a slight warm-up is in the report, but is no finding' '
+	jobs_of 6 "n < 4 ? 1400 : 1000" | warms_up "[false,3,1000,1200]" &&
+	jobs_of 6 "n < 4 ? 1200 : 1000" | warms_up "[false]"
+'
+
+test_expect_success 'nor is one that a single late job matches' '
+	jobs_of 200 "n <= 30 || n == 150 ? 6000 : 1000" | warms_up "[false,30,1000,150000]"
+'
+
+test_expect_success 'no warm-up: too few requests, mostly slow ones, or a fast start' '
+	jobs_of 20 "n <= 14 ? 6000 : 1000" | warms_up "[false]" &&
+	jobs_of 4 "n < 2 ? 6000 : 1000" | warms_up "[false]" &&
+	jobs_of 20 "n > 1 && n < 5 ? 6000 : 1000" | warms_up "[false]"
+'
+
+test_expect_success 'no warm-up: the slow first requests of a thread are in another context' '
+	jobs_of 20 "n < 3 ? 6000 : 1000" | sed "1,2s| 7/| 8/|" | warms_up "[false]"
+'
+
+test_expect_success 'no warm-up: a context is as slow again for its later half' '
+	jobs_of 20 "n < 4 || n > 10 ? 6000 : 1000" | warms_up "[false]" &&
+	jobs_of 200 "n <= 30 || n > 90 ? 6000 : 1000" | warms_up "[false]"
+'
+
+test_expect_success 'no warm-up: short and long jobs alternate, or long ones keep coming' '
+	jobs_of 20 "n % 2 ? 2000 : 1000" | warms_up "[false]" &&
+	jobs_of 20 "n % 2 ? 6000 : 100" | warms_up "[false]" &&
+	jobs_of 24 "n % 4 == 1 ? 6000 : 1000" | warms_up "[false]"
+'
+
 test_done

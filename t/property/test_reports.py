@@ -107,13 +107,22 @@ def hottest(told, window):
                for start in starts if window.start <= start <= window.end - HOTSPOT_NS)
 
 
+def recurs(later, steady, longest):
+    """Whether jobs as long as the first ones come again: in turn with short ones, or often."""
+    long = [5 * time > 6 * steady and 6 * time >= 5 * longest for time in later]
+    turns = sum(a != b for a, b in zip(long, long[1:]))
+    far_longer = [time for time in itertools.compress(later, long) if time // 3 > steady > 0]
+    return (turns >= 5 and 10 * turns >= 9 * (len(later) - 1)) or 5 * len(far_longer) >= len(later)
+
+
 def warmups(told, window):
     in_order = sorted(oracle.finished(told, window), key=lambda request: request.id)
     for (engine, ctx), group in grouped(in_order, lambda r: (r.engine, r.ctx)).items():
         times = [request.execute_ns for request in group]
-        steady = oracle.nearest_rank(times[len(times) // 2:], 50)
+        later = times[len(times) // 2:]
+        steady = oracle.nearest_rank(later, 50)
         slow = list(itertools.takewhile(lambda time: 5 * time > 6 * steady, times))
-        if slow and len(times) >= 5:
+        if slow and len(times) >= 5 and not recurs(later, steady, max(slow)):
             yield {"engine": engine, "ctx": ctx, "comm": group[0].comm, "requests": len(slow),
                    "steady_ns": steady, "excess_ns": sum(slow) - steady * len(slow)}
 
