@@ -48,8 +48,43 @@ test_expect_success 'a ring with 100,000 jobs in flight, and seqnos in no order'
 	seq 1 200000 | awk "{ printf \"%d submit 7/%d\\n\", \$1, rand() * 1e9 }" | trace | ends 0 GPU
 '
 
-test_expect_success 'a million contexts' '
-	repeat 1000000 "app 1%.0s %s: $add, ctx=%d, seqno=1\napp 1%.0s %s: $retire, ctx=%d, seqno=1" | ends 3 "contexts"
+# come_and_go COUNT STEP...: each context has one request, with a microsecond between its steps.
+come_and_go() {
+	count=$1 && shift &&
+		printf '%s\n' "$@" | sed 's|^[^ ]*|0 & @/1|' | trace |
+		awk -v count="$count" '{ sub(/.* 1\.000000/, ""); split($0, part, "@"); head[NR] = part[1]; tail[NR] = part[2] }
+			END { for (i = 1; i <= count; i++) for (step = 1; step <= NR; step++) {
+				us++; printf "app 42 %d.%06d%s%s%s\n", 1 + us / 1000000, us % 1000000, head[step],
+					tail[step] == "" ? "" : i, tail[step] } }'
+}
+
+# stay_small COUNT STEP...: each of those requests must hold its engine for one microsecond.
+stay_small() {
+	come_and_go "$@" | confined 32768 0 engines --json &&
+		figure_is out "[(.engines[] | .requests, .busy_ns / 1000, .partial), .input.damaged]" "[$1,$1,0,false]"
+}
+
+test_expect_success 'a million contexts that come and go take no more memory than a few' '
+	stay_small 1000000 add retire
+'
+
+test_expect_success 'nor do contexts with ports, or with GuC' '
+	stay_small 300000 add in out &&
+	stay_small 300000 add in signal
+'
+
+test_expect_success 'nor do entities of the scheduler, by name or by address' '
+	stay_small 300000 push run done &&
+	stay_small 300000 "oldpush fence=f0" "oldrun fence=f0" "olddone fence=f0"
+'
+
+test_expect_success 'a context whose ins alternate between two engines, with all its requests in flight' '
+	seq 1 200000 | awk "{ print \$1, \"in 7/\" \$1, \"engine=2:\" \$1 % 2 }" | trace >ins.txt &&
+	for end in signal out; do
+		printf "%s\n" "0 in 6/1 engine=2:0" "1 $end 6/1 engine=2:0" | trace >first.txt &&
+		echo "200001 $end 7/200000 engine=2:0" | trace | cat first.txt ins.txt - | ends 0 engines --json &&
+		figure_is out "[.engines[].requests] | add" 200001 || return 1
+	done
 '
 
 test_expect_success 'a million process names' '
