@@ -104,6 +104,32 @@ test_expect_success 'with four runs a side, noise passes with a warning and a re
 	figure_is verdict.json ".gates[0] | [.value, .p_value]" "[1125000,0.014286]"
 '
 
+# Of the 70 ways to split eight runs, 2 are as one-sided as the first here, and 4 as the second.
+test_expect_success 'a shift is noise unless p is below 0.05' '
+	judges 1 --gate "rcs0.execute.mean_ns <= base" $(runs --baseline 900 1000 1010 1060) $(runs --current 1050 1100 1150 1200) &&
+	figure_is verdict.json ".gates[0].p_value" 0.028571 &&
+	judges 0 --gate "rcs0.execute.mean_ns <= base" $(runs --baseline 900 1000 1010 1120) $(runs --current 1050 1100 1150 1200) &&
+	figure_is verdict.json ".gates[0].p_value" 0.057143 && grep "may be noise" err
+'
+
+test_expect_success 'a lower limit is tested for a fall, not for a rise' '
+	for relation in ">=" ">"; do
+		judges 1 --gate "rcs0.busy_ns $relation base-2%" $(runs --baseline 1050 1100 1150 1200) $(runs --current 900 1000 1010 1020) &&
+		figure_is verdict.json ".gates[0].p_value" 0.014286 || return 1
+	done
+'
+
+test_expect_success 'a client is the sum of its threads, on all engines or on those named' '
+	json_of threads <<-EOF &&
+	0 job 7/1 us=100 tid=41
+	200 job 8/1 us=300 tid=42
+	600 job 9/1 us=50 tid=42 engine=2:0
+	700 job 6/1 us=300 tid=43 comm=other
+	EOF
+	judges 0 threads.txt --gate "client[app].busy_ns == 450us" --gate "client[app].requests == 3" \
+		--gate "client[app].rcs0.busy_pct == 40"
+'
+
 test_expect_success 'with three runs, or a fixed limit, the median decides' '
 	judges 1 --gate "$gate" $(runs --baseline 900 1000 1200) $(runs --current 950 1050 1100) &&
 	judges 1 --gate "rcs0.execute.mean_ns <= 1ms" $(runs --baseline 900 1000 1010 1200) $(runs --current 950 1050 1100 1150)
