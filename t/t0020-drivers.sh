@@ -64,7 +64,12 @@ test_expect_success 'a job with no end is charged nothing: partial if overtaken,
 	grep "request 9/1 .*hang" endless.err
 '
 
-test_expect_success 'a job that outlasts the horizon is charged in full, and a hung one never' '
+test_expect_success 'a job that has run for under a second is no hang' '
+	printf "%s\n" "0 push 7/1" "0 run 7/1" "999000 push 7/2" | json_of young &&
+	! grep hang young.err
+'
+
+test_expect_success 'a job that outlasts the look-ahead is charged in full, and a hung one never' '
 	{
 		printf "%s\n" "0 push 7/1" "0 run 7/1" "0 push 6/1 ring=hung" "0 run 6/1 ring=hung" &&
 		seq 1 30000 | awk "{ t = \$1 * 1000; print t, \"push 8/\" \$1, \"ring=sdma\"
@@ -104,6 +109,12 @@ test_expect_success 'Xe jobs that end as they run get a warning; a quick amdgpu 
 	grep "ccs0 may be far busier.*long-running" instant.err &&
 	printf "%s\n" "0 push 7/1" "10 run 7/1" "12 done 7/1" | json_of quick &&
 	test_must_be_empty quick.err
+'
+
+test_expect_success 'that warning outlives the memory of its context' '
+	seq 10 30000 | awk "{ print \$1 * 1000, \"run\", \$1 \"/1 ring=bcs0\"; print \$1 * 1000 + 500, \"done\", \$1 \"/1\" }" |
+		trace | cat instant.txt - | trace2stats >out 2>err &&
+	grep "ccs0 may be far busier" err
 '
 
 test_expect_success 'one quick Xe job among slow ones gets no warning' '

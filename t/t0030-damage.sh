@@ -96,4 +96,31 @@ test_expect_success 'a trace joined to itself gets a warning, short or long' '
 	figure_is twice.json .input.damaged true
 '
 
+test_expect_success 'a request without its add is runnable from its submit' '
+	printf "%s\n" "0 submit 7/1" "300 in 7/1" "900 out 7/1" "900 job 7/2 us=100" | json_of no-add &&
+	figure_is no-add.json ".engines.rcs0 | [.runnable_pct, .idle_runnable_pct]" "[30,30]"
+'
+
+test_expect_success 'a request without its submit is queued only until it is dispatched' '
+	printf "%s\n" "0 job 7/1 us=100" "200 add 7/2" "300 in 7/2" "1000 out 7/2" | json_of no-submit &&
+	figure_is no-submit.json ".engines.rcs0 | [.queued_pct, .busy_pct]" "[10,80]"
+'
+
+test_expect_success 'a job whose end was lost counts in no queue' '
+	printf "%s\n" "0 push 7/1" "400 run 7/1" "500 push 7/2" "500 run 7/2" "1000 done 7/2" | json_of no-end &&
+	figure_is no-end.json ".engines.gfx | [.queued_pct, .idle_empty_pct, .partial]" "[0,50,1]"
+'
+
+test_expect_success 'when a context starts afresh, the requests that it had have lost their ends' '
+	printf "%s\n" "0 add 7/5" "10 add 7/6" "500 job 7/1 us=500" | json_of afresh &&
+	figure_is afresh.json ".engines.rcs0 | [.requests, .partial, .unfinished]" "[1,2,0]"
+'
+
+test_expect_success 'loss on an ignored engine is not counted' '
+	printf "%s\n" "0 job 7/1 us=100" "200 job 8/1 us=100 engine=2:0" "400 job 8/2 us=100 engine=2:0" \
+		"600 job 8/4 us=100 engine=2:0" "800 job 7/2 us=100" | trace >other.txt &&
+	damage_is other.txt "[0,0,1,true]" &&
+	trace2stats --json -i vcs0 other.txt >ignored.json && figure_is ignored.json .input.suspected_loss 0
+'
+
 test_done
