@@ -213,8 +213,7 @@ struct hang {
 	bool charged;
 };
 
-/* The trace as a whole. It grows as the trace is read, and is final when the account is finished.
- */
+/* The trace as a whole. It is final once the account is finished. */
 struct overview {
 	const struct selection *selection;
 	struct window window;

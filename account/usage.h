@@ -31,8 +31,7 @@ struct gpu_meter {
 	struct gpu_usage usage;
 	int64_t since_ns;
 	uint32_t busy_engines, selected_busy_engines;
-	/* Changes of frequency wait here until the meter passes them, as the window may end first.
-	 */
+	/* Changes wait here until the meter passes them, as the window may end first. */
 	struct {
 		uint32_t mhz;
 		int64_t since_ns, known_ns;

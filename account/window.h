@@ -10,11 +10,9 @@ struct stretch {
 };
 
 struct window {
-	/* What counts: all time, unless the user bounds it. A bound still to be found is INT64_MAX.
-	 */
+	/* What counts: all time, or the user's bounds. One that is not found yet is INT64_MAX. */
 	int64_t from_ns, to_ns;
-	/* What is reported. The start is UNKNOWN until it is found, the end until the trace ends.
-	 */
+	/* What is reported. Each is UNKNOWN until it is found. */
 	int64_t start_ns, end_ns;
 	int64_t first_event_ns, last_event_ns;
 	const struct selection *selection;

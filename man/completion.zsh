@@ -22,7 +22,7 @@ _arguments -s -S \
 	"*--report=[add reports]:report:_values -s , report $reports" \
 	'--top=[length of ranked lists]:count:' \
 	'--hotspot-width=[width of the hotspot]:duration:' \
-	'--request=[tell the story of one request]:ctx/seqno:' \
+	'--request=[show one request in detail]:ctx/seqno:' \
 	'--interval=[print figures for each interval]:duration:' \
 	'*--gate=[fail unless this holds]:gate:' \
 	'*--warn=[report a gate without failing]:gate:' \

@@ -89,8 +89,7 @@ static void sum(struct classic *classic, const struct batch_times *batch)
 	ring->busy_ns += (double)(has_out ? batch->port_ns : notified ? 0 : INCOMPLETE_NS);
 	ring->runnable_ns += (double)(batch->in_ns - submit_ns);
 	ring->queued_ns += (double)(submit_ns - add_ns);
-	/* It could read neither preemptions nor kernels without global seqnos, so there is no fault
-	 * to keep. */
+	/* trace.pl reads only kernels with global seqnos and without preemption. */
 	cover_add(&ring->cover, batch->in_ns, end_ns, batch->was_put_back || !batch->global);
 	cover_add(&classic->gpu, batch->in_ns, end_ns, true);
 	classic->first_ns = classic->last_ns ? min_ns(classic->first_ns, add_ns) : add_ns;

@@ -1,6 +1,6 @@
-#include "account/report/findings.h"
-
 #include <inttypes.h>
+
+#include "account/report/report.h"
 
 /* Handing a request over takes some tens of microseconds on a healthy system. */
 #define STARVED_FROM_PCT 5
@@ -11,7 +11,7 @@
 
 static void add(json_t *findings, const char *code, json_t *message)
 {
-	values_append(findings, json_pack("{ssso}", "code", code, "message", message));
+	values_add_row(findings, "{ssso}", "code", code, "message", message);
 }
 
 static const char *name_of(const struct task *task)

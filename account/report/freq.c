@@ -44,8 +44,8 @@ static json_t *result(void *self)
 
 	counter_tracks_finish(&freq->tracks, overview->window.end_ns);
 	for (size_t position = 0; (residency = map_next(&freq->by_mhz, &position));)
-		values_append(rows, json_pack("{soso}", "mhz", value_of_count(residency->mhz), "ns",
-					      value_of_ns(residency->ns)));
+		values_add_row(rows, "{soso}", "mhz", value_of_count(residency->mhz), "ns",
+			       value_of_ns(residency->ns));
 	values_rank(rows, "mhz");
 	return json_pack("{soso}", "mean_busy_mhz", figures_of_mean_frequency(&overview->gpu),
 			 "residency", rows);

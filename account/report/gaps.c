@@ -85,16 +85,14 @@ static void add_rows(const struct gaps *gaps, struct lane *lane, const char *nam
 	for (size_t i = 0; i < lane->ranking.count; i++) {
 		const struct gap *gap = (const struct gap *)lane->ranking.items + i;
 
-		values_append(
-			rows,
-			json_pack("{ss so so so so so}", "engine", name, "start_ns",
-				  value_of_ns(gap->start_ns), "duration_ns",
-				  value_of_ns(gap->rank.key), "cause",
-				  value_of_text(tells_causes || gap->cause == ACTIVITY_IDLE_EMPTY
-							? idle_names[gap->cause]
-							: NULL),
-				  "ctx", value_if(gap->ended, value_of_ctx(gap->ctx)), "seqno",
-				  value_if(gap->ended, value_of_count(gap->seqno))));
+		values_add_row(rows, "{ss so so so so so}", "engine", name, "start_ns",
+			       value_of_ns(gap->start_ns), "duration_ns",
+			       value_of_ns(gap->rank.key), "cause",
+			       value_of_text(tells_causes || gap->cause == ACTIVITY_IDLE_EMPTY
+						     ? idle_names[gap->cause]
+						     : NULL),
+			       "ctx", value_if(gap->ended, value_of_ctx(gap->ctx)), "seqno",
+			       value_if(gap->ended, value_of_count(gap->seqno)));
 	}
 }
 

@@ -1,5 +1,4 @@
-/* The window's length is known only at the end, so bins are merged in pairs whenever they run out.
- */
+/* The window's length is known only at the end, so bins merge in pairs whenever they run out. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -99,8 +98,8 @@ static json_t *result(void *self)
 		struct lane *lane = lane_of(lanes, engines[i]);
 
 		advance(lanes, lane, lanes->base.overview->window.end_ns);
-		values_append(rows, json_pack("{ssso}", "engine", engines[i]->name, "load",
-					      columns_of(lanes, lane)));
+		values_add_row(rows, "{ssso}", "engine", engines[i]->name, "load",
+			       columns_of(lanes, lane));
 	}
 	return rows;
 }

@@ -57,10 +57,10 @@ static json_t *result(void *self)
 		for (size_t j = i + 1; j < count; j++) {
 			uint16_t a = engines[i]->info->index, b = engines[j]->info->index;
 
-			values_append(rows, json_pack("{s[ss]so}", "engines", engines[i]->name,
-						      engines[j]->name, "overlap_ns",
-						      value_of_ns(overlap->both_ns[a][b] +
-								  overlap->both_ns[b][a])));
+			values_add_row(
+				rows, "{s[ss]so}", "engines", engines[i]->name, engines[j]->name,
+				"overlap_ns",
+				value_of_ns(overlap->both_ns[a][b] + overlap->both_ns[b][a]));
 		}
 	}
 	values_rank(rows, "overlap_ns");

@@ -42,4 +42,10 @@ extern const struct report clients_report, contexts_report, stages_report, histo
 /* These follow the trace in the same way, for --request and --classic. */
 extern const struct report request_report, classic_report;
 
+/* Adds to "warnings" what the trace lacks or cannot tell, and what to do about it. */
+void warnings_add(json_t *figures, const struct trace *trace, const struct overview *overview);
+
+/* The few things that an engineer would want pointed out. The figures have their engines. */
+void findings_add(json_t *figures, const struct stats *stats);
+
 #endif

@@ -172,11 +172,10 @@ static json_t *rows_of(const struct behind *behind)
 	for (size_t i = 0; i < behind->blockers.count; i++) {
 		const struct blocker *blocker = behind->blockers.items[i];
 
-		values_append(rows,
-			      json_pack("{so so so so}", "ctx", value_of_ctx(blocker->first.ctx),
-					"seqno", value_of_count(blocker->first.seqno), "comm",
-					value_of_text(task_comm(blocker->first.task)), "ns",
-					value_of_ns(blocker->ns)));
+		values_add_row(rows, "{so so so so}", "ctx", value_of_ctx(blocker->first.ctx),
+			       "seqno", value_of_count(blocker->first.seqno), "comm",
+			       value_of_text(task_comm(blocker->first.task)), "ns",
+			       value_of_ns(blocker->ns));
 	}
 	values_rank(rows, "ns");
 	return rows;

@@ -48,8 +48,7 @@ static void explain(const struct slowest *slowest, struct slow_request *slow)
 	slow->explained = true;
 	if (history && slow->stage_ns[STAGE_RUNNABLE] != UNKNOWN)
 		behind_add_history(&behind, history);
-	/* Its client's time includes its own, even where a virtual request ran on another engine.
-	 */
+	/* Its client's slices include its own. */
 	for (size_t i = 0; i < behind.blockers.count; i++)
 		if (!compare_comms(behind.blockers.items[i]->first.task, slow->id.task))
 			behind.blockers.items[i]->ns -= slow->stage_ns[STAGE_EXECUTE];
@@ -108,10 +107,9 @@ static json_t *row_of(const struct slow_request *slow)
 	json_t *behind = json_array();
 
 	for (size_t i = 0; i < slow->blocker_count; i++)
-		values_append(behind,
-			      json_pack("{soso}", "comm",
-					value_of_text(task_comm(slow->blockers[i].first.task)),
-					"ns", value_of_ns(slow->blockers[i].ns)));
+		values_add_row(behind, "{soso}", "comm",
+			       value_of_text(task_comm(slow->blockers[i].first.task)), "ns",
+			       value_of_ns(slow->blockers[i].ns));
 	return json_pack("{ss so so so so so so so so}", "engine", slow->engine->name, "ctx",
 			 value_of_ctx(slow->id.ctx), "seqno", value_of_count(slow->id.seqno),
 			 "comm", value_of_text(task_comm(slow->id.task)), "latency_ns",

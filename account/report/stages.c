@@ -1,8 +1,7 @@
 /* The stages and histogram reports: two views of each stage's distribution. */
 #include "account/report/report.h"
 
-/* A row for each stage that has any request, on each engine, with the keys that `describe` gives.
- */
+/* A row for each engine's stages that have any request, with the keys that `describe` gives. */
 static json_t *rows_of(const struct report_base *base,
 		       json_t *(*describe)(const struct distribution *stage))
 {
@@ -16,11 +15,10 @@ static json_t *rows_of(const struct report_base *base,
 
 		for (size_t stage = 0; stage < STAGE_COUNT; stage++)
 			if (stages[stage].count)
-				json_object_update_new(
-					values_append(rows, json_pack("{ssss}", "engine",
+				json_object_update_new(values_add_row(rows, "{ssss}", "engine",
 								      engines[i]->name, "stage",
-								      stage_names[stage])),
-					describe(&stages[stage]));
+								      stage_names[stage]),
+						       describe(&stages[stage]));
 	}
 	return rows;
 }
@@ -55,10 +53,9 @@ static json_t *describe_buckets(const struct distribution *stage)
 
 		/* Zeros would otherwise be followed by many empty buckets of a few nanoseconds. */
 		if (counts[octave] || passed > counts[0])
-			values_append(buckets,
-				      json_pack("{sososo}", "low_ns", value_of_count(high_ns / 2),
-						"high_ns", value_of_count(high_ns), "count",
-						value_of_count(counts[octave])));
+			values_add_row(buckets, "{sososo}", "low_ns", value_of_count(high_ns / 2),
+				       "high_ns", value_of_count(high_ns), "count",
+				       value_of_count(counts[octave]));
 		passed += counts[octave];
 	}
 	return json_pack("{so}", "buckets", buckets);

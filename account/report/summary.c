@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "account/report/findings.h"
-#include "account/report/warnings.h"
 #include "base/nearest.h"
 #include "parse/driver/decode.h"
 

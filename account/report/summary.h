@@ -27,8 +27,7 @@ extern const struct report *const reports[];
 bool summary_plan(struct summary *summary, const struct report_options *options,
 		  struct error *error);
 
-/* Starts the statistics and the planned reports, and with `classic` the figures of --classic too.
- */
+/* Starts the statistics, the planned reports and, with `classic`, the figures of --classic. */
 void summary_follow(struct summary *summary, struct account *account, bool classic);
 
 /* Once the account is finished. */

@@ -46,13 +46,11 @@ static json_t *result(void *self)
 	for (size_t i = 0; i < waiters->all.count; i++) {
 		const struct waiter *waiter = waiters->all.items[i];
 
-		values_append(rows,
-			      json_pack("{so so ss so so so}", "comm",
-					value_of_text(task_comm(waiter->task)), "tid",
-					value_of_tid(waiter->task), "engine", waiter->engine->name,
-					"count", value_of_count(waiter->count), "total_ns",
-					value_of_ns(waiter->total_ns), "max_ns",
-					value_of_ns(waiter->longest_ns)));
+		values_add_row(
+			rows, "{so so ss so so so}", "comm", value_of_text(task_comm(waiter->task)),
+			"tid", value_of_tid(waiter->task), "engine", waiter->engine->name, "count",
+			value_of_count(waiter->count), "total_ns", value_of_ns(waiter->total_ns),
+			"max_ns", value_of_ns(waiter->longest_ns));
 	}
 	values_keep_top(rows, "total_ns", waiters->base.options->top);
 	return rows;

@@ -1,7 +1,6 @@
-#include "account/report/warnings.h"
-
 #include <inttypes.h>
 
+#include "account/report/report.h"
 #include "base/strbuf.h"
 
 /* With fewer prompt ends than this, an upper bound is mostly the wait for the clean-up. */
@@ -106,14 +105,14 @@ static void warn_of_late_ends(json_t *figures, const struct overview *overview)
 		values_add_warning(
 			figures, "late_evidence",
 			"%" PRIu64
-			" piece%s of evidence came more than %d events after the time in question, so some time may be placed wrongly or bounded loosely. Recording fewer kinds of event widens that horizon",
+			" completion%s or new kinds of event came more than %d events after the time in question, so some time may be placed wrongly or bounded loosely. Recording fewer kinds of event lengthens that look-ahead",
 			overview->late_completions, plural(overview->late_completions),
 			LOOKAHEAD_EVENTS);
 	if (overview->hangs)
 		values_add_warning(
 			figures, "hung_request",
 			"request %" PRIu64 "/%" PRIu32
-			" was handed to %s %s before the trace ends, and never finished: a hang, or its end was not recorded. It is charged %s (%" PRIu64
+			" was dispatched to %s %s before the trace ends, and never finished: a hang, or its end was not recorded. It is charged %s (%" PRIu64
 			" such request%s in all)",
 			hang->ctx, hang->seqno, hang->engine->name,
 			units_duration((double)hang->age_ns).text,

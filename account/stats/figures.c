@@ -68,27 +68,27 @@ static void add_times(json_t *figures, const struct engine_totals *totals,
 	       blocked_ns = (double)totals->usage.activity_ns[ACTIVITY_IDLE_BLOCKED];
 	bool executes = can_tell(device, STAGE_EXECUTE),
 	     runnable = can_tell(device, STAGE_RUNNABLE), queued = can_tell(device, STAGE_QUEUED);
+	const struct {
+		const char *key;
+		bool known;
+		double ns;
+	} shares[] = {
+		{ "busy_pct", executes, (double)totals->usage.selected_busy_ns },
+		{ "idle_pct", executes, idle_ns },
+		{ "idle_runnable_pct", runnable, ready_ns },
+		{ "idle_blocked_pct", queued, blocked_ns },
+		{ "idle_empty_pct", device_has(device, EVENT_ADD),
+		  idle_ns - ready_ns - blocked_ns },
+		{ "runnable_pct", runnable, totals->usage.runnable_ns },
+		{ "queued_pct", queued, totals->usage.queued_ns },
+		{ "wait_pct", can_tell(device, STAGE_WAIT), totals->usage.wait_ns },
+	};
 
 	values_set(figures, "busy_ns",
 		   value_if(executes, value_of_ns(totals->usage.selected_busy_ns)));
-	values_set(figures, "busy_pct",
-		   value_if(executes,
-			    value_of_share((double)totals->usage.selected_busy_ns, duration_ns)));
-	values_set(figures, "idle_pct", value_if(executes, value_of_share(idle_ns, duration_ns)));
-	values_set(figures, "idle_runnable_pct",
-		   value_if(runnable, value_of_share(ready_ns, duration_ns)));
-	values_set(figures, "idle_blocked_pct",
-		   value_if(queued, value_of_share(blocked_ns, duration_ns)));
-	values_set(figures, "idle_empty_pct",
-		   value_if(device_has(device, EVENT_ADD),
-			    value_of_share(idle_ns - ready_ns - blocked_ns, duration_ns)));
-	values_set(figures, "runnable_pct",
-		   value_if(runnable, value_of_share(totals->usage.runnable_ns, duration_ns)));
-	values_set(figures, "queued_pct",
-		   value_if(queued, value_of_share(totals->usage.queued_ns, duration_ns)));
-	values_set(figures, "wait_pct",
-		   value_if(can_tell(device, STAGE_WAIT),
-			    value_of_share(totals->usage.wait_ns, duration_ns)));
+	for (size_t i = 0; i < COUNT_OF(shares); i++)
+		values_set(figures, shares[i].key,
+			   value_if(shares[i].known, value_of_share(shares[i].ns, duration_ns)));
 }
 
 static json_t *of_engine(const struct engine_totals *totals, const struct device *device,
@@ -107,8 +107,7 @@ static json_t *of_engine(const struct engine_totals *totals, const struct device
 	return figures;
 }
 
-/* An engine that the trace never names is taken to be on the device that its name gives, or the
- * first. */
+/* An engine that the trace never names is on the device that its name gives, or on the first. */
 static const struct device *device_for(const struct overview *overview, const char *name)
 {
 	const struct device *first = NULL;
@@ -177,8 +176,7 @@ static char *class_of(const struct overview *overview, const char *name, bool *i
 	return catalog_class_of(name);
 }
 
-/* A virtual engine's work ran on the class's real engines, so it adds to their load but not to
- * their number. */
+/* A virtual engine's work ran on the real ones, so it adds to their load but not their number. */
 static json_t *of_classes(const struct overview *overview, json_t *engines)
 {
 	json_t *classes = json_object(), *value;
@@ -281,17 +279,15 @@ void figures_add_clients(json_t *figures, const struct stats *stats)
 		if (!client->selected || !client->engine->listed ||
 		    !(sums->requests || sums->busy_ns))
 			continue;
-		values_append(
-			rows,
-			json_pack("{so so so ss so so so}", "comm", value_of_text(task_comm(task)),
-				  "tid", value_of_tid(task), "pid",
-				  task && task->pid >= 0 ? json_integer(task->pid) : json_null(),
-				  "engine", client->engine->name, "requests",
-				  value_of_count(sums->requests), "busy_ns",
-				  value_if(known, value_of_ns(sums->busy_ns)), "busy_pct",
-				  value_if(known, value_of_share((double)sums->busy_ns,
-								 (double)window_duration(
-									 &overview->window)))));
+		values_add_row(
+			rows, "{so so so ss so so so}", "comm", value_of_text(task_comm(task)),
+			"tid", value_of_tid(task), "pid",
+			task && task->pid >= 0 ? json_integer(task->pid) : json_null(), "engine",
+			client->engine->name, "requests", value_of_count(sums->requests), "busy_ns",
+			value_if(known, value_of_ns(sums->busy_ns)), "busy_pct",
+			value_if(known,
+				 value_of_share((double)sums->busy_ns,
+						(double)window_duration(&overview->window))));
 	}
 	values_rank(rows, "busy_ns");
 }

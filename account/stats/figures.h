@@ -2,7 +2,7 @@
 #ifndef ACCOUNT_STATS_FIGURES_H
 #define ACCOUNT_STATS_FIGURES_H
 
-#include "account/stats/stats.h"
+#include "account/stats/totals.h"
 #include "account/stats/values.h"
 #include "parse/trace.h"
 

@@ -2,8 +2,7 @@
 
 #include <stdlib.h>
 
-/* More intervals than this without a change are merged even if the GPU is busy: a clock may jump
- * years. */
+/* A clock may jump years, so more intervals than this without a change are merged even if busy. */
 #define MAX_STEADY_INTERVALS 1000
 
 /* A request or a wait, kept until the interval that it belongs to is the open one. */
@@ -133,8 +132,7 @@ static void skip_steady(struct intervals *intervals, int64_t time_ns)
 		intervals->end_ns = intervals->start_ns + steady * intervals->length_ns;
 }
 
-/* Closes the intervals that end by `time_ns`. The window's last one also takes what ends with it.
- */
+/* Closes the intervals that end by `time_ns`. */
 static void advance(struct intervals *intervals, int64_t time_ns)
 {
 	if (intervals->start_ns == UNKNOWN) {

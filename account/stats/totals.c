@@ -52,3 +52,72 @@ void totals_release(struct totals *totals)
 	}
 	*totals = (struct totals){ 0 };
 }
+
+static void see_slice(void *self, const struct slice *slice)
+{
+	struct stats *stats = self;
+
+	ARRAY_AT(stats->clients, slice->client->index)->busy_ns += slice->in_window_ns;
+}
+
+static void see_request(void *self, const struct request *request)
+{
+	struct stats *stats = self;
+	int64_t latency_ns = request->stage_ns[STAGE_LATENCY];
+
+	if (request->in_window)
+		totals_add_request(&stats->totals, request);
+	if (!request_counts(request))
+		return;
+
+	struct client_totals *client = ARRAY_AT(stats->clients, request->client->index);
+
+	client->requests++;
+	if (request->stage_ns[STAGE_EXECUTE] == UNKNOWN)
+		return;
+	client->executed++;
+	if (latency_ns != UNKNOWN) {
+		client->latency_ns = saturated_sum(client->latency_ns, latency_ns);
+		client->behind_ns = saturated_sum(client->behind_ns, request->behind_ns);
+	}
+	warmups_add(&stats->warmups, request);
+}
+
+static void see_wait(void *self, const struct wait *wait)
+{
+	struct stats *stats = self;
+
+	if (wait->in_window)
+		distribution_add(&totals_obtain(&stats->totals, wait->engine)->stages[STAGE_WAIT],
+				 wait->end_ns - wait->start_ns);
+}
+
+void stats_follow(struct stats *stats, struct account *account)
+{
+	static const struct observer observer = { .slice = see_slice,
+						  .request = see_request,
+						  .wait = see_wait };
+
+	stats->overview = account_overview(account);
+	account_observe(account, &observer, stats);
+}
+
+void stats_finish(struct stats *stats)
+{
+	const struct overview *overview = stats->overview;
+
+	stats->totals.gpu = overview->gpu;
+	for (size_t i = 0; i < overview->engine_count; i++)
+		if (overview->engines[i].selected)
+			totals_obtain(&stats->totals, &overview->engines[i])->usage =
+				overview->engines[i].usage;
+	totals_finish(&stats->totals);
+	(void)ARRAY_AT(stats->clients, overview->clients.count);
+}
+
+void stats_release(struct stats *stats)
+{
+	totals_release(&stats->totals);
+	warmups_release(&stats->warmups);
+	free(stats->clients.items);
+}

@@ -2,8 +2,9 @@
 #ifndef ACCOUNT_STATS_TOTALS_H
 #define ACCOUNT_STATS_TOTALS_H
 
-#include "account/records.h"
+#include "account/account.h"
 #include "account/stats/distribution.h"
+#include "account/stats/warmup.h"
 
 struct engine_totals {
 	struct engine_usage usage;
@@ -15,6 +16,19 @@ struct engine_totals {
 struct totals {
 	struct gpu_usage gpu;
 	struct engine_totals *engines[MAX_ENGINES];
+};
+
+struct client_totals {
+	uint64_t requests, executed;
+	int64_t busy_ns, latency_ns, behind_ns;
+};
+
+/* What every run gathers, for the figures, the findings and the reports. */
+struct stats {
+	const struct overview *overview;
+	struct totals totals;
+	ARRAY(struct client_totals) clients; /* by a client's index */
+	struct warmups warmups;
 };
 
 /* For adding to. */
@@ -29,5 +43,12 @@ const struct engine_totals *totals_of(const struct totals *totals, const struct 
 
 /* Leaves them empty, and ready for use again. */
 void totals_release(struct totals *totals);
+
+/* The stats start zeroed, and must not move. */
+void stats_follow(struct stats *stats, struct account *account);
+
+/* Once the account is finished. */
+void stats_finish(struct stats *stats);
+void stats_release(struct stats *stats);
 
 #endif

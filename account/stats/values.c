@@ -86,6 +86,16 @@ json_t *values_append(json_t *array, json_t *value)
 	return value;
 }
 
+json_t *values_add_row(json_t *rows, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	json_t *row = json_vpack_ex(NULL, 0, format, arguments);
+	va_end(arguments);
+	return values_append(rows, row);
+}
+
 json_t *values_get(const json_t *object, const char *key, const char *inner_key)
 {
 	return json_object_get(json_object_get(object, key), inner_key);
@@ -174,6 +184,6 @@ void values_add_warning(json_t *figures, const char *code, const char *format, .
 	va_start(arguments, format);
 	json_t *message = value_of_list(format, arguments);
 	va_end(arguments);
-	values_append(json_object_get(figures, "warnings"),
-		      json_pack("{ssso}", "code", code, "message", message));
+	values_add_row(json_object_get(figures, "warnings"), "{ssso}", "code", code, "message",
+		       message);
 }

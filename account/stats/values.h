@@ -27,6 +27,9 @@ json_t *value_if(bool known, json_t *value);
 json_t *values_set(json_t *object, const char *key, json_t *value);
 json_t *values_append(json_t *array, json_t *value);
 
+/* Appends an object, made as by json_pack(), and returns it. */
+json_t *values_add_row(json_t *rows, const char *format, ...);
+
 /* Borrowing readers, which accept NULL and any type. What is not a number is NaN. */
 json_t *values_get(const json_t *object, const char *key, const char *inner_key);
 double values_number(const json_t *object, const char *key);

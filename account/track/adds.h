@@ -7,8 +7,7 @@
 
 #include "account/track/notify.h"
 
-/* No dispatch gives the global seqno here. A later wait or retire does, which the look-ahead sees.
- */
+/* Only a later wait or retire gives the global seqno here, so it is taken from the look-ahead. */
 static inline void adds_preview(struct tracked_request *request)
 {
 	notify_expect(request, request->ahead->global_seqno);

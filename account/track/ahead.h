@@ -45,8 +45,7 @@ struct request_ahead {
 	struct tracked_request *tracked;
 	struct engine_ahead *engine; /* where it first runs */
 	uint32_t seqno, global_seqno;
-	/* How many of each have entered the ring. They wrap, which the ring is too short to notice.
-	 */
+	/* How many of each have been noted. The ring is too short for wrapping to matter. */
 	uint16_t events, outs, wait_ends;
 	bool job, added, dispatched, ends, has_completed_out;
 	uint64_t number, handle;

@@ -107,20 +107,6 @@ static void note_out(const struct lookahead *lookahead, const struct event *even
 		note_end(lookahead, request, engine);
 }
 
-/* Finds the request that the event names, and notes what any event may tell of it. */
-static inline struct request_ahead *
-note_request(struct lookahead *lookahead, const struct event *event, struct engine_ahead *engine)
-{
-	struct request_ahead *request = lookup_request(&lookahead->lookup, event, engine);
-
-	if (event->global_seqno && !request->job)
-		request->global_seqno = event->global_seqno;
-	if (engine != request->engine && engine->info->kind == ENGINE_REAL &&
-	    request->engine->info->kind == ENGINE_VIRTUAL)
-		note_engine(request, engine);
-	return request;
-}
-
 static struct request_ahead *note_signal(struct lookahead *lookahead, const struct event *event)
 {
 	struct request_ahead *request = lookup_signalled(&lookahead->lookup, event);
@@ -131,6 +117,7 @@ static struct request_ahead *note_signal(struct lookahead *lookahead, const stru
 	/* A signal names no engine, and a virtual request may have moved from its first. */
 	struct engine_ahead *latest = request->context->engine;
 
+	request->events++;
 	if (!request->ends)
 		note_end(lookahead, request,
 			 request->dispatched && !request->job && latest ? latest : request->engine);
@@ -169,65 +156,60 @@ static bool is_of_unused_layer(const struct lookahead *lookahead, const struct e
 	return lookahead->has_duplicates && !lookahead->has_scheduler_runs;
 }
 
-/* One switch, since the processor can seldom guess which kind comes next. */
-static inline struct request_ahead *note_event(struct lookahead *lookahead,
-					       const struct ring_entry *entry)
+static inline struct request_ahead *note_request_event(struct lookahead *lookahead,
+						       const struct event *event)
 {
-	const struct event *event = &entry->event;
 	struct engine_ahead *engine = &lookahead->engines[event->engine];
-	struct request_ahead *request = NULL;
+	struct request_ahead *request = lookup_request(&lookahead->lookup, event, engine);
 
-	if ((event->flags & EVENT_JOB) && is_of_unused_layer(lookahead, event))
-		return NULL;
+	if (event->global_seqno && !request->job)
+		request->global_seqno = event->global_seqno;
+	if (engine != request->engine && engine->info->kind == ENGINE_REAL &&
+	    request->engine->info->kind == ENGINE_VIRTUAL)
+		note_engine(request, engine);
 	switch (event->kind) {
 	case EVENT_ADD:
-		request = note_request(lookahead, event, engine);
 		note_add(lookahead, event, request);
 		break;
-	case EVENT_SUBMIT:
-	case EVENT_WAIT_BEGIN:
-		request = note_request(lookahead, event, engine);
-		break;
+	case EVENT_IN:
+		note_in(event, request, engine);
+		/* fall through */
 	case EVENT_EXECUTE:
 	case EVENT_RUN:
-		request = note_request(lookahead, event, engine);
-		note_dispatch(lookahead, event, request, engine);
-		break;
-	case EVENT_IN:
-		request = note_request(lookahead, event, engine);
-		note_in(event, request, engine);
 		note_dispatch(lookahead, event, request, engine);
 		break;
 	case EVENT_OUT:
-		request = note_request(lookahead, event, engine);
 		note_out(lookahead, event, request, engine);
 		break;
 	case EVENT_RETIRE:
-		request = note_request(lookahead, event, engine);
 		if (!request->ends)
 			note_end(lookahead, request, engine);
 		else if (request->dispatched && !lookahead->keeps_retires)
 			return NULL; /* most retires come long after the end */
 		break;
-	case EVENT_WAIT_END:
-		request = note_request(lookahead, event, engine);
-		request->wait_ends++;
-		break;
-	case EVENT_SIGNAL:
-		request = note_signal(lookahead, event);
-		break;
-	case EVENT_NOTIFY:
-		note_notify(engine, event->global_seqno);
-		break;
-	case EVENT_PLACE:
-		note_placement(lookahead, entry);
-		break;
 	default:
-		break;
+		request->wait_ends += event->kind == EVENT_WAIT_END;
 	}
-	if (request)
-		request->events++;
+	request->events++;
 	return request;
+}
+
+static inline struct request_ahead *note_event(struct lookahead *lookahead,
+					       const struct ring_entry *entry)
+{
+	const struct event *event = &entry->event;
+
+	if ((event->flags & EVENT_JOB) && is_of_unused_layer(lookahead, event))
+		return NULL;
+	if (event_names_request(event->kind))
+		return note_request_event(lookahead, event);
+	if (event->kind == EVENT_SIGNAL)
+		return note_signal(lookahead, event);
+	if (event->kind == EVENT_NOTIFY)
+		note_notify(&lookahead->engines[event->engine], event->global_seqno);
+	else if (event->kind == EVENT_PLACE)
+		note_placement(lookahead, entry);
+	return NULL;
 }
 
 FLATTEN static void note_until(struct lookahead *lookahead, uint64_t end)

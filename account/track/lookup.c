@@ -3,10 +3,9 @@
 #include <stdlib.h>
 
 #define MAX_REQUESTS 300000
-#define FIRST_CHAINS 32768
+#define CHAINS 65536
 
-/* No event says that a context is gone. An idle one is kept only to tell whether its seqnos skip.
- */
+/* No event says that a context is gone. An idle one is kept to tell whether its seqnos skip. */
 #define MAX_IDLE_CONTEXTS 10240
 
 /* A fence's event gives only the low half of its context. Consecutive seqnos lie together. */
@@ -15,37 +14,14 @@ static inline struct request_ahead **chain_of(const struct lookup *lookup, uint6
 {
 	uint64_t hash = (uint32_t)ctx * UINT64_C(0x9e3779b97f4a7c15) >> 40;
 
-	return &lookup->chains[(hash + (seqno ^ seqno >> 14)) & lookup->chain_mask];
-}
-
-SELDOM static void grow_chains(struct lookup *lookup)
-{
-	struct request_ahead **old = lookup->chains;
-	size_t old_count = old ? lookup->chain_mask + 1 : 0,
-	       count = old ? old_count * 4 : FIRST_CHAINS;
-
-	lookup->chains = memory_zeroed(count * sizeof(struct request_ahead *));
-	lookup->chain_mask = count - 1;
-	for (size_t i = 0; i < old_count; i++) {
-		for (struct request_ahead *request = old[i], *next; request; request = next) {
-			struct request_ahead **end =
-				chain_of(lookup, request->context->ctx, request->seqno);
-
-			while (*end)
-				end = &(*end)->next_in_chain;
-			next = request->next_in_chain;
-			request->next_in_chain = NULL;
-			*end = request;
-		}
-	}
-	free(old);
+	return &lookup->chains[(hash + (seqno ^ seqno >> 16)) % CHAINS];
 }
 
 void lookup_init(struct lookup *lookup, struct error *error)
 {
 	lookup->error = error;
 	TAILQ_INIT(&lookup->idle);
-	grow_chains(lookup);
+	lookup->chains = memory_zeroed(CHAINS * sizeof(struct request_ahead *));
 }
 
 static uint64_t namespace_of(const struct device_info *device, bool by_handle)
@@ -77,22 +53,15 @@ static struct context_ahead *hold_context(struct lookup *lookup, const struct ev
 	return context;
 }
 
-static void make_room(struct lookup *lookup)
+FLATTEN static struct request_ahead *create(struct lookup *lookup, const struct event *event,
+					    struct engine_ahead *engine)
 {
-	if (lookup->requests == MAX_REQUESTS)
+	if (lookup->requests++ == MAX_REQUESTS)
 		error_no_answer(
 			lookup->error, "limit",
 			"the trace passes the limit of %d requests in flight\n"
 			"hint: their ends are missing; record the events that trace2stats --events lists",
 			MAX_REQUESTS);
-	if (lookup->requests++ > lookup->chain_mask / 2)
-		grow_chains(lookup);
-}
-
-FLATTEN static struct request_ahead *create(struct lookup *lookup, const struct event *event,
-					    struct engine_ahead *engine)
-{
-	make_room(lookup);
 
 	struct context_ahead *context = hold_context(lookup, event, engine->info->device);
 	struct request_ahead *request = pool_take(&lookup->request_pool, sizeof(*request));

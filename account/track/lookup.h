@@ -8,7 +8,7 @@
 struct lookup {
 	/* Chains, newest first. Nearly every event comes here, and this is quicker than a map. */
 	struct request_ahead **chains;
-	size_t chain_mask, requests, idle_contexts;
+	size_t requests, idle_contexts;
 	struct map by_handle, contexts;
 	TAILQ_HEAD(, context_ahead) idle; /* contexts without requests, longest idle first */
 	struct pool request_pool, context_pool;

@@ -1,9 +1,7 @@
-/* What the trace lacks: lost events that it reports or gives away, and ends that are missing or
- * false. */
+/* What the trace lacks: events that were lost, and completions that are missing or false. */
 #ifndef ACCOUNT_TRACK_LOSS_H
 #define ACCOUNT_TRACK_LOSS_H
 
-#include "account/track/sink.h"
 #include "account/track/tracked.h"
 
 /* For EVENT_LOST and EVENT_MALFORMED. */

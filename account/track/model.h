@@ -1,31 +1,70 @@
 /*
  * Which request holds an engine depends on the events that its kernel has. Each model has its own
- * file: ports.c, fifo.c and adds.h. Only model.c chooses between them.
+ * file: ports.c, fifo.c and adds.h. Only this file chooses between them.
  */
 #ifndef ACCOUNT_TRACK_MODEL_H
 #define ACCOUNT_TRACK_MODEL_H
 
+#include "account/track/adds.h"
+#include "account/track/fifo.h"
 #include "account/track/ports.h"
 
-enum model model_for(const struct device *device);
+static inline enum model model_for(const struct device *device)
+{
+	static const enum model models[] = {
+		[ACCURACY_UPPER_BOUND] = MODEL_ADDS,
+		[ACCURACY_INFERRED] = MODEL_FIFO,
+		[ACCURACY_MEASURED] = MODEL_PORTS,
+	};
+
+	return models[device->accuracy];
+}
 
 /* At a request's first event. Returns whether it counts as dispatched already. */
-bool model_begin(struct tracked_request *request);
+static inline bool model_begin(struct tracked_request *request)
+{
+	return request->engine->model == MODEL_ADDS && adds_begin(request);
+}
 
 /* Whether the model acts on events of a request in flight as soon as the look-ahead has them. */
-bool model_previews(const struct tracked_engine *engine);
-void model_preview(struct tracked_request *request);
+static inline bool model_previews(const struct tracked_engine *engine)
+{
+	return engine->model == MODEL_ADDS;
+}
 
-/* A request is given to its engine, or is taken from it: it is finished, or it moves. */
-void model_dispatch(struct tracked_request *request);
-void model_withdraw(struct tracked_request *request);
+static inline void model_dispatch(struct tracked_request *request)
+{
+	if (request->engine->model != MODEL_PORTS)
+		fifo_append(request);
+}
 
-/* The request whose turn it is, or NULL. If the model does not trust it, it becomes unconfirmed. */
-struct tracked_request *model_holder(const struct tracked_engine *engine);
-bool model_trusts(const struct tracked_request *holder);
+/* A kind of event that turns up late changes the model, so this asks the request instead. */
+static inline void model_withdraw(struct tracked_request *request)
+{
+	fifo_remove(request);
+	notify_expect(request, 0);
+}
 
-/* As their namesakes in ports.h. They find nothing on an engine without ports. */
-struct tracked_request *model_find_missing_out(const struct tracked_request *entering);
-struct port_exit model_complete(const struct tracked_request *request);
+/* The request whose turn it is. If the model does not trust it, it becomes unconfirmed. */
+static inline struct tracked_request *model_holder(const struct tracked_engine *engine)
+{
+	return engine->model == MODEL_PORTS ? ports_holder(engine) : fifo_holder(engine);
+}
+
+static inline bool model_trusts(const struct tracked_request *holder)
+{
+	return holder->engine->model == MODEL_PORTS || fifo_trusts(holder);
+}
+
+static inline struct tracked_request *model_find_missing_out(const struct tracked_request *entering)
+{
+	return entering->engine->model == MODEL_PORTS ? ports_find_missing_out(entering) : NULL;
+}
+
+static inline struct port_exit model_complete(const struct tracked_request *request)
+{
+	return request->engine->model == MODEL_PORTS ? ports_complete(request)
+						     : (struct port_exit){ 0 };
+}
 
 #endif

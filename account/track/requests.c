@@ -7,9 +7,9 @@
 /* No real run is longer. The limit keeps time linear when a context's `in`s alternate engines. */
 #define MAX_MOVED_WITH_RUN 64
 
-static int64_t clock_of(const struct requests *requests)
+static int64_t clock_of(const struct tracker *tracker)
 {
-	return requests->occupancy.meter.clock_ns;
+	return tracker->occupancy.meter.clock_ns;
 }
 
 /* A duration whose ends may be UNKNOWN. */
@@ -51,132 +51,129 @@ static bool is_in_window(const struct window *window, const struct tracked_reque
 								 : request->last_event_ns);
 }
 
-void request_put(struct requests *requests, struct tracked_request *request)
+void request_put(struct tracker *tracker, struct tracked_request *request)
 {
 	if (!state_is_final(request) || request->events != request->ahead->events || request->waits)
 		return;
-	lookup_forget_request(requests->lookup, request->ahead);
-	pool_give(&requests->pool, request);
+	lookup_forget_request(tracker->lookup, request->ahead);
+	pool_give(&tracker->requests, request);
 }
 
 /* The request has reached a final state. */
-static void finalize(struct requests *requests, struct tracked_request *request)
+static void finalize(struct tracker *tracker, struct tracked_request *request)
 {
-	struct overview *overview = &requests->sink->overview;
+	struct overview *overview = &tracker->sink.overview;
 	const struct tracked_engine *engine = request->engine;
-	struct request record;
+	struct request record = {
+		.id = &request->id,
+		.engine = engine->engine,
+		.client = &request->client->client,
+		.submit_ns = request->submit_ns,
+		.done_ns = request->done_ns,
+		.ready_ns = request->ready_ns,
+		.last_event_ns = request->last_event_ns,
+		.final_ns = tracker->occupancy.meter.now_ns,
+		.behind_ns = request->behind_ns,
+		.outcome = (enum outcome)(request->state - STATE_DONE),
+		.completion = request->completion,
+		.in_window = is_in_window(&overview->window, request),
+		.merged = request->merged,
+		.second_port = request->second_port,
+	};
 
-	record.id = &request->id;
-	record.engine = engine->engine;
-	record.client = &request->client->client;
-	record.submit_ns = request->submit_ns;
-	record.done_ns = request->done_ns;
-	record.ready_ns = request->ready_ns;
-	record.last_event_ns = request->last_event_ns;
-	record.final_ns = requests->occupancy.meter.now_ns;
-	record.behind_ns = request->behind_ns;
-	record.outcome = request->state == STATE_DONE	    ? OUTCOME_DONE
-			 : request->state == STATE_END_LOST ? OUTCOME_END_LOST
-							    : OUTCOME_UNFINISHED;
-	record.completion = request->completion;
-	record.in_window = is_in_window(&overview->window, request);
-	record.merged = request->merged;
-	record.second_port = request->second_port;
 	work_out_stages(request, &record);
 	overview->loss.requests_in_window += record.in_window && !engine->ignored;
 	if (engine->selected && request_counts(&record))
 		engine->engine->listed = true;
 	if (engine->selected && request->id.selected)
-		SINK_TELL(requests->sink, request, &record);
-	request_put(requests, request);
+		SINK_TELL(&tracker->sink, request, &record);
+	request_put(tracker, request);
 }
 
 /* Takes a request that is no longer in flight from its engine and its context. */
-static void withdraw(struct requests *requests, struct tracked_request *request,
+static void withdraw(struct tracker *tracker, struct tracked_request *request,
 		     enum transition transition)
 {
-	occupancy_vacate(&requests->occupancy, request);
-	state_change(request, transition, clock_of(requests));
+	occupancy_vacate(&tracker->occupancy, request);
+	state_change(request, transition, clock_of(tracker));
 	TAILQ_REMOVE(&request->context->requests, request, context_link);
 	request->context->dispatched -= request->dispatched;
 	model_withdraw(request);
 	ports_forget_request(request);
 }
 
-SELDOM static void end_without_completion(struct requests *requests,
-					  struct tracked_request *request,
+SELDOM static void end_without_completion(struct tracker *tracker, struct tracked_request *request,
 					  enum transition transition)
 {
 	if (transition == ON_END_LOST && request->ahead->job)
-		loss_suspect(requests->sink, request, request->last_event_ns);
+		loss_suspect(&tracker->sink, request, request->last_event_ns);
 	if (request->unconfirmed)
-		occupancy_dismiss(&requests->occupancy, request);
-	withdraw(requests, request, transition);
+		occupancy_dismiss(&tracker->occupancy, request);
+	withdraw(tracker, request, transition);
 	if (transition == ON_END_LOST)
-		waits_prune(&requests->waits, request);
+		waits_prune(&tracker->waits, request);
 	else
-		waits_cut_off(&requests->waits, request);
-	occupancy_update(&requests->occupancy, request->engine);
-	finalize(requests, request);
+		waits_cut_off(&tracker->waits, request);
+	occupancy_update(&tracker->occupancy, request->engine);
+	finalize(tracker, request);
 }
 
-void request_cut_off(struct requests *requests, struct tracked_request *request)
+void request_cut_off(struct tracker *tracker, struct tracked_request *request)
 {
 	bool lost =
 		ahead_shows_end_lost(request->ahead) ||
 		((request->ahead->job || request->unconfirmed) && request_is_overtaken(request));
 
 	if (!lost)
-		loss_check_hang(&requests->sink->overview, request);
-	end_without_completion(requests, request, lost ? ON_END_LOST : ON_END_OF_TRACE);
+		loss_check_hang(&tracker->sink.overview, request);
+	end_without_completion(tracker, request, lost ? ON_END_LOST : ON_END_OF_TRACE);
 }
 
-void request_end_save(struct requests *requests, struct tracked_engine *engine)
+void request_end_save(struct tracker *tracker, struct tracked_engine *engine)
 {
 	struct tracked_request *request = engine->saving;
 
-	occupancy_vacate(&requests->occupancy, request);
-	state_change(request, ON_SAVED, clock_of(requests));
+	occupancy_vacate(&tracker->occupancy, request);
+	state_change(request, ON_SAVED, clock_of(tracker));
 	engine->saving = NULL;
-	finalize(requests, request);
+	finalize(tracker, request);
 }
 
-static void complete_one(struct requests *requests, struct tracked_request *request,
-			 int64_t done_ns, enum completion completion)
+static void complete_one(struct tracker *tracker, struct tracked_request *request, int64_t done_ns,
+			 enum completion completion)
 {
 	struct tracked_engine *engine = request->engine;
 
 	if (request->unconfirmed)
-		occupancy_confirm(&requests->occupancy, request);
+		occupancy_confirm(&tracker->occupancy, request);
 	if (state_is_ready(request) && !request->end_lost)
-		request->behind_ns =
-			max_ns(occupancy_held_by_others(&requests->occupancy, request) -
-				       request->others_held_ns,
-			       0);
+		request->behind_ns = max_ns(occupancy_held_by_others(&tracker->occupancy, request) -
+						    request->others_held_ns,
+					    0);
 	request->done_ns = done_ns;
 	request->completion = (uint8_t)completion;
 
 	struct port_exit port = model_complete(request);
 
 	request->merged = port.merged;
-	loss_check_completion(requests->sink, request, port.lacks_out);
-	withdraw(requests, request, port.saves ? ON_COMPLETE_IN_PORT : ON_COMPLETE);
-	waits_prune(&requests->waits, request);
+	loss_check_completion(&tracker->sink, request, port.lacks_out);
+	withdraw(tracker, request, port.saves ? ON_COMPLETE_IN_PORT : ON_COMPLETE);
+	waits_prune(&tracker->waits, request);
 	if (port.saves) {
 		if (engine->saving)
-			request_end_save(requests, engine);
+			request_end_save(tracker, engine);
 		engine->saving = request;
 	}
-	occupancy_update(&requests->occupancy, engine);
+	occupancy_update(&tracker->occupancy, engine);
 	if (!port.saves)
-		finalize(requests, request);
+		finalize(tracker, request);
 }
 
-FLATTEN void request_complete(struct requests *requests, struct tracked_request *last,
+FLATTEN void request_complete(struct tracker *tracker, struct tracked_request *last,
 			      enum completion completion)
 {
 	struct tracked_context *context = last->context;
-	int64_t now_ns = requests->occupancy.meter.now_ns;
+	int64_t now_ns = tracker->occupancy.meter.now_ns;
 	bool job = last->ahead->job;
 
 	if (completion_is_prompt(completion))
@@ -184,86 +181,86 @@ FLATTEN void request_complete(struct requests *requests, struct tracked_request 
 	/* Only an end of its own completes a job. */
 	for (struct tracked_request *first; (first = TAILQ_FIRST(&context->requests)) != last;) {
 		if (!job)
-			complete_one(requests, first, now_ns, completion);
+			complete_one(tracker, first, now_ns, completion);
 		else if (ahead_shows_end_lost(first->ahead))
-			end_without_completion(requests, first, ON_END_LOST);
+			end_without_completion(tracker, first, ON_END_LOST);
 		else
 			break;
 	}
 	context->has_done = !job;
 	context->done_seqno = last->id.seqno;
 	context->done_ns = now_ns;
-	complete_one(requests, last, now_ns, completion);
+	complete_one(tracker, last, now_ns, completion);
 }
 
-static inline void set_engine(struct requests *requests, struct tracked_request *request,
+static inline void set_engine(struct tracker *tracker, struct tracked_request *request,
 			      struct tracked_engine *engine)
 {
 	struct tracked_context *context = request->context;
 
 	if (!context->client || context->client->engine != engine ||
 	    context->client->client.task != request->id.task)
-		context->client = engines_client(requests->engines, engine, request->id.task);
+		context->client = engines_client(&tracker->engines, engine, request->id.task);
 	request->client = context->client;
 	request->id.selected = request->client->client.selected;
-	state_set_engine(request, engine, clock_of(requests));
+	state_set_engine(request, engine, clock_of(tracker));
 }
 
 /* From now on, time in which other clients hold the engine is time behind them. */
-static void become_ready(const struct requests *requests, struct tracked_request *request)
+static void become_ready(const struct tracker *tracker, struct tracked_request *request)
 {
-	request->others_held_ns = occupancy_held_by_others(&requests->occupancy, request);
+	request->others_held_ns = occupancy_held_by_others(&tracker->occupancy, request);
 }
 
-SELDOM static void move(struct requests *requests, struct tracked_request *request,
+SELDOM static void move(struct tracker *tracker, struct tracked_request *request,
 			struct tracked_engine *engine)
 {
 	struct tracked_engine *previous = request->engine;
 	struct move record = { &request->id, engine->engine };
 
 	if (request->unconfirmed) {
-		occupancy_dismiss(&requests->occupancy, request);
-		state_change(request, ON_CONFIRM, clock_of(requests));
+		occupancy_dismiss(&tracker->occupancy, request);
+		state_change(request, ON_CONFIRM, clock_of(tracker));
 	}
-	occupancy_vacate(&requests->occupancy, request);
-	state_change(request, ON_LOSE_ENGINE, clock_of(requests));
+	occupancy_vacate(&tracker->occupancy, request);
+	state_change(request, ON_LOSE_ENGINE, clock_of(tracker));
 	model_withdraw(request);
-	waits_move(&requests->waits, request, engine);
-	set_engine(requests, request, engine);
-	SINK_TELL(requests->sink, move, &record);
-	occupancy_update(&requests->occupancy, previous);
-	become_ready(requests, request);
+	waits_move(&tracker->waits, request, engine);
+	set_engine(tracker, request, engine);
+	SINK_TELL(&tracker->sink, move, &record);
+	occupancy_update(&tracker->occupancy, previous);
+	become_ready(tracker, request);
 	if (request->dispatched)
 		model_dispatch(request);
 }
 
-void request_submit(struct requests *requests, struct tracked_request *request)
+void request_submit(struct tracker *tracker, struct tracked_request *request)
 {
 	if (request->submit_ns != UNKNOWN)
 		return;
-	request->submit_ns = requests->occupancy.meter.now_ns;
+	request->submit_ns = tracker->occupancy.meter.now_ns;
 	if (!request->execute_ns && request->engine->shows_submits)
 		request->ready_ns = request->submit_ns;
-	if (state_change(request, ON_SUBMIT, clock_of(requests)))
-		become_ready(requests, request);
+	if (state_change(request, ON_SUBMIT, clock_of(tracker)))
+		become_ready(tracker, request);
 }
 
-void request_dispatch(struct requests *requests, struct tracked_request *request,
+void request_dispatch(struct tracker *tracker, struct tracked_request *request,
 		      struct tracked_engine *engine)
 {
 	if (engine != request->engine && engine->engine->info->kind == ENGINE_REAL)
-		move(requests, request, engine);
+		move(tracker, request, engine);
 	if (request->dispatched)
 		return;
 	if (!state_is_ready(request))
-		become_ready(requests, request);
-	state_change(request, ON_DISPATCH, clock_of(requests));
+		become_ready(tracker, request);
+	state_change(request, ON_DISPATCH, clock_of(tracker));
 	request->dispatched = true;
 	request->context->dispatched++;
 	model_dispatch(request);
 }
 
-void request_dispatch_run(struct requests *requests, struct tracked_request *last,
+void request_dispatch_run(struct tracker *tracker, struct tracked_request *last,
 			  struct tracked_engine *engine)
 {
 	struct tracked_request *first = last, *before;
@@ -273,12 +270,12 @@ void request_dispatch_run(struct requests *requests, struct tracked_request *las
 	if (before && before->engine != engine) {
 		before = TAILQ_FIRST(&last->context->requests);
 		for (uint32_t left = MAX_MOVED_WITH_RUN; left && before != first; left--) {
-			request_dispatch(requests, before, engine);
+			request_dispatch(tracker, before, engine);
 			before = TAILQ_NEXT(before, context_link);
 		}
 	}
 	for (; first != last; first = TAILQ_NEXT(first, context_link))
-		request_dispatch(requests, first, engine);
+		request_dispatch(tracker, first, engine);
 }
 
 static void join_context(struct tracked_request *request)
@@ -298,7 +295,7 @@ static void join_context(struct tracked_request *request)
 }
 
 /* An add that does not go on from the last one means that the context's number is used afresh. */
-static void check_for_reuse(struct requests *requests, const struct tracked_request *added)
+static void check_for_reuse(struct tracker *tracker, const struct tracked_request *added)
 {
 	struct tracked_context *context = added->context;
 	struct tracked_request *old;
@@ -308,7 +305,7 @@ static void check_for_reuse(struct requests *requests, const struct tracked_requ
 		return;
 	while (!added->ahead->job && (old = TAILQ_LAST(&context->requests, request_list)) &&
 	       seqno_reached(old->id.seqno, added->id.seqno))
-		end_without_completion(requests, old, ON_END_LOST);
+		end_without_completion(tracker, old, ON_END_LOST);
 	context->begun = context->has_add = context->has_done = false;
 }
 
@@ -318,66 +315,75 @@ bool request_is_already_completed(const struct tracked_request *request)
 	       seqno_reached(request->context->done_seqno, request->id.seqno);
 }
 
-void request_begin(struct requests *requests, struct tracked_request *request)
+void request_begin(struct tracker *tracker, struct tracked_request *request)
 {
 	struct tracked_context *context = request->context;
 	const struct request_ahead *ahead = request->ahead;
 
 	if (request->id.forgotten) {
-		state_change(request, ON_COMPLETE, clock_of(requests));
+		state_change(request, ON_COMPLETE, clock_of(tracker));
 		return;
 	}
-	requests->sink->overview.requests++;
+	tracker->sink.overview.requests++;
 	if (ahead->added && !ahead->context->by_handle)
-		check_for_reuse(requests, request);
+		check_for_reuse(tracker, request);
 	if (!context->begun)
 		context->first_seqno = request->id.seqno;
 	context->begun = true;
-	loss_check_first_event(requests->sink, request);
+	loss_check_first_event(&tracker->sink, request);
 	join_context(request);
 	if (request_is_already_completed(request)) {
-		complete_one(requests, request, context->done_ns, COMPLETION_RETIRE);
+		complete_one(tracker, request, context->done_ns, COMPLETION_RETIRE);
 		return;
 	}
 	if (ahead->added)
-		state_change(request, ON_ADD, clock_of(requests));
+		state_change(request, ON_ADD, clock_of(tracker));
 	if (model_begin(request)) {
-		request_dispatch(requests, request, request->engine);
-		occupancy_update(&requests->occupancy, request->engine);
+		request_dispatch(tracker, request, request->engine);
+		occupancy_update(&tracker->occupancy, request->engine);
 	}
 }
 
-struct tracked_engine *request_placed_engine(const struct requests *requests,
-					     const struct request_ahead *ahead,
-					     const struct engine *current,
-					     struct tracked_engine *named)
+/* A job that was queued for longer than the look-ahead goes where its queue was last placed. */
+static struct tracked_engine *placed_engine(struct tracker *tracker,
+					    const struct request_ahead *ahead,
+					    const struct engine_info *current,
+					    struct tracked_engine *named)
 {
 	const struct engine_ahead *placed = ahead->context->engine;
 
-	return current->info->kind == ENGINE_UNPLACED && placed
-		       ? &requests->engines->all[placed->info->index]
+	return current->kind == ENGINE_UNPLACED && placed
+		       ? &tracker->engines.all[placed->info->index]
 		       : named;
 }
 
-static struct tracked_context *context_of(struct requests *requests, struct context_ahead *ahead)
+void request_run(struct tracker *tracker, struct tracked_request *job,
+		 struct tracked_engine *engine)
+{
+	request_submit(tracker, job);
+	request_dispatch(tracker, job,
+			 placed_engine(tracker, job->ahead, job->engine->engine->info, engine));
+}
+
+static struct tracked_context *context_of(struct tracker *tracker, struct context_ahead *ahead)
 {
 	if (!ahead->tracked) {
-		ahead->tracked = pool_take(&requests->context_pool, sizeof(*ahead->tracked));
+		ahead->tracked = pool_take(&tracker->contexts, sizeof(*ahead->tracked));
 		*ahead->tracked = (struct tracked_context){ 0 };
 		TAILQ_INIT(&ahead->tracked->requests);
 	}
 	return ahead->tracked;
 }
 
-struct tracked_request *request_new(struct requests *requests, struct request_ahead *ahead)
+struct tracked_request *request_new(struct tracker *tracker, struct request_ahead *ahead)
 {
-	struct tracked_request *request = pool_take(&requests->pool, sizeof(*request));
-	struct tracked_engine *engine = &requests->engines->all[ahead->engine->info->index];
+	struct tracked_request *request = pool_take(&tracker->requests, sizeof(*request));
+	struct tracked_engine *engine = &tracker->engines.all[ahead->engine->info->index];
 
 	memory_clear(request, offsetof(struct tracked_request, id));
 	request->submit_ns = request->ready_ns = request->done_ns = UNKNOWN;
 	request->ahead = ahead;
-	request->context = context_of(requests, ahead->context);
+	request->context = context_of(tracker, ahead->context);
 	request->end_lost = ahead_shows_end_lost(ahead);
 
 	request->id = (struct request_id){
@@ -387,13 +393,12 @@ struct tracked_request *request_new(struct requests *requests, struct request_ah
 		.first_ns = ahead->first_ns,
 		.add_ns = ahead->added ? ahead->first_ns : UNKNOWN,
 		.seqno = ahead->seqno,
-		.slot = request->id.slot ? request->id.slot : ++requests->slots,
+		.slot = request->id.slot ? request->id.slot : ++tracker->slots,
 		.device = ahead->context->device->index,
 	};
 	/* A retire or a wait may name a request that was finalized and freed long ago. */
 	request->id.forgotten = request_is_already_completed(request) &&
 				seqno_reached(ahead->seqno, request->context->first_seqno);
-	set_engine(requests, request,
-		   request_placed_engine(requests, ahead, engine->engine, engine));
+	set_engine(tracker, request, placed_engine(tracker, ahead, ahead->engine->info, engine));
 	return ahead->tracked = request;
 }

@@ -9,49 +9,45 @@
 #include "account/track/occupancy.h"
 #include "account/track/waits.h"
 
-struct requests {
-	struct sink *sink;
-	struct engines *engines;
+struct tracker {
 	struct lookup *lookup;
-	struct pool pool, context_pool;
+	struct pool requests, contexts;
 	uint32_t slots;
 	struct waits waits;
 	struct occupancy occupancy;
+	struct sink sink;
+	struct engines engines;
 };
 
 /* Starts to track a request. Begin it once the clock shows its first event. */
-struct tracked_request *request_new(struct requests *requests, struct request_ahead *ahead);
-void request_begin(struct requests *requests, struct tracked_request *request);
+struct tracked_request *request_new(struct tracker *tracker, struct request_ahead *ahead);
+void request_begin(struct tracker *tracker, struct tracked_request *request);
 
 /* Whether a later request of its context was done before this one's first event. */
 bool request_is_already_completed(const struct tracked_request *request);
 
 /* These are for a request in flight. The caller updates its engine's occupancy afterwards. */
-void request_submit(struct requests *requests, struct tracked_request *request);
-void request_dispatch(struct requests *requests, struct tracked_request *request,
+void request_submit(struct tracker *tracker, struct tracked_request *request);
+void request_dispatch(struct tracker *tracker, struct tracked_request *request,
 		      struct tracked_engine *engine);
+void request_run(struct tracker *tracker, struct tracked_request *job,
+		 struct tracked_engine *engine);
 
 /* Without `execute`, the earlier requests of a run have no event to show their dispatch. */
-void request_dispatch_run(struct requests *requests, struct tracked_request *last,
+void request_dispatch_run(struct tracker *tracker, struct tracked_request *last,
 			  struct tracked_engine *engine);
 
 /* Completes the request now, and with it the earlier ones of its context. */
-void request_complete(struct requests *requests, struct tracked_request *last,
+void request_complete(struct tracker *tracker, struct tracked_request *last,
 		      enum completion completion);
 
 /* Ends the context save that the engine is busy with. */
-void request_end_save(struct requests *requests, struct tracked_engine *engine);
+void request_end_save(struct tracker *tracker, struct tracked_engine *engine);
 
 /* For a request that is still in flight when the trace ends. */
-void request_cut_off(struct requests *requests, struct tracked_request *request);
+void request_cut_off(struct tracker *tracker, struct tracked_request *request);
 
 /* Frees the request if it is final, and no wait and no event in the ring needs it. */
-void request_put(struct requests *requests, struct tracked_request *request);
-
-/* The engine on which a job's queue was placed, if the job has missed that. Or else `named`. */
-struct tracked_engine *request_placed_engine(const struct requests *requests,
-					     const struct request_ahead *ahead,
-					     const struct engine *current,
-					     struct tracked_engine *named);
+void request_put(struct tracker *tracker, struct tracked_request *request);
 
 #endif

@@ -3,7 +3,6 @@
 #define ACCOUNT_TRACK_SETTLE_H
 
 #include "account/track/meter.h"
-#include "account/track/sink.h"
 
 /* An engine's state or, without an engine, the frequency. They go out in one order. */
 struct unsettled {

@@ -12,7 +12,7 @@ enum request_state {
 	STATE_RUNNING,	   /* holding the engine */
 	STATE_UNCONFIRMED, /* its turn came, but its end is not within the look-ahead */
 	STATE_SAVING,	   /* done, while the engine saves its context */
-	/* The final states. */
+	/* The final states, in the order of enum outcome. */
 	STATE_DONE,
 	STATE_END_LOST,
 	STATE_UNFINISHED,

@@ -5,8 +5,7 @@
 #include "account/records.h"
 #include "account/track/ahead.h"
 
-/* Real requests come nearly in order. No search of a list goes further, lest nonsense take hours.
- */
+/* Real requests come nearly in order. Searches stop here, so that nonsense cannot take hours. */
 #define MAX_LIST_STEPS 1024
 
 TAILQ_HEAD(request_list, tracked_request);
@@ -141,6 +140,26 @@ struct tracked_request {
 	struct request_id id;
 	TAILQ_ENTRY(tracked_request) context_link, fifo_link, notify_link;
 };
+
+struct subscription {
+	struct observer observer;
+	void *self;
+};
+
+/* Where the tracker's results go: into the overview, and to the observers. */
+struct sink {
+	ARRAY(struct subscription) observers;
+	bool wants_steps, wants_states;
+	struct overview overview;
+};
+
+#define SINK_TELL(sink, callback, record)                                       \
+	do {                                                                    \
+		const struct subscription *to = (sink)->observers.items;        \
+		for (size_t left = (sink)->observers.count; left; left--, to++) \
+			if (to->observer.callback)                              \
+				to->observer.callback(to->self, record);        \
+	} while (0)
 
 /* Whether a request that was dispatched to its engine later is known to end. */
 static inline bool request_is_overtaken(const struct tracked_request *request)

@@ -3,7 +3,6 @@
 #define ACCOUNT_TRACK_WAITS_H
 
 #include "account/track/meter.h"
-#include "account/track/sink.h"
 
 struct waits {
 	const struct meter *meter;

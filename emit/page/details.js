@@ -1,4 +1,4 @@
-// The panel that tells the selected request's story.
+// The panel that shows the selected request in detail.
 import { MARKS, portOf } from "./captions.js";
 import { byId, element, swatch } from "./dom.js";
 import { clientName, engineOf, figuresOf, flagsOf, requestName, taskName, visitBoxes } from "./requests.js";
@@ -61,7 +61,7 @@ function totalList(title, totals) {
 }
 
 /** @param {Chart} chart @param {number} id */
-function story(chart, id) {
+function detailsOf(chart, id) {
 	const { trace } = chart;
 	const { name, accuracy } = engineOf(trace, id);
 	const { behind, waiters } = othersOf(chart, id);
@@ -85,7 +85,7 @@ export function setUpDetails(chart) {
 	const show = () => {
 		const id = chart.scene.selected;
 		byId("details").replaceChildren(
-			...(Number.isNaN(id) ? [element("p", "quiet", "Click a box to see its request.")] : story(chart, id)));
+			...(Number.isNaN(id) ? [element("p", "quiet", "Click a box to see its request.")] : detailsOf(chart, id)));
 	};
 	chart.addEventListener("select", show);
 	show();

@@ -5,7 +5,7 @@ import { counted, percent, shortTime, timestamp } from "./units.js";
 
 const ACCURACY_NOTICES = {
 	"measured": null,
-	"inferred": ["Inferred", "The trace shows hand-overs but not the ports, so requests are taken to run in turn."],
+	"inferred": ["Inferred", "The trace shows dispatches but not the ports, so requests are taken to run in turn."],
 	"upper-bound": ["Upper bound",
 		"The trace does not show when requests start, so execute boxes include time spent waiting."],
 };

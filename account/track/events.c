@@ -1,0 +1,245 @@
+#include "account/track/events.h"
+
+#include "account/track/loss.h"
+#include "account/track/model.h"
+#include "account/track/notify.h"
+#include "account/track/state.h"
+
+/* The events of an ignored engine do not widen the window, so no total runs past its end. */
+static inline void move_clock(struct tracker *tracker, const struct tracked_engine *engine,
+			      int64_t time_ns)
+{
+	struct meter *meter = &tracker->occupancy.meter;
+	struct window *window = &tracker->sink.overview.window;
+
+	meter->now_ns = time_ns;
+	if (engine->ignored)
+		return;
+	window_see_event(window, time_ns);
+	meter->clock_ns = window_elapsed(window, time_ns);
+}
+
+SELDOM static void tell_step(struct tracker *tracker, const struct event *event,
+			     const struct tracked_request *request)
+{
+	struct tracked_engine *named = &tracker->engines.all[event->engine];
+	struct step step = { event, event->kind == EVENT_SIGNAL ? NULL : named->engine,
+			     request ? &request->id : NULL,
+			     request ? request->engine->engine : NULL };
+
+	if (event->kind == EVENT_IN)
+		engines_use(&tracker->engines, named);
+	SINK_TELL(&tracker->sink, step, &step);
+}
+
+FLATTEN static struct tracked_request *begin(struct tracker *tracker,
+					     const struct ring_entry *entry)
+{
+	struct tracked_request *request = request_new(tracker, entry->request);
+
+	if (tracker->sink.wants_steps)
+		tell_step(tracker, &entry->event, request);
+	if (!request_is_already_completed(request))
+		move_clock(tracker, request->engine, entry->event.time_ns);
+	request_begin(tracker, request);
+	return request;
+}
+
+/* The entry's request, which is begun if this is its first event. */
+static inline struct tracked_request *request_of(struct tracker *tracker,
+						 const struct ring_entry *entry)
+{
+	if (!entry->request->tracked)
+		return begin(tracker, entry);
+	if (tracker->sink.wants_steps)
+		tell_step(tracker, &entry->event, entry->request->tracked);
+	return entry->request->tracked;
+}
+
+static inline void dispatch(struct tracker *tracker, const struct event *event,
+			    struct tracked_request *request)
+{
+	request_dispatch(tracker, request, &tracker->engines.all[event->engine]);
+	if (event->global_seqno)
+		notify_renumber(request, event->global_seqno);
+}
+
+static inline void see_in(struct tracker *tracker, const struct event *event,
+			  struct tracked_request *request)
+{
+	struct tracked_engine *engine = &tracker->engines.all[event->engine];
+
+	if (state_is_in_flight(request)) {
+		if (!device_has(engine->engine->device, EVENT_EXECUTE))
+			request_dispatch_run(tracker, request, engine);
+		dispatch(tracker, event, request);
+	}
+
+	struct tracked_request *without_out = model_find_missing_out(request);
+
+	if (without_out)
+		loss_suspect(&tracker->sink, without_out, without_out->last_event_ns);
+
+	struct tracked_engine *left = ports_see_in(request, engine, event);
+
+	if (left)
+		occupancy_update(&tracker->occupancy, left);
+}
+
+static inline void see_out(struct tracker *tracker, const struct event *event,
+			   struct tracked_request *request)
+{
+	bool completed = !(event->flags & EVENT_UNFINISHED);
+
+	if (completed && state_is_in_flight(request))
+		request_complete(tracker, request, COMPLETION_OUT);
+	request->outs++;
+	ports_see_out(request, &tracker->engines.all[event->engine], completed);
+	if (request->state == STATE_SAVING && completed &&
+	    event->time_ns >= request->ahead->saved_ns)
+		request_end_save(tracker, request->engine);
+}
+
+/* A signal or a retire is part of the window only where it is the completion. */
+static inline void see_end(struct tracker *tracker, const struct event *event,
+			   struct tracked_request *request)
+{
+	if (!state_is_in_flight(request))
+		return;
+	move_clock(tracker, request->engine, event->time_ns);
+	if (event->kind == EVENT_SIGNAL)
+		loss_check_signal(request, event);
+	else
+		tracker->sink.overview.late_completions +=
+			notify_was_missed(request, event->global_seqno);
+	request_complete(tracker, request,
+			 event->kind == EVENT_SIGNAL ? COMPLETION_SIGNAL : COMPLETION_RETIRE);
+}
+
+/* After these, another request may hold the engine. */
+static inline void see_engine_event(struct tracker *tracker, const struct event *event,
+				    struct tracked_request *request)
+{
+	struct tracked_engine *named = &tracker->engines.all[event->engine];
+
+	if (event->kind == EVENT_IN) {
+		see_in(tracker, event, request);
+	} else if (event->kind == EVENT_OUT) {
+		see_out(tracker, event, request);
+	} else if (event->kind == EVENT_EXECUTE && state_is_in_flight(request)) {
+		dispatch(tracker, event, request);
+	} else if (state_is_in_flight(request)) {
+		request->runner = event->task;
+		request_run(tracker, request, named);
+	}
+	occupancy_update(&tracker->occupancy, request->engine);
+	if (named != request->engine)
+		occupancy_update(&tracker->occupancy, named);
+}
+
+static inline void see_request_event(struct tracker *tracker, const struct ring_entry *entry)
+{
+	const struct event *event = &entry->event;
+	struct tracked_request *request = request_of(tracker, entry);
+
+	if (event->kind == EVENT_SIGNAL || event->kind == EVENT_RETIRE) {
+		see_end(tracker, event, request);
+	} else {
+		move_clock(tracker, request->engine, event->time_ns);
+		request->last_event_ns = event->time_ns;
+	}
+	if (EVENT_BIT(event->kind) & (DISPATCH_EVENTS | EVENT_BIT(EVENT_OUT)))
+		see_engine_event(tracker, event, request);
+	else if (event->kind == EVENT_SUBMIT && state_is_in_flight(request))
+		request_submit(tracker, request);
+	else if (event->kind == EVENT_WAIT_BEGIN)
+		waits_begin(&tracker->waits, request, event->task);
+	else if (event->kind == EVENT_WAIT_END)
+		waits_end(&tracker->waits, request, event->task);
+	occupancy_publish(&tracker->occupancy, request->engine);
+	request->events++;
+	request_put(tracker, request);
+}
+
+static void see_notify(struct tracker *tracker, const struct event *event)
+{
+	struct tracked_engine *engine = &tracker->engines.all[event->engine];
+
+	if (tracker->sink.wants_steps)
+		tell_step(tracker, event, NULL);
+	for (struct tracked_request *request; (request = notify_next_reached(engine, event));) {
+		move_clock(tracker, engine, event->time_ns);
+		request_complete(tracker, request, COMPLETION_NOTIFY);
+	}
+}
+
+static void see_activity(struct tracker *tracker, const struct event *event)
+{
+	struct tracked_engine *engine = &tracker->engines.all[event->engine];
+
+	if (!engine->engine->used && engine->engine->info->kind == ENGINE_REAL)
+		engines_use(&tracker->engines, engine);
+	move_clock(tracker, engine, event->time_ns);
+}
+
+static void see_frequency(struct tracker *tracker, const struct event *event)
+{
+	struct occupancy *occupancy = &tracker->occupancy;
+	struct overview *overview = &tracker->sink.overview;
+
+	overview->has_frequencies = true;
+	meter_set_frequency(&occupancy->meter, window_elapsed(&overview->window, event->time_ns),
+			    event->mhz);
+	if (tracker->sink.wants_states)
+		settle_add(&occupancy->settle,
+			   &(struct unsettled){ { .time_ns = event->time_ns }, event->mhz });
+}
+
+/* An event that names no request. */
+FLATTEN static void see_other(struct tracker *tracker, const struct event *event)
+{
+	struct mark mark = { .time_ns = event->time_ns };
+
+	switch (event->kind) {
+	case EVENT_NOTIFY:
+		see_notify(tracker, event);
+		return;
+	case EVENT_LOST:
+	case EVENT_MALFORMED:
+		loss_see_event(&tracker->sink, event);
+		return;
+	case EVENT_FREQUENCY:
+		see_frequency(tracker, event);
+		mark.kind = MARK_FREQUENCY;
+		mark.mhz = event->mhz;
+		break;
+	case EVENT_VBLANK:
+		mark.kind = MARK_VBLANK;
+		mark.crtc = event->crtc;
+		mark.frame = event->seqno;
+		break;
+	case EVENT_MARK:
+		window_see_mark(&tracker->sink.overview.window, event->time_ns, event->text);
+		mark.kind = MARK_TEXT;
+		mark.text = event->text;
+		break;
+	default:
+		return;
+	}
+	SINK_TELL(&tracker->sink, mark, &mark);
+	event_release(event);
+}
+
+FLATTEN void events_take(struct tracker *tracker, const struct ring_entry *entry, size_t count)
+{
+	for (const struct ring_entry *end = entry + count; entry < end; entry++) {
+		/* A request leaves the cache between the two passes. */
+		__builtin_prefetch(entry[RING_MARGIN].request);
+		if (entry->request)
+			see_request_event(tracker, entry);
+		else if (entry->event.kind == EVENT_ACTIVITY)
+			see_activity(tracker, &entry->event);
+		else if (entry->event.kind >= EVENT_NOTIFY)
+			see_other(tracker, &entry->event);
+	}
+}
