@@ -123,4 +123,22 @@ test_expect_success 'a context that is forgotten in its port leaves that port to
 	figure_is forgotten.json .engines.rcs0.busy_ns 100000
 '
 
+test_expect_success 'a long run moves to another engine as a whole' '
+	{ seq 1 100 | awk "{ print \$1, \"in 7/\" \$1, \"engine=2:0\" }" &&
+		printf "%s\n" "200 in 7/101 engine=2:1" "1000 signal 7/101"; } | json_of run &&
+	figure_is run.json "[.engines[] | .requests, .busy_ns]" "[0,199000,101,800000]"
+'
+
+test_expect_success 'a request from before the trace counts once, however late it retires' '
+	{ printf "%s\n" "0 add 7/2" "10 in 7/1" "100 out 7/1" "110 in 7/2" "200 out 7/2" &&
+		yes "300 freq 5" | head -n 60000 && echo "400 retire 7/1"; } | json_of early &&
+	figure_is early.json .engines.rcs0.requests 2
+'
+
+test_expect_success 'no number of frequency changes makes intervals run past the window' '
+	{ printf "%s\n" "0 job 7/1 us=100" "200 in 7/2" "1000 add 7/3" &&
+		seq 5000 105000 | sed "s/\$/ freq 500/"; } | json_of late --interval 10ms &&
+	figure_is late.json .window.duration_ns 1000000
+'
+
 test_done

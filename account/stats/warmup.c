@@ -58,7 +58,8 @@ static bool recurs(const int64_t *later, size_t count, int64_t steady_ns, int64_
 		far_longer += is_long && steady_ns && later[i] / 3 > steady_ns;
 		was_long = is_long;
 	}
-	return (turns >= 5 && turns * 10 >= (count - 1) * 9) || far_longer * 5 >= count;
+	return (turns >= 5 && turns * 10 >= (count - 1) * 9) ||
+	       (far_longer >= 2 && far_longer * 5 >= count);
 }
 
 struct warmup warmup_of(const struct series *series)

@@ -4,8 +4,8 @@
 #include "account/track/model.h"
 #include "account/track/state.h"
 
-/* No real run is longer. The limit keeps time linear when a context's `in`s alternate engines. */
-#define MAX_MOVED_WITH_RUN 64
+/* What each request earns towards moving runs, so that `in`s that alternate take linear time. */
+#define MOVES_PER_REQUEST 64
 
 static int64_t clock_of(const struct tracker *tracker)
 {
@@ -269,7 +269,9 @@ void request_dispatch_run(struct tracker *tracker, struct tracked_request *last,
 		first = before;
 	if (before && before->engine != engine) {
 		before = TAILQ_FIRST(&last->context->requests);
-		for (uint32_t left = MAX_MOVED_WITH_RUN; left && before != first; left--) {
+		for (; before != first &&
+		       tracker->moves < MOVES_PER_REQUEST * tracker->sink.overview.requests;
+		     tracker->moves++) {
 			request_dispatch(tracker, before, engine);
 			before = TAILQ_NEXT(before, context_link);
 		}
@@ -327,7 +329,7 @@ void request_begin(struct tracker *tracker, struct tracked_request *request)
 	tracker->sink.overview.requests++;
 	if (ahead->added && !ahead->context->by_handle)
 		check_for_reuse(tracker, request);
-	if (!context->begun)
+	if (!context->begun || !seqno_reached(request->id.seqno, context->first_seqno))
 		context->first_seqno = request->id.seqno;
 	context->begun = true;
 	loss_check_first_event(&tracker->sink, request);

@@ -13,6 +13,7 @@ struct tracker {
 	struct lookup *lookup;
 	struct pool requests, contexts;
 	uint32_t slots;
+	uint64_t moves; /* of requests that followed their run to another engine */
 	struct waits waits;
 	struct occupancy occupancy;
 	struct sink sink;

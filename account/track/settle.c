@@ -114,9 +114,7 @@ void settle_confirmed(struct settle *settle, const struct sink *sink,
 	const struct unconfirmed_job *oldest = TAILQ_FIRST(jobs);
 
 	if (settle->held.count > MAX_HELD_STATES)
-		settle_until(
-			settle, sink, jobs,
-			max_ns(time_ns, settle->held.items[MAX_HELD_STATES / 2].state.time_ns));
+		settle_until(settle, sink, jobs, time_ns);
 	else
 		give_before(settle, sink, oldest ? min_ns(oldest->since_ns, time_ns) : time_ns);
 }

@@ -112,7 +112,8 @@ def recurs(later, steady, longest):
     long = [5 * time > 6 * steady and 6 * time >= 5 * longest for time in later]
     turns = sum(a != b for a, b in zip(long, long[1:]))
     far_longer = [time for time in itertools.compress(later, long) if time // 3 > steady > 0]
-    return (turns >= 5 and 10 * turns >= 9 * (len(later) - 1)) or 5 * len(far_longer) >= len(later)
+    in_turn = turns >= 5 and 10 * turns >= 9 * (len(later) - 1)
+    return in_turn or len(far_longer) >= max(2, len(later) / 5)
 
 
 def warmups(told, window):
