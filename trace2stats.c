@@ -77,7 +77,7 @@ static void read_trace(struct run *run, int fd)
 	const struct batch *batch;
 
 	run->reader = reader_new(fd, run->trace);
-	progress_start(&run->progress, outputs_stream_to_terminal(&run->outputs));
+	progress_start(&run->progress, run->outputs.streams_to_terminal);
 	do {
 		batch = reader_next(run->reader);
 		account_feed(run->account, batch);
@@ -166,23 +166,9 @@ static enum status analyse(struct run *run)
 	if (!outputs_write(&run->outputs, &run->summary, false))
 		return fail(run);
 	diagnostics_warnings(run->summary.figures);
-	if (!outputs_show_gates(&run->outputs))
+	if (!run->outputs.shows_gates)
 		diagnostics_gates(run->summary.figures);
 	return status;
-}
-
-static void list_events(struct run *run, FILE *stream)
-{
-	struct perf_command perf = { 0 };
-	struct tracefs tracefs;
-
-	if (tracefs_survey(&tracefs, run->options.tracefs, &run->error)) {
-		record_plan(&perf, &tracefs);
-		help_print_events(stream, &tracefs, perf.items);
-		record_find_perf(&run->error);
-	}
-	free(perf.items);
-	free(tracefs.events.items);
 }
 
 static enum status inform(struct run *run)
@@ -191,11 +177,11 @@ static enum status inform(struct run *run)
 
 	if (file_open(&file, NULL, &run->error)) {
 		if (run->options.action == ACTION_LIST_EVENTS)
-			list_events(run, file.stream);
+			record_list_events(file.stream, run->options.tracefs, &run->error);
 		else if (run->options.action == ACTION_HELP)
 			help_print(file.stream);
 		else
-			help_print_version(file.stream);
+			fputs("trace2stats " VERSION "\n", file.stream);
 		file_flush(&file, &run->error);
 	}
 	file_release(&file);

@@ -6,10 +6,9 @@
 #include <stddef.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-#define FLATTEN                                                                                   \
-	__attribute__((flatten, noinline, hot)) /* for the hottest paths: inlines all their calls \
-						 */
-#define SELDOM __attribute__((cold, noinline))	/* keeps a rare path out of those */
+/* FLATTEN inlines all the calls of a hot function; SELDOM keeps a rare path out of one. */
+#define FLATTEN __attribute__((flatten, noinline, hot))
+#define SELDOM __attribute__((cold, noinline))
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
 
 /* `handler` must not return. Without one, running out aborts. */
@@ -22,8 +21,7 @@ void *memory_check(void *block) __attribute__((returns_nonnull));
 /* The caller frees each of these with free(). */
 void *memory_alloc(size_t size) __attribute__((returns_nonnull));
 void *memory_zeroed(size_t size) __attribute__((returns_nonnull));
-void *memory_large(size_t size)
-	__attribute__((returns_nonnull)); /* in huge pages, if there are any */
+void *memory_large(size_t size) __attribute__((returns_nonnull)); /* in huge pages, if any */
 char *memory_copy_text(const char *text, size_t length) __attribute__((returns_nonnull));
 char *memory_printf(const char *format, ...) PRINTF_LIKE(1, 2);
 char *memory_vprintf(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
@@ -52,8 +50,7 @@ void *memory_grow(void *items, size_t *capacity, size_t needed, size_t item_size
 #define ARRAY_PUSH(array) \
 	(*(ARRAY_RESERVE(array, (array).count + 1), &(array).items[(array).count++]))
 
-/* Lengthens the array with zeroed items until it has item `index`, and gives that item's address.
- */
+/* The address of item `index`. An array that is too short is lengthened with zeroed items. */
 #define ARRAY_AT(array, index)                                                                     \
 	((index) < (array).count ? (void)0                                                         \
 				 : (ARRAY_RESERVE(array, (size_t)(index) + 1),                     \

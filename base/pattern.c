@@ -57,9 +57,9 @@ struct pattern *pattern_new(const char *text)
 
 bool pattern_match_from(struct pattern *pattern, struct span subject, size_t offset)
 {
+	/* If this fails, PCRE2 interprets. */
 	if (++pattern->uses == USES_BEFORE_JIT)
-		pcre2_jit_compile(pattern->code,
-				  PCRE2_JIT_COMPLETE); /* if it fails, PCRE2 interprets */
+		pcre2_jit_compile(pattern->code, PCRE2_JIT_COMPLETE);
 
 	int groups = pcre2_match(pattern->code, (PCRE2_SPTR)subject.at, subject.length, offset, 0,
 				 pattern->match, NULL);

@@ -11,8 +11,7 @@ struct strbuf {
 
 void strbuf_addf(struct strbuf *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Adds an item, after `separator` unless it is the first. A list that grows too long ends in "...".
- */
+/* Adds an item, after `separator` unless it is the first. An overlong list ends in "...". */
 void strbuf_list(struct strbuf *buffer, const char *separator, const char *format, ...)
 	PRINTF_LIKE(3, 4);
 

@@ -2,8 +2,6 @@
 
 #include "base/strbuf.h"
 #include "cli/outputs.h"
-#include "emit/text/grid.h"
-#include "emit/text/safe.h"
 
 #define OPTION_ROW "  %-30s %s\n"
 
@@ -47,43 +45,4 @@ void help_print(FILE *stream)
 		"Exit status: 0 done; 1 a gate failed; 2 wrong usage, or a read, a write or the traced command\n"
 		"failed; 3 the input cannot give the answer. See trace2stats(1).\n",
 		names.text);
-}
-
-void help_print_version(FILE *stream)
-{
-	fputs("trace2stats " VERSION "\n", stream);
-}
-
-static void print_system(FILE *stream, const struct tracefs *tracefs, const char *system)
-{
-	struct strbuf names = { 0 };
-	struct device device = { 0 };
-
-	strbuf_addf(&names, " ");
-	for (size_t i = 0; i < tracefs->events.count; i++) {
-		if (!strcmp(tracefs->events.items[i]->system, system)) {
-			strbuf_addf(&names, " %s", tracefs->events.items[i]->name);
-			device.kinds |= EVENT_BIT(tracefs->events.items[i]->kind);
-		}
-	}
-	fputs(system, stream);
-	if (device_has(&device, EVENT_ADD))
-		fprintf(stream, ": accuracy %s%s", accuracy_names[accuracy_of_kinds(device.kinds)],
-			device_has(&device, EVENT_OUT)
-				? ", or inferred where the firmware schedules (GuC)"
-				: "");
-	fputc('\n', stream);
-	safe_put_wrapped(stream, names.text, 2, PAGE_WIDTH);
-}
-
-void help_print_events(FILE *stream, const struct tracefs *tracefs, const char *const *command)
-{
-	for (size_t i = 0; i < tracefs->events.count; i++)
-		if (!i || strcmp(tracefs->events.items[i]->system,
-				 tracefs->events.items[i - 1]->system) != 0)
-			print_system(stream, tracefs, tracefs->events.items[i]->system);
-	fputs("\nAs root, record with trace2stats --trace COMMAND, or with:\n\n ", stream);
-	for (; *command; command++)
-		fprintf(stream, " %s", *command);
-	fputs(" -- COMMAND\n  trace2stats perf.data\n", stream);
 }

@@ -29,7 +29,7 @@ const struct option_spec option_specs[] = {
 	{ "top", 0, "N", "the length of ranked lists (10)", value_count, FIELD(reports.top) },
 	{ "hotspot-width", 0, "DURATION", "the width of the hotspot (100ms)", value_duration,
 	  FIELD(reports.hotspot_width_ns) },
-	{ "request", 0, "CTX/SEQNO", "tell one request's whole story", value_request,
+	{ "request", 0, "CTX/SEQNO", "show one request's events, stages and waits", value_request,
 	  FIELD(reports.request) },
 	{ "interval", 0, "DURATION", "print figures for each interval, as soon as they are settled",
 	  value_duration, FIELD(output.interval_ns) },

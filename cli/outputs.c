@@ -72,6 +72,9 @@ static bool open_one(struct outputs *outputs, const struct output_format *format
 	output->stream = destination->file.stream;
 	output->temporary_path = destination->file.temporary;
 	output->on_terminal = isatty(destination->file.fd);
+	outputs->streams_to_terminal |=
+		output->on_terminal && (options->output.interval_ns || format->observer.request);
+	outputs->shows_gates |= output->on_terminal && format->shows_gates;
 	return true;
 }
 
@@ -159,27 +162,6 @@ bool outputs_write(struct outputs *outputs, const struct summary *summary, bool 
 {
 	return write_some(outputs, summary, failure, false) &&
 	       write_some(outputs, summary, failure, true);
-}
-
-bool outputs_stream_to_terminal(const struct outputs *outputs)
-{
-	for (size_t i = 0; i < outputs->count; i++) {
-		const struct output *output = &outputs->all[i].output;
-
-		if (output->on_terminal &&
-		    (output->options->interval_ns || output->format->observer.request))
-			return true;
-	}
-	return false;
-}
-
-bool outputs_show_gates(const struct outputs *outputs)
-{
-	for (size_t i = 0; i < outputs->count; i++)
-		if (outputs->all[i].output.on_terminal &&
-		    outputs->all[i].output.format->shows_gates)
-			return true;
-	return false;
 }
 
 void outputs_release(struct outputs *outputs)

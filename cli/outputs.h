@@ -14,6 +14,8 @@ struct destination {
 struct outputs {
 	struct destination *all;
 	size_t count;
+	bool streams_to_terminal; /* while the trace is still being read */
+	bool shows_gates;	  /* on a terminal */
 	struct error *error;
 };
 
@@ -34,12 +36,6 @@ bool outputs_check(const struct outputs *outputs);
 
 /* With `failure`, writes only the outputs that can tell of one. */
 bool outputs_write(struct outputs *outputs, const struct summary *summary, bool failure);
-
-/* Whether anything may reach a terminal while the trace is still being read. */
-bool outputs_stream_to_terminal(const struct outputs *outputs);
-
-/* Whether the gates' results have gone to a terminal already. */
-bool outputs_show_gates(const struct outputs *outputs);
 
 void outputs_release(struct outputs *outputs);
 

@@ -5,14 +5,17 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <spawn.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "account/records.h"
 #include "base/scratch.h"
+#include "emit/text/grid.h"
+#include "emit/text/safe.h"
+#include "parse/driver/decode.h"
 
 /* For each processor. The first holds about 80,000 events; the second is what anyone may lock. */
 #define BUFFER_KIB 8192
@@ -21,6 +24,88 @@
 
 static const int stop_signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
 static volatile sig_atomic_t perf_pid, received;
+
+/* Zero it to start. */
+struct plan {
+	ARRAY(const struct event_type *) events; /* those worth recording */
+	ARRAY(const char *) words;		 /* perf's arguments; a NULL follows them */
+	char buffer_size[16];
+	char event_list[2048];
+};
+
+static bool exists(const char *folder, const char *system, const char *name)
+{
+	char *path = memory_printf("%s/events/%s/%s", folder, system, name);
+	bool found = !access(path, F_OK);
+	int cause = errno;
+
+	free(path);
+	errno = cause;
+	return found;
+}
+
+static const char *find_mount(const char *given, struct error *error)
+{
+	const char *const places[] = { given ? given : "/sys/kernel/tracing",
+				       given ? NULL : "/sys/kernel/debug/tracing", NULL };
+	const char *denied = NULL;
+
+	for (const char *const *place = places; *place; place++) {
+		if (exists(*place, ".", "."))
+			return *place;
+		denied = !denied && errno == EACCES ? *place : denied;
+	}
+	if (denied)
+		error_trouble(
+			error,
+			"no permission to read %s\nhint: tracing the whole system needs root; run this with sudo",
+			denied);
+	else
+		error_trouble(
+			error,
+			"no tracefs at %s\nhint: as root, mount -t tracefs nodev /sys/kernel/tracing; or name its place with --tracefs DIR",
+			places[0]);
+	return NULL;
+}
+
+/* perf does not receive marks, and the rest adds nothing to the figures. */
+static bool is_useful(const struct event_type *type, bool has_scheduler_runs)
+{
+	return type->kind != EVENT_MARK && type->kind != EVENT_VBLANK &&
+	       type->kind != EVENT_ACTIVITY &&
+	       !((type->flags & EVENT_DUPLICATE) && has_scheduler_runs);
+}
+
+static bool choose_events(struct plan *plan, const char *folder, struct error *error)
+{
+	const struct event_type *type = NULL;
+	bool has_scheduler_runs = false, has_requests = false, ends_by_fence = false;
+
+	folder = find_mount(folder, error);
+	if (!folder)
+		return false;
+	while ((type = decode_next(type)))
+		has_scheduler_runs |= type->kind == EVENT_RUN && !(type->flags & EVENT_DUPLICATE) &&
+				      exists(folder, type->system, type->name);
+	while ((type = decode_next(type))) {
+		bool is_fence = type->kind == EVENT_SIGNAL && !(type->flags & EVENT_JOB);
+
+		/* Fences signal all the time, so skip them where jobs have their own ends. */
+		if (!is_useful(type, has_scheduler_runs) || (is_fence && !ends_by_fence) ||
+		    !exists(folder, type->system, type->name))
+			continue;
+		ARRAY_PUSH(plan->events) = type;
+		has_requests |= type->kind == EVENT_ADD;
+		ends_by_fence |= type->kind == EVENT_ADD &&
+				 (!(type->flags & EVENT_JOB) || (type->flags & EVENT_DUPLICATE));
+	}
+	return has_requests ||
+	       error_no_answer(
+		       error, "no_requests",
+		       "%s has no GPU request events\n"
+		       "hint: load the GPU's driver first (i915, xe, amdgpu or another on the DRM scheduler); NVIDIA's own has no such events",
+		       folder);
+}
 
 static uint64_t buffer_kib(void)
 {
@@ -36,31 +121,35 @@ static uint64_t buffer_kib(void)
 	return kib;
 }
 
-static void add_word(struct perf_command *perf, const char *word)
+static void add_words(struct plan *plan, const char *const *words)
 {
-	ARRAY_PUSH(*perf) = word;
-	ARRAY_PUSH(*perf) = NULL;
-	perf->count--;
+	for (; *words; words++)
+		ARRAY_PUSH(plan->words) = *words;
+	ARRAY_PUSH(plan->words) = NULL;
+	plan->words.count--;
 }
 
-void record_plan(struct perf_command *perf, const struct tracefs *tracefs)
+/* Chooses perf's arguments, up to the output file and the command. */
+static bool plan_make(struct plan *plan, const char *tracefs, struct error *error)
 {
-	const char *const words[] = { "perf", "record",		 "-a", "-c",	    "1",
-				      "-m",   perf->buffer_size, "-e", perf->events };
-	size_t length = 0;
+	const char *const words[] = {
+		"perf", "record",	  "-a", "-c", "1", "-m", plan->buffer_size,
+		"-e",	plan->event_list, NULL
+	};
+	size_t length = 0, room = sizeof(plan->event_list);
 
-	*perf = (struct perf_command){ 0 };
-	snprintf(perf->buffer_size, sizeof(perf->buffer_size), "%" PRIu64 "K", buffer_kib());
-	for (size_t i = 0; i < tracefs->events.count && length < sizeof(perf->events); i++)
-		length +=
-			(size_t)snprintf(perf->events + length, sizeof(perf->events) - length,
-					 "%s%s:%s", i ? "," : "", tracefs->events.items[i]->system,
-					 tracefs->events.items[i]->name);
-	for (size_t i = 0; i < COUNT_OF(words); i++)
-		add_word(perf, words[i]);
+	if (!choose_events(plan, tracefs, error))
+		return false;
+	snprintf(plan->buffer_size, sizeof(plan->buffer_size), "%" PRIu64 "K", buffer_kib());
+	for (size_t i = 0; i < plan->events.count && length < room; i++)
+		length += (size_t)snprintf(plan->event_list + length, room - length, "%s%s:%s",
+					   i ? "," : "", plan->events.items[i]->system,
+					   plan->events.items[i]->name);
+	add_words(plan, words);
+	return true;
 }
 
-bool record_find_perf(struct error *error)
+static bool find_perf(struct error *error)
 {
 	const char *path = getenv("PATH");
 
@@ -91,7 +180,7 @@ static void pass_on(int signal_number)
 	errno = cause;
 }
 
-static int spawn_and_wait(const struct perf_command *perf, int *status)
+static int spawn_and_wait(const struct plan *plan, int *status)
 {
 	posix_spawn_file_actions_t actions;
 	posix_spawnattr_t attributes;
@@ -107,8 +196,8 @@ static int spawn_and_wait(const struct perf_command *perf, int *status)
 	posix_spawn_file_actions_init(&actions);
 	posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
 
-	int failure = posix_spawnp(&pid, perf->items[0], &actions, &attributes,
-				   (char *const *)perf->items, environ);
+	int failure = posix_spawnp(&pid, plan->words.items[0], &actions, &attributes,
+				   (char *const *)plan->words.items, environ);
 
 	posix_spawn_file_actions_destroy(&actions);
 	posix_spawnattr_destroy(&attributes);
@@ -123,7 +212,7 @@ static int spawn_and_wait(const struct perf_command *perf, int *status)
 	return 0;
 }
 
-static bool run_perf(const struct perf_command *perf, int *status, struct error *error)
+static bool run_perf(const struct plan *plan, int *status, struct error *error)
 {
 	struct sigaction before[COUNT_OF(stop_signals)];
 
@@ -135,7 +224,7 @@ static bool run_perf(const struct perf_command *perf, int *status, struct error 
 				  NULL);
 	}
 
-	int failure = spawn_and_wait(perf, status);
+	int failure = spawn_and_wait(plan, status);
 
 	for (size_t i = 0; i < COUNT_OF(stop_signals); i++)
 		sigaction(stop_signals[i], &before[i], NULL);
@@ -168,8 +257,7 @@ static int take_recording(const char *path, int status, const char *program, str
 	return -1;
 }
 
-static int record(struct perf_command *perf, char *const *command, const char *keep,
-		  struct error *error)
+static int record(struct plan *plan, char *const *command, const char *keep, struct error *error)
 {
 	const char *path;
 	int fd = scratch_create(keep, &path), status = 0;
@@ -183,13 +271,9 @@ static int record(struct perf_command *perf, char *const *command, const char *k
 	}
 	close(fd);
 	/* -B and -N keep perf from scanning for binaries, and from copying them to ~/.debug. */
-	const char *const words[] = { "-B", "-N", "-o", path, "--" };
-
-	for (size_t i = 0; i < COUNT_OF(words); i++)
-		add_word(perf, words[i]);
-	for (char *const *word = command; *word; word++)
-		add_word(perf, *word);
-	fd = run_perf(perf, &status, error) ? take_recording(path, status, command[0], error) : -1;
+	add_words(plan, (const char *[]){ "-B", "-N", "-o", path, "--", NULL });
+	add_words(plan, (const char *const *)command);
+	fd = run_perf(plan, &status, error) ? take_recording(path, status, command[0], error) : -1;
 	if (fd < 0 || !keep)
 		scratch_remove(path);
 	else if (!scratch_keep(path, keep))
@@ -197,11 +281,9 @@ static int record(struct perf_command *perf, char *const *command, const char *k
 	return fd;
 }
 
-int record_run(char *const *command, const char *tracefs_folder, const char *keep,
-	       struct error *error)
+int record_run(char *const *command, const char *tracefs, const char *keep, struct error *error)
 {
-	struct perf_command perf = { 0 };
-	struct tracefs tracefs = { 0 };
+	struct plan plan = { 0 };
 	struct stat existing;
 	int fd = -1;
 
@@ -210,11 +292,51 @@ int record_run(char *const *command, const char *tracefs_folder, const char *kee
 			error,
 			"--keep: %s is not a plain file\nhint: name a file, such as perf.data",
 			keep);
-	else if (tracefs_survey(&tracefs, tracefs_folder, error) && record_find_perf(error))
-		record_plan(&perf, &tracefs);
-	if (perf.count)
-		fd = record(&perf, command, keep, error);
-	free(perf.items);
-	free(tracefs.events.items);
+	else if (plan_make(&plan, tracefs, error) && find_perf(error))
+		fd = record(&plan, command, keep, error);
+	free(plan.words.items);
+	free(plan.events.items);
 	return fd;
+}
+
+static void print_system(FILE *stream, const struct plan *plan, const char *system)
+{
+	struct strbuf names = { 0 };
+	struct device device = { 0 };
+
+	strbuf_addf(&names, " ");
+	for (size_t i = 0; i < plan->events.count; i++) {
+		if (!strcmp(plan->events.items[i]->system, system)) {
+			strbuf_addf(&names, " %s", plan->events.items[i]->name);
+			device.kinds |= EVENT_BIT(plan->events.items[i]->kind);
+		}
+	}
+	fputs(system, stream);
+	if (device_has(&device, EVENT_ADD))
+		fprintf(stream, ": accuracy %s%s", accuracy_names[accuracy_of_kinds(device.kinds)],
+			device_has(&device, EVENT_OUT)
+				? ", or inferred where the firmware schedules (GuC)"
+				: "");
+	fputc('\n', stream);
+	safe_put_wrapped(stream, names.text, 2, PAGE_WIDTH);
+}
+
+void record_list_events(FILE *stream, const char *tracefs, struct error *error)
+{
+	struct plan plan = { 0 };
+
+	if (plan_make(&plan, tracefs, error)) {
+		const struct event_type **events = plan.events.items;
+
+		for (size_t i = 0; i < plan.events.count; i++)
+			if (!i || strcmp(events[i]->system, events[i - 1]->system) != 0)
+				print_system(stream, &plan, events[i]->system);
+		fputs("\nAs root, record with trace2stats --trace COMMAND, or with:\n\n ", stream);
+		for (size_t i = 0; i < plan.words.count; i++)
+			fprintf(stream, " %s", plan.words.items[i]);
+		fputs(" -- COMMAND\n  trace2stats perf.data\n", stream);
+		find_perf(error);
+	}
+	free(plan.words.items);
+	free(plan.events.items);
 }

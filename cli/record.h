@@ -1,27 +1,18 @@
-/* --trace: runs a command under perf record. */
+/* Recording with perf, from those of our events that the running kernel has. */
 #ifndef CLI_RECORD_H
 #define CLI_RECORD_H
 
-#include "cli/tracefs.h"
+#include <stdio.h>
 
-/* perf's arguments, before the output file and the command. Free its items. */
-struct perf_command {
-	const char **items; /* ends with NULL, which is not counted */
-	size_t count, capacity;
-	char buffer_size[16];
-	char events[2048];
-};
-
-void record_plan(struct perf_command *perf, const struct tracefs *tracefs);
-
-/* False, with the hint, if perf is not installed. */
-bool record_find_perf(struct error *error);
+#include "base/error.h"
 
 /*
- * Returns the recording's descriptor, or -1 with `error` set. A recording may come with an error
- * too, if the command failed. It is left on disk only as `keep`, which may be NULL.
+ * --trace. Returns the recording's descriptor, or -1 with `error` set. A recording may come with an
+ * error too, if the command failed. It is left on disk only as `keep`, which may be NULL.
  */
-int record_run(char *const *command, const char *tracefs_folder, const char *keep,
-	       struct error *error);
+int record_run(char *const *command, const char *tracefs, const char *keep, struct error *error);
+
+/* --events. In both, `tracefs` may be NULL for the usual places. */
+void record_list_events(FILE *stream, const char *tracefs, struct error *error);
 
 #endif

@@ -1,12 +1,10 @@
-/* --benchstat: Go's benchmark lines. A request is an operation, and each run gives its own lines.
- */
+/* --benchstat: Go's benchmark lines. A request is an operation; each run has its own lines. */
 #include <ctype.h>
 #include <math.h>
 
 #include "emit/format.h"
 
-/* A name may hold no space, "/" starts a sub-benchmark, and a last "-N" is taken for a CPU count.
- */
+/* A name may hold no space, "/" starts a sub-benchmark, and a last "-N" means a CPU count. */
 static void put_name(FILE *stream, const char *name)
 {
 	for (const char *c = name; *c; c++)

@@ -1,4 +1,4 @@
-/* --csv: a row for each request, written when it is over. */
+/* --csv: a row for each request, written when its record is final. */
 #include <inttypes.h>
 
 #include "emit/format.h"

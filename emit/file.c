@@ -82,8 +82,7 @@ static int open_path(struct file *file, const char *path)
 	mode_t mask = umask(0);
 
 	umask(mask);
-	/* Devices and pipes cannot be replaced, and nor can a file that is open as one of our
-	 * streams. */
+	/* Devices, pipes and files that are open as one of our streams cannot be replaced. */
 	if (exists && (!S_ISREG(status.st_mode) || !strncmp(path, "/dev/std", 8) ||
 		       !strncmp(path, "/dev/fd/", 8)))
 		return open(path, O_WRONLY | O_APPEND | O_CLOEXEC);

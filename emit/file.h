@@ -1,5 +1,4 @@
-/* Where an output goes. A file is written under another name, and replaced only by a complete one.
- */
+/* Where an output goes. A file is written under another name, and renamed once complete. */
 #ifndef EMIT_FILE_H
 #define EMIT_FILE_H
 
@@ -27,8 +26,7 @@ bool file_commit(struct file *file, struct error *error);
 /* Leaves the old file as it was, unless the new one was committed. */
 void file_release(struct file *file);
 
-/* Whether two paths name one regular file, or would. "-" is standard input, NULL standard output.
- */
+/* Whether two paths name one regular file, or would. "-" is stdin, and NULL is stdout. */
 bool files_are_same(const char *a, const char *b);
 
 #endif

@@ -38,9 +38,8 @@ struct output {
 	const struct output_options *options;
 	const struct overview *overview; /* NULL if no trace is read */
 	struct error *error;
-	FILE *stream; /* the caller checks it for failed writes, and closes it */
-	const char
-		*temporary_path; /* the empty file behind `stream`; NULL for a pipe or a device */
+	FILE *stream;		    /* the caller checks it for failed writes, and closes it */
+	const char *temporary_path; /* the empty file behind `stream`; NULL if not a file */
 	bool on_terminal;
 	void *state;
 };
@@ -48,14 +47,11 @@ struct output {
 /* All but `flag` and `write` are optional. What returns false has set `output->error`. */
 struct output_format {
 	struct output_flag flag;
-	bool tells_failure; /* is written, with only the input and warnings, when there is no answer
-			     */
+	bool tells_failure; /* with no answer, still gets the input's figures and warnings */
 	bool shows_gates;
-	/* Before the trace is read. It must not write yet, as there may turn out to be no answer.
-	 */
+	/* Runs before the trace is read. It must not write, as there may be no answer. */
 	bool (*prepare)(struct output *output);
-	/* Its `self` is the struct output. A callback that fails sets the error, which ends the
-	 * run. */
+	/* Its `self` is the struct output. A callback that sets the error ends the run. */
 	struct observer observer;
 	void (*interval)(struct output *output, const json_t *figures);
 	bool (*write)(struct output *output, const struct summary *summary);

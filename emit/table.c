@@ -1,12 +1,231 @@
 /* The table for people. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "emit/format.h"
 #include "emit/text/safe.h"
-#include "emit/text/sections.h"
 #include "emit/text/views.h"
 
 #define STATUS_WIDTH 9
+#define BAR_WIDTH 50
+
+static void print_title(const char *title, FILE *stream, struct style style)
+{
+	fprintf(stream, "\n%s", style_tone(style, TONE_BOLD));
+	safe_put(stream, title);
+	fprintf(stream, "%s\n", style_tone(style, TONE_PLAIN));
+}
+
+static void add_sparkline(struct strbuf *text, const json_t *shares, struct style style)
+{
+	static const char *const blocks[] = { " ",	"\u2581", "\u2582", "\u2583", "\u2584",
+					      "\u2585", "\u2586", "\u2587", "\u2588" };
+	static const char *const marks[] = { " ", ".", ":", "-", "=", "+", "*", "%", "#" };
+
+	strbuf_addf(text, "|");
+	for (size_t i = 0; i < json_array_size(shares); i++) {
+		double level = fmin(
+			ceil(json_number_value(json_array_get(shares, i)) / 100 * 8 - 1e-4), 8);
+
+		strbuf_addf(text, "%s",
+			    (style.unicode ? blocks : marks)[level > 0 ? (size_t)level : 0]);
+	}
+	strbuf_addf(text, "|");
+}
+
+/* A list in one cell: names, names with their times, or shares as a picture. */
+static void add_list(struct grid *grid, const json_t *list, struct style style)
+{
+	struct strbuf text = { 0 };
+	const json_t *item;
+	size_t index;
+
+	json_array_foreach(list, index, item) {
+		if (json_is_string(item))
+			strbuf_list(&text, " + ", "%s", json_string_value(item));
+		else if (json_is_object(item))
+			strbuf_list(&text, ", ", "%s %s", values_text(item, "comm", "(unknown)"),
+				    figure_label(json_object_get(item, "ns"), "ns").text);
+	}
+	if (!text.length && json_array_size(list))
+		add_sparkline(&text, list, style);
+	grid_text(grid, text.length ? text.text : NULL);
+}
+
+static void add_title(struct grid *grid, const char *key, bool is_text)
+{
+	struct span name = span_of(key);
+	struct strbuf title = { 0 };
+
+	if (span_ends_with(name, "_ns") || span_ends_with(name, "_pct") ||
+	    span_ends_with(name, "_mhz"))
+		name.length = (size_t)(strrchr(key, '_') - key);
+	if (span_equals(name, "ns") || span_equals(name, "pct") || span_equals(name, "mhz"))
+		name = span_of(*key == 'n' ? "time" : *key == 'p' ? "share" : "frequency");
+	strbuf_addf(&title, "%s%.*s", is_text ? "<" : "", (int)name.length, name.at);
+	for (char *c = title.text; (c = strchr(c, '_'));)
+		*c = ' ';
+	grid_columns(grid, (const char *[]){ title.text }, 1);
+}
+
+/* The first value in a column that is not null. */
+static const json_t *example_of(const json_t *rows, const char *key)
+{
+	for (size_t i = 0; i < json_array_size(rows); i++)
+		if (!json_is_null(json_object_get(json_array_get(rows, i), key)))
+			return json_object_get(json_array_get(rows, i), key);
+	return NULL;
+}
+
+/* Leaves out the columns that say nothing, and joins ctx and seqno as --request takes them. */
+static void print_rows(const json_t *rows, FILE *stream, struct style style)
+{
+	json_t *first = json_array_get(rows, 0), *value;
+	bool named = json_object_get(first, "seqno") != NULL;
+	ARRAY(const char *) keys = { 0 };
+	struct grid grid = { 0 };
+	const char *key;
+
+	json_object_foreach(first, key, value) {
+		const json_t *example = example_of(rows, key);
+
+		if (!example || !strcmp(key, "seqno"))
+			continue;
+		ARRAY_PUSH(keys) = key;
+		add_title(&grid, named && !strcmp(key, "ctx") ? "request" : key,
+			  json_is_string(example) || json_is_array(example));
+	}
+	for (size_t i = 0; i < json_array_size(rows) * keys.count; i++) {
+		const json_t *row = json_array_get(rows, i / keys.count);
+
+		key = keys.items[i % keys.count];
+		value = json_object_get(row, key);
+		if (json_is_array(value))
+			add_list(&grid, value, style);
+		else if (named && !strcmp(key, "ctx") && !json_is_null(value))
+			grid_format(&grid, "%s/%s", figure_label(value, key).text,
+				    figure_label(json_object_get(row, "seqno"), "seqno").text);
+		else
+			grid_figure(&grid, row, key);
+	}
+	fputs(keys.count ? "" : "none\n", stream);
+	grid_print(&grid, stream, style);
+	free(keys.items);
+}
+
+static void print_bars(const json_t *row, FILE *stream, struct style style)
+{
+	const json_t *buckets = json_object_get(row, "buckets"), *bucket;
+	double most = 1;
+	size_t index;
+
+	json_array_foreach(buckets, index, bucket)
+		most = fmax(most, values_number(bucket, "count"));
+	safe_put(stream, values_text(row, "engine", ""));
+	fprintf(stream, " %s\n", values_text(row, "stage", ""));
+	json_array_foreach(buckets, index, bucket) {
+		double count = values_number(bucket, "count");
+
+		fprintf(stream, "  %8s to %8s %9.0f%s",
+			units_duration(values_number(bucket, "low_ns")).text,
+			units_duration(values_number(bucket, "high_ns")).text, count,
+			count > 0 ? "  " : "");
+		for (size_t length = (size_t)ceil(count / most * BAR_WIDTH); length; length--)
+			fputs(style.unicode ? "\u2588" : "#", stream);
+		fputc('\n', stream);
+	}
+}
+
+/* Keeps each engine's rows in their order. */
+static json_t *group_by_engine(const json_t *rows)
+{
+	json_t *groups = json_object(), *grouped = json_array(), *row, *group;
+	const char *name;
+	size_t index;
+
+	json_array_foreach(rows, index, row) {
+		name = values_text(row, "engine", "");
+		group = json_object_get(groups, name);
+		json_array_append(group ? group : values_set(groups, name, json_array()), row);
+	}
+	groups = values_sorted_by_key(groups);
+	json_object_foreach(groups, name, group)
+		json_array_extend(grouped, group);
+	json_decref(groups);
+	return grouped;
+}
+
+/* Its plain values make one row, and each list a table. */
+static void print_object(json_t *object, FILE *stream, struct style style)
+{
+	json_t *rows = json_pack("[{}]"), *value;
+	const char *key;
+
+	json_object_foreach(object, key, value)
+		if (!json_is_array(value))
+			json_object_set(json_array_get(rows, 0), key, value);
+	print_rows(rows, stream, style);
+	json_object_foreach(object, key, value)
+		if (json_is_array(value))
+			print_rows(value, stream, style);
+	json_decref(rows);
+}
+
+/* Prints a report's named values, knowing only the units that their keys name. */
+static void print_section(const struct section *section, FILE *stream, struct style style)
+{
+	json_t *rows = section->report->by_engine ? group_by_engine(section->value)
+						  : json_incref(section->value);
+
+	print_title(section->report->title, stream, style);
+	if (!section->value)
+		safe_put_wrapped(stream, section->reason, 0, PAGE_WIDTH);
+	else if (json_is_object(rows))
+		print_object(rows, stream, style);
+	else if (!json_object_get(json_array_get(rows, 0), "buckets"))
+		print_rows(rows, stream, style);
+	else
+		for (size_t i = 0; i < json_array_size(rows); i++)
+			print_bars(json_array_get(rows, i), stream, style);
+	json_decref(rows);
+}
+
+static void print_request(const json_t *detail, FILE *stream, struct style style)
+{
+	static const char *const titles[] = { "queued",	 "runnable",	"execute", "ctxsave",
+					      "latency", "preemptions", "merged",  "partial" };
+	static const char *const keys[] = { "queued_ns",  "runnable_ns", "execute_ns", "ctxsave_ns",
+					    "latency_ns", "preemptions", "merged",     "partial" };
+	static const char *const lists[][2] = { { "events", "Events" },
+						{ "slices", "On the engine" },
+						{ "behind", "Ran behind" },
+						{ "waits", "Waits for it" } };
+	struct strbuf text = { 0 };
+	struct grid grid = { 0 };
+
+	strbuf_addf(&text, "Request %s/%s of %s (tid %s) on %s, %s: ",
+		    figure_label(json_object_get(detail, "ctx"), "").text,
+		    figure_label(json_object_get(detail, "seqno"), "").text,
+		    values_text(detail, "comm", "an unknown client"),
+		    figure_label(json_object_get(detail, "tid"), "").text,
+		    values_text(detail, "engine", ""), values_text(detail, "accuracy", ""));
+	if (values_text(detail, "evidence", NULL))
+		strbuf_addf(&text, "done at %s (%s)",
+			    figure_label(json_object_get(detail, "done_ns"), "time_ns").text,
+			    values_text(detail, "evidence", ""));
+	else
+		strbuf_addf(&text, "never seen to finish");
+	safe_put_wrapped(stream, text.text, 2, PAGE_WIDTH);
+	print_title("Stages", stream, style);
+	grid_columns(&grid, titles, COUNT_OF(titles));
+	for (size_t i = 0; i < COUNT_OF(keys); i++)
+		grid_figure(&grid, detail, keys[i]);
+	grid_print(&grid, stream, style);
+	for (size_t i = 0; i < COUNT_OF(lists); i++) {
+		print_title(lists[i][1], stream, style);
+		print_rows(json_object_get(detail, lists[i][0]), stream, style);
+	}
+}
 
 static void print_grid(struct output *output, struct grid *grid)
 {
@@ -84,13 +303,17 @@ static bool write_table(struct output *output, const struct summary *summary)
 
 	fputs(output->state ? "\n" : "", output->stream);
 	if (summary->request.value)
-		request_details_print(summary->request.value, output->stream, style);
+		for (size_t i = 0; i < json_array_size(summary->request.value); i++) {
+			fputs(i ? "\n" : "", output->stream);
+			print_request(json_array_get(summary->request.value, i), output->stream,
+				      style);
+		}
 	else if (json_array_size(summary->runs) > 1)
 		fprintf(output->stream, "Medians of %zu runs\n", json_array_size(summary->runs));
 	else
 		print_figures(output, summary->figures, summary->options->top);
 	for (size_t i = 0; i < summary->sections.count; i++)
-		section_print(&summary->sections.items[i], output->stream, style);
+		print_section(&summary->sections.items[i], output->stream, style);
 	if (!summary->request.value && json_array_size(summary->runs) == 1)
 		print_findings(output->stream, json_object_get(summary->figures, "findings"));
 	view_comparison(&grid, summary->figures);

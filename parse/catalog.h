@@ -20,8 +20,7 @@ struct driver {
 	const char *name;	   /* also names a device that the events leave unnamed */
 	const char *loose_hint;	   /* what to record when most ends come late */
 	const char *unplaced_hint; /* what to record when jobs are not placed on an engine */
-	const char *completed_at_dispatch_reason; /* why jobs may be reported done as soon as they
-						     run */
+	const char *completed_at_dispatch_reason; /* why jobs may be reported done at once */
 };
 
 struct device_info {

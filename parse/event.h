@@ -41,9 +41,8 @@ enum event_flag {
 	EVENT_SECOND_PORT = 1 << 0,
 	EVENT_UNFINISHED = 1 << 1, /* an `out` of a request that has more to do */
 	EVENT_JOB = 1 << 2,	   /* only an end of its own ends this request */
-	EVENT_BY_HANDLE =
-		1 << 3, /* `handle` names it; `ctx` is opaque and seqnos need not run on */
-	EVENT_DUPLICATE = 1 << 5, /* a driver's own copy of what the scheduler may report too */
+	EVENT_BY_HANDLE = 1 << 3,  /* `handle` names it; `ctx` is opaque and seqnos may skip */
+	EVENT_DUPLICATE = 1 << 5,  /* a driver's own copy of what the scheduler may report too */
 };
 
 struct event {

@@ -2,7 +2,7 @@
 test_description='the DRM scheduler, amdgpu and Xe, and more than one GPU'
 . "$(dirname "$0")/lib.sh"
 
-test_expect_success 'a run is a hand-over, not a start' '
+test_expect_success 'a run is a dispatch, not a start' '
 	json_of named <<-EOF &&
 	0 push 7/1
 	10 run 7/1

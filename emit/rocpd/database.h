@@ -1,6 +1,6 @@
 /*
- * A new SQLite file, filled in one transaction. In SQL, each @ stands for the file's GUID. The
- * first failure sets the error, after which every call does nothing.
+ * A new SQLite file in version 3 of ROCm's rocpd schema, filled in one transaction. In SQL, each @
+ * stands for the file's GUID. The first failure sets the error, after which calls do nothing.
  */
 #ifndef EMIT_ROCPD_DATABASE_H
 #define EMIT_ROCPD_DATABASE_H
@@ -30,14 +30,8 @@ int64_t database_run(struct database *database, const char *sql, const struct ce
 
 #define DATABASE_RUN(database, sql, ...) \
 	database_run(database, sql, (const struct cell[]){ __VA_ARGS__ })
-#define NUMBER(value)             \
-	{                         \
-		.number = (value) \
-	}
-#define STRING(value)           \
-	{                       \
-		.text = (value) \
-	}
+#define NUMBER(value) ((struct cell){ .number = (value) })
+#define STRING(value) ((struct cell){ .text = (value) })
 
 bool database_commit(struct database *database);
 

@@ -2,16 +2,188 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "account/stats/values.h"
 #include "emit/format.h"
-#include "emit/rocpd/registry.h"
-#include "emit/rocpd/schema.h"
-#include "emit/timeline/clip.h"
+#include "emit/rocpd/database.h"
+#include "emit/timeline/boxes.h"
 
+struct thread_rows {
+	int64_t process, thread;
+};
+
+struct device_rows {
+	int64_t agent, code_object;
+};
+
+struct context_rows {
+	int64_t stream, symbol, name;
+};
+
+/*
+ * The rows that events point at are each made when first needed. The node, and the process that
+ * stands for the unknown and owns the devices, are both row 1.
+ */
 struct rocpd {
 	struct database *database;
-	struct registry registry;
-	int64_t dispatches;
+	json_t *strings;
+	struct map processes, threads, queues, contexts;
+	struct device_rows devices[MAX_ENGINES];
+	int64_t dispatches, agents, engine_tracks[MAX_ENGINES];
+	int64_t frequency_track, frequency_pmc;
 };
+
+static const char *name_of(const struct task *task)
+{
+	return task_comm(task) && *task->comm ? task->comm : "unknown";
+}
+
+static int64_t obtain_string(struct rocpd *rocpd, const char *text)
+{
+	const json_t *id = json_object_get(rocpd->strings, text);
+
+	if (!id)
+		id = values_set(
+			rocpd->strings, text,
+			json_integer(DATABASE_RUN(rocpd->database,
+						  "INSERT INTO rocpd_string_@ (string) VALUES (?)",
+						  STRING(text))));
+	return json_integer_value(id);
+}
+
+static int64_t obtain_process(struct rocpd *rocpd, int32_t pid, const char *name)
+{
+	int64_t *id = map_obtain(&rocpd->processes, (uint64_t)pid, 0, sizeof(*id));
+
+	if (!*id)
+		*id = DATABASE_RUN(
+			rocpd->database,
+			"INSERT INTO rocpd_info_process_@ (nid, pid, command) VALUES (1, ?, ?)",
+			NUMBER(pid), STRING(name));
+	return *id;
+}
+
+/* A NULL task is the unknown thread. */
+static struct thread_rows obtain_thread(struct rocpd *rocpd, const struct task *task)
+{
+	int32_t tid = task && task->tid >= 0 ? task->tid : 0;
+	int32_t pid = tid && task->pid >= 0 ? task->pid : tid;
+	struct thread_rows *rows =
+		map_obtain(&rocpd->threads, (uint64_t)pid, (uint64_t)tid, sizeof(*rows));
+
+	if (rows->thread)
+		return *rows;
+	rows->process = obtain_process(rocpd, pid, name_of(task));
+	rows->thread = DATABASE_RUN(
+		rocpd->database,
+		"INSERT INTO rocpd_info_thread_@ (nid, pid, tid, name) VALUES (1, ?, ?, ?)",
+		NUMBER(rows->process), NUMBER(tid), STRING(name_of(task)));
+	DATABASE_RUN(rocpd->database,
+		     "INSERT INTO rocpd_track_@ (nid, pid, tid, name_id) VALUES (1, ?, ?, ?)",
+		     NUMBER(rows->process), NUMBER(rows->thread),
+		     NUMBER(obtain_string(rocpd, name_of(task))));
+	return *rows;
+}
+
+static struct device_rows obtain_device(struct rocpd *rocpd, const struct engine *engine)
+{
+	const struct device_info *device = engine->info->device;
+	struct device_rows *rows = &rocpd->devices[device->index];
+
+	if (rows->agent)
+		return *rows;
+	rows->agent = DATABASE_RUN(
+		rocpd->database,
+		"INSERT INTO rocpd_info_agent_@ (nid, pid, type, absolute_index, logical_index,"
+		" type_index, uuid, name, model_name, vendor_name, product_name, user_name)"
+		" VALUES (1, 1, 'GPU', ?1, ?1, ?1, ?1, ?2, '', '', ?2, ?2)",
+		NUMBER(rocpd->agents++), STRING(device->name));
+	rows->code_object = DATABASE_RUN(
+		rocpd->database,
+		"INSERT INTO rocpd_info_code_object_@ (nid, pid, agent_id, uri, storage_type)"
+		" VALUES (1, 1, ?, '', 'MEMORY')",
+		NUMBER(rows->agent));
+	return *rows;
+}
+
+static int64_t obtain_track(struct rocpd *rocpd, const struct engine *engine)
+{
+	int64_t *id = &rocpd->engine_tracks[engine->info->index];
+
+	if (!*id)
+		*id = DATABASE_RUN(rocpd->database, "INSERT INTO rocpd_track_@ (nid) VALUES (?)",
+				   NUMBER(1));
+	return *id;
+}
+
+static int64_t obtain_queue(struct rocpd *rocpd, const struct engine *engine, int64_t process)
+{
+	int64_t *id =
+		map_obtain(&rocpd->queues, engine->info->index, (uint64_t)process, sizeof(*id));
+
+	if (!*id)
+		*id = DATABASE_RUN(
+			rocpd->database,
+			"INSERT INTO rocpd_info_queue_@ (nid, pid, name) VALUES (1, ?, ?)",
+			NUMBER(process), STRING(engine->first_name));
+	return *id;
+}
+
+/* A context first seen without an add gets a second set of rows once its owner is known. */
+static struct context_rows obtain_context(struct rocpd *rocpd, const struct slice *slice)
+{
+	const struct request_id *request = slice->request;
+	int64_t process = obtain_thread(rocpd, request->task).process;
+	struct context_rows *rows =
+		map_obtain(&rocpd->contexts, request->ctx,
+			   (uint64_t)process << 16 | request->device, sizeof(*rows));
+	char *name;
+
+	if (rows->stream)
+		return *rows;
+	name = memory_printf("%s ctx %" PRIu64, name_of(request->task), request->ctx);
+	rows->name = obtain_string(rocpd, name);
+	rows->stream =
+		DATABASE_RUN(rocpd->database,
+			     "INSERT INTO rocpd_info_stream_@ (nid, pid, name) VALUES (1, ?, ?)",
+			     NUMBER(process), STRING(name));
+	rows->symbol = DATABASE_RUN(
+		rocpd->database,
+		"INSERT INTO rocpd_info_kernel_symbol_@ (nid, pid, code_object_id, kernel_name,"
+		" display_name) VALUES (1, ?1, ?2, ?3, ?3)",
+		NUMBER(process), NUMBER(obtain_device(rocpd, slice->engine).code_object),
+		STRING(name));
+	free(name);
+	return *rows;
+}
+
+static void add_frequency_rows(struct rocpd *rocpd)
+{
+	rocpd->frequency_track = DATABASE_RUN(
+		rocpd->database, "INSERT INTO rocpd_track_@ (nid, name_id) VALUES (1, ?)",
+		NUMBER(obtain_string(rocpd, "freq")));
+	rocpd->frequency_pmc = DATABASE_RUN(
+		rocpd->database,
+		"INSERT INTO rocpd_info_pmc_@ (nid, pid, target_arch, name, symbol, description,"
+		" units, value_type, is_constant, is_derived)"
+		" VALUES (1, 1, 'GPU', ?1, ?1, 'GPU frequency', 'MHz', 'ABS', 0, 0)",
+		STRING("freq"));
+}
+
+/* Fills in what only the end of the trace settles: the engine's name and accuracy. */
+static void finish_engine(struct rocpd *rocpd, const struct engine *engine)
+{
+	int64_t track = obtain_track(rocpd, engine);
+
+	obtain_device(rocpd, engine);
+	DATABASE_RUN(
+		rocpd->database,
+		"UPDATE rocpd_track_@ SET name_id = ?, extdata = '{\"accuracy\": \"' || ? || '\"}'"
+		" WHERE id = ?",
+		NUMBER(obtain_string(rocpd, engine->name)),
+		STRING(accuracy_names[engine->device->accuracy]), NUMBER(track));
+	DATABASE_RUN(rocpd->database, "UPDATE rocpd_info_queue_@ SET name = ? WHERE name = ?",
+		     STRING(engine->name), STRING(engine->first_name));
+}
 
 /* Readers follow a request by its `stack_id`. */
 static int64_t add_event(struct rocpd *rocpd, const char *category,
@@ -20,7 +192,7 @@ static int64_t add_event(struct rocpd *rocpd, const char *category,
 	return DATABASE_RUN(rocpd->database,
 			    "INSERT INTO rocpd_event_@ (category_id, stack_id, parent_stack_id,"
 			    " correlation_id) VALUES (?, ?, 0, 0)",
-			    NUMBER(registry_string(&rocpd->registry, category)),
+			    NUMBER(obtain_string(rocpd, category)),
 			    NUMBER(request && !request->forgotten ? (int64_t)request->number : 0));
 }
 
@@ -35,15 +207,14 @@ static void add_sample(struct rocpd *rocpd, int64_t track, int64_t time_ns, int6
 static int64_t add_region(struct rocpd *rocpd, const char *name, const struct request_id *request,
 			  const struct task *task, struct stretch stretch)
 {
-	struct thread_rows owner = registry_thread(&rocpd->registry, task);
+	struct thread_rows owner = obtain_thread(rocpd, task);
 	int64_t event = add_event(rocpd, name, request);
 
 	DATABASE_RUN(rocpd->database,
 		     "INSERT INTO rocpd_region_@ (nid, pid, tid, start, \"end\", name_id, event_id)"
 		     " VALUES (1, ?, ?, ?, ?, ?, ?)",
 		     NUMBER(owner.process), NUMBER(owner.thread), NUMBER(stretch.start_ns),
-		     NUMBER(stretch.end_ns), NUMBER(registry_string(&rocpd->registry, name)),
-		     NUMBER(event));
+		     NUMBER(stretch.end_ns), NUMBER(obtain_string(rocpd, name)), NUMBER(event));
 	return event;
 }
 
@@ -91,11 +262,10 @@ static void see_request(void *self, const struct request *request)
 
 static void add_dispatch(struct rocpd *rocpd, const struct slice *slice, struct stretch stretch)
 {
-	struct registry *registry = &rocpd->registry;
-	struct thread_rows owner = registry_thread(registry, slice->request->task);
-	struct context_rows context = registry_context(registry, slice);
-	int64_t agent = registry_device(registry, slice->engine).agent;
-	int64_t queue = registry_queue(registry, slice->engine, owner.process);
+	struct thread_rows owner = obtain_thread(rocpd, slice->request->task);
+	struct context_rows context = obtain_context(rocpd, slice);
+	int64_t agent = obtain_device(rocpd, slice->engine).agent;
+	int64_t queue = obtain_queue(rocpd, slice->engine, owner.process);
 	int64_t event = add_event(rocpd, "execute", slice->request);
 
 	DATABASE_RUN(
@@ -109,7 +279,7 @@ static void add_dispatch(struct rocpd *rocpd, const struct slice *slice, struct 
 		NUMBER(agent), NUMBER(context.symbol), NUMBER(queue), NUMBER(context.stream),
 		NUMBER(stretch.start_ns), NUMBER(stretch.end_ns), NUMBER(context.name),
 		NUMBER(event));
-	add_sample(rocpd, registry_track(registry, slice->engine), stretch.start_ns, event);
+	add_sample(rocpd, obtain_track(rocpd, slice->engine), stretch.start_ns, event);
 }
 
 static void see_slice(void *self, const struct slice *slice)
@@ -135,17 +305,17 @@ static void see_mark(void *self, const struct mark *mark)
 {
 	struct output *output = self;
 	struct rocpd *rocpd = output->state;
-	struct frequency_rows rows;
 	int64_t event;
 
 	if (mark->kind != MARK_FREQUENCY || !window_holds(&output->overview->window, mark->time_ns))
 		return;
-	rows = registry_frequency(&rocpd->registry);
+	if (!rocpd->frequency_track)
+		add_frequency_rows(rocpd);
 	event = add_event(rocpd, "freq", NULL);
-	add_sample(rocpd, rows.track, mark->time_ns, event);
+	add_sample(rocpd, rocpd->frequency_track, mark->time_ns, event);
 	DATABASE_RUN(rocpd->database,
 		     "INSERT INTO rocpd_pmc_event_@ (event_id, pmc_id, value) VALUES (?, ?, ?)",
-		     NUMBER(event), NUMBER(rows.pmc), NUMBER(mark->mhz));
+		     NUMBER(event), NUMBER(rocpd->frequency_pmc), NUMBER(mark->mhz));
 }
 
 /* The file is a temporary one, so it may be begun before it is known that there is an answer. */
@@ -159,8 +329,12 @@ static bool prepare(struct output *output)
 				     "hint: name a regular file, as in --rocpd=trace.db");
 	output->state = rocpd = memory_zeroed(sizeof(*rocpd));
 	rocpd->database = database_open(output->temporary_path, output->error);
-	schema_create(rocpd->database);
-	registry_start(&rocpd->registry, rocpd->database);
+	rocpd->strings = json_object();
+	database_script(rocpd->database,
+			"INSERT INTO rocpd_info_node_@ (hash, machine_id, system_name, hostname,"
+			" release, version, hardware_name, domain_name)"
+			" VALUES (1, '@', '', '', '', '', '', '')");
+	obtain_thread(rocpd, NULL);
 	return output->error->status == STATUS_DONE;
 }
 
@@ -169,7 +343,12 @@ static bool finish(struct output *output, const struct summary *summary)
 	struct rocpd *rocpd = output->state;
 
 	(void)summary;
-	registry_finish(&rocpd->registry, output->overview);
+	for (size_t i = 0; i < output->overview->engine_count; i++)
+		if (output->overview->engines[i].listed || rocpd->engine_tracks[i])
+			finish_engine(rocpd, &output->overview->engines[i]);
+	/* Frequency events name no device. */
+	database_script(rocpd->database, "UPDATE rocpd_info_pmc_@ SET agent_id ="
+					 " (SELECT min(id) FROM rocpd_info_agent_@)");
 	return database_commit(rocpd->database);
 }
 
@@ -179,7 +358,11 @@ static void release(struct output *output)
 
 	if (!rocpd)
 		return;
-	registry_release(&rocpd->registry);
+	json_decref(rocpd->strings);
+	map_release(&rocpd->processes, free);
+	map_release(&rocpd->threads, free);
+	map_release(&rocpd->queues, free);
+	map_release(&rocpd->contexts, free);
 	database_close(rocpd->database);
 	free(rocpd);
 }

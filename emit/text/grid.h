@@ -32,7 +32,7 @@ const char *style_tone(struct style style, enum tone tone);
 /* Zero it to start. The first row is the header. */
 struct grid {
 	ARRAY(bool)
-	left; /* for each column: text is set left, and may be cut short; figures right */
+	left; /* by column: text is set left and may be cut; figures right */
 	ARRAY(char *) cells;
 };
 

@@ -93,22 +93,13 @@ void safe_put(FILE *stream, const char *text)
 	free(safe);
 }
 
-/* `form` is a printf format for each of the `special` characters. */
-static void put_escaped(FILE *stream, const char *text, const char *special, const char *form)
+void safe_put_xml(FILE *stream, const char *text)
 {
 	char *safe = safe_copy(text, false);
 
 	for (const char *c = safe; *c; c++)
-		if (strchr(special, *c))
-			fprintf(stream, form, *c);
-		else
-			fputc(*c, stream);
+		fprintf(stream, strchr("<>&\"'", *c) ? "&#%d;" : "%c", *c);
 	free(safe);
-}
-
-void safe_put_xml(FILE *stream, const char *text)
-{
-	put_escaped(stream, text, "<>&\"'", "&#%d;");
 }
 
 /* Entities rather than backslashes: they hold inside a table and inside HTML, in every dialect. */

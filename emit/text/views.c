@@ -147,11 +147,11 @@ void view_accuracy(struct strbuf *text, const json_t *figures)
 	if (inferred)
 		strbuf_list(
 			text, " ",
-			"inferred: from hand-overs and ends. Engine totals hold; clients' shares are estimates.");
+			"inferred: from dispatches and ends. Engine totals hold; clients' shares are estimates.");
 	if (bounded)
 		strbuf_list(
 			text, " ",
-			"upper-bound: the trace shows no hand-overs, so a request counts as busy from its add.");
+			"upper-bound: the trace shows no dispatches, so a request counts as busy from its add.");
 }
 
 const char *view_gate_status(const json_t *result)

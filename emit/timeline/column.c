@@ -1,5 +1,4 @@
-/* A number is stored seven bits a byte, lowest first: 0 for unknown, else its zigzag code plus 1.
- */
+/* A number takes seven bits a byte, lowest first: 0 if unknown, else its zigzag code plus 1. */
 #include "emit/timeline/column.h"
 
 #include <stdlib.h>

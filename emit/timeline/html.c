@@ -9,9 +9,8 @@
 #include "account/stats/counter_tracks.h"
 #include "emit/format.h"
 #include "emit/literal.h"
-#include "emit/timeline/clip.h"
+#include "emit/timeline/boxes.h"
 #include "emit/timeline/column.h"
-#include "emit/timeline/id_table.h"
 
 /* The page without its data. It is empty if the build could not get vis-timeline. */
 static const uint8_t page_template[] = {
@@ -464,7 +463,7 @@ static void release(struct output *output)
 		return;
 	for (size_t i = 0; i < COLUMN_COUNT; i++)
 		column_release(&tables->columns[i]);
-	id_table_release(&tables->ids);
+	free(tables->ids.by_slot.items);
 	map_release(&tables->task_listings, free);
 	map_release(&tables->context_listings, free);
 	json_decref(tables->tasks);

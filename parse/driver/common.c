@@ -19,20 +19,6 @@ static const struct key mark_keys[] = {
 	{ 0 },
 };
 
-static bool decode_fence(const struct fields *fields, struct catalog *catalog, struct event *event)
-{
-	(void)catalog;
-	(void)event;
-	return fields_have_name(fields);
-}
-
-static bool decode_vblank(const struct fields *fields, struct catalog *catalog, struct event *event)
-{
-	(void)catalog;
-	(void)event;
-	return fields_have(fields, FIELD_BIT(FIELD_VALUE) | FIELD_BIT(FIELD_SEQNO));
-}
-
 static bool decode_mark(const struct fields *fields, struct catalog *catalog, struct event *event)
 {
 	const size_t longest = 1024;
@@ -51,8 +37,8 @@ static bool decode_mark(const struct fields *fields, struct catalog *catalog, st
 }
 
 const struct event_type common_events[] = {
-	{ "dma_fence", "dma_fence_signaled", EVENT_SIGNAL, 0, fence_keys, decode_fence },
-	{ "drm", "drm_vblank_event", EVENT_VBLANK, 0, vblank_keys, decode_vblank },
+	{ "dma_fence", "dma_fence_signaled", EVENT_SIGNAL, 0, fence_keys, NULL },
+	{ "drm", "drm_vblank_event", EVENT_VBLANK, 0, vblank_keys, NULL },
 	{ "ftrace", "print", EVENT_MARK, 0, mark_keys, decode_mark },
 	{ "ftrace", "tracing_mark_write", EVENT_MARK, 0, mark_keys, decode_mark },
 	{ 0 },

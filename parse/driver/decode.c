@@ -4,24 +4,19 @@ static const struct event_type *const drivers[] = {
 	i915_events, scheduler_events, amdgpu_events, xe_events, common_events,
 };
 
-static const struct event_type *first_after_driver_of(const struct event_type *end)
-{
-	for (size_t i = 0; i + 1 < COUNT_OF(drivers); i++) {
-		const struct event_type *type = drivers[i];
-
-		while (type->name)
-			type++;
-		if (type == end)
-			return drivers[i + 1];
-	}
-	return NULL;
-}
-
 const struct event_type *decode_next(const struct event_type *type)
 {
-	if (!type)
-		return drivers[0];
-	return type[1].name ? type + 1 : first_after_driver_of(type + 1);
+	const struct event_type *last = NULL;
+
+	if (type && type[1].name)
+		return type + 1;
+	for (size_t i = 0; i < COUNT_OF(drivers); i++) {
+		if (type == last)
+			return drivers[i];
+		for (last = drivers[i]; last[1].name;)
+			last++;
+	}
+	return NULL;
 }
 
 const struct event_type *decode_find(struct span name)

@@ -11,8 +11,7 @@
 
 /* A printed pair, A:B, fills a field and the one after it. */
 enum field {
-	/* These are copied to the event as they are. A decoder may ask only whether they are there.
-	 */
+	/* These are copied to the event as they are. A decoder may only test for them. */
 	FIELD_CTX,
 	FIELD_SEQNO,
 	FIELD_VALUE,
@@ -60,7 +59,7 @@ struct event_type {
 	enum event_kind kind;
 	uint8_t flags;
 	const struct key *keys;
-	/* Adds to an event whose kind and flags are set. False if a field is missing. */
+	/* Adds to the event; false if a field is missing. NULL requires every key's field. */
 	bool (*decode)(const struct fields *fields, struct catalog *catalog, struct event *event);
 };
 
@@ -126,7 +125,10 @@ static inline bool decode_event(const struct event_type *type, const struct fiel
 		.kind = (uint8_t)type->kind,
 		.flags = type->flags,
 	};
-	return type->decode(fields, catalog, event);
+	for (const struct key *key = type->keys; !type->decode && key->name; key++)
+		if (!fields_have(fields, FIELD_BIT(key->field)))
+			return false;
+	return !type->decode || type->decode(fields, catalog, event);
 }
 
 #endif

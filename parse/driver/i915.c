@@ -159,14 +159,6 @@ static bool decode_notify(const struct fields *fields, struct catalog *catalog, 
 	       decode_engine(fields, newer ? BY_RING : BY_GEM_RING, catalog, event);
 }
 
-static bool decode_frequency(const struct fields *fields, struct catalog *catalog,
-			     struct event *event)
-{
-	(void)catalog;
-	(void)event;
-	return fields_have(fields, FIELD_BIT(FIELD_VALUE));
-}
-
 const struct event_type i915_events[] = {
 	STEP("queue", EVENT_ACTIVITY),
 	STEP("add", EVENT_ADD),
@@ -179,6 +171,6 @@ const struct event_type i915_events[] = {
 	STEP("wait_end", EVENT_WAIT_END),
 	{ "i915", "i915_request_guc_submit", EVENT_ACTIVITY, 0, keys, decode_request },
 	{ "i915", "intel_engine_notify", EVENT_NOTIFY, 0, notify_keys, decode_notify },
-	{ "i915", "intel_gpu_freq_change", EVENT_FREQUENCY, 0, frequency_keys, decode_frequency },
+	{ "i915", "intel_gpu_freq_change", EVENT_FREQUENCY, 0, frequency_keys, NULL },
 	{ 0 },
 };

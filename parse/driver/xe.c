@@ -3,7 +3,6 @@
  * A queue event, which follows each run on the same thread, names the engine.
  */
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "parse/driver/decode.h"
 

@@ -2,20 +2,73 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/scratch.h"
 #include "base/system.h"
 #include "base/units.h"
-#include "parse/io/mapping.h"
 #include "parse/io/unpack.h"
 
 /* Small enough to stay in the processor's cache between the kernel's copy and our scan. */
 #define READ_BYTES ((size_t)128 << 10)
 #define LAG_MS 50
+
+/* A page for each margin, and one for a start within a page. */
+static size_t region_bytes(void)
+{
+	return SOURCE_CAPACITY + 3 * (size_t)getpagesize();
+}
+
+static void report_bus_error(int signal_number)
+{
+	static const char message[] =
+		"trace2stats: cannot read the input: it shrank, or its disk failed, while it was being read\n"
+		"hint: run again when nothing is writing to it\n";
+	ssize_t written = write(STDERR_FILENO, message, sizeof(message) - 1);
+
+	(void)signal_number;
+	(void)written;
+	scratch_remove_all();
+	_exit(STATUS_TROUBLE);
+}
+
+/* Zeros, without a file. With `at`, it replaces what was there. */
+static char *map(char *at, size_t length, int fd, uint64_t offset)
+{
+	int flags = MAP_PRIVATE | (fd < 0 ? MAP_ANONYMOUS : 0) | (at ? MAP_FIXED : 0);
+	char *mapped = mmap(at, length, PROT_READ | PROT_WRITE, flags, fd, (off_t)offset);
+
+	return mapped == MAP_FAILED ? NULL : mapped;
+}
+
+/*
+ * Mapping saves the kernel's copy. The mapping moves along the file, so memory stays flat, and
+ * changes to it stay private. Returns where the byte at `offset` is, or NULL on failure.
+ */
+static char *mapping_move(char *mapping, int fd, uint64_t offset, size_t length)
+{
+	size_t page = (size_t)getpagesize(), lead = (size_t)(offset % page),
+	       mapped = (lead + length + page - 1) / page * page;
+	char *start = mapping + page;
+
+	/* An earlier stretch may have left pages of the file where the margin is now. */
+	if (!map(start, mapped, fd, offset - lead) ||
+	    (mapped <= SOURCE_CAPACITY && !map(start + mapped, page, -1, 0)))
+		return NULL;
+	return start + lead;
+}
+
+static void unmap(struct source *source)
+{
+	if (source->mapping)
+		munmap(source->mapping, region_bytes());
+	source->mapping = NULL;
+}
 
 static size_t read_some(struct source *source, char *into, size_t room)
 {
@@ -72,8 +125,7 @@ static bool map_more(struct source *source)
 				   (uint64_t)source->file_start + offset, length);
 
 	if (!start) {
-		mapping_free(source->mapping);
-		source->mapping = NULL;
+		unmap(source);
 		source_seek(source, offset);
 		return false;
 	}
@@ -141,13 +193,14 @@ void source_init(struct source *source, int fd, const char *name, struct error *
 
 	enum packing packing = unpack_detect(source_unread(source));
 
-	if (packing == PACKING_NONE) {
-		source->mapping = source_size(source) > SOURCE_CAPACITY ? mapping_new() : NULL;
-		return;
+	if (packing != PACKING_NONE) {
+		source->unpacker = unpack_new(packing);
+		unpack_give(source->unpacker, source_unread(source));
+		start_over(source, 0);
+	} else if (source_size(source) > SOURCE_CAPACITY) {
+		sigaction(SIGBUS, &(struct sigaction){ .sa_handler = report_bus_error }, NULL);
+		source->mapping = map(NULL, region_bytes(), -1, 0);
 	}
-	source->unpacker = unpack_new(packing);
-	unpack_give(source->unpacker, source_unread(source));
-	start_over(source, 0);
 }
 
 bool source_lags(struct source *source)
@@ -233,6 +286,6 @@ void source_release(struct source *source)
 	if (source->owns_fd)
 		close(source->fd);
 	unpack_free(source->unpacker);
-	mapping_free(source->mapping);
+	unmap(source);
 	free(source->buffer);
 }

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "base/pattern.h"
-#include "parse/perf/cursor.h"
 
 #define MAX_FORMATS 16384
 #define MAX_OFFSET 65535
@@ -93,8 +92,7 @@ static bool resolve_fields(struct tracepoint *tracepoint, struct span text,
 
 static void free_tracepoint(void *tracepoint)
 {
-	if (tracepoint)
-		free(((struct tracepoint *)tracepoint)->name);
+	free(((struct tracepoint *)tracepoint)->name);
 	free(tracepoint);
 }
 

@@ -52,8 +52,7 @@ static inline uint64_t word_in(struct span raw, struct masked_word word)
 	return number_at(raw.at + word.offset, 8) & word.mask;
 }
 
-/* Leaves the time and the task. A word past the end of `raw` must be readable. False if it is
- * damaged. */
+/* Sets all but the time and the task; false if damaged. May read a word past the end of `raw`. */
 static inline bool tracepoint_decode(struct tracepoint *tracepoint, struct span raw,
 				     struct catalog *catalog, struct event *event)
 {

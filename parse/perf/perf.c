@@ -1,15 +1,22 @@
-/* perf.data input: cuts it into records, and deals with those that perf itself adds. */
+/* perf.data input: reads the header, cuts the rest into records, and handles perf's own. */
 #include <inttypes.h>
-#include <linux/perf_event.h>
 #include <stdlib.h>
 
+#include "base/document.h"
 #include "parse/format.h"
 #include "parse/io/unpack.h"
 #include "parse/perf/cursor.h"
-#include "parse/perf/header.h"
+#include "parse/perf/samples.h"
 
 #define RECORD_HEADER_BYTES 8
 #define UNPACKED_BYTES ((size_t)256 << 10)
+#define PIPE_HEADER_BYTES 16
+#define FILE_HEADER_BYTES 104
+#define SECTION_BYTES 16
+#define MAX_ATTRIBUTE_BYTES 4096
+#define MAX_TRACING_DATA_BYTES (UINT64_C(64) << 20)
+#define FEATURE_TRACING_DATA 1
+#define FEATURE_DIR_FORMAT 24
 
 enum perf_own_record {
 	RECORD_ATTRIBUTE = 64,
@@ -33,13 +40,195 @@ struct perf {
 	struct samples samples;
 	uint64_t offset, end_offset; /* of the record being read, and of them all */
 	bool ended;
-	/* With perf record -z, one zstd stream runs through many records, and holds more records.
-	 */
+	/* With perf record -z, one zstd stream of records runs through many outer records. */
 	struct unpacker *unpacker;
 	char *unpacked;
 	struct span unread;
 	bool unpacking;
 };
+
+struct section {
+	uint64_t offset, size;
+};
+
+/* Sets the trace's error. Returns false. */
+static bool damaged_at(const struct perf *perf, uint64_t offset, const char *what)
+{
+	return error_no_answer(&perf->trace->error, "damaged_input",
+			       "%s is damaged at offset %" PRIu64 " (0x%" PRIx64 "): %s\n"
+			       "hint: copy or record it again; head -c %" PRIu64
+			       " keeps what is whole of a recording made with -o -",
+			       perf->trace->name, offset, offset, what, offset);
+}
+
+static struct section take_section(struct cursor *cursor)
+{
+	uint64_t offset = cursor_number(cursor, 8);
+
+	return (struct section){ offset, cursor_number(cursor, 8) };
+}
+
+/* The bytes are lent until the source is next used. `at` is NULL if the file lacks them. */
+static struct span read_at(struct source *source, uint64_t offset, uint64_t size)
+{
+	if (size > SOURCE_CAPACITY || !source_seek(source, offset) ||
+	    !source_need(source, (size_t)size))
+		return (struct span){ 0 };
+	return (struct span){ source->next, (size_t)size };
+}
+
+/* Reads the tracepoints' layouts from the next `size` bytes. */
+static bool read_tracing_data(struct perf *perf, uint64_t size)
+{
+	struct source *source = perf->source;
+	uint64_t offset = source_offset(source);
+	ARRAY(char) data = { 0 };
+
+	while (data.count < size && size <= MAX_TRACING_DATA_BYTES && source_need(source, 1)) {
+		size_t length = source_unread(source).length < size - data.count
+					? source_unread(source).length
+					: (size_t)(size - data.count);
+
+		ARRAY_RESERVE(data, data.count + length);
+		memcpy(data.items + data.count, source->next, length);
+		data.count += length;
+		source->next += length;
+	}
+
+	/* The layouts come early in the section, so one that is cut short may still hold them. */
+	bool cut = data.count < size && size <= MAX_TRACING_DATA_BYTES;
+	bool good =
+		data.count && formats_read_tracing_data(&perf->samples.formats,
+							(struct span){ data.items, data.count });
+
+	free(data.items);
+	if (cut)
+		trace_cut_short(perf->trace, source_offset(source));
+	return good || cut || damaged_at(perf, offset, "the events' layouts cannot be read");
+}
+
+static bool read_attributes(struct perf *perf, struct section list, uint64_t entry_bytes)
+{
+	char entry[MAX_ATTRIBUTE_BYTES];
+
+	if (entry_bytes <= SECTION_BYTES || entry_bytes > sizeof(entry) || !list.size ||
+	    list.size % entry_bytes)
+		return damaged_at(perf, PIPE_HEADER_BYTES,
+				  "the size of the event list is impossible");
+	for (uint64_t done = 0; done < list.size; done += entry_bytes) {
+		struct span bytes = read_at(perf->source, list.offset + done, entry_bytes);
+
+		if (!bytes.at)
+			return damaged_at(perf, list.offset + done,
+					  "the file is cut short within its event list");
+
+		struct cursor cursor = { { memcpy(entry, bytes.at, bytes.length), bytes.length },
+					 false };
+		struct span attr = cursor_bytes(&cursor, entry_bytes - SECTION_BYTES);
+		struct section section = take_section(&cursor);
+		struct span ids = read_at(perf->source, section.offset, section.size);
+
+		if (!ids.at || !samples_add_attribute(&perf->samples, attr, ids))
+			return damaged_at(perf, list.offset + done,
+					  "an event's description is impossible");
+	}
+	return true;
+}
+
+static void read_formats_from_tracefs(struct perf *perf)
+{
+	for (const struct event_type *type = NULL; (type = decode_next(type));) {
+		char *path = memory_printf("%s/events/%s/%s/format", perf->trace->formats_folder,
+					   type->system, type->name);
+		struct error missing = { 0 };
+		size_t length;
+		char *text = document_read(path, &length, &missing);
+
+		if (text &&
+		    !formats_read_one(&perf->samples.formats, (struct span){ text, length }))
+			error_trouble(&perf->trace->error, "the layout of %s in %s cannot be read",
+				      type->name, perf->trace->formats_folder);
+		free(text);
+		free(path);
+	}
+}
+
+/* A table of sections follows the records, one for each feature whose bit is set. */
+static bool read_features(struct perf *perf, uint64_t table_offset, uint64_t features)
+{
+	uint64_t count = (uint64_t)__builtin_popcountll(features), file_end;
+	struct cursor table = { read_at(perf->source, table_offset, count * SECTION_BYTES), false };
+	struct section tracing = { 0 }, last = { 0 };
+
+	for (uint32_t bit = 0; table.rest.at && bit < 64; bit++) {
+		if (features >> bit & 1)
+			last = take_section(&table);
+		tracing = bit == FEATURE_TRACING_DATA && (features >> bit & 1) ? last : tracing;
+	}
+	file_end = source_size(perf->source);
+	if (!table.rest.at || last.offset > file_end || last.size > file_end - last.offset)
+		trace_cut_short(perf->trace, file_end);
+	return !tracing.size || tracing.offset >= file_end ||
+	       !source_seek(perf->source, tracing.offset) || read_tracing_data(perf, tracing.size);
+}
+
+static bool read_file_header(struct perf *perf)
+{
+	struct trace *trace = perf->trace;
+
+	if (!source_make_seekable(perf->source))
+		return false;
+
+	struct cursor cursor = { read_at(perf->source, PIPE_HEADER_BYTES,
+					 FILE_HEADER_BYTES - PIPE_HEADER_BYTES),
+				 false };
+
+	if (!cursor.rest.at)
+		return damaged_at(perf, source_size(perf->source),
+				  "the file is cut short within its header");
+
+	uint64_t entry_bytes = cursor_number(&cursor, 8);
+	struct section attributes = take_section(&cursor), data = take_section(&cursor);
+
+	take_section(&cursor);
+
+	uint64_t features = cursor_number(&cursor, 8);
+
+	if (features >> FEATURE_DIR_FORMAT & 1)
+		return error_no_answer(
+			&trace->error, "unsupported",
+			"%s is part of a folder from perf record --threads\n"
+			"hint: perf script --ns --show-lost-events -i FOLDER | trace2stats",
+			trace->name);
+	if (data.offset < FILE_HEADER_BYTES || data.offset > INT64_MAX / 4 ||
+	    data.size > INT64_MAX / 4)
+		return damaged_at(perf, 40, "the place of the records is impossible");
+	/* perf writes the size last, so a recording that was killed has none. */
+	perf->end_offset = data.size ? data.offset + data.size : UINT64_MAX;
+	if (!data.size)
+		trace_cut_short(trace, source_size(perf->source));
+	if (!read_attributes(perf, attributes, entry_bytes) ||
+	    (data.size && !read_features(perf, perf->end_offset, features)))
+		return false;
+	if (trace->cut_short && trace->formats_folder)
+		read_formats_from_tracefs(perf);
+	return source_seek(perf->source, data.offset);
+}
+
+/* Leaves the source at the first record, and sets `end_offset`. */
+static bool read_header(struct perf *perf)
+{
+	uint64_t size = source_need(perf->source, PIPE_HEADER_BYTES)
+				? number_at(perf->source->next + 8, 8)
+				: 0;
+
+	perf->end_offset = UINT64_MAX;
+	if (size == PIPE_HEADER_BYTES)
+		return source_skip(perf->source, PIPE_HEADER_BYTES);
+	if (size < FILE_HEADER_BYTES || size > MAX_ATTRIBUTE_BYTES)
+		return damaged_at(perf, 8, "the header is cut short, or its size is impossible");
+	return read_file_header(perf);
+}
 
 static void *perf_open(struct source *source, struct trace *trace)
 {
@@ -48,7 +237,7 @@ static void *perf_open(struct source *source, struct trace *trace)
 	perf->source = source;
 	perf->trace = perf->samples.trace = trace;
 	rounds_init(&perf->samples.rounds, &trace->catalog);
-	header_read(source, &perf->samples, &perf->end_offset);
+	read_header(perf);
 	return perf;
 }
 
@@ -66,7 +255,7 @@ static inline struct record peek(struct span bytes)
 
 static bool damaged(const struct perf *perf, const char *what)
 {
-	return header_report_damage(perf->trace, perf->offset, what);
+	return damaged_at(perf, perf->offset, what);
 }
 
 static void end_records(struct perf *perf, bool whole)
@@ -106,7 +295,7 @@ static void read_outer_record(struct perf *perf, struct record record)
 	if (record.type == RECORD_ATTRIBUTE)
 		read_attribute(perf, record.body);
 	else if (record.type == RECORD_TRACING_DATA)
-		header_read_tracing_data(perf->source, &perf->samples, cursor_number(&cursor, 4));
+		read_tracing_data(perf, cursor_number(&cursor, 4));
 	else if (record.type == RECORD_AUXTRACE &&
 		 !source_skip(perf->source, cursor_number(&cursor, 8)))
 		end_records(perf, false);

@@ -6,7 +6,6 @@
 
 #include "base/units.h"
 #include "parse/io/source.h"
-#include "parse/perf/cursor.h"
 
 #define MAX_ATTRIBUTES 16384
 #define MAX_IDS (1 << 20)
@@ -274,8 +273,7 @@ bool samples_read(struct samples *samples, uint32_t type, struct span body)
 	return samples->attributes.count && read_other(samples, type, body);
 }
 
-/* At its end perf adds each event's total of lost samples. Most were reported when they happened.
- */
+/* perf ends with each event's total of lost samples, most of which it has reported already. */
 void samples_finish(struct samples *samples)
 {
 	if (samples->lost_in_totals > samples->trace->lost_events)

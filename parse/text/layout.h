@@ -1,14 +1,28 @@
 /*
- * What the careful reader has learnt about lines, so that the scanner can read their like without
- * looking for anything: which bytes must be what, and where the fields are.
+ * Finds an event's fields in its printed payload, by their keys, and remembers where they were and
+ * which bytes must be what. The scanner then reads similar lines without looking for anything.
  */
 #ifndef PARSE_TEXT_LAYOUT_H
 #define PARSE_TEXT_LAYOUT_H
 
 #include "parse/driver/prototype.h"
-#include "parse/text/payload.h"
 #include "parse/text/shape.h"
 #include "parse/trace.h"
+
+/* Where a field's text lies. `base` is 10 or 16, or 0 for text. */
+struct site {
+	struct span text;
+	uint8_t base;
+};
+
+struct payload {
+	struct fields fields;
+	struct site sites[FIELD_COUNT]; /* of the fields that are present */
+	uint32_t keys;			/* known or not */
+};
+
+/* False if a known key has a value that is not whole, or stands twice. */
+bool payload_read(struct span text, const struct key *keys, struct payload *payload);
 
 #define TEMPLATE_BYTES 256
 #define TEMPLATE_STEP 64
@@ -42,8 +56,7 @@ struct layout {
 	} slots[FIELD_COUNT];
 	/*
 	 * In a plain layout the copied fields are decimals of up to eight digits, and all else that
-	 * a decoder reads is in a few single digits. Those make the selector, and are rarely
-	 * decoded.
+	 * a decoder reads is in a few single digits. Those digits make the prototype's selector.
 	 */
 	bool plain;
 	uint8_t selector_offsets[SELECTOR_DIGITS], copied_ends[FIELD_HANDLE];

@@ -10,8 +10,7 @@ struct scan {
 	struct trace *trace;
 	struct layouts layouts;
 	int64_t time_ns;       /* of the last event */
-	uint64_t seconds_text; /* the 8 bytes before the last decimal point, if they held all of it
-				*/
+	uint64_t seconds_text; /* the 8 bytes before the last decimal point, if all fit */
 	size_t seconds_digits;
 	int64_t seconds_ns;
 };

@@ -91,24 +91,18 @@ static inline uint64_t value_of_digits(uint64_t word)
 
 #include "parse/text/scan_loop.h"
 
-static void scan_avx2(struct scan *scan, struct batch *batch)
-{
-	scan_lines(scan, batch);
-}
-
 #ifdef __clang__
 #pragma clang attribute pop
 #else
 #pragma GCC pop_options
 #endif
+#endif
 
 scan_fn *scan_with_vectors(void)
 {
-	return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") ? scan_avx2 : NULL;
-}
-#else
-scan_fn *scan_with_vectors(void)
-{
+#ifdef __x86_64__
+	if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
+		return scan_lines;
+#endif
 	return NULL;
 }
-#endif

@@ -3,9 +3,12 @@
 #include <stdlib.h>
 
 #include "base/pattern.h"
+#include "base/units.h"
+#include "parse/driver/decode.h"
 
 #define MAX_HEADER_BYTES 512
 #define MAX_COMM_BYTES 15
+#define MAX_EXAMINED_BYTES 512
 
 enum header_group {
 	GROUP_TIME = 1,
@@ -13,45 +16,99 @@ enum header_group {
 	GROUP_NAME,
 };
 
-/* Between the time and the name may stand trace-cmd's time difference, or perf's period. */
-static const char header_expression[] =
-	"(?<![^\\s\\]])(\\d++\\.\\d{1,9}+):\\s++(?:\\(\\+\\d++\\)\\s++|\\d++\\s++)?+"
-	"(?:(\\w++):(?![ukhpPGHSDIW]++:(?:\\s|$))(?=[^\\s:]++:))?+([A-Za-z_][^\\s:()]*+)(?::[ukhpPGHSDIW]++)?:(?=\\s|$)";
-
 enum task_group {
 	GROUP_COMM = 1,
 	GROUP_FIRST_ID,
 	GROUP_SECOND_ID,
 };
 
-/* COMM [PID/]TID [CPU] MISC DATE TIME, where each may be missing. */
-static const char perf_task_expression[] =
-	"^(?:(.*?)\\s+)?\?(?:(-?\\d+)/)?(-?\\d+)(?:\\s+\\[-?\\d+\\])?(?:\\s+[KUHGgMESp]{1,6})?"
-	"(?:\\s+\\d{4}-\\d\\d-\\d\\d\\s+[\\d:.]+)?\\s*$";
-
-/* COMM-TID (PID) [CPU] FLAGS, or with trace-cmd -l the CPU and the flags in one word. */
-static const char ftrace_task_expression[] =
-	"^(.*)-(\\d+)\\s+(?:\\(\\s*(?:(\\d+)|-+)\\)\\s+)?(?:\\[\\d+\\](?:\\s+\\S{1,8})?|\\d+[^\\s\\d]\\S{0,7})\\s*$";
-
-/* An instance or a file name stands at the margin, ahead of a padded name. */
-static const char instance_expression[] = "^(?:\\S+:\\s{2}|\\s*\\S+:\\s(?=.{16}$))";
-
-static const char comm_only_expression[] = "^\\s*(.*?)\\s*(?:\\[\\d+\\])?\\s*$";
-
-struct shapes {
-	struct pattern *header, *perf_task, *ftrace_task, *instance, *comm_only;
+enum expression {
+	HEADER,
+	PERF_TASK,
+	FTRACE_TASK,
+	INSTANCE,
+	COMM_ONLY,
+	PERF_LOST,
+	FTRACE_LOST,
+	PERF_SUMMARY,
+	BUFFER_STARTED,
+	BUFFER_ENTRIES,
+	PERF_MESSAGE,
+	EVENT_NAME,
+	BARE_PAYLOAD,
+	EXPRESSION_COUNT,
 };
 
-struct shapes *shapes_new(void)
-{
-	struct shapes *shapes = memory_alloc(sizeof(*shapes));
+static const char *const expressions[EXPRESSION_COUNT] = {
+	/* Between the time and the name may stand trace-cmd's time difference, or perf's period. */
+	[HEADER] =
+		"(?<![^\\s\\]])(\\d++\\.\\d{1,9}+):\\s++(?:\\(\\+\\d++\\)\\s++|\\d++\\s++)?+"
+		"(?:(\\w++):(?![ukhpPGHSDIW]++:(?:\\s|$))(?=[^\\s:]++:))?+([A-Za-z_][^\\s:()]*+)(?::[ukhpPGHSDIW]++)?:(?=\\s|$)",
+	/* COMM [PID/]TID [CPU] MISC DATE TIME, where each may be missing. */
+	[PERF_TASK] =
+		"^(?:(.*?)\\s+)?\?(?:(-?\\d+)/)?(-?\\d+)(?:\\s+\\[-?\\d+\\])?(?:\\s+[KUHGgMESp]{1,6})?"
+		"(?:\\s+\\d{4}-\\d\\d-\\d\\d\\s+[\\d:.]+)?\\s*$",
+	/* COMM-TID (PID) [CPU] FLAGS, or with trace-cmd -l the CPU and the flags in one word. */
+	[FTRACE_TASK] =
+		"^(.*)-(\\d+)\\s+(?:\\(\\s*(?:(\\d+)|-+)\\)\\s+)?(?:\\[\\d+\\](?:\\s+\\S{1,8})?|\\d+[^\\s\\d]\\S{0,7})\\s*$",
+	/* An instance or a file name stands at the margin, ahead of a padded name. */
+	[INSTANCE] = "^(?:\\S+:\\s{2}|\\s*\\S+:\\s(?=.{16}$))",
+	[COMM_ONLY] = "^\\s*(.*?)\\s*(?:\\[\\d+\\])?\\s*$",
+	[PERF_LOST] =
+		"(?:(\\d++\\.\\d++):\\s++|^\\s*+)PERF_RECORD_LOST(?:_SAMPLES)?(?:\\s++lost\\s++(\\d++))?",
+	[FTRACE_LOST] =
+		"^\\s*+(?:\\S+:\\s++)?CPU:\\s*+\\d++\\s++\\[(?|(?:(\\d++) )?EVENTS DROPPED|LOST (?:(\\d++) )?EVENTS)\\]",
+	[PERF_SUMMARY] =
+		"^\\s*+Processed (?:\\d++ events and lost (\\d++) chunks|\\d++ samples and lost)",
+	[BUFFER_STARTED] = "^\\s*+#++ CPU \\d++ buffer started",
+	[BUFFER_ENTRIES] = "^\\s*+# entries-in-buffer/entries-written: (\\d++)/(\\d++)",
+	[PERF_MESSAGE] =
+		"^\\s*+(?:$|Warning:$|Check IO/CPU overload|\\d++ out of order events|'\\w++' not valid for)",
+	[EVENT_NAME] =
+		"(?:(\\d++us.?:\\s++)|(?<![.\\d])(\\d++:\\s++))?(?:\\w++:)?(?<!\\w)(\\w++):(?=\\s|$)",
+	[BARE_PAYLOAD] = "\\bctx=\\d++, seqno=|\\bfence=\\w++(?::\\d++)?, ring=",
+};
 
-	*shapes = (struct shapes){
-		pattern_new(header_expression),	     pattern_new(perf_task_expression),
-		pattern_new(ftrace_task_expression), pattern_new(instance_expression),
-		pattern_new(comm_only_expression),
-	};
+/* In rising order of how much each explains. */
+enum cause {
+	CAUSE_NONE,
+	CAUSE_MISSING_COLUMN,
+	CAUSE_COUNTER_CLOCK,
+	CAUSE_LATENCY_FORMAT,
+};
+
+struct shapes {
+	struct trace *trace;
+	struct pattern *patterns[EXPRESSION_COUNT];
+	enum cause cause;
+	bool overwrite_counted;
+};
+
+struct shapes *shapes_new(struct trace *trace)
+{
+	struct shapes *shapes = memory_zeroed(sizeof(*shapes));
+
+	shapes->trace = trace;
 	return shapes;
+}
+
+/* Most traces need only a few of the patterns, so each is compiled when first used. */
+static bool matches_from(struct shapes *shapes, enum expression which, struct span line,
+			 size_t offset)
+{
+	if (!shapes->patterns[which])
+		shapes->patterns[which] = pattern_new(expressions[which]);
+	return pattern_match_from(shapes->patterns[which], line, offset);
+}
+
+static bool matches(struct shapes *shapes, enum expression which, struct span line)
+{
+	return matches_from(shapes, which, line, 0);
+}
+
+static struct span group_of(const struct shapes *shapes, enum expression which, uint32_t group)
+{
+	return pattern_group(shapes->patterns[which], group);
 }
 
 bool shapes_read_header(struct shapes *shapes, struct span line, struct header *header)
@@ -62,14 +119,14 @@ bool shapes_read_header(struct shapes *shapes, struct span line, struct header *
 	bool found = false;
 
 	/* A match short enough to lie within a task's name yields to a later one. */
-	for (size_t from = 0; pattern_match_from(shapes->header, start, from);) {
-		const char *end = span_end(pattern_group(shapes->header, 0));
+	for (size_t from = 0; matches_from(shapes, HEADER, start, from);) {
+		const char *end = span_end(group_of(shapes, HEADER, 0));
 
-		header->time = pattern_group(shapes->header, GROUP_TIME);
+		header->time = group_of(shapes, HEADER, GROUP_TIME);
 		header->task = span_between(line.at, header->time.at);
-		header->name = pattern_group(shapes->header, GROUP_NAME);
+		header->name = group_of(shapes, HEADER, GROUP_NAME);
 		header->payload = span_between(end, span_end(line));
-		header->from_perf = pattern_group(shapes->header, GROUP_SYSTEM).at != NULL;
+		header->from_perf = group_of(shapes, HEADER, GROUP_SYSTEM).at != NULL;
 		found = true;
 		if (end > comm_end)
 			break;
@@ -88,13 +145,13 @@ static int32_t read_id(struct span text)
 static bool read_perf_task(struct shapes *shapes, struct span text, struct task *ids,
 			   struct span *comm)
 {
-	if (!pattern_match(shapes->perf_task, text))
+	if (!matches(shapes, PERF_TASK, text))
 		return false;
 
-	struct span tid = pattern_group(shapes->perf_task, GROUP_SECOND_ID);
-	struct span padded = pattern_group(shapes->perf_task, GROUP_COMM);
+	struct span tid = group_of(shapes, PERF_TASK, GROUP_SECOND_ID);
+	struct span padded = group_of(shapes, PERF_TASK, GROUP_COMM);
 
-	ids->pid = read_id(pattern_group(shapes->perf_task, GROUP_FIRST_ID));
+	ids->pid = read_id(group_of(shapes, PERF_TASK, GROUP_FIRST_ID));
 	ids->tid = read_id(tid);
 	*comm = span_trim(padded);
 	/* perf makes up ":TID" for a task without a name. An empty name leaves its padding. */
@@ -108,21 +165,20 @@ static bool read_perf_task(struct shapes *shapes, struct span text, struct task 
 static bool read_ftrace_task(struct shapes *shapes, struct span text, struct task *ids,
 			     struct span *comm)
 {
-	if (!pattern_match(shapes->ftrace_task, text))
+	if (!matches(shapes, FTRACE_TASK, text))
 		return false;
-	ids->tid = read_id(pattern_group(shapes->ftrace_task, GROUP_FIRST_ID));
-	ids->pid = read_id(pattern_group(shapes->ftrace_task, GROUP_SECOND_ID));
-	*comm = pattern_group(shapes->ftrace_task, GROUP_COMM);
-	if (pattern_match(shapes->instance, *comm))
-		*comm = span_after(*comm, pattern_group(shapes->instance, 0).length);
+	ids->tid = read_id(group_of(shapes, FTRACE_TASK, GROUP_FIRST_ID));
+	ids->pid = read_id(group_of(shapes, FTRACE_TASK, GROUP_SECOND_ID));
+	*comm = group_of(shapes, FTRACE_TASK, GROUP_COMM);
+	if (matches(shapes, INSTANCE, *comm))
+		*comm = span_after(*comm, group_of(shapes, INSTANCE, 0).length);
 	*comm = span_trim(*comm);
 	if (span_equals(*comm, "<...>"))
 		*comm = (struct span){ 0 };
 	return true;
 }
 
-const struct task *shapes_read_task(struct shapes *shapes, const struct header *header,
-				    struct catalog *catalog)
+const struct task *shapes_read_task(struct shapes *shapes, const struct header *header)
 {
 	struct task ids = { .tid = -1, .pid = -1 };
 	struct span text = header->task, comm = { 0 };
@@ -131,18 +187,126 @@ const struct task *shapes_read_task(struct shapes *shapes, const struct header *
 				      : read_ftrace_task(shapes, text, &ids, &comm) ||
 						read_perf_task(shapes, text, &ids, &comm);
 
-	if (!read && pattern_match(shapes->comm_only, text) &&
-	    pattern_group(shapes->comm_only, 1).length)
-		comm = pattern_group(shapes->comm_only, 1);
-	return catalog_task(catalog, ids.tid, ids.pid, comm);
+	if (!read && matches(shapes, COMM_ONLY, text) && group_of(shapes, COMM_ONLY, 1).length)
+		comm = group_of(shapes, COMM_ONLY, 1);
+	return catalog_task(&shapes->trace->catalog, ids.tid, ids.pid, comm);
+}
+
+/* Without a count, at least one. */
+static uint64_t count_in(const struct shapes *shapes, enum expression which, uint32_t group)
+{
+	uint64_t count;
+
+	return span_to_number(group_of(shapes, which, group), 10, &count) ? count : 1;
+}
+
+static enum nonevent_kind read_comment(struct shapes *shapes, struct span line)
+{
+	struct trace *trace = shapes->trace;
+
+	if (matches(shapes, BUFFER_STARTED, line)) {
+		trace_add_lost(trace, !shapes->overwrite_counted);
+		trace->overwritten = true;
+		return NONEVENT_LOSS;
+	}
+	if (!matches(shapes, BUFFER_ENTRIES, line))
+		return NONEVENT_OTHER;
+
+	uint64_t kept = count_in(shapes, BUFFER_ENTRIES, 1),
+		 written = count_in(shapes, BUFFER_ENTRIES, 2);
+
+	if (written <= kept)
+		return NONEVENT_OTHER;
+	trace_add_lost(trace, written - kept);
+	trace->overwritten = shapes->overwrite_counted = true;
+	return NONEVENT_LOSS;
+}
+
+static void suspect(struct shapes *shapes, enum cause cause)
+{
+	if (cause > shapes->cause)
+		shapes->cause = cause;
+}
+
+static bool names_known_event(struct shapes *shapes, struct span line)
+{
+	for (size_t from = 0; matches_from(shapes, EVENT_NAME, line, from);) {
+		const struct pattern *match = shapes->patterns[EVENT_NAME];
+		const struct event_type *type = decode_find(pattern_group(match, 3));
+
+		if (type && type->kind != EVENT_MARK) {
+			suspect(shapes, pattern_group(match, 1).at   ? CAUSE_LATENCY_FORMAT
+					: pattern_group(match, 2).at ? CAUSE_COUNTER_CLOCK
+								     : CAUSE_MISSING_COLUMN);
+			return true;
+		}
+		from = (size_t)(span_end(pattern_group(match, 0)) - line.at);
+	}
+	return false;
+}
+
+enum nonevent_kind shapes_read_nonevent(struct shapes *shapes, struct span line, int64_t *time_ns)
+{
+	struct trace *trace = shapes->trace;
+
+	line.length = line.length < MAX_EXAMINED_BYTES ? line.length : MAX_EXAMINED_BYTES;
+	if (matches(shapes, PERF_MESSAGE, line))
+		return NONEVENT_MESSAGE;
+	if (matches(shapes, PERF_LOST, line)) {
+		struct span time = group_of(shapes, PERF_LOST, 1);
+
+		if (time.at)
+			units_read_decimal(time, NS_PER_S, time_ns);
+		trace_add_lost(trace, count_in(shapes, PERF_LOST, 2));
+		return NONEVENT_LOSS;
+	}
+	if (span_starts_with(span_trim(line), "#"))
+		return read_comment(shapes, line);
+	if (matches(shapes, FTRACE_LOST, line)) {
+		trace_add_lost(trace, count_in(shapes, FTRACE_LOST, 1));
+		return NONEVENT_LOSS;
+	}
+	if (matches(shapes, PERF_SUMMARY, line)) {
+		/* It repeats what --show-lost-events has already placed in time. */
+		if (trace->lost_events)
+			return NONEVENT_MESSAGE;
+		trace_add_lost(trace, count_in(shapes, PERF_SUMMARY, 1));
+		return NONEVENT_LOSS_ANYWHERE;
+	}
+	if (!memmem(line.at, line.length, "PERF_RECORD_", 12) && names_known_event(shapes, line))
+		return NONEVENT_DAMAGED_EVENT;
+	if (!shapes->cause && matches(shapes, BARE_PAYLOAD, line))
+		suspect(shapes, CAUSE_MISSING_COLUMN);
+	return NONEVENT_OTHER;
+}
+
+void shapes_note_no_payload(struct shapes *shapes)
+{
+	suspect(shapes, CAUSE_MISSING_COLUMN);
+}
+
+void shapes_explain(const struct shapes *shapes)
+{
+	static const char *const explanations[] = {
+		[CAUSE_MISSING_COLUMN] =
+			"its lines lack the time, the event's name or the event's fields\n"
+			"hint: perf script -F needs time,event,trace; or leave -F out",
+		[CAUSE_COUNTER_CLOCK] =
+			"its times are counts in an unknown unit, from a counter clock or --raw-ts\n"
+			"hint: record with the mono trace clock, or convert with trace-cmd report --ts2secs",
+		[CAUSE_LATENCY_FORMAT] =
+			"it was printed with tracefs's latency-format, which has no absolute times\n"
+			"hint: write 0 to options/latency-format and read the trace again",
+	};
+
+	if (shapes->cause)
+		error_no_answer(&shapes->trace->error, "unreadable", "%s: %s", shapes->trace->name,
+				explanations[shapes->cause]);
 }
 
 void shapes_free(struct shapes *shapes)
 {
-	pattern_free(shapes->header);
-	pattern_free(shapes->perf_task);
-	pattern_free(shapes->ftrace_task);
-	pattern_free(shapes->instance);
-	pattern_free(shapes->comm_only);
+	for (size_t i = 0; i < EXPRESSION_COUNT; i++)
+		pattern_free(shapes->patterns[i]);
 	free(shapes);
 }

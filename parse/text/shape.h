@@ -1,8 +1,11 @@
-/* Recognises what precedes a line's payload, in any form that perf, trace-cmd or tracefs print. */
+/*
+ * Recognises a line by regular expression: what precedes an event's payload in any form that perf,
+ * trace-cmd or tracefs print, and the lines that are no event, such as signs of loss.
+ */
 #ifndef PARSE_TEXT_SHAPE_H
 #define PARSE_TEXT_SHAPE_H
 
-#include "parse/catalog.h"
+#include "parse/trace.h"
 
 struct shapes;
 
@@ -14,14 +17,30 @@ struct header {
 	bool from_perf;	     /* only perf prints the system */
 };
 
-struct shapes *shapes_new(void);
+struct shapes *shapes_new(struct trace *trace);
 
 /* False if the line has no time followed by an event's name. */
 bool shapes_read_header(struct shapes *shapes, struct span line, struct header *header);
 
 /* NULL if the header names no task. */
-const struct task *shapes_read_task(struct shapes *shapes, const struct header *header,
-				    struct catalog *catalog);
+const struct task *shapes_read_task(struct shapes *shapes, const struct header *header);
+
+enum nonevent_kind {
+	NONEVENT_OTHER,
+	NONEVENT_MESSAGE, /* one of perf's, which may have landed within another line */
+	NONEVENT_LOSS,	  /* just before here, or at `time_ns` if that is known */
+	NONEVENT_LOSS_ANYWHERE,
+	NONEVENT_DAMAGED_EVENT,
+};
+
+/* Counts the events that the line reports as lost. */
+enum nonevent_kind shapes_read_nonevent(struct shapes *shapes, struct span line, int64_t *time_ns);
+
+/* Notes a known event that was printed without its fields. */
+void shapes_note_no_payload(struct shapes *shapes);
+
+/* If the lines show why the input cannot be read, sets that as the trace's error. */
+void shapes_explain(const struct shapes *shapes);
 
 void shapes_free(struct shapes *shapes);
 
