@@ -1,4 +1,5 @@
 /* Wires the parts: bytes -> parse/ -> events -> account/ -> figures -> emit/. */
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -16,6 +17,8 @@
 /* Set aside, so that there is memory with which to say that memory ran out. */
 #define RESERVE_BYTES ((size_t)4 << 20)
 
+#define LONG_SILENCE_NS (3 * NS_PER_S)
+
 struct run {
 	struct options options;
 	struct error error;
@@ -28,7 +31,7 @@ struct run {
 	struct account *account;
 	struct intervals *intervals;
 	struct progress progress;
-	bool writing;
+	bool writing, told_of_silence;
 	void *reserve;
 };
 
@@ -46,12 +49,12 @@ static enum status fail(struct run *run)
 	struct error cause = run->error;
 
 	diagnostics_error(&cause);
-	if (cause.status != STATUS_NO_ANSWER || run->writing)
+	if (run->writing)
 		return cause.status;
 	run->error = (struct error){ 0 };
 	run->writing = true;
 	summary_of_failure(&run->summary, run->trace, &cause);
-	if (outputs_write(&run->outputs, &run->summary, true))
+	if (outputs_write_failure(&run->outputs, &run->summary, cause.status))
 		return cause.status;
 	diagnostics_error(&run->error);
 	return run->error.status;
@@ -72,9 +75,22 @@ static void give_up(void *self)
 	_exit(STATUS_NO_ANSWER);
 }
 
+static void follow_live(struct run *run, const struct batch *batch)
+{
+	if (account_catch_up(run->account, batch->silent_ns))
+		intervals_flush(run->intervals);
+	if (run->told_of_silence || batch->silent_ns < LONG_SILENCE_NS ||
+	    batch->coverage.first_ns != UNKNOWN)
+		return;
+	run->told_of_silence = true;
+	progress_clear(&run->progress);
+	diagnostics_note(
+		"no event has come yet; perf record holds them back unless it is given --no-buffering");
+}
+
 static void read_trace(struct run *run, int fd)
 {
-	const struct batch *batch;
+	struct batch *batch;
 
 	run->reader = reader_new(fd, run->trace);
 	progress_start(&run->progress, run->outputs.streams_to_terminal);
@@ -82,7 +98,7 @@ static void read_trace(struct run *run, int fd)
 		batch = reader_next(run->reader);
 		account_feed(run->account, batch);
 		if (batch->live && run->intervals)
-			account_catch_up(run->account);
+			follow_live(run, batch);
 		progress_show(&run->progress, batch->bytes_read, reader_total_bytes(run->reader),
 			      account_overview(run->account)->requests);
 	} while (!batch->last && outputs_check(&run->outputs) && !run->error.status);
@@ -100,6 +116,8 @@ static int open_input(struct run *run)
 			       : strcmp(path, "-") ? path
 						   : "standard input");
 	run->trace->wants_marks = options_want_marks(options);
+	run->trace->wants_promptness = options->output.interval_ns;
+	run->trace->was_recorded = options->command;
 	run->trace->formats_folder = options->tracefs;
 	if (!options->command)
 		return reader_open_input(path, &run->error);
@@ -129,9 +147,15 @@ static bool summarise_trace(struct run *run)
 					       outputs_write_interval, &run->outputs);
 	read_trace(run, fd);
 	close(fd);
-	if (run->error.status)
-		return false;
-	if (!account_finish(run->account)) {
+
+	bool has_answer = !run->error.status && account_finish(run->account);
+
+	if (options->keep)
+		record_commit(options->keep,
+			      account_overview(run->account)->requests &&
+				      !run->command_error.status,
+			      &run->command_error);
+	if (!has_answer) {
 		trace_explain_no_requests(run->trace, &run->error);
 		return false;
 	}
@@ -153,9 +177,10 @@ static enum status analyse(struct run *run)
 {
 	const struct options *options = &run->options;
 
-	run->baselines = baselines_read(&options->baselines, &run->error);
+	/* The outputs come first, so that they can tell of what goes wrong afterwards. */
+	if (outputs_open(&run->outputs, options, &run->error))
+		run->baselines = baselines_read(&options->baselines, &run->error);
 	if (!run->baselines || !summary_plan(&run->summary, &options->reports, &run->error) ||
-	    !outputs_open(&run->outputs, options, &run->error) ||
 	    !(options->currents.count ? summarise_runs(run) : summarise_trace(run)))
 		return fail(run);
 
@@ -163,7 +188,7 @@ static enum status analyse(struct run *run)
 	enum status status = verdict_reach(run->summary.figures, &sets, &options->gates);
 
 	run->writing = true;
-	if (!outputs_write(&run->outputs, &run->summary, false))
+	if (!outputs_write(&run->outputs, &run->summary))
 		return fail(run);
 	diagnostics_warnings(run->summary.figures);
 	if (!run->outputs.shows_gates)
@@ -218,6 +243,9 @@ int main(int argc, char **argv)
 		diagnostics_error(&run.command_error);
 		status = run.command_error.status;
 	}
+	/* As any filter does, though only now that the files are written. */
+	if (outputs_have_closed_pipe(&run.outputs))
+		scratch_die_of(SIGPIPE);
 	release(&run);
 	return (int)status;
 }

@@ -10,10 +10,13 @@
 #include "account/track/loss.h"
 #include "account/track/model.h"
 #include "account/track/state.h"
+#include "account/track/threads.h"
 
 struct account {
 	struct lookahead lookahead;
 	uint64_t previewed; /* a position in the look-ahead's ring */
+	struct threads threads;
+	struct coverage coverage;
 	struct tracker tracker;
 };
 
@@ -91,12 +94,59 @@ static void preview(struct tracker *tracker, const struct lookahead *lookahead, 
 	}
 }
 
+/* Accounts for the events in the ring by themselves, to see what they lack. */
+static struct loss rehearse(const struct lookahead *lookahead)
+{
+	static const struct selection everything;
+	struct error error = { 0 };
+	struct account *account = account_new(&everything, lookahead->catalog, &error);
+	struct batch *batch = memory_zeroed(sizeof(*batch));
+
+	for (uint64_t position = 0; position < lookahead->entered; position++) {
+		const struct event *event = &lookahead_entry(lookahead, position)->event;
+
+		if (event->kind < EVENT_FREQUENCY)
+			batch->events[batch->count++] = *event;
+		if (batch->count == BATCH_EVENTS || position + 1 == lookahead->entered) {
+			account_feed(account, batch);
+			batch->count = 0;
+		}
+	}
+	account_finish(account);
+
+	struct loss loss = account_overview(account)->loss;
+
+	account_free(account);
+	free(batch);
+	return loss;
+}
+
+/* A CPU's first event may be late just because it was idle, so loss must show that it was not. */
+static bool cpus_began_apart(const struct account *account)
+{
+	const struct lookahead *lookahead = &account->lookahead;
+	int64_t last_cpu_ns = account->coverage.last_cpu_ns;
+
+	if (last_cpu_ns <= 0 || !lookahead_has_requests(lookahead, last_cpu_ns))
+		return false;
+	if (account->coverage.overrun)
+		return true;
+	if (lookahead_count_before(lookahead, last_cpu_ns) <= lookahead->entered / 100)
+		return false;
+
+	struct loss loss = rehearse(lookahead);
+
+	return loss_is_widely_suspected(&loss) && loss.last_suspected_since_ns < last_cpu_ns;
+}
+
 static void track(struct account *account)
 {
 	struct lookahead *lookahead = &account->lookahead;
 	struct tracker *tracker = &account->tracker;
 
 	engines_update(&tracker->engines, lookahead);
+	if (!lookahead->taken && lookahead->due && cpus_began_apart(account))
+		window_await_cpus(&tracker->sink.overview.window, account->coverage.last_cpu_ns);
 	for (size_t i = 0; i < lookahead->late_losses.count; i++)
 		loss_see_event(&tracker->sink, &lookahead->late_losses.items[i]);
 	lookahead->late_losses.count = 0;
@@ -129,19 +179,33 @@ static void settle(struct tracker *tracker, int64_t until_ns)
 			&tracker->occupancy.meter.unconfirmed, time_ns);
 }
 
-void account_feed(struct account *account, const struct batch *batch)
+void account_feed(struct account *account, struct batch *batch)
 {
+	struct tracker *tracker = &account->tracker;
+
+	account->coverage = batch->coverage;
+	window_see_coverage(&tracker->sink.overview.window, &batch->coverage);
+	tracker->sink.overview.loss.cut_short = batch->cut_short;
+	if (threads_name(&account->threads, batch))
+		engines_select_clients(&tracker->engines);
 	lookahead_feed(&account->lookahead, batch);
 	track(account);
-	settle(&account->tracker, UNKNOWN);
+	settle(tracker, UNKNOWN);
 }
 
-void account_catch_up(struct account *account)
+bool account_catch_up(struct account *account, int64_t silent_ns)
 {
-	int64_t until_ns = lookahead_catch_up(&account->lookahead);
+	struct lookahead *lookahead = &account->lookahead;
+	int64_t now_ns = max_ns(lookahead->newest_ns, account->coverage.last_ns) + silent_ns,
+		due_ns = lookahead_catch_up(lookahead, now_ns);
 
 	track(account);
-	settle(&account->tracker, until_ns);
+
+	/* The window may yet end with the last request event, so nothing past that is settled. */
+	bool goes_on = lookahead_has_requests(lookahead, 0);
+
+	settle(&account->tracker, goes_on ? max_ns(due_ns, 0) : 0);
+	return !goes_on && due_ns > account_overview(account)->window.last_event_ns;
 }
 
 static int compare_numbers(const void *a, const void *b)
@@ -186,6 +250,7 @@ bool account_finish(struct account *account)
 	meter->now_ns = max_ns(meter->now_ns, overview->window.end_ns);
 	meter->clock_ns = window_elapsed(&overview->window, overview->window.end_ns);
 	finish_requests(tracker);
+	loss_check_ends(overview);
 	for (size_t i = 0; i < overview->engine_count; i++)
 		if (tracker->engines.all[i].engine)
 			meter_read(meter, &tracker->engines.all[i]);
@@ -210,5 +275,6 @@ void account_free(struct account *account)
 	free(tracker->occupancy.settle.held.items);
 	free(tracker->sink.observers.items);
 	lookahead_release(&account->lookahead);
+	threads_release(&account->threads);
 	free(account);
 }

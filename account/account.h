@@ -19,11 +19,14 @@ void account_observe(struct account *account, const struct observer *observer, v
 /* It lasts as long as the account. */
 const struct overview *account_overview(const struct account *account);
 
-/* Takes over the marks' text. */
-void account_feed(struct account *account, const struct batch *batch);
+/* Takes over the marks' text, and may change the events. */
+void account_feed(struct account *account, struct batch *batch);
 
-/* For live output: accounts for all but the last moments of what was fed. */
-void account_catch_up(struct account *account);
+/*
+ * For live output: accounts for all but the last moments, which pass too while the input is silent.
+ * Returns whether that has left no request event to wait for.
+ */
+bool account_catch_up(struct account *account, int64_t silent_ns);
 
 /* Accounts for everything. False if there were no requests, or with `error` set. */
 bool account_finish(struct account *account);

@@ -15,6 +15,16 @@ enum accuracy accuracy_of_kinds(uint32_t kinds)
 	return kinds & DISPATCH_EVENTS ? ACCURACY_INFERRED : ACCURACY_UPPER_BOUND;
 }
 
+uint32_t device_doubts(const struct device *device, const struct driver *driver)
+{
+	if (device->accuracy == ACCURACY_UPPER_BOUND)
+		return DOUBT_BIT(DOUBT_NO_DISPATCHES);
+	if (device->accuracy == ACCURACY_MEASURED)
+		return 0;
+	return (device_has(device, EVENT_RUN) ? DOUBT_BIT(DOUBT_NO_DEPENDENCIES) : 0) |
+	       (driver && driver->has_firmware_scheduler ? DOUBT_BIT(DOUBT_FIRMWARE) : 0);
+}
+
 bool engine_is_called(const struct engine *engine, const char *name)
 {
 	return !strcasecmp(name, engine->info->name) || !strcasecmp(name, engine->full_name);
@@ -49,8 +59,10 @@ size_t overview_list_engines(const struct overview *overview,
 bool overview_is_damaged(const struct overview *overview)
 {
 	const struct loss *loss = &overview->loss;
+	const struct disorder *disorder = &overview->disorder;
 
-	return loss->lost_in_window || loss->malformed_in_window ||
-	       loss_is_widely_suspected(loss) ||
-	       overview->disorder.too_late > overview->disorder.events / 100;
+	return loss->cut_short || loss->lost_in_window || loss->malformed_in_window ||
+	       loss->lacks_ends || loss_is_widely_suspected(loss) || disorder->doubled ||
+	       disorder->too_late > disorder->events / 100 || disorder_has_jump(disorder) ||
+	       (disorder->lone_ns && window_holds(&overview->window, disorder->lone_ns));
 }

@@ -45,6 +45,23 @@ enum completion {
 	COMPLETION_RETIRE,
 };
 
+/* What a trace can leave open. account/stats/certainty.c has the figures that each one touches. */
+enum doubt {
+	/* These are about all the requests of an engine. */
+	DOUBT_NO_DISPATCHES,
+	DOUBT_NO_DEPENDENCIES,
+	DOUBT_FIRMWARE,
+	DOUBT_SOME_CLIENTS,
+
+	/* These are about single requests. */
+	DOUBT_LATE_END,
+	DOUBT_SHARED_END,
+	DOUBT_OUT_OF_ORDER,
+	DOUBT_COUNT,
+};
+
+#define DOUBT_BIT(doubt) (UINT32_C(1) << (doubt))
+
 extern const char *const accuracy_names[];
 extern const char *const stage_names[];
 extern const char *const completion_names[];
@@ -62,11 +79,13 @@ struct engine {
 	const char *first_name; /* as it was when the engine was first used */
 	char *full_name;	/* always with its device */
 	bool used, selected;
-	bool listed; /* it belongs in the figures */
+	bool listed;	 /* it belongs in the figures */
+	uint32_t doubts; /* that hold for all its requests */
 
 	/* These are known when the trace has ended. */
 	struct engine_usage usage;
 	uint64_t completed_at_dispatch;
+	uint64_t completed, never_completed; /* in the whole trace */
 };
 
 /* One thread's use of one engine. */
@@ -104,6 +123,7 @@ struct request {
 	enum outcome outcome;
 	enum completion completion;
 	bool in_window, partial, merged, second_port;
+	uint8_t doubts; /* its own, beside those of its engine */
 };
 
 /* An unbroken stretch in which a request held an engine. */
@@ -158,6 +178,7 @@ struct mark {
 		MARK_MALFORMED_LINE,
 	} kind;
 	int64_t time_ns;
+	int64_t since_ns; /* of the last three: events may be missing from here to `time_ns` */
 	const char *text;
 	uint32_t crtc, frame, mhz;
 };
@@ -196,13 +217,18 @@ struct observer {
 /* Events that the trace lacks. The times are those of the last in the window, or 0. */
 struct loss {
 	uint64_t suspected, suspected_in_window, requests_in_window;
-	bool lost_in_window, malformed_in_window, lost_at_unknown_time;
+	bool cut_short, lost_in_window, malformed_in_window, lost_at_unknown_time;
+	bool lacks_ends; /* on some device, nothing is ever seen to end */
 	int64_t last_lost_ns, last_malformed_ns, last_suspected_ns;
+	int64_t last_suspected_since_ns; /* the latest time from which suspected events may be
+					    missing */
 };
 
 struct disorder {
 	uint64_t events, reordered, too_late;
+	uint64_t doubled; /* adds that came twice */
 	int64_t furthest_back_ns;
+	int64_t lone_ns; /* a first or last event that lies very far from the rest, or 0 */
 };
 
 struct hang {
@@ -236,6 +262,9 @@ struct overview {
 /* The accuracy that a device's kinds of event allow. */
 enum accuracy accuracy_of_kinds(uint32_t kinds);
 
+/* Those that hold for all requests on the device. `driver` may be NULL. */
+uint32_t device_doubts(const struct device *device, const struct driver *driver);
+
 /* Whether the user's name for an engine means this one. */
 bool engine_is_called(const struct engine *engine, const char *name);
 
@@ -253,10 +282,21 @@ static inline bool loss_is_widely_suspected(const struct loss *loss)
 	return loss->suspected_in_window > loss->requests_in_window / 100;
 }
 
+/* CPUs' events are out of order by far less. */
+static inline bool disorder_has_jump(const struct disorder *disorder)
+{
+	return disorder->furthest_back_ns > NS_PER_S;
+}
+
 /* Whether a request is one of those that the figures count. */
 static inline bool request_counts(const struct request *request)
 {
 	return request->in_window && request->outcome == OUTCOME_DONE;
+}
+
+static inline uint32_t request_doubts(const struct request *request)
+{
+	return request->doubts | request->engine->doubts;
 }
 
 static inline bool completion_is_prompt(enum completion completion)

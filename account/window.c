@@ -1,5 +1,8 @@
 #include "account/window.h"
 
+/* A bound that is only rounded stays as it was given. One that is further out is taken in. */
+#define ROUNDING_NS NS_PER_S
+
 static int64_t known_bound(const struct moment *moment)
 {
 	return moment->kind == MOMENT_ABSOLUTE ? moment->ns : INT64_MAX;
@@ -14,8 +17,28 @@ void window_init(struct window *window, const struct selection *selection)
 		.end_ns = UNKNOWN,
 		.first_event_ns = UNKNOWN,
 		.last_event_ns = UNKNOWN,
+		.recorded = { UNKNOWN, UNKNOWN },
 		.selection = selection,
 	};
+}
+
+void window_see_coverage(struct window *window, const struct coverage *coverage)
+{
+	if (window->recorded.start_ns == UNKNOWN && window->start_ns != UNKNOWN &&
+	    coverage->first_ns - window->start_ns > ROUNDING_NS)
+		window->start_ns = coverage->first_ns;
+	window->recorded = (struct stretch){ coverage->first_ns, coverage->last_ns };
+}
+
+void window_await_cpus(struct window *window, int64_t all_cpus_ns)
+{
+	const struct moment *to = &window->selection->to;
+	int64_t to_ns =
+		to->kind == MOMENT_RELATIVE ? window->recorded.start_ns + to->ns : window->to_ns;
+
+	window->all_cpus_ns = all_cpus_ns;
+	if (!window->selection->from.kind && to->kind != MOMENT_MARK && to_ns > all_cpus_ns)
+		window->from_ns = all_cpus_ns;
 }
 
 void window_see_first_event(struct window *window, int64_t time_ns)
@@ -24,7 +47,7 @@ void window_see_first_event(struct window *window, int64_t time_ns)
 
 	window->first_event_ns = time_ns;
 	if (selection->from.kind == MOMENT_NONE)
-		window->start_ns = time_ns;
+		window->start_ns = max_ns(time_ns, window->from_ns);
 	if (selection->from.kind == MOMENT_RELATIVE)
 		window->start_ns = window->from_ns = time_ns + selection->from.ns;
 	if (selection->to.kind == MOMENT_RELATIVE)
@@ -59,6 +82,20 @@ static bool miss_mark(const struct moment *moment, const char *where, struct err
 		where, pattern_text(moment->mark));
 }
 
+/* Time in which nothing was recorded is not idle. */
+static void clip_to_recording(struct window *window)
+{
+	struct stretch *recorded = &window->recorded;
+
+	recorded->start_ns = min_ns(recorded->start_ns, window->first_event_ns);
+	recorded->end_ns = max_ns(recorded->end_ns, window->last_event_ns);
+	window->unrecorded_ns = max_ns(window->end_ns - recorded->end_ns, 0);
+	if (window->unrecorded_ns > ROUNDING_NS)
+		window->end_ns = recorded->end_ns;
+	if (window->selection->from.kind == MOMENT_ABSOLUTE)
+		window->unrecorded_ns += max_ns(recorded->start_ns - window->from_ns, 0);
+}
+
 bool window_close(struct window *window, struct error *error)
 {
 	const struct selection *selection = window->selection;
@@ -71,6 +108,7 @@ bool window_close(struct window *window, struct error *error)
 	window->end_ns = selection->to.kind ? window->to_ns : window->last_event_ns;
 	if (window->start_ns <= min_ns(window->end_ns, window->last_event_ns) &&
 	    window->end_ns >= window->first_event_ns) {
+		clip_to_recording(window);
 		/* Ignored engines, and the frequency, may have gone on past the window. */
 		window->to_ns = window->end_ns;
 		return true;

@@ -4,6 +4,7 @@
 
 #include "account/selection.h"
 #include "base/units.h"
+#include "parse/coverage.h"
 
 struct stretch {
 	int64_t start_ns, end_ns;
@@ -15,10 +16,18 @@ struct window {
 	/* What is reported. Each is UNKNOWN until it is found. */
 	int64_t start_ns, end_ns;
 	int64_t first_event_ns, last_event_ns;
+	struct stretch recorded; /* by events of any kind */
+	int64_t unrecorded_ns;	 /* how much of --from to --to lies outside that */
+	int64_t all_cpus_ns;	 /* if the CPUs' buffers began at different times, the last; or 0 */
 	const struct selection *selection;
 };
 
 void window_init(struct window *window, const struct selection *selection);
+void window_see_coverage(struct window *window, const struct coverage *coverage);
+
+/* Before any event: starts where all CPUs record, unless the user's bounds say otherwise. */
+void window_await_cpus(struct window *window, int64_t all_cpus_ns);
+
 void window_see_first_event(struct window *window, int64_t time_ns);
 void window_see_mark(struct window *window, int64_t time_ns, const char *text);
 
@@ -35,6 +44,14 @@ static inline void window_see_event(struct window *window, int64_t time_ns)
 static inline bool window_holds(const struct window *window, int64_t time_ns)
 {
 	return time_ns >= window->from_ns && time_ns <= window->to_ns;
+}
+
+/* Whether events that are missing from this time on may be those of a CPU that was not recording.
+ */
+static inline bool window_excuses(const struct window *window, int64_t since_ns)
+{
+	return window->all_cpus_ns && since_ns <= window->all_cpus_ns &&
+	       window->from_ns >= window->all_cpus_ns;
 }
 
 static inline int64_t window_overlap(const struct window *window, int64_t start_ns, int64_t end_ns)

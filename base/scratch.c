@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -31,7 +32,7 @@ void scratch_die_of(int signal_number)
 
 static void catch_signals(void)
 {
-	static const int fatal[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE };
+	static const int fatal[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
 
 	for (size_t i = 0; i < COUNT_OF(fatal); i++) {
 		struct sigaction action;
@@ -92,9 +93,19 @@ void scratch_remove(const char *name)
 	errno = cause;
 }
 
+bool scratch_replace(const char *name, const char *path)
+{
+	struct stat old;
+
+	/* This is for sudo. Others may not give a file away, which is no reason to lose it. */
+	if (!stat(path, &old))
+		(void)!lchown(name, old.st_uid, old.st_gid);
+	return !rename(name, path);
+}
+
 bool scratch_keep(const char *name, const char *path)
 {
-	bool kept = !rename(name, path);
+	bool kept = scratch_replace(name, path);
 
 	if (kept)
 		forget(name);

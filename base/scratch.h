@@ -11,6 +11,9 @@
  */
 int scratch_create(const char *beside, const char **name);
 
+/* Renames any file. One that it replaces passes its owner on. */
+bool scratch_replace(const char *name, const char *path);
+
 /* Gives the file its lasting name. If that fails, errno is set and the file is removed. */
 bool scratch_keep(const char *name, const char *path);
 void scratch_remove(const char *name);

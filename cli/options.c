@@ -7,6 +7,7 @@
 #include "base/nearest.h"
 #include "base/units.h"
 #include "cli/values.h"
+#include "parse/sniff.h"
 
 #define FIELD(member) offsetof(struct options, member)
 
@@ -45,6 +46,8 @@ const struct option_spec option_specs[] = {
 	  value_paths, FIELD(currents) },
 	{ "allow-damaged", 0, NULL, "judge gates on a damaged trace too", value_flag,
 	  FIELD(gates.allow_damaged) },
+	{ "strict", 0, NULL, "make a verdict unknown unless the trace proves it", value_flag,
+	  FIELD(gates.strict) },
 	{ .help = "Timelines" },
 	{ "max-items", 'm', "N", "draw at most N boxes", value_count, FIELD(output.max_items) },
 	{ "max-requests", 0, "N", "draw at most N requests", value_count,
@@ -150,7 +153,8 @@ static bool looks_like_output_file(const struct parser *parser, const struct out
 
 	return is_operand(word) && strcmp(word, "-") != 0 &&
 	       (span_ends_with(span_of(word), flag->extension) || parser->options->input ||
-		is_operand(parser->next[1]));
+		is_operand(parser->next[1])) &&
+	       !sniff_is_trace(word);
 }
 
 static bool add_output(struct parser *parser, const struct output_flag *flag, const char *path)
@@ -217,7 +221,7 @@ static bool take_input(struct parser *parser, const char *path)
 	if (parser->options->input)
 		return error_trouble(
 			parser->error,
-			"two inputs, '%s' and '%s'\nhint: give one trace; an output's file follows an =, and a gate needs quotes",
+			"two inputs, '%s' and '%s'\nhint: read one trace at a time, and put quotes around a gate",
 			parser->options->input, path);
 	parser->options->input = path;
 	return true;

@@ -1,7 +1,12 @@
 #include "cli/outputs.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+#include "base/scratch.h"
+#include "emit/diagnostics.h"
+#include "parse/sniff.h"
 
 /* A flag is the first member of its format. */
 const struct output_flag *const output_flags[] = {
@@ -49,6 +54,11 @@ static bool check_path(const struct options *options, const char *path, size_t e
 		return error_trouble(
 			error,
 			"%s is an input of this run, and writing would destroy it\nhint: give the output another name",
+			name);
+	if (path && path != options->keep && sniff_is_trace(path))
+		return error_trouble(
+			error,
+			"%s is a trace, and writing would destroy it\nhint: give the output another name",
 			name);
 	return !taken ||
 	       error_trouble(error, "two outputs would go to %s\nhint: give each a file of its own",
@@ -131,37 +141,81 @@ void outputs_write_interval(const json_t *figures, void *self)
 	}
 }
 
+static size_t count_closed_pipes(const struct outputs *outputs)
+{
+	size_t closed = 0;
+
+	for (size_t i = 0; i < outputs->count; i++)
+		closed += file_is_closed_pipe(&outputs->all[i].file);
+	return closed;
+}
+
 bool outputs_check(const struct outputs *outputs)
 {
+	if (count_closed_pipes(outputs) == outputs->count)
+		scratch_die_of(SIGPIPE);
 	for (size_t i = 0; i < outputs->count; i++)
 		if (!file_check(&outputs->all[i].file, outputs->error))
 			return false;
 	return true;
 }
 
-static bool write_some(struct outputs *outputs, const struct summary *summary, bool failure,
-		       bool on_stdout)
+bool outputs_have_closed_pipe(const struct outputs *outputs)
+{
+	return count_closed_pipes(outputs) > 0;
+}
+
+static bool write_some(struct outputs *outputs, const struct summary *summary, bool on_stdout)
 {
 	struct destination *end = outputs->all + outputs->count;
 
 	for (struct destination *to = outputs->all; to < end; to++)
-		if (to->on_stdout == on_stdout && to->file.stream &&
-		    (!failure || to->output.format->tells_failure) &&
+		if (to->on_stdout == on_stdout && !to->skipped &&
 		    !(to->output.format->write(&to->output, summary) &&
 		      file_flush(&to->file, outputs->error)))
 			return false;
 	for (struct destination *to = outputs->all; to < end; to++)
-		if (to->on_stdout == on_stdout && (!failure || to->output.format->tells_failure) &&
+		if (to->on_stdout == on_stdout && !to->skipped &&
 		    !file_commit(&to->file, outputs->error))
 			return false;
 	return true;
 }
 
-/* Files come first, so that they are whole even if the reader of standard output leaves early. */
-bool outputs_write(struct outputs *outputs, const struct summary *summary, bool failure)
+/* Files come first, so that they are whole even if the reader of standard output never reads. */
+bool outputs_write(struct outputs *outputs, const struct summary *summary)
 {
-	return write_some(outputs, summary, failure, false) &&
-	       write_some(outputs, summary, failure, true);
+	return write_some(outputs, summary, false) && write_some(outputs, summary, true);
+}
+
+/* The table says nothing of a failure, which leaves its place free. */
+static void write_aside(struct outputs *outputs, const struct destination *spared)
+{
+	struct destination *last = &outputs->all[outputs->count - 1];
+
+	diagnostics_note("%s is left as it was", spared->file.name);
+	if (last->output.format == &table_output && !last->output.state) {
+		last->output.format = spared->output.format;
+		last->skipped = false;
+	}
+}
+
+bool outputs_write_failure(struct outputs *outputs, const struct summary *summary,
+			   enum status status)
+{
+	struct destination *end = outputs->all + outputs->count;
+	const struct destination *spared = NULL;
+
+	for (struct destination *to = outputs->all; to < end; to++) {
+		enum on_failure on_failure = to->output.format->on_failure;
+		bool aside = on_failure == FAILURE_TOLD_ASIDE && status == STATUS_NO_ANSWER;
+
+		spared = aside && to->file.replaces ? to : spared;
+		to->skipped = !to->file.stream || to->file.failure ||
+			      (aside ? to->file.replaces : on_failure != FAILURE_TOLD);
+	}
+	if (spared)
+		write_aside(outputs, spared);
+	return outputs_write(outputs, summary);
 }
 
 void outputs_release(struct outputs *outputs)

@@ -8,7 +8,7 @@
 struct destination {
 	struct output output;
 	struct file file;
-	bool on_stdout;
+	bool on_stdout, skipped;
 };
 
 struct outputs {
@@ -31,11 +31,17 @@ void outputs_follow(struct outputs *outputs, struct account *account);
 /* An interval_fn, for a struct outputs. */
 void outputs_write_interval(const json_t *figures, void *self);
 
-/* False if a write has failed so far. */
+/* False if a write has failed so far. Ends the process if every output's reader has left. */
 bool outputs_check(const struct outputs *outputs);
 
-/* With `failure`, writes only the outputs that can tell of one. */
-bool outputs_write(struct outputs *outputs, const struct summary *summary, bool failure);
+bool outputs_write(struct outputs *outputs, const struct summary *summary);
+
+/* Writes only the outputs that can tell of a failure of this status. */
+bool outputs_write_failure(struct outputs *outputs, const struct summary *summary,
+			   enum status status);
+
+/* Whether the reader of any output has left early. */
+bool outputs_have_closed_pipe(const struct outputs *outputs);
 
 void outputs_release(struct outputs *outputs);
 

@@ -13,6 +13,7 @@
 
 #include "account/records.h"
 #include "base/scratch.h"
+#include "emit/diagnostics.h"
 #include "emit/text/grid.h"
 #include "emit/text/safe.h"
 #include "parse/driver/decode.h"
@@ -149,23 +150,47 @@ static bool plan_make(struct plan *plan, const char *tracefs, struct error *erro
 	return true;
 }
 
-static bool find_perf(struct error *error)
+static bool is_program(const char *path)
+{
+	struct stat status;
+
+	return !access(path, X_OK) && !stat(path, &status) && S_ISREG(status.st_mode);
+}
+
+static bool can_run(const char *name)
 {
 	const char *path = getenv("PATH");
+	bool found = false;
 
-	for (struct span rest = span_of(path ? path : "/usr/bin:/bin"); rest.length;) {
+	if (strchr(name, '/'))
+		return is_program(name);
+	for (struct span rest = span_of(path ? path : "/usr/bin:/bin"); rest.length && !found;) {
 		struct span folder = span_take(&rest, ':');
-		char *program = memory_printf("%.*s%sperf", (int)folder.length, folder.at,
-					      folder.length ? "/" : "");
-		bool found = !access(program, X_OK);
+		char *program = memory_printf("%.*s%s%s", (int)folder.length, folder.at,
+					      folder.length ? "/" : "", name);
 
+		found = is_program(program);
 		free(program);
-		if (found)
-			return true;
 	}
-	return error_trouble(
-		error,
-		"perf is not installed, or not on the PATH\nhint: install linux-perf on Debian, linux-tools-generic on Ubuntu, or perf elsewhere");
+	return found;
+}
+
+static bool find_perf(struct error *error)
+{
+	return can_run("perf") ||
+	       error_trouble(
+		       error,
+		       "perf is not installed, or not on the PATH\nhint: install linux-perf on Debian, linux-tools-generic on Ubuntu, or perf elsewhere");
+}
+
+static bool find_command(const char *name, struct error *error)
+{
+	return can_run(name) ||
+	       error_trouble(
+		       error,
+		       "cannot run %s: there is no such program, or it is not executable\n"
+		       "hint: the command runs through no shell, and sudo has a PATH of its own",
+		       name);
 }
 
 /* A terminal signals perf by itself, but kill(1) reaches only us. */
@@ -189,6 +214,7 @@ static int spawn_and_wait(const struct plan *plan, int *status)
 
 	sigemptyset(&defaults);
 	sigaddset(&defaults, SIGXFSZ);
+	sigaddset(&defaults, SIGPIPE);
 	posix_spawnattr_init(&attributes);
 	posix_spawnattr_setsigdefault(&attributes, &defaults);
 	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
@@ -257,6 +283,34 @@ static int take_recording(const char *path, int status, const char *program, str
 	return -1;
 }
 
+/* Where a recording waits until it has proved better than the file that it is to replace. */
+static char *pending_name(const char *keep)
+{
+	return memory_printf("%s.new", keep);
+}
+
+static void keep_recording(const char *path, const char *keep, struct error *error)
+{
+	char *pending = pending_name(keep);
+
+	if (!scratch_keep(path, pending))
+		error_trouble(error, "cannot keep the recording as %s: %s", pending,
+			      strerror(errno));
+	free(pending);
+}
+
+void record_commit(const char *keep, bool is_good, struct error *error)
+{
+	char *pending = pending_name(keep);
+
+	if (!is_good && !access(keep, F_OK))
+		diagnostics_note("%s is left as it was, and this recording is in %s", keep,
+				 pending);
+	else if (!scratch_replace(pending, keep))
+		error_trouble(error, "cannot rename %s to %s: %s", pending, keep, strerror(errno));
+	free(pending);
+}
+
 static int record(struct plan *plan, char *const *command, const char *keep, struct error *error)
 {
 	const char *path;
@@ -276,8 +330,8 @@ static int record(struct plan *plan, char *const *command, const char *keep, str
 	fd = run_perf(plan, &status, error) ? take_recording(path, status, command[0], error) : -1;
 	if (fd < 0 || !keep)
 		scratch_remove(path);
-	else if (!scratch_keep(path, keep))
-		error_trouble(error, "cannot keep the recording as %s: %s", keep, strerror(errno));
+	else
+		keep_recording(path, keep, error);
 	return fd;
 }
 
@@ -292,7 +346,8 @@ int record_run(char *const *command, const char *tracefs, const char *keep, stru
 			error,
 			"--keep: %s is not a plain file\nhint: name a file, such as perf.data",
 			keep);
-	else if (plan_make(&plan, tracefs, error) && find_perf(error))
+	else if (plan_make(&plan, tracefs, error) && find_perf(error) &&
+		 find_command(command[0], error))
 		fd = record(&plan, command, keep, error);
 	free(plan.words.items);
 	free(plan.events.items);

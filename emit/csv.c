@@ -4,13 +4,20 @@
 #include "emit/format.h"
 #include "emit/text/safe.h"
 
+/* It exists once the header is written. */
+struct csv {
+	uint32_t doubts; /* of the last row, whose stages had these certainties */
+	enum certainty certainties[STAGE_WAIT];
+};
+
 static bool write_header(struct output *output, const struct summary *summary)
 {
 	(void)summary;
-	if (!output->state)
-		fputs("engine,ctx,seqno,tid,comm,add_ns,submit_ns,start_ns,done_ns,queued_ns,runnable_ns,execute_ns,ctxsave_ns,latency_ns,preemptions\n",
-		      output->stream);
-	output->state = output;
+	if (output->state)
+		return true;
+	fputs("engine,ctx,seqno,tid,comm,add_ns,submit_ns,start_ns,done_ns,queued_ns,runnable_ns,execute_ns,ctxsave_ns,latency_ns,preemptions,certainty\n",
+	      output->stream);
+	output->state = memory_zeroed(sizeof(struct csv));
 	return true;
 }
 
@@ -20,6 +27,26 @@ static void put_number(FILE *stream, int64_t number)
 		fputc(',', stream);
 	else
 		fprintf(stream, ",%" PRId64, number);
+}
+
+/* The row's figures that are not exact, as in "execute:estimate latency:at-most". */
+static void put_certainty(struct csv *csv, FILE *stream, const struct request *request)
+{
+	uint32_t doubts = request_doubts(request);
+	const char *separator = "";
+
+	if (doubts != csv->doubts)
+		for (size_t stage = 0; stage < STAGE_WAIT; stage++)
+			csv->certainties[stage] = certainty_of(doubts, stage_names[stage]);
+	csv->doubts = doubts;
+	fputc(',', stream);
+	for (size_t stage = 0; stage < STAGE_WAIT; stage++) {
+		if (csv->certainties[stage] && request->stage_ns[stage] != UNKNOWN) {
+			fprintf(stream, "%s%s:%s", separator, stage_names[stage],
+				certainty_names[csv->certainties[stage]]);
+			separator = " ";
+		}
+	}
 }
 
 static void see_request(void *self, const struct request *request)
@@ -41,7 +68,13 @@ static void see_request(void *self, const struct request *request)
 	for (size_t stage = 0; stage < STAGE_WAIT; stage++)
 		put_number(output->stream, request->stage_ns[stage]);
 	put_number(output->stream, request->preemptions);
+	put_certainty(output->state, output->stream, request);
 	fputc('\n', output->stream);
+}
+
+static void release(struct output *output)
+{
+	free(output->state);
 }
 
 const struct output_format csv_output = {
@@ -51,4 +84,5 @@ const struct output_format csv_output = {
 		  .needs_trace = true },
 	.observer = { .request = see_request },
 	.write = write_header,
+	.release = release,
 };

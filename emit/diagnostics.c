@@ -25,6 +25,17 @@ void diagnostics_error(const struct error *error)
 	say("", error->message);
 }
 
+void diagnostics_note(const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	char *message = memory_vprintf(format, arguments);
+	va_end(arguments);
+	say("", message);
+	free(message);
+}
+
 void diagnostics_warnings(const json_t *figures)
 {
 	const json_t *warnings = json_object_get(figures, "warnings");
@@ -41,7 +52,8 @@ void diagnostics_gates(const json_t *figures)
 	json_array_foreach(json_object_get(figures, "gates"), index, result) {
 		struct strbuf text = { 0 };
 
-		if (!strcmp(values_text(result, "status", ""), "pass"))
+		if (!strcmp(values_text(result, "status", ""), "pass") &&
+		    json_is_true(json_object_get(result, "proven")))
 			continue;
 		strbuf_addf(&text, "%s '%s': ", view_gate_status(result),
 			    values_text(result, "gate", ""));

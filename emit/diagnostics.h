@@ -8,9 +8,10 @@
 #include "base/error.h"
 
 void diagnostics_error(const struct error *error);
+void diagnostics_note(const char *format, ...) PRINTF_LIKE(1, 2);
 void diagnostics_warnings(const json_t *figures);
 
-/* The gates that did not pass. */
+/* The gates that did not pass, or whose pass is not proven. */
 void diagnostics_gates(const json_t *figures);
 
 /* A line that shows how far a long run has come, only on a terminal. */

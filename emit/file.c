@@ -89,6 +89,7 @@ static int open_path(struct file *file, const char *path)
 	if (exists && access(path, W_OK))
 		return -1;
 	file->target = resolve(path);
+	file->replaces = exists && status.st_size;
 
 	int fd = scratch_create(file->target, &file->temporary);
 
@@ -100,8 +101,10 @@ static int open_path(struct file *file, const char *path)
 bool file_open(struct file *file, const char *path, struct error *error)
 {
 	*file = (struct file){ .name = path ? path : "standard output" };
-	/* A file size limit is then a failed write like any other. */
+	/* A file size limit and a closed pipe are then failed writes, which other outputs outlive.
+	 */
 	signal(SIGXFSZ, SIG_IGN);
+	signal(SIGPIPE, SIG_IGN);
 	file->fd = path ? open_path(file, path) : fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
 	if (file->fd < 0)
 		return error_trouble(
@@ -114,11 +117,14 @@ bool file_open(struct file *file, const char *path, struct error *error)
 	return true;
 }
 
+bool file_is_closed_pipe(const struct file *file)
+{
+	return file->failure == EPIPE;
+}
+
 bool file_check(const struct file *file, struct error *error)
 {
-	if (file->failure == EPIPE)
-		scratch_die_of(SIGPIPE);
-	return !file->failure ||
+	return !file->failure || file_is_closed_pipe(file) ||
 	       error_trouble(error, "cannot write %s: %s\nhint: make room, or write elsewhere%s",
 			     file->name, strerror(file->failure),
 			     file->target ? "; a file of that name is as it was" : "");

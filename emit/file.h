@@ -12,13 +12,15 @@ struct file {
 	char *target;	  /* what the temporary file replaces; NULL if there is none */
 	const char *temporary;
 	int fd, failure;
+	bool replaces; /* a file that is not empty */
 };
 
 /* A NULL path is standard output. The file must not move until it is released. */
 bool file_open(struct file *file, const char *path, struct error *error);
 
-/* False if a write has failed. A closed pipe ends the process quietly instead. */
+/* False if a write has failed, other than by a closed pipe. */
 bool file_check(const struct file *file, struct error *error);
+bool file_is_closed_pipe(const struct file *file);
 
 bool file_flush(struct file *file, struct error *error);
 bool file_commit(struct file *file, struct error *error);

@@ -44,10 +44,17 @@ struct output {
 	void *state;
 };
 
+/* What an output does when the run fails. */
+enum on_failure {
+	FAILURE_UNTOLD,
+	FAILURE_TOLD_ASIDE, /* if there is no answer, but never in place of a file's results */
+	FAILURE_TOLD,	    /* in any case, or CI would show the last run's results */
+};
+
 /* All but `flag` and `write` are optional. What returns false has set `output->error`. */
 struct output_format {
 	struct output_flag flag;
-	bool tells_failure; /* with no answer, still gets the input's figures and warnings */
+	enum on_failure on_failure;
 	bool shows_gates;
 	/* Runs before the trace is read. It must not write, as there may be no answer. */
 	bool (*prepare)(struct output *output);

@@ -10,7 +10,7 @@ static void dump(struct output *output, const json_t *figures)
 static bool write_json(struct output *output, const struct summary *summary)
 {
 	/* A line for the whole window would be counted twice by whoever adds the intervals up. */
-	if (!output->options->interval_ns || !json_object_get(summary->figures, "window"))
+	if (!output->options->interval_ns || summary->failed)
 		dump(output, summary->figures);
 	return true;
 }
@@ -19,7 +19,7 @@ const struct output_format json_output = {
 	.flag = { .name = "json",
 		  .extension = ".json",
 		  .help = "the statistics, also as a baseline for later runs" },
-	.tells_failure = true,
+	.on_failure = FAILURE_TOLD_ASIDE,
 	.interval = dump,
 	.write = write_json,
 };

@@ -44,19 +44,40 @@ static void put_case(FILE *stream, const json_t *result)
 	fprintf(stream, "</%s>\n    </testcase>\n", names[element]);
 }
 
+/* Without gates, the run itself is the one case. CI systems take a file with none for a fault. */
+static void put_run(FILE *stream, const struct summary *summary)
+{
+	const char *message = values_text(
+		json_array_get(json_object_get(summary->figures, "warnings"), 0), "message", "");
+
+	fputs("    <testcase classname=\"trace2stats\" name=\"the trace gives figures\">\n",
+	      stream);
+	if (summary->failed) {
+		fputs("      <error message=\"", stream);
+		safe_put_xml(stream, message);
+		fputs("\"/>\n", stream);
+	}
+	fputs("    </testcase>\n", stream);
+}
+
 static void put_notes(FILE *stream, const json_t *figures)
 {
 	const json_t *warnings = json_object_get(figures, "warnings");
+	struct strbuf doubts = { 0 };
 	const char *name;
 	json_t *engine;
 
 	fputs("    <system-out>", stream);
 	json_object_foreach(json_object_get(figures, "engines"), name, engine) {
-		safe_put_xml(stream, name);
-		fputs(": ", stream);
-		safe_put_xml(stream, values_text(engine, "accuracy", ""));
+		struct strbuf line = { 0 };
+
+		view_engine_line(&line, name, engine);
+		safe_put_xml(stream, line.text);
 		fputc('\n', stream);
 	}
+	view_doubts(&doubts, figures);
+	safe_put_xml(stream, doubts.text);
+	fputs(doubts.length ? "\n" : "", stream);
 	for (size_t i = 0; i < json_array_size(warnings); i++) {
 		fputs("warning: ", stream);
 		safe_put_xml(stream, values_text(json_array_get(warnings, i), "message", ""));
@@ -68,18 +89,21 @@ static void put_notes(FILE *stream, const json_t *figures)
 static bool write_junit(struct output *output, const struct summary *summary)
 {
 	const json_t *gates = json_object_get(summary->figures, "gates");
-	size_t counts[ELEMENT_ERROR + 1] = { 0 };
+	size_t counts[ELEMENT_ERROR + 1] = { [ELEMENT_ERROR] = summary->failed };
 	struct strbuf totals = { 0 };
 
 	for (size_t i = 0; i < json_array_size(gates); i++)
 		counts[element_of(json_array_get(gates, i))]++;
 	strbuf_addf(&totals, "name=\"trace2stats\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\"",
-		    json_array_size(gates), counts[ELEMENT_FAILURE], counts[ELEMENT_ERROR]);
+		    gates ? json_array_size(gates) : 1, counts[ELEMENT_FAILURE],
+		    counts[ELEMENT_ERROR]);
 	fprintf(output->stream,
 		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites %s>\n  <testsuite %s>\n",
 		totals.text, totals.text);
 	for (size_t i = 0; i < json_array_size(gates); i++)
 		put_case(output->stream, json_array_get(gates, i));
+	if (!gates)
+		put_run(output->stream, summary);
 	put_notes(output->stream, summary->figures);
 	fputs("  </testsuite>\n</testsuites>\n", output->stream);
 	return true;
@@ -87,5 +111,6 @@ static bool write_junit(struct output *output, const struct summary *summary)
 
 const struct output_format junit_output = {
 	.flag = { .name = "junit", .extension = ".xml", .help = "a test case for each gate" },
-	.write = write_junit
+	.on_failure = FAILURE_TOLD,
+	.write = write_junit,
 };

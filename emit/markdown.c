@@ -45,7 +45,7 @@ static void put_figures(struct output *output, const struct summary *summary)
 {
 	const json_t *figures = summary->figures;
 	size_t runs = json_array_size(summary->runs);
-	struct strbuf window = { 0 }, accuracy = { 0 };
+	struct strbuf window = { 0 }, doubts = { 0 };
 	struct grid grid = { 0 };
 
 	if (runs > 1)
@@ -59,8 +59,8 @@ static void put_figures(struct output *output, const struct summary *summary)
 		      output->stream);
 	view_engines(&grid, figures);
 	grid_print_markdown(&grid, output->stream);
-	view_accuracy(&accuracy, figures);
-	put_paragraph(output->stream, accuracy.text);
+	view_doubts(&doubts, figures);
+	put_paragraph(output->stream, doubts.text);
 	view_clients(&grid, figures, summary->options->top);
 	grid_print_markdown(&grid, output->stream);
 	put_messages(output->stream, json_object_get(figures, "findings"), "");
@@ -74,9 +74,10 @@ static bool write_markdown(struct output *output, const struct summary *summary)
 	put_gates(output->stream, json_object_get(summary->figures, "gates"));
 	view_comparison(&grid, summary->figures);
 	grid_print_markdown(&grid, output->stream);
-	put_figures(output, summary);
+	if (!summary->failed)
+		put_figures(output, summary);
 	put_messages(output->stream, json_object_get(summary->figures, "warnings"),
-		     "**Warning:** ");
+		     summary->failed ? "**Error:** " : "**Warning:** ");
 	return true;
 }
 
@@ -84,6 +85,7 @@ const struct output_format markdown_output = {
 	.flag = { .name = "markdown",
 		  .extension = ".md",
 		  .help = "the gates and the summary, for a pull request" },
+	.on_failure = FAILURE_TOLD,
 	.shows_gates = true,
 	.write = write_markdown,
 };

@@ -34,7 +34,8 @@ static void add_sparkline(struct strbuf *text, const json_t *shares, struct styl
 }
 
 /* A list in one cell: names, names with their times, or shares as a picture. */
-static void add_list(struct grid *grid, const json_t *list, struct style style)
+static void add_list(struct grid *grid, const json_t *list, enum certainty certainty,
+		     struct style style)
 {
 	struct strbuf text = { 0 };
 	const json_t *item;
@@ -45,7 +46,8 @@ static void add_list(struct grid *grid, const json_t *list, struct style style)
 			strbuf_list(&text, " + ", "%s", json_string_value(item));
 		else if (json_is_object(item))
 			strbuf_list(&text, ", ", "%s %s", values_text(item, "comm", "(unknown)"),
-				    figure_label(json_object_get(item, "ns"), "ns").text);
+				    figure_with_sign(json_object_get(item, "ns"), "ns", certainty)
+					    .text);
 	}
 	if (!text.length && json_array_size(list))
 		add_sparkline(&text, list, style);
@@ -89,7 +91,7 @@ static void print_rows(const json_t *rows, FILE *stream, struct style style)
 	json_object_foreach(first, key, value) {
 		const json_t *example = example_of(rows, key);
 
-		if (!example || !strcmp(key, "seqno"))
+		if (!example || !strcmp(key, "seqno") || !strcmp(key, "certainty"))
 			continue;
 		ARRAY_PUSH(keys) = key;
 		add_title(&grid, named && !strcmp(key, "ctx") ? "request" : key,
@@ -101,7 +103,7 @@ static void print_rows(const json_t *rows, FILE *stream, struct style style)
 		key = keys.items[i % keys.count];
 		value = json_object_get(row, key);
 		if (json_is_array(value))
-			add_list(&grid, value, style);
+			add_list(&grid, value, certainty_in(row, key), style);
 		else if (named && !strcmp(key, "ctx") && !json_is_null(value))
 			grid_format(&grid, "%s/%s", figure_label(value, key).text,
 				    figure_label(json_object_get(row, "seqno"), "seqno").text);
@@ -122,7 +124,9 @@ static void print_bars(const json_t *row, FILE *stream, struct style style)
 	json_array_foreach(buckets, index, bucket)
 		most = fmax(most, values_number(bucket, "count"));
 	safe_put(stream, values_text(row, "engine", ""));
-	fprintf(stream, " %s\n", values_text(row, "stage", ""));
+	fprintf(stream, " %s", values_text(row, "stage", ""));
+	fprintf(stream, certainty_in(row, "buckets") ? " (%s)\n" : "\n",
+		certainty_names[certainty_in(row, "buckets")]);
 	json_array_foreach(buckets, index, bucket) {
 		double count = values_number(bucket, "count");
 
@@ -223,7 +227,10 @@ static void print_request(const json_t *detail, FILE *stream, struct style style
 	grid_print(&grid, stream, style);
 	for (size_t i = 0; i < COUNT_OF(lists); i++) {
 		print_title(lists[i][1], stream, style);
-		print_rows(json_object_get(detail, lists[i][0]), stream, style);
+		if (!strcmp(lists[i][0], "behind") && isnan(values_number(detail, "runnable_ns")))
+			fputs("unknown, as the trace does not show when it was ready\n", stream);
+		else
+			print_rows(json_object_get(detail, lists[i][0]), stream, style);
 	}
 }
 
@@ -236,7 +243,7 @@ static void print_grid(struct output *output, struct grid *grid)
 static void print_figures(struct output *output, const json_t *figures, uint64_t top)
 {
 	struct style style = style_for(output->on_terminal);
-	struct strbuf window = { 0 }, accuracy = { 0 };
+	struct strbuf window = { 0 }, doubts = { 0 };
 	struct grid grid = { 0 };
 
 	view_window(&window, figures);
@@ -247,8 +254,8 @@ static void print_figures(struct output *output, const json_t *figures, uint64_t
 			style_tone(style, TONE_BAD), style_tone(style, TONE_PLAIN));
 	view_engines(&grid, figures);
 	print_grid(output, &grid);
-	view_accuracy(&accuracy, figures);
-	safe_put_wrapped(output->stream, accuracy.text, 0, PAGE_WIDTH);
+	view_doubts(&doubts, figures);
+	safe_put_wrapped(output->stream, doubts.text, 0, PAGE_WIDTH);
 	view_idleness(&grid, figures);
 	print_grid(output, &grid);
 	view_clients(&grid, figures, top);
@@ -324,6 +331,13 @@ static bool write_table(struct output *output, const struct summary *summary)
 	return true;
 }
 
+/* printf() would count the bytes of a sign. */
+static void put_right(FILE *stream, struct label label, int width)
+{
+	fprintf(stream, " %*s", width + (int)(strlen(label.text) - safe_width(span_of(label.text))),
+		label.text);
+}
+
 /* Rows are printed before the later ones are known, so the columns have fixed widths. */
 static void write_interval(struct output *output, const json_t *figures)
 {
@@ -332,7 +346,7 @@ static void write_interval(struct output *output, const json_t *figures)
 	json_t *engine;
 
 	if (!output->state)
-		fprintf(output->stream, "%-16s %8s  %-20s %8s %6s %8s %7s %8s %s\n", "start",
+		fprintf(output->stream, "%-16s %8s  %-20s %8s %7s %8s %7s %8s %s\n", "start",
 			"length", "engine", "requests", "busy", "runnable", "queued", "latency",
 			"accuracy");
 	output->state = output;
@@ -340,16 +354,15 @@ static void write_interval(struct output *output, const json_t *figures)
 		char *safe = safe_copy(name, false);
 		struct span shown = safe_cut(span_of(safe), 20);
 
-		fprintf(output->stream, "%-16s %8s  %.*s%*s %8s %6s %8s %7s %8s %s\n",
-			figure_label(json_object_get(window, "start_ns"), "start_ns").text,
-			figure_label(json_object_get(window, "duration_ns"), "ns").text,
-			(int)shown.length, shown.at, (int)(20 - safe_width(shown)), "",
-			figure_label(json_object_get(engine, "requests"), "").text,
-			figure_label(json_object_get(engine, "busy_pct"), "pct").text,
-			figure_label(json_object_get(engine, "runnable_pct"), "pct").text,
-			figure_label(json_object_get(engine, "queued_pct"), "pct").text,
-			figure_label(values_get(engine, "latency", "mean_ns"), "ns").text,
-			values_text(engine, "accuracy", ""));
+		fprintf(output->stream, "%-16s %8s  %.*s%*s", figure_of(window, "start_ns").text,
+			figure_of(window, "duration_ns").text, (int)shown.length, shown.at,
+			(int)(20 - safe_width(shown)), "");
+		put_right(output->stream, figure_of(engine, "requests"), 8);
+		put_right(output->stream, figure_of(engine, "busy_pct"), 7);
+		put_right(output->stream, figure_of(engine, "runnable_pct"), 8);
+		put_right(output->stream, figure_of(engine, "queued_pct"), 7);
+		put_right(output->stream, figure_of_stage(engine, "latency", "mean_ns"), 8);
+		fprintf(output->stream, " %s\n", values_text(engine, "accuracy", ""));
 		free(safe);
 	}
 }

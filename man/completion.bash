@@ -6,9 +6,9 @@ _trace2stats() {
 	local options='--json --classic --html --json-timeline --perfetto --csv --markdown --junit
 		--benchstat --rocpd --from --to --engine --comm --ignore-ring --expect-engines --report --top
 		--hotspot-width --request --interval --gate --warn --gates --baseline --current
-		--allow-damaged --max-items --max-requests --zoom-width-ms --skip-box --colour-contexts
-		--gpu-timeline --split-requests --avg-delay-stats --trace --keep --events --tracefs --help
-		--version'
+		--allow-damaged --strict --max-items --max-requests --zoom-width-ms --skip-box
+		--colour-contexts --gpu-timeline --split-requests --avg-delay-stats --trace --keep --events
+		--tracefs --help --version'
 
 	for ((i = 1; i < COMP_CWORD; i++)); do
 		if [[ ${COMP_WORDS[i]} == --trace ]]; then

@@ -30,6 +30,7 @@ _arguments -s -S \
 	'*--baseline=[compare with a stored run]:file:_files' \
 	'*--current=[judge a stored run]:file:_files' \
 	'--allow-damaged[judge a damaged trace too]' \
+	'--strict[accept only proven verdicts]' \
 	{-m+,--max-items=}'[draw at most so many boxes]:count:' \
 	'--max-requests=[draw at most so many requests]:count:' \
 	{-z+,--zoom-width-ms=}'[width of the first view]:milliseconds:' \

@@ -21,6 +21,7 @@ struct driver {
 	const char *loose_hint;	   /* what to record when most ends come late */
 	const char *unplaced_hint; /* what to record when jobs are not placed on an engine */
 	const char *completed_at_dispatch_reason; /* why jobs may be reported done at once */
+	bool has_firmware_scheduler;		  /* wherever its trace shows no ports */
 };
 
 struct device_info {
@@ -48,8 +49,9 @@ struct engine_info {
 };
 
 struct task {
-	int32_t tid, pid; /* -1 if unknown */
-	char *comm;	  /* UTF-8; NULL if unknown */
+	int32_t tid, pid;	  /* -1 if unknown */
+	char *comm;		  /* UTF-8; NULL if unknown */
+	const struct task *older; /* the one that was made before it */
 };
 
 struct catalog {
@@ -59,6 +61,7 @@ struct catalog {
 	struct device_info devices[MAX_ENGINES];
 	struct engine_info engines[MAX_ENGINES];
 	struct map engines_by_key, tasks;
+	const struct task *newest_task;
 };
 
 struct engine_spec {

@@ -7,6 +7,8 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+#include "parse/coverage.h"
+
 struct task;
 
 enum event_kind {
@@ -93,8 +95,13 @@ static inline bool seqno_reached(uint32_t seqno, uint32_t mark)
 struct batch {
 	size_t count;
 	bool last;
-	bool live; /* the input is being written slower than it is read */
+	bool live;	   /* the input is being written slower than it is read */
+	int64_t silent_ns; /* how long ago its last bytes came */
 	uint64_t bytes_read;
+	/* These are of all the input so far. */
+	bool cut_short;
+	struct coverage coverage;
+	const struct task *newest_task;
 	struct event events[BATCH_EVENTS];
 };
 

@@ -69,8 +69,14 @@ static void fill(void *self, struct batch *batch)
 	if (!batch->last)
 		reader->format->fill(reader->state, batch);
 	batch->bytes_read = reader->source.bytes_read;
+	batch->silent_ns = reader->source.silent_ns;
 	if (batch->last && reader->source.cut_short)
 		trace_cut_short(reader->trace, source_offset(&reader->source));
+	if (batch->last)
+		source_check_size(&reader->source);
+	batch->cut_short = reader->trace->cut_short;
+	batch->coverage = reader->trace->coverage;
+	batch->newest_task = reader->trace->catalog.newest_task;
 }
 
 struct reader *reader_new(int fd, struct trace *trace)

@@ -1,6 +1,13 @@
 #include "parse/sniff.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "parse/text/shape.h"
+
 #define MAGIC_BYTES 16
+#define SAMPLE_BYTES ((size_t)256 << 10)
 #define UTF16 "text in UTF-16, as > writes it in Windows PowerShell"
 
 static const struct {
@@ -61,4 +68,53 @@ const struct format *sniff_format(struct source *source, struct trace *trace)
 		return NULL;
 	}
 	return &text_format;
+}
+
+/* Our own outputs may quote a line of a trace, but only in a string or after its number. */
+static bool has_event_line(struct span text, struct trace *trace)
+{
+	struct shapes *shapes = shapes_new(trace);
+	struct header header;
+	bool found = false;
+
+	while (text.length && !found)
+		found = shapes_read_header(shapes, span_take(&text, '\n'), &header) &&
+			!memchr(header.task.at, '"', header.task.length) &&
+			!memchr(header.task.at, '\0', header.task.length) &&
+			!memmem(header.task.at, header.task.length, " line ", 6);
+	shapes_free(shapes);
+	return found;
+}
+
+static bool is_trace(int fd, const char *path)
+{
+	struct trace *trace = trace_new(path);
+	struct source source;
+
+	source_init(&source, fd, path, &trace->error);
+
+	const struct format *format = sniff_format(&source, trace);
+
+	source_need(&source, SAMPLE_BYTES);
+
+	/* PowerShell saves a baseline in UTF-16 too. No other form that is refused is ours. */
+	bool found = format == &text_format ? has_event_line(source_unread(&source), trace)
+					    : format || !strstr(trace->error.message, UTF16);
+
+	source_release(&source);
+	trace_free(trace);
+	return found;
+}
+
+bool sniff_is_trace(const char *path)
+{
+	struct stat status;
+	int fd = !stat(path, &status) && S_ISREG(status.st_mode) && status.st_size
+			 ? open(path, O_RDONLY | O_CLOEXEC)
+			 : -1;
+	bool found = fd >= 0 && is_trace(fd, path);
+
+	if (fd >= 0)
+		close(fd);
+	return found;
 }

@@ -8,4 +8,7 @@
  */
 const struct format *sniff_format(struct source *source, struct trace *trace);
 
+/* Whether a plain file holds a trace, in any form and of any events. */
+bool sniff_is_trace(const char *path);
+
 #endif

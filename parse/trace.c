@@ -17,6 +17,7 @@ struct trace *trace_new(const char *name)
 	trace->name = name;
 	trace->catalog.error = &trace->error;
 	trace->catalog.version = 1;
+	trace->coverage = (struct coverage){ UNKNOWN, UNKNOWN, UNKNOWN, false };
 	return trace;
 }
 
@@ -63,7 +64,7 @@ void trace_add_lost(struct trace *trace, uint64_t events)
 	trace->lost_events += events < room ? events : room;
 }
 
-void trace_add_malformed(struct trace *trace, struct span line)
+void trace_add_malformed(struct trace *trace, uint64_t number, struct span line)
 {
 	uint64_t index = trace->malformed_lines++;
 
@@ -72,7 +73,7 @@ void trace_add_malformed(struct trace *trace, struct span line)
 	line = span_trim(line);
 	if (line.length > MAX_EXAMPLE_BYTES)
 		line.length = MAX_EXAMPLE_BYTES;
-	trace->malformed[index].line = trace->lines;
+	trace->malformed[index].line = number;
 	trace->malformed[index].text = span_to_utf8(line);
 }
 
@@ -106,6 +107,12 @@ void trace_explain_no_requests(const struct trace *trace, struct error *error)
 	struct strbuf seen = { 0 };
 
 	describe_content(trace, &seen);
+	if (trace->was_recorded)
+		error_no_answer(
+			error, "no_requests",
+			"%s: no GPU request events: %s\n"
+			"hint: nothing used the GPU meanwhile; check that the command runs, and does not render in software",
+			trace->name, seen.text);
 	error_no_answer(
 		error, "no_requests",
 		"%s: no GPU request events: %s\n"

@@ -3,6 +3,7 @@
 #define PARSE_TRACE_H
 
 #include "parse/catalog.h"
+#include "parse/coverage.h"
 
 #define MALFORMED_EXAMPLES 3
 
@@ -18,6 +19,9 @@ struct event_count {
 struct trace {
 	const char *name;
 	bool wants_marks;
+	bool wants_promptness; /* at some risk to the order of events, when the input falls silent
+				*/
+	bool was_recorded;     /* by this run, so that its events were chosen well */
 	const char *formats_folder; /* a tracefs, for a perf.data that lacks its event layouts */
 	struct error error;
 	struct catalog catalog;
@@ -29,9 +33,12 @@ struct trace {
 		uint64_t line;
 		char *text;
 	} malformed[MALFORMED_EXAMPLES];
-	bool overwritten; /* ftrace's ring buffers wrapped */
+	bool overwritten;    /* ftrace's ring buffers wrapped */
+	bool has_wrong_time; /* among the malformed lines */
 	bool cut_short;
 	uint64_t cut_offset;
+	struct coverage coverage;
+	struct cpu_set cpus;
 };
 
 /* `name` is borrowed. */
@@ -43,7 +50,7 @@ struct event_count *trace_event_count(struct trace *trace, struct span name);
 uint64_t trace_events(const struct trace *trace);
 void trace_cut_short(struct trace *trace, uint64_t offset);
 void trace_add_lost(struct trace *trace, uint64_t events);
-void trace_add_malformed(struct trace *trace, struct span line);
+void trace_add_malformed(struct trace *trace, uint64_t number, struct span line);
 
 /* Says what the input held instead of requests, and how to record them. */
 void trace_explain_no_requests(const struct trace *trace, struct error *error);

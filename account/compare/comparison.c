@@ -39,12 +39,16 @@ static void add_row(json_t *rows, const struct run_sets *sets, const struct figu
 
 	if (!isnan(base_median) || !isnan(now_median))
 		values_append(rows,
-			      json_pack("{so so so so so so so}", "metric", runs_path(figure),
+			      json_pack("{so so so so so so so ss ss}", "metric", runs_path(figure),
 					"base", value_of_real(base_median), "now",
 					value_of_real(now_median), "change_pct",
 					value_of_real(change_pct(base_median, now_median)),
 					"base_spread_pct", spread_of(&base), "now_spread_pct",
-					spread_of(&now), "p_value", two_sided_p(&base, &now)));
+					spread_of(&now), "p_value", two_sided_p(&base, &now),
+					"base_certainty",
+					certainty_names[runs_certainty(sets->baseline, figure)],
+					"certainty",
+					certainty_names[runs_certainty(sets->current, figure)]));
 	free(base.items);
 	free(now.items);
 }
@@ -100,7 +104,7 @@ void comparison_add_warnings(json_t *figures, const struct run_sets *sets)
 	struct figure frequency = { .subject = SUBJECT_GPU, .key = "mean_busy_mhz" };
 	double base_mhz = runs_median(sets->baseline, &frequency),
 	       now_mhz = runs_median(sets->current, &frequency);
-	const char *mixed = runs_mixed_accuracy(sets->baseline, sets->current, NULL);
+	const char *mixed = runs_mixed_accuracy(sets, NULL);
 
 	warn_of_request_counts(figures, sets);
 	if (fabs(change_pct(base_mhz, now_mhz)) > OTHER_FREQUENCY_FROM_PCT)

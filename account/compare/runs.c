@@ -10,6 +10,14 @@ bool glob_matches(const char *glob, const char *name)
 }
 
 /* Threads get new ids in each run, so a client is all the rows of its name. */
+static bool is_of_client(const json_t *row, const struct figure *figure)
+{
+	const char *comm = values_text(row, "comm", NULL);
+
+	return comm && !strcmp(comm, figure->name) &&
+	       glob_matches(figure->engines, values_text(row, "engine", ""));
+}
+
 static double client_value(const json_t *run, const struct figure *figure)
 {
 	double total = 0;
@@ -18,10 +26,7 @@ static double client_value(const json_t *run, const struct figure *figure)
 	size_t index;
 
 	json_array_foreach(json_object_get(run, "clients"), index, row) {
-		const char *comm = values_text(row, "comm", NULL);
-
-		if (comm && !strcmp(comm, figure->name) &&
-		    glob_matches(figure->engines, values_text(row, "engine", ""))) {
+		if (is_of_client(row, figure)) {
 			total += values_number(row, figure->key);
 			found = true;
 		}
@@ -59,11 +64,12 @@ double runs_median(const json_t *runs, const struct figure *figure)
 	return median;
 }
 
-static json_t *run_at(const json_t *runs, const json_t *more_runs, size_t index)
+json_t *runs_at(const struct run_sets *sets, size_t index)
 {
-	return index < json_array_size(runs)
-		       ? json_array_get(runs, index)
-		       : json_array_get(more_runs, index - json_array_size(runs));
+	size_t currents = json_array_size(sets->current);
+
+	return index < currents ? json_array_get(sets->current, index)
+				: json_array_get(sets->baseline, index - currents);
 }
 
 json_t *runs_names(const struct run_sets *sets, enum subject subject, const char *glob)
@@ -71,7 +77,7 @@ json_t *runs_names(const struct run_sets *sets, enum subject subject, const char
 	json_t *names = json_object(), *run, *value;
 	const char *name;
 
-	for (size_t i = 0; (run = run_at(sets->current, sets->baseline, i)); i++)
+	for (size_t i = 0; (run = runs_at(sets, i)); i++)
 		json_object_foreach(json_object_get(run, subject_keys[subject]), name, value)
 			if (glob_matches(glob, name))
 				values_set(names, name, json_true());
@@ -105,6 +111,73 @@ char *figure_engine_glob(const struct figure *figure)
 	return memory_printf("%s", figure->engines ? figure->engines : "*");
 }
 
+static enum certainty certainty_in_run(const json_t *run, const struct figure *figure)
+{
+	uint32_t certainty = CERTAINTY_EXACT;
+	const char *name;
+	json_t *part;
+	size_t index;
+
+	if (figure->subject == SUBJECT_ENGINE) {
+		part = values_get(run, "engines", figure->name);
+		return figure->group ? certainty_of_statistic(certainty_in(part, figure->group),
+							      figure->key)
+				     : certainty_in(part, figure->key);
+	}
+	if (figure->subject == SUBJECT_CLIENT) {
+		json_array_foreach(json_object_get(run, "clients"), index, part)
+			certainty |=
+				is_of_client(part, figure) ? certainty_in(part, figure->key) : 0;
+	} else if (figure->subject == SUBJECT_CLASS) {
+		json_object_foreach(json_object_get(run, "engines"), name, part)
+			if (span_starts_with(span_of(name), figure->name))
+				certainty |= certainty_in(part, figure->key);
+	} else if (figure->subject == SUBJECT_GPU) {
+		return certainty_in(json_object_get(run, "gpu"), figure->key);
+	}
+	return (enum certainty)certainty;
+}
+
+enum certainty runs_certainty(const json_t *runs, const struct figure *figure)
+{
+	uint32_t certainty = CERTAINTY_EXACT;
+
+	for (size_t i = 0; i < json_array_size(runs); i++)
+		certainty |= certainty_in_run(json_array_get(runs, i), figure);
+	return (enum certainty)certainty;
+}
+
+void runs_explain_certainty(struct strbuf *text, const struct run_sets *sets,
+			    const struct figure *figure)
+{
+	char *glob = figure_engine_glob(figure);
+	uint32_t doubts = 0;
+	const char *name;
+	json_t *run, *engine;
+
+	for (size_t i = 0; (run = runs_at(sets, i)); i++)
+		json_object_foreach(json_object_get(run, "engines"), name, engine)
+			doubts |= glob_matches(glob, name) ? doubts_of_engine(engine) : 0;
+	doubts_explain(text, doubts,
+		       figure->subject == SUBJECT_CLIENT ? CLIENTS_FIGURE
+		       : figure->group			 ? figure->group
+							 : figure->key);
+	free(glob);
+}
+
+bool runs_have_warning(const json_t *runs, const char *code)
+{
+	const json_t *warning;
+	size_t index;
+
+	for (size_t i = 0; i < json_array_size(runs); i++)
+		json_array_foreach(json_object_get(json_array_get(runs, i), "warnings"), index,
+				   warning)
+			if (!strcmp(values_text(warning, "code", ""), code))
+				return true;
+	return false;
+}
+
 bool runs_are_damaged(const json_t *runs)
 {
 	for (size_t i = 0; i < json_array_size(runs); i++)
@@ -121,12 +194,12 @@ bool runs_have_engine(const json_t *runs, const char *engine)
 	return false;
 }
 
-const char *runs_mixed_accuracy(const json_t *runs, const json_t *more_runs, const char *glob)
+const char *runs_mixed_accuracy(const struct run_sets *sets, const char *glob)
 {
 	json_t *first_seen = json_object(), *run, *engine;
 	const char *name, *mixed = NULL;
 
-	for (size_t i = 0; !mixed && (run = run_at(runs, more_runs, i)); i++) {
+	for (size_t i = 0; !mixed && (run = runs_at(sets, i)); i++) {
 		json_object_foreach(json_object_get(run, "engines"), name, engine) {
 			const json_t *first = json_object_get(first_seen, name);
 

@@ -4,7 +4,7 @@
 
 #include "account/compare/metric.h"
 #include "account/compare/sample.h"
-#include "account/stats/values.h"
+#include "account/stats/certainty.h"
 
 struct run_sets {
 	json_t *baseline, *current;
@@ -15,6 +15,9 @@ struct figure {
 	enum subject subject;
 	const char *name, *engines, *group, *key;
 };
+
+/* The current runs, then the baseline's, and then NULL. */
+json_t *runs_at(const struct run_sets *sets, size_t index);
 
 /* The caller frees the sample's items. */
 struct sample runs_sample(const json_t *runs, const struct figure *figure);
@@ -31,11 +34,19 @@ json_t *runs_path(const struct figure *figure);
 /* A glob for the engines that the figure is made from. The caller frees it. */
 char *figure_engine_glob(const struct figure *figure);
 
+/* How sure the figure is in all the runs together. */
+enum certainty runs_certainty(const json_t *runs, const struct figure *figure);
+
+/* Adds why the figure is not exact, and what to record. */
+void runs_explain_certainty(struct strbuf *text, const struct run_sets *sets,
+			    const struct figure *figure);
+
 bool runs_are_damaged(const json_t *runs);
+bool runs_have_warning(const json_t *runs, const char *code);
 bool runs_have_engine(const json_t *runs, const char *engine);
 
 /* The first engine that matches and whose accuracy is not the same in all runs, or NULL. */
-const char *runs_mixed_accuracy(const json_t *runs, const json_t *more_runs, const char *glob);
+const char *runs_mixed_accuracy(const struct run_sets *sets, const char *glob);
 
 bool glob_matches(const char *glob, const char *name);
 

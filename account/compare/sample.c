@@ -7,6 +7,9 @@
 
 #define MAX_EXACT_RUNS 100
 
+/* Medians this share apart are far apart, however wide the runs are spread. */
+#define FAR_APART 0.25
+
 bool sample_is_whole(const struct sample *sample)
 {
 	for (size_t i = 0; i < sample->count; i++)
@@ -102,4 +105,15 @@ double sample_p_of_ranking_higher(const struct sample *high, const struct sample
 
 	free(ranks);
 	return p;
+}
+
+bool sample_is_higher_but_for_outliers(struct sample *high, struct sample *low)
+{
+	double high_median = sample_median(high), low_median = sample_median(low);
+	double lowest_high = high->items[1], highest_low = low->items[low->count - 2];
+	double ranges = high->items[high->count - 1] - lowest_high + highest_low - low->items[0];
+
+	return lowest_high > highest_low &&
+	       high_median - low_median >
+		       fmin(ranges * 0.75, FAR_APART * fmin(fabs(high_median), fabs(low_median)));
 }

@@ -26,4 +26,11 @@ double sample_spread_pct(struct sample *sample);
  */
 double sample_p_of_ranking_higher(const struct sample *high, const struct sample *low);
 
+/*
+ * Whether `high` lies clearly above `low` once the run of each that says otherwise most is left
+ * out. One such run is enough to keep the test above from telling, however far the others lie.
+ * This sorts the samples, which have at least RUNS_FOR_TEST runs.
+ */
+bool sample_is_higher_but_for_outliers(struct sample *high, struct sample *low);
+
 #endif

@@ -5,6 +5,7 @@
 
 #include "account/compare/blame.h"
 #include "account/compare/comparison.h"
+#include "account/compare/upgrade.h"
 #include "base/strbuf.h"
 
 #define SIGNIFICANCE 0.05
@@ -12,7 +13,7 @@
 struct evaluation {
 	json_t *figures, *results;
 	struct run_sets sets;
-	bool allow_damaged;
+	const struct gates *gates;
 	const struct gate *gate;
 	bool any_failed, any_unknown;
 };
@@ -36,8 +37,13 @@ static bool holds(enum relation relation, double value, double limit)
 	return outcomes[relation];
 }
 
-/* NaN where no test applies. */
-static double p_of_passing_limit(const struct evaluation *evaluation, const struct figure *figure)
+struct test {
+	double p; /* NaN where no test applies */
+	bool may_be_noise;
+};
+
+static struct test test_against_limit(const struct evaluation *evaluation,
+				      const struct figure *figure)
 {
 	const struct gate *gate = evaluation->gate;
 
@@ -45,7 +51,7 @@ static double p_of_passing_limit(const struct evaluation *evaluation, const stru
 	    gate->relation == RELATION_UNEQUAL ||
 	    json_array_size(evaluation->sets.baseline) < RUNS_FOR_TEST ||
 	    json_array_size(evaluation->sets.current) < RUNS_FOR_TEST)
-		return NAN;
+		return (struct test){ NAN, false };
 
 	struct sample limits = runs_sample(evaluation->sets.baseline, figure),
 		      now = runs_sample(evaluation->sets.current, figure);
@@ -54,12 +60,78 @@ static double p_of_passing_limit(const struct evaluation *evaluation, const stru
 		limits.items[i] = limit_from(gate, limits.items[i]);
 
 	bool ceiling = gate->relation == RELATION_AT_MOST || gate->relation == RELATION_BELOW;
-	double p = ceiling ? sample_p_of_ranking_higher(&now, &limits)
-			   : sample_p_of_ranking_higher(&limits, &now);
+	struct sample *high = ceiling ? &now : &limits, *low = ceiling ? &limits : &now;
+	struct test test = { .p = sample_p_of_ranking_higher(high, low) };
 
+	test.may_be_noise = test.p >= SIGNIFICANCE && !sample_is_higher_but_for_outliers(high, low);
 	free(limits.items);
 	free(now.items);
-	return p;
+	return test;
+}
+
+/* Whether every value that a figure of this certainty may truly have gives the same verdict. */
+static bool decides(const struct gate *gate, enum certainty certainty, double value, double limit)
+{
+	/* A limit that comes from a bound is no surer than the figure. */
+	if (certainty == CERTAINTY_EXACT || certainty == CERTAINTY_ESTIMATE || gate->on_base)
+		return certainty == CERTAINTY_EXACT;
+
+	bool upper = certainty == CERTAINTY_AT_MOST;
+
+	if (holds(RELATION_EQUAL, value, limit))
+		return holds(gate->relation, value, limit) ==
+		       holds(gate->relation, upper ? -INFINITY : INFINITY, limit);
+	return upper == (value < limit);
+}
+
+/* Why the verdict is not proven, or NULL if it is. */
+static json_t *reason_unproven(const struct evaluation *evaluation, const struct figure *figure,
+			       double value, double limit)
+{
+	static const char *const kinds[] = { NULL, "an upper bound", "a lower bound",
+					     "an estimate" };
+	const struct run_sets *sets = &evaluation->sets;
+	enum certainty certainty = runs_certainty(sets->current, figure);
+	struct strbuf text = { 0 };
+
+	if (figure->subject <= SUBJECT_GPU &&
+	    (runs_are_damaged(sets->current) || runs_are_damaged(sets->baseline)))
+		return json_string("a trace is damaged; record it again");
+	if (decides(evaluation->gate, certainty, value, limit))
+		return NULL;
+	strbuf_addf(&text, "the figure is %s.", kinds[certainty]);
+	runs_explain_certainty(&text, sets, figure);
+	/* Like every other reason, it ends without a full stop. */
+	return value_of_format("%.*s", (int)text.length - 1, text.text);
+}
+
+static bool is_partly_unrecorded(const json_t *runs)
+{
+	for (size_t i = 0; i < json_array_size(runs); i++) {
+		const json_t *window = json_object_get(json_array_get(runs, i), "window");
+
+		if (values_number(window, "unrecorded_ns") >
+		    values_number(window, "duration_ns") / 100)
+			return true;
+	}
+	return false;
+}
+
+/* `whose` starts the sentence. */
+static json_t *reason_in_runs(const json_t *runs, const struct gates *gates, const char *whose)
+{
+	if (!gates->allow_damaged && runs_are_damaged(runs))
+		return value_of_format(
+			"%s trace is damaged; record it again, or give --allow-damaged", whose);
+	if (!gates->allow_damaged && is_partly_unrecorded(runs))
+		return value_of_format(
+			"%s trace was not being recorded for all of the time from --from to --to; narrow them, or give --allow-damaged",
+			whose);
+	if (gates->strict && runs_have_warning(runs, "hung_request"))
+		return value_of_format(
+			"%s trace has a request that may have hung, which --strict does not allow",
+			whose);
+	return NULL;
 }
 
 static json_t *reason_in_engines(const struct evaluation *evaluation, const struct figure *figure)
@@ -73,8 +145,7 @@ static json_t *reason_in_engines(const struct evaluation *evaluation, const stru
 			figure->name);
 
 	char *glob = figure_engine_glob(figure);
-	const char *mixed =
-		runs_mixed_accuracy(evaluation->sets.current, evaluation->sets.baseline, glob);
+	const char *mixed = runs_mixed_accuracy(&evaluation->sets, glob);
 
 	free(glob);
 	return mixed ? value_of_format(
@@ -87,22 +158,25 @@ static json_t *reason_in_engines(const struct evaluation *evaluation, const stru
 static json_t *reason_unknown(const struct evaluation *evaluation, const struct figure *figure,
 			      double value, double limit)
 {
+	const struct run_sets *sets = &evaluation->sets;
+	enum certainty certainty = runs_certainty(sets->current, figure),
+		       base_certainty = runs_certainty(sets->baseline, figure);
 	json_t *reason;
 
-	if (!evaluation->allow_damaged && runs_are_damaged(evaluation->sets.current))
-		return json_string(
-			"the trace is damaged; record it again, or give --allow-damaged");
-	if (!evaluation->allow_damaged && runs_are_damaged(evaluation->sets.baseline))
-		return json_string(
-			"the baseline's trace is damaged; record it again, or give --allow-damaged");
-	if ((reason = reason_in_engines(evaluation, figure)))
+	if ((reason = reason_in_runs(sets->current, evaluation->gates, "the")) ||
+	    (reason = reason_in_runs(sets->baseline, evaluation->gates, "the baseline's")) ||
+	    (reason = reason_in_engines(evaluation, figure)))
 		return reason;
 	if (isnan(value))
 		return json_string(
 			"the figure is missing or null, as this trace cannot tell it; --json shows what it can");
-	return isfinite(limit)
-		       ? NULL
-		       : json_string("the baseline lacks the figure; record a new baseline");
+	if (!isfinite(limit))
+		return json_string("the baseline lacks the figure; record a new baseline");
+	if (!isnan(runs_median(sets->baseline, figure)) && certainty != base_certainty)
+		return value_of_format(
+			"the figure's certainty is %s now and %s in the baseline, so the two do not compare; record the baseline again, with the same events",
+			certainty_names[certainty], certainty_names[base_certainty]);
+	return NULL;
 }
 
 static json_t *add_result(struct evaluation *evaluation, const struct figure *figure,
@@ -112,12 +186,12 @@ static json_t *add_result(struct evaluation *evaluation, const struct figure *fi
 
 	evaluation->any_failed |= !gate->warns_only && !strcmp(status, "fail");
 	evaluation->any_unknown |= !gate->warns_only && !strcmp(status, "unknown");
-	return values_append(evaluation->results,
-			     json_pack("{so so ss so so ss sb}", "gate", value_of_text(gate->text),
-				       "metric", runs_path(figure), "status", status, "value",
-				       value_of_real(value), "limit", value_of_real(limit),
-				       "relation", relation_signs[gate->relation], "warn_only",
-				       gate->warns_only));
+	return values_append(
+		evaluation->results,
+		json_pack("{so so ss sb so so ss sb}", "gate", value_of_text(gate->text), "metric",
+			  runs_path(figure), "status", status, "proven", false, "value",
+			  value_of_real(value), "limit", value_of_real(limit), "relation",
+			  relation_signs[gate->relation], "warn_only", gate->warns_only));
 }
 
 static void judge_figure(struct evaluation *evaluation, const struct figure *figure)
@@ -125,25 +199,36 @@ static void judge_figure(struct evaluation *evaluation, const struct figure *fig
 	double value = runs_median(evaluation->sets.current, figure),
 	       base = runs_median(evaluation->sets.baseline, figure),
 	       limit = limit_from(evaluation->gate, base);
-	json_t *reason = reason_unknown(evaluation, figure, value, limit);
-	double p = reason ? NAN : p_of_passing_limit(evaluation, figure);
+	json_t *reason = reason_unknown(evaluation, figure, value, limit),
+	       *hint = reason ? NULL : reason_unproven(evaluation, figure, value, limit);
+
+	if (hint && evaluation->gates->strict)
+		reason = value_of_format("--strict needs proof, and %s", json_string_value(hint));
+
+	struct test test =
+		reason ? (struct test){ NAN, false } : test_against_limit(evaluation, figure);
 	bool past = !reason && !holds(evaluation->gate->relation, value, limit),
-	     noise = past && p >= SIGNIFICANCE;
+	     noise = past && test.may_be_noise;
 	json_t *result = add_result(evaluation, figure,
 				    reason	     ? "unknown"
 				    : past && !noise ? "fail"
 						     : "pass",
 				    value, limit);
 
+	values_set(result, "proven", json_boolean(!reason && !hint));
 	values_set(result, "base", value_of_real(base));
-	values_set(result, "p_value", value_of_real(p));
+	values_set(result, "p_value", value_of_real(test.p));
+	values_set(result, "certainty",
+		   json_string(certainty_names[runs_certainty(evaluation->sets.current, figure)]));
+	if (hint)
+		values_set(result, "hint", hint);
 	if (reason)
 		values_set(result, "reason", reason);
 	else if (noise)
 		values_add_warning(
 			evaluation->figures, "within_noise",
 			"the median of %s is past the limit of '%s', but that may be noise (p = %.3f), so the gate passes. More runs would tell",
-			values_text(result, "metric", ""), evaluation->gate->text, p);
+			values_text(result, "metric", ""), evaluation->gate->text, test.p);
 	else if (past)
 		blame_add(result, &evaluation->sets, figure);
 }
@@ -187,10 +272,9 @@ static void judge_gate(struct evaluation *evaluation)
 
 enum status verdict_reach(json_t *figures, const struct run_sets *sets, const struct gates *gates)
 {
-	struct evaluation evaluation = { .figures = figures,
-					 .sets = *sets,
-					 .allow_damaged = gates->allow_damaged };
+	struct evaluation evaluation = { .figures = figures, .sets = *sets, .gates = gates };
 
+	upgrade_runs(sets);
 	/* A run that was just made has warned of its own damage. */
 	if (json_array_get(sets->current, 0) != figures && runs_are_damaged(sets->current))
 		values_add_warning(figures, "damaged_current",

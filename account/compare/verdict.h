@@ -5,7 +5,7 @@
 #include "account/compare/gate.h"
 #include "account/compare/runs.h"
 
-/* Adds "gates" or "comparison" to the figures, and gives the exit status that follows. */
+/* Upgrades older runs, adds "gates" or "comparison" to the figures, and gives the exit status. */
 enum status verdict_reach(json_t *figures, const struct run_sets *sets, const struct gates *gates);
 
 #endif

@@ -39,8 +39,11 @@ static void find_starved_engine(json_t *findings, json_t *figures)
 	if (worst)
 		add(findings, "idle_while_ready",
 		    value_of_format(
-			    "%s sat idle for %.1f%% of the time while work was ready. See --report=gaps.",
-			    worst, worst_pct));
+			    "%s sat idle for %s%.1f%% of the time while work was ready. See --report=gaps.",
+			    worst,
+			    certainty_signs[certainty_in(values_get(figures, "engines", worst),
+							 "idle_runnable_pct")],
+			    worst_pct));
 }
 
 static bool is_mostly_behind(const struct client *client, const struct client_totals *sums)
@@ -67,8 +70,10 @@ static void find_client_behind(json_t *findings, const struct stats *stats)
 	if (busiest)
 		add(findings, "behind_others",
 		    value_of_format(
-			    "%s spent %.0f%% of its latency on %s behind other clients, of which %s is the busiest. See --report=slowest.",
+			    "%s spent %s%.0f%% of its latency on %s behind other clients, of which %s is the busiest. See --report=slowest.",
 			    name_of(worst->task),
+			    certainty_signs[certainty_of(stats_doubts(stats, worst->engine),
+							 "runnable")],
 			    100.0 * (double)sums[worst->index].behind_ns /
 				    (double)sums[worst->index].latency_ns,
 			    worst->engine->name, name_of(busiest->task)));
@@ -98,9 +103,12 @@ static void find_warm_up(json_t *findings, const struct stats *stats)
 	if (worst)
 		add(findings, "warm_up",
 		    value_of_format(
-			    "A warm-up of %zu slow request%s by %s raises the mean execute time of %s by %.0f%%. See --report=warmup; --from leaves it out.",
+			    "A warm-up of %zu slow request%s by %s raises the mean execute time of %s by %s%.0f%%. See --report=warmup; --from leaves it out.",
 			    worst_count, worst_count == 1 ? "" : "s", name_of(worst->task),
-			    worst->engine->name, worst_pct));
+			    worst->engine->name,
+			    certainty_signs[certainty_of(stats_doubts(stats, worst->engine),
+							 "execute")],
+			    worst_pct));
 }
 
 void findings_add(json_t *figures, const struct stats *stats)

@@ -47,8 +47,12 @@ static json_t *result(void *self)
 		values_add_row(rows, "{soso}", "mhz", value_of_count(residency->mhz), "ns",
 			       value_of_ns(residency->ns));
 	values_rank(rows, "mhz");
-	return json_pack("{soso}", "mean_busy_mhz", figures_of_mean_frequency(&overview->gpu),
-			 "residency", rows);
+
+	json_t *report = json_pack("{soso}", "mean_busy_mhz",
+				   figures_of_mean_frequency(&overview->gpu), "residency", rows);
+
+	return certainty_mark(report, stats_doubts(freq->base.stats, NULL), "mean_busy_mhz",
+			      "mean_busy_mhz");
 }
 
 static void release(void *self)

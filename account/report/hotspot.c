@@ -85,8 +85,12 @@ static json_t *result(void *self)
 	int64_t width_ns = min_ns(hotspot->base.options->hotspot_width_ns, window_duration(window));
 
 	slide_to(hotspot, window->end_ns, width_ns);
-	return json_pack("{sososo}", "start_ns", value_of_ns(hotspot->best_start_ns), "duration_ns",
-			 value_of_ns(width_ns), "busy_ns", value_of_count(hotspot->best_busy_ns));
+
+	json_t *row = json_pack("{sososo}", "start_ns", value_of_ns(hotspot->best_start_ns),
+				"duration_ns", value_of_ns(width_ns), "busy_ns",
+				value_of_count(hotspot->best_busy_ns));
+
+	return certainty_mark(row, stats_doubts(hotspot->base.stats, NULL), "busy_ns", "busy_ns");
 }
 
 static void release(void *self)

@@ -56,11 +56,15 @@ static json_t *result(void *self)
 	for (size_t i = 0; i < count; i++) {
 		for (size_t j = i + 1; j < count; j++) {
 			uint16_t a = engines[i]->info->index, b = engines[j]->info->index;
-
-			values_add_row(
+			json_t *row = values_add_row(
 				rows, "{s[ss]so}", "engines", engines[i]->name, engines[j]->name,
 				"overlap_ns",
 				value_of_ns(overlap->both_ns[a][b] + overlap->both_ns[b][a]));
+
+			certainty_mark(row,
+				       stats_doubts(overlap->base.stats, engines[i]) |
+					       stats_doubts(overlap->base.stats, engines[j]),
+				       "busy_ns", "overlap_ns");
 		}
 	}
 	values_rank(rows, "overlap_ns");

@@ -12,6 +12,7 @@ struct detail {
 	uint64_t number;
 	const struct engine *engine; /* on which it waits now */
 	int64_t first_ns;
+	uint32_t doubts;
 	struct behind behind;
 	json_t *figures, *events, *slices, *waits;
 };
@@ -68,9 +69,8 @@ static void follow(struct detail *detail, const struct step *step)
 	enum event_kind kind = step->event->kind;
 
 	detail->engine = step->engine;
-	if (!device_shows_submits(step->engine->device))
-		detail->behind.ready_ns = step->request->add_ns;
-	else if (detail->behind.ready_ns == UNKNOWN && (kind == EVENT_SUBMIT || kind == EVENT_RUN))
+	if (device_shows_submits(step->engine->device) && detail->behind.ready_ns == UNKNOWN &&
+	    (kind == EVENT_SUBMIT || kind == EVENT_RUN))
 		detail->behind.ready_ns = step->event->time_ns;
 }
 
@@ -163,19 +163,23 @@ static void see_request(void *self, const struct request *request)
 		values_set(detail->figures, key, value_of_ns(request->stage_ns[stage]));
 		free(key);
 	}
+	detail->doubts = request_doubts(request);
+	certainty_mark_stages(detail->figures, detail->doubts);
 }
 
-static json_t *rows_of(const struct behind *behind)
+static json_t *rows_of(const struct behind *behind, uint32_t doubts)
 {
 	json_t *rows = json_array();
 
 	for (size_t i = 0; i < behind->blockers.count; i++) {
 		const struct blocker *blocker = behind->blockers.items[i];
+		json_t *row = values_add_row(rows, "{so so so so}", "ctx",
+					     value_of_ctx(blocker->first.ctx), "seqno",
+					     value_of_count(blocker->first.seqno), "comm",
+					     value_of_text(task_comm(blocker->first.task)), "ns",
+					     value_of_ns(blocker->ns));
 
-		values_add_row(rows, "{so so so so}", "ctx", value_of_ctx(blocker->first.ctx),
-			       "seqno", value_of_count(blocker->first.seqno), "comm",
-			       value_of_text(task_comm(blocker->first.task)), "ns",
-			       value_of_ns(blocker->ns));
+		certainty_mark(row, doubts, "runnable", "ns");
 	}
 	values_rank(rows, "ns");
 	return rows;
@@ -190,10 +194,14 @@ static json_t *result(void *self)
 	     detail++) {
 		if (!detail->figures)
 			continue;
+		for (size_t i = 0; i < json_array_size(detail->slices); i++)
+			certainty_mark(json_array_get(detail->slices, i), detail->doubts, "execute",
+				       "duration_ns");
 		json_object_update_new(detail->figures,
 				       json_pack("{sOsOsosO}", "events", detail->events, "slices",
-						 detail->slices, "behind", rows_of(&detail->behind),
-						 "waits", detail->waits));
+						 detail->slices, "behind",
+						 rows_of(&detail->behind, detail->doubts), "waits",
+						 detail->waits));
 		list = list ? list : json_array();
 		json_array_append(list, detail->figures);
 	}

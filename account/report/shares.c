@@ -63,7 +63,7 @@ static json_t *row_of(const struct share *share, const struct totals *totals)
 		any ? distribution_count_above(execute, 2 * distribution_percentile(execute, 50))
 		    : 0;
 
-	return json_pack(
+	json_t *row = json_pack(
 		"{ss so so so so so so so so so}", "engine", share->engine->name, "comm",
 		value_of_text(task_comm(share->task)), "tid", value_of_tid(share->task), "ctx",
 		value_if(share->of_context, value_of_ctx(share->ctx)), "requests",
@@ -76,6 +76,9 @@ static json_t *row_of(const struct share *share, const struct totals *totals)
 		"mean_ns", value_of_ns(any ? llround(distribution_mean(execute)) : UNKNOWN),
 		"stddev_ns", value_of_ns(any ? llround(distribution_deviation(execute)) : UNKNOWN),
 		"tail_pct", value_of_share((double)in_tail, (double)execute->count));
+
+	return certainty_mark(row, totals_doubts(totals, share->engine), "execute",
+			      "total_ns pct mean_ns stddev_ns tail_pct");
 }
 
 static json_t *result(void *self)

@@ -11,6 +11,7 @@ struct slow_request {
 	struct request_id id;
 	const struct engine *engine;
 	int64_t submit_ns, done_ns, stage_ns[STAGE_WAIT];
+	uint32_t doubts;
 	bool explained;
 	size_t blocker_count;
 	struct blocker blockers[MAX_BLOCKERS];
@@ -98,6 +99,7 @@ static void see_request(void *self, const struct request *request)
 	slow->engine = request->engine;
 	slow->submit_ns = request->submit_ns;
 	slow->done_ns = request->done_ns;
+	slow->doubts = request_doubts(request);
 	memcpy(slow->stage_ns, request->stage_ns, sizeof(slow->stage_ns));
 }
 
@@ -110,13 +112,17 @@ static json_t *row_of(const struct slow_request *slow)
 		values_add_row(behind, "{soso}", "comm",
 			       value_of_text(task_comm(slow->blockers[i].first.task)), "ns",
 			       value_of_ns(slow->blockers[i].ns));
-	return json_pack("{ss so so so so so so so so}", "engine", slow->engine->name, "ctx",
-			 value_of_ctx(slow->id.ctx), "seqno", value_of_count(slow->id.seqno),
-			 "comm", value_of_text(task_comm(slow->id.task)), "latency_ns",
-			 value_of_ns(stage_ns[STAGE_LATENCY]), "queued_ns",
-			 value_of_ns(stage_ns[STAGE_QUEUED]), "runnable_ns",
-			 value_of_ns(stage_ns[STAGE_RUNNABLE]), "execute_ns",
-			 value_of_ns(stage_ns[STAGE_EXECUTE]), "behind", behind);
+
+	json_t *row = json_pack("{ss so so so so so so so so}", "engine", slow->engine->name, "ctx",
+				value_of_ctx(slow->id.ctx), "seqno", value_of_count(slow->id.seqno),
+				"comm", value_of_text(task_comm(slow->id.task)), "latency_ns",
+				value_of_ns(stage_ns[STAGE_LATENCY]), "queued_ns",
+				value_of_ns(stage_ns[STAGE_QUEUED]), "runnable_ns",
+				value_of_ns(stage_ns[STAGE_RUNNABLE]), "execute_ns",
+				value_of_ns(stage_ns[STAGE_EXECUTE]), "behind", behind);
+
+	return certainty_mark(certainty_mark_stages(row, slow->doubts), slow->doubts, "runnable",
+			      "behind");
 }
 
 static json_t *result(void *self)

@@ -13,12 +13,18 @@ static json_t *rows_of(const struct report_base *base,
 		const struct distribution *stages =
 			totals_of(&base->stats->totals, engines[i])->stages;
 
-		for (size_t stage = 0; stage < STAGE_COUNT; stage++)
-			if (stages[stage].count)
-				json_object_update_new(values_add_row(rows, "{ssss}", "engine",
-								      engines[i]->name, "stage",
-								      stage_names[stage]),
-						       describe(&stages[stage]));
+		for (size_t stage = 0; stage < STAGE_COUNT; stage++) {
+			if (!stages[stage].count)
+				continue;
+
+			json_t *row = values_add_row(rows, "{ssss}", "engine", engines[i]->name,
+						     "stage", stage_names[stage]);
+
+			json_object_update_new(row, describe(&stages[stage]));
+			certainty_mark(
+				row, stats_doubts(base->stats, engines[i]), stage_names[stage],
+				"total_ns mean_ns stddev_ns p50_ns p95_ns p99_ns max_ns buckets");
+		}
 	}
 	return rows;
 }

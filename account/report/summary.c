@@ -115,6 +115,8 @@ bool summary_of_trace(struct summary *summary, const struct trace *trace, struct
 	summary->runs = json_pack("[O]", figures);
 	figures_add_engines(figures, overview, &summary->stats.totals, overview->window.start_ns,
 			    overview->window.end_ns);
+	values_set(json_object_get(figures, "window"), "unrecorded_ns",
+		   value_of_ns(overview->window.unrecorded_ns));
 	figures_add_input(figures, trace, overview);
 	figures_add_clients(figures, &summary->stats);
 	findings_add(figures, &summary->stats);
@@ -156,6 +158,7 @@ void summary_of_failure(struct summary *summary, const struct trace *trace,
 {
 	json_decref(summary->figures);
 	summary->figures = figures_new();
+	summary->failed = true;
 	if (trace)
 		figures_add_input(summary->figures, trace, NULL);
 	values_set(summary->figures, "warnings", json_array());

@@ -15,6 +15,7 @@ struct summary {
 	const struct report_options *options;
 	json_t *figures; /* the document of --json */
 	json_t *runs;	 /* of --current, or else only `figures` */
+	bool failed;	 /* then `figures` has only the input, and the error as a warning */
 	struct stats stats;
 	ARRAY(struct section) sections;
 	struct section request, classic;

@@ -9,13 +9,17 @@ static json_t *result(void *self)
 		const struct series *series = base->stats->warmups.series.items[i];
 		struct warmup warmup = warmup_of(series);
 
-		if (warmup.requests)
-			values_add_row(rows, "{ss so so so so so}", "engine", series->engine->name,
-				       "ctx", value_of_ctx(series->ctx), "comm",
-				       value_of_text(task_comm(series->task)), "requests",
-				       value_of_count(warmup.requests), "steady_ns",
-				       value_of_ns(warmup.steady_ns), "excess_ns",
-				       value_of_ns(warmup.excess_ns));
+		if (!warmup.requests)
+			continue;
+
+		json_t *row = values_add_row(
+			rows, "{ss so so so so so}", "engine", series->engine->name, "ctx",
+			value_of_ctx(series->ctx), "comm", value_of_text(task_comm(series->task)),
+			"requests", value_of_count(warmup.requests), "steady_ns",
+			value_of_ns(warmup.steady_ns), "excess_ns", value_of_ns(warmup.excess_ns));
+
+		certainty_mark(row, stats_doubts(base->stats, series->engine), "execute",
+			       "steady_ns excess_ns");
 	}
 	values_keep_top(rows, "excess_ns", base->options->top);
 	return rows;

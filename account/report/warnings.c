@@ -2,25 +2,42 @@
 
 #include "account/report/report.h"
 #include "base/strbuf.h"
+#include "parse/driver/decode.h"
 
 /* With fewer prompt ends than this, an upper bound is mostly the wait for the clean-up. */
 #define LOOSE_BELOW_PCT 80
+
+#define LARGER_BUFFERS "Larger buffers (perf record -m, trace-cmd record -b) lose less"
 
 static const char *plural(uint64_t count)
 {
 	return count == 1 ? "" : "s";
 }
 
-static void add_hint_for_loss(struct strbuf *message, int64_t last_ns)
+/* One --from must do for every kind of loss, so only the warning of the latest gives it. */
+struct hint {
+	int64_t last_ns;
+	bool given;
+};
+
+static void add_hint(struct strbuf *message, struct hint *hint, int64_t last_ns)
 {
-	strbuf_addf(
-		message,
-		"; the last loss is at %s. Start after it with --from %s, or record with larger buffers (perf record -m, trace-cmd record -b)",
-		units_timestamp(last_ns).text,
-		units_timestamp(last_ns / NS_PER_US * NS_PER_US + NS_PER_US).text);
+	if (hint->given || last_ns != hint->last_ns)
+		return;
+	hint->given = true;
+	strbuf_addf(message, ". Start after it with --from %s",
+		    units_timestamp(last_ns / NS_PER_US * NS_PER_US + NS_PER_US).text);
 }
 
-static void warn_of_lost_events(json_t *figures, const struct trace *trace, const struct loss *loss)
+static void add_last_loss(struct strbuf *message, struct hint *hint, int64_t last_ns)
+{
+	strbuf_addf(message, "; the last loss is at %s", units_timestamp(last_ns).text);
+	add_hint(message, hint, last_ns);
+	strbuf_addf(message, ". " LARGER_BUFFERS);
+}
+
+static void warn_of_lost_events(json_t *figures, const struct trace *trace, const struct loss *loss,
+				struct hint *hint)
 {
 	struct strbuf message = { 0 };
 
@@ -31,19 +48,18 @@ static void warn_of_lost_events(json_t *figures, const struct trace *trace, cons
 		    trace->overwritten ? ", as full ring buffers overwrote their start" : "");
 	if (!loss->lost_in_window)
 		strbuf_addf(&message, ", but outside the window");
-	else if (loss->lost_at_unknown_time || !loss->last_lost_ns)
-		strbuf_addf(
-			&message,
-			", so the figures are unsure. Record with larger buffers (perf record -m, trace-cmd record -b)%s",
-			loss->lost_at_unknown_time
-				? "; perf script --show-lost-events tells when, for --from"
-				: ", or skip the start with --from");
+	else if (loss->lost_at_unknown_time)
+		strbuf_addf(&message, ", so the figures are unsure. " LARGER_BUFFERS
+				      "; perf script --show-lost-events tells when they were lost");
+	else if (!loss->last_lost_ns)
+		strbuf_addf(&message, ", so the figures are unsure. " LARGER_BUFFERS "%s",
+			    hint->last_ns ? "" : ", or skip the start with --from");
 	else
-		add_hint_for_loss(&message, loss->last_lost_ns);
+		add_last_loss(&message, hint, loss->last_lost_ns);
 	values_add_warning(figures, "lost_events", "%s", message.text);
 }
 
-static void warn_of_suspected_loss(json_t *figures, const struct loss *loss)
+static void warn_of_suspected_loss(json_t *figures, const struct loss *loss, struct hint *hint)
 {
 	struct strbuf message = { 0 };
 
@@ -53,14 +69,14 @@ static void warn_of_suspected_loss(json_t *figures, const struct loss *loss)
 		    loss->suspected_in_window,
 		    loss->suspected_in_window == 1 ? " lacks" : "s lack");
 	if (loss_is_widely_suspected(loss))
-		add_hint_for_loss(&message, loss->last_suspected_ns);
+		add_last_loss(&message, hint, loss->last_suspected_ns);
 	else
 		strbuf_addf(&message, ", which is too few to spoil the figures");
 	values_add_warning(figures, "suspected_loss", "%s", message.text);
 }
 
 static void warn_of_malformed_lines(json_t *figures, const struct trace *trace,
-				    const struct loss *loss)
+				    const struct loss *loss, struct hint *hint)
 {
 	struct strbuf message = { 0 };
 
@@ -68,18 +84,71 @@ static void warn_of_malformed_lines(json_t *figures, const struct trace *trace,
 		return;
 	strbuf_addf(&message, "%" PRIu64 " damaged line%s left out", trace->malformed_lines,
 		    trace->malformed_lines == 1 ? " was" : "s were");
-	if (loss->malformed_in_window)
-		strbuf_addf(&message, ", the last near %s, which --from or --to can avoid",
+	if (loss->malformed_in_window) {
+		strbuf_addf(&message, ", the last near %s",
 			    units_timestamp(loss->last_malformed_ns).text);
-	strbuf_addf(&message, ". With 2>&1, perf's messages land within lines");
+		add_hint(&message, hint, loss->last_malformed_ns);
+	}
+	strbuf_addf(&message,
+		    trace->has_wrong_time
+			    ? ". A time that is far from both its neighbours' is taken to be wrong"
+			    : ". With 2>&1, perf's messages land within lines");
 	for (size_t i = 0; i < MALFORMED_EXAMPLES && i < trace->malformed_lines; i++)
 		strbuf_addf(&message, "\n  line %" PRIu64 ": %s", trace->malformed[i].line,
 			    trace->malformed[i].text);
 	values_add_warning(figures, "malformed_lines", "%s", message.text);
 }
 
-static void warn_of_disorder(json_t *figures, const struct disorder *disorder)
+static void warn_of_loss(json_t *figures, const struct trace *trace, const struct loss *loss)
 {
+	struct hint hint = { max_ns(loss->last_lost_ns, loss->last_malformed_ns), false };
+
+	if (loss_is_widely_suspected(loss))
+		hint.last_ns = max_ns(hint.last_ns, loss->last_suspected_ns);
+	if (trace->cut_short)
+		values_add_warning(figures, "cut_short",
+				   "the input is cut short at offset %" PRIu64
+				   "; the figures are of what it holds",
+				   trace->cut_offset);
+	warn_of_lost_events(figures, trace, loss, &hint);
+	warn_of_malformed_lines(figures, trace, loss, &hint);
+	warn_of_suspected_loss(figures, loss, &hint);
+}
+
+static void warn_of_missing_ends(json_t *figures, const struct trace *trace)
+{
+	struct strbuf events = { 0 };
+
+	for (size_t i = 0; i < trace->counts.count; i++) {
+		const struct event_type *type = trace->counts.items[i]->type;
+
+		if (!type || !event_names_request(type->kind))
+			continue;
+		type = decode_end_of(type);
+		if (!strstr(events.text, type->name))
+			strbuf_list(&events, " and ", "%s:%s", type->system, type->name);
+	}
+	values_add_warning(
+		figures, "no_ends",
+		"no request of a GPU is seen to end, so its busy time is unknown. Record %s too",
+		events.text);
+}
+
+static void warn_of_disorder(json_t *figures, const struct overview *overview)
+{
+	const struct disorder *disorder = &overview->disorder;
+
+	if (disorder->doubled)
+		values_add_warning(
+			figures, "doubled_events",
+			"%" PRIu64
+			" request%s added twice at one time, so the trace has doubled lines. Record each event once, or take the doubles out with awk '!seen[$0]++'",
+			disorder->doubled, disorder->doubled == 1 ? " is" : "s are");
+	if (disorder->lone_ns && window_holds(&overview->window, disorder->lone_ns))
+		values_add_warning(
+			figures, "lone_event",
+			"the event at %s lies very far from all others, so its time is probably wrong. Leave it out of the window, or delete its line",
+			units_timestamp(disorder->lone_ns).text);
 	if (disorder->too_late)
 		values_add_warning(
 			figures, "out_of_order",
@@ -87,12 +156,11 @@ static void warn_of_disorder(json_t *figures, const struct disorder *disorder)
 			" event%s came too far out of order to be used: time jumps back by up to %s. If traces were joined, read each by itself",
 			disorder->too_late, plural(disorder->too_late),
 			units_duration((double)disorder->furthest_back_ns).text);
-	else if (disorder->reordered > disorder->events / 3 ||
-		 disorder->furthest_back_ns > NS_PER_S)
+	else if (disorder->reordered > disorder->events / 3 || disorder_has_jump(disorder))
 		values_add_warning(
 			figures, "time_jumps",
 			"time jumps back by up to %s, and %" PRIu64
-			" event%s had to be put in order. If traces were joined, read each by itself; if a time is wrong, cut it off with --from or --to",
+			" event%s had to be put in order. If traces were joined, read each by itself",
 			units_duration((double)disorder->furthest_back_ns).text,
 			disorder->reordered, plural(disorder->reordered));
 }
@@ -167,37 +235,36 @@ static void warn_of_engines(json_t *figures, const struct overview *overview)
 			unplaced.text, unplaced_hint);
 }
 
-static void warn_of_window(json_t *figures, const struct window *window)
+static void warn_of_window(json_t *figures, const struct overview *overview)
 {
-	int64_t beyond_ns = max_ns(window->first_event_ns - window->start_ns, 0) +
-			    max_ns(window->end_ns - window->last_event_ns, 0);
-	bool by_marks = window->selection->from.mark || window->selection->to.mark;
+	const struct window *window = &overview->window;
 
-	if (beyond_ns > window_duration(window) / 100 && !by_marks)
+	if (window->from_ns == window->all_cpus_ns && window->from_ns > window->first_event_ns &&
+	    !window->selection->from.kind)
+		values_add_warning(
+			figures, "late_cpus",
+			"the CPUs' buffers began at different times, so the window starts at %s, where all of them record. That leaves out the first %s",
+			units_timestamp(window->start_ns).text,
+			units_duration((double)(window->start_ns - window->first_event_ns)).text);
+	if (window->unrecorded_ns > window_duration(window) / 100)
 		values_add_warning(
 			figures, "wide_window",
-			"%s of the window lies outside the trace's requests, which run from %s to %s. If nothing was recorded then, narrow --from and --to",
-			units_duration((double)beyond_ns).text,
-			units_timestamp(window->first_event_ns).text,
-			units_timestamp(window->last_event_ns).text);
-	if (!json_object_size(json_object_get(figures, "engines")))
-		values_add_warning(
-			figures, "no_engines",
-			"no request finished or held an engine in the window. If the ends were not recorded, trace2stats --events lists what to record");
+			"%s of the time that was asked for lies outside the recording, which runs from %s to %s. Give seconds as the trace prints them, or +1.5s for a time from its first request",
+			units_duration((double)window->unrecorded_ns).text,
+			units_timestamp(window->recorded.start_ns).text,
+			units_timestamp(window->recorded.end_ns).text);
+	if (!json_object_size(json_object_get(figures, "engines")) && !overview->loss.lacks_ends)
+		values_add_warning(figures, "no_engines",
+				   "no request finished or held an engine in the window");
 }
 
 void warnings_add(json_t *figures, const struct trace *trace, const struct overview *overview)
 {
-	if (trace->cut_short)
-		values_add_warning(figures, "cut_short",
-				   "the input is cut short at offset %" PRIu64
-				   "; the figures are of what it holds",
-				   trace->cut_offset);
-	warn_of_lost_events(figures, trace, &overview->loss);
-	warn_of_malformed_lines(figures, trace, &overview->loss);
-	warn_of_suspected_loss(figures, &overview->loss);
-	warn_of_disorder(figures, &overview->disorder);
+	warn_of_loss(figures, trace, &overview->loss);
+	if (overview->loss.lacks_ends)
+		warn_of_missing_ends(figures, trace);
+	warn_of_disorder(figures, overview);
 	warn_of_late_ends(figures, overview);
 	warn_of_engines(figures, overview);
-	warn_of_window(figures, &overview->window);
+	warn_of_window(figures, overview);
 }

@@ -92,7 +92,7 @@ static void add_times(json_t *figures, const struct engine_totals *totals,
 }
 
 static json_t *of_engine(const struct engine_totals *totals, const struct device *device,
-			 double duration_ns)
+			 uint32_t doubts, double duration_ns)
 {
 	json_t *figures = json_pack("{ss}", "accuracy", accuracy_names[device->accuracy]);
 
@@ -104,6 +104,7 @@ static json_t *of_engine(const struct engine_totals *totals, const struct device
 			   figures_of_stage(&totals->stages[stage],
 					    can_tell(device, stage) &&
 						    (stage == STAGE_WAIT || !totals->requests)));
+	certainty_mark_engine(figures, doubts);
 	return figures;
 }
 
@@ -135,7 +136,8 @@ static void add_expected(json_t *figures, const struct overview *overview, const
 		if (overview->engines[i].used && engine_is_called(&overview->engines[i], name))
 			return;
 	if (device && (!pattern || pattern_match(pattern, span_of(name))))
-		values_set(figures, name, of_engine(&nothing, device, duration_ns));
+		values_set(figures, name,
+			   of_engine(&nothing, device, device_doubts(device, NULL), duration_ns));
 }
 
 static json_t *of_engines(const struct overview *overview, const struct totals *totals,
@@ -148,11 +150,18 @@ static json_t *of_engines(const struct overview *overview, const struct totals *
 		const struct engine *engine = &overview->engines[i];
 
 		/* An interval may be settled while the engine's first slice is still open. */
-		if (engine->listed || (engine->selected &&
-				       totals_of(totals, engine)->usage.activity_ns[ACTIVITY_BUSY]))
-			values_set(
-				figures, engine->name,
-				of_engine(totals_of(totals, engine), engine->device, duration_ns));
+		if (!engine->listed &&
+		    !(engine->selected &&
+		      totals_of(totals, engine)->usage.activity_ns[ACTIVITY_BUSY]))
+			continue;
+
+		uint32_t doubts = totals_doubts(totals, engine);
+
+		if (overview->selection->comm && certainty_of(doubts, CLIENTS_FIGURE))
+			doubts |= DOUBT_BIT(DOUBT_SOME_CLIENTS);
+		values_set(
+			figures, engine->name,
+			of_engine(totals_of(totals, engine), engine->device, doubts, duration_ns));
 	}
 	for (size_t i = 0; i < expected->count; i++)
 		add_expected(figures, overview, expected->items[i], duration_ns);
@@ -189,10 +198,12 @@ static json_t *of_classes(const struct overview *overview, json_t *engines)
 		double count = (sums ? values_number(sums, "engines") : 0) + is_real;
 		double busy_pct = (sums ? values_number(sums, "busy_pct") : 0) +
 				  values_number(value, "busy_pct");
+		json_int_t doubts = json_integer_value(json_object_get(sums, "doubts")) |
+				    doubts_of_engine(value);
 
 		values_set(classes, class_name,
-			   json_pack("{siso}", "engines", (int)count, "busy_pct",
-				     value_of_real(busy_pct)));
+			   json_pack("{sisosI}", "engines", (int)count, "busy_pct",
+				     value_of_real(busy_pct), "doubts", doubts));
 		free(class_name);
 	}
 	json_object_foreach(classes, name, value) {
@@ -201,6 +212,9 @@ static json_t *of_classes(const struct overview *overview, json_t *engines)
 
 		values_set(value, "engines", json_integer((int)count));
 		values_set(value, "busy_pct", value_of_real(mean > 100 ? 100 : mean));
+		certainty_mark(value, (uint32_t)values_number(value, "doubts"), "busy_pct",
+			       "busy_pct");
+		json_object_del(value, "doubts");
 	}
 	return classes;
 }
@@ -211,11 +225,12 @@ json_t *figures_of_mean_frequency(const struct gpu_usage *gpu)
 				 : json_null();
 }
 
-static json_t *of_gpu(const struct totals *totals, json_t *engines, double duration_ns)
+static json_t *of_gpu(const struct overview *overview, const struct totals *totals, json_t *engines,
+		      double duration_ns)
 {
 	const char *name;
 	json_t *engine;
-	bool known = true;
+	bool known = !overview->loss.lacks_ends || totals->gpu.busy_ns;
 
 	json_object_foreach(engines, name, engine)
 		known &= !json_is_null(json_object_get(engine, "busy_ns"));
@@ -238,9 +253,10 @@ void figures_add_engines(json_t *figures, const struct overview *overview,
 	values_set(figures, "window",
 		   json_pack("{sososo}", "start_ns", value_of_ns(start_ns), "end_ns",
 			     value_of_ns(end_ns), "duration_ns", value_of_ns(end_ns - start_ns)));
-	values_set(figures, "gpu", of_gpu(totals, engines, duration_ns));
+	values_set(figures, "gpu", of_gpu(overview, totals, engines, duration_ns));
 	values_set(figures, "engines", engines);
 	values_set(figures, "classes", of_classes(overview, engines));
+	certainty_mark_gpu(figures);
 }
 
 void figures_add_input(json_t *figures, const struct trace *trace, const struct overview *overview)
@@ -262,7 +278,8 @@ void figures_add_input(json_t *figures, const struct trace *trace, const struct 
 			     overview ? value_of_count(overview->disorder.too_late) : json_null(),
 			     "damaged",
 			     overview ? overview_is_damaged(overview)
-				      : trace->malformed_lines || trace->lost_events));
+				      : trace->malformed_lines || trace->lost_events ||
+						trace->cut_short));
 }
 
 void figures_add_clients(json_t *figures, const struct stats *stats)
@@ -290,4 +307,5 @@ void figures_add_clients(json_t *figures, const struct stats *stats)
 						(double)window_duration(&overview->window))));
 	}
 	values_rank(rows, "busy_ns");
+	certainty_mark_clients(figures);
 }

@@ -2,8 +2,8 @@
 #ifndef ACCOUNT_STATS_FIGURES_H
 #define ACCOUNT_STATS_FIGURES_H
 
+#include "account/stats/certainty.h"
 #include "account/stats/totals.h"
-#include "account/stats/values.h"
 #include "parse/trace.h"
 
 #define JSON_FORMAT "trace2stats"

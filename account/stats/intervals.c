@@ -231,14 +231,33 @@ struct intervals *intervals_new(struct account *account, int64_t length_ns, inte
 	return intervals;
 }
 
+/* Closes the open interval early, if anything lies in it. What is left of it stays open. */
+static void close_at(struct intervals *intervals, int64_t time_ns)
+{
+	advance(intervals, time_ns - 1);
+
+	int64_t end_ns = intervals->end_ns;
+
+	take_endings(intervals, INT64_MAX);
+	if (time_ns <= intervals->start_ns && !intervals->eventful)
+		return;
+	intervals->end_ns = max_ns(time_ns, intervals->start_ns);
+	close_interval(intervals);
+	if (end_ns > time_ns)
+		intervals->end_ns = end_ns;
+}
+
+void intervals_flush(struct intervals *intervals)
+{
+	const struct window *window = &intervals->overview->window;
+
+	if (intervals->start_ns != UNKNOWN)
+		close_at(intervals, min_ns(window->last_event_ns, window->to_ns));
+}
+
 void intervals_finish(struct intervals *intervals)
 {
-	int64_t end_ns = intervals->overview->window.end_ns;
-
-	advance(intervals, end_ns - 1);
-	intervals->end_ns = end_ns;
-	take_endings(intervals, INT64_MAX);
-	close_interval(intervals);
+	close_at(intervals, intervals->overview->window.end_ns);
 	give_empty_run(intervals);
 }
 

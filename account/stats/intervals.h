@@ -13,6 +13,12 @@ typedef void interval_fn(const json_t *figures, void *data);
 struct intervals *intervals_new(struct account *account, int64_t length_ns, interval_fn *settled,
 				void *data);
 
+/*
+ * For when the GPU has fallen idle: gives what there is up to the last request event. It claims
+ * nothing of the time since, as the writer may only be holding events back.
+ */
+void intervals_flush(struct intervals *intervals);
+
 /* Gives the rest, once the account is finished. */
 void intervals_finish(struct intervals *intervals);
 

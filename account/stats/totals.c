@@ -30,6 +30,8 @@ void totals_add_request(struct totals *totals, const struct request *request)
 	sums->merged += request->merged;
 	sums->preemptions += (uint64_t)max_ns(request->preemptions, 0);
 	sums->prompt_ends += completion_is_prompt(request->completion);
+	for (uint32_t doubts = request->doubts; doubts; doubts &= doubts - 1)
+		sums->doubted[__builtin_ctz(doubts)]++;
 #pragma GCC unroll 8
 	for (size_t stage = 0; stage < STAGE_WAIT; stage++)
 		if (request->stage_ns[stage] != UNKNOWN)
@@ -41,6 +43,17 @@ void totals_finish(struct totals *totals)
 	for (size_t i = 0; i < MAX_ENGINES; i++)
 		for (size_t stage = 0; totals->engines[i] && stage < STAGE_COUNT; stage++)
 			distribution_finish(&totals->engines[i]->stages[stage]);
+}
+
+uint32_t totals_doubts(const struct totals *totals, const struct engine *engine)
+{
+	const struct engine_totals *sums = totals_of(totals, engine);
+	uint32_t doubts = engine->doubts;
+
+	for (enum doubt doubt = 0; doubt < DOUBT_COUNT; doubt++)
+		if (sums->doubted[doubt] > sums->requests / 100)
+			doubts |= DOUBT_BIT(doubt);
+	return doubts;
 }
 
 void totals_release(struct totals *totals)
@@ -100,6 +113,19 @@ void stats_follow(struct stats *stats, struct account *account)
 
 	stats->overview = account_overview(account);
 	account_observe(account, &observer, stats);
+}
+
+uint32_t stats_doubts(const struct stats *stats, const struct engine *engine)
+{
+	const struct overview *overview = stats->overview;
+	uint32_t doubts = 0;
+
+	if (engine)
+		return totals_doubts(&stats->totals, engine);
+	for (size_t i = 0; i < overview->engine_count; i++)
+		if (overview->engines[i].listed)
+			doubts |= totals_doubts(&stats->totals, &overview->engines[i]);
+	return doubts;
 }
 
 void stats_finish(struct stats *stats)

@@ -9,6 +9,7 @@
 struct engine_totals {
 	struct engine_usage usage;
 	uint64_t requests, unfinished, partial, merged, preemptions, prompt_ends;
+	uint64_t doubted[DOUBT_COUNT]; /* how many requests each doubt touches */
 	struct distribution stages[STAGE_COUNT];
 };
 
@@ -41,11 +42,17 @@ void totals_add_request(struct totals *totals, const struct request *request);
 void totals_finish(struct totals *totals);
 const struct engine_totals *totals_of(const struct totals *totals, const struct engine *engine);
 
+/* The engine's own doubts, and those that touch over 1% of its requests. */
+uint32_t totals_doubts(const struct totals *totals, const struct engine *engine);
+
 /* Leaves them empty, and ready for use again. */
 void totals_release(struct totals *totals);
 
 /* The stats start zeroed, and must not move. */
 void stats_follow(struct stats *stats, struct account *account);
+
+/* Of an engine in the whole window or, with NULL, of all that are listed. */
+uint32_t stats_doubts(const struct stats *stats, const struct engine *engine);
 
 /* Once the account is finished. */
 void stats_finish(struct stats *stats);

@@ -75,6 +75,8 @@ void engines_update(struct engines *engines, const struct lookahead *lookahead)
 			add_engine(engines, &lookahead->engines[i]);
 		engine->model = model_for(engine->engine->device);
 		engine->shows_submits = device_shows_submits(engine->engine->device);
+		engine->engine->doubts =
+			device_doubts(engine->engine->device, engine->engine->info->driver);
 	}
 }
 
@@ -143,6 +145,15 @@ struct tracked_client *engines_client(struct engines *engines, struct tracked_en
 				 selection_takes_comm(overview->selection, task_comm(task)) };
 	ARRAY_PUSH(overview->clients) = &client->client;
 	return client;
+}
+
+void engines_select_clients(struct engines *engines)
+{
+	struct tracked_client *client;
+
+	for (size_t position = 0; (client = map_next(&engines->clients, &position));)
+		client->client.selected = selection_takes_comm(engines->overview->selection,
+							       task_comm(client->client.task));
 }
 
 static bool check_engines(const struct engines *engines)

@@ -24,6 +24,9 @@ void engines_use(struct engines *engines, struct tracked_engine *engine);
 struct tracked_client *engines_client(struct engines *engines, struct tracked_engine *engine,
 				      const struct task *task);
 
+/* Applies --comm again, for when a thread has gained its name. */
+void engines_select_clients(struct engines *engines);
+
 /* False, with the names that exist in the error, if the selection leaves no engine or no client. */
 bool engines_check_selection(const struct engines *engines);
 

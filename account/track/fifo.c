@@ -56,3 +56,13 @@ bool fifo_trusts(const struct tracked_request *holder)
 	       (!ahead->job &&
 		holder->engine->ahead->ended.time_ns - ahead->dispatch.time_ns <= OVERTAKEN_BY_NS);
 }
+
+void fifo_complete(struct tracked_request *request)
+{
+	struct tracked_request *oldest = fifo_holder(request->engine);
+
+	if (request->in_fifo && oldest != request) {
+		request->doubts |= DOUBT_BIT(DOUBT_OUT_OF_ORDER);
+		oldest->doubts |= DOUBT_BIT(DOUBT_OUT_OF_ORDER);
+	}
+}

@@ -1,10 +1,14 @@
 #include "account/track/lookahead.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #define REORDER_EVENTS 4096
 #define LIVE_REORDER_NS (300 * NS_PER_MS)
 #define LIVE_LOOKAHEAD_NS (1500 * NS_PER_MS)
+
+/* No recording that matters goes so long between its first two events, or its last two. */
+#define LONE_NS (900 * NS_PER_S)
 
 /* A placement follows its run at once, but for what other processors trace in between. */
 #define PLACE_SEARCH_EVENTS 256
@@ -162,6 +166,10 @@ static inline struct request_ahead *note_request_event(struct lookahead *lookahe
 	struct engine_ahead *engine = &lookahead->engines[event->engine];
 	struct request_ahead *request = lookup_request(&lookahead->lookup, event, engine);
 
+	if (!request) {
+		lookahead->disorder.doubled++;
+		return NULL;
+	}
 	if (event->global_seqno && !request->job)
 		request->global_seqno = event->global_seqno;
 	if (engine != request->engine && engine->info->kind == ENGINE_REAL &&
@@ -307,6 +315,15 @@ FLATTEN static size_t enter_in_order(struct lookahead *lookahead, const struct e
 	return (size_t)(event - events);
 }
 
+static void check_lone(struct lookahead *lookahead, uint64_t position, uint64_t neighbour)
+{
+	const struct event *event = &lookahead_entry(lookahead, position)->event,
+			   *other = &lookahead_entry(lookahead, neighbour)->event;
+
+	if (event->kind < EVENT_FREQUENCY && imaxabs(event->time_ns - other->time_ns) > LONE_NS)
+		lookahead->disorder.lone_ns = max_ns(event->time_ns, 1);
+}
+
 void lookahead_feed(struct lookahead *lookahead, const struct batch *batch)
 {
 	for (size_t done = 0; done < batch->count;) {
@@ -317,6 +334,8 @@ void lookahead_feed(struct lookahead *lookahead, const struct batch *batch)
 			enter_out_of_order(lookahead, &batch->events[done++]);
 	}
 	lookahead->disorder.events = lookahead->entered;
+	if (!lookahead->taken && lookahead->entered > 1)
+		check_lone(lookahead, 0, 1);
 	if (lookahead->entered > REORDER_EVENTS)
 		note_until(lookahead, lookahead->entered - REORDER_EVENTS);
 	if (lookahead->noted > lookahead->due + LOOKAHEAD_EVENTS)
@@ -332,24 +351,37 @@ static uint64_t position_at(const struct lookahead *lookahead, uint64_t position
 	return position;
 }
 
-int64_t lookahead_catch_up(struct lookahead *lookahead)
+int64_t lookahead_catch_up(struct lookahead *lookahead, int64_t now_ns)
 {
-	int64_t limit_ns = lookahead->newest_ns - LIVE_LOOKAHEAD_NS;
+	int64_t limit_ns = now_ns - LIVE_LOOKAHEAD_NS;
 
 	note_until(lookahead, position_at(lookahead, lookahead->noted, lookahead->entered,
-					  lookahead->newest_ns - LIVE_REORDER_NS));
+					  now_ns - LIVE_REORDER_NS));
 	lookahead->due = position_at(lookahead, lookahead->due, lookahead->noted, limit_ns);
-	for (uint64_t position = lookahead->entered; position > lookahead->due; position--) {
+	return limit_ns;
+}
+
+bool lookahead_has_requests(const struct lookahead *lookahead, int64_t from_ns)
+{
+	for (uint64_t position = lookahead->entered; position > lookahead->taken; position--) {
 		const struct event *event = &lookahead_entry(lookahead, position - 1)->event;
 
 		if (event_names_request(event->kind) && event->kind != EVENT_RETIRE)
-			return max_ns(limit_ns, 0);
+			return event->time_ns >= from_ns;
 	}
-	return 0;
+	return false;
+}
+
+uint64_t lookahead_count_before(const struct lookahead *lookahead, int64_t time_ns)
+{
+	return position_at(lookahead, lookahead->taken, lookahead->entered, time_ns) -
+	       lookahead->taken;
 }
 
 void lookahead_drain(struct lookahead *lookahead)
 {
+	if (lookahead->entered > 1)
+		check_lone(lookahead, lookahead->entered - 1, lookahead->entered - 2);
 	note_until(lookahead, lookahead->entered);
 	lookahead->due = lookahead->entered;
 }

@@ -44,8 +44,13 @@ void lookahead_init(struct lookahead *lookahead, const struct catalog *catalog,
 /* The entries that are due must be taken before the next batch. */
 void lookahead_feed(struct lookahead *lookahead, const struct batch *batch);
 
-/* Bounds the look-ahead in time too. Returns a time within the window before which all is due. */
-int64_t lookahead_catch_up(struct lookahead *lookahead);
+/* Bounds the look-ahead in time too. Returns the time before which all is due. */
+int64_t lookahead_catch_up(struct lookahead *lookahead, int64_t now_ns);
+
+/* These are about the entries that are not taken yet. The first asks for one that widens the
+ * window. */
+bool lookahead_has_requests(const struct lookahead *lookahead, int64_t from_ns);
+uint64_t lookahead_count_before(const struct lookahead *lookahead, int64_t time_ns);
 
 /* Makes everything due. */
 void lookahead_drain(struct lookahead *lookahead);

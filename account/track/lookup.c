@@ -5,6 +5,9 @@
 #define MAX_REQUESTS 300000
 #define CHAINS 65536
 
+/* An event that is recorded twice has its second time this soon. No name is used again so soon. */
+#define DOUBLED_WITHIN_NS NS_PER_MS
+
 /* No event says that a context is gone. An idle one is kept to tell whether its seqnos skip. */
 #define MAX_IDLE_CONTEXTS 10240
 
@@ -129,6 +132,9 @@ struct request_ahead *lookup_request(struct lookup *lookup, const struct event *
 	/* An add starts a new request, unless it merely comes second among lines of one time. */
 	if (request && event->kind == EVENT_ADD &&
 	    (request->added || request->first_ns != event->time_ns)) {
+		if (request->added &&
+		    event->time_ns - request->first_ns <= (request->ends ? 0 : DOUBLED_WITHIN_NS))
+			return NULL;
 		drop_name(lookup, request);
 		request = NULL;
 	}

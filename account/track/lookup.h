@@ -18,7 +18,7 @@ struct lookup {
 
 void lookup_init(struct lookup *lookup, struct error *error);
 
-/* The request that the event names, which is made if it is new. */
+/* The request that the event names, which is made if it is new. NULL for a doubled add. */
 struct request_ahead *lookup_request(struct lookup *lookup, const struct event *event,
 				     struct engine_ahead *engine);
 

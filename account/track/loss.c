@@ -9,11 +9,14 @@
 
 void loss_see_event(struct sink *sink, const struct event *event)
 {
+	const struct window *window = &sink->overview.window;
 	struct loss *loss = &sink->overview.loss;
-	struct mark mark = { MARK_LOST_EVENTS, .time_ns = event->time_ns };
+	struct mark mark = { MARK_LOST_EVENTS, .time_ns = event->time_ns,
+			     .since_ns = event->time_ns };
 	bool placed = event->time_ns != UNKNOWN;
 
-	if (placed && !window_holds(&sink->overview.window, event->time_ns))
+	if (placed && (!window_holds(window, event->time_ns) ||
+		       (event->kind == EVENT_LOST && window_excuses(window, event->time_ns))))
 		return;
 	if (event->kind == EVENT_MALFORMED) {
 		mark.kind = MARK_MALFORMED_LINE;
@@ -28,26 +31,34 @@ void loss_see_event(struct sink *sink, const struct event *event)
 		SINK_TELL(sink, mark, &mark);
 }
 
-SELDOM static void count(struct sink *sink, const struct tracked_engine *engine, int64_t time_ns,
-			 uint64_t requests)
+/* The events that the requests lack lie somewhere in `when`. */
+SELDOM static void count(struct sink *sink, const struct tracked_engine *engine,
+			 struct stretch when, uint64_t requests)
 {
+	const struct window *window = &sink->overview.window;
 	struct loss *loss = &sink->overview.loss;
-	struct mark mark = { MARK_SUSPECTED_LOSS, .time_ns = time_ns };
+	struct mark mark = { MARK_SUSPECTED_LOSS, .time_ns = when.end_ns,
+			     .since_ns = min_ns(when.start_ns, when.end_ns) };
 
 	if (engine->ignored)
 		return;
 	loss->suspected += requests;
-	if (!window_holds(&sink->overview.window, time_ns))
+	if (!window_holds(window, mark.time_ns) || window_excuses(window, mark.since_ns))
 		return;
 	loss->suspected_in_window += requests;
-	loss->last_suspected_ns = max_ns(loss->last_suspected_ns, time_ns);
+	loss->last_suspected_ns = max_ns(loss->last_suspected_ns, mark.time_ns);
+	loss->last_suspected_since_ns = max_ns(loss->last_suspected_since_ns, mark.since_ns);
 	SINK_TELL(sink, mark, &mark);
 }
 
 void loss_suspect(struct sink *sink, struct tracked_request *request, int64_t time_ns)
 {
+	int64_t since_ns =
+		request->ahead->added ? request->id.add_ns : request->context->last_add_ns;
+
 	if (!request->suspected)
-		count(sink, request->engine, time_ns, 1);
+		count(sink, request->engine,
+		      (struct stretch){ since_ns ? since_ns : request->id.first_ns, time_ns }, 1);
 	request->suspected = true;
 }
 
@@ -81,11 +92,13 @@ void loss_check_first_event(struct sink *sink, struct tracked_request *request)
 		uint32_t skipped = (seqno - context->last_add - 1) / ahead->seqno_step;
 
 		if (skipped > context->missing_adds)
-			count(sink, request->engine, request->id.add_ns,
+			count(sink, request->engine,
+			      (struct stretch){ context->last_add_ns, request->id.add_ns },
 			      skipped - context->missing_adds);
 	}
 	context->has_add = true;
 	context->last_add = seqno;
+	context->last_add_ns = request->id.add_ns;
 	context->missing_adds = 0;
 }
 
@@ -100,16 +113,35 @@ void loss_check_completion(struct sink *sink, struct tracked_request *request, b
 void loss_check_hang(struct overview *overview, const struct tracked_request *request)
 {
 	int64_t dispatch_ns = request->ahead->dispatch.time_ns,
-		age_ns = overview->window.last_event_ns - dispatch_ns;
+		age_ns = overview->window.recorded.end_ns - dispatch_ns;
 
 	if (!request->dispatched || age_ns < HUNG_AFTER_NS || !request->engine->selected ||
-	    dispatch_ns > overview->window.to_ns)
+	    dispatch_ns > overview->window.to_ns || dispatch_ns < overview->window.all_cpus_ns)
 		return;
 	overview->hangs++;
 	if (age_ns > overview->oldest_hang.age_ns)
 		overview->oldest_hang =
 			(struct hang){ request->engine->engine, request->id.ctx, request->id.seqno,
 				       age_ns, !request->unconfirmed };
+}
+
+void loss_check_ends(struct overview *overview)
+{
+	uint64_t completed[MAX_ENGINES] = { 0 }, never_completed[MAX_ENGINES] = { 0 }, in_all = 0;
+
+	for (const struct engine *engine = overview->engines;
+	     engine < overview->engines + overview->engine_count; engine++) {
+		if (!engine->info)
+			continue;
+		in_all += engine->completed;
+		completed[engine->info->device->index] += engine->completed;
+		never_completed[engine->info->device->index] +=
+			engine->selected ? engine->never_completed : 0;
+	}
+	/* Beside a GPU that has its ends, a lone job without one is only unfinished. */
+	for (size_t device = 0; device < MAX_ENGINES; device++)
+		overview->loss.lacks_ends |=
+			!completed[device] && never_completed[device] > (in_all > 0);
 }
 
 void loss_check_signal(const struct tracked_request *request, const struct event *signal)

@@ -17,6 +17,9 @@ void loss_check_completion(struct sink *sink, struct tracked_request *request, b
 /* For a request that the trace leaves unfinished. */
 void loss_check_hang(struct overview *overview, const struct tracked_request *request);
 
+/* Once every request is final: finds a device whose ends were not recorded. */
+void loss_check_ends(struct overview *overview);
+
 /* Some drivers signal a job as soon as they dispatch it, which hides the engine's load. */
 void loss_check_signal(const struct tracked_request *request, const struct event *signal);
 void loss_finish_context(const struct tracked_context *context);

@@ -61,10 +61,20 @@ static inline struct tracked_request *model_find_missing_out(const struct tracke
 	return entering->engine->model == MODEL_PORTS ? ports_find_missing_out(entering) : NULL;
 }
 
-static inline struct port_exit model_complete(const struct tracked_request *request)
+/* Whether the requests of a context that are dispatched together run back to back. */
+static inline bool model_coalesces(const struct tracked_engine *engine)
 {
-	return request->engine->model == MODEL_PORTS ? ports_complete(request)
-						     : (struct port_exit){ 0 };
+	return engine->model == MODEL_PORTS;
+}
+
+/* Adds the doubts that the model has about the request. */
+static inline struct port_exit model_complete(struct tracked_request *request)
+{
+	if (request->engine->model == MODEL_PORTS)
+		return ports_complete(request);
+	if (request->engine->model == MODEL_FIFO)
+		fifo_complete(request);
+	return (struct port_exit){ 0 };
 }
 
 #endif

@@ -45,11 +45,17 @@ void notify_renumber(struct tracked_request *request, uint32_t global_seqno)
 struct tracked_request *notify_next_reached(struct tracked_engine *engine,
 					    const struct event *notify)
 {
-	struct tracked_request *first = TAILQ_FIRST(&engine->by_global_seqno);
+	struct tracked_request *last = NULL;
 
 	engine->notified_ns = notify->time_ns;
 	engine->notified = notify->global_seqno;
-	return first && seqno_reached(notify->global_seqno, first->global_seqno) ? first : NULL;
+	for (struct tracked_request *next = TAILQ_FIRST(&engine->by_global_seqno);
+	     next && seqno_reached(notify->global_seqno, next->global_seqno) &&
+	     (!last ||
+	      (next->context == last->context && seqno_reached(next->id.seqno, last->id.seqno)));
+	     next = TAILQ_NEXT(next, notify_link))
+		last = next;
+	return last;
 }
 
 bool notify_was_missed(const struct tracked_request *request, uint32_t global_seqno)

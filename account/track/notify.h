@@ -10,7 +10,8 @@ void notify_expect(struct tracked_request *request, uint32_t global_seqno);
 /* The same for a number that is being given out, which preemption may have taken from others. */
 void notify_renumber(struct tracked_request *request, uint32_t global_seqno);
 
-/* The next request that the notify ends, or NULL. The caller must end it. */
+/* The last of the next requests of one context that the notify ends, or NULL. The caller ends it.
+ */
 struct tracked_request *notify_next_reached(struct tracked_engine *engine,
 					    const struct event *notify);
 

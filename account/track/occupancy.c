@@ -14,17 +14,16 @@ int64_t occupancy_held_by_others(const struct occupancy *occupancy,
 	       (held_now ? occupancy->meter.now_ns - engine->occupied_ns : 0);
 }
 
-/* Gives the request a slice that ends now. */
-static void charge(struct occupancy *occupancy, struct tracked_request *request, int64_t length_ns,
-		   int64_t in_window_ns)
+static void charge(struct occupancy *occupancy, struct tracked_request *request, int64_t end_ns,
+		   int64_t length_ns, int64_t in_window_ns)
 {
 	struct tracked_engine *engine = request->engine;
 	struct slice slice = {
 		.request = &request->id,
 		.engine = engine->engine,
 		.client = &request->client->client,
-		.start_ns = occupancy->meter.now_ns - length_ns,
-		.end_ns = occupancy->meter.now_ns,
+		.start_ns = end_ns - length_ns,
+		.end_ns = end_ns,
 		.in_window_ns = in_window_ns,
 		.ready_ns = request->ready_ns,
 		.ctxsave = request->state == STATE_SAVING,
@@ -60,10 +59,49 @@ void occupancy_vacate(struct occupancy *occupancy, struct tracked_request *reque
 	if (engine->occupant != request)
 		return;
 	if (meter->now_ns > engine->occupied_ns)
-		charge(occupancy, request, meter->now_ns - engine->occupied_ns,
+		charge(occupancy, request, meter->now_ns, meter->now_ns - engine->occupied_ns,
 		       meter->clock_ns - engine->occupied_clock_ns);
 	engine->occupant = NULL;
 	engine->changed = true;
+}
+
+static struct tracked_request *next_in_run(const struct tracked_request *request,
+					   const struct tracked_request *last)
+{
+	while (request != last) {
+		struct tracked_request *next = TAILQ_NEXT(request, context_link);
+
+		if (next->dispatched && next->engine == last->engine)
+			return next;
+		request = next;
+	}
+	return NULL;
+}
+
+void occupancy_share_run(struct occupancy *occupancy, const struct tracked_request *last)
+{
+	const struct window *window = &occupancy->sink->overview.window;
+	struct tracked_engine *engine = last->engine;
+	struct tracked_request *first = TAILQ_FIRST(&last->context->requests), *next;
+	int64_t now_ns = occupancy->meter.now_ns, left = 0;
+
+	while (first && first != engine->occupant)
+		first = next_in_run(first, last);
+	for (next = first; next; next = next_in_run(next, last))
+		left++;
+	for (struct tracked_request *request = first; request; request = next) {
+		int64_t start_ns = engine->occupied_ns,
+			end_ns = start_ns + (now_ns - start_ns) / left--;
+
+		next = next_in_run(request, last);
+		if (next)
+			end_ns = max_ns(end_ns, min_ns(next->ahead->dispatch.time_ns, now_ns));
+		if (end_ns > start_ns)
+			charge(occupancy, request, end_ns, end_ns - start_ns,
+			       window_overlap(window, start_ns, end_ns));
+		engine->occupied_ns = end_ns;
+		engine->occupied_clock_ns = occupancy->meter.clock_ns;
+	}
 }
 
 static void change_occupant(struct occupancy *occupancy, struct tracked_engine *engine,
@@ -167,7 +205,8 @@ SELDOM void occupancy_confirm(struct occupancy *occupancy, struct tracked_reques
 		engine->occupied_clock_ns = meter->clock_ns - backfill.in_window_ns;
 	} else if (backfill.length_ns) {
 		/* Others ran in between, so only the amount is known and not where it lay. */
-		charge(occupancy, request, backfill.length_ns, backfill.in_window_ns);
+		charge(occupancy, request, meter->now_ns, backfill.length_ns,
+		       backfill.in_window_ns);
 		occupancy->sink->overview.late_completions++;
 	}
 }

@@ -19,6 +19,12 @@ void occupancy_publish(struct occupancy *occupancy, struct tracked_engine *engin
 /* Ends the request's slice, if it holds its engine. The caller then changes its state. */
 void occupancy_vacate(struct occupancy *occupancy, struct tracked_request *request);
 
+/*
+ * Before `last` completes with the earlier requests of its context: shares the open slice evenly
+ * among them, but gives none of them time before its own dispatch.
+ */
+void occupancy_share_run(struct occupancy *occupancy, const struct tracked_request *last);
+
 /* For an unconfirmed job: it is charged the time that was held for it, or nothing. */
 void occupancy_confirm(struct occupancy *occupancy, struct tracked_request *request);
 void occupancy_dismiss(struct occupancy *occupancy, struct tracked_request *request);

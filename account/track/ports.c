@@ -122,15 +122,19 @@ static bool lacks_out(const struct tracked_request *request)
 	return engine->ahead->last_in_ns > due_ns && (!next_in_ns || next_in_ns > due_ns);
 }
 
-struct port_exit ports_complete(const struct tracked_request *request)
+struct port_exit ports_complete(struct tracked_request *request)
 {
 	const struct newest_in *newest = &request->context->newest_in;
+	bool merged = request->dispatched && newest->in_port &&
+		      !seqno_reached(request->id.seqno, newest->seqno),
+	     prompt = completion_is_prompt(request->completion);
 
+	/* The `out` of a merged request tells only that the port has moved on. */
+	if (merged && !prompt)
+		request->doubts |= DOUBT_BIT(DOUBT_SHARED_END);
 	return (struct port_exit){
-		.merged = request->dispatched && newest->in_port &&
-			  !seqno_reached(request->id.seqno, newest->seqno),
-		.saves = completion_is_prompt(request->completion) &&
-			 request->ahead->saved_ns > request->done_ns &&
+		.merged = merged,
+		.saves = prompt && request->ahead->saved_ns > request->done_ns &&
 			 request->outs != request->ahead->outs,
 		.lacks_out = owes_out(request) && newest->request == request && lacks_out(request),
 	};

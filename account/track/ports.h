@@ -29,7 +29,7 @@ struct tracked_request *ports_holder(const struct tracked_engine *engine);
 struct tracked_request *ports_find_missing_out(const struct tracked_request *entering);
 
 /* The request has its `done_ns` and its completion. */
-struct port_exit ports_complete(const struct tracked_request *request);
+struct port_exit ports_complete(struct tracked_request *request);
 
 /* These drop what points at a request that is finished, or at a context that is to be freed. */
 void ports_forget_request(const struct tracked_request *request);

@@ -79,6 +79,7 @@ static void finalize(struct tracker *tracker, struct tracked_request *request)
 		.in_window = is_in_window(&overview->window, request),
 		.merged = request->merged,
 		.second_port = request->second_port,
+		.doubts = request->doubts,
 	};
 
 	work_out_stages(request, &record);
@@ -105,6 +106,7 @@ static void withdraw(struct tracker *tracker, struct tracked_request *request,
 SELDOM static void end_without_completion(struct tracker *tracker, struct tracked_request *request,
 					  enum transition transition)
 {
+	request->engine->engine->never_completed++;
 	if (transition == ON_END_LOST && request->ahead->job)
 		loss_suspect(&tracker->sink, request, request->last_event_ns);
 	if (request->unconfirmed)
@@ -152,6 +154,9 @@ static void complete_one(struct tracker *tracker, struct tracked_request *reques
 					    0);
 	request->done_ns = done_ns;
 	request->completion = (uint8_t)completion;
+	engine->engine->completed++;
+	if (completion == COMPLETION_RETIRE && (request->dispatched || !engine->shows_submits))
+		request->doubts |= DOUBT_BIT(DOUBT_LATE_END);
 
 	struct port_exit port = model_complete(request);
 
@@ -169,6 +174,16 @@ static void complete_one(struct tracker *tracker, struct tracked_request *reques
 		finalize(tracker, request);
 }
 
+/* For requests of a context that are all ended by the last one's completion. */
+SELDOM static void share_end(struct tracker *tracker, struct tracked_request *last)
+{
+	for (struct tracked_request *request = last; request;
+	     request = TAILQ_PREV(request, request_list, context_link))
+		request->doubts |= DOUBT_BIT(DOUBT_SHARED_END);
+	if (model_coalesces(last->engine))
+		occupancy_share_run(&tracker->occupancy, last);
+}
+
 FLATTEN void request_complete(struct tracker *tracker, struct tracked_request *last,
 			      enum completion completion)
 {
@@ -178,6 +193,8 @@ FLATTEN void request_complete(struct tracker *tracker, struct tracked_request *l
 
 	if (completion_is_prompt(completion))
 		ports_see_signal(last);
+	if (!job && TAILQ_FIRST(&context->requests) != last)
+		share_end(tracker, last);
 	/* Only an end of its own completes a job. */
 	for (struct tracked_request *first; (first = TAILQ_FIRST(&context->requests)) != last;) {
 		if (!job)

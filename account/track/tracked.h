@@ -96,6 +96,7 @@ struct tracked_context {
 	/* loss.c */
 	bool has_add;
 	uint32_t first_add, last_add, missing_adds;
+	int64_t last_add_ns;
 	uint32_t jobs, completed_at_dispatch;
 
 	/* ports.c */
@@ -128,7 +129,7 @@ struct tracked_request {
 	bool end_lost;	/* known from its start, so it counts in no queue */
 	bool confirmed; /* its end came from beyond the look-ahead */
 	bool suspected, merged, in_fifo;
-	uint8_t completion;
+	uint8_t completion, doubts;
 	int64_t submit_ns, start_ns, ready_ns, done_ns, last_event_ns;
 	int64_t execute_ns, ctxsave_ns, slice_end_ns, others_held_ns, behind_ns;
 	uint32_t preemptions;

@@ -13,7 +13,7 @@ export const MARKS = [
 	{ flag: FLAG.UNFINISHED, sign: "!", meaning: "Incomplete: the trace ended before it did." },
 ];
 
-const LOSSES = {
+export const LOSSES = {
 	[NOTE.LOST]: "events lost", [NOTE.SUSPECTED]: "suspected loss", [NOTE.MALFORMED]: "malformed line",
 };
 

@@ -2,7 +2,7 @@
 import { MARKS, portOf } from "./captions.js";
 import { byId, element, swatch } from "./dom.js";
 import { clientName, engineOf, figuresOf, flagsOf, requestName, taskName, visitBoxes } from "./requests.js";
-import { exactTime, timestamp } from "./units.js";
+import { exactTime, signed, timestamp } from "./units.js";
 /** @import { Chart } from "./chart.js" */
 /** @import { Trace } from "./tables.js" */
 
@@ -20,6 +20,7 @@ function factList(facts) {
 /** @param {Trace} trace @param {number} id */
 function stageList(trace, id) {
 	const figures = figuresOf(trace, id);
+	const { certainty } = engineOf(trace, id);
 	const origin = trace.figures.window.start_ns;
 	const bar = element("div", "stages", ...STAGES.map(([stage, kind]) => {
 		const part = element("span", "");
@@ -28,8 +29,8 @@ function stageList(trace, id) {
 	}));
 	return [bar, factList([
 		...STAGES.map(/** @returns {[string, string, Kind]} */ ([stage, kind]) =>
-			[stage, exactTime(figures[stage]), kind]),
-		["latency", exactTime(figures.latency)],
+			[stage, signed(certainty[stage], exactTime(figures[stage])), kind]),
+		["latency", signed(certainty.latency, exactTime(figures.latency))],
 		["preemptions", figures.preemptions ? String(figures.preemptions) : ""],
 		["added at", timestamp(origin + figures.add)],
 		["done at", timestamp(origin + figures.done)],
@@ -54,16 +55,17 @@ function othersOf({ trace, rows }, id) {
 	return { behind, waiters };
 }
 
-/** @param {string} title @param {Map<string, number>} totals */
-function totalList(title, totals) {
+/** @param {string} title @param {Map<string, number>} totals @param {Certainty} [certainty] */
+function totalList(title, totals, certainty) {
 	const largest = [...totals].sort((a, b) => b[1] - a[1]).slice(0, MOST_NAMES);
-	return totals.size ? [element("h2", "", title), factList(largest.map(([name, ns]) => [name, exactTime(ns)]))] : [];
+	if (!totals.size) return [];
+	return [element("h2", "", title), factList(largest.map(([name, ns]) => [name, signed(certainty, exactTime(ns))]))];
 }
 
 /** @param {Chart} chart @param {number} id */
 function detailsOf(chart, id) {
 	const { trace } = chart;
-	const { name, accuracy } = engineOf(trace, id);
+	const { name, accuracy, certainty } = engineOf(trace, id);
 	const { behind, waiters } = othersOf(chart, id);
 	return [
 		element("h2", "", `Request ${requestName(trace, id)}`),
@@ -75,7 +77,7 @@ function detailsOf(chart, id) {
 		]),
 		...stageList(trace, id),
 		...MARKS.filter(({ flag }) => flagsOf(trace, id) & flag).map(({ meaning }) => element("p", "quiet", meaning)),
-		...totalList("Ran behind", behind),
+		...totalList("Ran behind", behind, certainty.runnable),
 		...totalList("Waited for by", waiters),
 	];
 }

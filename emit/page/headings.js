@@ -1,6 +1,6 @@
 // The label at the left of a row: its name, its figures and the names of its bands.
 import { element } from "./dom.js";
-import { counted, percent, shortTime } from "./units.js";
+import { counted, share, shortTime, signed } from "./units.js";
 /** @import { PlacedRow } from "./layout.js" */
 /** @import { Row } from "./rows.js" */
 /** @import { Trace } from "./tables.js" */
@@ -10,11 +10,12 @@ function engineLines(figures) {
 	const mean = figures.execute.mean_ns;
 	const queues = /** @type {const} */ (["runnable", "queued"])
 		.filter(stage => figures[`${stage}_pct`] !== null)
-		.map(stage => `${percent(figures[`${stage}_pct`])} ${stage}`);
+		.map(stage => `${share(figures, `${stage}_pct`)} ${stage}`);
 	return [
-		`${figures.accuracy === "upper-bound" ? "≤ " : ""}${percent(figures.busy_pct)} busy` +
-			(figures.wait_pct === null ? "" : `, ${percent(figures.wait_pct)} wait`),
-		counted(figures.requests, "request") + (mean === null ? "" : ` × ${shortTime(mean)}`),
+		`${share(figures, "busy_pct")} busy` +
+			(figures.wait_pct === null ? "" : `, ${share(figures, "wait_pct")} wait`),
+		counted(figures.requests, "request") +
+			(mean === null ? "" : ` × ${signed(figures.certainty.execute, shortTime(mean))}`),
 		queues.join(", "),
 	];
 }
@@ -25,7 +26,7 @@ export function headingOf(trace, row) {
 	const figures = row.lanes && Object.hasOwn(engines, row.name) ? engines[row.name] : null;
 	const lines = figures ? engineLines(figures) : [];
 	if (row.bands[0].lanes[0].kind === "busy")
-		lines.push(`${percent(gpu.busy_pct)} busy, ${percent(gpu.idle_pct)} idle`);
+		lines.push(`${share(gpu, "busy_pct")} busy, ${share(gpu, "idle_pct")} idle`);
 	const heading = element("div", "heading",
 		element("div", "", element("strong", "", row.name), figures?.accuracy ?? ""),
 		...lines.map(line => element("div", "", line)),

@@ -1,7 +1,8 @@
 // The lists of the slowest requests and the longest gaps.
+import { LOSSES } from "./captions.js";
 import { byId, element, jumpButton } from "./dom.js";
 import { clientName, engineOf, latencyOf, requestName } from "./requests.js";
-import { shortTime } from "./units.js";
+import { shortTime, signed } from "./units.js";
 /** @import { Chart } from "./chart.js" */
 /** @import { Trace } from "./tables.js" */
 
@@ -32,7 +33,8 @@ class Ranking {
 export function requestButton(chart, id) {
 	const { trace } = chart;
 	const text = `${engineOf(trace, id).name} · ${requestName(trace, id)} · ${clientName(trace, id)}`;
-	return jumpButton(shortTime(latencyOf(trace, id)), text, () => chart.jumpTo(id));
+	const latency = signed(engineOf(trace, id).certainty.latency, shortTime(latencyOf(trace, id)));
+	return jumpButton(latency, text, () => chart.jumpTo(id));
 }
 
 /**
@@ -40,16 +42,23 @@ export function requestButton(chart, id) {
  * @param {Trace} trace
  * @param {number} shownEngines
  */
-function longestGaps({ engines, slices, duration, capped }, shownEngines) {
+function longestGaps({ engines, slices, notes, duration, capped }, shownEngines) {
 	const lastEnd = new Float64Array(engines.length);
 	const rankings = engines.map(() => new Ranking(Math.ceil(RANKED / shownEngines)));
+	const losses = notes.start.filter((_, row) => LOSSES[notes.kind[row]]).sort();
+	const nextLoss = new Uint32Array(engines.length);
+	/** Where events are missing, an engine only seems idle. @param {number} engine @param {number} to */
+	const offer = (engine, to) => {
+		while (losses[nextLoss[engine]] < lastEnd[engine]) nextLoss[engine]++;
+		if (!(losses[nextLoss[engine]] <= to)) rankings[engine].offer(lastEnd[engine], to - lastEnd[engine]);
+	};
 	for (let row = 0; row < slices.count; row++) {
 		const engine = slices.engine[row];
-		rankings[engine].offer(lastEnd[engine], slices.start[row] - lastEnd[engine]);
+		offer(engine, slices.start[row]);
 		lastEnd[engine] = slices.end[row];
 	}
 	return rankings.flatMap((ranking, engine) => {
-		if (lastEnd[engine] && !capped) ranking.offer(lastEnd[engine], duration - lastEnd[engine]);
+		if (lastEnd[engine] && !capped) offer(engine, duration);
 		return ranking.best.map(({ key, value }) => ({ engine, from: key, length: value }));
 	}).sort((a, b) => b.length - a.length);
 }
@@ -66,6 +75,7 @@ export function setUpRankings(chart) {
 	for (let id = 0; id < trace.requests.count; id++) slowest.offer(id, latencyOf(trace, id));
 	fillRanking("slowest", slowest.best.map(({ key }) => requestButton(chart, key)));
 	fillRanking("gaps", longestGaps(trace, chart.scene.engines).map(({ engine, from, length }) =>
-		jumpButton(shortTime(length), `${trace.engines[engine].name} · idle from ${shortTime(from)}`,
+		jumpButton(signed(trace.engines[engine].certainty.idle_pct, shortTime(length)),
+			`${trace.engines[engine].name} · idle from ${shortTime(from)}`,
 			() => chart.reveal({ from, to: from + length }, engine))));
 }

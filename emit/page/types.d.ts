@@ -6,6 +6,11 @@ type Kind =
 
 type Accuracy = "measured" | "inferred" | "upper-bound";
 
+type Certainty = "exact" | "at-most" | "at-least" | "estimate";
+
+/** By the key of each figure that is not exact. */
+type Certainties = Partial<Record<string, Certainty>>;
+
 /** Nanoseconds from the start of the window. */
 interface TimeRange {
 	from: number;
@@ -19,6 +24,7 @@ interface Task {
 
 interface EngineFigures {
 	accuracy: Accuracy;
+	certainty: Certainties;
 	requests: number;
 	busy_pct: number | null;
 	idle_pct: number | null;
@@ -31,11 +37,12 @@ interface EngineFigures {
 interface Description {
 	figures: {
 		window: { start_ns: number; duration_ns: number };
-		gpu: { busy_pct: number | null; idle_pct: number | null };
+		gpu: { busy_pct: number | null; idle_pct: number | null; certainty: Certainties };
 		engines: Record<string, EngineFigures>;
 		warnings: { code: string; message: string }[];
 	};
-	engines: { name: string; accuracy: Accuracy }[];
+	engines: { name: string; accuracy: Accuracy; certainty: Certainties }[];
+	doubts: string;
 	options: {
 		skipped: Kind[];
 		max_items: number;

@@ -29,12 +29,28 @@ export function timestamp(ns) {
 	return Number.isNaN(ns) ? UNKNOWN : (ns / 1e9).toFixed(6);
 }
 
-/** @param {number | null} share */
-export function percent(share) {
-	return share === null ? UNKNOWN : `${share.toFixed(share < 100 ? 1 : 0)}%`;
+/** @param {number | null} pct */
+function percent(pct) {
+	return pct === null ? UNKNOWN : `${pct.toFixed(pct < 100 ? 1 : 0)}%`;
 }
 
 /** @param {number} count @param {string} noun */
 export function counted(count, noun) {
 	return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+const SIGNS = { "exact": "", "at-most": "≤", "at-least": "≥", "estimate": "~" };
+
+/** Puts the sign of its certainty before a figure. @param {Certainty | undefined} certainty @param {string} text */
+export function signed(certainty, text) {
+	return text === UNKNOWN ? text : SIGNS[certainty ?? "exact"] + text;
+}
+
+/**
+ * @template {string} Key
+ * @param {Record<Key, number | null> & { certainty: Certainties }} figures
+ * @param {Key} key
+ */
+export function share(figures, key) {
+	return signed(figures.certainty[key], percent(figures[key]));
 }

@@ -68,6 +68,27 @@ struct label figure_label(const json_t *value, const char *key)
 	return label;
 }
 
+struct label figure_with_sign(const json_t *value, const char *key, enum certainty certainty)
+{
+	struct label label;
+
+	snprintf(label.text, sizeof(label.text), "%.3s%.36s",
+		 json_is_number(value) ? certainty_signs[certainty] : "",
+		 figure_label(value, key).text);
+	return label;
+}
+
+struct label figure_of(const json_t *object, const char *key)
+{
+	return figure_with_sign(json_object_get(object, key), key, certainty_in(object, key));
+}
+
+struct label figure_of_stage(const json_t *engine, const char *stage, const char *statistic)
+{
+	return figure_with_sign(values_get(engine, stage, statistic), statistic,
+				certainty_of_statistic(certainty_in(engine, stage), statistic));
+}
+
 void grid_text(struct grid *grid, const char *text)
 {
 	ARRAY_PUSH(grid->cells) = safe_copy(text ? text : "-", false);
@@ -97,7 +118,7 @@ void grid_figure(struct grid *grid, const json_t *object, const char *key)
 	const json_t *value = json_object_get(object, key);
 
 	grid_text(grid,
-		  json_is_string(value) ? json_string_value(value) : figure_label(value, key).text);
+		  json_is_string(value) ? json_string_value(value) : figure_of(object, key).text);
 }
 
 static void release(struct grid *grid)

@@ -2,11 +2,9 @@
 #ifndef EMIT_TEXT_GRID_H
 #define EMIT_TEXT_GRID_H
 
-#include <jansson.h>
 #include <stdio.h>
 
-#include "base/memory.h"
-#include "base/units.h"
+#include "account/stats/certainty.h"
 
 #define PAGE_WIDTH 100
 
@@ -42,7 +40,7 @@ void grid_columns(struct grid *grid, const char *const *titles, size_t count);
 void grid_text(struct grid *grid, const char *text);
 void grid_format(struct grid *grid, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* The value of `key`, in the unit that the key names. */
+/* The value of `key`, in the unit that the key names and with the sign of its certainty. */
 void grid_figure(struct grid *grid, const json_t *object, const char *key);
 
 /* These write nothing if there is only a header, and empty the grid. */
@@ -51,5 +49,12 @@ void grid_print_markdown(struct grid *grid, FILE *stream);
 
 /* A number as people read it: "4.21 ms" for a key in _ns, "-" if it is unknown. */
 struct label figure_label(const json_t *value, const char *key);
+
+/* The same after a sign, as in "≤4.21 ms". */
+struct label figure_with_sign(const json_t *value, const char *key, enum certainty certainty);
+
+/* An object's figure, and a statistic of an engine's stage, as sure as its "certainty" says. */
+struct label figure_of(const json_t *object, const char *key);
+struct label figure_of_stage(const json_t *engine, const char *stage, const char *statistic);
 
 #endif

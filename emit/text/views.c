@@ -2,13 +2,6 @@
 
 #include <math.h>
 
-#include "account/stats/values.h"
-
-static struct label label_of(const json_t *object, const char *key)
-{
-	return figure_label(json_object_get(object, key), key);
-}
-
 static void add_row(struct grid *grid, const char *name, const json_t *object,
 		    const char *const *keys, size_t count)
 {
@@ -32,8 +25,8 @@ void view_engines(struct grid *grid, const json_t *figures)
 	grid_columns(grid, titles, COUNT_OF(titles));
 	json_object_foreach(json_object_get(figures, "engines"), name, engine) {
 		add_row(grid, name, engine, keys, COUNT_OF(keys));
-		grid_figure(grid, json_object_get(engine, "latency"), "mean_ns");
-		grid_figure(grid, json_object_get(engine, "latency"), "p99_ns");
+		grid_text(grid, figure_of_stage(engine, "latency", "mean_ns").text);
+		grid_text(grid, figure_of_stage(engine, "latency", "p99_ns").text);
 		grid_figure(grid, engine, "accuracy");
 	}
 	grid_text(grid, "GPU");
@@ -79,14 +72,15 @@ static bool any_has(const json_t *rows, const char *key)
 	return false;
 }
 
-static void add_side(struct grid *grid, const json_t *row, const char *key, const char *spread_key,
-		     bool with_spread)
+static void add_side(struct grid *grid, const json_t *row, const char *key,
+		     const char *certainty_key, const char *spread_key, bool with_spread)
 {
-	grid_text(grid,
-		  figure_label(json_object_get(row, key), values_text(row, "metric", "")).text);
+	grid_text(grid, figure_with_sign(json_object_get(row, key), values_text(row, "metric", ""),
+					 certainty_named(values_text(row, certainty_key, NULL)))
+				.text);
 	if (with_spread)
 		grid_format(grid, "%s%s", isnan(values_number(row, spread_key)) ? "" : "+-",
-			    label_of(row, spread_key).text);
+			    figure_of(row, spread_key).text);
 }
 
 void view_comparison(struct grid *grid, const json_t *figures)
@@ -105,9 +99,9 @@ void view_comparison(struct grid *grid, const json_t *figures)
 		double change = values_number(row, "change_pct"), p = values_number(row, "p_value");
 
 		grid_figure(grid, row, "metric");
-		add_side(grid, row, "base", "base_spread_pct", base_spread);
-		add_side(grid, row, "now", "now_spread_pct", now_spread);
-		grid_format(grid, "%s%s", change > 0 ? "+" : "", label_of(row, "change_pct").text);
+		add_side(grid, row, "base", "base_certainty", "base_spread_pct", base_spread);
+		add_side(grid, row, "now", "certainty", "now_spread_pct", now_spread);
+		grid_format(grid, "%s%s", change > 0 ? "+" : "", figure_of(row, "change_pct").text);
 		if (tested)
 			grid_format(grid, isnan(p) ? "-" : "%.3f", p);
 	}
@@ -119,39 +113,32 @@ void view_window(struct strbuf *text, const json_t *figures)
 		     *input = json_object_get(figures, "input"),
 		     *gpu = json_object_get(figures, "gpu");
 
-	strbuf_addf(text, "%s, from %s to %s; %s events", label_of(window, "duration_ns").text,
-		    label_of(window, "start_ns").text, label_of(window, "end_ns").text,
-		    label_of(input, "events").text);
+	strbuf_addf(text, "%s, from %s to %s; %s events", figure_of(window, "duration_ns").text,
+		    figure_of(window, "start_ns").text, figure_of(window, "end_ns").text,
+		    figure_of(input, "events").text);
 	if (!isnan(values_number(gpu, "mean_busy_mhz")))
-		strbuf_addf(text, "; %s while busy", label_of(gpu, "mean_busy_mhz").text);
+		strbuf_addf(text, "; %s while busy", figure_of(gpu, "mean_busy_mhz").text);
 }
 
-void view_accuracy(struct strbuf *text, const json_t *figures)
+void view_doubts(struct strbuf *text, const json_t *figures)
 {
-	bool inferred = false, bounded = false, unsplit = false;
-	const char *name;
-	json_t *engine;
+	uint32_t doubts = doubts_of_gpu(figures);
 
-	json_object_foreach(json_object_get(figures, "engines"), name, engine) {
-		unsplit |= values_number(engine, "merged") > 0 &&
-			   values_number(json_object_get(engine, "execute"), "p50_ns") == 0;
-		inferred |= !strcmp(values_text(engine, "accuracy", ""),
-				    accuracy_names[ACCURACY_INFERRED]);
-		bounded |= !strcmp(values_text(engine, "accuracy", ""),
-				   accuracy_names[ACCURACY_UPPER_BOUND]);
-	}
-	if (unsplit)
-		strbuf_list(
-			text, " ",
-			"Most coalesced requests show no end of their own, so the first of each run has all its execute time. Record dma_fence:dma_fence_signaled to split them.");
-	if (inferred)
-		strbuf_list(
-			text, " ",
-			"inferred: from dispatches and ends. Engine totals hold; clients' shares are estimates.");
-	if (bounded)
-		strbuf_list(
-			text, " ",
-			"upper-bound: the trace shows no dispatches, so a request counts as busy from its add.");
+	if (doubts)
+		strbuf_addf(text, "%s is at most, %s at least and %s an estimate.",
+			    certainty_signs[CERTAINTY_AT_MOST], certainty_signs[CERTAINTY_AT_LEAST],
+			    certainty_signs[CERTAINTY_ESTIMATE]);
+	doubts_explain(text, doubts, NULL);
+}
+
+void view_engine_line(struct strbuf *text, const char *name, const json_t *engine)
+{
+	strbuf_addf(text, "%s: %s, %s busy", name, values_text(engine, "accuracy", ""),
+		    figure_of(engine, "busy_pct").text);
+	for (enum stage stage = 0; stage < STAGE_COUNT; stage++)
+		if (certainty_in(engine, stage_names[stage]))
+			strbuf_addf(text, ", %s %s", stage_names[stage],
+				    figure_of_stage(engine, stage_names[stage], "mean_ns").text);
 }
 
 const char *view_gate_status(const json_t *result)
@@ -186,14 +173,15 @@ static void add_number(struct strbuf *text, const json_t *result, const char *ke
 void view_gate(struct strbuf *text, const json_t *result)
 {
 	const char *metric = values_text(result, "metric", ""),
-		   *reason = values_text(result, "reason", NULL);
+		   *reason = values_text(result, "reason", NULL),
+		   *sign = certainty_signs[certainty_named(values_text(result, "certainty", NULL))];
 	double p = values_number(result, "p_value");
 
 	if (reason) {
 		strbuf_addf(text, "%s: %s", metric, reason);
 		return;
 	}
-	strbuf_addf(text, "%s is ", metric);
+	strbuf_addf(text, "%s is %s", metric, sign);
 	add_number(text, result, "value", "limit");
 	strbuf_addf(text, "; the limit is %s ", values_text(result, "relation", ""));
 	add_number(text, result, "limit", "value");
@@ -202,6 +190,8 @@ void view_gate(struct strbuf *text, const json_t *result)
 			    figure_label(json_object_get(result, "base"), metric).text);
 	if (!isnan(p))
 		strbuf_addf(text, "; p = %.3f", p);
+	if (values_text(result, "hint", NULL))
+		strbuf_addf(text, ". This is not proven, as %s", values_text(result, "hint", ""));
 }
 
 void view_blame(struct strbuf *text, const json_t *result)
@@ -213,10 +203,10 @@ void view_blame(struct strbuf *text, const json_t *result)
 		strbuf_list(text, " ",
 			    "The stage that moved most is %s on %s, whose mean went from %s to %s.",
 			    values_text(stage, "stage", ""), values_text(stage, "engine", ""),
-			    label_of(stage, "base_ns").text, label_of(stage, "now_ns").text);
+			    figure_of(stage, "base_ns").text, figure_of(stage, "now_ns").text);
 	if (client)
 		strbuf_list(text, " ",
 			    "The client that moved most is %s, whose busy time went from %s to %s.",
-			    values_text(client, "comm", ""), label_of(client, "base_ns").text,
-			    label_of(client, "now_ns").text);
+			    values_text(client, "comm", ""), figure_of(client, "base_ns").text,
+			    figure_of(client, "now_ns").text);
 }

@@ -2,7 +2,6 @@
 #ifndef EMIT_TEXT_VIEWS_H
 #define EMIT_TEXT_VIEWS_H
 
-#include "base/strbuf.h"
 #include "emit/text/grid.h"
 
 /* Each fills an empty grid. */
@@ -13,8 +12,11 @@ void view_comparison(struct grid *grid, const json_t *figures);
 
 void view_window(struct strbuf *text, const json_t *figures);
 
-/* What the figures' accuracy leaves open; empty if there is nothing to say. */
-void view_accuracy(struct strbuf *text, const json_t *figures);
+/* What the signs mean, and why figures have them; empty if all are exact. */
+void view_doubts(struct strbuf *text, const json_t *figures);
+
+/* An engine's accuracy and load, and the mean of each stage that is not exact. */
+void view_engine_line(struct strbuf *text, const char *name, const json_t *engine);
 
 /* One of "gates": its figure against its limit, and then what moved, which may be empty. */
 void view_gate(struct strbuf *text, const json_t *result);

@@ -9,6 +9,7 @@
 #include "account/stats/counter_tracks.h"
 #include "emit/format.h"
 #include "emit/literal.h"
+#include "emit/text/views.h"
 #include "emit/timeline/boxes.h"
 #include "emit/timeline/column.h"
 
@@ -387,16 +388,21 @@ static bool prepare(struct output *output)
 }
 
 /* By the index that the tables use. */
-static json_t *describe_engines(const struct overview *overview)
+static json_t *describe_engines(const struct overview *overview, const json_t *figures)
 {
 	json_t *list = json_array();
 
 	for (const struct engine *engine = overview->engines;
-	     engine < overview->engines + overview->engine_count; engine++)
-		values_append(list, json_pack("{ss ss}", "name", engine->info ? engine->name : "",
-					      "accuracy",
-					      accuracy_names[engine->info ? engine->device->accuracy
-									  : ACCURACY_UPPER_BOUND]));
+	     engine < overview->engines + overview->engine_count; engine++) {
+		const char *name = engine->info ? engine->name : "";
+		json_t *certainty =
+			json_object_get(values_get(figures, "engines", name), "certainty");
+
+		values_add_row(list, "{ss ss so}", "name", name, "accuracy",
+			       accuracy_names[engine->info ? engine->device->accuracy
+							   : ACCURACY_UPPER_BOUND],
+			       "certainty", certainty ? json_incref(certainty) : json_object());
+	}
 	return list;
 }
 
@@ -418,11 +424,14 @@ static json_t *describe(const struct output *output, const struct summary *summa
 	static const char *const shown_figures[] = { "window", "gpu", "engines", "warnings" };
 	json_t *description = json_object();
 	json_t *figures = values_set(description, "figures", json_object());
+	struct strbuf doubts = { 0 };
 
 	for (size_t i = 0; i < COUNT_OF(shown_figures); i++)
 		json_object_set(figures, shown_figures[i],
 				json_object_get(summary->figures, shown_figures[i]));
-	values_set(description, "engines", describe_engines(output->overview));
+	values_set(description, "engines", describe_engines(output->overview, summary->figures));
+	view_doubts(&doubts, summary->figures);
+	values_set(description, "doubts", value_of_text(doubts.text));
 	values_set(description, "options", describe_options(output->options));
 	json_object_set(description, "tasks", tables_of(output)->tasks);
 	json_object_set(description, "contexts", tables_of(output)->contexts);

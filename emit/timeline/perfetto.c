@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 #include "emit/literal.h"
+#include "emit/text/views.h"
 #include "emit/timeline/boxes.h"
 
 /* Linux hands out no pid above 2^22. */
@@ -205,6 +206,46 @@ static bool prepare(struct output *output)
 	return true;
 }
 
+static void write_note(struct output *output, const char *category, const char *text)
+{
+	begin_event(output, 'i', gpu_track, output->overview->window.start_ns);
+	fprintf(output->stream, "\"cat\":\"%s\",\"name\":", category);
+	literal_text(output->stream, text);
+	fputs(",\"s\":\"t\"}", output->stream);
+}
+
+/* Perfetto's importer drops labels and "otherData", so what a reader must know is drawn. */
+static void write_notes(struct output *output, const json_t *figures)
+{
+	struct strbuf doubts = { 0 };
+	const json_t *warning;
+	size_t index;
+
+	view_doubts(&doubts, figures);
+	if (doubts.length)
+		write_note(output, "certainty", doubts.text);
+	if (is_capped(output))
+		write_note(output, "warning",
+			   "--max-items or --max-requests cut this timeline short");
+	json_array_foreach(json_object_get(figures, "warnings"), index, warning)
+		write_note(output, "warning", values_text(warning, "message", ""));
+}
+
+static void describe_engine(struct output *output, const struct engine *engine,
+			    const json_t *figures)
+{
+	const char *accuracy = accuracy_names[engine->device->accuracy];
+	struct strbuf line = { 0 };
+
+	if (figures)
+		view_engine_line(&line, engine->name, figures);
+	else
+		strbuf_addf(&line, "%s: %s", engine->name, accuracy);
+	describe(output, track_of_engine(engine), "process_name", "name", engine->name);
+	describe(output, track_of_engine(engine), "thread_name", "name", line.text);
+	describe(output, track_of_engine(engine), "process_labels", "labels", accuracy);
+}
+
 static bool write_rest(struct output *output, const struct summary *summary)
 {
 	const struct overview *overview = output->overview;
@@ -212,14 +253,11 @@ static bool write_rest(struct output *output, const struct summary *summary)
 	describe(output, gpu_track, "process_name", "name", "GPU");
 	describe(output, gpu_track, "thread_name", "name", "events");
 	for (const struct engine *engine = overview->engines;
-	     engine < overview->engines + overview->engine_count; engine++) {
-		if (!boxes_show_engine(output->state, engine))
-			continue;
-		describe(output, track_of_engine(engine), "process_name", "name", engine->name);
-		describe(output, track_of_engine(engine), "thread_name", "name", engine->name);
-		describe(output, track_of_engine(engine), "process_labels", "labels",
-			 accuracy_names[engine->device->accuracy]);
-	}
+	     engine < overview->engines + overview->engine_count; engine++)
+		if (boxes_show_engine(output->state, engine))
+			describe_engine(output, engine,
+					values_get(summary->figures, "engines", engine->name));
+	write_notes(output, summary->figures);
 	fputs("\n],\"displayTimeUnit\":\"ns\",\"otherData\":{", output->stream);
 	boxes_write_caveats(output->state, summary);
 	fputs("}}\n", output->stream);

@@ -28,6 +28,15 @@ const struct event_type *decode_find(struct span name)
 	return type;
 }
 
+const struct event_type *decode_end_of(const struct event_type *type)
+{
+	for (const struct event_type *end = NULL; (end = decode_next(end));)
+		if (end->kind == EVENT_SIGNAL && end->flags == type->flags &&
+		    !strcmp(end->system, type->system))
+			return end;
+	return decode_find(span_of("dma_fence_signaled"));
+}
+
 void decode_list_events(enum event_kind kind, struct strbuf *list)
 {
 	for (const struct event_type *type = NULL; (type = decode_next(type));)

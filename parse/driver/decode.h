@@ -79,6 +79,9 @@ ring_map_fn xe_map_ring;
 const struct event_type *decode_next(const struct event_type *type);
 const struct event_type *decode_find(struct span name);
 
+/* The event that ends the requests which this one names. */
+const struct event_type *decode_end_of(const struct event_type *type);
+
 /* Lists the events that give a kind, as `perf record -e` takes them. */
 void decode_list_events(enum event_kind kind, struct strbuf *list);
 

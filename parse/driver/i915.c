@@ -19,6 +19,7 @@ static const struct driver i915 = {
 	.loose_hint =
 		"record dma_fence:dma_fence_signaled too, and up to Linux 5.0 i915:intel_engine_notify; "
 		"the driver reports an end promptly only while something waits for it",
+	.has_firmware_scheduler = true,
 };
 
 /* clang-format off */

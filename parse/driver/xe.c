@@ -26,6 +26,7 @@ static const struct driver xe = {
 	.unplaced_hint = "record 'xe:xe_exec_queue_s*' too",
 	.completed_at_dispatch_reason =
 		"Xe reports the jobs of long-running compute queues as finished at once",
+	.has_firmware_scheduler = true,
 };
 
 static const struct key queue_keys[] = {

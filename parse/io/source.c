@@ -1,6 +1,7 @@
 #include "parse/io/source.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -9,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/interrupt.h"
 #include "base/scratch.h"
 #include "base/system.h"
 #include "base/units.h"
@@ -17,6 +19,16 @@
 /* Small enough to stay in the processor's cache between the kernel's copy and our scan. */
 #define READ_BYTES ((size_t)128 << 10)
 #define LAG_MS 50
+#define SILENT_NS (300 * NS_PER_MS)
+
+/* After Ctrl-C, perf still empties its buffers into the pipe. tracefs just goes on recording. */
+#define PIPE_DRAIN_NS (3 * NS_PER_S)
+#define PIPE_DRAIN_SILENCE_NS NS_PER_S
+#define TRACEFS_DRAIN_NS (100 * NS_PER_MS)
+
+#define SHRANK                                                                            \
+	"cannot read the input: it shrank, or its disk failed, while it was being read\n" \
+	"hint: run again when nothing is writing to it"
 
 /* A page for each margin, and one for a start within a page. */
 static size_t region_bytes(void)
@@ -26,9 +38,7 @@ static size_t region_bytes(void)
 
 static void report_bus_error(int signal_number)
 {
-	static const char message[] =
-		"trace2stats: cannot read the input: it shrank, or its disk failed, while it was being read\n"
-		"hint: run again when nothing is writing to it\n";
+	static const char message[] = "trace2stats: " SHRANK "\n";
 	ssize_t written = write(STDERR_FILENO, message, sizeof(message) - 1);
 
 	(void)signal_number;
@@ -70,21 +80,60 @@ static void unmap(struct source *source)
 	source->mapping = NULL;
 }
 
+static bool is_readable(const struct source *source, int timeout_ms)
+{
+	return poll(&(struct pollfd){ .fd = source->fd, .events = POLLIN }, 1, timeout_ms) > 0;
+}
+
+static bool is_drained(struct source *source)
+{
+	if (source->regular || !interrupt_has_come())
+		return false;
+	if (!source->interrupted) {
+		source->interrupted = true;
+		source->silent_ns = 0;
+		source->stop_ns = system_clock_ns() +
+				  (source->never_blocks ? TRACEFS_DRAIN_NS : PIPE_DRAIN_NS);
+	}
+	return system_clock_ns() >= source->stop_ns || source->silent_ns >= PIPE_DRAIN_SILENCE_NS;
+}
+
+/* False if the source lags. */
+static bool wait_briefly(struct source *source)
+{
+	int64_t start_ns = system_clock_ns();
+
+	is_readable(source, LAG_MS);
+
+	int64_t waited_ns = system_clock_ns() - start_ns;
+
+	source->silent_ns += waited_ns;
+	source->waited_ns += waited_ns;
+	source->lags = source->may_lag && source->waited_ns >= LAG_MS * NS_PER_MS;
+	return !source->lags;
+}
+
+/* No read blocks, so that Ctrl-C and the clock are heeded. */
 static size_t read_some(struct source *source, char *into, size_t room)
 {
-	for (;;) {
-		ssize_t length = read(source->fd, into, room);
+	while (!is_drained(source)) {
+		bool ready = source->regular || source->never_blocks || is_readable(source, 0);
+		ssize_t length = ready ? read(source->fd, into, room) : -1;
 
 		if (length >= 0) {
 			source->bytes_read += (size_t)length;
+			source->silent_ns = 0;
+			/* Ctrl-C may have ended the writer a moment ago. */
+			is_drained(source);
 			return (size_t)length;
 		}
-		if (errno == EAGAIN)
-			poll(&(struct pollfd){ .fd = source->fd, .events = POLLIN }, 1, -1);
-		else if (errno != EINTR)
+		if (ready && errno != EAGAIN && errno != EINTR)
 			return error_trouble(source->error, "cannot read %s: %s", source->name,
 					     strerror(errno));
+		if (!wait_briefly(source))
+			break;
 	}
+	return 0;
 }
 
 static size_t unpack_some(struct source *source, char *into, size_t room)
@@ -96,7 +145,8 @@ static size_t unpack_some(struct source *source, char *into, size_t room)
 			return length;
 		length = read_some(source, into, room);
 		if (!length) {
-			source->cut_short = !unpack_is_whole(source->unpacker);
+			source->cut_short = !source->lags && !source->interrupted &&
+					    !unpack_is_whole(source->unpacker);
 			return 0;
 		}
 		unpack_give(source->unpacker, (struct span){ into, length });
@@ -154,7 +204,7 @@ bool source_refill(struct source *source)
 	source->end += length;
 	source->end_offset += length;
 	*source->end = '\n';
-	source->finished = !length;
+	source->finished = !length && !source->lags;
 	return length > 0;
 }
 
@@ -184,9 +234,17 @@ void source_init(struct source *source, int fd, const char *name, struct error *
 	struct stat status;
 
 	*source = (struct source){ .fd = fd, .name = name, .error = error };
-	source->regular = !fstat(fd, &status) && S_ISREG(status.st_mode) &&
-			  status.st_size; /* not tracefs's files */
+
+	bool is_file = !fstat(fd, &status) && S_ISREG(status.st_mode);
+
+	/* tracefs's files have no size, and poll() waits until their buffers are half full. */
+	source->regular = is_file && status.st_size;
+	source->never_blocks =
+		is_file && !status.st_size && !fcntl(fd, F_SETFL, fcntl(fd, F_GETFL) | O_NONBLOCK);
+	if (!source->regular)
+		interrupt_catch();
 	source->file_start = source->regular ? lseek(fd, 0, SEEK_CUR) : 0;
+	source->first_size = source_size(source);
 	source->buffer = memory_zeroed(SOURCE_CAPACITY + (size_t)2 * SOURCE_MARGIN);
 	start_over(source, 0);
 	source_need(source, magic_bytes);
@@ -203,24 +261,21 @@ void source_init(struct source *source, int fd, const char *name, struct error *
 	}
 }
 
-bool source_lags(struct source *source)
+bool source_refill_or_lag(struct source *source)
 {
-	if (source->regular || source->finished)
-		return false;
-	/* Having said so once, let the read block rather than say it for ever. */
-	if (source->waited_ns == UNKNOWN) {
-		source->waited_ns = 0;
-		return false;
-	}
+	source->may_lag = true;
+	source_refill(source);
 
-	int64_t start_ns = system_clock_ns();
+	bool lags = source->lags;
 
-	poll(&(struct pollfd){ .fd = source->fd, .events = POLLIN }, 1, LAG_MS);
-	source->waited_ns += system_clock_ns() - start_ns;
-	if (source->waited_ns < LAG_MS * NS_PER_MS)
-		return false;
-	source->waited_ns = UNKNOWN;
-	return true;
+	source->may_lag = source->lags = false;
+	source->waited_ns = lags ? 0 : source->waited_ns;
+	return lags;
+}
+
+bool source_is_silent(const struct source *source)
+{
+	return source->silent_ns >= SILENT_NS;
 }
 
 static bool copy_rest(struct source *source, int fd)
@@ -259,6 +314,7 @@ bool source_make_seekable(struct source *source)
 	source->owns_fd = fd >= 0;
 	source->regular = true;
 	source->file_start = 0;
+	source->first_size = 0;
 	return !source->error->status && source_seek(source, 0);
 }
 
@@ -279,6 +335,15 @@ uint64_t source_size(const struct source *source)
 	return source->regular && !fstat(source->fd, &status)
 		       ? (uint64_t)max_ns(status.st_size - source->file_start, 0)
 		       : 0;
+}
+
+void source_check_size(struct source *source)
+{
+	if (source_size(source) >= source->first_size)
+		return;
+	/* Whatever else went wrong follows from this. */
+	source->error->status = STATUS_DONE;
+	error_trouble(source->error, SHRANK);
 }
 
 void source_release(struct source *source)

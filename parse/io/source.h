@@ -17,6 +17,8 @@ struct source {
 	char *next, *end;    /* the unread bytes, which the reader may change; *end is '\n' */
 	bool finished;	     /* nothing follows `end` */
 	bool cut_short;	     /* compressed data stopped in the middle */
+	bool interrupted;    /* Ctrl-C ended the input, so its last bytes may be part of a line or
+				record */
 	uint64_t bytes_read; /* before decompression */
 
 	int fd;
@@ -26,10 +28,15 @@ struct source {
 	char *buffer;
 	uint64_t end_offset;
 	int64_t file_start; /* where in the file the input began */
+	uint64_t first_size;
 	bool owns_fd;
 	struct unpacker *unpacker;
 	char *mapping; /* NULL unless a large file is mapped instead of read */
-	int64_t waited_ns;
+
+	/* For an input that is being written meanwhile. */
+	bool never_blocks, may_lag, lags;
+	int64_t waited_ns, silent_ns;
+	int64_t stop_ns; /* after Ctrl-C, when to give up on the rest; 0 before */
 };
 
 /* Reads enough to see whether the input is compressed. `fd`, `name` and `error` are borrowed. */
@@ -45,10 +52,13 @@ bool source_need(struct source *source, size_t length);
 bool source_skip(struct source *source, uint64_t length);
 
 /*
- * Waits briefly for a pipe. True when so much time has gone in waiting since it was last true
- * that the writer must be live; the caller then shows what it has before it reads on.
+ * Refills, unless so much time has gone in waiting since it last returned true that the writer must
+ * be live. It then returns true, and the caller shows what it has before it reads on.
  */
-bool source_lags(struct source *source);
+bool source_refill_or_lag(struct source *source);
+
+/* Whether a live writer has had nothing to add for some time. */
+bool source_is_silent(const struct source *source);
 
 /* Lets source_seek() work on a pipe or on compressed data, by way of an unnamed file. */
 bool source_make_seekable(struct source *source);
@@ -56,6 +66,9 @@ bool source_seek(struct source *source, uint64_t offset);
 
 /* Before decompression; 0 for a pipe. */
 uint64_t source_size(const struct source *source);
+
+/* Sets the error if the file has shrunk since it was opened. */
+void source_check_size(struct source *source);
 
 static inline struct span source_unread(const struct source *source)
 {

@@ -1,5 +1,6 @@
 /* perf.data input: reads the header, cuts the rest into records, and handles perf's own. */
 #include <inttypes.h>
+#include <linux/perf_event.h>
 #include <stdlib.h>
 
 #include "base/document.h"
@@ -14,9 +15,14 @@
 #define FILE_HEADER_BYTES 104
 #define SECTION_BYTES 16
 #define MAX_ATTRIBUTE_BYTES 4096
+#define MAX_PADDING_BYTES 4096
 #define MAX_TRACING_DATA_BYTES (UINT64_C(64) << 20)
 #define FEATURE_TRACING_DATA 1
 #define FEATURE_DIR_FORMAT 24
+#define MAGIC "PERFILE2"
+
+/* In a LOST_SAMPLES record: a BPF filter dropped the samples, as it was asked to. */
+#define MISC_LOST_SAMPLES_BPF (1 << 15)
 
 enum perf_own_record {
 	RECORD_ATTRIBUTE = 64,
@@ -30,6 +36,7 @@ enum perf_own_record {
 
 struct record {
 	uint32_t type;
+	uint16_t misc;
 	size_t size; /* that of a header, until the header is whole */
 	struct span body;
 };
@@ -39,6 +46,7 @@ struct perf {
 	struct trace *trace;
 	struct samples samples;
 	uint64_t offset, end_offset; /* of the record being read, and of them all */
+	uint64_t events_in_rounds;
 	bool ended;
 	/* With perf record -z, one zstd stream of records runs through many outer records. */
 	struct unpacker *unpacker;
@@ -59,6 +67,14 @@ static bool damaged_at(const struct perf *perf, uint64_t offset, const char *wha
 			       "hint: copy or record it again; head -c %" PRIu64
 			       " keeps what is whole of a recording made with -o -",
 			       perf->trace->name, offset, offset, what, offset);
+}
+
+static bool refuse_joined(const struct perf *perf, uint64_t offset)
+{
+	return error_no_answer(&perf->trace->error, "damaged_input",
+			       "%s holds a second recording, from offset %" PRIu64 " on\n"
+			       "hint: read each by itself; head -c %" PRIu64 " gives the first",
+			       perf->trace->name, offset, offset);
 }
 
 static struct section take_section(struct cursor *cursor)
@@ -153,6 +169,17 @@ static void read_formats_from_tracefs(struct perf *perf)
 	}
 }
 
+/* perf itself would ignore a recording that cat has put after this one. */
+static bool check_end(struct perf *perf, uint64_t offset)
+{
+	uint64_t left = source_size(perf->source) - offset;
+	struct span rest =
+		read_at(perf->source, offset, left < MAX_PADDING_BYTES ? left : MAX_PADDING_BYTES);
+	const char *second = rest.at ? memmem(rest.at, rest.length, MAGIC, strlen(MAGIC)) : NULL;
+
+	return !second || refuse_joined(perf, offset + (uint64_t)(second - rest.at));
+}
+
 /* A table of sections follows the records, one for each feature whose bit is set. */
 static bool read_features(struct perf *perf, uint64_t table_offset, uint64_t features)
 {
@@ -168,6 +195,8 @@ static bool read_features(struct perf *perf, uint64_t table_offset, uint64_t fea
 	file_end = source_size(perf->source);
 	if (!table.rest.at || last.offset > file_end || last.size > file_end - last.offset)
 		trace_cut_short(perf->trace, file_end);
+	else if (!check_end(perf, count ? last.offset + last.size : table_offset))
+		return false;
 	return !tracing.size || tracing.offset >= file_end ||
 	       !source_seek(perf->source, tracing.offset) || read_tracing_data(perf, tracing.size);
 }
@@ -244,11 +273,12 @@ static void *perf_open(struct source *source, struct trace *trace)
 static inline struct record peek(struct span bytes)
 {
 	if (bytes.length < RECORD_HEADER_BYTES)
-		return (struct record){ 0, RECORD_HEADER_BYTES, { 0 } };
+		return (struct record){ .size = RECORD_HEADER_BYTES };
 
 	size_t size = (size_t)number_at(bytes.at + 6, 2);
 
 	return (struct record){ (uint32_t)number_at(bytes.at, 4),
+				(uint16_t)number_at(bytes.at + 4, 2),
 				size,
 				{ bytes.at + RECORD_HEADER_BYTES, size - RECORD_HEADER_BYTES } };
 }
@@ -307,12 +337,32 @@ static void read_outer_record(struct perf *perf, struct record record)
 		damaged(perf, "a record is too short for what it says it holds");
 }
 
+static void end_round(struct perf *perf)
+{
+	rounds_end(&perf->samples.rounds);
+	perf->events_in_rounds = trace_events(perf->trace);
+}
+
+static bool is_between_rounds(const struct perf *perf)
+{
+	return perf->events_in_rounds == trace_events(perf->trace);
+}
+
+/* A stream does not give its size, but perf ends each round, and so the last one too. */
+static bool is_whole_stream(const struct perf *perf)
+{
+	return perf->source->next == perf->source->end && perf->end_offset == UINT64_MAX &&
+	       !perf->unread.length && (!perf->events_in_rounds || is_between_rounds(perf));
+}
+
 static inline void read_record(struct perf *perf, struct record record)
 {
 	if (record.size < RECORD_HEADER_BYTES || !record.type || record.type >= RECORD_IMPOSSIBLE)
 		damaged(perf, "a record's size or type is impossible");
 	else if (record.type == RECORD_FINISHED_ROUND)
-		rounds_end(&perf->samples.rounds);
+		end_round(perf);
+	else if (record.type == PERF_RECORD_LOST_SAMPLES && (record.misc & MISC_LOST_SAMPLES_BPF))
+		return;
 	else if (record.type >= RECORD_ATTRIBUTE && !perf->unpacking)
 		read_outer_record(perf, record);
 	else if (!samples_read(&perf->samples, record.type, record.body))
@@ -359,16 +409,21 @@ static inline bool step(struct perf *perf)
 	perf->offset = source_offset(source);
 	if (perf->offset >= perf->end_offset) {
 		end_records(perf, true);
+	} else if (span_starts_with(source_unread(source), MAGIC)) {
+		refuse_joined(perf, perf->offset);
 	} else if (record.size > perf->end_offset - perf->offset) {
 		damaged(perf, "a record runs past the end of the records");
 	} else if (record.size <= source_unread(source).length) {
 		source->next += record.size;
 		read_record(perf, record);
-	} else if (source_lags(source)) {
+	} else if (source_refill_or_lag(source)) {
+		/* perf ends no round while nothing happens, so the last one would wait for ever. */
+		if (perf->trace->wants_promptness && source_is_silent(source) &&
+		    is_between_rounds(perf))
+			rounds_end_all(&perf->samples.rounds);
 		return false;
-	} else if (!source_refill(source)) {
-		end_records(perf, source->next == source->end && perf->end_offset == UINT64_MAX &&
-					  !perf->unread.length);
+	} else if (source->finished && source_unread(source).length < record.size) {
+		end_records(perf, source->interrupted || is_whole_stream(perf));
 	}
 	return true;
 }

@@ -15,8 +15,8 @@
 #define BEFORE_TID (PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP)
 #define BEFORE_TIME (BEFORE_TID | PERF_SAMPLE_TID)
 #define BEFORE_ID (BEFORE_TIME | PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR)
-#define FIXED_PARTS \
-	(BEFORE_ID | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU | PERF_SAMPLE_PERIOD)
+#define BEFORE_CPU (BEFORE_ID | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID)
+#define FIXED_PARTS (BEFORE_CPU | PERF_SAMPLE_CPU | PERF_SAMPLE_PERIOD)
 
 /* What follows the time at the end of any other record. */
 #define TRAILER_AFTER_TIME \
@@ -27,6 +27,7 @@ struct attribute {
 	uint64_t config, sample_type, read_format;
 	bool has_trailer, names_task;
 	size_t tid_offset, time_offset, id_offset, fixed_bytes;
+	size_t cpu_offset;	     /* 0 if there is none */
 	struct event_count *counted; /* NULL until its first sample */
 	struct tracepoint *tracepoint;
 };
@@ -59,6 +60,7 @@ bool samples_add_attribute(struct samples *samples, struct span attr, struct spa
 		.time_offset = bytes_of(parts, BEFORE_TIME),
 		.id_offset = parts & PERF_SAMPLE_IDENTIFIER ? 0 : bytes_of(parts, BEFORE_ID),
 		.fixed_bytes = bytes_of(parts, FIXED_PARTS),
+		.cpu_offset = parts & PERF_SAMPLE_CPU ? bytes_of(parts, BEFORE_CPU) : 0,
 	};
 	ARRAY_PUSH(samples->attributes) = attribute;
 	memset(samples->recent_ids, 0, sizeof(samples->recent_ids));
@@ -164,16 +166,28 @@ static inline __attribute__((always_inline)) bool read_sample(struct samples *sa
 	if (!attribute->counted)
 		name_attribute(samples, attribute);
 	attribute->counted->count++;
+	if (!(attribute->sample_type & PERF_SAMPLE_TIME))
+		return true;
+
+	struct trace *trace = samples->trace;
+	uint64_t time_ns = number_at(body.at + attribute->time_offset, 8);
+
+	if (time_ns > LATEST_NS)
+		return !attribute->tracepoint;
+	coverage_see_event(&trace->coverage, (int64_t)time_ns);
+	if (attribute->cpu_offset)
+		coverage_see_cpu(&trace->coverage, &trace->cpus,
+				 (uint32_t)number_at(body.at + attribute->cpu_offset, 4),
+				 (int64_t)time_ns);
 	if (!attribute->tracepoint)
 		return true;
 
 	struct cursor cursor = { span_after(body, attribute->fixed_bytes), false };
 	struct span raw = find_raw(attribute, &cursor);
-	uint64_t time_ns = number_at(body.at + attribute->time_offset, 8);
 	struct item *item = rounds_reserve(&samples->rounds);
 
-	if (cursor.overrun || time_ns > LATEST_NS ||
-	    !tracepoint_decode(attribute->tracepoint, raw, &samples->trace->catalog, &item->event))
+	if (cursor.overrun ||
+	    !tracepoint_decode(attribute->tracepoint, raw, &trace->catalog, &item->event))
 		return false;
 	item->event.time_ns = samples->time_ns = (int64_t)time_ns;
 	item->kind = attribute->names_task ? ITEM_EVENT_OF_TASK : ITEM_EVENT;

@@ -4,18 +4,25 @@
 
 #include "parse/io/source.h"
 #include "parse/text/layout.h"
+#include "parse/text/times.h"
+
+/* Only a CPU that starts within the look-ahead can move the window, and looking costs time. */
+#define CPU_WATCH_LINES 32768
 
 struct scan {
 	struct source *source;
 	struct trace *trace;
 	struct layouts layouts;
-	int64_t time_ns;       /* of the last event */
+	struct times times;
 	uint64_t seconds_text; /* the 8 bytes before the last decimal point, if all fit */
 	size_t seconds_digits;
 	int64_t seconds_ns;
 };
 
-/* Reads lines until the batch is full, or up to one that is not whole or fits no layout. */
+/*
+ * Reads lines until the batch is full, or up to one that is not whole, fits no layout, is the first
+ * of its CPU or has a time far from the last.
+ */
 typedef void scan_fn(struct scan *scan, struct batch *batch);
 
 scan_fn scan_portable;

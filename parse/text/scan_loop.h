@@ -39,7 +39,8 @@ static bool read_seconds(struct scan *scan, const char *line, const char *point)
 	scan->seconds_text = 0;
 	scan->seconds_digits = (size_t)(point - start);
 	if ((start > line && start[-1] != ' ') ||
-	    !units_read_decimal(span_between(start, point), NS_PER_S, &scan->seconds_ns))
+	    !units_read_decimal(span_between(start, point), NS_PER_S, &scan->seconds_ns) ||
+	    times_are_far_apart(scan->seconds_ns, scan->times.last_ns))
 		return false;
 	if (point - start < 8)
 		scan->seconds_text = load_word(point - 8);
@@ -122,7 +123,8 @@ static inline bool read_event(struct scan *scan, struct layout *layout, const st
 	if (!(layout->plain ? decode_plain(scan, layout, payload, event)
 			    : decode_slots(scan, layout, payload, event)))
 		return false;
-	event->time_ns = scan->time_ns = scan->seconds_ns + read_fraction(head, line->time_colon);
+	event->time_ns = scan->times.last_ns =
+		scan->seconds_ns + read_fraction(head, line->time_colon);
 	event->task = known ? known->task : NULL;
 	head->event->count++;
 	return true;
@@ -147,6 +149,7 @@ static inline bool skip_line(struct scan *scan, const struct outline *line)
 
 	if (load_word(point - 8) != scan->seconds_text && !read_seconds(scan, line->start, point))
 		return false;
+	scan->times.last_ns = scan->seconds_ns + read_fraction(head, line->time_colon);
 	head->event->count++;
 	return true;
 }
@@ -202,6 +205,21 @@ static inline size_t read_lines(struct scan *scan, const struct outline *lines, 
 	return done;
 }
 
+SELDOM static size_t lines_of_known_cpus(const struct scan *scan, const struct outline *lines,
+					 size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		uint32_t cpu = lines[i].time_colon < lines[i].end
+				       ? shape_cpu_before(
+						 span_between(lines[i].start, lines[i].time_colon))
+				       : MAX_CPUS;
+
+		if (cpu < MAX_CPUS && !scan->trace->cpus.has[cpu])
+			return i;
+	}
+	return count;
+}
+
 static inline void scan_lines(struct scan *scan, struct batch *batch)
 {
 	struct outline lines[MOST_OUTLINES];
@@ -210,7 +228,11 @@ static inline void scan_lines(struct scan *scan, struct batch *batch)
 	for (size_t most = 2;; most = most < MOST_OUTLINES ? most * 2 : most) {
 		size_t room = BATCH_EVENTS - batch->count;
 		size_t count = outline_lines(scan->source, lines, room < most ? room : most);
-		size_t done = read_lines(scan, lines, count, batch);
+		size_t done = read_lines(scan, lines,
+					 scan->trace->lines < CPU_WATCH_LINES
+						 ? lines_of_known_cpus(scan, lines, count)
+						 : count,
+					 batch);
 
 		if (done)
 			scan->source->next += lines[done - 1].next - scan->source->next;

@@ -24,6 +24,7 @@ enum task_group {
 
 enum expression {
 	HEADER,
+	PREFIX,
 	PERF_TASK,
 	FTRACE_TASK,
 	INSTANCE,
@@ -36,6 +37,7 @@ enum expression {
 	PERF_MESSAGE,
 	EVENT_NAME,
 	BARE_PAYLOAD,
+	CUT_HEADER,
 	EXPRESSION_COUNT,
 };
 
@@ -44,6 +46,9 @@ static const char *const expressions[EXPRESSION_COUNT] = {
 	[HEADER] =
 		"(?<![^\\s\\]])(\\d++\\.\\d{1,9}+):\\s++(?:\\(\\+\\d++\\)\\s++|\\d++\\s++)?+"
 		"(?:(\\w++):(?![ukhpPGHSDIW]++:(?:\\s|$))(?=[^\\s:]++:))?+([A-Za-z_][^\\s:()]*+)(?::[ukhpPGHSDIW]++)?:(?=\\s|$)",
+	/* A line number, a quotation mark, or a date and time, or a time in brackets. */
+	[PREFIX] =
+		"^(?: *+\\d++\\t|>++ ?|\\[?(?:\\d{4}-\\d\\d-\\d\\d[T ]|(?<=\\[))\\d\\d:\\d\\d:\\d\\d[-+:.,\\dZ]*+\\]? )++",
 	/* COMM [PID/]TID [CPU] MISC DATE TIME, where each may be missing. */
 	[PERF_TASK] =
 		"^(?:(.*?)\\s+)?\?(?:(-?\\d+)/)?(-?\\d+)(?:\\s+\\[-?\\d+\\])?(?:\\s+[KUHGgMESp]{1,6})?"
@@ -55,17 +60,19 @@ static const char *const expressions[EXPRESSION_COUNT] = {
 	[INSTANCE] = "^(?:\\S+:\\s{2}|\\s*\\S+:\\s(?=.{16}$))",
 	[COMM_ONLY] = "^\\s*(.*?)\\s*(?:\\[\\d+\\])?\\s*$",
 	[PERF_LOST] =
-		"(?:(\\d++\\.\\d++):\\s++|^\\s*+)PERF_RECORD_LOST(?:_SAMPLES)?(?:\\s++lost\\s++(\\d++))?",
+		"(?:(\\d++\\.\\d++):\\s++|(?<!\\S))PERF_RECORD_LOST(?:_SAMPLES)?(?:\\s++lost\\s++(\\d++))?",
 	[FTRACE_LOST] =
-		"^\\s*+(?:\\S+:\\s++)?CPU:\\s*+\\d++\\s++\\[(?|(?:(\\d++) )?EVENTS DROPPED|LOST (?:(\\d++) )?EVENTS)\\]",
+		"(?<!\\S)CPU:\\s*+\\d++\\s++\\[(?|(?:(\\d++) )?EVENTS DROPPED|LOST (?:(\\d++) )?EVENTS)\\]",
 	[PERF_SUMMARY] =
-		"^\\s*+Processed (?:\\d++ events and lost (\\d++) chunks|\\d++ samples and lost)",
-	[BUFFER_STARTED] = "^\\s*+#++ CPU \\d++ buffer started",
-	[BUFFER_ENTRIES] = "^\\s*+# entries-in-buffer/entries-written: (\\d++)/(\\d++)",
+		"(?<!\\S)Processed (?:\\d++ events and lost (\\d++) chunks|\\d++ samples and lost)",
+	[BUFFER_STARTED] = "#++ CPU \\d++ buffer started",
+	[BUFFER_ENTRIES] = "# entries-in-buffer/entries-written: (\\d++)/(\\d++)",
 	[PERF_MESSAGE] =
 		"^\\s*+(?:$|Warning:$|Check IO/CPU overload|\\d++ out of order events|'\\w++' not valid for)",
 	[EVENT_NAME] =
-		"(?:(\\d++us.?:\\s++)|(?<![.\\d])(\\d++:\\s++))?(?:\\w++:)?(?<!\\w)(\\w++):(?=\\s|$)",
+		"(?:(\\d++us.?:\\s++)|(?<![.\\d])(\\d++(,\\d++)?:\\s++))?(?:\\w++:)?(?<!\\w)(\\w++):(?=\\s|$)",
+	/* The padding of a name, a thread's number or a time; but no comment or call chain. */
+	[CUT_HEADER] = "^(?![#\\t])(?: ++[^\\s#]|.*?(?:[\\s-]\\d++(?:\\s|$)|\\d\\.\\d))",
 	[BARE_PAYLOAD] = "\\bctx=\\d++, seqno=|\\bfence=\\w++(?::\\d++)?, ring=",
 };
 
@@ -74,6 +81,7 @@ enum cause {
 	CAUSE_NONE,
 	CAUSE_MISSING_COLUMN,
 	CAUSE_COUNTER_CLOCK,
+	CAUSE_DECIMAL_COMMA,
 	CAUSE_LATENCY_FORMAT,
 };
 
@@ -135,6 +143,40 @@ bool shapes_read_header(struct shapes *shapes, struct span line, struct header *
 	return found;
 }
 
+uint32_t shape_cpu_before(struct span start)
+{
+	const char *bracket = memrchr(start.at, '[', start.length), *digit = bracket;
+	uint32_t cpu = 0;
+
+	if (!bracket)
+		return MAX_CPUS;
+	while (++digit < span_end(start) && is_digit(*digit) && cpu < MAX_CPUS)
+		cpu = cpu * 10 + (uint32_t)(*digit - '0');
+	/* A CPU has three digits or more and stands alone, unlike a number in a task's name. */
+	return digit - bracket > 3 && digit < span_end(start) && *digit == ']' &&
+			       (bracket == start.at || bracket[-1] == ' ')
+		       ? cpu
+		       : MAX_CPUS;
+}
+
+/* What a CI log, a mail or cat -n has put before the line. */
+static struct span after_prefix(struct shapes *shapes, struct span text)
+{
+	return text.length && matches(shapes, PREFIX, text)
+		       ? span_after(text, group_of(shapes, PREFIX, 0).length)
+		       : text;
+}
+
+/* Tracers set a name right in 16 columns, so whatever else lies before those is a prefix too. */
+static struct span unpadded(struct span padded)
+{
+	size_t columns = MAX_COMM_BYTES + 1;
+
+	if (padded.length > columns && padded.at[padded.length - columns] == ' ')
+		padded = span_after(padded, padded.length - columns);
+	return span_trim(padded);
+}
+
 static int32_t read_id(struct span text)
 {
 	uint64_t id;
@@ -153,7 +195,7 @@ static bool read_perf_task(struct shapes *shapes, struct span text, struct task 
 
 	ids->pid = read_id(group_of(shapes, PERF_TASK, GROUP_FIRST_ID));
 	ids->tid = read_id(tid);
-	*comm = span_trim(padded);
+	*comm = unpadded(padded);
 	/* perf makes up ":TID" for a task without a name. An empty name leaves its padding. */
 	if (comm->length ? comm->at[0] == ':' && comm->length == tid.length + 1 &&
 				   !memcmp(comm->at + 1, tid.at, tid.length)
@@ -172,7 +214,7 @@ static bool read_ftrace_task(struct shapes *shapes, struct span text, struct tas
 	*comm = group_of(shapes, FTRACE_TASK, GROUP_COMM);
 	if (matches(shapes, INSTANCE, *comm))
 		*comm = span_after(*comm, group_of(shapes, INSTANCE, 0).length);
-	*comm = span_trim(*comm);
+	*comm = unpadded(*comm);
 	if (span_equals(*comm, "<...>"))
 		*comm = (struct span){ 0 };
 	return true;
@@ -181,7 +223,7 @@ static bool read_ftrace_task(struct shapes *shapes, struct span text, struct tas
 const struct task *shapes_read_task(struct shapes *shapes, const struct header *header)
 {
 	struct task ids = { .tid = -1, .pid = -1 };
-	struct span text = header->task, comm = { 0 };
+	struct span text = after_prefix(shapes, header->task), comm = { 0 };
 	bool read = header->from_perf ? read_perf_task(shapes, text, &ids, &comm) ||
 						read_ftrace_task(shapes, text, &ids, &comm)
 				      : read_ftrace_task(shapes, text, &ids, &comm) ||
@@ -206,7 +248,7 @@ static enum nonevent_kind read_comment(struct shapes *shapes, struct span line)
 
 	if (matches(shapes, BUFFER_STARTED, line)) {
 		trace_add_lost(trace, !shapes->overwrite_counted);
-		trace->overwritten = true;
+		trace->overwritten = trace->coverage.overrun = true;
 		return NONEVENT_LOSS;
 	}
 	if (!matches(shapes, BUFFER_ENTRIES, line))
@@ -218,7 +260,7 @@ static enum nonevent_kind read_comment(struct shapes *shapes, struct span line)
 	if (written <= kept)
 		return NONEVENT_OTHER;
 	trace_add_lost(trace, written - kept);
-	trace->overwritten = shapes->overwrite_counted = true;
+	trace->overwritten = trace->coverage.overrun = shapes->overwrite_counted = true;
 	return NONEVENT_LOSS;
 }
 
@@ -232,10 +274,11 @@ static bool names_known_event(struct shapes *shapes, struct span line)
 {
 	for (size_t from = 0; matches_from(shapes, EVENT_NAME, line, from);) {
 		const struct pattern *match = shapes->patterns[EVENT_NAME];
-		const struct event_type *type = decode_find(pattern_group(match, 3));
+		const struct event_type *type = decode_find(pattern_group(match, 4));
 
 		if (type && type->kind != EVENT_MARK) {
 			suspect(shapes, pattern_group(match, 1).at   ? CAUSE_LATENCY_FORMAT
+					: pattern_group(match, 3).at ? CAUSE_DECIMAL_COMMA
 					: pattern_group(match, 2).at ? CAUSE_COUNTER_CLOCK
 								     : CAUSE_MISSING_COLUMN);
 			return true;
@@ -250,6 +293,7 @@ enum nonevent_kind shapes_read_nonevent(struct shapes *shapes, struct span line,
 	struct trace *trace = shapes->trace;
 
 	line.length = line.length < MAX_EXAMINED_BYTES ? line.length : MAX_EXAMINED_BYTES;
+	line = after_prefix(shapes, line);
 	if (matches(shapes, PERF_MESSAGE, line))
 		return NONEVENT_MESSAGE;
 	if (matches(shapes, PERF_LOST, line)) {
@@ -260,7 +304,8 @@ enum nonevent_kind shapes_read_nonevent(struct shapes *shapes, struct span line,
 		trace_add_lost(trace, count_in(shapes, PERF_LOST, 2));
 		return NONEVENT_LOSS;
 	}
-	if (span_starts_with(span_trim(line), "#"))
+	if (span_starts_with(span_trim(line), "#") || matches(shapes, BUFFER_STARTED, line) ||
+	    matches(shapes, BUFFER_ENTRIES, line))
 		return read_comment(shapes, line);
 	if (matches(shapes, FTRACE_LOST, line)) {
 		trace_add_lost(trace, count_in(shapes, FTRACE_LOST, 1));
@@ -280,6 +325,12 @@ enum nonevent_kind shapes_read_nonevent(struct shapes *shapes, struct span line,
 	return NONEVENT_OTHER;
 }
 
+bool shapes_is_cut_header(struct shapes *shapes, struct span line)
+{
+	return line.length < MAX_HEADER_BYTES &&
+	       matches(shapes, CUT_HEADER, after_prefix(shapes, line));
+}
+
 void shapes_note_no_payload(struct shapes *shapes)
 {
 	suspect(shapes, CAUSE_MISSING_COLUMN);
@@ -294,6 +345,9 @@ void shapes_explain(const struct shapes *shapes)
 		[CAUSE_COUNTER_CLOCK] =
 			"its times are counts in an unknown unit, from a counter clock or --raw-ts\n"
 			"hint: record with the mono trace clock, or convert with trace-cmd report --ts2secs",
+		[CAUSE_DECIMAL_COMMA] =
+			"its times have a decimal comma\n"
+			"hint: print it again with LC_ALL=C, or mend it: sed -E 's/([0-9]),([0-9]+: )/\\1.\\2/' FILE | trace2stats",
 		[CAUSE_LATENCY_FORMAT] =
 			"it was printed with tracefs's latency-format, which has no absolute times\n"
 			"hint: write 0 to options/latency-format and read the trace again",

@@ -22,6 +22,9 @@ struct shapes *shapes_new(struct trace *trace);
 /* False if the line has no time followed by an event's name. */
 bool shapes_read_header(struct shapes *shapes, struct span line, struct header *header);
 
+/* The CPU in a line's start, which ends with the time. MAX_CPUS if it has none. */
+uint32_t shape_cpu_before(struct span start);
+
 /* NULL if the header names no task. */
 const struct task *shapes_read_task(struct shapes *shapes, const struct header *header);
 
@@ -35,6 +38,9 @@ enum nonevent_kind {
 
 /* Counts the events that the line reports as lost. */
 enum nonevent_kind shapes_read_nonevent(struct shapes *shapes, struct span line, int64_t *time_ns);
+
+/* For a last line that is no event: whether it looks like the start of one. */
+bool shapes_is_cut_header(struct shapes *shapes, struct span line);
 
 /* Notes a known event that was printed without its fields. */
 void shapes_note_no_payload(struct shapes *shapes);

@@ -15,9 +15,6 @@
 /* No trace goes so long without an event, and /dev/urandom has no end. */
 #define MAX_BYTES_WITHOUT_EVENT (UINT64_C(16) << 20)
 
-/* So many events are enough to tell --deltatime from --reltime. */
-#define DELTA_SAMPLE 200
-
 struct text {
 	struct scan scan;
 	scan_fn *scan_lines;
@@ -28,11 +25,7 @@ struct text {
 	bool spliced; /* a message broke into a line, whose rest is still to come */
 	bool names_tasks;
 	bool read_a_payload;
-	struct {
-		uint32_t events, falls;
-		int64_t highest_ns;
-		bool decided;
-	} delta;
+	uint64_t loss_line; /* the number of the last line that told of loss */
 };
 
 static size_t colour_length(struct span text)
@@ -87,51 +80,58 @@ static void add_bare_event(struct batch *batch, enum event_kind kind, int64_t ti
 	batch->events[batch->count++] = (struct event){ .kind = (uint8_t)kind, .time_ns = time_ns };
 }
 
-static void add_malformed(struct text *text, struct span line, struct batch *batch)
+static int64_t last_time(const struct text *text)
 {
-	trace_add_malformed(text->trace, line);
-	add_bare_event(batch, EVENT_MALFORMED, text->scan.time_ns);
+	const struct times *times = &text->scan.times;
+
+	return times->held_text ? times->held.time_ns : times->last_ns;
 }
 
-static void judge_delta(struct text *text)
+static void note_cut(struct text *text)
 {
-	if (!text->delta.decided && text->delta.falls >= 2 &&
-	    text->delta.falls * 6 > text->delta.events)
-		error_no_answer(
-			&text->trace->error, "unreadable",
-			"%s: its times start at 0 and keep falling back, as with perf script --deltatime\n"
-			"hint: leave --deltatime out",
-			text->trace->name);
-	text->delta.decided = true;
+	trace_cut_short(text->trace, source_offset(text->scan.source));
 }
 
-static void watch_for_delta(struct text *text, int64_t time_ns)
+static void add_malformed(struct text *text, struct span line, int64_t time_ns, struct batch *batch)
 {
-	if (text->delta.decided)
-		return;
-	if (!text->delta.events++ && time_ns >= NS_PER_S)
-		text->delta.decided = true;
-	text->delta.falls += time_ns < text->delta.highest_ns / 2;
-	text->delta.highest_ns = max_ns(text->delta.highest_ns, time_ns);
-	if (text->delta.events == DELTA_SAMPLE)
-		judge_delta(text);
+	trace_add_malformed(text->trace, text->trace->lines, line);
+	add_bare_event(batch, EVENT_MALFORMED, time_ns);
 }
 
-static void read_nonevent(struct text *text, struct span line, bool cut, struct batch *batch)
+static void read_nonevent(struct text *text, struct span line, bool broken_into, bool terminated,
+			  struct batch *batch)
 {
-	int64_t time_ns = text->scan.time_ns;
+	int64_t time_ns = last_time(text);
 	enum nonevent_kind kind = shapes_read_nonevent(text->shapes, line, &time_ns);
 
-	if (kind == NONEVENT_LOSS)
+	if (kind == NONEVENT_LOSS) {
 		add_bare_event(batch, EVENT_LOST, time_ns);
-	else if (kind == NONEVENT_LOSS_ANYWHERE)
+		text->loss_line = text->trace->lines;
+	} else if (kind == NONEVENT_LOSS_ANYWHERE) {
 		add_bare_event(batch, EVENT_LOST, UNKNOWN);
-	else if (kind == NONEVENT_MESSAGE)
+	} else if (kind == NONEVENT_MESSAGE) {
 		return;
-	else if (text->spliced)
+	} else if (text->spliced) {
 		text->spliced = false;
-	else if (kind == NONEVENT_DAMAGED_EVENT || cut)
-		add_malformed(text, line, batch);
+	} else if (kind == NONEVENT_DAMAGED_EVENT || broken_into) {
+		add_malformed(text, line, time_ns, batch);
+	} else if (!terminated && text->read_a_payload &&
+		   shapes_is_cut_header(text->shapes, line)) {
+		note_cut(text);
+	}
+}
+
+/* Of an event that is only counted. A last line with fewer keys than its fellows was cut. */
+static void check_keys(struct text *text, struct span payload, struct event_count *counted,
+		       bool terminated)
+{
+	uint32_t keys = 0;
+
+	for (size_t i = 0; i < payload.length; i++)
+		keys += payload.at[i] == '=';
+	if (!terminated && keys < counted->keys)
+		note_cut(text);
+	counted->keys = keys;
 }
 
 static bool read_payload(struct text *text, const struct header *header, struct event_count *event,
@@ -153,32 +153,33 @@ static bool read_payload(struct text *text, const struct header *header, struct 
 }
 
 /* `pristine` says that the bytes are as the scanner will meet them. */
-static bool read_event(struct text *text, const struct header *header, struct event_count *counted,
-		       bool terminated, bool pristine, struct batch *batch)
+static bool read_event(struct text *text, const struct header *header, bool terminated,
+		       bool pristine, struct timed_line *line)
 {
 	struct layouts *layouts = &text->scan.layouts;
-	struct event *event = &batch->events[batch->count];
-	const struct event_type *type = counted->type;
+	const struct event_type *type = line->counted->type;
+	struct event *event = &line->event;
 	struct payload payload;
 
+	if (!type)
+		check_keys(text, header->payload, line->counted, terminated);
 	if (!type || (type->kind == EVENT_MARK && !text->trace->wants_marks)) {
 		if (pristine)
-			layouts_learn(layouts, header, counted, NULL);
+			layouts_learn(layouts, header, line->counted, NULL);
 		return true;
 	}
-	if (!read_payload(text, header, counted, terminated, &payload) ||
+	if (!read_payload(text, header, line->counted, terminated, &payload) ||
 	    !decode_event(type, &payload.fields, &text->trace->catalog, event))
 		return false;
-	event->time_ns = text->scan.time_ns;
+	event->time_ns = line->time_ns;
 	if (decode_needs_task(type)) {
 		event->task = shapes_read_task(text->shapes, header);
 		if (pristine)
 			layouts_learn_task(layouts, header->task, event->task);
 	}
 	if (pristine && type->kind != EVENT_MARK)
-		layouts_learn(layouts, header, counted, &payload);
-	batch->count++;
-	return true;
+		layouts_learn(layouts, header, line->counted, &payload);
+	return line->has_event = true;
 }
 
 static void read_headed(struct text *text, struct span line, const struct header *header,
@@ -186,31 +187,39 @@ static void read_headed(struct text *text, struct span line, const struct header
 {
 	bool names_task = span_trim(header->task).length > 0;
 	bool rest_of_splice = text->spliced && text->names_tasks && !names_task;
-	struct event_count *counted = trace_event_count(text->trace, header->name);
-	int64_t time_ns;
+	struct trace *trace = text->trace;
+	struct timed_line timed = {
+		.text = line,
+		.number = trace->lines,
+		.cpu = trace->lines <= CPU_WATCH_LINES ? shape_cpu_before(header->task) : MAX_CPUS,
+		.follows_loss = text->loss_line && text->loss_line + 1 == trace->lines,
+		.counted = trace_event_count(trace, header->name),
+	};
+	const struct event_type *type = timed.counted->type;
 
 	text->spliced = false;
 	if (rest_of_splice)
 		return; /* its time may have lost its first digits */
 	text->names_tasks = names_task;
+	/* The scanner must compare its seconds with this line's. */
+	text->scan.seconds_text = 0;
 
-	bool whole = units_read_decimal(header->time, NS_PER_S, &time_ns);
+	bool whole = units_read_decimal(header->time, NS_PER_S, &timed.time_ns) &&
+		     !(type && type->kind != EVENT_MARK && span_ends_with(line, "Warning:"));
 
-	if (whole)
-		watch_for_delta(text, time_ns);
-	if (counted->type && counted->type->kind != EVENT_MARK)
-		whole = whole && !span_ends_with(line, "Warning:");
-	if (whole && counted->type &&
-	    (counted->type->kind != EVENT_MARK || text->trace->wants_marks))
-		text->scan.time_ns = time_ns;
-	if (whole && read_event(text, header, counted, terminated, pristine, batch))
-		counted->count++;
-	else if (counted->type)
-		add_malformed(text, line, batch);
+	if (whole && read_event(text, header, terminated, pristine, &timed))
+		times_take(&text->scan.times, &timed, batch);
+	else if (type)
+		add_malformed(text, line,
+			      whole && !(last_time(text) &&
+					 times_are_far_apart(timed.time_ns, last_time(text)))
+				      ? timed.time_ns
+				      : last_time(text),
+			      batch);
 }
 
 /*
- * Adds at most one event to the batch, and may change the line's bytes.
+ * Adds at most two events to the batch, and may change the line's bytes.
  * `terminated` is false for a last line without a newline.
  */
 static void read_line(struct text *text, char *bytes, size_t length, bool terminated,
@@ -230,18 +239,18 @@ static void read_line(struct text *text, char *bytes, size_t length, bool termin
 		pristine = false;
 	}
 	if (!headed || (broken_into && span_ends_with(header.name, "Warning")))
-		read_nonevent(text, line, broken_into, batch);
+		read_nonevent(text, line, broken_into, terminated, batch);
 	else if (!span_starts_with(header.name, "PERF_RECORD_"))
 		read_headed(text, line, &header, terminated, pristine, batch);
 	else if (span_starts_with(header.name, "PERF_RECORD_LOST"))
-		read_nonevent(text, line, false, batch);
+		read_nonevent(text, line, false, true, batch);
 	text->spliced |= broken_into;
 }
 
 /* Sets the trace's error if the lines so far are of a kind that cannot be read. */
 static void explain_unreadable(struct text *text)
 {
-	judge_delta(text);
+	times_check_for_delta(&text->scan.times);
 	if (!text->read_a_payload || !text->trace->catalog.engine_count)
 		shapes_explain(text->shapes);
 }
@@ -261,7 +270,7 @@ static void *text_open(struct source *source, struct trace *trace)
 {
 	struct text *text = memory_zeroed(sizeof(*text));
 
-	text->scan = (struct scan){ .source = source, .trace = trace };
+	text->scan = (struct scan){ .source = source, .trace = trace, .times.trace = trace };
 	text->scan_lines = choose_scanner();
 	text->trace = trace;
 	text->shapes = shapes_new(trace);
@@ -305,7 +314,8 @@ static bool mend_line_ends(struct text *text)
 	return true;
 }
 
-static void refill(struct text *text)
+/* False if the source lags. */
+static bool refill(struct text *text)
 {
 	struct source *source = text->scan.source;
 	struct trace *trace = text->trace;
@@ -317,8 +327,7 @@ static void refill(struct text *text)
 			"%s: line %" PRIu64 " passes the limit of %zu MiB\n"
 			"hint: a trace has one event a line; if this is one, cut -c -4096 shortens its lines",
 			trace->name, trace->lines + 1, SOURCE_CAPACITY >> 20);
-	else
-		source_refill(source);
+	return trace->error.status || !source_refill_or_lag(source);
 }
 
 /* Takes the line that ends at `newline`, which for a last line may be the end of the input. */
@@ -336,16 +345,26 @@ static void take_line(struct text *text, char *newline, struct batch *batch)
 	read_line(text, line, length, terminated, batch);
 }
 
+static void scan_usual_lines(struct text *text, struct batch *batch)
+{
+	struct times *times = &text->scan.times;
+
+	/* Only read_line() can join a spliced line, or judge a time. */
+	if (!text->scan_lines || text->spliced || !times_are_settled(times))
+		return;
+	text->scan_lines(&text->scan, batch);
+	if (text->trace->coverage.first_ns != UNKNOWN)
+		coverage_see_event(&text->trace->coverage, times->last_ns);
+}
+
 static void text_fill(void *self, struct batch *batch)
 {
 	struct text *text = self;
 	struct source *source = text->scan.source;
 
 	while (!text->trace->error.status) {
-		/* Only read_line() can join a spliced line or detect --deltatime. */
-		if (text->scan_lines && !text->spliced && text->delta.decided)
-			text->scan_lines(&text->scan, batch);
-		if (batch->count == BATCH_EVENTS)
+		scan_usual_lines(text, batch);
+		if (batch->count + 2 > BATCH_EVENTS)
 			return;
 
 		char *newline = memchr(source->next, '\n', source_unread(source).length);
@@ -355,13 +374,16 @@ static void text_fill(void *self, struct batch *batch)
 		} else if (mend_line_ends(text)) {
 			continue;
 		} else if (!source->finished) {
-			batch->live = source_lags(source);
+			batch->live = !refill(text);
+			if (batch->live && text->trace->wants_promptness &&
+			    source_is_silent(source))
+				times_flush(&text->scan.times, batch);
 			if (batch->live)
 				return;
-			refill(text);
-		} else if (source->next < source->end) {
+		} else if (source->next < source->end && !source->interrupted) {
 			take_line(text, source->end, batch);
 		} else {
+			times_flush(&text->scan.times, batch);
 			explain_unreadable(text);
 			break;
 		}
@@ -374,6 +396,7 @@ static void text_close(void *self)
 	struct text *text = self;
 
 	shapes_free(text->shapes);
+	times_release(&text->scan.times);
 	layouts_release(&text->scan.layouts);
 	free(text);
 }
