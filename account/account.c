@@ -105,7 +105,7 @@ static struct loss rehearse(const struct lookahead *lookahead)
 	for (uint64_t position = 0; position < lookahead->entered; position++) {
 		const struct event *event = &lookahead_entry(lookahead, position)->event;
 
-		if (event->kind < EVENT_FREQUENCY)
+		if (event->kind != EVENT_MARK)
 			batch->events[batch->count++] = *event;
 		if (batch->count == BATCH_EVENTS || position + 1 == lookahead->entered) {
 			account_feed(account, batch);
@@ -136,7 +136,8 @@ static bool cpus_began_apart(const struct account *account)
 
 	struct loss loss = rehearse(lookahead);
 
-	return loss_is_widely_suspected(&loss) && loss.last_suspected_since_ns < last_cpu_ns;
+	return loss_is_widely_suspected(&loss) && !loss.lost_in_window &&
+	       loss.last_suspected_since_ns < last_cpu_ns;
 }
 
 static void track(struct account *account)

@@ -346,17 +346,17 @@ static void write_interval(struct output *output, const json_t *figures)
 	json_t *engine;
 
 	if (!output->state)
-		fprintf(output->stream, "%-16s %8s  %-20s %8s %7s %8s %7s %8s %s\n", "start",
+		fprintf(output->stream, "%-16s %8s  %-18s %8s %7s %8s %7s %8s %s\n", "start",
 			"length", "engine", "requests", "busy", "runnable", "queued", "latency",
 			"accuracy");
 	output->state = output;
 	json_object_foreach(json_object_get(figures, "engines"), name, engine) {
 		char *safe = safe_copy(name, false);
-		struct span shown = safe_cut(span_of(safe), 20);
+		struct span shown = safe_cut(span_of(safe), 18);
 
 		fprintf(output->stream, "%-16s %8s  %.*s%*s", figure_of(window, "start_ns").text,
 			figure_of(window, "duration_ns").text, (int)shown.length, shown.at,
-			(int)(20 - safe_width(shown)), "");
+			(int)(18 - safe_width(shown)), "");
 		put_right(output->stream, figure_of(engine, "requests"), 8);
 		put_right(output->stream, figure_of(engine, "busy_pct"), 7);
 		put_right(output->stream, figure_of(engine, "runnable_pct"), 8);

@@ -9,8 +9,8 @@ LOST, COMM, FORK, SAMPLE, LOST_SAMPLES = 2, 3, 7, 9, 13
 ATTRIBUTE, TRACING_DATA, ROUND, COMPRESSED, COMPRESSED_PADDED = 64, 66, 68, 81, 83
 
 
-def record(kind, body):
-    return struct.pack("<IHH", kind, 0, 8 + len(body)) + body
+def record(kind, body, misc=0):
+    return struct.pack("<IHH", kind, misc, 8 + len(body)) + body
 
 
 def kind_of(data):
@@ -68,6 +68,15 @@ def lose(records):
             + records[middle:] + [record(LOST_SAMPLES, struct.pack("<Q", 42) + trailer)])
 
 
+def drop_by_filter(records):
+    trailer = trailer_of(next(r for r in records if kind_of(r) == COMM))
+    return records + [record(LOST_SAMPLES, struct.pack("<Q", 42) + trailer, misc=1 << 15)]
+
+
+def cut_in_round(records):
+    return records[:max(i for i, r in enumerate(records) if kind_of(r) == SAMPLE)]
+
+
 def damage(records, change):
     """Changes the hundredth sample, and prints its offset on standard error."""
     index = [i for i, r in enumerate(records) if kind_of(r) == SAMPLE][100]
@@ -98,6 +107,8 @@ CHANGES = {
     "no-rounds": lambda records: [r for r in records if kind_of(r) != ROUND],
     "fork": lambda records: map(fork, records),
     "lose": lose,
+    "filter": drop_by_filter,
+    "cut-in-round": cut_in_round,
     "zero-size": lambda records: damage(records, lambda r: r[:6] + bytes(2) + r[8:]),
     "huge-raw": lambda records: damage(records, enlarge_raw),
     "unknown-id": lambda records: damage(records, lambda r: r[:8] + b"\xee" * 48 + r[56:]),

@@ -182,7 +182,7 @@ test_expect_success '--from and --to clip time exactly, and count whole requests
 
 test_expect_success '--expect-engines lists an unused engine, which lowers its class' '
 	echo "0 job 7/1 us=100 engine=2:0" | json_of expected --expect-engines vcs0,vcs1 &&
-	figure_is expected.json "[.engines.vcs1.idle_pct, .classes.vcs]" "[100,{\"engines\":2,\"busy_pct\":50}]"
+	figure_is expected.json "[.engines.vcs1.idle_pct, .classes.vcs]" "[100,{\"engines\":2,\"busy_pct\":50,\"certainty\":{}}]"
 '
 
 test_expect_success '-i takes a name, a class and instance, or a ring number' '

@@ -37,7 +37,7 @@ test_expect_success 'the table fits 100 columns, with long names and every repor
 	printf "%s\n" "0 job 7/1 us=100" "0 push 9/1 ring=$(printf %060d 0)" "0 run 9/1 ring=$(printf %060d 0)" "90 done 9/1" | trace >long.txt &&
 	for input in trace.txt long.txt; do
 		LC_ALL=C trace2stats --report=all --interval 100ms $input >out 2>err &&
-		awk "length > 100 { print; exit 1 }" out || return 1
+		! LC_ALL=C.UTF-8 grep -E "^.{101}" out || return 1
 	done
 '
 

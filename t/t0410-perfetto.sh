@@ -9,7 +9,7 @@ cp "$ROOT/t/browser/preempted.txt" trace
 # .track is the name of the event's thread.
 events_are() {
 	figure_is out.json ".traceEvents |
-		(map(select(.name == \"thread_name\") | {(.tid | tostring): .args.name}) | add) as \$names |
+		(map(select(.name == \"thread_name\") | {(.tid | tostring): (.args.name | split(\": \")[0])}) | add) as \$names |
 		map(select($1) | .at = .ts - 1000000 | .track = \$names[.tid | tostring] | [$2]) | sort" "$3"
 }
 

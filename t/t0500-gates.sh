@@ -189,10 +189,19 @@ test_expect_success 'keys that this version does not know are ignored' '
 	judges 0 --baseline more.json --gate "*.busy_ns == base" base.txt
 '
 
+test_expect_success 'one odd run on either side hides no median that is far past its limit' '
+	gate="rcs0.execute.mean_ns <= base+5%" &&
+	judges 1 --gate "$gate" $(runs --baseline 40 41 42 43 44) $(runs --current 39 4000 4001 4002 4003) &&
+	figure_is verdict.json ".gates[0].p_value > 0.05" true &&
+	judges 1 --gate "$gate" $(runs --baseline 1000 1001 1002 1003 4000) $(runs --current 3000 3001 3002 3003 3004) &&
+	judges 1 --gate "rcs0.execute.mean_ns >= base-5%" $(runs --baseline 3000 3001 3002 3003 3004) $(runs --current 1000 1001 1002 1003 4000)
+'
+
 test_expect_success 'the stored file of version 1 opens whole, and its keys are all still written' '
 	stored=$ROOT/t/fixtures/version-1.json &&
 	judges 0 --current "$stored" --baseline "$stored" --gates "$ROOT/t/fixtures/version-1.gates" &&
-	jq -S "del(.gates, .warnings)" "$stored" >expect && jq -S "del(.gates, .warnings)" verdict.json >actual &&
+	jq -S "del(.gates, .warnings)" "$stored" >expect &&
+	jq -S "del(.gates, .warnings, (.. | .certainty?, .doubts?))" verdict.json >actual &&
 	test_cmp expect actual &&
 	trace2stats --json --report=all "$ROOT/t/fixtures/version-1.txt" >today.json &&
 	jq -e --slurpfile today today.json "[paths] - [\$today[0] | paths] == []" "$stored"

@@ -39,7 +39,7 @@ test_expect_success 'marks bound the window, also with one pattern for both ends
 test_expect_success '--request tells events, stages, who was ahead and who waited' '
 	trace2stats --json --request 8/1 trace.txt >story.json &&
 	figure_is story.json ".request[0] | [[.events[].event], .runnable_ns, .behind, .waits[0].duration_ns]" \
-		"[[\"add\",\"submit\",\"in\",\"wait_begin\",\"out\",\"wait_end\"],300000,[{\"ctx\":7,\"seqno\":1,\"comm\":\"game\",\"ns\":300000}],460000]" &&
+		"[[\"add\",\"submit\",\"in\",\"wait_begin\",\"out\",\"wait_end\"],300000,[{\"ctx\":7,\"seqno\":1,\"comm\":\"game\",\"ns\":300000,\"certainty\":{}}],460000]" &&
 	trace2stats --request 8/1 trace.txt >out && grep -E "7/1 +game +300 us" out &&
 	refuses 3 "no request 8/2" --request 8/2 trace.txt
 '

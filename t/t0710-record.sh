@@ -84,4 +84,15 @@ test_expect_success 'only --keep leaves a recording behind' '
 	test -z "$(ls -A tmp)" && test -z "$(find . -name ".trace2stats*")"
 '
 
+test_expect_success 'only a good recording replaces the one that was kept' '
+	cp recording.data good.data && generate --seed 2 --duration 20ms --format perf-data >other.data &&
+	refuses 2 "cannot run ./typo" --tracefs stock --keep good.data --trace ./typo &&
+	(FAKE_RECORDING=$PWD/other.data && refuses 2 "is in good.data.new" --tracefs stock --keep good.data --trace false) &&
+	test_cmp other.data good.data.new && echo nothing >nothing.txt &&
+	(FAKE_RECORDING=$PWD/nothing.txt && refuses 3 "nothing used the GPU" --tracefs stock --keep good.data --trace true) &&
+	! grep -e --trace err && test_cmp recording.data good.data &&
+	FAKE_RECORDING=$PWD/other.data trace2stats --tracefs stock --keep good.data --trace true >out &&
+	test_cmp other.data good.data && ! test -e good.data.new
+'
+
 test_done

@@ -7,7 +7,7 @@
 /* With fewer prompt ends than this, an upper bound is mostly the wait for the clean-up. */
 #define LOOSE_BELOW_PCT 80
 
-#define LARGER_BUFFERS "Larger buffers (perf record -m, trace-cmd record -b) lose less"
+#define LARGER_BUFFERS "record with larger buffers (perf record -m, trace-cmd record -b)"
 
 static const char *plural(uint64_t count)
 {
@@ -20,20 +20,20 @@ struct hint {
 	bool given;
 };
 
-static void add_hint(struct strbuf *message, struct hint *hint, int64_t last_ns)
+static bool add_hint(struct strbuf *message, struct hint *hint, int64_t last_ns)
 {
 	if (hint->given || last_ns != hint->last_ns)
-		return;
-	hint->given = true;
-	strbuf_addf(message, ". Start after it with --from %s",
+		return false;
+	strbuf_addf(message, ". Start after it with --from %s, or ",
 		    units_timestamp(last_ns / NS_PER_US * NS_PER_US + NS_PER_US).text);
+	return hint->given = true;
 }
 
 static void add_last_loss(struct strbuf *message, struct hint *hint, int64_t last_ns)
 {
 	strbuf_addf(message, "; the last loss is at %s", units_timestamp(last_ns).text);
-	add_hint(message, hint, last_ns);
-	strbuf_addf(message, ". " LARGER_BUFFERS);
+	if (add_hint(message, hint, last_ns))
+		strbuf_addf(message, LARGER_BUFFERS);
 }
 
 static void warn_of_lost_events(json_t *figures, const struct trace *trace, const struct loss *loss,
@@ -49,10 +49,10 @@ static void warn_of_lost_events(json_t *figures, const struct trace *trace, cons
 	if (!loss->lost_in_window)
 		strbuf_addf(&message, ", but outside the window");
 	else if (loss->lost_at_unknown_time)
-		strbuf_addf(&message, ", so the figures are unsure. " LARGER_BUFFERS
-				      "; perf script --show-lost-events tells when they were lost");
+		strbuf_addf(&message, ", so the figures are unsure; " LARGER_BUFFERS
+				      ". perf script --show-lost-events tells when, for --from");
 	else if (!loss->last_lost_ns)
-		strbuf_addf(&message, ", so the figures are unsure. " LARGER_BUFFERS "%s",
+		strbuf_addf(&message, ", so the figures are unsure; " LARGER_BUFFERS "%s",
 			    hint->last_ns ? "" : ", or skip the start with --from");
 	else
 		add_last_loss(&message, hint, loss->last_lost_ns);
@@ -87,7 +87,8 @@ static void warn_of_malformed_lines(json_t *figures, const struct trace *trace,
 	if (loss->malformed_in_window) {
 		strbuf_addf(&message, ", the last near %s",
 			    units_timestamp(loss->last_malformed_ns).text);
-		add_hint(&message, hint, loss->last_malformed_ns);
+		if (add_hint(&message, hint, loss->last_malformed_ns))
+			strbuf_addf(&message, "mend the line");
 	}
 	strbuf_addf(&message,
 		    trace->has_wrong_time

@@ -129,9 +129,14 @@ struct port_exit ports_complete(struct tracked_request *request)
 		      !seqno_reached(request->id.seqno, newest->seqno),
 	     prompt = completion_is_prompt(request->completion);
 
-	/* The `out` of a merged request tells only that the port has moved on. */
-	if (merged && !prompt)
+	/* An `out` or a retire comes long after the next request of the run has taken over. */
+	if (merged && !prompt) {
+		struct tracked_request *next = TAILQ_NEXT(request, context_link);
+
 		request->doubts |= DOUBT_BIT(DOUBT_SHARED_END);
+		if (next)
+			next->doubts |= DOUBT_BIT(DOUBT_SHARED_END);
+	}
 	return (struct port_exit){
 		.merged = merged,
 		.saves = prompt && request->ahead->saved_ns > request->done_ns &&

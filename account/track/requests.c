@@ -155,12 +155,14 @@ static void complete_one(struct tracker *tracker, struct tracked_request *reques
 	request->done_ns = done_ns;
 	request->completion = (uint8_t)completion;
 	engine->engine->completed++;
-	if (completion == COMPLETION_RETIRE && (request->dispatched || !engine->shows_submits))
-		request->doubts |= DOUBT_BIT(DOUBT_LATE_END);
 
 	struct port_exit port = model_complete(request);
 
 	request->merged = port.merged;
+	/* A merged request's engine is busy until the retire in any case. */
+	if (completion == COMPLETION_RETIRE && !port.merged &&
+	    (request->dispatched || !engine->shows_submits))
+		request->doubts |= DOUBT_BIT(DOUBT_LATE_END);
 	loss_check_completion(&tracker->sink, request, port.lacks_out);
 	withdraw(tracker, request, port.saves ? ON_COMPLETE_IN_PORT : ON_COMPLETE);
 	waits_prune(&tracker->waits, request);

@@ -133,12 +133,14 @@ void view_doubts(struct strbuf *text, const json_t *figures)
 
 void view_engine_line(struct strbuf *text, const char *name, const json_t *engine)
 {
-	strbuf_addf(text, "%s: %s, %s busy", name, values_text(engine, "accuracy", ""),
-		    figure_of(engine, "busy_pct").text);
+	strbuf_addf(text, "%s: %s", name, values_text(engine, "accuracy", ""));
+	if (certainty_in(engine, "busy_pct"))
+		strbuf_addf(text, ", %sbusy", certainty_signs[certainty_in(engine, "busy_pct")]);
 	for (enum stage stage = 0; stage < STAGE_COUNT; stage++)
 		if (certainty_in(engine, stage_names[stage]))
-			strbuf_addf(text, ", %s %s", stage_names[stage],
-				    figure_of_stage(engine, stage_names[stage], "mean_ns").text);
+			strbuf_addf(text, ", %s%s",
+				    certainty_signs[certainty_in(engine, stage_names[stage])],
+				    stage_names[stage]);
 }
 
 const char *view_gate_status(const json_t *result)

@@ -15,7 +15,7 @@ void view_window(struct strbuf *text, const json_t *figures);
 /* What the signs mean, and why figures have them; empty if all are exact. */
 void view_doubts(struct strbuf *text, const json_t *figures);
 
-/* An engine's accuracy and load, and the mean of each stage that is not exact. */
+/* An engine's name and accuracy, and the signs of what is not exact. */
 void view_engine_line(struct strbuf *text, const char *name, const json_t *engine);
 
 /* One of "gates": its figure against its limit, and then what moved, which may be empty. */

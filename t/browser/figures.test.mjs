@@ -25,7 +25,7 @@ function everyStory() {
 /** As a --csv cell. */
 function cellOf(text) {
 	const [number, unit] = text.split(" ");
-	return number === "–" ? "" : String(Math.round(number * (UNITS[unit] ?? 1)));
+	return number === "–" ? "" : String(Math.round(number.replace(/^[≤≥~]/, "") * (UNITS[unit] ?? 1)));
 }
 
 async function assertRowsAreOnPage(page, csv) {
@@ -34,7 +34,7 @@ async function assertRowsAreOnPage(page, csv) {
 	const rows = csv.trim().split("\n").slice(1).map(row => row.split(","));
 	assert.ok(rows.length > 20);
 	for (const [engine, ctx, seqno, ...rest] of rows) {
-		const expected = [`Request ${ctx}/${seqno}`, engine, ...rest.slice(-6, -1)].join();
+		const expected = [`Request ${ctx}/${seqno}`, engine, ...rest.slice(-7, -2)].join();
 		assert.ok(shown.has(expected), expected);
 	}
 }
@@ -52,6 +52,15 @@ describe("the page's figures", () => {
 				await assertRowsAreOnPage(page, trace2stats(trace, "--csv"));
 			});
 		});
+
+	it("carry the signs of bounds and estimates", () =>
+		withPage({ trace: generate("--kernel", "i915-stock") }, async page => {
+			const text = await page.run(() => document.body.innerText);
+			assert.match(text, /GPU ≤[\d.]+% busy/);
+			assert.match(text, /requests × ~\d/);
+			assert.match(text, /Not exact\. ≤ is at most/);
+			assert.match((await page.run(everyStory))[0].execute, /^~/);
+		}));
 
 	it("stay whole in a part of a damaged trace", () => {
 		const trace = generate("--timeslice", "1ms").split("\n").filter((_, i) => i % 37).join("\n");

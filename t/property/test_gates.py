@@ -11,6 +11,7 @@ TRIALS = 200
 RUNS_A_SIDE = 5
 NOISE = 0.03
 SLOWDOWN = 1.15
+FAR_SLOWDOWN = 3
 GATE = "*.execute.mean_ns <= base+2%"
 
 
@@ -34,21 +35,34 @@ def record_side(folder, name, flag, chance, slowdown=1):
 
 
 def trial(number):
-    """The exit statuses for unchanged runs and for slower ones, against one baseline."""
+    """The exit statuses for unchanged runs and slower ones, without and with one odd run."""
     chance = random.Random(f"{FIRST_SEED}/{number}")
     with tempfile.TemporaryDirectory(dir=".") as folder:
-        baseline = record_side(folder, "base", "--baseline", chance)
-        sides = (record_side(folder, "same", "--current", chance),
-                 record_side(folder, "slow", "--current", chance, SLOWDOWN))
-        return [run(b"", "--gate", GATE, *baseline, *side).returncode for side in sides]
+        base = record_side(folder, "base", "--baseline", chance)
+        same = record_side(folder, "same", "--current", chance)
+        slow = record_side(folder, "slow", "--current", chance, SLOWDOWN)
+        far = record_side(folder, "far", "--current", chance, FAR_SLOWDOWN)
+        record(f"{folder}/slowest.json", chance, 4)
+        record(f"{folder}/fastest.json", chance, 0.5)
+        odd_base = base[1:] + [f"--baseline={folder}/slowest.json"]
+        cases = {
+            "unchanged": base + same,
+            "unchanged, with a slow baseline run": odd_base + same,
+            "unchanged, with a slow run": base + same[1:] + [f"--current={folder}/slowest.json"],
+            "slower": base + slow,
+            "far slower, with a slow baseline run": odd_base + far,
+            "far slower, with a fast run": base + far[1:] + [f"--current={folder}/fastest.json"],
+        }
+        return {name: run(b"", "--gate", GATE, *runs).returncode for name, runs in cases.items()}
 
 
 class Trials(PropertyTest):
     def test_noise_passes_and_a_slowdown_fails(self):
         with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
-            unchanged, slower = zip(*pool.map(trial, range(TRIALS)))
-        print(f"of {TRIALS} trials, {unchanged.count(1)} unchanged and {slower.count(1)} slower "
-              "ones failed the gate")
-        self.assertLessEqual(set(unchanged + slower), {0, 1})
-        self.assertLessEqual(unchanged.count(1), 0.03 * TRIALS)
-        self.assertGreaterEqual(slower.count(1), 0.97 * TRIALS)
+            trials = list(pool.map(trial, range(TRIALS)))
+        for name in trials[0]:
+            statuses = [statuses[name] for statuses in trials]
+            print(f"{name}: {statuses.count(1)} of {TRIALS} failed the gate")
+            with self.subTest(name):
+                self.assertLessEqual(set(statuses), {0, 1})
+                self.assertLessEqual(statuses.count("unchanged" in name), 0.03 * TRIALS)
