@@ -59,6 +59,12 @@ test_expect_success 'real output of every kind is valid by the schema' '
 	validate "$ROOT/t/fixtures/version-1.json"
 '
 
+test_expect_success 'the schema names every key' '
+	jq "walk(if type == \"object\" and .type and .properties then .additionalProperties = false else . end)" \
+		"$ROOT/docs/trace2stats.schema.json" >closed.json &&
+	/usr/bin/python3 -m jsonschema -i reports.json -i story.json -i other.json -i interval.json closed.json
+'
+
 test_expect_success 'the schema rejects a wrong document' '
 	jq ".engines.rcs0.busy_pct = 101" run.json >over.json && test_must_fail validate over.json 2>err &&
 	jq "del(.engines.rcs0.latency.p99_ns)" run.json >short.json && test_must_fail validate short.json 2>err
