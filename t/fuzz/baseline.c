@@ -2,7 +2,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	struct options options = { .top = 10 };
+	struct options options = { .reports.top = 10 };
 	struct error error = { 0 };
 	size_t length;
 	char *text = document_decode((struct span){ (const char *)data, size }, &length, &error);

@@ -77,7 +77,7 @@ static inline void harness_account(int fd, struct trace *trace, const struct opt
 	struct intervals *intervals =
 		intervals_new(account, 20 * NS_PER_MS, harness_check_shares, NULL);
 	struct reader *reader = reader_new(fd, trace);
-	const struct batch *batch;
+	struct batch *batch;
 
 	summary_plan(&summary, &options->reports, &error);
 	summary_follow(&summary, account, true);
