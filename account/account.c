@@ -94,60 +94,12 @@ static void preview(struct tracker *tracker, const struct lookahead *lookahead, 
 	}
 }
 
-/* Accounts for the events in the ring by themselves, to see what they lack. */
-static struct loss rehearse(const struct lookahead *lookahead)
-{
-	static const struct selection everything;
-	struct error error = { 0 };
-	struct account *account = account_new(&everything, lookahead->catalog, &error);
-	struct batch *batch = memory_zeroed(sizeof(*batch));
-
-	for (uint64_t position = 0; position < lookahead->entered; position++) {
-		const struct event *event = &lookahead_entry(lookahead, position)->event;
-
-		if (event->kind != EVENT_MARK)
-			batch->events[batch->count++] = *event;
-		if (batch->count == BATCH_EVENTS || position + 1 == lookahead->entered) {
-			account_feed(account, batch);
-			batch->count = 0;
-		}
-	}
-	account_finish(account);
-
-	struct loss loss = account_overview(account)->loss;
-
-	account_free(account);
-	free(batch);
-	return loss;
-}
-
-/* A CPU's first event may be late just because it was idle, so loss must show that it was not. */
-static bool cpus_began_apart(const struct account *account)
-{
-	const struct lookahead *lookahead = &account->lookahead;
-	int64_t last_cpu_ns = account->coverage.last_cpu_ns;
-
-	if (last_cpu_ns <= 0 || !lookahead_has_requests(lookahead, last_cpu_ns))
-		return false;
-	if (account->coverage.overrun)
-		return true;
-	if (lookahead_count_before(lookahead, last_cpu_ns) <= lookahead->entered / 100)
-		return false;
-
-	struct loss loss = rehearse(lookahead);
-
-	return loss_is_widely_suspected(&loss) && !loss.lost_in_window &&
-	       loss.last_suspected_since_ns < last_cpu_ns;
-}
-
 static void track(struct account *account)
 {
 	struct lookahead *lookahead = &account->lookahead;
 	struct tracker *tracker = &account->tracker;
 
 	engines_update(&tracker->engines, lookahead);
-	if (!lookahead->taken && lookahead->due && cpus_began_apart(account))
-		window_await_cpus(&tracker->sink.overview.window, account->coverage.last_cpu_ns);
 	for (size_t i = 0; i < lookahead->late_losses.count; i++)
 		loss_see_event(&tracker->sink, &lookahead->late_losses.items[i]);
 	lookahead->late_losses.count = 0;
@@ -180,35 +132,6 @@ static void settle(struct tracker *tracker, int64_t until_ns)
 			&tracker->occupancy.meter.unconfirmed, time_ns);
 }
 
-void account_feed(struct account *account, struct batch *batch)
-{
-	struct tracker *tracker = &account->tracker;
-
-	account->coverage = batch->coverage;
-	window_see_coverage(&tracker->sink.overview.window, &batch->coverage);
-	tracker->sink.overview.loss.cut_short = batch->cut_short;
-	if (threads_name(&account->threads, batch))
-		engines_select_clients(&tracker->engines);
-	lookahead_feed(&account->lookahead, batch);
-	track(account);
-	settle(tracker, UNKNOWN);
-}
-
-bool account_catch_up(struct account *account, int64_t silent_ns)
-{
-	struct lookahead *lookahead = &account->lookahead;
-	int64_t now_ns = max_ns(lookahead->newest_ns, account->coverage.last_ns) + silent_ns,
-		due_ns = lookahead_catch_up(lookahead, now_ns);
-
-	track(account);
-
-	/* The window may yet end with the last request event, so nothing past that is settled. */
-	bool goes_on = lookahead_has_requests(lookahead, 0);
-
-	settle(&account->tracker, goes_on ? max_ns(due_ns, 0) : 0);
-	return !goes_on && due_ns > account_overview(account)->window.last_event_ns;
-}
-
 static int compare_numbers(const void *a, const void *b)
 {
 	uint64_t left = (*(struct tracked_request *const *)a)->id.number,
@@ -236,14 +159,12 @@ static void finish_requests(struct tracker *tracker)
 	free(in_flight.items);
 }
 
-bool account_finish(struct account *account)
+static bool finish(struct account *account)
 {
 	struct tracker *tracker = &account->tracker;
 	struct overview *overview = &tracker->sink.overview;
 	struct meter *meter = &tracker->occupancy.meter;
 
-	lookahead_drain(&account->lookahead);
-	track(account);
 	if (tracker->engines.error->status || !overview->requests ||
 	    !engines_check_selection(&tracker->engines) ||
 	    !window_close(&overview->window, tracker->engines.error))
@@ -259,6 +180,100 @@ bool account_finish(struct account *account)
 	overview->disorder = account->lookahead.disorder;
 	settle(tracker, INT64_MAX);
 	return true;
+}
+
+/* Accounts for the events in the ring by themselves, to see what they lack. */
+static struct loss rehearse(const struct lookahead *lookahead)
+{
+	static const struct selection everything;
+	struct error error = { 0 };
+	struct account *account = account_new(&everything, lookahead->catalog, &error);
+	struct batch *batch = memory_zeroed(sizeof(*batch));
+
+	for (uint64_t position = 0; position < lookahead->entered; position++) {
+		const struct event *event = &lookahead_entry(lookahead, position)->event;
+
+		if (event->kind != EVENT_MARK)
+			batch->events[batch->count++] = *event;
+		if (batch->count == BATCH_EVENTS || position + 1 == lookahead->entered) {
+			lookahead_feed(&account->lookahead, batch);
+			track(account);
+			batch->count = 0;
+		}
+	}
+	lookahead_drain(&account->lookahead);
+	track(account);
+	finish(account);
+
+	struct loss loss = account_overview(account)->loss;
+
+	account_free(account);
+	free(batch);
+	return loss;
+}
+
+/* A CPU's first event may be late just because it was idle, so loss must show that it was not. */
+static bool cpus_began_apart(const struct account *account)
+{
+	const struct lookahead *lookahead = &account->lookahead;
+	int64_t last_cpu_ns = account->coverage.last_cpu_ns;
+
+	if (last_cpu_ns <= 0 || !lookahead_has_requests(lookahead, last_cpu_ns))
+		return false;
+	if (account->coverage.overrun)
+		return true;
+	if (lookahead_count_before(lookahead, last_cpu_ns) <= lookahead->entered / 100)
+		return false;
+
+	struct loss loss = rehearse(lookahead);
+
+	return loss_is_widely_suspected(&loss) && !loss.lost_in_window &&
+	       loss.last_suspected_since_ns < last_cpu_ns;
+}
+
+/* The window's start is decided once, before the first event is tracked. */
+static void advance(struct account *account)
+{
+	if (!account->lookahead.taken && account->lookahead.due && cpus_began_apart(account))
+		window_await_cpus(&account->tracker.sink.overview.window,
+				  account->coverage.last_cpu_ns);
+	track(account);
+}
+
+void account_feed(struct account *account, struct batch *batch)
+{
+	struct tracker *tracker = &account->tracker;
+
+	account->coverage = batch->coverage;
+	window_see_coverage(&tracker->sink.overview.window, &batch->coverage);
+	tracker->sink.overview.loss.cut_short = batch->cut_short;
+	if (threads_name(&account->threads, batch))
+		engines_select_clients(&tracker->engines);
+	lookahead_feed(&account->lookahead, batch);
+	advance(account);
+	settle(tracker, UNKNOWN);
+}
+
+bool account_catch_up(struct account *account, int64_t silent_ns)
+{
+	struct lookahead *lookahead = &account->lookahead;
+	int64_t now_ns = max_ns(lookahead->newest_ns, account->coverage.last_ns) + silent_ns,
+		due_ns = lookahead_catch_up(lookahead, now_ns);
+
+	advance(account);
+
+	/* The window may yet end with the last request event, so nothing past that is settled. */
+	bool goes_on = lookahead_has_requests(lookahead, 0);
+
+	settle(&account->tracker, goes_on ? max_ns(due_ns, 0) : 0);
+	return !goes_on && due_ns > account_overview(account)->window.last_event_ns;
+}
+
+bool account_finish(struct account *account)
+{
+	lookahead_drain(&account->lookahead);
+	advance(account);
+	return finish(account);
 }
 
 void account_free(struct account *account)

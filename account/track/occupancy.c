@@ -89,9 +89,9 @@ void occupancy_share_run(struct occupancy *occupancy, const struct tracked_reque
 		first = next_in_run(first, last);
 	for (next = first; next; next = next_in_run(next, last))
 		left++;
-	for (struct tracked_request *request = first; request; request = next) {
+	for (struct tracked_request *request = first; left; request = next, left--) {
 		int64_t start_ns = engine->occupied_ns,
-			end_ns = start_ns + (now_ns - start_ns) / left--;
+			end_ns = start_ns + (now_ns - start_ns) / left;
 
 		next = next_in_run(request, last);
 		if (next)

@@ -44,15 +44,15 @@ enum expression {
 static const char *const expressions[EXPRESSION_COUNT] = {
 	/* Between the time and the name may stand trace-cmd's time difference, or perf's period. */
 	[HEADER] =
-		"(?<![^\\s\\]])(\\d++\\.\\d{1,9}+):\\s++(?:\\(\\+\\d++\\)\\s++|\\d++\\s++)?+"
-		"(?:(\\w++):(?![ukhpPGHSDIW]++:(?:\\s|$))(?=[^\\s:]++:))?+([A-Za-z_][^\\s:()]*+)(?::[ukhpPGHSDIW]++)?:(?=\\s|$)",
+		("(?<![^\\s\\]])(\\d++\\.\\d{1,9}+):\\s++(?:\\(\\+\\d++\\)\\s++|\\d++\\s++)?+"
+		 "(?:(\\w++):(?![ukhpPGHSDIW]++:(?:\\s|$))(?=[^\\s:]++:))?+([A-Za-z_][^\\s:()]*+)(?::[ukhpPGHSDIW]++)?:(?=\\s|$)"),
 	/* A line number, a quotation mark, or a date and time, or a time in brackets. */
 	[PREFIX] =
 		"^(?: *+\\d++\\t|>++ ?|\\[?(?:\\d{4}-\\d\\d-\\d\\d[T ]|(?<=\\[))\\d\\d:\\d\\d:\\d\\d[-+:.,\\dZ]*+\\]? )++",
 	/* COMM [PID/]TID [CPU] MISC DATE TIME, where each may be missing. */
 	[PERF_TASK] =
-		"^(?:(.*?)\\s+)?\?(?:(-?\\d+)/)?(-?\\d+)(?:\\s+\\[-?\\d+\\])?(?:\\s+[KUHGgMESp]{1,6})?"
-		"(?:\\s+\\d{4}-\\d\\d-\\d\\d\\s+[\\d:.]+)?\\s*$",
+		("^(?:(.*?)\\s+)?\?(?:(-?\\d+)/)?(-?\\d+)(?:\\s+\\[-?\\d+\\])?(?:\\s+[KUHGgMESp]{1,6})?"
+		 "(?:\\s+\\d{4}-\\d\\d-\\d\\d\\s+[\\d:.]+)?\\s*$"),
 	/* COMM-TID (PID) [CPU] FLAGS, or with trace-cmd -l the CPU and the flags in one word. */
 	[FTRACE_TASK] =
 		"^(.*)-(\\d+)\\s+(?:\\(\\s*(?:(\\d+)|-+)\\)\\s+)?(?:\\[\\d+\\](?:\\s+\\S{1,8})?|\\d+[^\\s\\d]\\S{0,7})\\s*$",
