@@ -5,6 +5,7 @@
 
 #include "account/compare/verdict.h"
 #include "account/stats/intervals.h"
+#include "base/interrupt.h"
 #include "base/scratch.h"
 #include "base/system.h"
 #include "cli/baseline.h"
@@ -31,7 +32,7 @@ struct run {
 	struct account *account;
 	struct intervals *intervals;
 	struct progress progress;
-	bool writing, told_of_silence;
+	bool failed, told_of_silence;
 	void *reserve;
 };
 
@@ -49,10 +50,12 @@ static enum status fail(struct run *run)
 	struct error cause = run->error;
 
 	diagnostics_error(&cause);
-	if (run->writing)
+	if (run->failed || run->outputs.has_written_files)
 		return cause.status;
 	run->error = (struct error){ 0 };
-	run->writing = true;
+	run->failed = true;
+	if (!run->outputs.usable)
+		outputs_reopen_for_failure(&run->outputs, &run->options, &run->error);
 	summary_of_failure(&run->summary, run->trace, &cause);
 	if (outputs_write_failure(&run->outputs, &run->summary, cause.status))
 		return cause.status;
@@ -105,6 +108,8 @@ static void read_trace(struct run *run, int fd)
 	stop_reading(run);
 	if (!run->error.status)
 		run->error = run->trace->error;
+	if (interrupt_has_come())
+		diagnostics_note("interrupted, so the figures are of what had come by then");
 }
 
 static int open_input(struct run *run)
@@ -187,7 +192,6 @@ static enum status analyse(struct run *run)
 	struct run_sets sets = { run->baselines, run->summary.runs };
 	enum status status = verdict_reach(run->summary.figures, &sets, &options->gates);
 
-	run->writing = true;
 	if (!outputs_write(&run->outputs, &run->summary))
 		return fail(run);
 	diagnostics_warnings(run->summary.figures);

@@ -86,6 +86,7 @@ struct engine {
 	struct engine_usage usage;
 	uint64_t completed_at_dispatch;
 	uint64_t completed, never_completed; /* in the whole trace */
+	uint64_t jobs_left_running;
 };
 
 /* One thread's use of one engine. */

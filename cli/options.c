@@ -296,23 +296,29 @@ bool options_parse(struct options *options, char *const *argv,
 		   const struct output_flag *const *flags, struct error *error)
 {
 	struct parser parser = { options, *argv ? argv + 1 : argv, flags, error };
-	bool operands_only = false, good = true;
+	struct error later_error = { 0 };
+	bool operands_only = false;
 
 	*options = (struct options){ .reports.top = 10,
 				     .reports.hotspot_width_ns = 100 * NS_PER_MS,
 				     .output.zoom_width_ns = 32 * NS_PER_MS };
-	while (good && *parser.next) {
+	while (*parser.next) {
 		const char *word = *parser.next++;
 
 		if (operands_only || is_operand(word))
-			good = take_input(&parser, word);
+			take_input(&parser, word);
 		else if (!strcmp(word, "--"))
 			operands_only = true;
+		else if (word[1] == '-')
+			read_long(&parser, word + 2);
 		else
-			good = word[1] == '-' ? read_long(&parser, word + 2)
-					      : read_letters(&parser, word + 1);
+			read_letters(&parser, word + 1);
+		/* The rest is still read, for the outputs that can tell of the error. */
+		if (error->status)
+			parser.error = &later_error;
 	}
-	return good && (options->action != ACTION_ANALYSE || check_conflicts(options, error));
+	return !error->status &&
+	       (options->action != ACTION_ANALYSE || check_conflicts(options, error));
 }
 
 bool options_want_marks(const struct options *options)

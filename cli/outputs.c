@@ -42,14 +42,14 @@ static bool is_read(const struct options *options, const char *path)
 			options->gates.files.count);
 }
 
-static bool check_path(const struct options *options, const char *path, size_t earlier_outputs,
-		       struct error *error)
+static bool check_path(const struct options *options, const char *path, struct error *error)
 {
 	const char *name = path ? path : "standard output";
 	bool taken = options->keep && path != options->keep && files_are_same(path, options->keep);
 
-	for (size_t i = 0; i < earlier_outputs; i++)
-		taken |= files_are_same(path, options->outputs.items[i].path);
+	for (size_t i = 0; i < options->outputs.count; i++)
+		taken |= path != options->outputs.items[i].path &&
+			 files_are_same(path, options->outputs.items[i].path);
 	if (is_read(options, path))
 		return error_trouble(
 			error,
@@ -68,7 +68,6 @@ static bool check_path(const struct options *options, const char *path, size_t e
 static bool open_one(struct outputs *outputs, const struct output_format *format, const char *path,
 		     const struct options *options)
 {
-	size_t earlier_outputs = outputs->count;
 	struct destination *destination = &outputs->all[outputs->count++];
 	struct output *output = &destination->output;
 
@@ -76,7 +75,7 @@ static bool open_one(struct outputs *outputs, const struct output_format *format
 				   .options = &options->output,
 				   .error = outputs->error };
 	destination->on_stdout = !path;
-	if (!check_path(options, path, earlier_outputs, outputs->error) ||
+	if (!check_path(options, path, outputs->error) ||
 	    !file_open(&destination->file, path, outputs->error))
 		return false;
 	output->stream = destination->file.stream;
@@ -88,14 +87,19 @@ static bool open_one(struct outputs *outputs, const struct output_format *format
 	return true;
 }
 
+static void make_room(struct outputs *outputs, const struct options *options, struct error *error)
+{
+	*outputs = (struct outputs){ .all = memory_zeroed((options->outputs.count + 1) *
+							  sizeof(*outputs->all)),
+				     .error = error };
+}
+
 bool outputs_open(struct outputs *outputs, const struct options *options, struct error *error)
 {
 	bool stdout_taken = false;
 
-	*outputs = (struct outputs){ .all = memory_zeroed((options->outputs.count + 1) *
-							  sizeof(*outputs->all)),
-				     .error = error };
-	if (options->keep && !check_path(options, options->keep, 0, error))
+	make_room(outputs, options, error);
+	if (options->keep && !check_path(options, options->keep, error))
 		return false;
 	for (size_t i = 0; i < options->outputs.count; i++) {
 		const struct output_choice *choice = &options->outputs.items[i];
@@ -110,7 +114,26 @@ bool outputs_open(struct outputs *outputs, const struct options *options, struct
 	for (struct destination *to = outputs->all; to < outputs->all + outputs->count; to++)
 		if (to->output.format->prepare && !to->output.format->prepare(&to->output))
 			return false;
-	return true;
+	return outputs->usable = true;
+}
+
+void outputs_reopen_for_failure(struct outputs *outputs, const struct options *options,
+				struct error *error)
+{
+	struct error ignored = { 0 };
+
+	outputs_release(outputs);
+	make_room(outputs, options, &ignored);
+	for (size_t i = 0; i < options->outputs.count; i++) {
+		const struct output_choice *choice = &options->outputs.items[i];
+		const struct output_format *format = (const struct output_format *)choice->flag;
+
+		if (choice->path && format->on_failure == FAILURE_TOLD)
+			open_one(outputs, format, choice->path, options);
+	}
+	outputs->error = error;
+	for (size_t i = 0; i < outputs->count; i++)
+		outputs->all[i].output.error = error;
 }
 
 bool outputs_include(const struct outputs *outputs, const struct output_format *format)
@@ -184,7 +207,9 @@ static bool write_some(struct outputs *outputs, const struct summary *summary, b
 /* Files come first, so that they are whole even if the reader of standard output never reads. */
 bool outputs_write(struct outputs *outputs, const struct summary *summary)
 {
-	return write_some(outputs, summary, false) && write_some(outputs, summary, true);
+	outputs->usable = false;
+	outputs->has_written_files = write_some(outputs, summary, false);
+	return outputs->has_written_files && write_some(outputs, summary, true);
 }
 
 /* The table says nothing of a failure, which leaves its place free. */

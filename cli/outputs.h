@@ -16,6 +16,8 @@ struct outputs {
 	size_t count;
 	bool streams_to_terminal; /* while the trace is still being read */
 	bool shows_gates;	  /* on a terminal */
+	bool usable;		  /* all are open, and their results are still to be written */
+	bool has_written_files;
 	struct error *error;
 };
 
@@ -24,6 +26,10 @@ extern const struct output_flag *const output_flags[];
 
 /* Opens those that were asked for, and the table if nothing else goes to standard output. */
 bool outputs_open(struct outputs *outputs, const struct options *options, struct error *error);
+
+/* In place of outputs that are not usable, opens what it can of the files that tell of failure. */
+void outputs_reopen_for_failure(struct outputs *outputs, const struct options *options,
+				struct error *error);
 
 bool outputs_include(const struct outputs *outputs, const struct output_format *format);
 void outputs_follow(struct outputs *outputs, struct account *account);

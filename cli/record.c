@@ -284,31 +284,29 @@ static int take_recording(const char *path, int status, const char *program, str
 }
 
 /* Where a recording waits until it has proved better than the file that it is to replace. */
-static char *pending_name(const char *keep)
-{
-	return memory_printf("%s.new", keep);
-}
+static char *pending;
 
 static void keep_recording(const char *path, const char *keep, struct error *error)
 {
-	char *pending = pending_name(keep);
-
+	pending = memory_printf("%s.new", keep);
+	for (uint32_t number = 2; !access(pending, F_OK); number++) {
+		free(pending);
+		pending = memory_printf("%s.new%" PRIu32, keep, number);
+	}
 	if (!scratch_keep(path, pending))
 		error_trouble(error, "cannot keep the recording as %s: %s", pending,
 			      strerror(errno));
-	free(pending);
 }
 
 void record_commit(const char *keep, bool is_good, struct error *error)
 {
-	char *pending = pending_name(keep);
-
 	if (!is_good && !access(keep, F_OK))
 		diagnostics_note("%s is left as it was, and this recording is in %s", keep,
 				 pending);
 	else if (!scratch_replace(pending, keep))
 		error_trouble(error, "cannot rename %s to %s: %s", pending, keep, strerror(errno));
 	free(pending);
+	pending = NULL;
 }
 
 static int record(struct plan *plan, char *const *command, const char *keep, struct error *error)

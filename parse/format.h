@@ -16,4 +16,7 @@ struct format {
 
 extern const struct format text_format, perf_format;
 
+/* Whether any line is that of an event, even one that cannot be read. It may change the bytes. */
+bool text_has_event_line(char *bytes, size_t length, struct trace *trace);
+
 #endif

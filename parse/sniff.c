@@ -4,8 +4,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "parse/text/shape.h"
-
 #define MAGIC_BYTES 16
 #define SAMPLE_BYTES ((size_t)256 << 10)
 #define UTF16 "text in UTF-16, as > writes it in Windows PowerShell"
@@ -70,22 +68,6 @@ const struct format *sniff_format(struct source *source, struct trace *trace)
 	return &text_format;
 }
 
-/* Our own outputs may quote a line of a trace, but only in a string or after its number. */
-static bool has_event_line(struct span text, struct trace *trace)
-{
-	struct shapes *shapes = shapes_new(trace);
-	struct header header;
-	bool found = false;
-
-	while (text.length && !found)
-		found = shapes_read_header(shapes, span_take(&text, '\n'), &header) &&
-			!memchr(header.task.at, '"', header.task.length) &&
-			!memchr(header.task.at, '\0', header.task.length) &&
-			!memmem(header.task.at, header.task.length, " line ", 6);
-	shapes_free(shapes);
-	return found;
-}
-
 static bool is_trace(int fd, const char *path)
 {
 	struct trace *trace = trace_new(path);
@@ -98,8 +80,15 @@ static bool is_trace(int fd, const char *path)
 	source_need(&source, SAMPLE_BYTES);
 
 	/* PowerShell saves a baseline in UTF-16 too. No other form that is refused is ours. */
-	bool found = format == &text_format ? has_event_line(source_unread(&source), trace)
-					    : format || !strstr(trace->error.message, UTF16);
+	bool utf16 = strstr(trace->error.message, UTF16);
+	char *end = source.next;
+
+	for (const char *byte = source.next; byte < source.end; byte++)
+		if (*byte || !utf16)
+			*end++ = *byte;
+
+	bool found = (format != &text_format && !utf16) ||
+		     text_has_event_line(source.next, (size_t)(end - source.next), trace);
 
 	source_release(&source);
 	trace_free(trace);

@@ -25,6 +25,16 @@ test_expect_success 'a trace in which nothing ends names the event that is missi
 	grep request_add clean.txt >adds.txt && passes_no_gate "Record dma_fence:dma_fence_signaled too" adds.txt
 '
 
+test_expect_success 'so does one whose ends stop early' '
+	generate --seed 1 --duration 300ms --kernel sched-6.17 | awk "NR < 100 || !/signaled|job_done/" >stopped.txt &&
+	passes_no_gate "few or none" stopped.txt
+'
+
+test_expect_success 'a last line that is cut after the name of its system is no event' '
+	sed "300s/ i915:.*/ i915:/; 300q" clean.txt | head -c -1 >system.txt && grep " i915:$" system.txt &&
+	passes_no_gate "cut short" system.txt
+'
+
 test_expect_success 'a time far from both its neighbours is a damaged line, to every scanner' '
 	for scanner in vectors portable none; do
 		for change in "700 96400" "700 6400" "700 86402" "1 96400" "\$ 6400"; do
@@ -92,7 +102,12 @@ test_expect_success 'time in which nothing was recorded is not idle' '
 	passes_no_gate "outside the recording" --to +500ms clean.txt
 '
 
-test_expect_success 'but it is, while other events show that the recording ran' '
+test_expect_success '--from 0 is the start of any trace' '
+	trace2stats --json --from 0 --gate "gpu.busy_pct > 1" clean.txt >out &&
+	figure_is out .gpu.busy_pct "$(jq .gpu.busy_pct clean.json)"
+'
+
+test_expect_success 'time without requests is idle while other events show that the recording ran' '
 	{ cat clean.txt && echo "x 1 [000] 86401.000000: sched:sched_waking: pid=1"; } >longer.txt &&
 	trace2stats --json --to 86401 --gate "gpu.busy_pct < 20" longer.txt >out 2>err && test_must_be_empty err
 '
@@ -149,6 +164,13 @@ test_expect_success 'what a log, a mail or cat -n puts before each line changes 
 			test_cmp $name.json actual || return 1
 		done &&
 		sed "s/^ */> /" $name.txt | trace2stats --json >actual && test_cmp $name.json actual || return 1
+	done
+'
+
+test_expect_success 'nor where names have no padding, as with call chains' '
+	for format in "10:11:%02d " "%d:" "Dec  6 10:11:%02d host perf[7]: " "test\\trun it\\t2026-01-02T10:11:%02d.1Z "; do
+		sed "s/^ *//" clean.txt | awk -v format="$format" "{ printf format, NR % 60; print }" |
+			trace2stats --json >actual && test_cmp clean.json actual || return 1
 	done
 '
 

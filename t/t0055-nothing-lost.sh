@@ -35,7 +35,9 @@ test_expect_success 'the error document never replaces a good file' '
 
 test_expect_success 'no output replaces a trace, and no hint leads there' '
 	gzip -k trace.txt && cp trace.txt named.json && cat -n trace.txt >numbered &&
-	for file in trace.txt.gz pipe.data named.json numbered; do
+	iconv -t UTF-16 trace.txt >utf16 && sed "s/86400\./86400,/" trace.txt >comma &&
+	sed "s/86400\./86400/" trace.txt >counter && grep --color=always i915 trace.txt >coloured &&
+	for file in trace.txt.gz pipe.data named.json numbered utf16 comma counter coloured; do
 		cp $file before &&
 		refuses 2 "$file is a trace" --csv=$file trace.txt && test_cmp before $file &&
 		refuses 2 "two inputs" --json $file trace.txt && ! grep = err || return 1
@@ -66,6 +68,20 @@ test_expect_success 'JUnit has a case without gates, and it and Markdown tell of
 	refuses 2 gone.json --junit=r.xml --baseline gone.json trace.txt && grep "<error message=.*gone.json" r.xml
 '
 
+test_expect_success 'JUnit tells of a slip anywhere on the command line, and of a failed output' '
+	for slip in "--gate bad" "--gates gone" --typo --json=gone/x --csv=/dev/full; do
+		echo old >r.xml && test_expect_code 2 trace2stats $slip --junit=r.xml trace.txt >out 2>err &&
+		grep "<error message=" r.xml && test "$(grep -c ^trace2stats: err)" = 1 || return 1
+	done
+'
+
+test_expect_success 'but it replaces no input or baseline to do so' '
+	echo "gpu.busy_pct > 1" >my.gates && cp my.gates before &&
+	refuses 2 typo --typo --junit=my.gates --gates my.gates trace.txt && test_cmp before my.gates &&
+	cp good.json main.json && refuses 2 "two outputs" --junit=main.json --json=main.json trace.txt &&
+	test_cmp good.json main.json
+'
+
 test_expect_success ROOT 'a replaced file keeps its owner' '
 	cp good.json theirs.json && chown 1234:4321 theirs.json &&
 	trace2stats --json=theirs.json trace.txt >out && test "$(stat -c %u:%g theirs.json)" = 1234:4321
@@ -74,7 +90,7 @@ test_expect_success ROOT 'a replaced file keeps its owner' '
 test_expect_success 'Ctrl-C reads what is still coming, and gives every output' '
 	start_live --json=live.json >out && head -n 500 trace.txt >&8 && eventually catches_interrupts &&
 	kill -INT $live && tail -n +501 trace.txt >&8 && printf "  half a li" >&8 &&
-	wait $live && exec 8>&- && test_cmp good.json live.json && grep ^rcs0 out
+	wait $live && exec 8>&- && test_cmp good.json live.json && grep ^rcs0 out && grep interrupted err
 '
 
 test_expect_success 'a second Ctrl-C stops at once, and leaves nothing behind' '

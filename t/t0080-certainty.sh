@@ -158,4 +158,12 @@ test_expect_success 'a run that was stored without certainty judges traces of it
 	done
 '
 
+test_expect_success 'but its percentiles of coalesced requests, which it did not share out, do not compare' '
+	trace2stats --json coalesced.txt >new.json &&
+	figure_is new.json .engines.rcs0.certainty.runnable_pct "\"estimate\"" &&
+	jq "del(.. | .certainty?, .doubts?) | .engines.rcs0.execute.p50_ns = 0" new.json >old.json &&
+	trace2stats --baseline old.json --gate "rcs0.execute.mean_ns <= base" coalesced.txt >out &&
+	refuses 3 "record a new baseline" --baseline old.json --gate "rcs0.execute.p50_ns <= base" coalesced.txt
+'
+
 test_done

@@ -90,9 +90,10 @@ test_expect_success 'only a good recording replaces the one that was kept' '
 	(FAKE_RECORDING=$PWD/other.data && refuses 2 "is in good.data.new" --tracefs stock --keep good.data --trace false) &&
 	test_cmp other.data good.data.new && echo nothing >nothing.txt &&
 	(FAKE_RECORDING=$PWD/nothing.txt && refuses 3 "nothing used the GPU" --tracefs stock --keep good.data --trace true) &&
+	grep "is in good.data.new2" err && mv good.data.new2 good.data.new &&
 	! grep -e --trace err && test_cmp recording.data good.data &&
 	FAKE_RECORDING=$PWD/other.data trace2stats --tracefs stock --keep good.data --trace true >out &&
-	test_cmp other.data good.data && ! test -e good.data.new
+	test_cmp other.data good.data && test_cmp nothing.txt good.data.new && ! test -e good.data.new2
 '
 
 test_done

@@ -73,6 +73,17 @@ static bool has_certainty(const json_t *run)
 	return true;
 }
 
+/* Such a run gave all the time of coalesced requests to the first, so only its sums compare. */
+static void forget_spread(json_t *engine)
+{
+	static const char *const keys[] = { "stddev_ns", "p50_ns", "p95_ns", "p99_ns", "max_ns" };
+
+	for (size_t i = 0; i < COUNT_OF(keys); i++) {
+		json_object_del(json_object_get(engine, "execute"), keys[i]);
+		json_object_del(json_object_get(engine, "runnable"), keys[i]);
+	}
+}
+
 static void upgrade(json_t *run, const json_t *newer_run)
 {
 	struct recorded recorded = what_was_recorded(run);
@@ -84,6 +95,9 @@ static void upgrade(json_t *run, const json_t *newer_run)
 
 		certainty_mark_engine(engine, doubts_of(engine, recorded, peer) |
 						      (peer & DOUBT_BIT(DOUBT_SOME_CLIENTS)));
+		if ((doubts_of_engine(engine) & DOUBT_BIT(DOUBT_SHARED_END)) &&
+		    values_number(engine, "merged") > 0)
+			forget_spread(engine);
 	}
 	if (json_is_object(json_object_get(run, "gpu")))
 		certainty_mark_gpu(run);

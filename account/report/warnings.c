@@ -131,7 +131,7 @@ static void warn_of_missing_ends(json_t *figures, const struct trace *trace)
 	}
 	values_add_warning(
 		figures, "no_ends",
-		"no request of a GPU is seen to end, so its busy time is unknown. Record %s too",
+		"few or none of a GPU's requests are seen to end, so its busy time is unknown. Record %s too, for the whole run",
 		events.text);
 }
 

@@ -31,7 +31,7 @@ static const struct {
 	[DOUBT_SHARED_END] = {
 		"shared_ends",
 		.at_most = "latency",
-		.estimate = TURNS,
+		.estimate = TURNS " runnable_pct",
 		.explanation = "Some requests have no end of their own, and share that of a later one. "
 			       "Record dma_fence:dma_fence_signaled, which fires while a thread waits.",
 	},

@@ -7,6 +7,9 @@
 #define AT_DISPATCH_NS (10 * NS_PER_US)
 #define AT_DISPATCH_IN_THREAD_NS (100 * NS_PER_US)
 
+/* A ring holds far fewer at once. */
+#define MANY_RUNNING_JOBS 64
+
 void loss_see_event(struct sink *sink, const struct event *event)
 {
 	const struct window *window = &sink->overview.window;
@@ -137,6 +140,10 @@ void loss_check_ends(struct overview *overview)
 		completed[engine->info->device->index] += engine->completed;
 		never_completed[engine->info->device->index] +=
 			engine->selected ? engine->never_completed : 0;
+		/* They are charged nothing, so the engine would seem idle once its ends stop. */
+		overview->loss.lacks_ends |= engine->selected &&
+					     engine->jobs_left_running > MANY_RUNNING_JOBS &&
+					     engine->jobs_left_running > engine->completed;
 	}
 	/* Beside a GPU that has its ends, a lone job without one is only unfinished. */
 	for (size_t device = 0; device < MAX_ENGINES; device++)

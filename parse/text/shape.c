@@ -46,9 +46,10 @@ static const char *const expressions[EXPRESSION_COUNT] = {
 	[HEADER] =
 		("(?<![^\\s\\]])(\\d++\\.\\d{1,9}+):\\s++(?:\\(\\+\\d++\\)\\s++|\\d++\\s++)?+"
 		 "(?:(\\w++):(?![ukhpPGHSDIW]++:(?:\\s|$))(?=[^\\s:]++:))?+([A-Za-z_][^\\s:()]*+)(?::[ukhpPGHSDIW]++)?:(?=\\s|$)"),
-	/* A line number, a quotation mark, or a date and time, or a time in brackets. */
+	/* A line number, a quotation mark, syslog's start, a job and its step, or a time of day. */
 	[PREFIX] =
-		"^(?: *+\\d++\\t|>++ ?|\\[?(?:\\d{4}-\\d\\d-\\d\\d[T ]|(?<=\\[))\\d\\d:\\d\\d:\\d\\d[-+:.,\\dZ]*+\\]? )++",
+		("^(?: *+\\d++\\t|\\d++:(?!\\d\\d:)|>++ ?|[A-Z][a-z]{2} [ \\d]\\d \\d\\d:\\d\\d:\\d\\d \\S++ \\S+: |"
+		 "(?:[^\\t]++\\t[^\\t]++\\t)?\\[?(?:\\d{4}-\\d\\d-\\d\\d[T ])?\\d\\d:\\d\\d:\\d\\d[-+:.,\\dZ]*+\\]? )++"),
 	/* COMM [PID/]TID [CPU] MISC DATE TIME, where each may be missing. */
 	[PERF_TASK] =
 		("^(?:(.*?)\\s+)?\?(?:(-?\\d+)/)?(-?\\d+)(?:\\s+\\[-?\\d+\\])?(?:\\s+[KUHGgMESp]{1,6})?"

@@ -129,7 +129,8 @@ static void check_keys(struct text *text, struct span payload, struct event_coun
 
 	for (size_t i = 0; i < payload.length; i++)
 		keys += payload.at[i] == '=';
-	if (!terminated && keys < counted->keys)
+	/* A cut after "i915:" leaves what looks like an event of that name. */
+	if (!terminated && (keys < counted->keys || (!payload.length && !counted->count)))
 		note_cut(text);
 	counted->keys = keys;
 }
@@ -402,3 +403,31 @@ static void text_close(void *self)
 }
 
 const struct format text_format = { text_open, text_fill, text_close };
+
+/* Our own outputs may quote a line of a trace, but only in a string or after its number. */
+static bool may_quote(struct span text)
+{
+	return memchr(text.at, '"', text.length) || memchr(text.at, '\0', text.length) ||
+	       memmem(text.at, text.length, " line ", 6);
+}
+
+bool text_has_event_line(char *bytes, size_t length, struct trace *trace)
+{
+	struct shapes *shapes = shapes_new(trace);
+	struct span rest = { bytes, normalize_spaces(bytes, normalize_colours(bytes, length)) };
+	struct header header;
+	int64_t time_ns;
+	bool found = false;
+
+	while (rest.length && !found) {
+		struct span line = span_take(&rest, '\n');
+
+		found = shapes_read_header(shapes, line, &header)
+				? !may_quote(header.task)
+				: !may_quote(line) &&
+					  shapes_read_nonevent(shapes, line, &time_ns) ==
+						  NONEVENT_DAMAGED_EVENT;
+	}
+	shapes_free(shapes);
+	return found;
+}
