@@ -96,7 +96,7 @@ class Certainty(PropertyTest):
         self.check_rows(trace, slack=max(map(oracle.length, trace.real.ctxsaves)))
         rcs = figures_of(trace.data)["engines"]["rcs0"]
         self.assertEqual(rcs["certainty"], {"runnable": "estimate", "execute": "estimate",
-                                            "latency": "at-most"})
+                                            "runnable_pct": "estimate", "latency": "at-most"})
 
     def test_with_only_outs_as_ends(self):
         self.check_each((without_signals(generate(kernel, "--scale", "1.7", seed=seed))
