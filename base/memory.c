@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 static _Thread_local void (*exhausted)(void *data);
 static _Thread_local void *exhausted_data;
@@ -46,6 +47,15 @@ void *memory_large(size_t size)
 	void *block = memory_check(aligned_alloc(huge_page, rounded));
 
 	madvise(block, rounded, MADV_HUGEPAGE);
+	return block;
+}
+
+void *memory_resident(size_t size)
+{
+	char *block = memory_zeroed(size);
+	size_t lead = (uintptr_t)block % (size_t)getpagesize();
+
+	madvise(block - lead, size + lead, MADV_POPULATE_WRITE);
 	return block;
 }
 

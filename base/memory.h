@@ -22,6 +22,9 @@ void *memory_check(void *block) __attribute__((returns_nonnull));
 void *memory_alloc(size_t size) __attribute__((returns_nonnull));
 void *memory_zeroed(size_t size) __attribute__((returns_nonnull));
 void *memory_large(size_t size) __attribute__((returns_nonnull)); /* in huge pages, if any */
+
+/* Zeroed, for a table that is read before it is written, which would cost two faults a page. */
+void *memory_resident(size_t size) __attribute__((returns_nonnull));
 char *memory_copy_text(const char *text, size_t length) __attribute__((returns_nonnull));
 char *memory_printf(const char *format, ...) PRINTF_LIKE(1, 2);
 char *memory_vprintf(const char *format, va_list arguments) PRINTF_LIKE(1, 0);

@@ -24,7 +24,7 @@ void lookup_init(struct lookup *lookup, struct error *error)
 {
 	lookup->error = error;
 	TAILQ_INIT(&lookup->idle);
-	lookup->chains = memory_zeroed(CHAINS * sizeof(struct request_ahead *));
+	lookup->chains = memory_resident(CHAINS * sizeof(struct request_ahead *));
 }
 
 static uint64_t namespace_of(const struct device_info *device, bool by_handle)

@@ -5,7 +5,7 @@
 #include <sched.h>
 #include <stdlib.h>
 
-#define BATCHES 8
+#define BATCHES 4
 #define STACK_BYTES ((size_t)1 << 20)
 
 struct readahead {

@@ -157,7 +157,7 @@ static void start_over(struct source *source, uint64_t offset)
 {
 	source->next = source->end = source->buffer + SOURCE_MARGIN;
 	*source->end = '\n';
-	source->end_offset = offset;
+	source->mapped_offset = source->end_offset = offset;
 	source->finished = false;
 }
 
@@ -180,6 +180,7 @@ static bool map_more(struct source *source)
 		return false;
 	}
 	source->next = start;
+	source->mapped_offset = offset;
 	source->end = start + length;
 	source->bytes_read = source->end_offset = offset + length;
 	*source->end = '\n';
@@ -320,6 +321,10 @@ bool source_make_seekable(struct source *source)
 
 bool source_seek(struct source *source, uint64_t offset)
 {
+	if (source->mapping && offset >= source->mapped_offset && offset < source->end_offset) {
+		source->next = source->end - (source->end_offset - offset);
+		return true;
+	}
 	if (offset > INT64_MAX / 2 ||
 	    lseek(source->fd, source->file_start + (int64_t)offset, SEEK_SET) < 0)
 		return false;

@@ -32,6 +32,7 @@ struct source {
 	bool owns_fd;
 	struct unpacker *unpacker;
 	char *mapping; /* NULL unless a large file is mapped instead of read */
+	uint64_t mapped_offset;
 
 	/* For an input that is being written meanwhile. */
 	bool never_blocks, may_lag, lags;
