@@ -9,12 +9,15 @@
 /* Only a CPU that starts within the look-ahead can move the window, and looking costs time. */
 #define CPU_WATCH_LINES 32768
 
+#define NO_SECONDS UINT64_MAX
+
 struct scan {
 	struct source *source;
 	struct trace *trace;
 	struct layouts layouts;
 	struct times times;
-	uint64_t seconds_text; /* the 8 bytes before the last decimal point, if all fit */
+	uint64_t seconds_text;	/* the last seconds and the space before them, if they fit */
+	uint32_t seconds_shift; /* drops what else is in their word, such as the CPU's number */
 	size_t seconds_digits;
 	int64_t seconds_ns;
 };

@@ -36,15 +36,23 @@ static bool read_seconds(struct scan *scan, const char *line, const char *point)
 
 	while (start > line && is_digit(start[-1]))
 		start--;
-	scan->seconds_text = 0;
+	scan->seconds_text = NO_SECONDS;
 	scan->seconds_digits = (size_t)(point - start);
 	if ((start > line && start[-1] != ' ') ||
 	    !units_read_decimal(span_between(start, point), NS_PER_S, &scan->seconds_ns) ||
 	    times_are_far_apart(scan->seconds_ns, scan->times.last_ns))
 		return false;
-	if (point - start < 8)
-		scan->seconds_text = load_word(point - 8);
+	if (point - start < 8) {
+		scan->seconds_shift = (uint32_t)(7 - scan->seconds_digits) * 8;
+		scan->seconds_text = load_word(point - 8) >> scan->seconds_shift;
+	}
 	return true;
+}
+
+static inline bool has_seconds(struct scan *scan, const char *line, const char *point)
+{
+	return load_word(point - 8) >> scan->seconds_shift == scan->seconds_text ||
+	       read_seconds(scan, line, point);
 }
 
 static inline int64_t read_fraction(const struct head *head, const char *colon)
@@ -110,8 +118,7 @@ static inline bool read_event(struct scan *scan, struct layout *layout, const st
 
 	if (layout->template.length != line->end - payload ||
 	    !fits(&head->template, line->time_colon - HEAD_LEAD) ||
-	    !fits(&layout->template, payload) ||
-	    (load_word(point - 8) != scan->seconds_text && !read_seconds(scan, line->start, point)))
+	    !fits(&layout->template, payload) || !has_seconds(scan, line->start, point))
 		return false;
 	if (head->needs_task) {
 		known = map_get(&scan->layouts.tasks,
@@ -147,7 +154,7 @@ static inline bool skip_line(struct scan *scan, const struct outline *line)
 
 	const char *point = line->time_colon - head->fraction_digits - 1;
 
-	if (load_word(point - 8) != scan->seconds_text && !read_seconds(scan, line->start, point))
+	if (!has_seconds(scan, line->start, point))
 		return false;
 	scan->times.last_ns = scan->seconds_ns + read_fraction(head, line->time_colon);
 	head->event->count++;

@@ -203,7 +203,7 @@ static void read_headed(struct text *text, struct span line, const struct header
 		return; /* its time may have lost its first digits */
 	text->names_tasks = names_task;
 	/* The scanner must compare its seconds with this line's. */
-	text->scan.seconds_text = 0;
+	text->scan.seconds_text = NO_SECONDS;
 
 	bool whole = units_read_decimal(header->time, NS_PER_S, &timed.time_ns) &&
 		     !(type && type->kind != EVENT_MARK && span_ends_with(line, "Warning:"));
