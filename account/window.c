@@ -92,9 +92,11 @@ static void clip_to_recording(struct window *window)
 	window->unrecorded_ns = max_ns(window->end_ns - recorded->end_ns, 0);
 	if (window->unrecorded_ns > ROUNDING_NS)
 		window->end_ns = recorded->end_ns;
+
 	/* Scripts give --from 0 for the start, whenever that is. */
-	if (window->selection->from.kind == MOMENT_ABSOLUTE &&
-	    (window->from_ns || !window->start_ns))
+	bool means_the_start = window->from_ns == 0 && window->start_ns > 0;
+
+	if (window->selection->from.kind == MOMENT_ABSOLUTE && !means_the_start)
 		window->unrecorded_ns += max_ns(recorded->start_ns - window->from_ns, 0);
 }
 

@@ -53,9 +53,12 @@ void *memory_large(size_t size)
 void *memory_resident(size_t size)
 {
 	char *block = memory_zeroed(size);
+
+#ifdef MADV_POPULATE_WRITE
 	size_t lead = (uintptr_t)block % (size_t)getpagesize();
 
 	madvise(block - lead, size + lead, MADV_POPULATE_WRITE);
+#endif
 	return block;
 }
 

@@ -120,10 +120,8 @@ bool outputs_open(struct outputs *outputs, const struct options *options, struct
 void outputs_reopen_for_failure(struct outputs *outputs, const struct options *options,
 				struct error *error)
 {
-	struct error ignored = { 0 };
-
 	outputs_release(outputs);
-	make_room(outputs, options, &ignored);
+	make_room(outputs, options, error);
 	for (size_t i = 0; i < options->outputs.count; i++) {
 		const struct output_choice *choice = &options->outputs.items[i];
 		const struct output_format *format = (const struct output_format *)choice->flag;
@@ -131,9 +129,8 @@ void outputs_reopen_for_failure(struct outputs *outputs, const struct options *o
 		if (choice->path && format->on_failure == FAILURE_TOLD)
 			open_one(outputs, format, choice->path, options);
 	}
-	outputs->error = error;
-	for (size_t i = 0; i < outputs->count; i++)
-		outputs->all[i].output.error = error;
+	/* The run's own error is the one to tell. */
+	error->status = STATUS_DONE;
 }
 
 bool outputs_include(const struct outputs *outputs, const struct output_format *format)

@@ -68,6 +68,17 @@ const struct format *sniff_format(struct source *source, struct trace *trace)
 	return &text_format;
 }
 
+/* Enough of UTF-16 to tell an event's line. Returns the length that is left. */
+static size_t drop_zeros(struct source *source)
+{
+	char *end = source->next;
+
+	for (const char *byte = source->next; byte < source->end; byte++)
+		if (*byte)
+			*end++ = *byte;
+	return (size_t)(end - source->next);
+}
+
 static bool is_trace(int fd, const char *path)
 {
 	struct trace *trace = trace_new(path);
@@ -81,14 +92,9 @@ static bool is_trace(int fd, const char *path)
 
 	/* PowerShell saves a baseline in UTF-16 too. No other form that is refused is ours. */
 	bool utf16 = strstr(trace->error.message, UTF16);
-	char *end = source.next;
-
-	for (const char *byte = source.next; byte < source.end; byte++)
-		if (*byte || !utf16)
-			*end++ = *byte;
-
+	size_t length = utf16 ? drop_zeros(&source) : source_unread(&source).length;
 	bool found = (format != &text_format && !utf16) ||
-		     text_has_event_line(source.next, (size_t)(end - source.next), trace);
+		     text_has_event_line(source.next, length, trace);
 
 	source_release(&source);
 	trace_free(trace);

@@ -126,10 +126,11 @@ void request_cut_off(struct tracker *tracker, struct tracked_request *request)
 		ahead_shows_end_lost(request->ahead) ||
 		((request->ahead->job || request->unconfirmed) && request_is_overtaken(request));
 
-	request->engine->engine->jobs_left_running +=
-		!lost && request->ahead->job && request->dispatched;
-	if (!lost)
+	if (!lost) {
+		request->engine->engine->jobs_left_running +=
+			request->ahead->job && request->dispatched;
 		loss_check_hang(&tracker->sink.overview, request);
+	}
 	end_without_completion(tracker, request, lost ? ON_END_LOST : ON_END_OF_TRACE);
 }
 

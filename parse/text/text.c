@@ -422,6 +422,9 @@ bool text_has_event_line(char *bytes, size_t length, struct trace *trace)
 	while (rest.length && !found) {
 		struct span line = span_take(&rest, '\n');
 
+		/* Both kinds of line need a colon, and most rows of an old output have none. */
+		if (!memchr(line.at, ':', line.length))
+			continue;
 		found = shapes_read_header(shapes, line, &header)
 				? !may_quote(header.task)
 				: !may_quote(line) &&
