@@ -127,7 +127,8 @@ static int open_input(struct run *run)
 	if (!options->command)
 		return reader_open_input(path, &run->error);
 
-	int fd = record_run(options->command, options->tracefs, options->keep, &run->command_error);
+	int fd = record_run(options->command, options->tracefs, options->keep,
+			    &run->trace->kfd_was_open, &run->command_error);
 
 	if (fd < 0) {
 		run->error = run->command_error;

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 
 #include "account/track/events.h"
+#include "account/track/jobs.h"
+#include "account/track/lookahead.h"
 #include "account/track/loss.h"
 #include "account/track/model.h"
 #include "account/track/state.h"
@@ -29,7 +31,7 @@ struct account *account_new(const struct selection *selection, const struct cata
 	lookahead_init(&account->lookahead, catalog, error);
 	window_init(&tracker->sink.overview.window, selection);
 	tracker->sink.overview.selection = selection;
-	tracker->lookup = &account->lookahead.lookup;
+	tracker->notes = &account->lookahead.notes;
 	tracker->engines.overview = &tracker->sink.overview;
 	tracker->engines.error = error;
 	tracker->occupancy.sink = &tracker->sink;
@@ -48,7 +50,7 @@ void account_observe(struct account *account, const struct observer *observer, v
 	ARRAY_PUSH(sink->observers) = (struct subscription){ *observer, self };
 	sink->wants_states |= observer->engine_state || observer->counter || observer->settled;
 	sink->wants_steps |= observer->step != NULL;
-	account->lookahead.keeps_retires = sink->wants_steps;
+	account->lookahead.notes.keeps_retires = sink->wants_steps;
 }
 
 const struct overview *account_overview(const struct account *account)
@@ -66,8 +68,9 @@ static void confirm_ended(struct occupancy *occupancy, const struct request_ahea
 	     request = TAILQ_NEXT(request, context_link))
 		if (request->unconfirmed)
 			occupancy_confirm(occupancy, request);
-	if (ended->tracked && ended->tracked->unconfirmed)
-		occupancy_confirm(occupancy, ended->tracked);
+	for (; ended; ended = ended->job ? (const void *)job_of(ended)->next_sibling : NULL)
+		if (ended->tracked && ended->tracked->unconfirmed)
+			occupancy_confirm(occupancy, ended->tracked);
 }
 
 static bool needs_preview(const struct tracker *tracker)
@@ -75,17 +78,21 @@ static bool needs_preview(const struct tracker *tracker)
 	for (size_t i = 0; i < tracker->sink.overview.engine_count; i++)
 		if (tracker->engines.all[i].engine && model_previews(&tracker->engines.all[i]))
 			return true;
-	return !TAILQ_EMPTY(&tracker->occupancy.meter.unconfirmed);
+	return tracker->notes->kinds.has_jobs ||
+	       !TAILQ_EMPTY(&tracker->occupancy.meter.unconfirmed);
 }
 
 /* Reads what the look-ahead has newly learnt about requests that are tracked already. */
 static void preview(struct tracker *tracker, const struct lookahead *lookahead, uint64_t position)
 {
-	for (; position < lookahead->noted; position++) {
-		const struct request_ahead *ahead = lookahead_entry(lookahead, position)->request;
+	for (; position < lookahead->ring.noted; position++) {
+		const struct ring_entry *entry = ring_at(&lookahead->ring, position);
+		const struct request_ahead *ahead = entry->request;
 
 		if (!ahead || !ahead->context->tracked)
 			continue;
+		if (ahead->tracked && entry->event.kind == EVENT_RUN)
+			jobs_preview_run(tracker, ahead->tracked);
 		if (ahead->tracked && state_is_in_flight(ahead->tracked) &&
 		    model_previews(ahead->tracked->engine))
 			adds_preview(ahead->tracked);
@@ -99,21 +106,22 @@ static void track(struct account *account)
 	struct lookahead *lookahead = &account->lookahead;
 	struct tracker *tracker = &account->tracker;
 
-	engines_update(&tracker->engines, lookahead);
+	engines_update(&tracker->engines, &lookahead->notes.kinds);
 	for (size_t i = 0; i < lookahead->late_losses.count; i++)
 		loss_see_event(&tracker->sink, &lookahead->late_losses.items[i]);
 	lookahead->late_losses.count = 0;
 	if (needs_preview(tracker))
 		preview(tracker, lookahead, account->previewed);
-	account->previewed = lookahead->noted;
-	for (size_t count; (count = lookahead_run_length(lookahead->taken, lookahead->due));
-	     lookahead->taken += count)
-		events_take(tracker, lookahead_entry(lookahead, lookahead->taken), count);
-	for (struct context_ahead *stale; (stale = lookup_stale_context(tracker->lookup));) {
+	account->previewed = lookahead->ring.noted;
+	for (size_t count; (count = ring_run_length(lookahead->ring.taken, lookahead->ring.due));
+	     lookahead->ring.taken += count)
+		events_take(tracker, ring_at(&lookahead->ring, lookahead->ring.taken), count);
+	for (struct context_ahead *stale;
+	     (stale = lookup_stale_context(&tracker->notes->lookup));) {
 		loss_finish_context(stale->tracked);
 		ports_forget_context(stale->tracked);
 		pool_give(&tracker->contexts, stale->tracked);
-		lookup_forget_context(tracker->lookup, stale);
+		lookup_forget_context(&tracker->notes->lookup, stale);
 	}
 }
 
@@ -146,7 +154,8 @@ static void finish_requests(struct tracker *tracker)
 	const struct context_ahead *context;
 	struct tracked_request *request;
 
-	for (size_t position = 0; (context = map_next(&tracker->lookup->contexts, &position));) {
+	for (size_t position = 0;
+	     (context = map_next(&tracker->notes->lookup.contexts, &position));) {
 		TAILQ_FOREACH(request, &context->tracked->requests, context_link)
 			ARRAY_PUSH(in_flight) = request;
 		loss_finish_context(context->tracked);
@@ -187,15 +196,15 @@ static struct loss rehearse(const struct lookahead *lookahead)
 {
 	static const struct selection everything;
 	struct error error = { 0 };
-	struct account *account = account_new(&everything, lookahead->catalog, &error);
+	struct account *account = account_new(&everything, lookahead->notes.kinds.catalog, &error);
 	struct batch *batch = memory_zeroed(sizeof(*batch));
 
-	for (uint64_t position = 0; position < lookahead->entered; position++) {
-		const struct event *event = &lookahead_entry(lookahead, position)->event;
+	for (uint64_t position = 0; position < lookahead->ring.entered; position++) {
+		const struct event *event = &ring_at(&lookahead->ring, position)->event;
 
 		if (event->kind != EVENT_MARK)
 			batch->events[batch->count++] = *event;
-		if (batch->count == BATCH_EVENTS || position + 1 == lookahead->entered) {
+		if (batch->count == BATCH_EVENTS || position + 1 == lookahead->ring.entered) {
 			lookahead_feed(&account->lookahead, batch);
 			track(account);
 			batch->count = 0;
@@ -222,7 +231,7 @@ static bool cpus_began_apart(const struct account *account)
 		return false;
 	if (account->coverage.overrun)
 		return true;
-	if (lookahead_count_before(lookahead, last_cpu_ns) <= lookahead->entered / 100)
+	if (lookahead_count_before(lookahead, last_cpu_ns) <= lookahead->ring.entered / 100)
 		return false;
 
 	struct loss loss = rehearse(lookahead);
@@ -234,7 +243,8 @@ static bool cpus_began_apart(const struct account *account)
 /* The window's start is decided once, before the first event is tracked. */
 static void advance(struct account *account)
 {
-	if (!account->lookahead.taken && account->lookahead.due && cpus_began_apart(account))
+	if (!account->lookahead.ring.taken && account->lookahead.ring.due &&
+	    cpus_began_apart(account))
 		window_await_cpus(&account->tracker.sink.overview.window,
 				  account->coverage.last_cpu_ns);
 	track(account);
@@ -290,6 +300,7 @@ void account_free(struct account *account)
 	pool_release(&tracker->waits.pool);
 	free(tracker->occupancy.settle.held.items);
 	free(tracker->sink.observers.items);
+	free(tracker->due_jobs.items);
 	lookahead_release(&account->lookahead);
 	threads_release(&account->threads);
 	free(account);

@@ -18,10 +18,12 @@ enum accuracy accuracy_of_kinds(uint32_t kinds)
 uint32_t device_doubts(const struct device *device, const struct driver *driver)
 {
 	if (device->accuracy == ACCURACY_UPPER_BOUND)
-		return DOUBT_BIT(DOUBT_NO_DISPATCHES);
+		return DOUBT_BIT(device->has_jobs ? DOUBT_NO_RUNS : DOUBT_NO_DISPATCHES);
 	if (device->accuracy == ACCURACY_MEASURED)
 		return 0;
-	return (device_has(device, EVENT_RUN) ? DOUBT_BIT(DOUBT_NO_DEPENDENCIES) : 0) |
+	return (device_has(device, EVENT_RUN) && !device_has(device, EVENT_DEPENDENCY)
+			? DOUBT_BIT(DOUBT_NO_DEPENDENCIES)
+			: 0) |
 	       (driver && driver->has_firmware_scheduler ? DOUBT_BIT(DOUBT_FIRMWARE) : 0);
 }
 
@@ -34,6 +36,14 @@ bool overview_has(const struct overview *overview, enum event_kind kind)
 {
 	for (size_t i = 0; i < overview->engine_count; i++)
 		if (overview->engines[i].info && device_has(overview->engines[i].device, kind))
+			return true;
+	return false;
+}
+
+bool overview_may_have_frequency(const struct overview *overview)
+{
+	for (size_t i = 0; i < overview->engine_count; i++)
+		if (overview->engines[i].selected && overview->engines[i].has_frequency)
 			return true;
 	return false;
 }

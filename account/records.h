@@ -34,6 +34,7 @@ enum outcome {
 	OUTCOME_DONE,
 	OUTCOME_END_LOST,
 	OUTCOME_UNFINISHED,
+	OUTCOME_CANCELLED,
 };
 
 /* The event that first showed a request to be done. */
@@ -49,14 +50,18 @@ enum completion {
 enum doubt {
 	/* These are about all the requests of an engine. */
 	DOUBT_NO_DISPATCHES,
-	DOUBT_NO_DEPENDENCIES,
+	DOUBT_NO_RUNS,
+	DOUBT_NO_DEPENDENCIES, /* also about each job that ran before the first such event */
 	DOUBT_FIRMWARE,
+	DOUBT_SIDE_BY_SIDE,
+	DOUBT_PRIORITIES,
 	DOUBT_SOME_CLIENTS,
 
 	/* These are about single requests. */
 	DOUBT_LATE_END,
 	DOUBT_SHARED_END,
 	DOUBT_OUT_OF_ORDER,
+	DOUBT_UNSEEN_SIGNALS,
 	DOUBT_COUNT,
 };
 
@@ -70,6 +75,7 @@ extern const char *const idle_names[];
 struct device {
 	uint32_t kinds; /* an EVENT_BIT() for each kind of event seen so far */
 	enum accuracy accuracy;
+	bool has_jobs;
 };
 
 struct engine {
@@ -79,14 +85,15 @@ struct engine {
 	const char *first_name; /* as it was when the engine was first used */
 	char *full_name;	/* always with its device */
 	bool used, selected;
-	bool listed;	 /* it belongs in the figures */
-	uint32_t doubts; /* that hold for all its requests */
+	bool has_frequency; /* the trace's frequency events are about it */
+	bool listed;	    /* it belongs in the figures */
+	uint32_t doubts;    /* that hold for all its requests */
 
 	/* These are known when the trace has ended. */
 	struct engine_usage usage;
 	uint64_t completed_at_dispatch;
 	uint64_t completed, never_completed; /* in the whole trace */
-	uint64_t jobs_left_running;
+	uint64_t jobs_left_running, unplaced_jobs;
 };
 
 /* One thread's use of one engine. */
@@ -124,7 +131,8 @@ struct request {
 	enum outcome outcome;
 	enum completion completion;
 	bool in_window, partial, merged, second_port;
-	uint8_t doubts; /* its own, beside those of its engine */
+	bool is_drivers; /* the driver's own, such as one that parks the engine */
+	uint16_t doubts; /* its own, beside those of its engine */
 };
 
 /* An unbroken stretch in which a request held an engine. */
@@ -184,10 +192,11 @@ struct mark {
 	uint32_t crtc, frame, mhz;
 };
 
-/* An event of a request, or a notify, as the trace has it. */
+/* An event of a request, or a notify, as the trace has it; or a job's submit, as it is worked out.
+ */
 struct step {
 	const struct event *event;
-	const struct engine *event_engine; /* the one that the event names; NULL for a signal */
+	const struct engine *event_engine; /* the one that the event names; NULL for a fence */
 	const struct request_id *request;  /* NULL for a notify */
 	const struct engine *engine;	   /* the request's, before the event */
 };
@@ -232,12 +241,21 @@ struct disorder {
 	int64_t lone_ns; /* a first or last event that lies very far from the rest, or 0 */
 };
 
-struct hang {
+/* Requests that were left unfinished for long, and the oldest of them. */
+struct stuck {
+	uint64_t count;
 	const struct engine *engine;
-	uint64_t ctx;
-	uint32_t seqno;
+	struct request_id request;
 	int64_t age_ns;
 	bool charged;
+};
+
+/* A driver's report of a timeout or a reset. Without an engine, no job is known for it. */
+struct reset {
+	const char *event_name;
+	int64_t time_ns;
+	const struct engine *engine;
+	struct request_id request;
 };
 
 /* The trace as a whole. It is final once the account is finished. */
@@ -253,8 +271,9 @@ struct overview {
 	struct disorder disorder;
 	uint64_t late_completions; /* that came from beyond the look-ahead */
 	uint64_t presumed_busy; /* jobs that observers were shown running, and that never ended */
-	uint64_t hangs;
-	struct hang oldest_hang;
+	struct stuck hung, never_ran;
+	uint64_t reset_count;
+	struct reset resets[32]; /* the first ones */
 
 	size_t engine_count;
 	struct engine engines[MAX_ENGINES]; /* by the catalog's index */
@@ -272,11 +291,19 @@ bool engine_is_called(const struct engine *engine, const char *name);
 /* Whether any device has events of a kind. */
 bool overview_has(const struct overview *overview, enum event_kind kind);
 
+/* Whether frequency events, if the trace had any, would be about an engine that is reported. */
+bool overview_may_have_frequency(const struct overview *overview);
+
 /* Fills `sorted` with the listed engines, in the order of their names. Returns how many. */
 size_t overview_list_engines(const struct overview *overview,
 			     const struct engine *sorted[MAX_ENGINES]);
 
 bool overview_is_damaged(const struct overview *overview);
+
+static inline bool overview_has_frequency(const struct overview *overview)
+{
+	return overview->has_frequencies && overview_may_have_frequency(overview);
+}
 
 static inline bool loss_is_widely_suspected(const struct loss *loss)
 {
@@ -298,6 +325,11 @@ static inline bool request_counts(const struct request *request)
 static inline uint32_t request_doubts(const struct request *request)
 {
 	return request->doubts | request->engine->doubts;
+}
+
+static inline bool engine_is_in_gpu(const struct engine *engine)
+{
+	return !engine->info->traits.outside_gpu;
 }
 
 static inline bool completion_is_prompt(enum completion completion)

@@ -2,6 +2,7 @@
 #ifndef ACCOUNT_USAGE_H
 #define ACCOUNT_USAGE_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum activity {
@@ -31,6 +32,7 @@ struct gpu_meter {
 	struct gpu_usage usage;
 	int64_t since_ns;
 	uint32_t busy_engines, selected_busy_engines;
+	uint32_t clocked_engines; /* those of the latter that the frequency is about */
 	/* Changes wait here until the meter passes them, as the window may end first. */
 	struct {
 		uint32_t mhz;
@@ -38,6 +40,15 @@ struct gpu_meter {
 		double mhz_ns;
 	} frequency;
 };
+
+/* Each change is 1, 0, or -1 as an unsigned number. */
+static inline void gpu_meter_count(struct gpu_meter *meter, uint32_t busier,
+				   uint32_t selected_busier, bool has_frequency)
+{
+	meter->busy_engines += busier;
+	meter->selected_busy_engines += selected_busier;
+	meter->clocked_engines += has_frequency ? selected_busier : 0;
+}
 
 /* Not before the meter's own time, which does not move. */
 static inline void gpu_meter_set_frequency(struct gpu_meter *meter, int64_t time_ns, uint32_t mhz)
@@ -61,7 +72,7 @@ static inline void gpu_meter_advance(struct gpu_meter *meter, int64_t time_ns)
 	if (!(meter->frequency.mhz || meter->frequency.known_ns) || !elapsed_ns)
 		return;
 	gpu_meter_set_frequency(meter, time_ns, meter->frequency.mhz);
-	if (meter->selected_busy_engines) {
+	if (meter->clocked_engines) {
 		meter->usage.known_mhz_ns += meter->frequency.known_ns;
 		meter->usage.mhz_ns += meter->frequency.mhz_ns;
 	}

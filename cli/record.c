@@ -2,7 +2,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <inttypes.h>
+#include <poll.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -23,6 +25,16 @@
 #define SMALLEST_BUFFER_KIB 512
 #define ALL_BUFFERS_KIB 524288
 
+#define TRACEFS "/sys/kernel/tracing"
+#define PERMISSION_HINT                                                                   \
+	"hint: run as root (sudo). To let your own account record instead, run both of\n" \
+	"hint:   sudo sysctl kernel.perf_event_paranoid=-1\n"                             \
+	"hint:   sudo mount -o remount,gid=$(id -g),mode=750 %s"
+
+/* It has a folder for each process that uses ROCm. */
+#define KFD_PROCESSES "/sys/class/kfd/kfd/proc"
+#define KFD_LOOKS_EVERY_MS 100
+
 static const int stop_signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
 static volatile sig_atomic_t perf_pid, received;
 
@@ -32,6 +44,7 @@ struct plan {
 	ARRAY(const char *) words;		 /* perf's arguments; a NULL follows them */
 	char buffer_size[16];
 	char event_list[2048];
+	bool saw_kfd_open;
 };
 
 static bool exists(const char *folder, const char *system, const char *name)
@@ -47,7 +60,7 @@ static bool exists(const char *folder, const char *system, const char *name)
 
 static const char *find_mount(const char *given, struct error *error)
 {
-	const char *const places[] = { given ? given : "/sys/kernel/tracing",
+	const char *const places[] = { given ? given : TRACEFS,
 				       given ? NULL : "/sys/kernel/debug/tracing", NULL };
 	const char *denied = NULL;
 
@@ -57,10 +70,7 @@ static const char *find_mount(const char *given, struct error *error)
 		denied = !denied && errno == EACCES ? *place : denied;
 	}
 	if (denied)
-		error_trouble(
-			error,
-			"no permission to read %s\nhint: tracing the whole system needs root; run this with sudo",
-			denied);
+		error_trouble(error, "no permission to read %s\n" PERMISSION_HINT, denied, denied);
 	else
 		error_trouble(
 			error,
@@ -69,38 +79,59 @@ static const char *find_mount(const char *given, struct error *error)
 	return NULL;
 }
 
-/* perf does not receive marks, and the rest adds nothing to the figures. */
-static bool is_useful(const struct event_type *type, bool has_scheduler_runs)
+/* What the kernel has, as far as that decides which other events are of use. */
+struct kernel {
+	bool has_requests, has_jobs, has_scheduler_runs, has_handles;
+};
+
+static struct kernel survey(const char *folder)
 {
-	return type->kind != EVENT_MARK && type->kind != EVENT_VBLANK &&
-	       type->kind != EVENT_ACTIVITY &&
-	       !((type->flags & EVENT_DUPLICATE) && has_scheduler_runs);
+	struct kernel kernel = { 0 };
+
+	for (const struct event_type *type = NULL; (type = decode_next(type));) {
+		if (!exists(folder, type->system, type->name))
+			continue;
+
+		bool is_schedulers = (type->flags & (EVENT_JOB | EVENT_DUPLICATE)) == EVENT_JOB;
+
+		kernel.has_requests |= type->kind == EVENT_ADD;
+		kernel.has_jobs |= type->flags & EVENT_JOB;
+		kernel.has_scheduler_runs |= is_schedulers && type->kind == EVENT_RUN;
+		kernel.has_handles |= is_schedulers && (type->flags & EVENT_BY_HANDLE);
+	}
+	return kernel;
+}
+
+static bool is_useful(const struct event_type *type, struct kernel kernel)
+{
+	switch (type->kind) {
+	case EVENT_MARK: /* perf does not receive them */
+	case EVENT_VBLANK:
+	case EVENT_ACTIVITY:
+	case EVENT_BLOCKED: /* its first version can crash the kernel */
+		return false;
+	case EVENT_FENCE_INIT:
+		return kernel.has_handles;
+	case EVENT_FENCE_WAIT_BEGIN:
+	case EVENT_FENCE_WAIT_END:
+		return kernel.has_jobs;
+	default:
+		return !(type->flags & EVENT_DUPLICATE) || !kernel.has_scheduler_runs;
+	}
 }
 
 static bool choose_events(struct plan *plan, const char *folder, struct error *error)
 {
-	const struct event_type *type = NULL;
-	bool has_scheduler_runs = false, has_requests = false, ends_by_fence = false;
-
 	folder = find_mount(folder, error);
 	if (!folder)
 		return false;
-	while ((type = decode_next(type)))
-		has_scheduler_runs |= type->kind == EVENT_RUN && !(type->flags & EVENT_DUPLICATE) &&
-				      exists(folder, type->system, type->name);
-	while ((type = decode_next(type))) {
-		bool is_fence = type->kind == EVENT_SIGNAL && !(type->flags & EVENT_JOB);
 
-		/* Fences signal all the time, so skip them where jobs have their own ends. */
-		if (!is_useful(type, has_scheduler_runs) || (is_fence && !ends_by_fence) ||
-		    !exists(folder, type->system, type->name))
-			continue;
-		ARRAY_PUSH(plan->events) = type;
-		has_requests |= type->kind == EVENT_ADD;
-		ends_by_fence |= type->kind == EVENT_ADD &&
-				 (!(type->flags & EVENT_JOB) || (type->flags & EVENT_DUPLICATE));
-	}
-	return has_requests ||
+	struct kernel kernel = survey(folder);
+
+	for (const struct event_type *type = NULL; (type = decode_next(type));)
+		if (is_useful(type, kernel) && exists(folder, type->system, type->name))
+			ARRAY_PUSH(plan->events) = type;
+	return kernel.has_requests ||
 	       error_no_answer(
 		       error, "no_requests",
 		       "%s has no GPU request events\n"
@@ -205,7 +236,28 @@ static void pass_on(int signal_number)
 	errno = cause;
 }
 
-static int spawn_and_wait(const struct plan *plan, int *status)
+static bool kfd_is_open(void)
+{
+	glob_t found;
+	bool any = !glob(KFD_PROCESSES "/*", GLOB_NOSORT, NULL, &found);
+
+	globfree(&found);
+	return any;
+}
+
+static void wait_for_perf(struct plan *plan, pid_t pid, int *status)
+{
+	for (bool has_kfd = !access(KFD_PROCESSES, F_OK); has_kfd && !plan->saw_kfd_open;) {
+		plan->saw_kfd_open = kfd_is_open();
+		if (waitpid(pid, status, WNOHANG))
+			return;
+		poll(NULL, 0, KFD_LOOKS_EVERY_MS);
+	}
+	while (waitpid(pid, status, 0) < 0 && errno == EINTR)
+		;
+}
+
+static int spawn_and_wait(struct plan *plan, int *status)
 {
 	posix_spawn_file_actions_t actions;
 	posix_spawnattr_t attributes;
@@ -232,13 +284,12 @@ static int spawn_and_wait(const struct plan *plan, int *status)
 	perf_pid = pid;
 	if (received)
 		kill(pid, SIGINT);
-	while (waitpid(pid, status, 0) < 0 && errno == EINTR)
-		;
+	wait_for_perf(plan, pid, status);
 	perf_pid = 0;
 	return 0;
 }
 
-static bool run_perf(const struct plan *plan, int *status, struct error *error)
+static bool run_perf(struct plan *plan, int *status, struct error *error)
 {
 	struct sigaction before[COUNT_OF(stop_signals)];
 
@@ -274,12 +325,11 @@ static int take_recording(const char *path, int status, const char *program, str
 	}
 	if (fd >= 0)
 		close(fd);
-	error_trouble(
-		error,
-		"perf recorded nothing and %s %d; its own message is above\n"
-		"hint: recording needs permission: run as root (sudo), or set kernel.perf_event_paranoid to -1\n"
-		"hint: check too that %s can be run",
-		code ? how : "ended with status", code, program);
+	error_trouble(error,
+		      "perf recorded nothing and %s %d; its own message is above\n" PERMISSION_HINT
+		      "\n"
+		      "hint: check too that %s can be run",
+		      code ? how : "ended with status", code, TRACEFS, program);
 	return -1;
 }
 
@@ -333,7 +383,8 @@ static int record(struct plan *plan, char *const *command, const char *keep, str
 	return fd;
 }
 
-int record_run(char *const *command, const char *tracefs, const char *keep, struct error *error)
+int record_run(char *const *command, const char *tracefs, const char *keep, bool *saw_kfd_open,
+	       struct error *error)
 {
 	struct plan plan = { 0 };
 	struct stat existing;
@@ -347,6 +398,7 @@ int record_run(char *const *command, const char *tracefs, const char *keep, stru
 	else if (plan_make(&plan, tracefs, error) && find_perf(error) &&
 		 find_command(command[0], error))
 		fd = record(&plan, command, keep, error);
+	*saw_kfd_open = plan.saw_kfd_open;
 	free(plan.words.items);
 	free(plan.events.items);
 	return fd;

@@ -61,7 +61,7 @@ static void put_figures(struct output *output, const struct summary *summary)
 	grid_print_markdown(&grid, output->stream);
 	view_doubts(&doubts, figures);
 	put_paragraph(output->stream, doubts.text);
-	view_clients(&grid, figures, summary->options->top);
+	view_clients(&grid, &summary->top);
 	grid_print_markdown(&grid, output->stream);
 	put_messages(output->stream, json_object_get(figures, "findings"), "");
 }

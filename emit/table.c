@@ -218,7 +218,9 @@ static void print_request(const json_t *detail, FILE *stream, struct style style
 			    figure_label(json_object_get(detail, "done_ns"), "time_ns").text,
 			    values_text(detail, "evidence", ""));
 	else
-		strbuf_addf(&text, "never seen to finish");
+		strbuf_addf(&text, json_is_true(json_object_get(detail, "cancelled"))
+					   ? "cancelled before it ran"
+					   : "never seen to finish");
 	safe_put_wrapped(stream, text.text, 2, PAGE_WIDTH);
 	print_title("Stages", stream, style);
 	grid_columns(&grid, titles, COUNT_OF(titles));
@@ -240,8 +242,9 @@ static void print_grid(struct output *output, struct grid *grid)
 	grid_print(grid, output->stream, style_for(output->on_terminal));
 }
 
-static void print_figures(struct output *output, const json_t *figures, uint64_t top)
+static void print_figures(struct output *output, const struct summary *summary)
 {
+	const json_t *figures = summary->figures;
 	struct style style = style_for(output->on_terminal);
 	struct strbuf window = { 0 }, doubts = { 0 };
 	struct grid grid = { 0 };
@@ -258,7 +261,7 @@ static void print_figures(struct output *output, const json_t *figures, uint64_t
 	safe_put_wrapped(output->stream, doubts.text, 0, PAGE_WIDTH);
 	view_idleness(&grid, figures);
 	print_grid(output, &grid);
-	view_clients(&grid, figures, top);
+	view_clients(&grid, &summary->top);
 	print_grid(output, &grid);
 }
 
@@ -318,7 +321,7 @@ static bool write_table(struct output *output, const struct summary *summary)
 	else if (json_array_size(summary->runs) > 1)
 		fprintf(output->stream, "Medians of %zu runs\n", json_array_size(summary->runs));
 	else
-		print_figures(output, summary->figures, summary->options->top);
+		print_figures(output, summary);
 	for (size_t i = 0; i < summary->sections.count; i++)
 		print_section(&summary->sections.items[i], output->stream, style);
 	if (!summary->request.value && json_array_size(summary->runs) == 1)

@@ -57,6 +57,7 @@ static struct engine_info *obtain_engine(struct catalog *catalog, const struct e
 	*engine = (struct engine_info){
 		.index = (uint16_t)catalog->engine_count,
 		.kind = spec->kind,
+		.traits = spec->traits,
 		.name = name,
 		.class_name = spec->class_name ? memory_printf("%s", spec->class_name)
 					       : catalog_class_of(name),

@@ -22,6 +22,7 @@ struct driver {
 	const char *unplaced_hint; /* what to record when jobs are not placed on an engine */
 	const char *completed_at_dispatch_reason; /* why jobs may be reported done at once */
 	bool has_firmware_scheduler;		  /* wherever its trace shows no ports */
+	bool reports_frequency;			  /* by an event that names no device */
 };
 
 struct device_info {
@@ -34,12 +35,22 @@ struct device_info {
 enum engine_kind {
 	ENGINE_REAL,
 	ENGINE_VIRTUAL,	 /* stands for any of several */
-	ENGINE_UNPLACED, /* stands in until EVENT_PLACE names the engine */
+	ENGINE_UNPLACED, /* stands in until another event names the engine */
+};
+
+/* What a ring's name hides. */
+struct ring_traits {
+	bool side_by_side;	 /* several jobs run at once under this name */
+	bool outside_gpu;	 /* its work runs on the CPU, or on an accelerator */
+	const char *priority_of; /* rings that agree in this are priorities of one engine */
+	/* Takes a stand-in's jobs that are never placed, in a trace that has placements. */
+	const struct engine_info *never_placed;
 };
 
 struct engine_info {
 	uint16_t index;
 	enum engine_kind kind;
+	struct ring_traits traits;
 	char *name;
 	char *class_name;     /* "vcs" for vcs1 */
 	char *ring;	      /* as the trace spells it */
@@ -69,6 +80,7 @@ struct engine_spec {
 	struct span device; /* empty if unnamed */
 	struct span name;
 	enum engine_kind kind;
+	struct ring_traits traits;
 	const char *class_name, *ring, *class_instance; /* optional */
 };
 

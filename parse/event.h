@@ -9,6 +9,7 @@
 
 #include "parse/coverage.h"
 
+struct event_type;
 struct task;
 
 enum event_kind {
@@ -28,7 +29,18 @@ enum event_kind {
 	EVENT_NOTIFY,	/* the engine has reached a global seqno */
 	EVENT_PLACE,	/* the job that this task just ran from the queue is on this engine */
 
+	/* These name a fence, which may be that of a request. */
+	EVENT_FENCE_INIT,
+	EVENT_FENCE_WAIT_BEGIN,
+	EVENT_FENCE_WAIT_END,
+
+	/* These name a job, and a fence that it must wait for. */
+	EVENT_DEPENDENCY, /* which may be signalled already */
+	EVENT_BLOCKED,	  /* which is not */
+
 	/* These belong to no request. */
+	EVENT_RESET,
+	EVENT_UNSEEN_WORK, /* the GPU is being used in a way that no event shows */
 	EVENT_FREQUENCY,
 	EVENT_VBLANK,
 	EVENT_MARK,
@@ -38,24 +50,45 @@ enum event_kind {
 
 #define EVENT_BIT(kind) (UINT32_C(1) << (kind))
 #define DISPATCH_EVENTS (EVENT_BIT(EVENT_EXECUTE) | EVENT_BIT(EVENT_IN) | EVENT_BIT(EVENT_RUN))
+#define WAIT_BEGIN_EVENTS (EVENT_BIT(EVENT_WAIT_BEGIN) | EVENT_BIT(EVENT_FENCE_WAIT_BEGIN))
+#define WAIT_END_EVENTS (EVENT_BIT(EVENT_WAIT_END) | EVENT_BIT(EVENT_FENCE_WAIT_END))
+#define DEPENDENCY_EVENTS (EVENT_BIT(EVENT_DEPENDENCY) | EVENT_BIT(EVENT_BLOCKED))
 
 enum event_flag {
 	EVENT_SECOND_PORT = 1 << 0,
 	EVENT_UNFINISHED = 1 << 1, /* an `out` of a request that has more to do */
 	EVENT_JOB = 1 << 2,	   /* only an end of its own ends this request */
 	EVENT_BY_HANDLE = 1 << 3,  /* `handle` names it; `ctx` is opaque and seqnos may skip */
-	EVENT_DUPLICATE = 1 << 5,  /* a driver's own copy of what the scheduler may report too */
+	EVENT_ON_RING =
+		1 << 4, /* the fence is a job's, of the ring that `engine` and `queue` give */
+	EVENT_DUPLICATE = 1 << 5, /* a driver's own copy of what the scheduler may report too */
 };
+
+/* As the fences' own events give it, with only the low half of the context. */
+struct fence_name {
+	uint32_t context, seqno;
+};
+
+#define MAX_WIDTH 8
 
 struct event {
 	int64_t time_ns;
-	uint64_t ctx;
+	union {
+		uint64_t ctx;
+		uint64_t blocker_handle; /* of a dependency whose job has only a ring and a seqno */
+	};
 	union {
 		uint64_t handle;
+		struct fence_name blocker;
+		uint8_t engines[MAX_WIDTH];    /* all of a placement, which has `width` of them */
+		const struct event_type *type; /* of a reset */
 		char *text; /* of a mark, in UTF-8; whoever takes the event releases it */
 	};
 	const struct task *task; /* NULL where it is unknown or says nothing */
-	uint32_t seqno;
+	union {
+		uint32_t seqno;
+		uint32_t width;
+	};
 	union {
 		uint32_t value;	       /* as it is decoded */
 		uint32_t global_seqno; /* of a notify, or of a request that is no job; or 0 */
@@ -100,6 +133,7 @@ struct batch {
 	uint64_t bytes_read;
 	/* These are of all the input so far. */
 	bool cut_short;
+	uint32_t listed_kinds;
 	struct coverage coverage;
 	const struct task *newest_task;
 	struct event events[BATCH_EVENTS];

@@ -74,6 +74,7 @@ static void fill(void *self, struct batch *batch)
 		trace_cut_short(reader->trace, source_offset(&reader->source));
 	if (batch->last)
 		source_check_size(&reader->source);
+	batch->listed_kinds = reader->trace->listed_kinds;
 	batch->cut_short = reader->trace->cut_short;
 	batch->coverage = reader->trace->coverage;
 	batch->newest_task = reader->trace->catalog.newest_task;

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/strbuf.h"
 #include "parse/driver/decode.h"
 
 #define MAX_EVENT_NAMES 8192
@@ -39,6 +38,13 @@ struct event_count *trace_event_count(struct trace *trace, struct span name)
 		ARRAY_PUSH(trace->counts) = count;
 	}
 	return count;
+}
+
+/* A job's own end says nothing of other fences, so it is not listed as a signal. */
+void trace_list_event(struct trace *trace, const struct event_type *type)
+{
+	if (type && !(type->kind == EVENT_SIGNAL && (type->flags & EVENT_JOB)))
+		trace->listed_kinds |= EVENT_BIT(type->kind);
 }
 
 uint64_t trace_events(const struct trace *trace)
@@ -77,6 +83,42 @@ void trace_add_malformed(struct trace *trace, uint64_t number, struct span line)
 	trace->malformed[index].text = span_to_utf8(line);
 }
 
+/* Whether the event is of the same driver, and the same version of it, as one that is there. */
+static bool goes_with(const struct event_type *type, const struct event_type *present)
+{
+	if (type->kind == EVENT_FENCE_WAIT_BEGIN || type->kind == EVENT_FENCE_WAIT_END)
+		return (present->flags & EVENT_JOB) && !strcmp(type->system, "dma_fence");
+	return present->flags == type->flags && !strcmp(present->system, type->system) &&
+	       (present->decode == type->decode || !event_names_request(type->kind));
+}
+
+void trace_suggest_events(const struct trace *trace, uint32_t kinds, struct strbuf *list)
+{
+	for (const struct event_type *type = NULL; (type = decode_next(type));) {
+		bool fits = false;
+
+		for (size_t i = 0; (kinds & EVENT_BIT(type->kind)) && i < trace->counts.count;
+		     i++) {
+			const struct event_type *present = trace->counts.items[i]->type;
+
+			fits |= present && event_names_request(present->kind) &&
+				goes_with(type, present);
+		}
+		if (fits)
+			strbuf_list(list, " and ", "%s:%s", type->system, type->name);
+	}
+}
+
+const char *trace_unseen_work(const struct trace *trace)
+{
+	bool in_use = trace->kfd_was_open;
+
+	for (size_t i = 0; i < trace->counts.count; i++)
+		in_use |= span_starts_with(span_of(trace->counts.items[i]->name), "kfd_");
+	return in_use ? "ROCm is in use, and its compute work goes through KFD's queues, which no event shows. The GPU may be far busier than it seems; rocprofv3 traces that work"
+		      : NULL;
+}
+
 static void describe_content(const struct trace *trace, struct strbuf *seen)
 {
 	size_t names = 0;
@@ -107,6 +149,9 @@ void trace_explain_no_requests(const struct trace *trace, struct error *error)
 	struct strbuf seen = { 0 };
 
 	describe_content(trace, &seen);
+	if (trace_unseen_work(trace))
+		error_no_answer(error, "no_requests", "%s: no GPU request events: %s\nhint: %s",
+				trace->name, seen.text, trace_unseen_work(trace));
 	if (trace->was_recorded)
 		error_no_answer(
 			error, "no_requests",

@@ -2,12 +2,11 @@
 #ifndef PARSE_TRACE_H
 #define PARSE_TRACE_H
 
+#include "base/strbuf.h"
 #include "parse/catalog.h"
-#include "parse/coverage.h"
+#include "parse/event.h"
 
 #define MALFORMED_EXAMPLES 3
-
-struct event_type;
 
 struct event_count {
 	char *name;
@@ -22,12 +21,14 @@ struct trace {
 	bool wants_promptness; /* at some risk to the order of events, when the input falls silent
 				*/
 	bool was_recorded;     /* by this run, so that its events were chosen well */
+	bool kfd_was_open;     /* while this run recorded */
 	const char *formats_folder; /* a tracefs, for a perf.data that lacks its event layouts */
 	struct error error;
 	struct catalog catalog;
 
 	ARRAY(struct event_count *) counts;
 	struct map counts_by_name;
+	uint32_t listed_kinds; /* of the events that the recording says were on, fired or not */
 	uint64_t lines, malformed_lines, lost_events;
 	struct {
 		uint64_t line;
@@ -47,10 +48,19 @@ struct trace *trace_new(const char *name);
 /* `name` comes without its system. The result belongs to the trace and never moves. */
 struct event_count *trace_event_count(struct trace *trace, struct span name);
 
+/* `type` may be NULL. */
+void trace_list_event(struct trace *trace, const struct event_type *type);
+
 uint64_t trace_events(const struct trace *trace);
 void trace_cut_short(struct trace *trace, uint64_t offset);
 void trace_add_lost(struct trace *trace, uint64_t events);
 void trace_add_malformed(struct trace *trace, uint64_t number, struct span line);
+
+/* Lists the events that give these kinds on the trace's drivers, as `perf record -e` takes them. */
+void trace_suggest_events(const struct trace *trace, uint32_t kinds, struct strbuf *list);
+
+/* What work the GPU is known to have had that no event shows, or NULL. */
+const char *trace_unseen_work(const struct trace *trace);
 
 /* Says what the input held instead of requests, and how to record them. */
 void trace_explain_no_requests(const struct trace *trace, struct error *error);

@@ -67,9 +67,8 @@ test_expect_success 'a job that loses its end takes nothing from an older unconf
 	1000 done 7/1
 	EOF
 	busy_is older "[{\"gfx\":1000},1000]" &&
-	figure_is older.json ".engines.gfx | [.execute.total_ns, .execute.max_ns, .partial, .runnable_pct]" "[1000000,900000,1,10]" &&
-	figure_is older.json "[.input.suspected_loss, .clients[0].busy_ns]" "[1,1000000]" &&
-	figure_is older.json "any(.warnings[]; .code == \"late_evidence\")" true
+	figure_is older.json ".engines.gfx | [.execute.total_ns, .execute.max_ns, .partial, .doubts[1]]" "[1100000,1000000,1,\"side_by_side\"]" &&
+	figure_is older.json .input.suspected_loss 1
 '
 
 test_expect_success 'a backfill is clipped to the window, and follows --comm and --engine' '

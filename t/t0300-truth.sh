@@ -19,6 +19,10 @@ test_expect_success 'the work of a virtual engine is charged where it ran' '
 	property test_figures.VirtualEngines
 '
 
+test_expect_success 'the jobs of a killed client are charged nothing, signalled or not' '
+	property test_figures.KilledClient
+'
+
 test_expect_success 'two GPUs of two drivers stay apart' '
 	property test_figures.TwoGpus
 '

@@ -13,7 +13,8 @@ export TMPDIR FAKE_RECORDING FAKE_LOG
 
 tracefs() {
 	folder=$1 && shift
-	for event in sched/sched_switch dma_fence/dma_fence_signaled dma_fence/dma_fence_init "$@"; do
+	for event in sched/sched_switch dma_fence/dma_fence_signaled dma_fence/dma_fence_init \
+		dma_fence/dma_fence_wait_start dma_fence/dma_fence_wait_end "$@"; do
 		mkdir -p "$folder/events/$event"
 	done
 }
@@ -21,12 +22,14 @@ tracefs() {
 stock='i915/i915_request_add i915/i915_request_retire i915/i915_request_queue i915/i915_reg_rw'
 scheduler='gpu_scheduler/drm_sched_job gpu_scheduler/drm_sched_process_job gpu_scheduler/drm_sched_job_wait_dep'
 amdgpu='amdgpu/amdgpu_cs_ioctl amdgpu/amdgpu_sched_run_job'
-# shellcheck disable=SC2086 # lists of events
+# shellcheck disable=SC2086,SC2046 # lists of events
 {
 	tracefs stock $stock
 	tracefs lowlevel $stock i915/i915_request_in i915/i915_request_out
 	tracefs old-amdgpu $scheduler $amdgpu
-	tracefs xe $scheduler $amdgpu gpu_scheduler/drm_run_job xe/xe_exec_queue_submit xe/xe_sched_job_run
+	tracefs xe $scheduler $amdgpu gpu_scheduler/drm_run_job xe/xe_exec_queue_submit xe/xe_sched_job_run \
+		xe/xe_sched_job_timedout
+	tracefs named v3d/v3d_reset_begin $(printf 'gpu_scheduler/drm_sched_job_%s ' queue run done add_dep unschedulable)
 	tracefs none
 }
 
@@ -40,8 +43,10 @@ chooses() {
 test_expect_success '--events chooses just the useful events, and tells their accuracy' '
 	chooses stock upper-bound i915_request_add,i915_request_retire,dma_fence_signaled &&
 	chooses lowlevel measured i915_request_add,i915_request_in,i915_request_out,i915_request_retire,dma_fence_signaled &&
-	chooses xe inferred drm_sched_job,drm_run_job,drm_sched_process_job,xe_exec_queue_submit &&
-	chooses old-amdgpu inferred drm_sched_job,drm_sched_process_job,amdgpu_cs_ioctl,amdgpu_sched_run_job,dma_fence_signaled
+	fences=dma_fence_signaled,dma_fence_init,dma_fence_wait_start,dma_fence_wait_end &&
+	chooses xe inferred drm_sched_job,drm_run_job,drm_sched_process_job,drm_sched_job_wait_dep,xe_exec_queue_submit,xe_sched_job_timedout,$fences &&
+	chooses old-amdgpu inferred drm_sched_job,drm_sched_process_job,drm_sched_job_wait_dep,amdgpu_cs_ioctl,amdgpu_sched_run_job,$fences &&
+	chooses named inferred drm_sched_job_queue,drm_sched_job_run,drm_sched_job_done,drm_sched_job_add_dep,v3d_reset_begin,dma_fence_signaled,dma_fence_wait_start,dma_fence_wait_end
 '
 
 test_expect_success 'no tracefs, no GPU events, no perf and no permission each get their cure' '

@@ -67,7 +67,9 @@ static size_t length_of_client(struct span text)
 	struct span start = span_trim(text);
 	const char *close = memmem(text.at, text.length, "].", 2);
 
-	return close && start.length > 6 && !strncasecmp(start.at, "client", 6)
+	return close && start.length > 7 &&
+			       (!strncasecmp(start.at, "client", 6) ||
+				!strncasecmp(start.at, "process", 7))
 		       ? (size_t)(close - text.at)
 		       : 0;
 }

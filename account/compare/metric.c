@@ -6,16 +6,18 @@
 #include "base/nearest.h"
 #include "base/strbuf.h"
 
-const char *const subject_keys[] = { "engines", "classes", "clients", "gpu", "input", "window" };
+const char *const subject_keys[] = { "engines", "classes", "clients", "processes",
+				     "gpu",	"input",   "window" };
 
 static const char engine_keys[] =
-	"requests requests_per_s unfinished partial merged preemptions prompt_end_pct busy_ns "
+	"requests requests_per_s unfinished partial cancelled merged preemptions prompt_end_pct busy_ns "
 	"busy_pct idle_pct idle_runnable_pct idle_blocked_pct idle_empty_pct runnable_pct "
 	"queued_pct wait_pct";
 static const char *const keys_of[] = {
 	[SUBJECT_ENGINE] = engine_keys,
 	[SUBJECT_CLASS] = "busy_pct engines",
 	[SUBJECT_CLIENT] = "busy_pct busy_ns requests",
+	[SUBJECT_PROCESS] = "busy_pct busy_ns requests",
 	[SUBJECT_GPU] = "busy_pct busy_ns idle_pct mean_busy_mhz",
 	[SUBJECT_INPUT] = "events malformed_lines lost_events suspected_loss out_of_order damaged",
 	[SUBJECT_WINDOW] = "duration_ns start_ns end_ns",
@@ -91,15 +93,19 @@ static bool reject_key(struct span path, enum subject subject, struct error *err
 
 static bool read_subject(struct span *path, struct metric *metric, struct error *error)
 {
-	if (take_prefix(path, "client[") || take_prefix(path, "clients[")) {
+	bool is_process = take_prefix(path, "process[") || take_prefix(path, "processes[");
+
+	if (is_process || take_prefix(path, "client[") || take_prefix(path, "clients[")) {
+		const char *word = is_process ? "process" : "client";
 		const char *close = memrchr(path->at, ']', path->length),
 			   *first = memmem(path->at, path->length, "].", 2);
 
 		close = first ? first : close;
 		if (!close)
-			return error_trouble(
-				error, "client[ lacks its ]\nhint: write client[COMM].busy_pct");
-		metric->subject = SUBJECT_CLIENT;
+			return error_trouble(error,
+					     "%s[ lacks its ]\nhint: write %s[COMM].busy_pct", word,
+					     word);
+		metric->subject = is_process ? SUBJECT_PROCESS : SUBJECT_CLIENT;
 		metric->name = span_to_utf8(span_between(path->at, close));
 		*path = span_between(close + 1, span_end(*path));
 		take_prefix(path, ".");
@@ -108,7 +114,7 @@ static bool read_subject(struct span *path, struct metric *metric, struct error 
 	for (enum subject subject = 0; subject <= SUBJECT_WINDOW; subject++) {
 		struct span rest = *path;
 
-		if (subject != SUBJECT_CLIENT &&
+		if (!subject_has_comm(subject) &&
 		    is_word(span_take(&rest, '.'), span_of(subject_keys[subject]))) {
 			metric->subject = subject;
 			*path = rest;
@@ -139,10 +145,10 @@ bool metric_parse(struct span path, struct metric *metric, struct error *error)
 		key = stage.length ? find_word(statistics, last) : key;
 		metric->group = span_to_utf8(stage);
 	}
-	if (!key.length || (name.length && metric->subject > SUBJECT_CLIENT))
+	if (!key.length || (name.length && metric->subject > SUBJECT_PROCESS))
 		return reject_key(path, metric->subject, error);
 	metric->key = span_to_utf8(key);
-	if (metric->subject == SUBJECT_CLIENT && name.length)
+	if (subject_has_comm(metric->subject) && name.length)
 		metric->engines = span_to_utf8(name);
 	if (metric->subject > SUBJECT_CLASS)
 		return true;

@@ -9,6 +9,7 @@ enum subject {
 	SUBJECT_ENGINE,
 	SUBJECT_CLASS,
 	SUBJECT_CLIENT,
+	SUBJECT_PROCESS,
 	SUBJECT_GPU,
 	SUBJECT_INPUT,
 	SUBJECT_WINDOW,
@@ -17,10 +18,16 @@ enum subject {
 /* Each subject's key in the JSON. */
 extern const char *const subject_keys[];
 
+/* Whether the subject is rows that go by a comm. */
+static inline bool subject_has_comm(enum subject subject)
+{
+	return subject == SUBJECT_CLIENT || subject == SUBJECT_PROCESS;
+}
+
 struct metric {
 	enum subject subject;
-	char *name;    /* a glob over engines or classes, or a client's comm */
-	char *engines; /* a glob that narrows a client down; NULL takes all */
+	char *name;    /* a glob over engines or classes, or a comm */
+	char *engines; /* a glob that narrows a client or a process down; NULL takes all */
 	char *group;   /* a stage or "event_counts"; NULL if the key stands alone */
 	char *key;
 };

@@ -9,7 +9,7 @@ bool glob_matches(const char *glob, const char *name)
 	return !glob || !strcmp(glob, name) || !fnmatch(glob, name, FNM_CASEFOLD);
 }
 
-/* Threads get new ids in each run, so a client is all the rows of its name. */
+/* Threads get new ids in each run, so a client or a process is all the rows of its name. */
 static bool is_of_client(const json_t *row, const struct figure *figure)
 {
 	const char *comm = values_text(row, "comm", NULL);
@@ -25,7 +25,7 @@ static double client_value(const json_t *run, const struct figure *figure)
 	const json_t *row;
 	size_t index;
 
-	json_array_foreach(json_object_get(run, "clients"), index, row) {
+	json_array_foreach(json_object_get(run, subject_keys[figure->subject]), index, row) {
 		if (is_of_client(row, figure)) {
 			total += values_number(row, figure->key);
 			found = true;
@@ -38,7 +38,7 @@ static double value_in(const json_t *run, const struct figure *figure)
 {
 	const json_t *object = json_object_get(run, subject_keys[figure->subject]);
 
-	if (figure->subject == SUBJECT_CLIENT)
+	if (subject_has_comm(figure->subject))
 		return client_value(run, figure);
 	if (figure->name)
 		object = json_object_get(object, figure->name);
@@ -94,8 +94,10 @@ json_t *runs_path(const struct figure *figure)
 	case SUBJECT_CLASS:
 		return value_of_format("classes.%s.%s", figure->name, figure->key);
 	case SUBJECT_CLIENT:
-		return value_of_format("client[%s].%s%s%s", figure->name,
-				       figure->engines ? figure->engines : "",
+	case SUBJECT_PROCESS:
+		return value_of_format("%s[%s].%s%s%s",
+				       figure->subject == SUBJECT_CLIENT ? "client" : "process",
+				       figure->name, figure->engines ? figure->engines : "",
 				       figure->engines ? "." : "", figure->key);
 	default:
 		return value_of_format("%s.%s%s%s", subject_keys[figure->subject], group, dot,
@@ -124,8 +126,8 @@ static enum certainty certainty_in_run(const json_t *run, const struct figure *f
 							      figure->key)
 				     : certainty_in(part, figure->key);
 	}
-	if (figure->subject == SUBJECT_CLIENT) {
-		json_array_foreach(json_object_get(run, "clients"), index, part)
+	if (subject_has_comm(figure->subject)) {
+		json_array_foreach(json_object_get(run, subject_keys[figure->subject]), index, part)
 			certainty |=
 				is_of_client(part, figure) ? certainty_in(part, figure->key) : 0;
 	} else if (figure->subject == SUBJECT_CLASS) {
@@ -147,22 +149,42 @@ enum certainty runs_certainty(const json_t *runs, const struct figure *figure)
 	return (enum certainty)certainty;
 }
 
-void runs_explain_certainty(struct strbuf *text, const struct run_sets *sets,
-			    const struct figure *figure)
+static const char *figure_key(const struct figure *figure)
+{
+	return subject_has_comm(figure->subject) ? CLIENTS_FIGURE
+	       : figure->group			 ? figure->group
+						 : figure->key;
+}
+
+/* Of the engines that the figure is made from, in any of the runs. */
+static uint32_t doubts_in(const json_t *runs, const struct figure *figure)
 {
 	char *glob = figure_engine_glob(figure);
 	uint32_t doubts = 0;
 	const char *name;
-	json_t *run, *engine;
+	json_t *engine;
 
-	for (size_t i = 0; (run = runs_at(sets, i)); i++)
-		json_object_foreach(json_object_get(run, "engines"), name, engine)
+	for (size_t i = 0; i < json_array_size(runs); i++)
+		json_object_foreach(json_object_get(json_array_get(runs, i), "engines"), name,
+				    engine)
 			doubts |= glob_matches(glob, name) ? doubts_of_engine(engine) : 0;
-	doubts_explain(text, doubts,
-		       figure->subject == SUBJECT_CLIENT ? CLIENTS_FIGURE
-		       : figure->group			 ? figure->group
-							 : figure->key);
 	free(glob);
+	return doubts;
+}
+
+void runs_explain_certainty(struct strbuf *text, const struct run_sets *sets,
+			    const struct figure *figure)
+{
+	doubts_explain(text, doubts_in(sets->current, figure) | doubts_in(sets->baseline, figure),
+		       figure_key(figure));
+}
+
+bool runs_differ_in_model(const struct run_sets *sets, const struct figure *figure)
+{
+	uint32_t differing = doubts_in(sets->current, figure) ^ doubts_in(sets->baseline, figure);
+
+	return runs_certainty(sets->current, figure) &&
+	       certainty_of(differing & DOUBT_BIT(DOUBT_SIDE_BY_SIDE), figure_key(figure));
 }
 
 bool runs_have_warning(const json_t *runs, const char *code)

@@ -1,6 +1,7 @@
 #include "account/compare/upgrade.h"
 
 #include "account/stats/certainty.h"
+#include "account/stats/clients.h"
 #include "parse/driver/decode.h"
 
 struct recorded {
@@ -35,13 +36,16 @@ static uint32_t bit_if(bool holds, enum doubt doubt)
  * A stored run shows only some doubts for certain. For the rest it is taken to be like `peer`, the
  * same engine in a newer run, so that it goes on judging traces of its own kind.
  */
-static uint32_t doubts_of(const json_t *engine, struct recorded recorded, uint32_t peer)
+static uint32_t doubts_of(const char *name, const json_t *engine, struct recorded recorded,
+			  uint32_t peer)
 {
 	const char *accuracy = values_text(engine, "accuracy", "");
 	uint32_t shared = DOUBT_BIT(DOUBT_SHARED_END), late = DOUBT_BIT(DOUBT_LATE_END);
 
 	if (!strcmp(accuracy, accuracy_names[ACCURACY_UPPER_BOUND]))
-		return DOUBT_BIT(DOUBT_NO_DISPATCHES) | (peer & shared) |
+		return DOUBT_BIT(peer & DOUBT_BIT(DOUBT_NO_RUNS) ? DOUBT_NO_RUNS
+								 : DOUBT_NO_DISPATCHES) |
+		       (peer & shared) |
 		       bit_if(values_number(engine, "prompt_end_pct") < 99, DOUBT_LATE_END);
 	if (!strcmp(accuracy, accuracy_names[ACCURACY_MEASURED])) {
 		bool merges =
@@ -52,8 +56,9 @@ static uint32_t doubts_of(const json_t *engine, struct recorded recorded, uint32
 	}
 
 	uint32_t unseen = peer & (DOUBT_BIT(DOUBT_FIRMWARE) | DOUBT_BIT(DOUBT_OUT_OF_ORDER));
+	/* Beside a GPU without jobs, whose engines start with its card, the others have jobs. */
 	bool has_jobs = recorded.jobs &&
-			(!recorded.other_requests || (peer & DOUBT_BIT(DOUBT_NO_DEPENDENCIES)));
+			(!recorded.other_requests || !span_starts_with(span_of(name), "card"));
 
 	if (has_jobs)
 		return DOUBT_BIT(DOUBT_NO_DEPENDENCIES) | unseen |
@@ -93,7 +98,7 @@ static void upgrade(json_t *run, const json_t *newer_run)
 	json_object_foreach(json_object_get(run, "engines"), name, engine) {
 		uint32_t peer = doubts_of_engine(values_get(newer_run, "engines", name));
 
-		certainty_mark_engine(engine, doubts_of(engine, recorded, peer) |
+		certainty_mark_engine(engine, doubts_of(name, engine, recorded, peer) |
 						      (peer & DOUBT_BIT(DOUBT_SOME_CLIENTS)));
 		if ((doubts_of_engine(engine) & DOUBT_BIT(DOUBT_SHARED_END)) &&
 		    values_number(engine, "merged") > 0)
@@ -111,7 +116,10 @@ void upgrade_runs(const struct run_sets *sets)
 
 	for (size_t i = 0; !newer_run && (run = runs_at(sets, i)); i++)
 		newer_run = has_certainty(run) ? run : NULL;
-	for (size_t i = 0; (run = runs_at(sets, i)); i++)
+	for (size_t i = 0; (run = runs_at(sets, i)); i++) {
 		if (!has_certainty(run))
 			upgrade(run, newer_run);
+		if (!json_object_get(run, "processes"))
+			clients_add_processes(run, NULL);
+	}
 }

@@ -127,7 +127,8 @@ static json_t *reason_in_runs(const json_t *runs, const struct gates *gates, con
 		return value_of_format(
 			"%s trace was not being recorded for all of the time from --from to --to; narrow them, or give --allow-damaged",
 			whose);
-	if (gates->strict && runs_have_warning(runs, "hung_request"))
+	if (gates->strict &&
+	    (runs_have_warning(runs, "hung_request") || runs_have_warning(runs, "gpu_reset")))
 		return value_of_format(
 			"%s trace has a request that may have hung, which --strict does not allow",
 			whose);
@@ -167,6 +168,9 @@ static json_t *reason_unknown(const struct evaluation *evaluation, const struct 
 	    (reason = reason_in_runs(sets->baseline, evaluation->gates, "the baseline's")) ||
 	    (reason = reason_in_engines(evaluation, figure)))
 		return reason;
+	if (isnan(value) && figure->subject == SUBJECT_PROCESS)
+		return json_string(
+			"no process of that name has the figure; pids are in perf.data, and in text only with perf script -F +pid or the tgid column");
 	if (isnan(value))
 		return json_string(
 			"the figure is missing or null, as this trace cannot tell it; --json shows what it can");
@@ -176,6 +180,9 @@ static json_t *reason_unknown(const struct evaluation *evaluation, const struct 
 		return value_of_format(
 			"the figure's certainty is %s now and %s in the baseline, so the two do not compare; record the baseline again, with the same events",
 			certainty_names[certainty], certainty_names[base_certainty]);
+	if (evaluation->gate->on_base && runs_differ_in_model(sets, figure))
+		return json_string(
+			"jobs ran side by side on one side only, so the two estimates do not compare; record the baseline again, or gate on latency or the engine's busy time");
 	return NULL;
 }
 

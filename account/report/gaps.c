@@ -115,8 +115,10 @@ static void see_state(void *self, const struct engine_state *state)
 
 	if (lane->activity == state->activity)
 		return;
-	gaps->engines_by_activity[lane->activity]--;
-	gaps->engines_by_activity[state->activity]++;
+	if (engine_is_in_gpu(state->engine)) {
+		gaps->engines_by_activity[lane->activity]--;
+		gaps->engines_by_activity[state->activity]++;
+	}
 	enter(gaps, lane, state->activity, state);
 	while (furthest > ACTIVITY_IDLE_EMPTY && !gaps->engines_by_activity[furthest])
 		furthest--;

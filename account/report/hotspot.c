@@ -66,7 +66,8 @@ static void see_state(void *self, const struct engine_state *state)
 {
 	struct hotspot *hotspot = self;
 
-	if (hotspot->is_busy[state->engine->info->index] == state->selected_busy)
+	if (hotspot->is_busy[state->engine->info->index] == state->selected_busy ||
+	    !engine_is_in_gpu(state->engine))
 		return;
 	hotspot->is_busy[state->engine->info->index] = state->selected_busy;
 	slide_to(hotspot, state->time_ns, hotspot->base.options->hotspot_width_ns);

@@ -29,9 +29,9 @@ struct report {
 	bool by_engine;	 /* ranked for each engine */
 	size_t state_size;
 	struct observer observer;
-	/* NULL if the trace cannot give it. It then lacks events of the kind `needs`. */
+	/* NULL if the trace cannot give it. It then lacks events of the kinds in `needs`. */
 	json_t *(*result)(void *self);
-	enum event_kind needs;
+	uint32_t needs;
 	void (*release)(void *self); /* optional */
 };
 

@@ -57,6 +57,8 @@ static const char *remark_on(const struct event *event)
 {
 	if (event->kind == EVENT_IN)
 		return event->flags & EVENT_SECOND_PORT ? "port 1" : "port 0";
+	if (event->kind == EVENT_SUBMIT && (event->flags & EVENT_JOB))
+		return "nothing held it back any more";
 	if (event->kind == EVENT_OUT)
 		return event->flags & EVENT_UNFINISHED ? "not completed" : "completed";
 	return event->kind == EVENT_RUN || event->kind == EVENT_SIGNAL ? NULL
@@ -72,6 +74,9 @@ static void follow(struct detail *detail, const struct step *step)
 	if (device_shows_submits(step->engine->device) && detail->behind.ready_ns == UNKNOWN &&
 	    (kind == EVENT_SUBMIT || kind == EVENT_RUN))
 		detail->behind.ready_ns = step->event->time_ns;
+	/* What runs beside a job does not hold it up. */
+	if (kind == EVENT_RUN && (step->engine->doubts & DOUBT_BIT(DOUBT_SIDE_BY_SIDE)))
+		detail->behind.done_ns = step->event->time_ns;
 }
 
 static void see_move(void *self, const struct move *move)
@@ -95,6 +100,8 @@ static void see_step(void *self, const struct step *step)
 		[EVENT_WAIT_END] = "wait_end",
 		[EVENT_RUN] = "run",
 		[EVENT_SIGNAL] = "signal",
+		[EVENT_FENCE_WAIT_BEGIN] = "fence_wait_start",
+		[EVENT_FENCE_WAIT_END] = "fence_wait_end",
 	};
 	const struct event *event = step->event;
 	struct detail *detail = step->request ? detail_of(self, step->request) : NULL;
@@ -148,15 +155,17 @@ static void see_request(void *self, const struct request *request)
 		return;
 	detail->engine = request->engine;
 	detail->behind.done_ns =
-		request->done_ns == UNKNOWN ? request->last_event_ns : request->done_ns;
+		min_ns(detail->behind.done_ns,
+		       request->done_ns == UNKNOWN ? request->last_event_ns : request->done_ns);
 	detail->figures = json_pack(
-		"{ss ss so so so so so so sb sb so}", "engine", request->engine->name, "accuracy",
-		accuracy_names[request->engine->device->accuracy], "ctx",
+		"{ss ss so so so so so so sb sb sb so}", "engine", request->engine->name,
+		"accuracy", accuracy_names[request->engine->device->accuracy], "ctx",
 		value_of_ctx(request->id->ctx), "seqno", value_of_count(request->id->seqno), "comm",
 		value_of_text(task_comm(request->id->task)), "tid", value_of_tid(request->id->task),
 		"done_ns", value_of_ns(request->done_ns), "evidence",
 		value_of_text(completion_names[request->completion]), "partial", request->partial,
-		"merged", request->merged, "preemptions", value_of_ns(request->preemptions));
+		"cancelled", request->outcome == OUTCOME_CANCELLED, "merged", request->merged,
+		"preemptions", value_of_ns(request->preemptions));
 	for (size_t stage = 0; stage < STAGE_WAIT; stage++) {
 		char *key = memory_printf("%s_ns", stage_names[stage]);
 

@@ -10,7 +10,9 @@ struct slow_request {
 	struct rank rank;
 	struct request_id id;
 	const struct engine *engine;
-	int64_t submit_ns, done_ns, stage_ns[STAGE_WAIT];
+	struct stretch ready;
+	int64_t own_ns; /* how much of that it executed */
+	int64_t stage_ns[STAGE_WAIT];
 	uint32_t doubts;
 	bool explained;
 	size_t blocker_count;
@@ -42,8 +44,8 @@ static int compare_blockers(const void *a, const void *b)
 static void explain(const struct slowest *slowest, struct slow_request *slow)
 {
 	const struct history *history = slowest->histories[slow->engine->info->index];
-	struct behind behind = { .ready_ns = slow->submit_ns,
-				 .done_ns = slow->done_ns,
+	struct behind behind = { .ready_ns = slow->ready.start_ns,
+				 .done_ns = slow->ready.end_ns,
 				 .by_comm = true };
 
 	slow->explained = true;
@@ -52,7 +54,7 @@ static void explain(const struct slowest *slowest, struct slow_request *slow)
 	/* Its client's slices include its own. */
 	for (size_t i = 0; i < behind.blockers.count; i++)
 		if (!compare_comms(behind.blockers.items[i]->first.task, slow->id.task))
-			behind.blockers.items[i]->ns -= slow->stage_ns[STAGE_EXECUTE];
+			behind.blockers.items[i]->ns -= slow->own_ns;
 	if (behind.blockers.count)
 		qsort(behind.blockers.items, behind.blockers.count, sizeof(struct blocker *),
 		      compare_blockers);
@@ -97,9 +99,14 @@ static void see_request(void *self, const struct request *request)
 		return;
 	slow->id = *request->id;
 	slow->engine = request->engine;
-	slow->submit_ns = request->submit_ns;
-	slow->done_ns = request->done_ns;
 	slow->doubts = request_doubts(request);
+
+	/* What runs beside a job does not hold it up. */
+	bool shares_engine = slow->doubts & DOUBT_BIT(DOUBT_SIDE_BY_SIDE);
+
+	slow->ready = (struct stretch){ request->submit_ns,
+					shares_engine ? request->start_ns : request->done_ns };
+	slow->own_ns = shares_engine ? 0 : request->stage_ns[STAGE_EXECUTE];
 	memcpy(slow->stage_ns, request->stage_ns, sizeof(slow->stage_ns));
 }
 
@@ -155,6 +162,6 @@ const struct report slowest_report = {
 	.state_size = sizeof(struct slowest),
 	.observer = { .slice = see_slice, .request = see_request },
 	.result = result,
-	.needs = EVENT_ADD,
+	.needs = EVENT_BIT(EVENT_ADD),
 	.release = release,
 };

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "account/stats/clients.h"
 #include "base/nearest.h"
-#include "parse/driver/decode.h"
 
 const struct report *const reports[] = {
 	&clients_report,
@@ -86,7 +86,8 @@ void summary_follow(struct summary *summary, struct account *account, bool class
 		start(summary, &summary->classic, &classic_report, account);
 }
 
-static void add_report(json_t *figures, struct section *section)
+static void add_report(json_t *figures, struct section *section, const struct trace *trace,
+		       const struct overview *overview)
 {
 	const struct report *report = section->report;
 	json_t *warnings = json_object_get(figures, "warnings");
@@ -98,12 +99,33 @@ static void add_report(json_t *figures, struct section *section)
 				section->value ? section->value : json_null());
 	if (section->value)
 		return;
-	decode_list_events(report->needs, &events);
-	values_add_warning(figures, "report_unavailable",
-			   "this trace cannot give the %s report; record %s, if the kernel has it",
-			   report->name, events.text);
+	if (report != &freq_report || overview_may_have_frequency(overview))
+		trace_suggest_events(trace, report->needs, &events);
+	if (events.length)
+		values_add_warning(
+			figures, "report_unavailable",
+			"this trace cannot give the %s report; record %s, if the kernel has it",
+			report->name, events.text);
+	else
+		values_add_warning(
+			figures, "report_unavailable",
+			"this trace cannot give the %s report, as no event tells that of the chosen engines",
+			report->name);
 	section->reason =
 		values_text(json_array_get(warnings, json_array_size(warnings) - 1), "message", "");
+}
+
+static void rank_clients(struct summary *summary)
+{
+	json_t *processes = json_object_get(summary->figures, "processes");
+
+	summary->top.by_process = json_array_size(processes);
+	summary->top.rows =
+		summary->top.by_process ? processes : json_object_get(summary->figures, "clients");
+	summary->top.count = json_array_size(summary->top.rows) < summary->options->top
+				     ? json_array_size(summary->top.rows)
+				     : (size_t)summary->options->top;
+	summary->top.rest = clients_sum_rest(summary->top.rows, summary->top.count);
 }
 
 bool summary_of_trace(struct summary *summary, const struct trace *trace, struct error *error)
@@ -118,14 +140,16 @@ bool summary_of_trace(struct summary *summary, const struct trace *trace, struct
 	values_set(json_object_get(figures, "window"), "unrecorded_ns",
 		   value_of_ns(overview->window.unrecorded_ns));
 	figures_add_input(figures, trace, overview);
-	figures_add_clients(figures, &summary->stats);
+	clients_add(figures, &summary->stats);
+	clients_add_processes(figures, trace->catalog.newest_task);
+	rank_clients(summary);
 	findings_add(figures, &summary->stats);
 	values_set(figures, "warnings", json_array());
 	warnings_add(figures, trace, overview);
 	if (summary->sections.count)
 		values_set(figures, "reports", json_object());
 	for (size_t i = 0; i < summary->sections.count; i++)
-		add_report(figures, &summary->sections.items[i]);
+		add_report(figures, &summary->sections.items[i], trace, overview);
 	if (summary->classic.report)
 		summary->classic.value = classic_report.result(summary->classic.state);
 	if (!summary->request.report)
@@ -151,6 +175,7 @@ void summary_of_runs(struct summary *summary, json_t *runs)
 	json_object_del(figures, "gates");
 	json_object_del(figures, "comparison");
 	values_set(figures, "warnings", json_array());
+	rank_clients(summary);
 }
 
 void summary_of_failure(struct summary *summary, const struct trace *trace,
@@ -183,4 +208,5 @@ void summary_release(struct summary *summary)
 	free(summary->sections.items);
 	json_decref(summary->figures);
 	json_decref(summary->runs);
+	json_decref(summary->top.rest);
 }

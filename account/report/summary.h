@@ -11,11 +11,20 @@ struct section {
 	const char *reason; /* then, what to record */
 };
 
+/* What the outputs for people show of the processes or, in a trace without pids, of the threads. */
+struct top_clients {
+	const json_t *rows;
+	size_t count;
+	json_t *rest; /* the sum of the rows after those; NULL if there are none */
+	bool by_process;
+};
+
 struct summary {
 	const struct report_options *options;
 	json_t *figures; /* the document of --json */
 	json_t *runs;	 /* of --current, or else only `figures` */
 	bool failed;	 /* then `figures` has only the input, and the error as a warning */
+	struct top_clients top;
 	struct stats stats;
 	ARRAY(struct section) sections;
 	struct section request, classic;

@@ -70,6 +70,6 @@ const struct report waits_report = {
 	.state_size = sizeof(struct waiters),
 	.observer = { .wait = see_wait },
 	.result = result,
-	.needs = EVENT_WAIT_BEGIN,
+	.needs = WAIT_BEGIN_EVENTS | WAIT_END_EVENTS,
 	.release = release,
 };

@@ -168,8 +168,6 @@ static void warn_of_disorder(json_t *figures, const struct overview *overview)
 
 static void warn_of_late_ends(json_t *figures, const struct overview *overview)
 {
-	const struct hang *hang = &overview->oldest_hang;
-
 	if (overview->late_completions)
 		values_add_warning(
 			figures, "late_evidence",
@@ -177,22 +175,67 @@ static void warn_of_late_ends(json_t *figures, const struct overview *overview)
 			" completion%s or new kinds of event came more than %d events after the time in question, so some time may be placed wrongly or bounded loosely. Recording fewer kinds of event lengthens that look-ahead",
 			overview->late_completions, plural(overview->late_completions),
 			LOOKAHEAD_EVENTS);
-	if (overview->hangs)
-		values_add_warning(
-			figures, "hung_request",
-			"request %" PRIu64 "/%" PRIu32
-			" was dispatched to %s %s before the trace ends, and never finished: a hang, or its end was not recorded. It is charged %s (%" PRIu64
-			" such request%s in all)",
-			hang->ctx, hang->seqno, hang->engine->name,
-			units_duration((double)hang->age_ns).text,
-			hang->charged ? "to the end of the window" : "nothing", overview->hangs,
-			plural(overview->hangs));
 	if (overview->presumed_busy)
 		values_add_warning(
 			figures, "presumed_busy",
 			"intervals and reports could not wait for the end of %" PRIu64
 			" job%s, and show the engine busy meanwhile. No end came, so the totals charge nothing",
 			overview->presumed_busy, plural(overview->presumed_busy));
+}
+
+static void add_request(struct strbuf *text, const struct request_id *request)
+{
+	strbuf_addf(text, "request %" PRIu64 "/%" PRIu32, request->ctx, request->seqno);
+	if (task_comm(request->task))
+		strbuf_addf(text, " of %s", request->task->comm);
+}
+
+static void warn_of_stuck_requests(json_t *figures, const struct overview *overview)
+{
+	const struct stuck *hung = &overview->hung, *never_ran = &overview->never_ran;
+	struct strbuf hung_name = { 0 }, unrun_name = { 0 };
+
+	add_request(&hung_name, &hung->request);
+	add_request(&unrun_name, &never_ran->request);
+	if (hung->count)
+		values_add_warning(
+			figures, "hung_request",
+			"%s was dispatched to %s %s before the trace ends, and never finished: a hang, or its end was not recorded. It is charged %s (%" PRIu64
+			" such request%s in all)",
+			hung_name.text, hung->engine->name,
+			units_duration((double)hung->age_ns).text,
+			hung->charged ? "to the end of the window" : "nothing", hung->count,
+			plural(hung->count));
+	if (never_ran->count)
+		values_add_warning(
+			figures, "never_ran",
+			"%s was pushed to %s %s before the trace ends, and never ran: its client was killed, or it is still blocked. It is charged nothing (%" PRIu64
+			" such request%s in all)",
+			unrun_name.text, never_ran->engine->name,
+			units_duration((double)never_ran->age_ns).text, never_ran->count,
+			plural(never_ran->count));
+}
+
+static void warn_of_resets(json_t *figures, const struct overview *overview)
+{
+	for (size_t i = 0; i < overview->reset_count && i < COUNT_OF(overview->resets); i++) {
+		const struct reset *reset = &overview->resets[i];
+		struct strbuf job = { 0 };
+
+		if (reset->engine) {
+			add_request(&job, &reset->request);
+			strbuf_addf(&job, " was running on %s", reset->engine->name);
+		}
+		values_add_warning(
+			figures, "gpu_reset",
+			"the driver reports a timeout or a reset at %s (%s), when %s. The kernel log says more",
+			units_timestamp(reset->time_ns).text, reset->event_name,
+			job.length ? job.text : "none of the trace's jobs was running there");
+	}
+	if (overview->reset_count > COUNT_OF(overview->resets))
+		values_add_warning(figures, "gpu_reset",
+				   "the driver reports %" PRIu64 " timeouts or resets in all",
+				   overview->reset_count);
 }
 
 static void warn_of_engines(json_t *figures, const struct overview *overview)
@@ -212,7 +255,7 @@ static void warn_of_engines(json_t *figures, const struct overview *overview)
 			strbuf_list(&loose, ", ", "%s (%.0f%%)", engine->name, prompt_pct);
 			loose_hint = driver->loose_hint;
 		}
-		if (engine->info->kind == ENGINE_UNPLACED) {
+		if (engine->unplaced_jobs) {
 			strbuf_list(&unplaced, ", ", "%s", engine->name);
 			unplaced_hint = driver->unplaced_hint;
 		}
@@ -266,6 +309,10 @@ void warnings_add(json_t *figures, const struct trace *trace, const struct overv
 		warn_of_missing_ends(figures, trace);
 	warn_of_disorder(figures, overview);
 	warn_of_late_ends(figures, overview);
+	warn_of_stuck_requests(figures, overview);
+	warn_of_resets(figures, overview);
 	warn_of_engines(figures, overview);
+	if (trace_unseen_work(trace))
+		values_add_warning(figures, "unseen_work", "%s", trace_unseen_work(trace));
 	warn_of_window(figures, overview);
 }

@@ -20,6 +20,14 @@ static const struct {
 			"The trace shows no dispatches, so a request counts as busy from its add. "
 			"Record on a kernel that is built with the driver's LOW_LEVEL_TRACEPOINTS.",
 	},
+	[DOUBT_NO_RUNS] = {
+		"no_runs",
+		.at_most = BUSY,
+		.at_least = IDLE,
+		.estimate = "execute " CLIENTS_FIGURE,
+		.explanation = "The trace shows no runs, so a job counts as busy from its push. "
+			       "Record the events that trace2stats --events lists, on Linux 5.8 or later.",
+	},
 	[DOUBT_LATE_END] = {
 		"late_ends",
 		.at_most = BUSY " latency",
@@ -40,7 +48,27 @@ static const struct {
 		.at_most = "queued queued_pct idle_blocked_pct",
 		.at_least = "runnable runnable_pct idle_runnable_pct",
 		.explanation = "A scheduler job counts as queued until it is run, though it may have "
-			       "been ready before. Its latency includes both.",
+			       "been ready before. Record 'gpu_scheduler:*', which has the dependency "
+			       "events, and read perf.data itself or the text of perf script --header.",
+	},
+	[DOUBT_UNSEEN_SIGNALS] = {
+		"unseen_signals",
+		.estimate = "queued queued_pct idle_blocked_pct runnable runnable_pct idle_runnable_pct",
+		.explanation = "The trace does not show when the dependencies of some jobs were met. "
+			       "Record dma_fence:dma_fence_signaled with 'gpu_scheduler:*'.",
+	},
+	[DOUBT_SIDE_BY_SIDE] = {
+		"side_by_side",
+		.estimate = TURNS " " CLIENTS_FIGURE,
+		.explanation = "Jobs of one name run side by side, so each executes from its run to its "
+			       "end, and the clients may add up to more than the engine.",
+	},
+	[DOUBT_PRIORITIES] = {
+		"priorities",
+		.at_most = BUSY " execute " CLIENTS_FIGURE,
+		.at_least = "idle_pct idle_runnable_pct runnable runnable_pct",
+		.explanation = "Some rings are priorities of one engine, so each counts as busy while "
+			       "another preempts it. The GPU's busy time does not depend on that.",
 	},
 	[DOUBT_FIRMWARE] = {
 		"firmware",
@@ -166,7 +194,14 @@ void certainty_mark_engine(json_t *engine, uint32_t doubts)
 
 void certainty_mark_gpu(json_t *figures)
 {
-	mark_all(json_object_get(figures, "gpu"), doubts_of_gpu(figures));
+	uint32_t doubts = 0;
+	const char *name;
+	json_t *engine;
+
+	json_object_foreach(json_object_get(figures, "engines"), name, engine)
+		if (!json_is_false(json_object_get(engine, "in_gpu")))
+			doubts |= doubts_of_engine(engine);
+	mark_all(json_object_get(figures, "gpu"), doubts & ~DOUBT_BIT(DOUBT_PRIORITIES));
 }
 
 void certainty_mark_clients(json_t *figures)
@@ -196,7 +231,7 @@ uint32_t doubts_of_engine(const json_t *engine)
 	return doubts;
 }
 
-uint32_t doubts_of_gpu(const json_t *figures)
+uint32_t doubts_of_figures(const json_t *figures)
 {
 	uint32_t doubts = 0;
 	const char *name;

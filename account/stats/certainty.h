@@ -41,7 +41,7 @@ void certainty_mark_gpu(json_t *figures);
 void certainty_mark_clients(json_t *figures);
 
 uint32_t doubts_of_engine(const json_t *engine);
-uint32_t doubts_of_gpu(const json_t *figures);
+uint32_t doubts_of_figures(const json_t *figures);
 
 /* Adds a sentence or two for each doubt that touches `figure`, or with NULL any figure. */
 void doubts_explain(struct strbuf *text, uint32_t doubts, const char *figure);

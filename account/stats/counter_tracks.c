@@ -18,7 +18,7 @@ void counter_tracks_see_state(struct counter_tracks *tracks, const struct engine
 {
 	bool *was_busy = &tracks->is_busy[state->engine->info->index];
 
-	if (!tracks->busy || *was_busy == state->selected_busy)
+	if (!tracks->busy || !engine_is_in_gpu(state->engine) || *was_busy == state->selected_busy)
 		return;
 	*was_busy = state->selected_busy;
 	if (*was_busy && !tracks->busy_engines++)

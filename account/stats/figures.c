@@ -53,11 +53,13 @@ static void add_counts(json_t *figures, const struct engine_totals *totals,
 			   : json_null());
 	values_set(figures, "unfinished", value_of_count(totals->unfinished));
 	values_set(figures, "partial", value_of_count(totals->partial));
+	values_set(figures, "cancelled", value_of_count(totals->cancelled));
 	values_set(figures, "merged", value_if(measured, value_of_count(totals->merged)));
 	values_set(figures, "preemptions", value_if(measured, value_of_count(totals->preemptions)));
 	values_set(figures, "prompt_end_pct",
 		   value_if(device->accuracy == ACCURACY_UPPER_BOUND,
-			    value_of_share((double)totals->prompt_ends, (double)totals->requests)));
+			    value_of_share((double)totals->prompt_ends,
+					   (double)(totals->requests - totals->drivers_own))));
 }
 
 static void add_times(json_t *figures, const struct engine_totals *totals,
@@ -92,9 +94,10 @@ static void add_times(json_t *figures, const struct engine_totals *totals,
 }
 
 static json_t *of_engine(const struct engine_totals *totals, const struct device *device,
-			 uint32_t doubts, double duration_ns)
+			 uint32_t doubts, bool in_gpu, double duration_ns)
 {
-	json_t *figures = json_pack("{ss}", "accuracy", accuracy_names[device->accuracy]);
+	json_t *figures =
+		json_pack("{sssb}", "accuracy", accuracy_names[device->accuracy], "in_gpu", in_gpu);
 
 	add_counts(figures, totals, device, duration_ns);
 	add_times(figures, totals, device, duration_ns);
@@ -137,7 +140,8 @@ static void add_expected(json_t *figures, const struct overview *overview, const
 			return;
 	if (device && (!pattern || pattern_match(pattern, span_of(name))))
 		values_set(figures, name,
-			   of_engine(&nothing, device, device_doubts(device, NULL), duration_ns));
+			   of_engine(&nothing, device, device_doubts(device, NULL), true,
+				     duration_ns));
 }
 
 static json_t *of_engines(const struct overview *overview, const struct totals *totals,
@@ -159,9 +163,9 @@ static json_t *of_engines(const struct overview *overview, const struct totals *
 
 		if (overview->selection->comm && certainty_of(doubts, CLIENTS_FIGURE))
 			doubts |= DOUBT_BIT(DOUBT_SOME_CLIENTS);
-		values_set(
-			figures, engine->name,
-			of_engine(totals_of(totals, engine), engine->device, doubts, duration_ns));
+		values_set(figures, engine->name,
+			   of_engine(totals_of(totals, engine), engine->device, doubts,
+				     engine_is_in_gpu(engine), duration_ns));
 	}
 	for (size_t i = 0; i < expected->count; i++)
 		add_expected(figures, overview, expected->items[i], duration_ns);
@@ -233,7 +237,8 @@ static json_t *of_gpu(const struct overview *overview, const struct totals *tota
 	bool known = !overview->loss.lacks_ends || totals->gpu.busy_ns;
 
 	json_object_foreach(engines, name, engine)
-		known &= !json_is_null(json_object_get(engine, "busy_ns"));
+		known &= !json_is_null(json_object_get(engine, "busy_ns")) ||
+			 json_is_false(json_object_get(engine, "in_gpu"));
 	return json_pack(
 		"{so so so so}", "busy_ns",
 		value_if(known, value_of_ns(totals->gpu.selected_busy_ns)), "busy_pct",
@@ -241,7 +246,9 @@ static json_t *of_gpu(const struct overview *overview, const struct totals *tota
 		"idle_pct",
 		value_if(known,
 			 value_of_share(duration_ns - (double)totals->gpu.busy_ns, duration_ns)),
-		"mean_busy_mhz", figures_of_mean_frequency(&totals->gpu));
+		"mean_busy_mhz",
+		value_if(overview_has_frequency(overview),
+			 figures_of_mean_frequency(&totals->gpu)));
 }
 
 void figures_add_engines(json_t *figures, const struct overview *overview,
@@ -280,32 +287,4 @@ void figures_add_input(json_t *figures, const struct trace *trace, const struct 
 			     overview ? overview_is_damaged(overview)
 				      : trace->malformed_lines || trace->lost_events ||
 						trace->cut_short));
-}
-
-void figures_add_clients(json_t *figures, const struct stats *stats)
-{
-	const struct overview *overview = stats->overview;
-	json_t *rows = values_set(figures, "clients", json_array());
-
-	for (size_t i = 0; i < overview->clients.count; i++) {
-		const struct client *client = overview->clients.items[i];
-		const struct client_totals *sums = &stats->clients.items[i];
-		const struct task *task = client->task;
-		bool known = can_tell(client->engine->device, STAGE_EXECUTE);
-
-		if (!client->selected || !client->engine->listed ||
-		    !(sums->requests || sums->busy_ns))
-			continue;
-		values_add_row(
-			rows, "{so so so ss so so so}", "comm", value_of_text(task_comm(task)),
-			"tid", value_of_tid(task), "pid",
-			task && task->pid >= 0 ? json_integer(task->pid) : json_null(), "engine",
-			client->engine->name, "requests", value_of_count(sums->requests), "busy_ns",
-			value_if(known, value_of_ns(sums->busy_ns)), "busy_pct",
-			value_if(known,
-				 value_of_share((double)sums->busy_ns,
-						(double)window_duration(&overview->window))));
-	}
-	values_rank(rows, "busy_ns");
-	certainty_mark_clients(figures);
 }

@@ -18,7 +18,6 @@ void figures_add_engines(json_t *figures, const struct overview *overview,
 
 /* `overview` may be NULL. */
 void figures_add_input(json_t *figures, const struct trace *trace, const struct overview *overview);
-void figures_add_clients(json_t *figures, const struct stats *stats);
 
 json_t *figures_of_mean_frequency(const struct gpu_usage *gpu);
 

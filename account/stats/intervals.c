@@ -20,6 +20,7 @@ struct intervals {
 	struct gpu_meter gpu;
 	struct totals totals;
 	int64_t start_ns, end_ns; /* of the open interval */
+	uint32_t busy_engines;	  /* those outside the GPU too */
 	bool eventful;
 	int64_t empty_since_ns; /* the start of a run of empty intervals that is not given yet */
 	struct totals empty_run;
@@ -108,7 +109,7 @@ static void close_interval(struct intervals *intervals)
 	gpu_meter_advance(&intervals->gpu, intervals->end_ns);
 	intervals->totals.gpu = intervals->gpu.usage;
 	intervals->gpu.usage = (struct gpu_usage){ 0 };
-	if (intervals->eventful || intervals->totals.gpu.busy_ns) {
+	if (intervals->eventful || intervals->busy_engines) {
 		give_empty_run(intervals);
 		give(intervals, &intervals->totals, intervals->start_ns, intervals->end_ns);
 	} else {
@@ -128,7 +129,7 @@ static void skip_steady(struct intervals *intervals, int64_t time_ns)
 
 	int64_t steady = (time_ns - intervals->start_ns) / intervals->length_ns;
 
-	if (steady > (intervals->gpu.busy_engines ? MAX_STEADY_INTERVALS : 1))
+	if (steady > (intervals->busy_engines ? MAX_STEADY_INTERVALS : 1))
 		intervals->end_ns = intervals->start_ns + steady * intervals->length_ns;
 }
 
@@ -156,10 +157,17 @@ static void see_state(void *self, const struct engine_state *state)
 	if (last->engine)
 		advance_engine(&intervals->totals, last, state->time_ns);
 	gpu_meter_advance(&intervals->gpu, state->time_ns);
-	intervals->gpu.busy_engines +=
+
+	uint32_t busier =
 		(uint32_t)(state->activity == ACTIVITY_BUSY) - (last->activity == ACTIVITY_BUSY);
-	intervals->gpu.selected_busy_engines +=
-		(uint32_t)state->selected_busy - last->selected_busy;
+
+	intervals->busy_engines += busier;
+	intervals->eventful |=
+		last->activity == ACTIVITY_BUSY && state->time_ns > intervals->start_ns;
+	if (engine_is_in_gpu(state->engine))
+		gpu_meter_count(&intervals->gpu, busier,
+				(uint32_t)state->selected_busy - last->selected_busy,
+				state->engine->info->driver->reports_frequency);
 	*last = *state;
 }
 

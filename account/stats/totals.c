@@ -24,12 +24,14 @@ void totals_add_request(struct totals *totals, const struct request *request)
 	sums->partial += request->partial;
 	if (request->outcome != OUTCOME_DONE) {
 		sums->unfinished += request->outcome == OUTCOME_UNFINISHED;
+		sums->cancelled += request->outcome == OUTCOME_CANCELLED;
 		return;
 	}
 	sums->requests++;
 	sums->merged += request->merged;
 	sums->preemptions += (uint64_t)max_ns(request->preemptions, 0);
 	sums->prompt_ends += completion_is_prompt(request->completion);
+	sums->drivers_own += request->is_drivers;
 	for (uint32_t doubts = request->doubts; doubts; doubts &= doubts - 1)
 		sums->doubted[__builtin_ctz(doubts)]++;
 #pragma GCC unroll 8
@@ -123,7 +125,7 @@ uint32_t stats_doubts(const struct stats *stats, const struct engine *engine)
 	if (engine)
 		return totals_doubts(&stats->totals, engine);
 	for (size_t i = 0; i < overview->engine_count; i++)
-		if (overview->engines[i].listed)
+		if (overview->engines[i].listed && engine_is_in_gpu(&overview->engines[i]))
 			doubts |= totals_doubts(&stats->totals, &overview->engines[i]);
 	return doubts;
 }

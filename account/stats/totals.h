@@ -8,7 +8,8 @@
 
 struct engine_totals {
 	struct engine_usage usage;
-	uint64_t requests, unfinished, partial, merged, preemptions, prompt_ends;
+	uint64_t requests, unfinished, partial, cancelled, merged, preemptions;
+	uint64_t prompt_ends, drivers_own;
 	uint64_t doubted[DOUBT_COUNT]; /* how many requests each doubt touches */
 	struct distribution stages[STAGE_COUNT];
 };
@@ -51,7 +52,7 @@ void totals_release(struct totals *totals);
 /* The stats start zeroed, and must not move. */
 void stats_follow(struct stats *stats, struct account *account);
 
-/* Of an engine in the whole window or, with NULL, of all that are listed. */
+/* Of an engine in the whole window or, with NULL, of all the GPU's that are listed. */
 uint32_t stats_doubts(const struct stats *stats, const struct engine *engine);
 
 /* Once the account is finished. */

@@ -1,7 +1,7 @@
 /*
- * What the look-ahead knows of the future of each request, context and engine. Only lookup.c and
- * lookahead.c write these, and they never read the tracker's state. The tracker reads them, and
- * hangs its own state on `tracked`.
+ * What the look-ahead knows of the future of each request, context and engine. Only the look-ahead
+ * writes these, and it never reads the tracker's state. The tracker reads them, and hangs its own
+ * state on `tracked`.
  */
 #ifndef ACCOUNT_TRACK_AHEAD_H
 #define ACCOUNT_TRACK_AHEAD_H
@@ -22,11 +22,23 @@ struct engine_ahead {
 	uint32_t notified;		/* the latest notify's global seqno */
 	uint64_t last_ended;		/* a request's number; 0 if a notify came after it */
 	struct dispatch ended;		/* the latest dispatch whose request ends */
+	int64_t ended_ns;		/* when it does, if it is a job */
 	int64_t last_in_ns;
+	bool side_by_side; /* its jobs are known to run at the same time */
+
+	/* parking.h */
+	uint64_t last_added; /* a request's number */
+	int64_t parked_ns, unparked_ns;
+
+	/* handles.c */
+	uint32_t highest_id;
+	uint64_t highest_id_number; /* of the job that has it */
+	uint64_t skip_order;	    /* of the last dispatch before the ids last skipped */
 };
 
 struct context_ahead {
 	uint64_t ctx;	 /* as the events give it */
+	uint64_t space;	 /* within which that is unique; see lookup.c */
 	uint64_t number; /* as the outputs give it */
 	const struct device_info *device;
 	struct tracked_context *tracked;
@@ -35,6 +47,15 @@ struct context_ahead {
 	uint64_t ended_number; /* of its latest request that has both an add and an end */
 	uint32_t requests, last_add, seqno_step, ended_seqno;
 	bool by_handle, has_add, has_end;
+	bool is_drivers; /* its latest requests were the driver's own */
+	bool placed;
+
+	/* Of a scheduler's entity. */
+	bool ready_is_unsure;
+	uint32_t fence_context; /* where `ctx` is an address; 0 if unknown */
+	const struct task *pusher;
+	uint64_t pushed_number, run_number; /* of its latest jobs to have these */
+	int64_t ready_ns;		    /* of its latest job to run */
 	TAILQ_ENTRY(context_ahead) idle_link;
 };
 
@@ -48,13 +69,45 @@ struct request_ahead {
 	/* How many of each have been noted. The ring is too short for wrapping to matter. */
 	uint16_t events, outs, wait_ends;
 	bool job, added, dispatched, ends, has_completed_out;
-	uint64_t number, handle;
+	bool is_drivers;  /* the driver made it for itself, which no add shows */
+	bool only_waited; /* it stands for a fence in a wait, and the trace has no more of it */
+	uint64_t number;
 	const struct task *task;
 	struct dispatch dispatch;
 	int64_t first_ns;
 	int64_t saved_ns;   /* the `out` that ends its context save, or 0 */
 	int64_t next_in_ns; /* the `in` of another request of its context after its own, or 0 */
 };
+
+/* A request whose `job` is set is one of these. */
+struct job_ahead {
+	struct request_ahead request;
+	uint64_t handle;
+	/* Its scheduler, as its events name it. */
+	const struct engine_info *ring;
+	uint32_t queue;
+	uint32_t losses;	  /* how many came before its latest push or run */
+	uint64_t previous_number; /* of the job that its entity pushed before */
+	struct job_ahead *next_with_id;
+	struct fence_name fence; /* of a job that goes by a handle; the context is 0 if unknown */
+	struct dependency *blockers;
+	/* A parallel job is a job on each of its engines. Events point at the first. */
+	struct job_ahead *next_sibling, *previous_sibling;
+	int64_t ready_ns; /* known with its run; UNKNOWN if its push is not in the trace */
+	uint16_t doubts;
+	bool signalled_unrun; /* its fence's signal came with no sign that it ran */
+};
+
+static inline struct job_ahead *job_of(const struct request_ahead *request)
+{
+	return (struct job_ahead *)request;
+}
+
+/* An entity's jobs run in order, so a later one's run shows that this one's was lost. */
+static inline bool ahead_shows_run(const struct request_ahead *job)
+{
+	return job->context->run_number >= job->number || job->dispatched;
+}
 
 /* Whether a completion of the request lies within the look-ahead. */
 static inline bool ahead_shows_end(const struct request_ahead *request)

@@ -11,7 +11,7 @@
 /* An unnamed device is taken to be the named one of its driver, if there is one. */
 static bool are_two_gpus(const struct engine_info *a, const struct engine_info *b)
 {
-	if (a->device == b->device)
+	if (a->device == b->device || a->traits.outside_gpu || b->traits.outside_gpu)
 		return false;
 	return a->device->driver != b->device->driver || a->device->named == b->device->named;
 }
@@ -50,33 +50,58 @@ static void add_engine(struct engines *engines, const struct engine_ahead *ahead
 	tracked->ahead = ahead;
 	TAILQ_INIT(&tracked->unconfirmed);
 	TAILQ_INIT(&tracked->fifo);
+	TAILQ_INIT(&tracked->running);
 	TAILQ_INIT(&tracked->by_global_seqno);
 }
 
-void engines_update(struct engines *engines, const struct lookahead *lookahead)
+static bool are_priorities_of_one_engine(const struct engine_info *a, const struct engine_info *b)
 {
-	if (engines->kinds_version == lookahead->kinds_version)
+	return a != b && a->device == b->device && a->traits.priority_of && b->traits.priority_of &&
+	       !strcmp(a->traits.priority_of, b->traits.priority_of);
+}
+
+/* Works out what depends on the trace's other engines. */
+static void compare_engines(const struct overview *overview, struct engine *engine)
+{
+	const struct engine_info *info = engine->info;
+
+	engine->has_frequency = info->driver->reports_frequency;
+	for (size_t i = 0; i < overview->engine_count; i++) {
+		const struct engine_info *other = overview->engines[i].info;
+
+		if (other && are_priorities_of_one_engine(info, other))
+			engine->doubts |= DOUBT_BIT(DOUBT_PRIORITIES);
+		/* A change of frequency would be that of either GPU. */
+		if (other && other->driver == info->driver && other->device != info->device)
+			engine->has_frequency = false;
+	}
+}
+
+void engines_update(struct engines *engines, const struct kinds *kinds)
+{
+	if (engines->kinds_version == kinds->version)
 		return;
-	engines->kinds_version = lookahead->kinds_version;
+	engines->kinds_version = kinds->version;
 	for (size_t i = 0; i < MAX_ENGINES; i++) {
-		struct device device = { lookahead->device_kinds[i],
-					 accuracy_of_kinds(lookahead->device_kinds[i]) };
+		struct device device = kinds_of_device(kinds, i);
 
 		engines->overview->late_completions +=
 			engines->device_used[i] && device.accuracy != engines->devices[i].accuracy;
 		engines->devices[i] = device;
+		if (kinds->engines[i].info && !engines->all[i].engine)
+			add_engine(engines, &kinds->engines[i]);
 	}
-	for (size_t i = 0; i < MAX_ENGINES; i++) {
-		struct tracked_engine *engine = &engines->all[i];
+	for (size_t i = 0; i < engines->overview->engine_count; i++) {
+		struct tracked_engine *tracked = &engines->all[i];
+		struct engine *engine = tracked->engine;
 
-		if (!lookahead->engines[i].info)
+		if (!engine)
 			continue;
-		if (!engine->engine)
-			add_engine(engines, &lookahead->engines[i]);
-		engine->model = model_for(engine->engine->device);
-		engine->shows_submits = device_shows_submits(engine->engine->device);
-		engine->engine->doubts =
-			device_doubts(engine->engine->device, engine->engine->info->driver);
+		tracked->model = model_for(engine->device, tracked->ahead);
+		tracked->shows_submits = device_shows_submits(engine->device);
+		engine->doubts = device_doubts(engine->device, engine->info->driver) |
+				 (model_is_parallel(tracked) ? DOUBT_BIT(DOUBT_SIDE_BY_SIDE) : 0);
+		compare_engines(engines->overview, engine);
 	}
 }
 
@@ -101,6 +126,24 @@ static bool matches(struct pattern *pattern, const struct engine *engine)
 	       pattern_match(pattern, span_of(name));
 }
 
+static bool is_wanted(const struct selection *selection, const struct engine *engine)
+{
+	return !is_ignored(selection, engine) &&
+	       (!selection->engine || matches(selection->engine, engine));
+}
+
+bool engines_want_frequency(const struct engines *engines)
+{
+	const struct overview *overview = engines->overview;
+
+	for (const struct engine *engine = overview->engines;
+	     engine < overview->engines + overview->engine_count; engine++)
+		if (engine->has_frequency &&
+		    (engine->used ? engine->selected : is_wanted(overview->selection, engine)))
+			return true;
+	return false;
+}
+
 static void select_engine(struct overview *overview, struct tracked_engine *tracked)
 {
 	const struct selection *selection = overview->selection;
@@ -110,8 +153,8 @@ static void select_engine(struct overview *overview, struct tracked_engine *trac
 	engine->used = true;
 	engine->first_name = engine->name;
 	tracked->ignored = is_ignored(selection, engine);
-	tracked->selected = engine->selected =
-		!tracked->ignored && (!selection->engine || matches(selection->engine, engine));
+	tracked->selected = engine->selected = is_wanted(selection, engine);
+	tracked->in_gpu = engine->selected && engine_is_in_gpu(engine);
 	for (size_t i = 0; i < selection->expected_engines.count; i++)
 		engine->listed |= engine->selected &&
 				  engine_is_called(engine, selection->expected_engines.items[i]);

@@ -2,7 +2,7 @@
 #ifndef ACCOUNT_TRACK_ENGINES_H
 #define ACCOUNT_TRACK_ENGINES_H
 
-#include "account/track/lookahead.h"
+#include "account/track/kinds.h"
 #include "account/track/tracked.h"
 
 struct engines {
@@ -16,13 +16,16 @@ struct engines {
 };
 
 /* Takes in the engines and the kinds of event that the look-ahead has met. */
-void engines_update(struct engines *engines, const struct lookahead *lookahead);
+void engines_update(struct engines *engines, const struct kinds *kinds);
 
 /* Decides, at its first use, whether an engine is reported. */
 void engines_use(struct engines *engines, struct tracked_engine *engine);
 
 struct tracked_client *engines_client(struct engines *engines, struct tracked_engine *engine,
 				      const struct task *task);
+
+/* Whether the trace's frequency events are about an engine that is reported, or is going to be. */
+bool engines_want_frequency(const struct engines *engines);
 
 /* Applies --comm again, for when a thread has gained its name. */
 void engines_select_clients(struct engines *engines);

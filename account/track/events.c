@@ -1,8 +1,10 @@
 #include "account/track/events.h"
 
+#include "account/track/jobs.h"
 #include "account/track/loss.h"
 #include "account/track/model.h"
 #include "account/track/notify.h"
+#include "account/track/resets.h"
 #include "account/track/state.h"
 
 /* The events of an ignored engine do not widen the window, so no total runs past its end. */
@@ -23,7 +25,7 @@ SELDOM static void tell_step(struct tracker *tracker, const struct event *event,
 			     const struct tracked_request *request)
 {
 	struct tracked_engine *named = &tracker->engines.all[event->engine];
-	struct step step = { event, event->kind == EVENT_SIGNAL ? NULL : named->engine,
+	struct step step = { event, event_names_engine(event->kind) ? named->engine : NULL,
 			     request ? &request->id : NULL,
 			     request ? request->engine->engine : NULL };
 
@@ -32,28 +34,28 @@ SELDOM static void tell_step(struct tracker *tracker, const struct event *event,
 	SINK_TELL(&tracker->sink, step, &step);
 }
 
-FLATTEN static struct tracked_request *begin(struct tracker *tracker,
-					     const struct ring_entry *entry)
+FLATTEN static struct tracked_request *begin(struct tracker *tracker, const struct event *event,
+					     struct request_ahead *ahead)
 {
-	struct tracked_request *request = request_new(tracker, entry->request);
+	struct tracked_request *request = request_new(tracker, ahead);
 
 	if (tracker->sink.wants_steps)
-		tell_step(tracker, &entry->event, request);
+		tell_step(tracker, event, request);
 	if (!request_is_already_completed(request))
-		move_clock(tracker, request->engine, entry->event.time_ns);
+		move_clock(tracker, request->engine, event->time_ns);
 	request_begin(tracker, request);
 	return request;
 }
 
-/* The entry's request, which is begun if this is its first event. */
-static inline struct tracked_request *request_of(struct tracker *tracker,
-						 const struct ring_entry *entry)
+/* The event's request, which is begun if this is its first event. */
+static inline struct tracked_request *request_of(struct tracker *tracker, const struct event *event,
+						 struct request_ahead *ahead)
 {
-	if (!entry->request->tracked)
-		return begin(tracker, entry);
+	if (!ahead->tracked)
+		return begin(tracker, event, ahead);
 	if (tracker->sink.wants_steps)
-		tell_step(tracker, &entry->event, entry->request->tracked);
-	return entry->request->tracked;
+		tell_step(tracker, event, ahead->tracked);
+	return ahead->tracked;
 }
 
 static inline void dispatch(struct tracker *tracker, const struct event *event,
@@ -107,9 +109,7 @@ static inline void see_end(struct tracker *tracker, const struct event *event,
 	if (!state_is_in_flight(request))
 		return;
 	move_clock(tracker, request->engine, event->time_ns);
-	if (event->kind == EVENT_SIGNAL)
-		loss_check_signal(request, event);
-	else
+	if (event->kind == EVENT_RETIRE)
 		tracker->sink.overview.late_completions +=
 			notify_was_missed(request, event->global_seqno);
 	request_complete(tracker, request,
@@ -126,21 +126,27 @@ static inline void see_engine_event(struct tracker *tracker, const struct event 
 		see_in(tracker, event, request);
 	} else if (event->kind == EVENT_OUT) {
 		see_out(tracker, event, request);
-	} else if (event->kind == EVENT_EXECUTE && state_is_in_flight(request)) {
-		dispatch(tracker, event, request);
 	} else if (state_is_in_flight(request)) {
-		request->runner = event->task;
-		request_run(tracker, request, named);
+		dispatch(tracker, event, request);
 	}
 	occupancy_update(&tracker->occupancy, request->engine);
 	if (named != request->engine)
 		occupancy_update(&tracker->occupancy, named);
 }
 
+static inline void see_wait(struct tracker *tracker, const struct event *event,
+			    struct tracked_request *request)
+{
+	if (EVENT_BIT(event->kind) & WAIT_BEGIN_EVENTS)
+		waits_begin(&tracker->waits, request, event->task);
+	else
+		waits_end(&tracker->waits, request, event->task);
+}
+
 static inline void see_request_event(struct tracker *tracker, const struct ring_entry *entry)
 {
 	const struct event *event = &entry->event;
-	struct tracked_request *request = request_of(tracker, entry);
+	struct tracked_request *request = request_of(tracker, event, entry->request);
 
 	if (event->kind == EVENT_SIGNAL || event->kind == EVENT_RETIRE) {
 		see_end(tracker, event, request);
@@ -152,13 +158,59 @@ static inline void see_request_event(struct tracker *tracker, const struct ring_
 		see_engine_event(tracker, event, request);
 	else if (event->kind == EVENT_SUBMIT && state_is_in_flight(request))
 		request_submit(tracker, request);
-	else if (event->kind == EVENT_WAIT_BEGIN)
-		waits_begin(&tracker->waits, request, event->task);
-	else if (event->kind == EVENT_WAIT_END)
-		waits_end(&tracker->waits, request, event->task);
+	else if (EVENT_BIT(event->kind) & (WAIT_BEGIN_EVENTS | WAIT_END_EVENTS))
+		see_wait(tracker, event, request);
 	occupancy_publish(&tracker->occupancy, request->engine);
 	request->events++;
 	request_put(tracker, request);
+}
+
+static void see_job_step(struct tracker *tracker, const struct event *event,
+			 struct tracked_request *job)
+{
+	move_clock(tracker, job->engine, event->time_ns);
+	if (event->kind == EVENT_ADD) {
+		job->last_event_ns = event->time_ns;
+		jobs_see_push(tracker, job);
+	} else if (event->kind == EVENT_RUN) {
+		job->last_event_ns = event->time_ns;
+		job->runner = event->task;
+		jobs_see_run(tracker, job, &tracker->engines.all[event->engine]);
+		occupancy_update(&tracker->occupancy, job->engine);
+	} else if (jobs_is_cancelled(job)) {
+		request_cancel(tracker, job);
+	} else {
+		loss_check_signal(job, event);
+		request_complete(tracker, job, COMPLETION_SIGNAL);
+	}
+}
+
+/* A push, a run or a signal is for each engine of a parallel job. */
+static void see_job_event(struct tracker *tracker, const struct ring_entry *entry)
+{
+	for (struct job_ahead *ahead = job_of(entry->request), *next; ahead; ahead = next) {
+		struct tracked_request *job = request_of(tracker, &entry->event, &ahead->request);
+
+		next = ahead->next_sibling;
+		/* This keeps a sibling, which no entry counts for, until the event is dealt with.
+		 */
+		job->events -= &ahead->request != entry->request;
+		if (state_is_in_flight(job))
+			see_job_step(tracker, &entry->event, job);
+		occupancy_publish(&tracker->occupancy, job->engine);
+		job->events++;
+		request_put(tracker, job);
+	}
+}
+
+static void submit_ready_jobs(struct tracker *tracker, int64_t time_ns)
+{
+	for (int64_t ready_ns; (ready_ns = heap_first_key(&tracker->due_jobs)) <= time_ns;) {
+		struct tracked_request *job = heap_take(&tracker->due_jobs);
+
+		move_clock(tracker, job->engine, max_ns(ready_ns, tracker->occupancy.meter.now_ns));
+		jobs_submit(tracker, job);
+	}
 }
 
 static void see_notify(struct tracker *tracker, const struct event *event)
@@ -208,7 +260,12 @@ FLATTEN static void see_other(struct tracker *tracker, const struct event *event
 	case EVENT_MALFORMED:
 		loss_see_event(&tracker->sink, event);
 		return;
+	case EVENT_RESET:
+		resets_see_event(&tracker->sink.overview, &tracker->notes->lookup, event);
+		return;
 	case EVENT_FREQUENCY:
+		if (!engines_want_frequency(&tracker->engines))
+			return;
 		see_frequency(tracker, event);
 		mark.kind = MARK_FREQUENCY;
 		mark.mhz = event->mhz;
@@ -230,16 +287,42 @@ FLATTEN static void see_other(struct tracker *tracker, const struct event *event
 	event_release(event);
 }
 
-FLATTEN void events_take(struct tracker *tracker, const struct ring_entry *entry, size_t count)
+static inline void take(struct tracker *tracker, const struct ring_entry *entry)
 {
+	/* A request leaves the cache between the two passes. */
+	__builtin_prefetch(entry[RING_MARGIN].request);
+	if (entry->request)
+		see_request_event(tracker, entry);
+	else if (entry->event.kind == EVENT_ACTIVITY)
+		see_activity(tracker, &entry->event);
+	else if (entry->event.kind >= EVENT_NOTIFY)
+		see_other(tracker, &entry->event);
+}
+
+FLATTEN __attribute__((noinline)) static void take_all(struct tracker *tracker,
+						       const struct ring_entry *entry, size_t count)
+{
+	for (const struct ring_entry *end = entry + count; entry < end; entry++)
+		take(tracker, entry);
+}
+
+static bool is_job_event(const struct ring_entry *entry)
+{
+	return entry->request && entry->request->job &&
+	       ((entry->event.flags & EVENT_JOB) || entry->event.kind == EVENT_SIGNAL);
+}
+
+void events_take(struct tracker *tracker, const struct ring_entry *entry, size_t count)
+{
+	if (!tracker->notes->kinds.has_jobs) {
+		take_all(tracker, entry, count);
+		return;
+	}
 	for (const struct ring_entry *end = entry + count; entry < end; entry++) {
-		/* A request leaves the cache between the two passes. */
-		__builtin_prefetch(entry[RING_MARGIN].request);
-		if (entry->request)
-			see_request_event(tracker, entry);
-		else if (entry->event.kind == EVENT_ACTIVITY)
-			see_activity(tracker, &entry->event);
-		else if (entry->event.kind >= EVENT_NOTIFY)
-			see_other(tracker, &entry->event);
+		submit_ready_jobs(tracker, entry->event.time_ns);
+		if (is_job_event(entry))
+			see_job_event(tracker, entry);
+		else
+			take_all(tracker, entry, 1);
 	}
 }

@@ -65,7 +65,7 @@ void loss_suspect(struct sink *sink, struct tracked_request *request, int64_t ti
 	request->suspected = true;
 }
 
-static void check_missing_add(struct sink *sink, struct tracked_request *request)
+static void check_missing_add(struct sink *sink, struct tracked_request *request, bool needs_no_add)
 {
 	struct tracked_context *context = request->context;
 
@@ -75,17 +75,18 @@ static void check_missing_add(struct sink *sink, struct tracked_request *request
 	request->suspected = !request->ahead->context->by_handle &&
 			     seqno_reached(context->last_add, request->id.seqno);
 	context->missing_adds += !request->suspected;
-	loss_suspect(sink, request, request->id.first_ns);
+	if (!needs_no_add)
+		loss_suspect(sink, request, request->id.first_ns);
 }
 
-void loss_check_first_event(struct sink *sink, struct tracked_request *request)
+void loss_check_first_event(struct sink *sink, struct tracked_request *request, bool needs_no_add)
 {
 	struct tracked_context *context = request->context;
 	const struct context_ahead *ahead = request->ahead->context;
 	uint32_t seqno = request->id.seqno;
 
 	if (!request->ahead->added) {
-		check_missing_add(sink, request);
+		check_missing_add(sink, request, needs_no_add);
 		return;
 	}
 	if (!context->has_add) {
@@ -115,17 +116,21 @@ void loss_check_completion(struct sink *sink, struct tracked_request *request, b
 
 void loss_check_hang(struct overview *overview, const struct tracked_request *request)
 {
-	int64_t dispatch_ns = request->ahead->dispatch.time_ns,
-		age_ns = overview->window.recorded.end_ns - dispatch_ns;
+	/* Until it is dispatched, this is the time of its add. */
+	int64_t since_ns = request->ahead->dispatch.time_ns,
+		age_ns = overview->window.recorded.end_ns - since_ns;
+	bool never_ran =
+		request->ahead->job && !request->dispatched && !ahead_shows_run(request->ahead);
+	struct stuck *stuck = never_ran ? &overview->never_ran : &overview->hung;
 
-	if (!request->dispatched || age_ns < HUNG_AFTER_NS || !request->engine->selected ||
-	    dispatch_ns > overview->window.to_ns || dispatch_ns < overview->window.all_cpus_ns)
+	if (!(request->dispatched || never_ran) || age_ns < HUNG_AFTER_NS ||
+	    !request->engine->selected || since_ns > overview->window.to_ns ||
+	    since_ns < overview->window.all_cpus_ns)
 		return;
-	overview->hangs++;
-	if (age_ns > overview->oldest_hang.age_ns)
-		overview->oldest_hang =
-			(struct hang){ request->engine->engine, request->id.ctx, request->id.seqno,
-				       age_ns, !request->unconfirmed };
+	stuck->count++;
+	if (age_ns > stuck->age_ns)
+		*stuck = (struct stuck){ stuck->count, request->engine->engine, request->id, age_ns,
+					 !request->unconfirmed };
 }
 
 void loss_check_ends(struct overview *overview)
@@ -153,14 +158,14 @@ void loss_check_ends(struct overview *overview)
 
 void loss_check_signal(const struct tracked_request *request, const struct event *signal)
 {
-	if (!request->ahead->job || request->submit_ns == UNKNOWN)
+	if (!request->ahead->job || !request->ahead->dispatched)
 		return;
 
 	bool in_thread = signal->task && signal->task == request->runner;
 
 	request->context->jobs++;
 	request->context->completed_at_dispatch +=
-		signal->time_ns - request->submit_ns <=
+		signal->time_ns - request->ahead->dispatch.time_ns <=
 		(in_thread ? AT_DISPATCH_IN_THREAD_NS : AT_DISPATCH_NS);
 }
 

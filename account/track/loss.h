@@ -11,7 +11,7 @@ void loss_see_event(struct sink *sink, const struct event *event);
 void loss_suspect(struct sink *sink, struct tracked_request *request, int64_t time_ns);
 
 /* These look for missing events at a request's first event, and at its completion. */
-void loss_check_first_event(struct sink *sink, struct tracked_request *request);
+void loss_check_first_event(struct sink *sink, struct tracked_request *request, bool needs_no_add);
 void loss_check_completion(struct sink *sink, struct tracked_request *request, bool lacks_out);
 
 /* For a request that the trace leaves unfinished. */

@@ -12,12 +12,15 @@ static int64_t take(struct held_idle *held, uint64_t serial)
 	return ns;
 }
 
-SELDOM static void hold(struct held_idle *held, const struct unconfirmed_list *jobs, int64_t ns)
+static void put(struct held_idle *held, uint64_t serial, int64_t ns)
 {
-	uint64_t serial = TAILQ_LAST(jobs, unconfirmed_list)->serial;
-
 	ns += take(held, serial);
 	ARRAY_PUSH(*held) = (struct held_stretch){ serial, ns };
+}
+
+SELDOM static void hold(struct held_idle *held, const struct unconfirmed_list *jobs, int64_t ns)
+{
+	put(held, TAILQ_LAST(jobs, unconfirmed_list)->serial, ns);
 }
 
 static inline void advance_engine(const struct meter *meter, struct tracked_engine *engine)
@@ -73,11 +76,11 @@ void meter_set_activity(struct meter *meter, struct tracked_engine *engine, enum
 	advance_engine(meter, engine);
 	engine->activity = activity;
 	engine->selected_busy = selected_busy;
-	if (!(busier | selected_busier) || !engine->selected)
+	if (!(busier | selected_busier) || !engine->in_gpu)
 		return;
 	advance_gpu(meter);
-	meter->gpu.busy_engines += busier;
-	meter->gpu.selected_busy_engines += selected_busier;
+	gpu_meter_count(&meter->gpu, busier, selected_busier,
+			engine->engine->info->driver->reports_frequency);
 }
 
 void meter_set_frequency(struct meter *meter, int64_t clock_ns, uint32_t mhz)
@@ -116,14 +119,11 @@ struct backfill meter_backfill(struct meter *meter, const struct tracked_request
 	for (size_t cause = 0; cause < IDLE_CAUSES; cause++)
 		backfill.in_window_ns += take(&engine->held_idle[cause], job->serial);
 	usage->activity_ns[ACTIVITY_BUSY] += backfill.in_window_ns;
-	meter->gpu.usage.busy_ns += take(&meter->gpu_idle, job->serial);
-	if (request->id.selected) {
-		usage->selected_busy_ns += backfill.in_window_ns;
+	usage->selected_busy_ns += request->id.selected ? backfill.in_window_ns : 0;
+	if (engine->in_gpu)
+		meter->gpu.usage.busy_ns += take(&meter->gpu_idle, job->serial);
+	if (engine->in_gpu && request->id.selected)
 		meter->gpu.usage.selected_busy_ns += take(&meter->selected_gpu_idle, job->serial);
-		/* While others held the engine, the job was waiting for it. */
-		engine->queues[OWNER_SELECTED][QUEUE_RUNNABLE].ns +=
-			(double)(meter->clock_ns - job->since_clock_ns - backfill.in_window_ns);
-	}
 	return backfill;
 }
 
@@ -145,6 +145,48 @@ void meter_unhold(struct meter *meter, struct tracked_request *request)
 		engine->engine->usage.activity_ns[cause] += take(&engine->held_idle[cause], 0);
 }
 
+/* Files the engine's latest time with no work under the jobs that were stalled through it. */
+static void note_empty_time(const struct meter *meter, struct tracked_engine *engine)
+{
+	advance_engine(meter, engine);
+
+	int64_t empty_ns = engine->engine->usage.activity_ns[ACTIVITY_IDLE_EMPTY];
+
+	if (engine->stalled && empty_ns > engine->empty_counted_ns)
+		put(&engine->empty_in_stalls, meter->last_stall,
+		    empty_ns - engine->empty_counted_ns);
+	engine->empty_counted_ns = empty_ns;
+}
+
+void meter_stall(struct meter *meter, struct tracked_request *job)
+{
+	note_empty_time(meter, job->engine);
+	job->engine->stalled++;
+	job->stall_serial = ++meter->last_stall;
+}
+
+int64_t meter_resume(struct meter *meter, struct tracked_request *job, enum activity cause)
+{
+	struct tracked_engine *engine = job->engine;
+	int64_t *activity_ns = engine->engine->usage.activity_ns;
+
+	note_empty_time(meter, engine);
+
+	int64_t ns = take(&engine->empty_in_stalls, job->stall_serial);
+
+	engine->empty_counted_ns = activity_ns[ACTIVITY_IDLE_EMPTY] -= ns;
+	activity_ns[cause] += ns;
+	meter_unstall(job);
+	return ns;
+}
+
+void meter_unstall(struct tracked_request *job)
+{
+	if (job->stall_serial && !--job->engine->stalled)
+		job->engine->empty_in_stalls.count = 0;
+	job->stall_serial = 0;
+}
+
 void meter_read(struct meter *meter, struct tracked_engine *engine)
 {
 	advance(meter, engine);
@@ -157,6 +199,7 @@ void meter_release_engine(struct tracked_engine *engine)
 	for (size_t cause = 0; cause < IDLE_CAUSES; cause++)
 		free(engine->held_idle[cause].items);
 	free(engine->held_unclipped.items);
+	free(engine->empty_in_stalls.items);
 }
 
 void meter_release(struct meter *meter)

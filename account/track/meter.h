@@ -5,6 +5,9 @@
  * full. If a job's completion is not within the look-ahead when its turn comes, it may be either.
  * Such a job is unconfirmed. It leaves the engine to others, and the engine's idle time is held
  * back from then on. A completion turns the held time into busy time. Without one, it is idle.
+ *
+ * Likewise a job that never runs must not make its engine's idle time count as blocked. A stalled
+ * job is in no queue, and if it runs after all, the time with no work meanwhile gets another cause.
  */
 #ifndef ACCOUNT_TRACK_METER_H
 #define ACCOUNT_TRACK_METER_H
@@ -27,6 +30,7 @@ struct meter {
 	struct unconfirmed_list unconfirmed; /* oldest first */
 	struct held_idle gpu_idle, selected_gpu_idle;
 	uint64_t last_serial;
+	uint32_t last_stall;
 	struct pool jobs;
 };
 
@@ -49,6 +53,14 @@ struct backfill meter_backfill(struct meter *meter, const struct tracked_request
 
 /* Ends the hold. What no other job can take is idle time. */
 void meter_unhold(struct meter *meter, struct tracked_request *request);
+
+void meter_stall(struct meter *meter, struct tracked_request *job);
+
+/* Ends the stall, and returns how much idle time it has given this cause. */
+int64_t meter_resume(struct meter *meter, struct tracked_request *job, enum activity cause);
+
+/* Ends the job's stall, if it has one, and leaves the idle time as it is. */
+void meter_unstall(struct tracked_request *job);
 
 /* Brings the engine's usage, and the GPU's, up to now. */
 void meter_read(struct meter *meter, struct tracked_engine *engine);

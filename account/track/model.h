@@ -1,15 +1,16 @@
 /*
  * Which request holds an engine depends on the events that its kernel has. Each model has its own
- * file: ports.c, fifo.c and adds.h. Only this file chooses between them.
+ * file: ports.c, fifo.c, parallel.c and adds.h. Only this file chooses between them.
  */
 #ifndef ACCOUNT_TRACK_MODEL_H
 #define ACCOUNT_TRACK_MODEL_H
 
 #include "account/track/adds.h"
 #include "account/track/fifo.h"
+#include "account/track/parallel.h"
 #include "account/track/ports.h"
 
-static inline enum model model_for(const struct device *device)
+static inline enum model model_for(const struct device *device, const struct engine_ahead *ahead)
 {
 	static const enum model models[] = {
 		[ACCURACY_UPPER_BOUND] = MODEL_ADDS,
@@ -17,7 +18,15 @@ static inline enum model model_for(const struct device *device)
 		[ACCURACY_MEASURED] = MODEL_PORTS,
 	};
 
+	if (device->accuracy == ACCURACY_INFERRED && ahead->side_by_side)
+		return MODEL_PARALLEL;
 	return models[device->accuracy];
+}
+
+/* Whether several requests may hold the engine at once. */
+static inline bool model_is_parallel(const struct tracked_engine *engine)
+{
+	return engine->model == MODEL_PARALLEL;
 }
 
 /* At a request's first event. Returns whether it counts as dispatched already. */

@@ -51,13 +51,27 @@ static void charge(struct occupancy *occupancy, struct tracked_request *request,
 	SINK_TELL(occupancy->sink, slice, &slice);
 }
 
+__attribute__((noinline)) static void stop_beside_others(struct occupancy *occupancy,
+							 struct tracked_request *job)
+{
+	int64_t start_ns = job->context->running_since_ns, now_ns = occupancy->meter.now_ns;
+
+	if (now_ns > start_ns)
+		charge(occupancy, job, now_ns, now_ns - start_ns,
+		       window_overlap(&occupancy->sink->overview.window, start_ns, now_ns));
+	parallel_stop(job);
+}
+
 void occupancy_vacate(struct occupancy *occupancy, struct tracked_request *request)
 {
 	const struct meter *meter = &occupancy->meter;
 	struct tracked_engine *engine = request->engine;
 
-	if (engine->occupant != request)
+	if (engine->occupant != request) {
+		if (parallel_is_running(request))
+			stop_beside_others(occupancy, request);
 		return;
+	}
 	if (meter->now_ns > engine->occupied_ns)
 		charge(occupancy, request, meter->now_ns, meter->now_ns - engine->occupied_ns,
 		       meter->clock_ns - engine->occupied_clock_ns);
@@ -130,11 +144,13 @@ static uint32_t requests_in(const struct tracked_engine *engine, enum queue queu
 static void add_state(struct occupancy *occupancy, const struct tracked_engine *engine)
 {
 	const struct queue_total *queues = engine->queues[OWNER_SELECTED];
+	const struct tracked_request *holder =
+		engine->occupant ? engine->occupant : TAILQ_LAST(&engine->running, request_list);
 	struct engine_state state = {
 		.time_ns = occupancy->meter.now_ns,
 		.engine = engine->engine,
-		.ctx = engine->occupant ? engine->occupant->id.ctx : 0,
-		.seqno = engine->occupant ? engine->occupant->id.seqno : 0,
+		.ctx = holder ? holder->id.ctx : 0,
+		.seqno = holder ? holder->id.seqno : 0,
 		.depth = { queues[QUEUE_RUNNABLE].requests, queues[QUEUE_BLOCKED].requests,
 			   engine->waiting },
 		.activity = engine->activity,
@@ -152,6 +168,9 @@ void occupancy_publish(struct occupancy *occupancy, struct tracked_engine *engin
 	if (engine->occupant)
 		meter_set_activity(&occupancy->meter, engine, ACTIVITY_BUSY,
 				   engine->occupant->id.selected);
+	else if (!TAILQ_EMPTY(&engine->running))
+		meter_set_activity(&occupancy->meter, engine, ACTIVITY_BUSY,
+				   engine->selected_running > 0);
 	else
 		meter_set_activity(&occupancy->meter, engine,
 				   requests_in(engine, QUEUE_RUNNABLE)	? ACTIVITY_IDLE_RUNNABLE
@@ -172,7 +191,30 @@ SELDOM static void set_aside(struct occupancy *occupancy, struct tracked_request
 	request->engine->changed = true;
 }
 
-void occupancy_update(struct occupancy *occupancy, struct tracked_engine *engine)
+static void start_beside_others(const struct occupancy *occupancy, struct tracked_request *job,
+				int64_t since_ns)
+{
+	state_change(job, ON_GAIN_ENGINE, occupancy->meter.clock_ns);
+	parallel_start(job, since_ns);
+}
+
+__attribute__((noinline)) static void update_parallel(struct occupancy *occupancy,
+						      struct tracked_engine *engine)
+{
+	/* The engine may have been taken for a FIFO until now. */
+	if (engine->occupant)
+		change_occupant(occupancy, engine, NULL);
+	for (struct tracked_request *job; (job = parallel_next(engine));) {
+		if (model_trusts(job)) {
+			start_beside_others(occupancy, job, occupancy->meter.now_ns);
+		} else {
+			set_aside(occupancy, job);
+			parallel_pass_on(job);
+		}
+	}
+}
+
+static inline void update_single(struct occupancy *occupancy, struct tracked_engine *engine)
 {
 	struct tracked_request *holder;
 
@@ -182,33 +224,68 @@ void occupancy_update(struct occupancy *occupancy, struct tracked_engine *engine
 		holder = engine->saving;
 	if (holder != engine->occupant)
 		change_occupant(occupancy, engine, holder);
+}
+
+void occupancy_update(struct occupancy *occupancy, struct tracked_engine *engine)
+{
+	if (model_is_parallel(engine))
+		update_parallel(occupancy, engine);
+	else
+		update_single(occupancy, engine);
 	occupancy_publish(occupancy, engine);
+}
+
+/* These two return how long the job has executed since its turn came, within the window. */
+static int64_t take_turn_back(struct occupancy *occupancy, struct tracked_request *job,
+			      int64_t since_ns, struct backfill backfill)
+{
+	const struct meter *meter = &occupancy->meter;
+	struct tracked_engine *engine = job->engine;
+
+	fifo_requeue(job);
+	occupancy_update(occupancy, engine);
+	if (backfill.length_ns == meter->now_ns - since_ns && engine->occupant == job) {
+		engine->occupied_ns = since_ns;
+		engine->occupied_clock_ns = meter->clock_ns - backfill.in_window_ns;
+	} else if (backfill.length_ns) {
+		/* Others ran in between, so only the amount is known and not where it lay. */
+		charge(occupancy, job, meter->now_ns, backfill.length_ns, backfill.in_window_ns);
+		occupancy->sink->overview.late_completions++;
+	}
+	return backfill.in_window_ns;
+}
+
+static int64_t rejoin_others(struct occupancy *occupancy, struct tracked_request *job,
+			     int64_t since_ns)
+{
+	if (job->context->running)
+		return 0;
+	since_ns = max_ns(since_ns, job->context->done_ns);
+	start_beside_others(occupancy, job, since_ns);
+	occupancy_update(occupancy, job->engine);
+	return window_overlap(&occupancy->sink->overview.window, since_ns, occupancy->meter.now_ns);
 }
 
 SELDOM void occupancy_confirm(struct occupancy *occupancy, struct tracked_request *request)
 {
 	struct meter *meter = &occupancy->meter;
-	struct tracked_engine *engine = request->engine;
 	struct backfill backfill = meter_backfill(meter, request);
-	bool unbroken = backfill.length_ns == meter->now_ns - request->unconfirmed->since_ns;
+	struct unconfirmed_job job = *request->unconfirmed;
 
 	if (backfill.length_ns)
-		settle_backfill(&occupancy->settle, request->unconfirmed);
+		settle_backfill(&occupancy->settle, &job);
 	meter_unhold(meter, request);
 	request->confirmed = true;
 	state_change(request, ON_CONFIRM, meter->clock_ns);
 	request->others_held_ns = occupancy_held_by_others(occupancy, request);
-	fifo_requeue(request);
-	occupancy_update(occupancy, engine);
-	if (unbroken && engine->occupant == request) {
-		engine->occupied_ns = meter->now_ns - backfill.length_ns;
-		engine->occupied_clock_ns = meter->clock_ns - backfill.in_window_ns;
-	} else if (backfill.length_ns) {
-		/* Others ran in between, so only the amount is known and not where it lay. */
-		charge(occupancy, request, meter->now_ns, backfill.length_ns,
-		       backfill.in_window_ns);
-		occupancy->sink->overview.late_completions++;
-	}
+
+	int64_t executed_ns = model_is_parallel(request->engine)
+				      ? rejoin_others(occupancy, request, job.since_ns)
+				      : take_turn_back(occupancy, request, job.since_ns, backfill);
+
+	/* For the rest of the time, the job was waiting for its engine. */
+	state_charge_wait(request, QUEUE_RUNNABLE,
+			  max_ns(meter->clock_ns - job.since_clock_ns - executed_ns, 0));
 }
 
 void occupancy_dismiss(struct occupancy *occupancy, struct tracked_request *request)

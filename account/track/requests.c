@@ -55,8 +55,15 @@ void request_put(struct tracker *tracker, struct tracked_request *request)
 {
 	if (!state_is_final(request) || request->events != request->ahead->events || request->waits)
 		return;
-	lookup_forget_request(tracker->lookup, request->ahead);
+	notes_forget(tracker->notes, request->ahead);
 	pool_give(&tracker->requests, request);
+}
+
+/* Where dispatches are traced, the driver's own requests have them. */
+static bool is_drivers_own(const struct tracked_request *request)
+{
+	return request->ahead->is_drivers &&
+	       request->engine->engine->device->accuracy == ACCURACY_UPPER_BOUND;
 }
 
 /* The request has reached a final state. */
@@ -79,6 +86,7 @@ static void finalize(struct tracker *tracker, struct tracked_request *request)
 		.in_window = is_in_window(&overview->window, request),
 		.merged = request->merged,
 		.second_port = request->second_port,
+		.is_drivers = is_drivers_own(request),
 		.doubts = request->doubts,
 	};
 
@@ -91,11 +99,25 @@ static void finalize(struct tracker *tracker, struct tracked_request *request)
 	request_put(tracker, request);
 }
 
+/* Only a job that has run has a time at which it was ready, or is charged for its wait. */
+static void withdraw_job(struct tracker *tracker, struct tracked_request *job)
+{
+	if (model_is_parallel(job->engine))
+		parallel_pass_on(job);
+	if (job->dispatched)
+		return;
+	job->submit_ns = job->ready_ns = UNKNOWN;
+	meter_unstall(job);
+	state_waive_wait(job, clock_of(tracker));
+}
+
 /* Takes a request that is no longer in flight from its engine and its context. */
 static void withdraw(struct tracker *tracker, struct tracked_request *request,
 		     enum transition transition)
 {
 	occupancy_vacate(&tracker->occupancy, request);
+	if (request->ahead->job)
+		withdraw_job(tracker, request);
 	state_change(request, transition, clock_of(tracker));
 	TAILQ_REMOVE(&request->context->requests, request, context_link);
 	request->context->dispatched -= request->dispatched;
@@ -106,25 +128,31 @@ static void withdraw(struct tracker *tracker, struct tracked_request *request,
 SELDOM static void end_without_completion(struct tracker *tracker, struct tracked_request *request,
 					  enum transition transition)
 {
-	request->engine->engine->never_completed++;
+	request->engine->engine->never_completed += transition != ON_CANCEL;
 	if (transition == ON_END_LOST && request->ahead->job)
 		loss_suspect(&tracker->sink, request, request->last_event_ns);
 	if (request->unconfirmed)
 		occupancy_dismiss(&tracker->occupancy, request);
 	withdraw(tracker, request, transition);
-	if (transition == ON_END_LOST)
-		waits_prune(&tracker->waits, request);
-	else
+	if (transition == ON_END_OF_TRACE)
 		waits_cut_off(&tracker->waits, request);
+	else
+		waits_prune(&tracker->waits, request);
 	occupancy_update(&tracker->occupancy, request->engine);
 	finalize(tracker, request);
 }
 
+void request_cancel(struct tracker *tracker, struct tracked_request *job)
+{
+	job->last_event_ns = tracker->occupancy.meter.now_ns;
+	end_without_completion(tracker, job, ON_CANCEL);
+}
+
 void request_cut_off(struct tracker *tracker, struct tracked_request *request)
 {
-	bool lost =
-		ahead_shows_end_lost(request->ahead) ||
-		((request->ahead->job || request->unconfirmed) && request_is_overtaken(request));
+	const struct request_ahead *ahead = request->ahead;
+	bool lost = ahead_shows_end_lost(ahead) ||
+		    ((ahead->job || request->unconfirmed) && request_is_overtaken(request));
 
 	if (!lost) {
 		request->engine->engine->jobs_left_running +=
@@ -151,7 +179,7 @@ static void complete_one(struct tracker *tracker, struct tracked_request *reques
 
 	if (request->unconfirmed)
 		occupancy_confirm(&tracker->occupancy, request);
-	if (state_is_ready(request) && !request->end_lost)
+	if (state_is_ready(request) && !request->end_lost && !model_is_parallel(engine))
 		request->behind_ns = max_ns(occupancy_held_by_others(&tracker->occupancy, request) -
 						    request->others_held_ns,
 					    0);
@@ -163,7 +191,7 @@ static void complete_one(struct tracker *tracker, struct tracked_request *reques
 
 	request->merged = port.merged;
 	/* A merged request's engine is busy until the retire in any case. */
-	if (completion == COMPLETION_RETIRE && !port.merged &&
+	if (completion == COMPLETION_RETIRE && !port.merged && !is_drivers_own(request) &&
 	    (request->dispatched || !engine->shows_submits))
 		request->doubts |= DOUBT_BIT(DOUBT_LATE_END);
 	loss_check_completion(&tracker->sink, request, port.lacks_out);
@@ -234,8 +262,8 @@ static void become_ready(const struct tracker *tracker, struct tracked_request *
 	request->others_held_ns = occupancy_held_by_others(&tracker->occupancy, request);
 }
 
-SELDOM static void move(struct tracker *tracker, struct tracked_request *request,
-			struct tracked_engine *engine)
+SELDOM void request_move(struct tracker *tracker, struct tracked_request *request,
+			 struct tracked_engine *engine)
 {
 	struct tracked_engine *previous = request->engine;
 	struct move record = { &request->id, engine->engine };
@@ -271,7 +299,7 @@ void request_dispatch(struct tracker *tracker, struct tracked_request *request,
 		      struct tracked_engine *engine)
 {
 	if (engine != request->engine && engine->engine->info->kind == ENGINE_REAL)
-		move(tracker, request, engine);
+		request_move(tracker, request, engine);
 	if (request->dispatched)
 		return;
 	if (!state_is_ready(request))
@@ -354,7 +382,7 @@ void request_begin(struct tracker *tracker, struct tracked_request *request)
 	if (!context->begun || !seqno_reached(request->id.seqno, context->first_seqno))
 		context->first_seqno = request->id.seqno;
 	context->begun = true;
-	loss_check_first_event(&tracker->sink, request);
+	loss_check_first_event(&tracker->sink, request, is_drivers_own(request));
 	join_context(request);
 	if (request_is_already_completed(request)) {
 		complete_one(tracker, request, context->done_ns, COMPLETION_RETIRE);
@@ -369,24 +397,22 @@ void request_begin(struct tracker *tracker, struct tracked_request *request)
 }
 
 /* A job that was queued for longer than the look-ahead goes where its queue was last placed. */
-static struct tracked_engine *placed_engine(struct tracker *tracker,
-					    const struct request_ahead *ahead,
-					    const struct engine_info *current,
-					    struct tracked_engine *named)
+struct tracked_engine *request_engine_for(struct tracker *tracker,
+					  const struct request_ahead *ahead,
+					  struct tracked_engine *named)
 {
-	const struct engine_ahead *placed = ahead->context->engine;
+	const struct engine_info *info = named->engine->info;
 
-	return current->kind == ENGINE_UNPLACED && placed
-		       ? &tracker->engines.all[placed->info->index]
-		       : named;
-}
-
-void request_run(struct tracker *tracker, struct tracked_request *job,
-		 struct tracked_engine *engine)
-{
-	request_submit(tracker, job);
-	request_dispatch(tracker, job,
-			 placed_engine(tracker, job->ahead, job->engine->engine->info, engine));
+	if (info->kind != ENGINE_UNPLACED)
+		return named;
+	if (ahead->engine->info->kind != ENGINE_UNPLACED)
+		info = ahead->engine->info;
+	else if (ahead->context->engine)
+		info = ahead->context->engine->info;
+	else if (info->traits.never_placed && ahead->dispatched &&
+		 tracker->notes->kinds.has_placements)
+		info = info->traits.never_placed;
+	return &tracker->engines.all[info->index];
 }
 
 static struct tracked_context *context_of(struct tracker *tracker, struct context_ahead *ahead)
@@ -421,8 +447,9 @@ struct tracked_request *request_new(struct tracker *tracker, struct request_ahea
 		.device = ahead->context->device->index,
 	};
 	/* A retire or a wait may name a request that was finalized and freed long ago. */
-	request->id.forgotten = request_is_already_completed(request) &&
-				seqno_reached(ahead->seqno, request->context->first_seqno);
-	set_engine(tracker, request, placed_engine(tracker, ahead, ahead->engine->info, engine));
+	request->id.forgotten =
+		ahead->only_waited || (request_is_already_completed(request) &&
+				       seqno_reached(ahead->seqno, request->context->first_seqno));
+	set_engine(tracker, request, request_engine_for(tracker, ahead, engine));
 	return ahead->tracked = request;
 }

@@ -6,11 +6,14 @@
 #define ACCOUNT_TRACK_REQUESTS_H
 
 #include "account/track/engines.h"
+#include "account/track/notes.h"
 #include "account/track/occupancy.h"
 #include "account/track/waits.h"
+#include "base/heap.h"
 
 struct tracker {
-	struct lookup *lookup;
+	struct notes *notes;
+	struct heap due_jobs; /* by the time at which each is going to be ready */
 	struct pool requests, contexts;
 	uint32_t slots;
 	uint64_t moves; /* of requests that followed their run to another engine */
@@ -31,8 +34,13 @@ bool request_is_already_completed(const struct tracked_request *request);
 void request_submit(struct tracker *tracker, struct tracked_request *request);
 void request_dispatch(struct tracker *tracker, struct tracked_request *request,
 		      struct tracked_engine *engine);
-void request_run(struct tracker *tracker, struct tracked_request *job,
-		 struct tracked_engine *engine);
+void request_move(struct tracker *tracker, struct tracked_request *request,
+		  struct tracked_engine *engine);
+
+/* The engine that a request belongs on, given the one that its event names. */
+struct tracked_engine *request_engine_for(struct tracker *tracker,
+					  const struct request_ahead *ahead,
+					  struct tracked_engine *named);
 
 /* Without `execute`, the earlier requests of a run have no event to show their dispatch. */
 void request_dispatch_run(struct tracker *tracker, struct tracked_request *last,
@@ -41,6 +49,9 @@ void request_dispatch_run(struct tracker *tracker, struct tracked_request *last,
 /* Completes the request now, and with it the earlier ones of its context. */
 void request_complete(struct tracker *tracker, struct tracked_request *last,
 		      enum completion completion);
+
+/* For a job that the scheduler has dropped. */
+void request_cancel(struct tracker *tracker, struct tracked_request *job);
 
 /* Ends the context save that the engine is busy with. */
 void request_end_save(struct tracker *tracker, struct tracked_engine *engine);

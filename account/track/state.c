@@ -2,9 +2,9 @@
  * The state machine of a request.
  *
  *   new --> queued --> runnable --> dispatched <--> running --> saving --> done
- *                                     ^    |           |
- *                                     |    v           |
- *                                   unconfirmed <------'
+ *            ^  |         |           ^    |           |
+ *            |  v         |           |    v           |
+ *           stalled <-----'         unconfirmed <------'
  *
  * A trace may lack any event, so a request may skip states, and it may end in any of them.
  */
@@ -15,7 +15,8 @@
 	[ON_COMPLETE]         = STATE_DONE, \
 	[ON_COMPLETE_IN_PORT] = STATE_SAVING, \
 	[ON_END_LOST]         = STATE_END_LOST, \
-	[ON_END_OF_TRACE]     = STATE_UNFINISHED
+	[ON_END_OF_TRACE]     = STATE_UNFINISHED, \
+	[ON_CANCEL]           = STATE_CANCELLED
 
 /* Nothing leads to STATE_NEW, so an empty cell means that the transition does not apply. */
 static const uint8_t next_state[STATE_COUNT][TRANSITION_COUNT] = {
@@ -25,10 +26,16 @@ static const uint8_t next_state[STATE_COUNT][TRANSITION_COUNT] = {
 		[ON_DISPATCH]     = STATE_DISPATCHED,
 		ANY_END },
 	[STATE_QUEUED] = {
+		[ON_RUN_NOT_SEEN] = STATE_STALLED,
 		[ON_SUBMIT]       = STATE_RUNNABLE,
 		[ON_DISPATCH]     = STATE_DISPATCHED,
 		ANY_END },
+	[STATE_STALLED] = {
+		[ON_RUN_SEEN]     = STATE_QUEUED,
+		[ON_DISPATCH]     = STATE_DISPATCHED,
+		ANY_END },
 	[STATE_RUNNABLE] = {
+		[ON_RUN_NOT_SEEN] = STATE_STALLED,
 		[ON_DISPATCH]     = STATE_DISPATCHED,
 		ANY_END },
 	[STATE_DISPATCHED] = {
@@ -99,4 +106,14 @@ void state_set_engine(struct tracked_request *request, struct tracked_engine *en
 	request->queues = engine->queues[owner];
 	if (queue_of[request->state])
 		join_queue(request, clock_ns);
+}
+
+void state_waive_wait(struct tracked_request *request, int64_t clock_ns)
+{
+	request->queued_clock_ns = clock_ns;
+}
+
+void state_charge_wait(struct tracked_request *request, enum queue queue, int64_t ns)
+{
+	request->queues[queue].ns += (double)ns;
 }

@@ -7,6 +7,7 @@
 enum request_state {
 	STATE_NEW,
 	STATE_QUEUED,	   /* blocked on its dependencies */
+	STATE_STALLED,	   /* a job, when no run of its entity is within the look-ahead */
 	STATE_RUNNABLE,	   /* ready, and still with the driver */
 	STATE_DISPATCHED,  /* given to the engine, which another request or none holds */
 	STATE_RUNNING,	   /* holding the engine */
@@ -16,12 +17,15 @@ enum request_state {
 	STATE_DONE,
 	STATE_END_LOST,
 	STATE_UNFINISHED,
+	STATE_CANCELLED,
 	STATE_COUNT,
 };
 
 enum transition {
 	ON_ADD,
 	ON_SUBMIT,
+	ON_RUN_NOT_SEEN,
+	ON_RUN_SEEN,
 	ON_DISPATCH,
 	ON_GAIN_ENGINE,
 	ON_LOSE_ENGINE,
@@ -32,6 +36,7 @@ enum transition {
 	ON_SAVED,
 	ON_END_LOST,
 	ON_END_OF_TRACE,
+	ON_CANCEL,
 	TRANSITION_COUNT,
 };
 
@@ -44,6 +49,10 @@ bool state_change(struct tracked_request *request, enum transition transition, i
 /* Puts a new request on its engine, or moves one to another in the state that it has. */
 void state_set_engine(struct tracked_request *request, struct tracked_engine *engine,
 		      int64_t clock_ns);
+
+/* These are for a job, whose wait before its run is charged in one go, or not at all. */
+void state_waive_wait(struct tracked_request *request, int64_t clock_ns);
+void state_charge_wait(struct tracked_request *request, enum queue queue, int64_t ns);
 
 static inline bool state_is_ready(const struct tracked_request *request)
 {

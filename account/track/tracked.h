@@ -15,6 +15,7 @@ TAILQ_HEAD(unconfirmed_list, unconfirmed_job);
 enum model {
 	MODEL_ADDS,
 	MODEL_FIFO,
+	MODEL_PARALLEL,
 	MODEL_PORTS,
 };
 
@@ -51,6 +52,7 @@ struct tracked_engine {
 	const struct engine_ahead *ahead;
 	enum model model;
 	bool selected, ignored, shows_submits;
+	bool in_gpu;  /* it is selected, and counts towards the whole GPU */
 	bool changed; /* its occupant or its queues, since that was last published */
 
 	/* occupancy.c */
@@ -65,6 +67,9 @@ struct tracked_engine {
 	int64_t activity_ns, activity_clock_ns;
 	struct unconfirmed_list unconfirmed;
 	struct held_idle held_idle[IDLE_CAUSES], held_unclipped;
+	struct held_idle empty_in_stalls; /* by the newest job that had stalled */
+	int64_t empty_counted_ns;	  /* the total of idle time with no work that is in there */
+	uint32_t stalled;
 
 	/* ports.c */
 	struct tracked_context *ports[2];
@@ -72,6 +77,10 @@ struct tracked_engine {
 	/* fifo.c */
 	struct request_list fifo;
 	struct tracked_request *last_requeued;
+
+	/* parallel.c */
+	struct request_list running;
+	uint32_t selected_running;
 
 	/* notify.c */
 	struct request_list by_global_seqno;
@@ -98,6 +107,10 @@ struct tracked_context {
 	uint32_t first_add, last_add, missing_adds;
 	int64_t last_add_ns;
 	uint32_t jobs, completed_at_dispatch;
+
+	/* parallel.c */
+	struct tracked_request *running;
+	int64_t running_since_ns;
 
 	/* ports.c */
 	struct tracked_engine *port_engine;
@@ -129,10 +142,12 @@ struct tracked_request {
 	bool end_lost;	/* known from its start, so it counts in no queue */
 	bool confirmed; /* its end came from beyond the look-ahead */
 	bool suspected, merged, in_fifo;
-	uint8_t completion, doubts;
+	uint8_t completion;
+	uint16_t doubts;
 	int64_t submit_ns, start_ns, ready_ns, done_ns, last_event_ns;
 	int64_t execute_ns, ctxsave_ns, slice_end_ns, others_held_ns, behind_ns;
 	uint32_t preemptions;
+	uint32_t stall_serial; /* 0 unless it is stalled */
 	struct unconfirmed_job *unconfirmed;
 	struct open_wait *waits;
 	const struct task *runner; /* the thread that dispatched a job */
@@ -162,10 +177,10 @@ struct sink {
 				to->observer.callback(to->self, record);        \
 	} while (0)
 
-/* Whether a request that was dispatched to its engine later is known to end. */
+/* Whether its engine takes requests in turn, and one that was dispatched later is known to end. */
 static inline bool request_is_overtaken(const struct tracked_request *request)
 {
-	return request->dispatched &&
+	return request->dispatched && !request->engine->ahead->side_by_side &&
 	       request->engine->ahead->ended.order > request->ahead->dispatch.order;
 }
 

@@ -33,9 +33,11 @@ struct request {
 	struct engine *engine; /* NULL until a virtual engine's request is placed */
 	struct request *next;  /* in its context, or among the spare ones */
 	struct request *next_on_ring;
-	struct request *dependent;
+	/* A job holds on to its blocker's fence, and so to its address, until it has been run. */
+	struct request *dependent, *blocker;
 	int64_t add_ns, submit_ns, remaining_ns;
-	bool blocked, submitted, awaited;
+	int64_t unblocked_ns, run_ns; /* of a job; the second is 0 until it has been run */
+	bool blocked, submitted, awaited, met_blocker, retired;
 };
 
 struct context {
@@ -45,7 +47,7 @@ struct context {
 	uint64_t added;
 	enum priority priority;
 	struct request *oldest, *newest, *unsubmitted; /* of the unfinished ones */
-	int64_t last_retire_ns;
+	int64_t last_retire_ns, last_ready_ns;
 	bool is_virtual;
 	bool scheduled; /* in an engine's queue or port */
 	bool has_run;
@@ -88,6 +90,7 @@ struct client {
 	uint64_t frames;
 	int64_t frame_start_ns, wait_start_ns;
 	struct request *latest; /* NULL once it is done */
+	bool doomed, killed;
 };
 
 struct simulation {

@@ -34,6 +34,8 @@ static const struct flag {
 	{ 'p', "spread", "PERCENT", "vary execution times by this much; 0 for not at all (30)" },
 	{ 'W', "warmup", "N", "make each context's first N requests three times as slow" },
 	{ 'l', "long-job", "TIME", "make one early request of the copy engine take this long" },
+	{ 'K', "kill", "TIME",
+	  "kill the transcode after this long, with jobs queued (DRM scheduler)" },
 	{ 't', "truth", "FILE", "write what the engines really did, as JSON lines" },
 	{ 'h', "help", NULL, "print this" },
 };
@@ -42,7 +44,7 @@ static _Noreturn void print_help(void)
 {
 	puts("usage: generate [OPTION...]\n\n"
 	     "Writes a simulated GPU trace of a compositor, a browser and a video transcode to\n"
-	     "standard output. Every request in it finishes.\n");
+	     "standard output. Every request in it finishes, or is cancelled.\n");
 	for (const struct flag *flag = flags; flag < flags + COUNT_OF(flags); flag++)
 		printf("  --%s %-*s%s\n", flag->name, 17 - (int)strlen(flag->name),
 		       flag->argument ? flag->argument : "", flag->help);
@@ -160,6 +162,9 @@ static void apply(struct options *options, int letter, const char *argument)
 	case 'l':
 		options->long_job_ns = parse_time(argument);
 		break;
+	case 'K':
+		options->kill_ns = parse_time(argument);
+		break;
 	case 't':
 		options->truth_path = argument;
 		break;
@@ -178,6 +183,8 @@ static void complete(struct options *options)
 		options->duration_ns = unbounded ? 200 * MS : INT64_MAX;
 	if ((options->timeslice_ns || options->virtual_engines) && !options->kernel->rewrites_ports)
 		die("--timeslice and --virtual need --kernel i915-6.1 or i915-stock");
+	if (options->kill_ns && options->kernel->backend != BACKEND_SCHEDULER)
+		die("--kill needs a kernel with the DRM scheduler");
 }
 
 struct options options_parse(int argc, char **argv)

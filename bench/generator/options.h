@@ -19,6 +19,7 @@ struct options {
 	double scale;
 	int64_t timeslice_ns;
 	int64_t long_job_ns;
+	int64_t kill_ns;
 	bool virtual_engines;
 	bool wrap;
 	bool nanoseconds;

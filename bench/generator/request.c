@@ -11,6 +11,11 @@
 /* Longer than a context save or a wake-up, which both still name the request. */
 #define SOONEST_RETIRE_NS (50 * US)
 
+static bool is_scheduler(const struct simulation *simulation)
+{
+	return simulation->kernel->backend == BACKEND_SCHEDULER;
+}
+
 static struct request *obtain(struct simulation *simulation)
 {
 	struct request *request = simulation->spare_requests;
@@ -29,7 +34,11 @@ static void submit_unblocked(struct simulation *simulation, void *subject)
 {
 	struct context *context = subject;
 
-	for (struct request *request; (request = context->unsubmitted) && !request->blocked;) {
+	struct request *request;
+
+	if (context->client->killed)
+		return;
+	while ((request = context->unsubmitted) && !request->blocked) {
 		context->unsubmitted = request->next;
 		request->submitted = true;
 		request->submit_ns = simulation->now_ns;
@@ -39,6 +48,8 @@ static void submit_unblocked(struct simulation *simulation, void *subject)
 		else
 			ring_submit(simulation, request);
 	}
+	if (request && request == context->oldest && is_scheduler(simulation))
+		ring_meet_blocker(simulation, request);
 }
 
 static void submit_soon(struct simulation *simulation, struct context *context)
@@ -75,15 +86,19 @@ struct request *request_add(struct simulation *simulation, struct context *conte
 		.engine = context->is_virtual ? NULL : context->engine,
 		.add_ns = simulation->now_ns,
 		.remaining_ns = model_round(simulation, work_ns),
+		.unblocked_ns = simulation->now_ns,
 		.blocked = after != NULL,
+		.blocker = is_scheduler(simulation) ? after : NULL,
 	};
 	join_context(request, context);
 	trace_request(simulation, STEP_QUEUE, task, request, 0);
 	trace_request(simulation, STEP_ADD, task, request, 0);
 	trace_request(simulation, STEP_ENABLE_SIGNAL, task, request, 0);
-	if (after)
+	if (after) {
 		after->dependent = request;
-	else
+		trace_request(simulation, STEP_DECLARE_DEPENDENCY, task, request, 0);
+	}
+	if (!after || is_scheduler(simulation))
 		submit_soon(simulation, context);
 	return request;
 }
@@ -104,13 +119,30 @@ void request_stop(struct simulation *simulation, struct engine *engine)
 	engine->since_ns = simulation->now_ns;
 }
 
+static void recycle(struct simulation *simulation, struct request *request)
+{
+	request->next = simulation->spare_requests;
+	simulation->spare_requests = request;
+}
+
 static void retire(struct simulation *simulation, void *subject)
 {
 	struct request *request = subject;
 
 	trace_request(simulation, STEP_RETIRE, &worker_task, request, 0);
-	request->next = simulation->spare_requests;
-	simulation->spare_requests = request;
+	request->retired = true;
+	if (!request->dependent || !is_scheduler(simulation))
+		recycle(simulation, request);
+}
+
+void request_drop_blocker(struct simulation *simulation, struct request *job)
+{
+	if (!job->blocker)
+		return;
+	job->blocker->dependent = NULL;
+	if (job->blocker->retired)
+		recycle(simulation, job->blocker);
+	job->blocker = NULL;
 }
 
 static void retire_in_order(struct simulation *simulation, struct request *request)
@@ -125,6 +157,19 @@ static void retire_in_order(struct simulation *simulation, struct request *reque
 	agenda_add(&simulation->agenda, context->last_retire_ns, retire, request);
 }
 
+/* The scheduler drops a killed client's jobs once those that were run have ended. */
+void requests_cancel(struct simulation *simulation, struct context *context)
+{
+	for (struct request *job; (job = context->oldest) && !job->run_ns;) {
+		context->oldest = job->next;
+		request_drop_blocker(simulation, job);
+		trace_request(simulation, STEP_SCHEDULED, &worker_task, job, 0);
+		trace_request(simulation, STEP_CANCEL, &worker_task, job, 0);
+		truth_cancelled(simulation, job);
+		retire_in_order(simulation, job);
+	}
+}
+
 void request_finish(struct simulation *simulation, struct engine *engine, bool merged)
 {
 	struct request *request = engine->running;
@@ -135,10 +180,13 @@ void request_finish(struct simulation *simulation, struct engine *engine, bool m
 	truth_request(simulation, request, merged);
 	if (request->dependent) {
 		request->dependent->blocked = false;
+		request->dependent->unblocked_ns = simulation->now_ns;
 		submit_soon(simulation, request->dependent->context);
 	}
 	workload_see_done(simulation, request);
 	retire_in_order(simulation, request);
+	if (request->context->client->killed)
+		requests_cancel(simulation, request->context);
 }
 
 void requests_release(struct simulation *simulation)

@@ -12,12 +12,27 @@ static void tell_firmware(struct simulation *simulation, struct request *request
 	trace_request(simulation, STEP_TELL_FIRMWARE, &idle_task, request, 0);
 }
 
-/* To the scheduler, a job that the ring has no room for is still queued. */
+void ring_meet_blocker(struct simulation *simulation, struct request *job)
+{
+	uint32_t depth = simulation->kernel->ring_depth;
+
+	if (!job->blocker || job->met_blocker || (depth && job->engine->load >= depth))
+		return;
+	job->met_blocker = true;
+	trace_request(simulation, STEP_MEET_DEPENDENCY, &worker_task, job, 0);
+}
+
+/* A job is ready before the worker sees that it is, and while its ring is full. */
 static void run_job(struct simulation *simulation, struct request *request)
 {
 	struct context *context = request->context;
 
-	request->submit_ns = simulation->now_ns;
+	if (request->unblocked_ns > context->last_ready_ns)
+		context->last_ready_ns = request->unblocked_ns;
+	request->submit_ns = context->last_ready_ns;
+	request->run_ns = simulation->now_ns;
+	ring_meet_blocker(simulation, request);
+	request_drop_blocker(simulation, request);
 	trace_request(simulation, STEP_RUN, &worker_task, request, 0);
 	trace_request(simulation, context->has_run ? STEP_FEED_QUEUE : STEP_START_QUEUE,
 		      &worker_task, request, 0);
@@ -70,4 +85,21 @@ void ring_submit(struct simulation *simulation, struct request *request)
 	if (!engine->withheld)
 		engine->withheld = request;
 	feed(simulation, engine);
+}
+
+void ring_withdraw(struct engine *engine, const struct client *client)
+{
+	struct request **link = &engine->first;
+
+	engine->last = engine->withheld = NULL;
+	for (struct request *job; (job = *link);) {
+		if (!job->run_ns && job->context->client == client) {
+			*link = job->next_on_ring;
+			continue;
+		}
+		if (!job->run_ns && !engine->withheld)
+			engine->withheld = job;
+		engine->last = job;
+		link = &job->next_on_ring;
+	}
 }

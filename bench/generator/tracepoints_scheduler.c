@@ -70,6 +70,31 @@ static const struct field fence_name[] = {
 	{ 0 },
 };
 
+static const struct field ring_waiter[] = {
+	{ "job ring=", "name", TYPE_STRING, VALUE(FROM_RING_NAME) },
+	{ ", id=", "id", TYPE_U64, VALUE(FROM_JOB_ID) },
+	{ 0 },
+};
+
+static const struct field queue_waiter[] = {
+	{ "job ring=", "name", TYPE_STRING, VALUE(FROM_XE_QUEUE) },
+	{ ", id=", "id", TYPE_U64, VALUE(FROM_SEQNO) },
+	{ 0 },
+};
+
+static const struct field blocker[] = {
+	{ ", depends fence=", "fence", TYPE_POINTER, VALUE(FROM_BLOCKER_FENCE) },
+	{ ", context=", "ctx", TYPE_U64, VALUE(FROM_BLOCKER_CTX) },
+	{ ", seq=", "seqno", TYPE_U32, VALUE(FROM_BLOCKER_SEQNO) },
+	{ 0 },
+};
+
+static const struct field named_blocker[] = {
+	{ " depends on fence=", "ctx", TYPE_U64, VALUE(FROM_BLOCKER_CTX) },
+	{ ":", "seqno", TYPE_U64, VALUE(FROM_BLOCKER_SEQNO) },
+	{ 0 },
+};
+
 static const struct field xe_job[] = {
 	XE_DEVICE,
 	{ ", fence=", "fence", TYPE_POINTER, VALUE(FROM_HARDWARE_FENCE) },
@@ -109,11 +134,16 @@ const struct tracepoint amdgpu_tracepoints[] = {
 	{ STEP_FEED_QUEUE, "amdgpu", "amdgpu_sched_run_job", amdgpu_job, NULL, "" },
 	{ STEP_SCHEDULED, "dma_fence", "dma_fence_signaled", ring_fence, scheduled, "" },
 	{ STEP_DONE, "dma_fence", "dma_fence_signaled", ring_fence, finished, "" },
+	{ STEP_CANCEL, "dma_fence", "dma_fence_signaled", ring_fence, finished, "" },
+	{ STEP_WAIT_BEGIN, "dma_fence", "dma_fence_wait_start", ring_fence, finished, "" },
+	{ STEP_WAIT_END, "dma_fence", "dma_fence_wait_end", ring_fence, finished, "" },
 	{ 0 },
 };
 
 const struct tracepoint scheduler_6_12_tracepoints[] = {
 	{ STEP_ADD, "gpu_scheduler", "drm_sched_job", ring_job, NULL, "" },
+	{ STEP_MEET_DEPENDENCY, "gpu_scheduler", "drm_sched_job_wait_dep", ring_waiter, blocker,
+	  "" },
 	{ STEP_RUN, "gpu_scheduler", "drm_run_job", ring_job, NULL, "" },
 	{ STEP_DONE, "gpu_scheduler", "drm_sched_process_job", fence_address, NULL, " signaled" },
 	{ 0 },
@@ -121,16 +151,25 @@ const struct tracepoint scheduler_6_12_tracepoints[] = {
 
 const struct tracepoint scheduler_6_17_tracepoints[] = {
 	{ STEP_ADD, "gpu_scheduler", "drm_sched_job_queue", named_job, NULL, "" },
+	{ STEP_DECLARE_DEPENDENCY, "gpu_scheduler", "drm_sched_job_add_dep", fence_name,
+	  named_blocker, "" },
 	{ STEP_RUN, "gpu_scheduler", "drm_sched_job_run", named_job, NULL, "" },
 	{ STEP_SCHEDULED, "dma_fence", "dma_fence_signaled", ring_fence, scheduled, "" },
 	{ STEP_DONE, "gpu_scheduler", "drm_sched_job_done", fence_name, NULL, " signaled" },
 	{ STEP_DONE, "dma_fence", "dma_fence_signaled", ring_fence, finished, "" },
+	{ STEP_CANCEL, "dma_fence", "dma_fence_signaled", ring_fence, finished, "" },
+	{ STEP_WAIT_BEGIN, "dma_fence", "dma_fence_wait_start", ring_fence, finished, "" },
+	{ STEP_WAIT_END, "dma_fence", "dma_fence_wait_end", ring_fence, finished, "" },
 	{ 0 },
 };
 
 const struct tracepoint xe_tracepoints[] = {
+	{ STEP_QUEUE, "dma_fence", "dma_fence_init", queue_fence, scheduled, "" },
+	{ STEP_QUEUE, "dma_fence", "dma_fence_init", queue_fence, finished, "" },
 	{ STEP_ADD, "xe", "xe_sched_job_exec", xe_job, NULL, "" },
 	{ STEP_ADD, "gpu_scheduler", "drm_sched_job", queue_job, NULL, "" },
+	{ STEP_MEET_DEPENDENCY, "gpu_scheduler", "drm_sched_job_wait_dep", queue_waiter, blocker,
+	  "" },
 	{ STEP_RUN, "gpu_scheduler", "drm_run_job", queue_job, NULL, "" },
 	{ STEP_RUN, "xe", "xe_sched_job_run", xe_job, NULL, "" },
 	{ STEP_START_QUEUE, "xe", "xe_exec_queue_scheduling_enable", xe_queue, NULL, "" },
@@ -139,5 +178,8 @@ const struct tracepoint xe_tracepoints[] = {
 	{ STEP_DONE, "gpu_scheduler", "drm_sched_process_job", fence_address, NULL, " signaled" },
 	{ STEP_DONE, "dma_fence", "dma_fence_signaled", queue_fence, finished, "" },
 	{ STEP_DONE, "xe", "xe_hw_fence_signal", xe_fence, NULL, "" },
+	{ STEP_CANCEL, "dma_fence", "dma_fence_signaled", queue_fence, finished, "" },
+	{ STEP_WAIT_BEGIN, "dma_fence", "dma_fence_wait_start", queue_fence, finished, "" },
+	{ STEP_WAIT_END, "dma_fence", "dma_fence_wait_end", queue_fence, finished, "" },
 	{ 0 },
 };

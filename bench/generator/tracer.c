@@ -153,6 +153,12 @@ static uint64_t number_of(const struct request *request, enum source source)
 		return FENCES + UINT64_C(0x100) * request->slot;
 	case FROM_HARDWARE_FENCE:
 		return HARDWARE_FENCES + UINT64_C(0x100) * request->slot;
+	case FROM_BLOCKER_CTX:
+		return request->blocker->context->ctx;
+	case FROM_BLOCKER_SEQNO:
+		return request->blocker->seqno;
+	case FROM_BLOCKER_FENCE:
+		return FENCES + UINT64_C(0x100) * request->blocker->slot;
 	case FROM_XE_CLASS:
 		return engine->xe_class;
 	case FROM_XE_MASK:

@@ -29,11 +29,18 @@ void truth_request(const struct simulation *simulation, const struct request *re
 		"{\"type\":\"request\",\"id\":%" PRIu64 ",\"engine\":\"%s\",\"ctx\":%" PRIu32
 		",\"seqno\":%" PRIu64 ",\"comm\":\"%s\",\"pid\":%" PRIu32 ",\"tid\":%" PRIu32
 		",\"add_ns\":%" PRId64 ",\"submit_ns\":%" PRId64 ",\"done_ns\":%" PRId64
-		",\"merged\":%s}\n",
+		",\"run_ns\":%" PRId64 ",\"merged\":%s}\n",
 		request->id, request->engine->name, request->context->ctx,
 		simulation->kernel->numbers_jobs_by_ring ? request->job_id : request->seqno,
 		task->comm, task->pid, task->tid, request->add_ns, request->submit_ns,
-		simulation->now_ns, merged ? "true" : "false");
+		simulation->now_ns, request->run_ns, merged ? "true" : "false");
+}
+
+void truth_cancelled(const struct simulation *simulation, const struct request *job)
+{
+	if (simulation->truth)
+		fprintf(simulation->truth, "{\"type\":\"cancelled\",\"engine\":\"%s\"}\n",
+			job->engine->name);
 }
 
 void truth_span(const struct simulation *simulation, const char *type,

@@ -1,6 +1,6 @@
 /*
  * What the engines really did, one JSON object a line. Each has a "type": request, execute,
- * ctxsave, wait, frequency or mark. Without a file, these functions do nothing.
+ * ctxsave, wait, cancelled, frequency or mark. Without a file, these functions do nothing.
  */
 #ifndef BENCH_GENERATOR_TRUTH_H
 #define BENCH_GENERATOR_TRUTH_H
@@ -12,6 +12,7 @@ void truth_close(FILE *truth);
 
 /* Each of these describes something that ends or happens now. */
 void truth_request(const struct simulation *simulation, const struct request *request, bool merged);
+void truth_cancelled(const struct simulation *simulation, const struct request *job);
 void truth_span(const struct simulation *simulation, const char *type,
 		const struct request *request, int64_t start_ns);
 void truth_frequency(const struct simulation *simulation);

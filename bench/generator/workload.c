@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "bench/generator/request.h"
+#include "bench/generator/ring.h"
 #include "bench/generator/tracer.h"
 #include "bench/generator/truth.h"
 
@@ -12,6 +13,7 @@
 #define SLOW_FACTOR 3
 #define SLOW_PCT 3
 #define LONG_JOB_NUMBER 3
+#define DOOMED_PROFILE 2
 #define SEQNOS_BEFORE_WRAP 20
 
 /* Part of a frame: some requests in one context. The first waits for the stage before. */
@@ -89,7 +91,7 @@ static void begin_frame(struct simulation *simulation, void *subject)
 	struct client *client = subject;
 	char mark[32];
 
-	if (is_over(simulation))
+	if (is_over(simulation) || client->killed)
 		return;
 	if (simulation->options->in_flight && !may_run_ahead(simulation, client)) {
 		model_after(simulation, client->profile->period_ns, begin_frame, client);
@@ -133,7 +135,7 @@ static void end_frame(struct simulation *simulation, void *subject)
 	bool waits = client->in_flight >= MOST_IN_FLIGHT ||
 		     random_chance(&simulation->random, client->profile->wait_pct);
 
-	if (!waits || !client->latest || simulation->options->in_flight) {
+	if (!waits || !client->latest || simulation->options->in_flight || client->doomed) {
 		sleep_until_next_frame(simulation, client);
 		return;
 	}
@@ -160,7 +162,7 @@ static void add_next_request(struct simulation *simulation, void *subject)
 						    client->frames % client->copies];
 	bool depends = client->stage && !client->added_in_stage;
 
-	if (simulation->requests >= simulation->options->requests)
+	if (simulation->requests >= simulation->options->requests || client->killed)
 		return;
 	client->latest = request_add(simulation, context, draw_work(simulation, stage, context),
 				     depends ? client->latest : NULL);
@@ -183,6 +185,17 @@ void workload_see_done(struct simulation *simulation, struct request *request)
 	if (request->awaited)
 		model_after(simulation, model_random_ns(simulation, 4 * US, 30 * US), end_wait,
 			    request);
+}
+
+static void kill_client(struct simulation *simulation, void *subject)
+{
+	struct client *client = subject;
+
+	client->killed = true;
+	for (size_t i = 0; i < ENGINE_COUNT; i++)
+		ring_withdraw(&simulation->engines[i], client);
+	for (uint32_t i = 0; i < client->profile->stage_count * client->copies; i++)
+		requests_cancel(simulation, &client->contexts[i]);
 }
 
 static void change_frequency(struct simulation *simulation, void *unused)
@@ -256,6 +269,11 @@ void workload_start(struct simulation *simulation)
 		open_contexts(simulation, client, &opened);
 		model_after(simulation, model_random_ns(simulation, 100 * US, 3 * MS), begin_frame,
 			    client);
+	}
+	if (simulation->options->kill_ns) {
+		simulation->clients[DOOMED_PROFILE].doomed = true;
+		model_after(simulation, simulation->options->kill_ns, kill_client,
+			    &simulation->clients[DOOMED_PROFILE]);
 	}
 	if (tracer_shows(simulation->tracer, STEP_FREQUENCY))
 		change_frequency(simulation, NULL);

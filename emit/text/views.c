@@ -39,29 +39,42 @@ void view_idleness(struct grid *grid, const json_t *figures)
 {
 	static const char *const titles[] = { "<engine", "idle: work ready", "work blocked",
 					      "no work", "preemptions",	     "unfinished",
-					      "partial" };
+					      "partial", "cancelled" };
 	static const char *const keys[] = { "idle_runnable_pct", "idle_blocked_pct",
 					    "idle_empty_pct",	 "preemptions",
-					    "unfinished",	 "partial" };
-	json_t *engine;
+					    "unfinished",	 "partial",
+					    "cancelled" };
+	json_t *engines = json_object_get(figures, "engines"), *engine;
+	bool none_cancelled = true;
 	const char *name;
 
-	grid_columns(grid, titles, COUNT_OF(titles));
-	json_object_foreach(json_object_get(figures, "engines"), name, engine)
-		add_row(grid, name, engine, keys, COUNT_OF(keys));
+	json_object_foreach(engines, name, engine)
+		none_cancelled &= !(values_number(engine, "cancelled") > 0);
+	grid_columns(grid, titles, COUNT_OF(titles) - none_cancelled);
+	json_object_foreach(engines, name, engine)
+		add_row(grid, name, engine, keys, COUNT_OF(keys) - none_cancelled);
 }
 
-void view_clients(struct grid *grid, const json_t *figures, size_t top)
+void view_clients(struct grid *grid, const struct top_clients *top)
 {
-	static const char *const titles[] = { "<top clients", "tid",	   "<engine",
-					      "requests",     "busy time", "busy" };
-	static const char *const keys[] = { "tid", "engine", "requests", "busy_ns", "busy_pct" };
-	const json_t *rows = json_object_get(figures, "clients");
+	const char *id = top->by_process ? "pid" : "tid";
+	const char *const titles[] = { top->by_process ? "<top processes" : "<top clients",
+				       id,
+				       "<engine",
+				       "requests",
+				       "busy time",
+				       "busy" };
+	const char *const keys[] = { id, "engine", "requests", "busy_ns", "busy_pct" };
 
 	grid_columns(grid, titles, COUNT_OF(titles));
-	for (size_t i = 0; i < top && i < json_array_size(rows); i++)
-		add_row(grid, values_text(json_array_get(rows, i), "comm", "(unknown)"),
-			json_array_get(rows, i), keys, COUNT_OF(keys));
+	for (size_t i = 0; i < top->count; i++)
+		add_row(grid, values_text(json_array_get(top->rows, i), "comm", "(unknown)"),
+			json_array_get(top->rows, i), keys, COUNT_OF(keys));
+	if (!top->rest)
+		return;
+	grid_format(grid, "(%s more)", figure_of(top->rest, "rows").text);
+	grid_text(grid, "");
+	add_row(grid, "", top->rest, keys + 2, COUNT_OF(keys) - 2);
 }
 
 static bool any_has(const json_t *rows, const char *key)
@@ -122,13 +135,20 @@ void view_window(struct strbuf *text, const json_t *figures)
 
 void view_doubts(struct strbuf *text, const json_t *figures)
 {
-	uint32_t doubts = doubts_of_gpu(figures);
+	uint32_t doubts = doubts_of_figures(figures);
+	const char *name;
+	json_t *engine;
 
 	if (doubts)
 		strbuf_addf(text, "%s is at most, %s at least and %s an estimate.",
 			    certainty_signs[CERTAINTY_AT_MOST], certainty_signs[CERTAINTY_AT_LEAST],
 			    certainty_signs[CERTAINTY_ESTIMATE]);
 	doubts_explain(text, doubts, NULL);
+	json_object_foreach(json_object_get(figures, "engines"), name, engine)
+		if (json_is_false(json_object_get(engine, "in_gpu")))
+			strbuf_list(text, " ",
+				    "%s is not the GPU's work, and is left out of its total.",
+				    name);
 }
 
 void view_engine_line(struct strbuf *text, const char *name, const json_t *engine)

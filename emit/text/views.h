@@ -2,12 +2,13 @@
 #ifndef EMIT_TEXT_VIEWS_H
 #define EMIT_TEXT_VIEWS_H
 
+#include "account/report/summary.h"
 #include "emit/text/grid.h"
 
 /* Each fills an empty grid. */
 void view_engines(struct grid *grid, const json_t *figures);
 void view_idleness(struct grid *grid, const json_t *figures);
-void view_clients(struct grid *grid, const json_t *figures, size_t top);
+void view_clients(struct grid *grid, const struct top_clients *top);
 void view_comparison(struct grid *grid, const json_t *figures);
 
 void view_window(struct strbuf *text, const json_t *figures);

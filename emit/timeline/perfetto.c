@@ -11,6 +11,7 @@
 /* Linux hands out no pid above 2^22. */
 #define GPU_PID 5000000
 #define UNKNOWN_PID (GPU_PID - 1)
+#define FIRST_CONTEXT_TID (GPU_PID + MAX_ENGINES)
 
 struct track {
 	int32_t pid, tid;
@@ -21,7 +22,7 @@ static const struct track gpu_track = { GPU_PID, GPU_PID };
 struct perfetto {
 	struct boxes boxes;
 	bool begun;
-	struct map named_tasks;
+	struct map named_tasks, context_tids;
 	uint32_t depths[MAX_ENGINES];
 };
 
@@ -66,6 +67,28 @@ static struct track track_of_task(struct output *output, const struct task *task
 	describe(output, track, "thread_name", "name", name);
 	if (track.pid == track.tid)
 		describe(output, track, "process_name", "name", name);
+	return track;
+}
+
+/* Slices on one track may not overlap, so jobs that run side by side get a track for each context.
+ */
+static struct track track_of_box(struct output *output, const struct request_box *box)
+{
+	struct perfetto *perfetto = output->state;
+	struct track track = track_of_engine(box->engine);
+
+	if (!(box->engine->doubts & DOUBT_BIT(DOUBT_SIDE_BY_SIDE)))
+		return track;
+
+	int32_t *tid = map_obtain(&perfetto->context_tids, box->request->ctx,
+				  box->engine->info->index, sizeof(*tid));
+	struct strbuf name = { 0 };
+
+	if (*tid)
+		return (struct track){ track.pid, *tid };
+	track.tid = *tid = FIRST_CONTEXT_TID + (int32_t)perfetto->context_tids.count;
+	strbuf_addf(&name, "context %" PRIu64, box->request->ctx);
+	describe(output, track, "thread_name", "name", name.text);
 	return track;
 }
 
@@ -120,7 +143,7 @@ static void write_flow(struct output *output, const struct request_box *box)
 	begin_event(output, 's', thread, add.start_ns);
 	fprintf(output->stream, "\"cat\":\"flow\",\"name\":\"request\",\"id\":%" PRIu64 "}",
 		request->number);
-	begin_event(output, 'f', track_of_engine(box->engine), box->stretch.start_ns);
+	begin_event(output, 'f', track_of_box(output, box), box->stretch.start_ns);
 	fprintf(output->stream,
 		"\"cat\":\"flow\",\"name\":\"request\",\"bp\":\"e\",\"id\":%" PRIu64 "}",
 		request->number);
@@ -134,7 +157,7 @@ static void draw_box(struct output *output, const struct request_box *box)
 	}
 	write_slice(output,
 		    box->kind == BOX_WAIT ? track_of_task(output, box->task)
-					  : track_of_engine(box->engine),
+					  : track_of_box(output, box),
 		    box_names[box->kind], box->stretch, box->request);
 	if (box->begins_execution)
 		write_flow(output, box);
@@ -268,8 +291,10 @@ static void release(struct output *output)
 {
 	struct perfetto *perfetto = output->state;
 
-	if (perfetto)
+	if (perfetto) {
 		map_release(&perfetto->named_tasks, NULL);
+		map_release(&perfetto->context_tids, free);
+	}
 	boxes_release(output);
 }
 

@@ -10,11 +10,13 @@ static const struct key keys[] = {
 	{ 0 },
 };
 
+static const struct key no_keys[] = { { 0 } };
+
 static bool decode_job(const struct fields *fields, struct catalog *catalog, struct event *event)
 {
 	if (!fields_have_name(fields) || !fields_text(fields, FIELD_RING).length)
 		return false;
-	event->engine = scheduler_engine(fields, catalog);
+	scheduler_set_ring(fields, catalog, event);
 	return true;
 }
 
@@ -22,5 +24,7 @@ const struct event_type amdgpu_events[] = {
 	{ "amdgpu", "amdgpu_cs_ioctl", EVENT_ADD, EVENT_JOB | EVENT_DUPLICATE, keys, decode_job },
 	{ "amdgpu", "amdgpu_sched_run_job", EVENT_RUN, EVENT_JOB | EVENT_DUPLICATE, keys,
 	  decode_job },
+	/* ROCm's own build of the driver has this, and every ROCm program fires it as it starts. */
+	{ "amdkfd", "kfd_map_memory_to_gpu_start", EVENT_UNSEEN_WORK, 0, no_keys, NULL },
 	{ 0 },
 };

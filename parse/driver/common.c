@@ -1,11 +1,5 @@
-/* Events that belong to no one driver: fences, vblanks and marks. */
+/* Events that belong to no one driver: vblanks and marks. */
 #include "parse/driver/decode.h"
-
-static const struct key fence_keys[] = {
-	{ "context", FIELD_CTX, KEY_RIGHTMOST_NUMBER },
-	{ "seqno", FIELD_SEQNO, KEY_RIGHTMOST_NUMBER },
-	{ 0 },
-};
 
 static const struct key vblank_keys[] = {
 	{ "crtc", FIELD_VALUE, KEY_NUMBER },
@@ -37,7 +31,6 @@ static bool decode_mark(const struct fields *fields, struct catalog *catalog, st
 }
 
 const struct event_type common_events[] = {
-	{ "dma_fence", "dma_fence_signaled", EVENT_SIGNAL, 0, fence_keys, NULL },
 	{ "drm", "drm_vblank_event", EVENT_VBLANK, 0, vblank_keys, NULL },
 	{ "ftrace", "print", EVENT_MARK, 0, mark_keys, decode_mark },
 	{ "ftrace", "tracing_mark_write", EVENT_MARK, 0, mark_keys, decode_mark },

@@ -1,7 +1,8 @@
 #include "parse/driver/decode.h"
 
 static const struct event_type *const drivers[] = {
-	i915_events, scheduler_events, amdgpu_events, xe_events, common_events,
+	i915_events, scheduler_events, amdgpu_events, xe_events,
+	v3d_events,  fence_events,     common_events,
 };
 
 const struct event_type *decode_next(const struct event_type *type)
@@ -37,9 +38,8 @@ const struct event_type *decode_end_of(const struct event_type *type)
 	return decode_find(span_of("dma_fence_signaled"));
 }
 
-void decode_list_events(enum event_kind kind, struct strbuf *list)
+bool decode_is_about(const struct event_type *type, const struct engine_info *ring)
 {
-	for (const struct event_type *type = NULL; (type = decode_next(type));)
-		if (type->kind == kind)
-			strbuf_list(list, " or ", "%s:%s", type->system, type->name);
+	return !strcmp(ring->driver->name, type->system) ||
+	       span_starts_with(span_of(ring->name), type->system);
 }

@@ -5,7 +5,6 @@
 #ifndef PARSE_DRIVER_DECODE_H
 #define PARSE_DRIVER_DECODE_H
 
-#include "base/strbuf.h"
 #include "parse/catalog.h"
 #include "parse/event.h"
 
@@ -26,6 +25,9 @@ enum field {
 	FIELD_PORT,
 	FIELD_COMPLETED,
 	FIELD_TILE,
+	FIELD_WIDTH,
+	FIELD_BLOCKER_CTX,
+	FIELD_BLOCKER_SEQNO,
 	FIELD_COUNT,
 };
 
@@ -44,10 +46,15 @@ enum key_form {
 	KEY_ADDRESS,
 	KEY_PAIR,
 	KEY_ADDRESS_OR_NAME, /* an address, or CTX:SEQNO */
+	/* From here on they are text. */
 	KEY_TEXT,
+	KEY_LEFTMOST_WORD, /* free text after it may imitate the key */
 };
 
-/* Lists of keys hold the printed names and the kernel's own, and end with a NULL name. */
+/*
+ * Lists of keys hold the printed names and the kernel's own, and end with a NULL name. A name that
+ * is printed twice is listed twice in a row.
+ */
 struct key {
 	const char *name; /* "" for a value that is printed without one */
 	enum field field;
@@ -65,12 +72,12 @@ struct event_type {
 
 /* Each driver's table, which ends with a NULL name. */
 extern const struct event_type i915_events[], scheduler_events[], amdgpu_events[], xe_events[],
-	common_events[];
+	v3d_events[], fence_events[], common_events[];
 
-/* The engine of a scheduler's ring, whichever layer names it. */
-uint16_t scheduler_engine(const struct fields *fields, struct catalog *catalog);
+/* Sets the engine, and the queue, of a scheduler's ring, whichever event names it. */
+void scheduler_set_ring(const struct fields *fields, struct catalog *catalog, struct event *event);
 
-/* Sets a job's engine if the ring is one of this driver's whose name is not that of an engine. */
+/* The same if the ring is one of this driver's, whose name is not that of an engine. */
 typedef bool ring_map_fn(const struct fields *fields, struct catalog *catalog, struct event *event);
 
 ring_map_fn xe_map_ring;
@@ -82,8 +89,8 @@ const struct event_type *decode_find(struct span name);
 /* The event that ends the requests which this one names. */
 const struct event_type *decode_end_of(const struct event_type *type);
 
-/* Lists the events that give a kind, as `perf record -e` takes them. */
-void decode_list_events(enum event_kind kind, struct strbuf *list);
+/* Whether the event's driver is the one that has this ring. */
+bool decode_is_about(const struct event_type *type, const struct engine_info *ring);
 
 static inline bool fields_have(const struct fields *fields, uint32_t bits)
 {
@@ -109,8 +116,8 @@ static inline bool fields_have_name(const struct fields *fields)
 /* Most events fire in whichever task was interrupted, which is not worth naming. */
 static inline bool decode_needs_task(const struct event_type *type)
 {
-	const uint32_t kinds = EVENT_BIT(EVENT_ADD) | EVENT_BIT(EVENT_WAIT_BEGIN) |
-			       EVENT_BIT(EVENT_WAIT_END) | EVENT_BIT(EVENT_PLACE) |
+	const uint32_t kinds = EVENT_BIT(EVENT_ADD) | WAIT_BEGIN_EVENTS | WAIT_END_EVENTS |
+			       EVENT_BIT(EVENT_PLACE) | EVENT_BIT(EVENT_FENCE_INIT) |
 			       EVENT_BIT(EVENT_MARK);
 
 	return (kinds & EVENT_BIT(type->kind)) || (type->flags & EVENT_JOB);
@@ -128,6 +135,8 @@ static inline bool decode_event(const struct event_type *type, const struct fiel
 		.kind = (uint8_t)type->kind,
 		.flags = type->flags,
 	};
+	if (type->kind == EVENT_RESET)
+		event->type = type;
 	for (const struct key *key = type->keys; !type->decode && key->name; key++)
 		if (!fields_have(fields, FIELD_BIT(key->field)))
 			return false;

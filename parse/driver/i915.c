@@ -6,6 +6,7 @@
 
 /* A virtual engine's instance is -2, in 8 bits or in 16. */
 #define IS_VIRTUAL(instance) ((instance) == 254 || (instance) == 65534)
+#define OTHER_CLASS 65535 /* the GSC engine has none in the user API */
 
 /* How an event names its engine. The gem_ events number only two video rings, the others four. */
 enum numbering {
@@ -20,6 +21,7 @@ static const struct driver i915 = {
 		"record dma_fence:dma_fence_signaled too, and up to Linux 5.0 i915:intel_engine_notify; "
 		"the driver reports an end promptly only while something waits for it",
 	.has_firmware_scheduler = true,
+	.reports_frequency = true,
 };
 
 /* clang-format off */
@@ -75,8 +77,13 @@ static const struct engine_info *add_engine(struct catalog *catalog, uint32_t ca
 
 	if (numbering != BY_CLASS)
 		ring_to_class(number, numbering == BY_GEM_RING ? 2 : 4, &class, &instance);
-	if (class < COUNT_OF(classes))
-		snprintf(class_name, sizeof(class_name), "%s", classes[class]);
+
+	const char *known = class < COUNT_OF(classes) ? classes[class]
+			    : class == OTHER_CLASS    ? "other"
+						      : NULL;
+
+	if (known)
+		snprintf(class_name, sizeof(class_name), "%s", known);
 	else
 		snprintf(class_name, sizeof(class_name), "class%" PRIu32 "_", class);
 	if (IS_VIRTUAL(instance))
@@ -92,7 +99,7 @@ static const struct engine_info *add_engine(struct catalog *catalog, uint32_t ca
 		.device = span_of(device),
 		.name = span_of(name),
 		.kind = IS_VIRTUAL(instance) ? ENGINE_VIRTUAL : ENGINE_REAL,
-		.class_name = class < COUNT_OF(classes) ? classes[class] : NULL,
+		.class_name = known,
 		.ring = numbering == BY_CLASS ? pair : ring,
 		.class_instance = pair,
 	};

@@ -20,10 +20,12 @@ struct prototypes {
 	struct prototype all[1 << PROTOTYPE_BITS];
 };
 
-/* The decoders of jobs and marks derive more than an engine and flags. */
+/* The decoders of the others derive more than an engine and flags. */
 static inline bool prototypes_serve(const struct event_type *type)
 {
-	return !(type->flags & EVENT_JOB) && type->kind != EVENT_MARK;
+	return !(type->flags & EVENT_JOB) &&
+	       (type->kind < EVENT_PLACE || type->kind == EVENT_FREQUENCY ||
+		type->kind == EVENT_VBLANK);
 }
 
 static inline struct prototype *prototype_for(struct prototypes *prototypes, uint64_t selector)

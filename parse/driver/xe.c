@@ -4,6 +4,7 @@
  */
 #include <inttypes.h>
 
+#include "base/strbuf.h"
 #include "parse/driver/decode.h"
 
 #define KEY_SALT UINT64_C(0x8e8e000000000000)
@@ -30,10 +31,20 @@ static const struct driver xe = {
 };
 
 static const struct key queue_keys[] = {
-	{ "dev", FIELD_DEVICE, KEY_TEXT },     { "", FIELD_CLASS, KEY_PAIR },
-	{ "class", FIELD_CLASS, KEY_NUMBER },  { "logical_mask", FIELD_INSTANCE, KEY_NUMBER },
-	{ "gt", FIELD_TILE, KEY_NUMBER },      { "gt_id", FIELD_TILE, KEY_NUMBER },
-	{ "guc_id", FIELD_VALUE, KEY_NUMBER }, { 0 },
+	{ "dev", FIELD_DEVICE, KEY_TEXT },
+	{ "", FIELD_CLASS, KEY_PAIR },
+	{ "class", FIELD_CLASS, KEY_NUMBER },
+	{ "logical_mask", FIELD_INSTANCE, KEY_NUMBER },
+	{ "gt", FIELD_TILE, KEY_NUMBER },
+	{ "gt_id", FIELD_TILE, KEY_NUMBER },
+	{ "guc_id", FIELD_VALUE, KEY_NUMBER },
+	{ "width", FIELD_WIDTH, KEY_NUMBER },
+	{ 0 },
+};
+
+static const struct key reset_keys[] = {
+	{ "guc_id", FIELD_VALUE, KEY_NUMBER },
+	{ 0 },
 };
 
 static const struct key job_keys[] = {
@@ -46,6 +57,25 @@ static const struct key job_keys[] = {
 	{ 0 },
 };
 
+static bool is_single(uint32_t mask)
+{
+	return mask && !(mask & (mask - 1));
+}
+
+/* Invalidations have schedulers under their bind queue's name, and run on no engine. */
+static const struct engine_info *add_invalidations(struct catalog *catalog, struct span device,
+						   uint64_t device_key)
+{
+	struct engine_spec spec = {
+		.driver = &xe,
+		.device = device,
+		.name = span_of("tlb-invalidation"),
+		.traits = { .side_by_side = true, .outside_gpu = true },
+	};
+
+	return catalog_add_engine(catalog, UINT64_MAX, device_key, &spec);
+}
+
 /* A mask of 0 gives the stand-in for jobs that are not placed yet. */
 static uint16_t engine_of(struct catalog *catalog, struct span device, uint8_t class, uint32_t mask,
 			  uint8_t gt)
@@ -57,7 +87,7 @@ static uint16_t engine_of(struct catalog *catalog, struct span device, uint8_t c
 	if (engine)
 		return engine->index;
 
-	bool single = mask && !(mask & (mask - 1));
+	bool single = is_single(mask);
 	bool media = class == XE_VIDEO || class == XE_ENHANCE || class == XE_OTHER;
 	const char *class_name = class < COUNT_OF(classes) ? classes[class] : "engine";
 	struct strbuf name = { 0 };
@@ -76,11 +106,12 @@ static uint16_t engine_of(struct catalog *catalog, struct span device, uint8_t c
 		.device = device,
 		.name = span_of(name.text),
 		.class_name = class_name,
-		.kind = single ? ENGINE_REAL
-			: mask ? ENGINE_VIRTUAL
-			       : ENGINE_UNPLACED,
+		.kind = single ? ENGINE_REAL : ENGINE_UNPLACED,
 	};
 
+	/* They came after the scheduler's events had gained a device. */
+	if (class == XE_COPY && !single && device.length)
+		spec.traits.never_placed = add_invalidations(catalog, device, b);
 	return catalog_add_engine(catalog, a, b, &spec)->index;
 }
 
@@ -112,10 +143,18 @@ static bool decode_queue(const struct fields *fields, struct catalog *catalog, s
 	if (!fields_have(fields, FIELD_BIT(FIELD_CLASS) | FIELD_BIT(FIELD_INSTANCE) |
 					 FIELD_BIT(FIELD_VALUE)))
 		return false;
-	event->engine = engine_of(catalog, fields_text(fields, FIELD_DEVICE),
-				  (uint8_t)fields->number[FIELD_CLASS],
-				  (uint32_t)fields->number[FIELD_INSTANCE],
-				  (uint8_t)fields_number(fields, FIELD_TILE, 0));
+
+	uint32_t mask = (uint32_t)fields->number[FIELD_INSTANCE];
+	uint64_t width = is_single(mask) ? fields_number(fields, FIELD_WIDTH, 1) : 1;
+
+	/* A parallel job holds the mask's engine and the next ones. */
+	do
+		event->engines[event->width] = (uint8_t)engine_of(
+			catalog, fields_text(fields, FIELD_DEVICE),
+			(uint8_t)fields->number[FIELD_CLASS], mask << event->width,
+			(uint8_t)fields_number(fields, FIELD_TILE, 0));
+	while (++event->width < width && event->width < MAX_WIDTH && mask << event->width);
+	event->engine = event->engines[0];
 	return true;
 }
 
@@ -140,5 +179,9 @@ const struct event_type xe_events[] = {
 	{ "xe", "xe_sched_job_exec", EVENT_ADD, DUPLICATE, job_keys, decode_job },
 	{ "xe", "xe_sched_job_run", EVENT_RUN, DUPLICATE, job_keys, decode_job },
 	{ "xe", "xe_hw_fence_signal", EVENT_SIGNAL, DUPLICATE, job_keys, decode_job },
+	{ "xe", "xe_sched_job_timedout", EVENT_RESET, 0, reset_keys, NULL },
+	{ "xe", "xe_sched_job_ban", EVENT_RESET, 0, reset_keys, NULL },
+	{ "xe", "xe_exec_queue_reset", EVENT_RESET, 0, reset_keys, NULL },
+	{ "xe", "xe_exec_queue_memory_cat_error", EVENT_RESET, 0, reset_keys, NULL },
 	{ 0 },
 };

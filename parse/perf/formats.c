@@ -33,7 +33,7 @@ static void add_field(struct tracepoint *tracepoint, const struct key *key,
 				     : BINARY_DYNAMIC_TEXT;
 	else if (is_text)
 		field.form = BINARY_TEXT;
-	if ((tracepoint->present & FIELD_BIT(key->field)) || (is_text && key->form != KEY_TEXT) ||
+	if ((tracepoint->present & FIELD_BIT(key->field)) || (is_text && key->form < KEY_TEXT) ||
 	    field.offset > MAX_OFFSET ||
 	    (field.form == BINARY_NUMBER && (field.size > 8 || (field.size & (field.size - 1)))) ||
 	    (field.form > BINARY_TEXT && field.size != 4))
@@ -181,7 +181,7 @@ static bool read_fields(const struct tracepoint *tracepoint, struct span raw, st
 	memset(fields->number, 0, sizeof(fields->number));
 	for (const struct binary_field *field = tracepoint->fields;
 	     field < tracepoint->fields + tracepoint->count; field++) {
-		/* Where a kernel keeps only a pointer to a name, the name is not in the file. */
+		/* Where a kernel keeps only the address of a name, the name is not in the file. */
 		fields->text[field->field] = span_of("");
 		if (field->form == BINARY_NUMBER)
 			fields->number[field->field] =

@@ -111,6 +111,16 @@ static void apply_naming(struct rounds *rounds, const struct naming *naming)
 		named;
 }
 
+/* A process is called after its main thread, which may fire no event itself. */
+static void add_main_thread(struct rounds *rounds, const struct item *item)
+{
+	const struct thread *thread = map_get(&rounds->threads, (uint32_t)item->pid, 0);
+
+	if (item->pid > 0 && thread && thread->named)
+		catalog_task(rounds->catalog, item->pid, item->pid,
+			     span_trim(span_of(thread->comm)));
+}
+
 static const struct task *task_of(struct rounds *rounds, const struct item *item)
 {
 	struct thread *thread =
@@ -122,9 +132,11 @@ static const struct task *task_of(struct rounds *rounds, const struct item *item
 	else if (!item->tid)
 		comm = span_of("swapper"); /* no record names the idle task */
 
-	if (!thread->task || thread->task->pid != item->pid)
+	if (!thread->task || thread->task->pid != item->pid) {
+		add_main_thread(rounds, item);
 		thread->task = catalog_task(rounds->catalog, item->tid < 0 ? -1 : item->tid,
 					    item->pid < 0 ? -1 : item->pid, comm);
+	}
 	return thread->task;
 }
 

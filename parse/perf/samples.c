@@ -99,6 +99,25 @@ static inline struct attribute *attribute_of_sample(struct samples *samples, str
 	return recent->attribute;
 }
 
+static struct tracepoint *tracepoint_of(const struct samples *samples,
+					const struct attribute *attribute)
+{
+	return attribute->type == PERF_TYPE_TRACEPOINT
+		       ? map_get(&samples->formats.by_id, attribute->config, 0)
+		       : NULL;
+}
+
+/* By the first sample, the layouts of all the recorded events have come. */
+static void list_events(struct samples *samples)
+{
+	for (; samples->listed < samples->attributes.count; samples->listed++) {
+		const struct tracepoint *tracepoint =
+			tracepoint_of(samples, samples->attributes.items[samples->listed]);
+
+		trace_list_event(samples->trace, tracepoint ? tracepoint->type : NULL);
+	}
+}
+
 static __attribute__((noinline)) void name_attribute(struct samples *samples,
 						     struct attribute *attribute)
 {
@@ -106,12 +125,10 @@ static __attribute__((noinline)) void name_attribute(struct samples *samples,
 						"cache-misses", "branches",	"branch-misses" };
 	static const char *const software[] = { "cpu-clock", "task-clock", "page-faults",
 						"context-switches", "cpu-migrations" };
-	struct tracepoint *tracepoint =
-		attribute->type == PERF_TYPE_TRACEPOINT
-			? map_get(&samples->formats.by_id, attribute->config, 0)
-			: NULL;
+	struct tracepoint *tracepoint = tracepoint_of(samples, attribute);
 	struct strbuf name = { 0 };
 
+	list_events(samples);
 	if (tracepoint)
 		strbuf_addf(&name, "%s", tracepoint->name);
 	else if (attribute->type == PERF_TYPE_HARDWARE && attribute->config < COUNT_OF(hardware))

@@ -12,6 +12,7 @@ struct samples {
 	struct trace *trace;
 	struct rounds rounds;
 	struct formats formats;
+	size_t listed; /* how many of them the trace has been told of */
 	struct map attributes_by_id;
 	ARRAY(struct attribute *) attributes;
 	int64_t time_ns; /* of the last record that had one */

@@ -20,11 +20,15 @@ static struct span next_word(struct span *rest)
 	return word;
 }
 
-static const struct key *find_key(const struct key *key, struct span name)
+static const struct key *find_key(const struct key *key, struct span name,
+				  const struct fields *found)
 {
 	while (key->name && !span_equals(name, key->name))
 		key++;
-	return key->name ? key : NULL;
+	if (!key->name)
+		return NULL;
+	return key + (fields_have(found, FIELD_BIT(key->field)) && key[1].name &&
+		      span_equals(name, key[1].name));
 }
 
 static bool place(struct payload *payload, enum field field, struct span text, uint8_t base,
@@ -62,6 +66,9 @@ static bool place_value(struct payload *payload, const struct key *key, struct s
 		return place(payload, key->field, value, 16, false);
 	case KEY_TEXT:
 		return place(payload, key->field, value, 0, false);
+	case KEY_LEFTMOST_WORD:
+		place(payload, key->field, value, 0, false);
+		return true;
 	default:
 		return place(payload, key->field, value, 10, key->form == KEY_RIGHTMOST_NUMBER);
 	}
@@ -107,7 +114,7 @@ bool payload_read(struct span text, const struct key *keys, struct payload *payl
 		value.length -= more_promised;
 		payload->keys += keyed;
 
-		const struct key *key = find_key(keys, name);
+		const struct key *key = find_key(keys, name, &payload->fields);
 
 		if (!key || (!keyed && !(more_promised && memchr(value.at, ':', value.length))))
 			continue;

@@ -98,12 +98,27 @@ static void add_malformed(struct text *text, struct span line, int64_t time_ns, 
 	add_bare_event(batch, EVENT_MALFORMED, time_ns);
 }
 
+/* perf script --header gives a line to each recorded event. */
+static void read_listed_event(struct trace *trace, struct span line)
+{
+	static const char start[] = "# event : name = ";
+
+	if (!span_starts_with(line, start))
+		return;
+
+	struct span rest = span_after(line, strlen(start)), name = span_take(&rest, ',');
+
+	span_take(&name, ':');
+	trace_list_event(trace, decode_find(name));
+}
+
 static void read_nonevent(struct text *text, struct span line, bool broken_into, bool terminated,
 			  struct batch *batch)
 {
 	int64_t time_ns = last_time(text);
 	enum nonevent_kind kind = shapes_read_nonevent(text->shapes, line, &time_ns);
 
+	read_listed_event(text->trace, line);
 	if (kind == NONEVENT_LOSS) {
 		add_bare_event(batch, EVENT_LOST, time_ns);
 		text->loss_line = text->trace->lines;

@@ -39,6 +39,8 @@ class Trace:
     @functools.cached_property
     def truth(self):
         """As much of the real one as this kernel's events can tell."""
+        if self.kernel == "amdgpu":
+            return truth.without_dependencies(self.real)
         return truth.upper_bound(self.real) if self.accuracy == "upper-bound" else self.real
 
     @property

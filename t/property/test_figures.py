@@ -42,6 +42,27 @@ class EveryKernel(WholeTraceTest):
                          for kernel in KERNELS), self.check)
 
 
+class KilledClient(WholeTraceTest):
+    def check_killed(self, trace):
+        self.assertGreater(len(trace.truth.cancelled), 3)
+        self.check_engines(trace, trace.data, "cancelled")
+        unsignalled = b"".join(line for line in trace.lines if b"fence_signaled" not in line)
+        self.check_engines(trace, unsignalled, "unfinished")
+
+    def check_engines(self, trace, data, outcome):
+        figures = figures_of(data)
+        expected = oracle.figures(trace.truth, trace.truth.window)
+        for name, engine in expected["engines"].items():
+            engine[outcome] = trace.truth.cancelled.count(name)
+        self.assert_matches(figures, expected)
+        self.assertFalse(figures["input"]["damaged"])
+
+    def test_is_charged_nothing_for_what_never_ran(self):
+        self.check_each((generate(kernel, "--scale", "2.5", "--kill", "60ms", "--duration", length)
+                         for kernel in ("sched-6.12", "sched-6.17", "xe")
+                         for length in ("200ms", "5s")), self.check_killed)
+
+
 class UpperBound(PropertyTest):
     def check(self, trace):
         for name, engine in figures_of(trace.data)["engines"].items():

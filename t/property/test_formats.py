@@ -9,7 +9,8 @@ MUTATION_BYTES = b"0123456789 \t:=,.[]-/xf?\r\0\xff"
 
 
 def without_pids(figures):
-    return figures | {"clients": [row | {"pid": None} for row in figures["clients"]]}
+    return figures | {"clients": [row | {"pid": None} for row in figures["clients"]],
+                      "processes": []}
 
 
 def perf_script(path):

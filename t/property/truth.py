@@ -1,4 +1,5 @@
 """What the simulated engines really did, as the generator's --truth file gives it."""
+import collections
 import dataclasses
 import json
 from typing import NamedTuple, Optional
@@ -29,6 +30,7 @@ class Request:
     add_ns: int
     submit_ns: Optional[int]
     done_ns: int
+    run_ns: int
     merged: bool
     accuracy: str
     slices: list = dataclasses.field(default_factory=list)
@@ -72,6 +74,7 @@ class Truth:
     waits: list
     frequencies: list
     marks: dict
+    cancelled: list = dataclasses.field(default_factory=list)
 
     @property
     def busy(self):
@@ -90,7 +93,7 @@ class Truth:
 
 def read(lines, accuracy, device=""):
     """`device` goes before each engine's name."""
-    rows = {kind: [] for kind in ("request", "execute", "ctxsave", "wait", "frequency", "mark")}
+    rows = collections.defaultdict(list)
     for row in json.loads("[" + ",".join(lines) + "]"):
         if "engine" in row:
             row["engine"] = device + row["engine"]
@@ -105,7 +108,18 @@ def read(lines, accuracy, device=""):
         hold.request.ctxsave_ns = hold.end - hold.start
     return Truth(list(requests.values()), executes, ctxsaves, waits,
                  [(row["time_ns"], row["mhz"]) for row in rows["frequency"]],
-                 {row["text"]: row["time_ns"] for row in rows["mark"]})
+                 {row["text"]: row["time_ns"] for row in rows["mark"]},
+                 [row["engine"] for row in rows["cancelled"]])
+
+
+def without_dependencies(truth):
+    """What pushes, runs and ends alone allow: the run stands for the submit."""
+    requests = {request.id: dataclasses.replace(request, submit_ns=request.run_ns)
+                for request in truth.requests}
+    executes, waits = ([hold._replace(request=requests[hold.request.id]) for hold in holds]
+                       for holds in (truth.executes, truth.waits))
+    return dataclasses.replace(truth, requests=list(requests.values()), executes=executes,
+                               waits=waits)
 
 
 def upper_bound(truth):

@@ -1,0 +1,295 @@
+#include "account/track/dependencies.h"
+
+#include <stdlib.h>
+
+#define PAST_SIGNALS 32768
+#define MAX_BLOCKERS 1000000
+#define MAX_JOBS_WITH_ID 64
+
+/* A worker goes from one dependency to the next, or to the run, in a few microseconds. */
+#define AT_ONCE_NS (100 * NS_PER_US)
+
+struct dependency {
+	struct dependency *next; /* the one that was traced before */
+	struct fence_name fence;
+	uint64_t handle; /* 0 where jobs go by name */
+	int64_t time_ns;
+	bool blocked; /* the scheduler found it unsignalled */
+};
+
+/* Of the job whose fence it is. Without a job, `ring` is NULL. */
+struct owner {
+	const struct engine_info *ring;
+	uint32_t queue;
+	uint64_t entity;
+	int64_t run_ns; /* UNKNOWN if it did not run */
+};
+
+struct past_signal {
+	uint64_t key;
+	bool by_handle;
+	int64_t time_ns;
+	struct owner owner;
+};
+
+static uint64_t key_of(struct fence_name fence)
+{
+	return (uint64_t)fence.context << 32 | fence.seqno;
+}
+
+static uint64_t scheduler_of(const struct job_ahead *job)
+{
+	return (uint64_t)job->ring->index << 32 | job->queue;
+}
+
+static struct owner owner_of(const struct job_ahead *job)
+{
+	const struct request_ahead *request = &job->request;
+
+	return (struct owner){ job->ring, job->queue, request->context->number,
+			       request->dispatched ? request->dispatch.time_ns : UNKNOWN };
+}
+
+void dependencies_see_push(struct dependencies *dependencies, struct job_ahead *job)
+{
+	job->next_with_id =
+		map_put(&dependencies->jobs_by_id, scheduler_of(job), job->request.seqno, job);
+	/* The oldest of so many were dropped long ago, and must not slow every search. */
+	for (size_t left = MAX_JOBS_WITH_ID; job->next_with_id; job = job->next_with_id) {
+		if (!--left) {
+			job->next_with_id = NULL;
+			break;
+		}
+	}
+}
+
+static void add_blocker(struct dependencies *dependencies, struct job_ahead *job,
+			const struct event *event)
+{
+	if (dependencies->blocker_count == MAX_BLOCKERS) {
+		job->doubts |= DOUBT_BIT(DOUBT_UNSEEN_SIGNALS);
+		return;
+	}
+
+	struct dependency *blocker = pool_take(&dependencies->blockers, sizeof(*blocker));
+
+	*blocker = (struct dependency){
+		.next = job->blockers,
+		.fence = event->blocker,
+		.handle = event->flags & EVENT_BY_HANDLE ? event->blocker_handle : 0,
+		.time_ns = event->time_ns,
+		.blocked = event->kind == EVENT_BLOCKED,
+	};
+	job->blockers = blocker;
+	dependencies->blocker_count++;
+}
+
+/* The event fires for the job that heads its entity, and no job depends on a later one. */
+static bool may_be_waiter(const struct job_ahead *job, const struct job_ahead *blocker)
+{
+	return job->previous_number <= job->request.context->run_number &&
+	       (!blocker || blocker->request.number < job->request.number);
+}
+
+/* Schedulers that share a name each count their ids, so the waiter may be one of several. */
+static void add_to_candidates(struct dependencies *dependencies, struct job_ahead *job,
+			      const struct job_ahead *blocker, const struct event *event)
+{
+	struct job_ahead *candidates[MAX_JOBS_WITH_ID];
+	size_t count = 0;
+
+	for (; job; job = job->next_with_id)
+		if (may_be_waiter(job, blocker))
+			candidates[count++] = job;
+	for (size_t i = 0; i < count; i++) {
+		add_blocker(dependencies, candidates[i], event);
+		candidates[i]->doubts |= count > 1 ? DOUBT_BIT(DOUBT_UNSEEN_SIGNALS) : 0;
+	}
+}
+
+void dependencies_see_event(struct dependencies *dependencies, const struct lookup *lookup,
+			    const struct event *event)
+{
+	struct job_ahead *job =
+		event->flags & EVENT_BY_HANDLE
+			? map_get(&dependencies->jobs_by_id,
+				  (uint64_t)event->engine << 32 | event->queue, event->seqno)
+			: lookup_job_of_fence(lookup, (struct fence_name){ (uint32_t)event->ctx,
+									   event->seqno });
+
+	if (job && job->next_with_id)
+		add_to_candidates(dependencies, job,
+				  map_get(&lookup->by_handle, event->blocker_handle, 0), event);
+	else if (job && !job->request.dispatched)
+		add_blocker(dependencies, job, event);
+}
+
+void dependencies_see_signal(struct dependencies *dependencies, const struct event *signal,
+			     const struct job_ahead *job)
+{
+	struct map *by_fence = &dependencies->signals_by_fence;
+	bool by_handle = signal->flags & EVENT_BY_HANDLE;
+	uint64_t key =
+		by_handle ? signal->handle
+			  : key_of((struct fence_name){ (uint32_t)signal->ctx, signal->seqno });
+
+	/* A job's end is followed by its fence's own signal. */
+	if (!by_handle && map_get(by_fence, key, false))
+		return;
+	if (!dependencies->signals)
+		dependencies->signals = memory_alloc(PAST_SIGNALS * sizeof(struct past_signal));
+
+	struct past_signal *past =
+		&dependencies->signals[dependencies->signal_count % PAST_SIGNALS];
+
+	if (dependencies->signal_count++ >= PAST_SIGNALS &&
+	    map_get(by_fence, past->key, past->by_handle) == past)
+		map_remove(by_fence, past->key, past->by_handle);
+	*past = (struct past_signal){ key, by_handle, signal->time_ns,
+				      job ? owner_of(job) : (struct owner){ 0 } };
+	map_put(by_fence, key, by_handle, past);
+}
+
+/* The time is UNKNOWN for a job that has not ended. False if the trace has no sign of the fence. */
+static bool find_fence(const struct dependencies *dependencies, const struct lookup *lookup,
+		       uint64_t handle, struct fence_name fence, struct past_signal *found)
+{
+	const struct map *signals = &dependencies->signals_by_fence;
+	const struct past_signal *by_name = map_get(signals, key_of(fence), false),
+				 *by_handle = handle ? map_get(signals, handle, true) : NULL;
+	const struct job_ahead *job = handle ? map_get(&lookup->by_handle, handle, 0)
+					     : lookup_job_of_fence(lookup, fence);
+
+	if (job && !job->request.ends)
+		*found = (struct past_signal){ .time_ns = UNKNOWN, .owner = owner_of(job) };
+	/* A job's own end comes just before its signal; an older one was another's at this address.
+	 */
+	else if (by_handle && (!by_name || by_name->time_ns - by_handle->time_ns < AT_ONCE_NS))
+		*found = *by_handle;
+	else if (by_name)
+		*found = *by_name;
+	return (job && !job->request.ends) || by_handle || by_name;
+}
+
+/* When the blocker stopped holding the job back, or UNKNOWN. */
+static int64_t release_time(const struct dependencies *dependencies, const struct lookup *lookup,
+			    const struct job_ahead *job, const struct dependency *blocker)
+{
+	struct fence_name finished = { blocker->fence.context + 1, blocker->fence.seqno };
+	uint64_t entity = job->request.context->number;
+	struct past_signal fence;
+
+	if (!find_fence(dependencies, lookup, blocker->handle, blocker->fence, &fence))
+		/* A job's scheduled fence has the context before its finished one's. */
+		return find_fence(dependencies, lookup, 0, finished, &fence) && fence.owner.ring
+			       ? fence.owner.run_ns
+			       : UNKNOWN;
+	if (!fence.owner.ring)
+		return fence.time_ns;
+	if (fence.owner.entity == entity)
+		return 0;
+
+	/* Within one scheduler the ring keeps the order, so the other job need only have run. */
+	bool same_scheduler = fence.owner.ring == job->ring && fence.owner.queue == job->queue &&
+			      !job->ring->traits.side_by_side && !blocker->blocked;
+
+	if (fence.owner.run_ns != UNKNOWN && (same_scheduler || fence.time_ns == UNKNOWN))
+		return fence.owner.run_ns;
+	return fence.time_ns;
+}
+
+/* Whether a signal since this time would be among those remembered. */
+static bool remembers(const struct dependencies *dependencies, const struct kinds *kinds,
+		      int64_t time_ns)
+{
+	return (kinds->of_no_device & EVENT_BIT(EVENT_SIGNAL)) &&
+	       (dependencies->signal_count < PAST_SIGNALS ||
+		dependencies->signals[dependencies->signal_count % PAST_SIGNALS].time_ns < time_ns);
+}
+
+struct readiness {
+	int64_t time_ns;
+	bool is_unsure;
+};
+
+static struct readiness weigh_blockers(const struct dependencies *dependencies,
+				       const struct lookup *lookup, const struct kinds *kinds,
+				       const struct job_ahead *job)
+{
+	struct readiness ready = { job->request.first_ns,
+				   !(kinds->of_no_device & EVENT_BIT(EVENT_DEPENDENCY)) };
+	bool would_be_seen = remembers(dependencies, kinds, job->request.first_ns);
+	int64_t next_step_ns = job->request.dispatch.time_ns;
+
+	for (const struct dependency *blocker = job->blockers; blocker; blocker = blocker->next) {
+		int64_t time_ns = release_time(dependencies, lookup, job, blocker);
+		bool held_worker = blocker->handle && !would_be_seen &&
+				   next_step_ns - blocker->time_ns > AT_ONCE_NS;
+
+		/* Without its signal, a fence counts only if the scheduler was seen to stop at it.
+		 */
+		if (time_ns == UNKNOWN && (blocker->blocked || held_worker))
+			ready = (struct readiness){ max_ns(ready.time_ns, next_step_ns), true };
+		ready.is_unsure |= time_ns == UNKNOWN && !would_be_seen;
+		ready.time_ns = max_ns(ready.time_ns, time_ns);
+		next_step_ns = blocker->time_ns;
+	}
+	return ready;
+}
+
+void dependencies_see_run(struct dependencies *dependencies, const struct lookup *lookup,
+			  const struct kinds *kinds, struct job_ahead *job)
+{
+	struct context_ahead *entity = job->request.context;
+	int64_t run_ns = job->request.dispatch.time_ns;
+
+	if (!kinds_show_dependencies(kinds)) {
+		job->ready_ns = run_ns;
+		job->doubts |= DOUBT_BIT(DOUBT_NO_DEPENDENCIES);
+	} else if (job->request.added) {
+		struct readiness ready = weigh_blockers(dependencies, lookup, kinds, job);
+
+		if (entity->ready_ns > ready.time_ns)
+			ready = (struct readiness){ entity->ready_ns,
+						    ready.is_unsure || entity->ready_is_unsure };
+		entity->ready_ns = job->ready_ns = min_ns(ready.time_ns, run_ns);
+		/* Between a push and a run that follows at once, there is nothing to be unsure of.
+		 */
+		entity->ready_is_unsure =
+			ready.is_unsure && run_ns - job->request.first_ns > AT_ONCE_NS;
+		job->doubts |= entity->ready_is_unsure ? DOUBT_BIT(DOUBT_UNSEEN_SIGNALS) : 0;
+	}
+	dependencies_forget(dependencies, job);
+}
+
+static void unlist(struct map *jobs_by_id, struct job_ahead *job)
+{
+	struct job_ahead *newer = map_get(jobs_by_id, scheduler_of(job), job->request.seqno);
+
+	if (newer == job && job->next_with_id)
+		map_put(jobs_by_id, scheduler_of(job), job->request.seqno, job->next_with_id);
+	else if (newer == job)
+		map_remove(jobs_by_id, scheduler_of(job), job->request.seqno);
+	while (newer && newer != job && newer->next_with_id != job)
+		newer = newer->next_with_id;
+	if (newer && newer != job)
+		newer->next_with_id = job->next_with_id;
+}
+
+void dependencies_forget(struct dependencies *dependencies, struct job_ahead *job)
+{
+	if (job->request.context->by_handle)
+		unlist(&dependencies->jobs_by_id, job);
+	for (struct dependency *blocker; (blocker = job->blockers); dependencies->blocker_count--) {
+		job->blockers = blocker->next;
+		pool_give(&dependencies->blockers, blocker);
+	}
+}
+
+void dependencies_release(struct dependencies *dependencies)
+{
+	map_release(&dependencies->jobs_by_id, NULL);
+	map_release(&dependencies->signals_by_fence, NULL);
+	pool_release(&dependencies->blockers);
+	free(dependencies->signals);
+}

@@ -1,0 +1,35 @@
+/* Ties the fences' own events to requests: the names of jobs' fences, and the waits for them. */
+#ifndef ACCOUNT_TRACK_FENCES_H
+#define ACCOUNT_TRACK_FENCES_H
+
+#include "account/track/kinds.h"
+#include "account/track/lookup.h"
+
+#define INIT_BITS 9
+
+struct fences {
+	/* A thread makes a job's fence just before it pushes the job. */
+	struct recent_init {
+		struct event event;
+		uint32_t losses;
+	} inits[1 << INIT_BITS];
+	struct map engines_by_queue;
+};
+
+/* For any event that names the fence of the job that its task is about to push. */
+void fences_see_init(struct fences *fences, const struct lookup *lookup, const struct event *event);
+
+/* That event, or NULL. It is lent until the next init. */
+const struct event *fences_take_init(struct fences *fences, const struct lookup *lookup,
+				     const struct event *push, const struct engine_info *ring);
+
+void fences_see_placement(struct fences *fences, const struct job_ahead *job,
+			  struct engine_ahead *engine);
+
+/* The request that the wait is for, or NULL if the fence is not known to be an engine's. */
+struct request_ahead *fences_see_wait(const struct fences *fences, struct lookup *lookup,
+				      struct kinds *kinds, const struct event *wait);
+
+void fences_release(struct fences *fences);
+
+#endif

@@ -1,0 +1,92 @@
+#include "account/track/handles.h"
+
+/* A wrong end matters once it makes a job look slow. Only then is loss searched for. */
+#define SLOW_NS (20 * NS_PER_MS)
+#define SEARCH_EVENTS 32
+#define AT_ONCE_NS (20 * NS_PER_US)
+
+/* A submission that fails uses up an id, and threads may push in another order than their ids'. */
+#define IDS_THAT_MAY_SKIP 16
+
+/* Text may have no other sign of loss. An entity that is new may be on a second GPU. */
+static bool skips_ids(const struct engine_ahead *ring, const struct context_ahead *entity,
+		      uint32_t id, uint64_t number)
+{
+	return ring->highest_id_number && entity && entity->has_add &&
+	       seqno_reached(id, ring->highest_id) &&
+	       id - ring->highest_id > IDS_THAT_MAY_SKIP + number - ring->highest_id_number;
+}
+
+void handles_see_push(struct engine_ahead *ring, const struct job_ahead *job,
+		      uint64_t last_dispatch)
+{
+	const struct request_ahead *request = &job->request;
+
+	if (skips_ids(ring, request->context, request->seqno, request->number))
+		ring->skip_order = last_dispatch;
+	if (!ring->highest_id_number || seqno_reached(request->seqno, ring->highest_id)) {
+		ring->highest_id = request->seqno;
+		ring->highest_id_number = request->number;
+	}
+}
+
+/* Each processor tells of its loss only with its next event, so the word may come after the end. */
+SELDOM static bool loss_shows_soon(const struct lookup *lookup, const struct engine_ahead *engine,
+				   const struct ring *ring, const struct ring_entry *end)
+{
+	uint64_t position = ring_position_of(ring, end), number = lookup->last_number;
+
+	for (size_t left = SEARCH_EVENTS; left && ++position < ring->entered; left--) {
+		const struct event *event = &ring_at(ring, position)->event;
+
+		if (event->kind == EVENT_LOST)
+			return event->time_ns - end->event.time_ns < SLOW_NS;
+		if (event->kind != EVENT_ADD || !(event->flags & EVENT_BY_HANDLE))
+			continue;
+		number++;
+		if (event->engine == engine->info->index && !(event->flags & EVENT_DUPLICATE))
+			return skips_ids(engine, lookup_entity(lookup, event, engine), event->seqno,
+					 number);
+	}
+	return false;
+}
+
+/* The fence's own signal follows the end at once, and has the name. */
+SELDOM static bool is_anothers_end(const struct job_ahead *job, const struct ring *ring,
+				   const struct ring_entry *end)
+{
+	uint64_t position = ring_position_of(ring, end);
+	bool names_another = false;
+
+	for (size_t left = SEARCH_EVENTS; left && ++position < ring->entered; left--) {
+		const struct event *event = &ring_at(ring, position)->event;
+
+		if (event->kind != EVENT_SIGNAL || (event->flags & EVENT_JOB))
+			continue;
+		if (event->ctx == job->fence.context && event->seqno == job->fence.seqno)
+			return false;
+		names_another |= event->time_ns - end->event.time_ns < AT_ONCE_NS;
+	}
+	return names_another;
+}
+
+struct job_ahead *handles_take_ended(struct lookup *lookup, const struct kinds *kinds,
+				     const struct ring *ring, const struct ring_entry *end)
+{
+	struct job_ahead *job = lookup_take_handle(lookup, end->event.handle);
+
+	if (!job || job->losses != lookup->losses)
+		return NULL;
+
+	const struct engine_ahead *engine = &kinds->engines[job->ring->index];
+	struct dispatch dispatch = job->request.dispatch;
+	bool is_slow = end->event.time_ns - dispatch.time_ns >= SLOW_NS,
+	     is_overtaken = dispatch.order < job->request.engine->ended.order;
+
+	if (is_slow &&
+	    (dispatch.order <= engine->skip_order || loss_shows_soon(lookup, engine, ring, end)))
+		return NULL;
+	return (is_slow || is_overtaken) && job->fence.context && is_anothers_end(job, ring, end)
+		       ? NULL
+		       : job;
+}

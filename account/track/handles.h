@@ -1,0 +1,20 @@
+/*
+ * Up to Linux 6.16 a job's end names only its fence's address, which is soon used again. Where
+ * events were lost, the end may therefore be that of a job which the trace lacks.
+ */
+#ifndef ACCOUNT_TRACK_HANDLES_H
+#define ACCOUNT_TRACK_HANDLES_H
+
+#include "account/track/kinds.h"
+#include "account/track/lookup.h"
+#include "account/track/ring.h"
+
+/* `last_dispatch` is the order of the latest dispatch of any job. Call before the add is noted. */
+void handles_see_push(struct engine_ahead *ring, const struct job_ahead *job,
+		      uint64_t last_dispatch);
+
+/* The job that the entry ends, or NULL. Its address is free from then on. */
+struct job_ahead *handles_take_ended(struct lookup *lookup, const struct kinds *kinds,
+				     const struct ring *ring, const struct ring_entry *end);
+
+#endif

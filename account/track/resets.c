@@ -1,0 +1,48 @@
+#include "account/track/resets.h"
+
+#include "parse/driver/decode.h"
+
+static bool may_be_meant(const struct tracked_request *request, const struct event *event)
+{
+	const struct job_ahead *job = job_of(request->ahead);
+
+	return request->dispatched && request->ahead->job && job->queue == event->queue &&
+	       !job->previous_sibling && decode_is_about(event->type, job->ring) &&
+	       engine_is_in_gpu(request->engine->engine) && !ahead_shows_end_lost(request->ahead);
+}
+
+/* The event names at most a queue. Of the jobs that fit, the one that has run longest is stuck. */
+static const struct tracked_request *find_job(const struct lookup *lookup,
+					      const struct event *event)
+{
+	const struct tracked_request *oldest = NULL, *request;
+	const struct context_ahead *context;
+
+	for (size_t position = 0; (context = map_next(&lookup->contexts, &position));) {
+		if (!context->tracked)
+			continue;
+		TAILQ_FOREACH(request, &context->tracked->requests, context_link)
+			if (may_be_meant(request, event) &&
+			    (!oldest ||
+			     request->ahead->dispatch.order < oldest->ahead->dispatch.order))
+				oldest = request;
+	}
+	return oldest;
+}
+
+void resets_see_event(struct overview *overview, const struct lookup *lookup,
+		      const struct event *event)
+{
+	if (!window_holds(&overview->window, event->time_ns) ||
+	    overview->reset_count++ >= COUNT_OF(overview->resets))
+		return;
+
+	const struct tracked_request *job = find_job(lookup, event);
+
+	overview->resets[overview->reset_count - 1] = (struct reset){
+		.event_name = event->type->name,
+		.time_ns = event->time_ns,
+		.engine = job ? job->engine->engine : NULL,
+		.request = job ? job->id : (struct request_id){ 0 },
+	};
+}

@@ -1,0 +1,42 @@
+/* The look-ahead's buffer of events, in time order. */
+#ifndef ACCOUNT_TRACK_RING_H
+#define ACCOUNT_TRACK_RING_H
+
+#include "account/track/ahead.h"
+
+#define RING_ENTRIES 32768
+
+/* This many entries past any other may be read, also at the end of the ring. */
+#define RING_MARGIN 16
+
+struct ring_entry {
+	struct event event;
+	struct request_ahead *request; /* NULL if the event names none, or tells nothing new */
+};
+
+struct ring {
+	struct ring_entry *entries;
+	/* Positions, oldest first. The tracker takes the entries before `due`. */
+	uint64_t taken, due, noted, entered;
+};
+
+static inline struct ring_entry *ring_at(const struct ring *ring, uint64_t position)
+{
+	return &ring->entries[position % RING_ENTRIES];
+}
+
+/* Of an entry that is not taken yet. */
+static inline uint64_t ring_position_of(const struct ring *ring, const struct ring_entry *entry)
+{
+	return ring->taken + ((uint64_t)(entry - ring->entries) - ring->taken) % RING_ENTRIES;
+}
+
+/* How many entries from `position` on lie side by side, before `end` and the end of the ring. */
+static inline size_t ring_run_length(uint64_t position, uint64_t end)
+{
+	size_t room = RING_ENTRIES - position % RING_ENTRIES;
+
+	return end - position < room ? (size_t)(end - position) : room;
+}
+
+#endif

@@ -1,0 +1,41 @@
+/* Fences, whose events every driver fires. Up to Linux 4.9 their names lack the "dma_". */
+#include "parse/driver/decode.h"
+
+static const struct key name_keys[] = {
+	{ "context", FIELD_CTX, KEY_RIGHTMOST_NUMBER },
+	{ "seqno", FIELD_SEQNO, KEY_RIGHTMOST_NUMBER },
+	{ 0 },
+};
+
+static const struct key keys[] = {
+	{ "driver", FIELD_TEXT, KEY_LEFTMOST_WORD },
+	{ "timeline", FIELD_RING, KEY_LEFTMOST_WORD },
+	{ "context", FIELD_CTX, KEY_RIGHTMOST_NUMBER },
+	{ "seqno", FIELD_SEQNO, KEY_RIGHTMOST_NUMBER },
+	{ 0 },
+};
+
+/* A scheduler's fences have the ring as their timeline. */
+static bool decode_fence(const struct fields *fields, struct catalog *catalog, struct event *event)
+{
+	struct span driver = fields_text(fields, FIELD_TEXT);
+
+	if (!fields_have_name(fields))
+		return false;
+	if ((span_equals(driver, "drm_sched") || span_equals(driver, "amd_sched")) &&
+	    fields_text(fields, FIELD_RING).length) {
+		event->flags |= EVENT_ON_RING;
+		scheduler_set_ring(fields, catalog, event);
+	}
+	return true;
+}
+
+/* clang-format off */
+#define EVENTS(system) \
+	{ system, system "_signaled", EVENT_SIGNAL, 0, name_keys, NULL }, \
+	{ system, system "_init", EVENT_FENCE_INIT, 0, keys, decode_fence }, \
+	{ system, system "_wait_start", EVENT_FENCE_WAIT_BEGIN, 0, keys, decode_fence }, \
+	{ system, system "_wait_end", EVENT_FENCE_WAIT_END, 0, name_keys, NULL }
+/* clang-format on */
+
+const struct event_type fence_events[] = { EVENTS("dma_fence"), EVENTS("fence"), { 0 } };
