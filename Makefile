@@ -1,4 +1,4 @@
-# `make` builds and installs nothing; `make demo` and `make test` first install what they lack.
+# `make` builds and installs nothing; `make demo` and the tests first install what they lack.
 VERSION = 1.0.0
 
 PREFIX ?= /usr/local
@@ -31,13 +31,15 @@ PARTS := $(sort $(wildcard $(foreach part,$(LAYERS),$(part)/*.c $(part)/*/*.c)))
 OBJECTS = $(PARTS:%.c=$(BUILD)/%.o)
 GENERATOR = $(BUILD)/generate
 GENERATOR_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard bench/generator/*.c)))
+WORKLOAD = $(BUILD)/workload
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard t/unit/*.c)))
 FUZZERS = $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard t/fuzz/*.c)))
-ALL_C = trace2stats.c $(shell find $(LAYERS) bench t/unit t/fuzz -name node_modules -prune -o -name '*.[ch]' -print)
+ALL_C = trace2stats.c t/kernel/workload.c $(shell find $(LAYERS) bench t/unit t/fuzz -name node_modules -prune -o -name '*.[ch]' -print)
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 FUZZ_FLAGS ?= -max_total_time=600
 JOBS ?= $(shell nproc)
 TESTS ?= $(sort $(wildcard t/t[0-9]*.sh))
+KERNEL_TESTS ?= $(sort $(wildcard t/kernel/k[0-9]*.sh))
 
 all: $(PROGRAM)
 
@@ -47,6 +49,9 @@ $(PROGRAM): $(BUILD)/trace2stats.o $(OBJECTS)
 	$(LINK)
 
 $(GENERATOR): $(GENERATOR_OBJECTS)
+	$(LINK)
+
+$(WORKLOAD): $(BUILD)/t/kernel/workload.o
 	$(LINK)
 
 $(UNIT_TESTS): %: %.o $(OBJECTS)
@@ -73,6 +78,11 @@ demo:
 test:
 	t/packages install build page test
 	$(MAKE) -j$(JOBS) run-tests
+
+test-kernel:
+	t/packages install build page test kernel
+	$(MAKE) -j$(JOBS) $(PROGRAM) $(WORKLOAD)
+	TRACE2STATS=$(abspath $(PROGRAM)) WORKLOAD=$(abspath $(WORKLOAD)) prove --exec '' $(KERNEL_TESTS)
 
 bench:
 	t/packages install build page bench
@@ -108,7 +118,7 @@ $(FUZZERS): %: %.o $(OBJECTS)
 	$(LINK) -fsanitize=fuzzer
 
 lint-c: $(PROGRAM)
-	clang-format --dry-run --Werror $(ALL_C)
+	clang-format --dry-run --Werror $(ALL_C) t/kernel/module/*.[ch]
 	echo $(filter %.c,$(ALL_C)) | xargs -n 1 -P $(JOBS) sh -c \
 		'clang-tidy --quiet "$$@" -- -std=c11 $(subst ',,$(subst ",\",$(ALL_CPPFLAGS)))' clang-tidy
 	cppcheck --quiet --error-exitcode=1 --std=c11 -j$(JOBS) -I. -DVERSION='"0"' -D__x86_64__ \
@@ -145,6 +155,6 @@ clean:
 
 -include $(wildcard $(BUILD)/*.d $(BUILD)/*/*.d $(BUILD)/*/*/*.d)
 
-.PHONY: all programs demo test bench fuzz sanitize run-demo run-tests fuzzers lint-c install \
+.PHONY: all programs demo test test-kernel bench fuzz sanitize run-demo run-tests fuzzers lint-c install \
 	uninstall dist clean FORCE
 .DELETE_ON_ERROR:

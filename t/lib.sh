@@ -1,7 +1,9 @@
 # shellcheck shell=sh disable=SC2034 # the tests use what is set here
 # Sourced by each test, after its test_description. It leaves the test in an empty folder, with
 # trace2stats and generate on the PATH and the checkout in $ROOT.
-ROOT=$(cd "$(dirname "$0")/.." && pwd)
+ROOT=$(cd "$(dirname "$0")" && pwd)
+ROOT=${ROOT%/kernel}
+ROOT=${ROOT%/t}
 TRACE2STATS=${TRACE2STATS:-$ROOT/trace2stats}
 GENERATE=${GENERATE:-$ROOT/build/generate}
 PATH=$(dirname "$GENERATE"):$PATH
@@ -32,6 +34,11 @@ trace() {
 	awk -f "$ROOT/t/script.awk"
 }
 
+# Expands "MICROSECONDS gap" to more events than the look-ahead holds. None belongs to a request.
+with_gaps() {
+	awk '$2 == "gap" { for (i = 0; i < 25000; i++) print $1, "freq 500"; next } 1'
+}
+
 # json_of NAME [OPTION...]: the script on standard input gives NAME.txt, NAME.json and NAME.err.
 json_of() {
 	name=$1 && shift &&
@@ -44,6 +51,11 @@ refuses() {
 	status=$1 words=$2 && shift 2 &&
 		test_expect_code "$status" trace2stats "$@" >out 2>err &&
 		{ grep -qF -e "$words" err || { cat err && false; }; }
+}
+
+# is_true TRUTH RESULT [FIGURE...]: the result is what the pretend GPU of t/kernel/ really did.
+is_true() {
+	/usr/bin/python3 "$ROOT/t/kernel/truth.py" "$@"
 }
 
 # Runs a shell command on a terminal of its own, and prints what the terminal got.

@@ -2,11 +2,6 @@
 test_description='jobs whose end lies beyond the look-ahead, and events after the window'
 . "$(dirname "$0")/lib.sh"
 
-# Expands "MICROSECONDS gap" to more events than the look-ahead holds. None belongs to a request.
-with_gaps() {
-	awk '$2 == "gap" { for (i = 0; i < 25000; i++) print $1, "freq 500"; next } 1'
-}
-
 # busy_is NAME EXPECTED: the microseconds of each engine and of the GPU. The intervals must agree.
 busy_is() {
 	figure_is "$1.json" '[(.engines | map_values(.busy_ns / 1000)), .gpu.busy_ns / 1000]' "$2" &&

@@ -176,9 +176,12 @@ static int64_t release_time(const struct dependencies *dependencies, const struc
 			    const struct job_ahead *job, const struct dependency *blocker)
 {
 	struct fence_name finished = { blocker->fence.context + 1, blocker->fence.seqno };
-	uint64_t entity = job->request.context->number;
+	const struct context_ahead *entity = job->request.context;
 	struct past_signal fence;
 
+	/* The scheduler drops a dependency within an entity. */
+	if (blocker->fence.context == (entity->by_handle ? entity->fence_context : entity->ctx))
+		return 0;
 	if (!find_fence(dependencies, lookup, blocker->handle, blocker->fence, &fence))
 		/* A job's scheduled fence has the context before its finished one's. */
 		return find_fence(dependencies, lookup, 0, finished, &fence) && fence.owner.ring
@@ -186,7 +189,7 @@ static int64_t release_time(const struct dependencies *dependencies, const struc
 			       : UNKNOWN;
 	if (!fence.owner.ring)
 		return fence.time_ns;
-	if (fence.owner.entity == entity)
+	if (fence.owner.entity == entity->number)
 		return 0;
 
 	/* Within one scheduler the ring keeps the order, so the other job need only have run. */

@@ -1,0 +1,47 @@
+# shellcheck shell=sh
+# For guest scripts, which run under busybox sh. They only record; the tests on the host judge.
+TRACEFS=/sys/kernel/tracing
+set -f
+
+load() {
+	/usr/sbin/modprobe -d /kernel "$@"
+}
+
+# gpu [vblank_hz=60] [pmu_name=i915]
+gpu() {
+	load gpu-sched && insmod /lab/pretend_gpu.ko "$@"
+}
+
+# Saves what the GPU has done since the last call as /out/NAME.truth, once all its jobs are freed.
+truth() {
+	until cat /proc/pretend_gpu_truth >/tmp/truth && echo 2>/dev/null >/proc/pretend_gpu_truth; do
+		sleep 0.2
+	done
+	cp /tmp/truth "/out/$1.truth"
+}
+
+# try NAME COMMAND...: leaves the command's NAME.out, NAME.err and NAME.status, and NAME.truth.
+try() {
+	name=$1 && shift
+	echo "$name"
+	"$@" >"/out/$name.out" 2>"/out/$name.err"
+	echo $? >"/out/$name.status"
+	[ ! -e /proc/pretend_gpu_truth ] || truth "$name"
+}
+
+# interrupt_when CONDITION COMMAND: runs the command as a terminal would, and then presses Ctrl-C.
+interrupt_when() {
+	rm -f /tmp/finished
+	/usr/bin/env --default-signal=INT /usr/bin/setsid /usr/bin/bash -c "set -f; $2" &
+	until eval "$1"; do sleep 0.2; done
+	kill -INT "-$!"
+	wait "$!"
+}
+
+# switch_events 1|0 SYSTEM:EVENT...
+switch_events() {
+	value=$1 && shift
+	for event in "$@"; do
+		echo "$value" >"$TRACEFS/events/${event%:*}/${event#*:}/enable"
+	done
+}

@@ -1,0 +1,74 @@
+# shellcheck shell=sh disable=SC2016,SC2086 # for inner shells; lists of words
+# shellcheck source=t/kernel/guest/lib.sh
+. /lab/lib.sh
+gpu
+MIX='workload game:30 compositor:30 pipeline:30'
+
+# The README's commands, in a folder of their own.
+printf '#!/bin/sh\nexec "$@"\n' >/lab/sudo
+mkdir /out/readme
+printf '#!/bin/sh\nexec %s\n' "$MIX" >/out/readme/workload
+chmod +x /lab/sudo /out/readme/workload
+try readme sh -ec 'cd /out/readme; . /lab/readme.sh'
+
+trace() {
+	name=$1 && shift
+	try "$name" trace2stats --json --keep "/out/$name.data" --trace "$@"
+}
+
+trace desktop workload game:30 compositor:30 pipeline:30 relay:30 threaded:20
+trace crowd workload batch:60 flood:600 pipeline:10 game:10
+trace starved workload starved:60 hog:150 relay:10
+trace killed sh -c 'workload killed:300; workload game:100'
+
+# The line that --events prints, and each way to read what it records.
+try events trace2stats --events
+record=$(sed -n 's/^ *\(perf record .*\) -- COMMAND$/\1/p' /out/events.out)
+events=$(echo "$record" | sed 's/.* -e //; s/,/ /g')
+try by-hand $record -B -N -o by-hand.data -- $MIX
+try script sh -c 'perf script -i by-hand.data | trace2stats --json'
+try pipe sh -c "$record -o - -- $MIX | trace2stats --json"
+try zstd $record -z -B -N -o /out/zstd.data -- $MIX
+try only-jobs perf record -a -c 1 -B -N -e 'gpu_scheduler:*' -o /out/only-jobs.data -- $MIX relay:30
+try trace-cmd trace-cmd record -o trace.dat -e gpu_scheduler -e dma_fence $MIX
+trace-cmd report -t >/out/trace-cmd.txt
+trace-cmd reset
+
+# perf is stopped for a while, so that its buffers really overflow.
+try lost perf record -a -c 1 -m 4 -B -N -e 'gpu_scheduler:*' -o /out/lost.data -- sh -c '
+	workload game:100 pipeline:100 & sleep 0.3; kill -STOP $PPID; sleep 0.5; kill -CONT $PPID; wait'
+
+# Live inputs, which Ctrl-C ends.
+WORK="sh -c '$MIX; touch /tmp/finished; exec sleep infinity'"
+try ctrl-c interrupt_when '[ -e /tmp/finished ]' "exec trace2stats --json --trace $WORK"
+try live-pipe interrupt_when '[ -e /tmp/finished ]' "$record -o - -- $WORK | trace2stats --json"
+try live-intervals interrupt_when '[ -e /tmp/finished ] && [ -s /out/live-intervals.out ]' \
+	"$record --no-buffering -o - -- $WORK | trace2stats --json --interval 100ms"
+echo 1408 >$TRACEFS/buffer_size_kb
+echo 1 >$TRACEFS/tracing_on
+switch_events 1 $events
+try trace-pipe interrupt_when '[ -e /tmp/finished ] && [ -s /out/trace-pipe.out ]' \
+	"{ $MIX; touch /tmp/finished; } & exec trace2stats --json --interval 100ms $TRACEFS/trace_pipe"
+switch_events 0 $events
+
+# Without root: first refused, and then allowed by the commands of the hint.
+as_user() {
+	/usr/bin/setpriv --reuid 1000 --regid 1000 --clear-groups "$@"
+}
+
+try refused as_user trace2stats --json --trace $MIX
+sed -n 's/^hint:   sudo //p' /out/refused.err | sed 's/$(id -g)/1000/' >allow.sh
+sh allow.sh
+try allowed as_user trace2stats --json --trace $MIX
+
+# A process opens KFD while the command runs.
+mount -t tmpfs none /sys/class
+mkdir -p /sys/class/kfd/kfd/proc
+try no-rocm trace2stats --json --trace workload game:2
+try rocm trace2stats --json --trace sh -c 'mkdir /sys/class/kfd/kfd/proc/7; workload game:30; rmdir /sys/class/kfd/kfd/proc/7'
+umount /sys/class
+
+# The real drivers load without their hardware, and perf must take the events that are chosen.
+load -a i915 xe amdgpu
+try driver-events trace2stats --events
+trace drivers $MIX

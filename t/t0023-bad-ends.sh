@@ -1,0 +1,147 @@
+#!/bin/sh
+test_description='jobs that do not end well, and requests that only seem to lack events'
+. "$(dirname "$0")/lib.sh"
+
+COUNTS='[.input.damaged, (.engines[] | .requests, .cancelled, .unfinished, .partial)]'
+
+test_expect_success 'a signal with no run cancels a job, which is charged nothing' '
+	cat >script <<-EOF &&
+	0 push 11/1 comm=bench
+	0 run 11/1
+	0 push 11/2 comm=bench
+	100 done 11/1
+	900 signal 11/2
+	2000000 push 13/1
+	2000000 run 13/1
+	2000100 done 13/1
+	EOF
+	json_of killed <script && figure_is killed.json "$COUNTS" "[false,2,1,0,0]" &&
+	figure_is killed.json "[.warnings, (.engines.gfx | .queued_pct, .idle_blocked_pct)]" "[[],0,0]" &&
+	trace2stats killed.txt >out && grep cancelled out &&
+	trace2stats --request 11/2 killed.txt | grep "cancelled before it ran" &&
+	test_expect_code 1 trace2stats --gate "gfx.cancelled == 0" killed.txt
+'
+
+test_expect_success 'without the signal it is unfinished, and is named once it is old' '
+	grep -v signal script | json_of silent && figure_is silent.json "$COUNTS" "[false,2,0,1,0]" &&
+	figure_is silent.json ".engines.gfx | [.queued_pct, .idle_blocked_pct]" "[0,0]" &&
+	grep "request 11/2 of bench .* never ran" silent.err &&
+	grep -v signal script | sed s/^2000/20/ | json_of young && figure_is young.json .warnings "[]"
+'
+
+test_expect_success 'a job that lacks its run is no cancelled one if it is done, or if a later one ran' '
+	sed "s/signal/done/" script | json_of done && figure_is done.json "$COUNTS" "[true,3,0,0,1]" &&
+	sed "s|13/1|11/3|" script | json_of later && figure_is later.json "$COUNTS" "[true,3,0,0,1]"
+'
+
+test_expect_success 'an address that is used again across a loss ends no job' '
+	cat >script <<-EOF &&
+	0 oldpush a/1 fence=1
+	0 oldrun a/1 fence=1
+	400000 lost 600
+	400000 olddone fence=1
+	400100 oldpush a/200 fence=1
+	400100 oldrun a/200 fence=1
+	401100 olddone fence=1
+	EOF
+	json_of told <script && grep -v lost script | json_of silent &&
+	sed "s/^400000 lost/400001 lost/" script | sort -ns | json_of told-later &&
+	for name in told silent told-later; do
+		figure_is $name.json "[.input.damaged, .engines.gfx.latency.max_ns]" "[true,1000000]" || return 1
+	done &&
+	grep -v lost script | sed "s|a/200|a/2|" | json_of slow &&
+	figure_is slow.json "[.input.damaged, .engines.gfx.latency.max_ns]" "[false,400000000]"
+'
+
+test_expect_success 'the signal that follows an end shows whose it is' '
+	cat >script <<-EOF &&
+	0 init 11/1
+	0 oldpush a/1 fence=1
+	0 oldrun a/1 fence=1
+	100 oldpush b/2 fence=2
+	100 oldrun b/2 fence=2
+	200 olddone fence=2
+	900 olddone fence=1
+	902 signal 15/8
+	EOF
+	json_of other <script && figure_is other.json .engines.gfx.latency.max_ns 100000 &&
+	sed "s|15/8|11/1|" script | json_of own && figure_is own.json .engines.gfx.latency.max_ns 900000
+'
+
+test_expect_success 'a push from another process starts a new entity, and what the old one left is no loss' '
+	cat >script <<-EOF &&
+	0 oldpush a/1 fence=1 comm=game tid=10/10
+	0 oldrun a/1 fence=1
+	0 oldpush a/2 fence=2 comm=game tid=10/10
+	100 olddone fence=1
+	500 oldpush a/3 fence=1 comm=desktop tid=20/20
+	500 oldrun a/3 fence=1
+	600 olddone fence=1
+	700 oldpush a/4 fence=1 comm=helper tid=20/21
+	700 oldrun a/4 fence=1
+	800 olddone fence=1
+	EOF
+	json_of pids --report=contexts <script && figure_is pids.json "$COUNTS" "[false,3,0,1,0]" &&
+	figure_is pids.json ".reports.contexts | map([.comm, .requests])" "[[\"desktop\",2],[\"game\",1]]" &&
+	sed "s|tid=[0-9]*/|tid=|" script | json_of names --report=contexts &&
+	figure_is names.json ".reports.contexts | length" 3
+'
+
+test_expect_success 'each timeout and reset is told, with its job and its client' '
+	json_of xe <<-EOF &&
+	0 push 11/1 ring=rcs5 comm=desktop
+	0 run 11/1 ring=rcs5
+	0 place 0:0x1 guc=5 xe=0000:03:00.0
+	10 push 13/1 ring=ccs6 comm=game tid=43
+	10 run 13/1 ring=ccs6
+	10 place 5:0x1 guc=6 xe=0000:03:00.0
+	500 event xe:xe_exec_queue_reset dev=0000:03:00.0, 5:0x1, gt=0, width=1, guc_id=6, flags=0x0
+	600 event xe:xe_sched_job_timedout dev=0000:03:00.0, fence=0xffff1, seqno=4294967169, guc_id=6, error=0
+	700 event xe:xe_exec_queue_kill dev=0000:03:00.0, 0:0x1, gt=0, width=1, guc_id=5, flags=0x0
+	900 done 11/1
+	900 done 13/1
+	EOF
+	figure_is xe.json "[.warnings[].code]" "[\"gpu_reset\",\"gpu_reset\"]" &&
+	grep "xe_sched_job_timedout.*request 13/1 of game was running on ccs0" xe.err &&
+	test_expect_code 3 trace2stats --strict --gate "gpu.busy_pct > 0" xe.txt &&
+	json_of v3d <<-EOF &&
+	0 oldpush a/1 fence=1 ring=v3d_cpu
+	0 oldrun a/1 fence=1 ring=v3d_cpu
+	10 oldpush b/1 fence=2 ring=v3d_render comm=game
+	10 oldrun b/1 fence=2 ring=v3d_render
+	500 event v3d:v3d_reset_begin dev=0
+	600 olddone fence=1
+	600 olddone fence=2
+	700 event v3d:v3d_reset_begin dev=0
+	EOF
+	grep "request 2/1 of game was running on v3d_render" v3d.err && grep "none of the" v3d.err
+'
+
+test_expect_success 'requests that park an idle engine are no loss, and leave prompt ends prompt' '
+	cat >script <<-EOF &&
+	0 add 5/9
+	10 signal 5/9
+	20 retire 5/9
+	100 add 7/2
+	200 signal 7/2
+	210 retire 7/2
+	220 signal 5/10
+	300 add 7/4
+	310 retire 5/10
+	350 retire 5/11
+	400 signal 7/4
+	410 retire 7/4
+	500 add 5/12
+	600 signal 5/12
+	EOF
+	json_of parks <script &&
+	figure_is parks.json "[.input.suspected_loss, (.engines.rcs0 | .prompt_end_pct, .certainty.latency)]" "[0,100,null]" &&
+	grep -v "^2[12]0" script | json_of busy && figure_is busy.json .input.suspected_loss 2
+'
+
+test_expect_success 'the fence events of Linux 4.9 are read' '
+	generate --kernel amdgpu >new.txt && sed s/dma_fence/fence/g new.txt >old.txt &&
+	trace2stats --csv new.txt >expect && trace2stats --csv old.txt >actual && test_cmp expect actual
+'
+
+test_done
