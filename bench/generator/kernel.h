@@ -42,6 +42,7 @@ enum source {
 	FROM_INSTANCE,
 	FROM_RING_NUMBER,
 	FROM_RING_NAME,
+	FROM_RING_ADDRESS,
 	FROM_RING_LOAD,
 	FROM_CTX,
 	FROM_SCHEDULED_CTX,
@@ -132,6 +133,7 @@ extern const struct kernel kernels[];
 
 extern const struct tracepoint i915_4_12_tracepoints[], i915_4_18_tracepoints[],
 	i915_5_2_tracepoints[], i915_6_1_tracepoints[], amdgpu_tracepoints[],
-	scheduler_6_12_tracepoints[], scheduler_6_17_tracepoints[], xe_tracepoints[];
+	scheduler_5_10_tracepoints[], scheduler_6_12_tracepoints[], scheduler_6_17_tracepoints[],
+	xe_tracepoints[];
 
 #endif

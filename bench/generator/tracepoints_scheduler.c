@@ -42,6 +42,16 @@ static const struct field ring_job[] = {
 	{ 0 },
 };
 
+static const struct field old_ring_job[] = {
+	ENTITY,
+	{ ", id=", "id", TYPE_U64, VALUE(FROM_JOB_ID) },
+	FENCE(", fence="),
+	{ ", ring=", "name", TYPE_POINTER, VALUE(FROM_RING_ADDRESS) },
+	JOB_COUNT,
+	HW_JOB_COUNT,
+	{ 0 },
+};
+
 /* Each queue has its own scheduler, so a job's id counts the jobs of its queue. */
 static const struct field queue_job[] = {
 	ENTITY,
@@ -137,6 +147,13 @@ const struct tracepoint amdgpu_tracepoints[] = {
 	{ STEP_CANCEL, "dma_fence", "dma_fence_signaled", ring_fence, finished, "" },
 	{ STEP_WAIT_BEGIN, "dma_fence", "dma_fence_wait_start", ring_fence, finished, "" },
 	{ STEP_WAIT_END, "dma_fence", "dma_fence_wait_end", ring_fence, finished, "" },
+	{ 0 },
+};
+
+const struct tracepoint scheduler_5_10_tracepoints[] = {
+	{ STEP_ADD, "gpu_scheduler", "drm_sched_job", old_ring_job, NULL, "" },
+	{ STEP_RUN, "gpu_scheduler", "drm_run_job", old_ring_job, NULL, "" },
+	{ STEP_DONE, "gpu_scheduler", "drm_sched_process_job", fence_address, NULL, " signaled" },
 	{ 0 },
 };
 

@@ -10,6 +10,7 @@
 #define XE_FIRST_SEQNO UINT32_C(4294967169)
 #define FENCES UINT64_C(0xffff888100000000)
 #define HARDWARE_FENCES UINT64_C(0xffff889100000000)
+#define RING_NAMES UINT64_C(0xffff88b100000000)
 #define ENTITIES UINT64_C(0xffff88a100000000)
 
 struct tracer {
@@ -123,6 +124,8 @@ static uint64_t number_of(const struct request *request, enum source source)
 		return request->engine ? engine->instance : VIRTUAL_INSTANCE;
 	case FROM_RING_NUMBER:
 		return engine->ring_number;
+	case FROM_RING_ADDRESS:
+		return RING_NAMES + UINT64_C(0x100) * engine->ring_number;
 	case FROM_RING_LOAD:
 		return engine->load;
 	case FROM_CTX:
