@@ -28,7 +28,7 @@ test_expect_success 'buffers that overflowed' '
 
 test_expect_success 'before Linux 5.19 a record has only the address of the name of its ring' '
 	generate --kernel sched-6.12 | trace2stats --json >named.json &&
-	generate --kernel sched-5.10 --format perf-data | trace2stats --json >old.json 2>err &&
+	generate --kernel sched-5.10 --format perf-pipe | trace2stats --json >old.json 2>err &&
 	figure_is old.json "[.input.damaged, ([.engines[].busy_ns] | sort)]" "$(jq -c "[false, ([.engines[].busy_ns] | sort)]" named.json)"
 '
 

@@ -48,14 +48,15 @@ static const struct {
 		.at_most = "queued queued_pct idle_blocked_pct",
 		.at_least = "runnable runnable_pct idle_runnable_pct",
 		.explanation = "A scheduler job counts as queued until it is run, though it may have "
-			       "been ready before. Record 'gpu_scheduler:*', which has the dependency "
-			       "events, and read perf.data itself or the text of perf script --header.",
+			       "been ready before. Record gpu_scheduler:drm_sched_job_wait_dep too (from "
+			       "Linux 6.17, drm_sched_job_add_dep). If it never fires, only perf.data and "
+			       "perf script --header show that it was on.",
 	},
 	[DOUBT_UNSEEN_SIGNALS] = {
 		"unseen_signals",
 		.estimate = "queued queued_pct idle_blocked_pct runnable runnable_pct idle_runnable_pct",
 		.explanation = "The trace does not show when the dependencies of some jobs were met. "
-			       "Record dma_fence:dma_fence_signaled with 'gpu_scheduler:*'.",
+			       "Record the events that trace2stats --events lists, which include dma_fence_signaled.",
 	},
 	[DOUBT_SIDE_BY_SIDE] = {
 		"side_by_side",
