@@ -125,7 +125,7 @@ static uint64_t number_of(const struct request *request, enum source source)
 	case FROM_RING_NUMBER:
 		return engine->ring_number;
 	case FROM_RING_ADDRESS:
-		return RING_NAMES + UINT64_C(0x100) * engine->ring_number;
+		return RING_NAMES + UINT64_C(0x100) * (engine->class * 2 + engine->instance);
 	case FROM_RING_LOAD:
 		return engine->load;
 	case FROM_CTX:
