@@ -14,6 +14,7 @@
 
 /* Follows the class in the name of an engine that stands for any of several. */
 #define ANY_ENGINE "-any"
+#define ANY_CLASS "engine"
 
 /* What a driver tells account/ about its events. Each text is NULL where it does not apply. */
 struct driver {

@@ -59,9 +59,8 @@ enum event_flag {
 	EVENT_UNFINISHED = 1 << 1, /* an `out` of a request that has more to do */
 	EVENT_JOB = 1 << 2,	   /* only an end of its own ends this request */
 	EVENT_BY_HANDLE = 1 << 3,  /* `handle` names it; `ctx` is opaque and seqnos may skip */
-	EVENT_ON_RING =
-		1 << 4, /* the fence is a job's, of the ring that `engine` and `queue` give */
-	EVENT_DUPLICATE = 1 << 5, /* a driver's own copy of what the scheduler may report too */
+	EVENT_ON_RING = 1 << 4,	   /* of a fence or a reset: `engine` and `queue` give its ring */
+	EVENT_DUPLICATE = 1 << 5,  /* a driver's own copy of what the scheduler may report too */
 };
 
 /* As the fences' own events give it, with only the low half of the context. */

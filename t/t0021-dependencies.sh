@@ -90,6 +90,20 @@ test_expect_success 'a fence whose signal is not recorded makes the split an est
 	waits_are old 1,1,900,0 && figure_is old.json .engines.gfx.certainty.queued "\"estimate\""
 '
 
+test_expect_success 'an address is no blocker if an earlier or a later job has it, or another card' '
+	printf "%s\n" "0 oldpush a/1 fence=1 ring=sdma" "0 oldrun a/1 fence=1 ring=sdma" "50 olddone fence=1" >first &&
+	printf "%s\n" "100 oldpush b/1 fence=2" "110 olddep b/1 fence=1 on=90/1" "900 oldrun b/1 fence=2" "1000 olddone fence=2" >second &&
+	cat first second | json_of earlier && waits_are earlier 2,1,800,0 &&
+	{ sed "s/^/6/; s/^60/600/" first && echo "300 signal 90/1"; } | sort -ns - second | json_of later &&
+	waits_are later 1,1,200,600 &&
+	sed "s/ ring=sdma//; s/^50/800/" first | sort -ns - second | json_of card && waits_are card 1,1,0,0 2,1,700,100
+'
+
+test_expect_success 'a job behind one whose push is not in the trace is unsure' '
+	printf "%s\n" "0 push 11/2" "0 dep 11/2 on=11/1" "500 run 11/1" "500 run 11/2" "600 done 11/1" "900 done 11/2" |
+		json_of behind && figure_is behind.json .engines.gfx.certainty.queued "\"estimate\""
+'
+
 test_expect_success 'where schedulers share a name and an id, the waiter is the job that can be' '
 	json_of shared <<-EOF &&
 	0 oldpush c/1 fence=3 ring=pan_js
@@ -175,6 +189,26 @@ test_expect_success 'a wait for a fence counts on the engine of its job, named o
 	figure_is named.json ".request[0].waits[0].duration_ns" 500000 &&
 	grep -v init script | json_of unnamed && figure_is unnamed.json "$WAITS" "{\"gfx\":[1,500]}" &&
 	figure_is unnamed.json "[.engines.gfx.requests, .engines.gfx.partial, (.clients | length)]" "[1,0,1]"
+'
+
+test_expect_success 'jobs that are all made before any is pushed each get their own fence' '
+	json_of gang --request 2/1 <<-EOF &&
+	0 init 10/1 ring=pan_js
+	0 init 11/1 ring=pan_js
+	0 init 12/1 ring=pan_js
+	0 init 13/1 ring=pan_js
+	0 oldpush a/1 fence=1 ring=pan_js
+	0 oldpush b/1 fence=2 ring=pan_js
+	0 oldrun a/1 fence=1 ring=pan_js
+	0 oldrun b/1 fence=2 ring=pan_js
+	10 waitstart 13/1
+	100 olddone fence=2
+	100 signal 13/1
+	110 waitend 13/1
+	900 olddone fence=1
+	900 signal 11/1
+	EOF
+	figure_is gang.json "[.gpu.busy_pct, .request[0].waits[0].duration_ns]" "[100,100000]"
 '
 
 test_expect_success 'a wait for a job that is long gone counts too' '

@@ -29,6 +29,11 @@ test_expect_success 'without the signal it is unfinished, and is named once it i
 	grep -v signal script | sed s/^2000/20/ | json_of young && figure_is young.json .warnings "[]"
 '
 
+test_expect_success 'a baseline that charged such a job shows no false regression' '
+	jq "del(.. | .certainty?) | .engines.gfx.idle_empty_pct = 1" silent.json >stored.json &&
+	test_expect_code 3 trace2stats --baseline stored.json --gate "gfx.idle_empty_pct <= base+5%" silent.txt
+'
+
 test_expect_success 'a job that lacks its run is no cancelled one if it is done, or if a later one ran' '
 	sed "s/signal/done/" script | json_of done && figure_is done.json "$COUNTS" "[true,3,0,0,1]" &&
 	sed "s|13/1|11/3|" script | json_of later && figure_is later.json "$COUNTS" "[true,3,0,0,1]"
@@ -92,15 +97,20 @@ test_expect_success 'each timeout and reset is told, with its job and its client
 	0 push 11/1 ring=rcs5 comm=desktop
 	0 run 11/1 ring=rcs5
 	0 place 0:0x1 guc=5 xe=0000:03:00.0
+	5 push 15/1 ring=vcs5 comm=video tid=44
+	5 run 15/1 ring=vcs5
+	5 place 1:0x1 guc=5 xe=0000:03:00.0
 	10 push 13/1 ring=ccs6 comm=game tid=43
 	10 run 13/1 ring=ccs6
 	10 place 5:0x1 guc=6 xe=0000:03:00.0
-	500 event xe:xe_exec_queue_reset dev=0000:03:00.0, 5:0x1, gt=0, width=1, guc_id=6, flags=0x0
+	500 event xe:xe_exec_queue_reset dev=0000:03:00.0, 1:0x1, gt=1, width=1, guc_id=5, flags=0x0
 	600 event xe:xe_sched_job_timedout dev=0000:03:00.0, fence=0xffff1, seqno=4294967169, guc_id=6, error=0
 	700 event xe:xe_exec_queue_kill dev=0000:03:00.0, 0:0x1, gt=0, width=1, guc_id=5, flags=0x0
 	900 done 11/1
 	900 done 13/1
+	900 done 15/1
 	EOF
+	grep "xe_exec_queue_reset.*request 15/1 of video" xe.err &&
 	figure_is xe.json "[.warnings[].code]" "[\"gpu_reset\",\"gpu_reset\"]" &&
 	grep "xe_sched_job_timedout.*request 13/1 of game was running on ccs0" xe.err &&
 	test_expect_code 3 trace2stats --strict --gate "gpu.busy_pct > 0" xe.txt &&

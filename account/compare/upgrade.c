@@ -89,6 +89,25 @@ static void forget_spread(json_t *engine)
 	}
 }
 
+/* Such a run counted jobs that never ran as queued, and work that is not the GPU's as the GPU's. */
+static void forget_what_is_counted_anew(json_t *run, const json_t *newer_run)
+{
+	json_t *newer = json_pack("[O?]", newer_run), *peer;
+	bool never_ran = runs_have_warning(newer, "never_ran");
+	const char *name;
+
+	json_object_foreach(json_object_get(newer_run, "engines"), name, peer) {
+		json_t *engine = values_get(run, "engines", name);
+
+		if ((never_ran || values_number(peer, "cancelled") > 0) &&
+		    values_number(engine, "unfinished") + values_number(engine, "partial") > 0)
+			json_object_del(engine, "idle_empty_pct");
+		if (json_is_false(json_object_get(peer, "in_gpu")))
+			json_object_clear(json_object_get(run, "gpu"));
+	}
+	json_decref(newer);
+}
+
 static void upgrade(json_t *run, const json_t *newer_run)
 {
 	struct recorded recorded = what_was_recorded(run);
@@ -104,6 +123,7 @@ static void upgrade(json_t *run, const json_t *newer_run)
 		    values_number(engine, "merged") > 0)
 			forget_spread(engine);
 	}
+	forget_what_is_counted_anew(run, newer_run);
 	if (json_is_object(json_object_get(run, "gpu")))
 		certainty_mark_gpu(run);
 	certainty_mark_clients(run);

@@ -51,11 +51,11 @@ struct context_ahead {
 	bool placed;
 
 	/* Of a scheduler's entity. */
-	bool ready_is_unsure;
 	uint32_t fence_context; /* where `ctx` is an address; 0 if unknown */
 	const struct task *pusher;
 	uint64_t pushed_number, run_number; /* of its latest jobs to have these */
 	int64_t ready_ns;		    /* of its latest job to run */
+	int64_t surely_ready_ns;	    /* the run of its latest job for which that is unsure */
 	TAILQ_ENTRY(context_ahead) idle_link;
 };
 
@@ -95,7 +95,8 @@ struct job_ahead {
 	struct job_ahead *next_sibling, *previous_sibling;
 	int64_t ready_ns; /* known with its run; UNKNOWN if its push is not in the trace */
 	uint16_t doubts;
-	bool signalled_unrun; /* its fence's signal came with no sign that it ran */
+	bool fence_is_guessed; /* from the order in which a gang of jobs was made */
+	bool signalled_unrun;  /* its fence's signal came with no sign that it ran */
 };
 
 static inline struct job_ahead *job_of(const struct request_ahead *request)

@@ -1,5 +1,6 @@
 #include "account/track/dependencies.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #define PAST_SIGNALS 32768
@@ -22,6 +23,7 @@ struct owner {
 	const struct engine_info *ring;
 	uint32_t queue;
 	uint64_t entity;
+	int64_t first_ns;
 	int64_t run_ns; /* UNKNOWN if it did not run */
 };
 
@@ -46,7 +48,7 @@ static struct owner owner_of(const struct job_ahead *job)
 {
 	const struct request_ahead *request = &job->request;
 
-	return (struct owner){ job->ring, job->queue, request->context->number,
+	return (struct owner){ job->ring, job->queue, request->context->number, request->first_ns,
 			       request->dispatched ? request->dispatch.time_ns : UNKNOWN };
 }
 
@@ -150,30 +152,60 @@ void dependencies_see_signal(struct dependencies *dependencies, const struct eve
 	map_put(by_fence, key, by_handle, past);
 }
 
-/* The time is UNKNOWN for a job that has not ended. False if the trace has no sign of the fence. */
-static bool find_fence(const struct dependencies *dependencies, const struct lookup *lookup,
-		       uint64_t handle, struct fence_name fence, struct past_signal *found)
+/* For a job that has not ended, the time is UNKNOWN. */
+static struct past_signal signal_to_come(const struct job_ahead *job)
 {
-	const struct map *signals = &dependencies->signals_by_fence;
-	const struct past_signal *by_name = map_get(signals, key_of(fence), false),
-				 *by_handle = handle ? map_get(signals, handle, true) : NULL;
-	const struct job_ahead *job = handle ? map_get(&lookup->by_handle, handle, 0)
-					     : lookup_job_of_fence(lookup, fence);
+	return (struct past_signal){ .time_ns = UNKNOWN, .owner = owner_of(job) };
+}
 
-	if (job && !job->request.ends)
-		*found = (struct past_signal){ .time_ns = UNKNOWN, .owner = owner_of(job) };
-	/* A job's own end comes just before its signal; an older one was another's at this address.
-	 */
-	else if (by_handle && (!by_name || by_name->time_ns - by_handle->time_ns < AT_ONCE_NS))
-		*found = *by_handle;
-	else if (by_name)
-		*found = *by_name;
-	return (job && !job->request.ends) || by_handle || by_name;
+static bool find_by_name(const struct dependencies *dependencies, const struct lookup *lookup,
+			 struct fence_name fence, struct past_signal *found)
+{
+	const struct past_signal *past =
+		map_get(&dependencies->signals_by_fence, key_of(fence), false);
+	const struct job_ahead *job = past ? NULL : lookup_job_of_fence(lookup, fence);
+
+	if (!past && (!job || job->request.ends))
+		return false;
+	*found = past ? *past : signal_to_come(job);
+	return true;
+}
+
+/* A job that was pushed after the dependency was traced has only taken over the address. */
+static bool find_by_handle(const struct dependencies *dependencies, const struct lookup *lookup,
+			   const struct dependency *blocker, struct past_signal *found)
+{
+	const struct past_signal *past =
+		map_get(&dependencies->signals_by_fence, blocker->handle, true);
+	const struct job_ahead *job = map_get(&lookup->by_handle, blocker->handle, 0);
+
+	if (job && !job->request.ends && job->request.first_ns <= blocker->time_ns)
+		*found = signal_to_come(job);
+	else if (past && past->owner.first_ns <= blocker->time_ns)
+		*found = *past;
+	else
+		return false;
+	return true;
+}
+
+/* False if the trace has no sign of the fence. */
+static bool find_fence(const struct dependencies *dependencies, const struct lookup *lookup,
+		       const struct dependency *blocker, struct past_signal *found)
+{
+	struct past_signal named;
+	bool has_name = find_by_name(dependencies, lookup, blocker->fence, &named),
+	     has_handle = blocker->handle && find_by_handle(dependencies, lookup, blocker, found);
+
+	/* A job's own end comes just before its signal. Any other was another job's. */
+	if (has_name && !(has_handle && imaxabs(named.time_ns - found->time_ns) < AT_ONCE_NS))
+		*found = named;
+	return has_name || has_handle;
 }
 
 /* When the blocker stopped holding the job back, or UNKNOWN. */
 static int64_t release_time(const struct dependencies *dependencies, const struct lookup *lookup,
-			    const struct job_ahead *job, const struct dependency *blocker)
+			    const struct job_ahead *job, const struct dependency *blocker,
+			    bool held_worker)
 {
 	struct fence_name finished = { blocker->fence.context + 1, blocker->fence.seqno };
 	const struct context_ahead *entity = job->request.context;
@@ -182,19 +214,25 @@ static int64_t release_time(const struct dependencies *dependencies, const struc
 	/* The scheduler drops a dependency within an entity. */
 	if (blocker->fence.context == (entity->by_handle ? entity->fence_context : entity->ctx))
 		return 0;
-	if (!find_fence(dependencies, lookup, blocker->handle, blocker->fence, &fence))
-		/* A job's scheduled fence has the context before its finished one's. */
-		return find_fence(dependencies, lookup, 0, finished, &fence) && fence.owner.ring
+	/* A job's scheduled fence has the context before its finished one's. */
+	if (!find_fence(dependencies, lookup, blocker, &fence))
+		return find_by_name(dependencies, lookup, finished, &fence) && fence.owner.ring
 			       ? fence.owner.run_ns
 			       : UNKNOWN;
 	if (!fence.owner.ring)
 		return fence.time_ns;
 	if (fence.owner.entity == entity->number)
 		return 0;
+	/* No worker stops at the fence of a job that is long done, so the address is another's now.
+	 */
+	if (held_worker && fence.time_ns != UNKNOWN && fence.time_ns < job->request.first_ns)
+		return UNKNOWN;
 
 	/* Within one scheduler the ring keeps the order, so the other job need only have run. */
-	bool same_scheduler = fence.owner.ring == job->ring && fence.owner.queue == job->queue &&
-			      !job->ring->traits.side_by_side && !blocker->blocked;
+	bool stopped_after_run = held_worker && fence.owner.run_ns <= blocker->time_ns,
+	     same_scheduler = fence.owner.ring == job->ring && fence.owner.queue == job->queue &&
+			      !job->ring->traits.side_by_side && !blocker->blocked &&
+			      !stopped_after_run;
 
 	if (fence.owner.run_ns != UNKNOWN && (same_scheduler || fence.time_ns == UNKNOWN))
 		return fence.owner.run_ns;
@@ -219,19 +257,19 @@ static struct readiness weigh_blockers(const struct dependencies *dependencies,
 				       const struct lookup *lookup, const struct kinds *kinds,
 				       const struct job_ahead *job)
 {
-	struct readiness ready = { job->request.first_ns,
-				   !(kinds->of_no_device & EVENT_BIT(EVENT_DEPENDENCY)) };
+	bool added = job->request.added;
+	struct readiness ready = { added ? job->request.first_ns : 0,
+				   !added || !(kinds->of_no_device & EVENT_BIT(EVENT_DEPENDENCY)) };
 	bool would_be_seen = remembers(dependencies, kinds, job->request.first_ns);
 	int64_t next_step_ns = job->request.dispatch.time_ns;
 
 	for (const struct dependency *blocker = job->blockers; blocker; blocker = blocker->next) {
-		int64_t time_ns = release_time(dependencies, lookup, job, blocker);
-		bool held_worker = blocker->handle && !would_be_seen &&
-				   next_step_ns - blocker->time_ns > AT_ONCE_NS;
+		bool held_worker = blocker->handle && next_step_ns - blocker->time_ns > AT_ONCE_NS;
+		int64_t time_ns = release_time(dependencies, lookup, job, blocker, held_worker);
 
 		/* Without its signal, a fence counts only if the scheduler was seen to stop at it.
 		 */
-		if (time_ns == UNKNOWN && (blocker->blocked || held_worker))
+		if (time_ns == UNKNOWN && (blocker->blocked || (held_worker && !would_be_seen)))
 			ready = (struct readiness){ max_ns(ready.time_ns, next_step_ns), true };
 		ready.is_unsure |= time_ns == UNKNOWN && !would_be_seen;
 		ready.time_ns = max_ns(ready.time_ns, time_ns);
@@ -249,18 +287,18 @@ void dependencies_see_run(struct dependencies *dependencies, const struct lookup
 	if (!kinds_show_dependencies(kinds)) {
 		job->ready_ns = run_ns;
 		job->doubts |= DOUBT_BIT(DOUBT_NO_DEPENDENCIES);
-	} else if (job->request.added) {
+	} else {
 		struct readiness ready = weigh_blockers(dependencies, lookup, kinds, job);
+		bool added = job->request.added;
 
-		if (entity->ready_ns > ready.time_ns)
-			ready = (struct readiness){ entity->ready_ns,
-						    ready.is_unsure || entity->ready_is_unsure };
-		entity->ready_ns = job->ready_ns = min_ns(ready.time_ns, run_ns);
+		entity->ready_ns = min_ns(max_ns(ready.time_ns, entity->ready_ns), run_ns);
+		job->ready_ns = added ? entity->ready_ns : UNKNOWN;
+		if (ready.is_unsure)
+			entity->surely_ready_ns = run_ns;
 		/* Between a push and a run that follows at once, there is nothing to be unsure of.
 		 */
-		entity->ready_is_unsure =
-			ready.is_unsure && run_ns - job->request.first_ns > AT_ONCE_NS;
-		job->doubts |= entity->ready_is_unsure ? DOUBT_BIT(DOUBT_UNSEEN_SIGNALS) : 0;
+		if (added && entity->surely_ready_ns - job->request.first_ns > AT_ONCE_NS)
+			job->doubts |= DOUBT_BIT(DOUBT_UNSEEN_SIGNALS);
 	}
 	dependencies_forget(dependencies, job);
 }

@@ -137,6 +137,10 @@ static inline void see_engine_event(struct tracker *tracker, const struct event 
 static inline void see_wait(struct tracker *tracker, const struct event *event,
 			    struct tracked_request *request)
 {
+	/* A wait that is tied to no job is dropped unless its end is in sight. */
+	tracker->sink.overview.late_completions += request->ahead->only_waited &&
+						   !request->ahead->wait_ends &&
+						   !tracker->notes->are_complete;
 	if (EVENT_BIT(event->kind) & WAIT_BEGIN_EVENTS)
 		waits_begin(&tracker->waits, request, event->task);
 	else
@@ -261,7 +265,7 @@ FLATTEN static void see_other(struct tracker *tracker, const struct event *event
 		loss_see_event(&tracker->sink, event);
 		return;
 	case EVENT_RESET:
-		resets_see_event(&tracker->sink.overview, &tracker->notes->lookup, event);
+		resets_see_event(&tracker->sink.overview, tracker->notes, event);
 		return;
 	case EVENT_FREQUENCY:
 		if (!engines_want_frequency(&tracker->engines))

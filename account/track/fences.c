@@ -8,42 +8,65 @@ static uint64_t ring_of(const struct event *event)
 	return (uint64_t)event->engine << 32 | event->queue;
 }
 
-static struct recent_init *place_of(struct fences *fences, const struct task *task, uint64_t ring)
+static struct new_fences *place_of(struct fences *fences, const struct task *task, uint64_t ring)
 {
 	uint64_t hash = ((uintptr_t)task + ring * UINT64_C(0xc2b2ae3d27d4eb4f)) *
 			UINT64_C(0x9e3779b97f4a7c15);
 
-	return &fences->inits[hash >> (64 - INIT_BITS)];
+	return &fences->recent[hash >> (64 - INIT_BITS)];
 }
 
-/* The finished fence is made after the scheduled one, and so replaces it here. */
+static bool are_of_task(const struct new_fences *made, const struct lookup *lookup,
+			const struct event *event)
+{
+	return made->taken < made->count && made->task == event->task &&
+	       made->losses == lookup->losses;
+}
+
+static bool are_of_ring(const struct new_fences *made, const struct event *event)
+{
+	return made->engine == event->engine && made->queue == event->queue;
+}
+
+static void add_name(struct new_fences *made, const struct lookup *lookup, const struct event *init)
+{
+	if (!are_of_task(made, lookup, init) || !are_of_ring(made, init) || made->taken ||
+	    made->count == GANG_SIZE)
+		*made = (struct new_fences){ init->task, lookup->losses, init->queue,
+					     .engine = init->engine };
+
+	const struct fence_name *last = &made->names[made->count ? made->count - 1 : 0];
+	uint32_t step = (uint32_t)init->ctx - last->context;
+
+	/* The finished fence follows the scheduled one, and a driver's event may name it again. */
+	made->last_is_finished = made->count && last->seqno == init->seqno &&
+				 (step == 0 || (step == 1 && !made->last_is_finished));
+	made->count += !made->last_is_finished;
+	made->names[made->count - 1] = (struct fence_name){ (uint32_t)init->ctx, init->seqno };
+}
+
 void fences_see_init(struct fences *fences, const struct lookup *lookup, const struct event *event)
 {
-	/* A thread may make the jobs of a gang, each for its ring, before it pushes any. */
-	*place_of(fences, event->task, ring_of(event)) = *place_of(fences, event->task, ANY_RING) =
-		(struct recent_init){ *event, lookup->losses + 1 };
+	struct new_fences *of_ring = place_of(fences, event->task, ring_of(event)),
+			  *of_any = place_of(fences, event->task, ANY_RING);
+
+	add_name(of_ring, lookup, event);
+	if (of_any != of_ring) {
+		of_any->count = 0;
+		add_name(of_any, lookup, event);
+	}
 }
 
-static const struct event *take(struct recent_init *init, const struct lookup *lookup,
-				const struct task *task)
+struct new_fence fences_take_new(struct fences *fences, const struct lookup *lookup,
+				 const struct event *push, const struct engine_info *ring)
 {
-	if (init->losses != lookup->losses + 1 || init->event.task != task)
-		return NULL;
-	init->losses = 0;
-	return &init->event;
-}
-
-const struct event *fences_take_init(struct fences *fences, const struct lookup *lookup,
-				     const struct event *push, const struct engine_info *ring)
-{
-	struct recent_init *init = place_of(fences, push->task, ring_of(push));
-
-	if (ring_of(&init->event) == ring_of(push) && init->losses)
-		return take(init, lookup, push->task);
 	/* The push may have only the address of the ring's name. */
-	return ring->kind == ENGINE_UNPLACED && !push->queue
-		       ? take(place_of(fences, push->task, ANY_RING), lookup, push->task)
-		       : NULL;
+	bool nameless = ring->kind == ENGINE_UNPLACED && !push->queue;
+	struct new_fences *made = place_of(fences, push->task, nameless ? ANY_RING : ring_of(push));
+
+	if (!are_of_task(made, lookup, push) || !(nameless || are_of_ring(made, push)))
+		return (struct new_fence){ 0 };
+	return (struct new_fence){ made->names[made->taken++], made->engine, made->count > 1 };
 }
 
 void fences_see_placement(struct fences *fences, const struct job_ahead *job,

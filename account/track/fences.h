@@ -6,22 +6,35 @@
 #include "account/track/lookup.h"
 
 #define INIT_BITS 9
+#define GANG_SIZE 8
+
+/* A thread makes a job's fence just before it pushes the job, or those of a gang before any. */
+struct new_fences {
+	const struct task *task;
+	uint32_t losses, queue;
+	uint16_t engine;
+	uint8_t count, taken;
+	bool last_is_finished;
+	struct fence_name names[GANG_SIZE];
+};
+
+struct new_fence {
+	struct fence_name name; /* its context is 0 if none is known */
+	uint16_t engine;
+	bool is_guessed;
+};
 
 struct fences {
-	/* A thread makes a job's fence just before it pushes the job. */
-	struct recent_init {
-		struct event event;
-		uint32_t losses;
-	} inits[1 << INIT_BITS];
+	struct new_fences recent[1 << INIT_BITS];
 	struct map engines_by_queue;
 };
 
 /* For any event that names the fence of the job that its task is about to push. */
 void fences_see_init(struct fences *fences, const struct lookup *lookup, const struct event *event);
 
-/* That event, or NULL. It is lent until the next init. */
-const struct event *fences_take_init(struct fences *fences, const struct lookup *lookup,
-				     const struct event *push, const struct engine_info *ring);
+/* The fence of the job that is being pushed. */
+struct new_fence fences_take_new(struct fences *fences, const struct lookup *lookup,
+				 const struct event *push, const struct engine_info *ring);
 
 void fences_see_placement(struct fences *fences, const struct job_ahead *job,
 			  struct engine_ahead *engine);

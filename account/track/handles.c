@@ -86,7 +86,8 @@ struct job_ahead *handles_take_ended(struct lookup *lookup, const struct kinds *
 	if (is_slow &&
 	    (dispatch.order <= engine->skip_order || loss_shows_soon(lookup, engine, ring, end)))
 		return NULL;
-	return (is_slow || is_overtaken) && job->fence.context && is_anothers_end(job, ring, end)
+	return (is_slow || is_overtaken) && job->fence.context && !job->fence_is_guessed &&
+			       is_anothers_end(job, ring, end)
 		       ? NULL
 		       : job;
 }

@@ -233,7 +233,7 @@ static void note_unused_layer(struct notes *notes, const struct ring *ring,
 }
 
 static void note_push(struct notes *notes, const struct event *event, struct job_ahead *job,
-		      const struct event *init)
+		      struct new_fence fence)
 {
 	struct context_ahead *context = job->request.context;
 
@@ -247,25 +247,24 @@ static void note_push(struct notes *notes, const struct event *event, struct job
 		job->ready_ns = event->time_ns;
 	else if (context->by_handle)
 		dependencies_see_push(&notes->dependencies, job);
-	if (!init)
+	if (!fence.name.context)
 		return;
-	lookup_name_job(&notes->lookup, job,
-			(struct fence_name){ (uint32_t)init->ctx, init->seqno });
-	if (init->engine != event->engine &&
-	    notes->kinds.catalog->engines[init->engine].kind == ENGINE_REAL)
-		place(notes, job, kinds_add_engine(&notes->kinds, init->engine));
+	job->fence_is_guessed = fence.is_guessed;
+	lookup_name_job(&notes->lookup, job, fence.name);
+	if (fence.engine != event->engine &&
+	    notes->kinds.catalog->engines[fence.engine].kind == ENGINE_REAL)
+		place(notes, job, kinds_add_engine(&notes->kinds, fence.engine));
 }
 
 static struct request_ahead *note_job_event(struct notes *notes, const struct event *event)
 {
 	struct engine_ahead *engine = &notes->kinds.engines[event->engine];
 	bool is_push = event->kind == EVENT_ADD;
-	const struct event *init =
+	struct new_fence fence =
 		is_push && (event->flags & EVENT_BY_HANDLE)
-			? fences_take_init(&notes->fences, &notes->lookup, event, engine->info)
-			: NULL;
-	struct job_ahead *job =
-		lookup_job(&notes->lookup, event, engine, init ? (uint32_t)init->ctx : 0);
+			? fences_take_new(&notes->fences, &notes->lookup, event, engine->info)
+			: (struct new_fence){ 0 };
+	struct job_ahead *job = lookup_job(&notes->lookup, event, engine, fence.name.context);
 
 	if (!job) {
 		notes->doubled++;
@@ -275,7 +274,7 @@ static struct request_ahead *note_job_event(struct notes *notes, const struct ev
 	struct request_ahead *request = &job->request;
 
 	if (is_push) {
-		note_push(notes, event, job, init);
+		note_push(notes, event, job, fence);
 	} else if (!request->dispatched) {
 		if (!request->added)
 			notes->last_gap = notes->last_dispatch;
@@ -329,6 +328,9 @@ static inline struct request_ahead *note_fence_signal(struct notes *notes,
 	notes->kinds.of_no_device |= EVENT_BIT(EVENT_SIGNAL);
 	if (!request)
 		parking_see_unknown_signal(&notes->parking, event);
+	/* A job that has run has an end of its own, which is surer than a guess at its name. */
+	if (request && request->job && request->dispatched && job_of(request)->fence_is_guessed)
+		request = NULL;
 	if (!request || request->job)
 		return note_job_signal(notes, event, job_of(request));
 	if (notes->kinds.has_scheduler_runs)

@@ -2,10 +2,10 @@
 #ifndef ACCOUNT_TRACK_RESETS_H
 #define ACCOUNT_TRACK_RESETS_H
 
-#include "account/track/lookup.h"
+#include "account/track/notes.h"
 #include "account/track/tracked.h"
 
-void resets_see_event(struct overview *overview, const struct lookup *lookup,
+void resets_see_event(struct overview *overview, const struct notes *notes,
 		      const struct event *event);
 
 #endif

@@ -42,11 +42,6 @@ static const struct key queue_keys[] = {
 	{ 0 },
 };
 
-static const struct key reset_keys[] = {
-	{ "guc_id", FIELD_VALUE, KEY_NUMBER },
-	{ 0 },
-};
-
 static const struct key job_keys[] = {
 	{ "dev", FIELD_DEVICE, KEY_TEXT },
 	{ "fence", FIELD_HANDLE, KEY_ADDRESS },
@@ -89,7 +84,7 @@ static uint16_t engine_of(struct catalog *catalog, struct span device, uint8_t c
 
 	bool single = is_single(mask);
 	bool media = class == XE_VIDEO || class == XE_ENHANCE || class == XE_OTHER;
-	const char *class_name = class < COUNT_OF(classes) ? classes[class] : "engine";
+	const char *class_name = class < COUNT_OF(classes) ? classes[class] : ANY_CLASS;
 	struct strbuf name = { 0 };
 
 	strbuf_addf(&name, "%s", class_name);
@@ -158,6 +153,15 @@ static bool decode_queue(const struct fields *fields, struct catalog *catalog, s
 	return true;
 }
 
+/* A queue's number is unique only within a GT, which holds some of the classes. */
+static bool decode_reset(const struct fields *fields, struct catalog *catalog, struct event *event)
+{
+	event->flags |= EVENT_ON_RING;
+	event->engine = engine_of(catalog, fields_text(fields, FIELD_DEVICE),
+				  (uint8_t)fields_number(fields, FIELD_CLASS, NO_CLASS), 0, 0);
+	return fields_have(fields, FIELD_BIT(FIELD_VALUE));
+}
+
 static bool decode_job(const struct fields *fields, struct catalog *catalog, struct event *event)
 {
 	uint32_t needed = FIELD_BIT(FIELD_HANDLE) | FIELD_BIT(FIELD_SEQNO);
@@ -179,9 +183,9 @@ const struct event_type xe_events[] = {
 	{ "xe", "xe_sched_job_exec", EVENT_ADD, DUPLICATE, job_keys, decode_job },
 	{ "xe", "xe_sched_job_run", EVENT_RUN, DUPLICATE, job_keys, decode_job },
 	{ "xe", "xe_hw_fence_signal", EVENT_SIGNAL, DUPLICATE, job_keys, decode_job },
-	{ "xe", "xe_sched_job_timedout", EVENT_RESET, 0, reset_keys, NULL },
-	{ "xe", "xe_sched_job_ban", EVENT_RESET, 0, reset_keys, NULL },
-	{ "xe", "xe_exec_queue_reset", EVENT_RESET, 0, reset_keys, NULL },
-	{ "xe", "xe_exec_queue_memory_cat_error", EVENT_RESET, 0, reset_keys, NULL },
+	{ "xe", "xe_sched_job_timedout", EVENT_RESET, 0, queue_keys, decode_reset },
+	{ "xe", "xe_sched_job_ban", EVENT_RESET, 0, queue_keys, decode_reset },
+	{ "xe", "xe_exec_queue_reset", EVENT_RESET, 0, queue_keys, decode_reset },
+	{ "xe", "xe_exec_queue_memory_cat_error", EVENT_RESET, 0, queue_keys, decode_reset },
 	{ 0 },
 };
