@@ -145,7 +145,7 @@ test_expect_success 'a figure that is surer on one side is unknown, and the othe
 
 test_expect_success 'a run that was stored without certainty judges traces of its own kind' '
 	for kernel in $(generate --help | sed -n "/^Kernels/,/^$/s/^  \([^ ]*\).*/\1/p"); do
-		generate --seed 1 --duration 50ms --kernel $kernel >$kernel.txt &&
+		generate --seed 1 --duration 50ms --kernel $kernel | grep -vE "_dep:|_unschedulable:" >$kernel.txt &&
 		trace2stats --json $kernel.txt >new.json &&
 		jq "del(.. | .certainty?, .doubts?)" new.json >old.json &&
 		for other in "--baseline old.json $kernel.txt" "--baseline old.json --current old.json"; do

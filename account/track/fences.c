@@ -2,38 +2,32 @@
 
 #define ANY_RING UINT64_MAX
 #define MAX_QUEUES 65536
+#define MAX_MAKERS 16384
+#define GANG_SIZE 8
+
+/* A thread makes a job's fence just before it pushes the job, or those of a gang before any. */
+struct new_fences {
+	uint32_t losses;
+	uint16_t engine;
+	uint8_t count, taken;
+	bool last_is_finished;
+	struct fence_name names[GANG_SIZE];
+};
 
 static uint64_t ring_of(const struct event *event)
 {
 	return (uint64_t)event->engine << 32 | event->queue;
 }
 
-static struct new_fences *place_of(struct fences *fences, const struct task *task, uint64_t ring)
+static bool are_fresh(const struct new_fences *made, const struct lookup *lookup)
 {
-	uint64_t hash = ((uintptr_t)task + ring * UINT64_C(0xc2b2ae3d27d4eb4f)) *
-			UINT64_C(0x9e3779b97f4a7c15);
-
-	return &fences->recent[hash >> (64 - INIT_BITS)];
-}
-
-static bool are_of_task(const struct new_fences *made, const struct lookup *lookup,
-			const struct event *event)
-{
-	return made->taken < made->count && made->task == event->task &&
-	       made->losses == lookup->losses;
-}
-
-static bool are_of_ring(const struct new_fences *made, const struct event *event)
-{
-	return made->engine == event->engine && made->queue == event->queue;
+	return made && made->taken < made->count && made->losses == lookup->losses;
 }
 
 static void add_name(struct new_fences *made, const struct lookup *lookup, const struct event *init)
 {
-	if (!are_of_task(made, lookup, init) || !are_of_ring(made, init) || made->taken ||
-	    made->count == GANG_SIZE)
-		*made = (struct new_fences){ init->task, lookup->losses, init->queue,
-					     .engine = init->engine };
+	if (!are_fresh(made, lookup) || made->taken || made->count == GANG_SIZE)
+		*made = (struct new_fences){ .losses = lookup->losses, .engine = init->engine };
 
 	const struct fence_name *last = &made->names[made->count ? made->count - 1 : 0];
 	uint32_t step = (uint32_t)init->ctx - last->context;
@@ -45,16 +39,21 @@ static void add_name(struct new_fences *made, const struct lookup *lookup, const
 	made->names[made->count - 1] = (struct fence_name){ (uint32_t)init->ctx, init->seqno };
 }
 
+static struct new_fences *obtain(struct fences *fences, const struct task *task, uint64_t ring)
+{
+	return map_obtain(&fences->by_maker, (uintptr_t)task, ring, sizeof(struct new_fences));
+}
+
 void fences_see_init(struct fences *fences, const struct lookup *lookup, const struct event *event)
 {
-	struct new_fences *of_ring = place_of(fences, event->task, ring_of(event)),
-			  *of_any = place_of(fences, event->task, ANY_RING);
+	if (fences->by_maker.count >= MAX_MAKERS)
+		map_release(&fences->by_maker, free);
 
-	add_name(of_ring, lookup, event);
-	if (of_any != of_ring) {
-		of_any->count = 0;
-		add_name(of_any, lookup, event);
-	}
+	struct new_fences *of_any = obtain(fences, event->task, ANY_RING);
+
+	of_any->count = 0;
+	add_name(of_any, lookup, event);
+	add_name(obtain(fences, event->task, ring_of(event)), lookup, event);
 }
 
 struct new_fence fences_take_new(struct fences *fences, const struct lookup *lookup,
@@ -62,9 +61,10 @@ struct new_fence fences_take_new(struct fences *fences, const struct lookup *loo
 {
 	/* The push may have only the address of the ring's name. */
 	bool nameless = ring->kind == ENGINE_UNPLACED && !push->queue;
-	struct new_fences *made = place_of(fences, push->task, nameless ? ANY_RING : ring_of(push));
+	struct new_fences *made = map_get(&fences->by_maker, (uintptr_t)push->task,
+					  nameless ? ANY_RING : ring_of(push));
 
-	if (!are_of_task(made, lookup, push) || !(nameless || are_of_ring(made, push)))
+	if (!are_fresh(made, lookup))
 		return (struct new_fence){ 0 };
 	return (struct new_fence){ made->names[made->taken++], made->engine, made->count > 1 };
 }
@@ -110,5 +110,6 @@ struct request_ahead *fences_see_wait(const struct fences *fences, struct lookup
 
 void fences_release(struct fences *fences)
 {
+	map_release(&fences->by_maker, free);
 	map_release(&fences->engines_by_queue, NULL);
 }

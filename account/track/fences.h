@@ -5,19 +5,6 @@
 #include "account/track/kinds.h"
 #include "account/track/lookup.h"
 
-#define INIT_BITS 9
-#define GANG_SIZE 8
-
-/* A thread makes a job's fence just before it pushes the job, or those of a gang before any. */
-struct new_fences {
-	const struct task *task;
-	uint32_t losses, queue;
-	uint16_t engine;
-	uint8_t count, taken;
-	bool last_is_finished;
-	struct fence_name names[GANG_SIZE];
-};
-
 struct new_fence {
 	struct fence_name name; /* its context is 0 if none is known */
 	uint16_t engine;
@@ -25,7 +12,7 @@ struct new_fence {
 };
 
 struct fences {
-	struct new_fences recent[1 << INIT_BITS];
+	struct map by_maker; /* the newest fences of each thread on each ring */
 	struct map engines_by_queue;
 };
 
