@@ -4,6 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "parse/dat/header.h"
+
 #define MAGIC_BYTES 16
 #define SAMPLE_BYTES ((size_t)256 << 10)
 #define UTF16 "text in UTF-16, as > writes it in Windows PowerShell"
@@ -11,7 +13,6 @@
 static const struct {
 	const char *magic, *what, *converter;
 } foreign[] = {
-	{ "\x17\x08\x44tracing", "trace-cmd's trace.dat", "trace-cmd report -t FILE" },
 	{ "2ELIFREP", "perf.data in the other byte order",
 	  "perf script --ns --show-lost-events -i FILE" },
 	{ "PERFFILE", "perf.data in its first format",
@@ -54,6 +55,8 @@ const struct format *sniff_format(struct source *source, struct trace *trace)
 
 	if (span_starts_with(start, "PERFILE2"))
 		return &perf_format;
+	if (span_starts_with(start, DAT_MAGIC))
+		return &dat_format;
 	for (size_t i = 0; i < COUNT_OF(foreign); i++)
 		if (span_starts_with(start, foreign[i].magic))
 			return refuse(trace, foreign[i].what, foreign[i].converter);

@@ -40,6 +40,11 @@ struct event_count *trace_event_count(struct trace *trace, struct span name)
 	return count;
 }
 
+bool trace_wants(const struct trace *trace, const struct event_type *type)
+{
+	return type && (type->kind != EVENT_MARK || trace->wants_marks);
+}
+
 /* A job's own end says nothing of other fences, so it is not listed as a signal. */
 void trace_list_event(struct trace *trace, const struct event_type *type)
 {

@@ -48,7 +48,8 @@ struct trace *trace_new(const char *name);
 /* `name` comes without its system. The result belongs to the trace and never moves. */
 struct event_count *trace_event_count(struct trace *trace, struct span name);
 
-/* `type` may be NULL. */
+/* Whether events of this type are decoded, and not only counted. `type` may be NULL in both. */
+bool trace_wants(const struct trace *trace, const struct event_type *type);
 void trace_list_event(struct trace *trace, const struct event_type *type);
 
 uint64_t trace_events(const struct trace *trace);

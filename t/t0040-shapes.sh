@@ -114,7 +114,6 @@ test_expect_success 'text that cannot be read is refused, with the cure' '
 '
 
 test_expect_success 'other formats are refused, with the command that converts them' '
-	printf "\027\010Dtracing6\0" >trace.dat && refuses 3 "trace-cmd report" trace.dat &&
 	printf "TRACE:\n\170\234abcdefghij" >atrace.z && refuses 3 "atrace" atrace.z &&
 	iconv -t UTF-16 plain.txt >wide.txt && refuses 3 "iconv -f UTF-16" wide.txt &&
 	printf "2ELIFREP\0\0\0\0\0\0\0\150" >swapped.data && refuses 3 "perf script" swapped.data &&

@@ -13,6 +13,10 @@ test_expect_success PERF 'perf.data equals what perf script prints of it' '
 	property test_formats.RealPerf
 '
 
+test_expect_success 'trace.dat of each version equals what trace-cmd prints of it' '
+	property test_formats.TraceDat
+'
+
 test_expect_success 'tracefs text equals perf script text' '
 	property test_formats.Tracefs
 '

@@ -8,11 +8,29 @@
 #define CPU_COUNT 4
 #define MOST_FIELDS 12
 #define MOST_PROBES 24
+#define MOST_TASKS 16
 
 struct task {
 	const char *comm;
 	uint32_t pid, tid, cpu;
 };
+
+/* Zero it to start. */
+struct task_set {
+	const struct task *all[MOST_TASKS];
+};
+
+/* Returns whether the task is new to the set. */
+static inline bool task_set_add(struct task_set *set, const struct task *task)
+{
+	for (size_t i = 0; i < MOST_TASKS && set->all[i] != task; i++) {
+		if (!set->all[i]) {
+			set->all[i] = task;
+			return true;
+		}
+	}
+	return false;
+}
 
 /* A tracepoint that is switched on. */
 struct probe {
@@ -40,6 +58,7 @@ struct format {
 	void (*close)(void *writer);
 };
 
-extern const struct format perf_script_format, tracefs_format, perf_file_format, perf_pipe_format;
+extern const struct format perf_script_format, tracefs_format, perf_file_format, perf_pipe_format,
+	trace_dat_format;
 
 #endif

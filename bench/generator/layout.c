@@ -4,7 +4,6 @@
 
 #define FIRST_ID 1300
 #define COMMON_SIZE 8
-#define PAGE_BYTES 4096
 
 static const struct {
 	const char *declaration, *conversion;
@@ -114,8 +113,7 @@ static void describe_printing(struct buffer *out, const struct probe *probe)
 	buffer_add_text(out, "\n");
 }
 
-/* Moves a tracefs file into the output, behind its length. */
-static void add_file(struct buffer *out, struct buffer *file)
+void layout_add_file(struct buffer *out, struct buffer *file)
 {
 	buffer_add_integer(out, file->length, 8);
 	buffer_add(out, file->bytes, file->length);
@@ -130,7 +128,7 @@ static void add_format_file(struct buffer *out, const struct probe *probe)
 		      layout_id(probe));
 	describe_fields(&file, probe);
 	describe_printing(&file, probe);
-	add_file(out, &file);
+	layout_add_file(out, &file);
 }
 
 static void add_ring_buffer_headers(struct buffer *out)
@@ -142,10 +140,10 @@ static void add_ring_buffer_headers(struct buffer *out)
 	describe_field(&page, "int", "overwrite", 8, 1, true);
 	describe_field(&page, "char", "data", 16, PAGE_BYTES - 16, true);
 	buffer_add(out, "header_page", sizeof("header_page"));
-	add_file(out, &page);
+	layout_add_file(out, &page);
 	buffer_add_text(&event, "# compressed entry header\n");
 	buffer_add(out, "header_event", sizeof("header_event"));
-	add_file(out, &event);
+	layout_add_file(out, &event);
 }
 
 static uint32_t count_in_system(const struct probe *const *types, uint32_t count,
@@ -173,12 +171,13 @@ static void add_system(struct buffer *out, const struct probe *const *types, uin
 			add_format_file(out, types[i]);
 }
 
-void layout_add_tracing_data(struct buffer *out, const struct probe *const *types, uint32_t count)
+void layout_add_tracing_data(struct buffer *out, const char *version,
+			     const struct probe *const *types, uint32_t count)
 {
-	static const char magic_and_version[] = "\027\010\104tracing0.6";
 	uint32_t systems = 0;
 
-	buffer_add(out, magic_and_version, sizeof(magic_and_version));
+	buffer_add_text(out, "\027\010\104tracing");
+	buffer_add(out, version, strlen(version) + 1);
 	buffer_add_integer(out, __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__, 1);
 	buffer_add_integer(out, sizeof(uint64_t), 1); /* the kernel's long */
 	buffer_add_integer(out, PAGE_BYTES, 4);
@@ -192,6 +191,4 @@ void layout_add_tracing_data(struct buffer *out, const struct probe *const *type
 			add_system(out, types, count, types[i]->tracepoint->system);
 	buffer_add_integer(out, 0, 4); /* kallsyms */
 	buffer_add_integer(out, 0, 4); /* printk formats */
-	buffer_add_integer(out, 0, 8); /* saved command lines */
-	buffer_align(out, 8);
 }

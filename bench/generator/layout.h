@@ -5,11 +5,17 @@
 #include "bench/generator/buffer.h"
 #include "bench/generator/format.h"
 
+#define PAGE_BYTES 4096
+
 /* The number that the kernel has for this type of event. */
 uint32_t layout_id(const struct probe *probe);
 
-/* Both want an empty buffer. */
+/* Both want an empty buffer. The tracing data stops before the saved command lines. */
 void layout_add_record(struct buffer *out, const struct record *record);
-void layout_add_tracing_data(struct buffer *out, const struct probe *const *types, uint32_t count);
+void layout_add_tracing_data(struct buffer *out, const char *version,
+			     const struct probe *const *types, uint32_t count);
+
+/* Moves a tracefs file into the output, behind its length. */
+void layout_add_file(struct buffer *out, struct buffer *file);
 
 #endif

@@ -11,7 +11,6 @@
 #define RECORD_FINISHED_ROUND 68
 #define FEATURE_TRACING_DATA 1
 #define RECORDS_IN_ROUND 512
-#define MOST_TASKS 16
 #define KERNEL_IP UINT64_C(0xffffffffc0a01230)
 /* Fixed, so that the output does not depend on the kernel headers at hand. */
 #define ATTR_SIZE PERF_ATTR_SIZE_VER5
@@ -30,7 +29,7 @@ struct perf_writer {
 	struct buffer out, raw, tracing_data, cpus[CPU_COUNT];
 	struct file_header header;
 	uint32_t in_round;
-	const struct task *named[MOST_TASKS];
+	struct task_set named;
 };
 
 static uint64_t sample_id(uint32_t type, uint32_t cpu)
@@ -109,17 +108,6 @@ static void add_sample(struct buffer *out, const struct record *record, const st
 	buffer_align(out, 8);
 }
 
-static bool is_first_sight(struct perf_writer *writer, const struct task *task)
-{
-	for (size_t i = 0; i < MOST_TASKS && writer->named[i] != task; i++) {
-		if (!writer->named[i]) {
-			writer->named[i] = task;
-			return true;
-		}
-	}
-	return false;
-}
-
 static void end_round(struct perf_writer *writer)
 {
 	add_header(&writer->cpus[CPU_COUNT - 1], RECORD_FINISHED_ROUND, 0, 0);
@@ -132,7 +120,7 @@ static void write_record(void *opened, const struct record *record)
 {
 	struct perf_writer *writer = opened;
 
-	if (is_first_sight(writer, record->task))
+	if (task_set_add(&writer->named, record->task))
 		add_comm(&writer->cpus[record->cpu], record);
 	writer->raw.length = 0;
 	layout_add_record(&writer->raw, record);
@@ -145,7 +133,9 @@ static struct perf_writer *new_writer(const struct probe *const *types, uint32_t
 {
 	struct perf_writer *writer = allocate(1, sizeof(*writer));
 
-	layout_add_tracing_data(&writer->tracing_data, types, count);
+	layout_add_tracing_data(&writer->tracing_data, "0.6", types, count);
+	buffer_add_integer(&writer->tracing_data, 0, 8); /* saved command lines */
+	buffer_align(&writer->tracing_data, 8);
 	return writer;
 }
 

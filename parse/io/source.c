@@ -333,6 +333,15 @@ bool source_seek(struct source *source, uint64_t offset)
 	return true;
 }
 
+bool source_read_at(struct source *source, uint64_t offset, char *into, size_t length)
+{
+	ssize_t got = pread(source->fd, into, length, source->file_start + (int64_t)offset);
+
+	return got == (ssize_t)length ||
+	       error_trouble(source->error, "cannot read %s: %s", source->name,
+			     got < 0 ? strerror(errno) : "it ends before its size says");
+}
+
 uint64_t source_size(const struct source *source)
 {
 	struct stat status;

@@ -65,6 +65,9 @@ bool source_is_silent(const struct source *source);
 bool source_make_seekable(struct source *source);
 bool source_seek(struct source *source, uint64_t offset);
 
+/* Leaves the unread bytes alone. False, with the error set, if the file lacks any of these. */
+bool source_read_at(struct source *source, uint64_t offset, char *into, size_t length);
+
 /* Before decompression; 0 for a pipe. */
 uint64_t source_size(const struct source *source);
 

@@ -31,12 +31,12 @@ enum packing unpack_detect(struct span start)
 
 struct unpacker *unpack_new(enum packing packing)
 {
-	const int gzip_with_any_window = 16 + MAX_WBITS;
+	const int gzip_or_zlib_with_any_window = 32 + MAX_WBITS;
 	struct unpacker *unpacker = memory_zeroed(sizeof(*unpacker));
 
 	if (packing == PACKING_ZSTD)
 		unpacker->zstd = memory_check(ZSTD_createDStream());
-	else if (inflateInit2(&unpacker->gzip, gzip_with_any_window) != Z_OK)
+	else if (inflateInit2(&unpacker->gzip, gzip_or_zlib_with_any_window) != Z_OK)
 		memory_exhausted();
 	return unpacker;
 }

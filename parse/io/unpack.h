@@ -7,7 +7,7 @@
 
 enum packing {
 	PACKING_NONE,
-	PACKING_GZIP,
+	PACKING_GZIP, /* or zlib */
 	PACKING_ZSTD,
 };
 

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "base/document.h"
+#include "parse/binary/cursor.h"
 #include "parse/format.h"
 #include "parse/io/unpack.h"
-#include "parse/perf/cursor.h"
 #include "parse/perf/samples.h"
 
 #define RECORD_HEADER_BYTES 8

@@ -140,8 +140,7 @@ static __attribute__((noinline)) void name_attribute(struct samples *samples,
 			    attribute->config);
 	attribute->counted = trace_event_count(samples->trace, span_of(name.text));
 	samples->lacks_formats |= attribute->type == PERF_TYPE_TRACEPOINT && !tracepoint;
-	if (!tracepoint || !tracepoint->type ||
-	    (tracepoint->type->kind == EVENT_MARK && !samples->trace->wants_marks))
+	if (!tracepoint || !trace_wants(samples->trace, tracepoint->type))
 		return;
 	attribute->names_task =
 		decode_needs_task(tracepoint->type) && (attribute->sample_type & PERF_SAMPLE_TID);

@@ -2,7 +2,7 @@
 #ifndef PARSE_PERF_SAMPLES_H
 #define PARSE_PERF_SAMPLES_H
 
-#include "parse/perf/formats.h"
+#include "parse/binary/formats.h"
 #include "parse/perf/rounds.h"
 #include "parse/trace.h"
 

@@ -179,7 +179,7 @@ static bool read_event(struct text *text, const struct header *header, bool term
 
 	if (!type)
 		check_keys(text, header->payload, line->counted, terminated);
-	if (!type || (type->kind == EVENT_MARK && !text->trace->wants_marks)) {
+	if (!trace_wants(text->trace, type)) {
 		if (pristine)
 			layouts_learn(layouts, header, line->counted, NULL);
 		return true;

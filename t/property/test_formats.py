@@ -19,6 +19,10 @@ def perf_script(path):
                           stdin=subprocess.DEVNULL, capture_output=True).stdout
 
 
+def trace_cmd(*arguments):
+    return subprocess.run(["trace-cmd", *arguments], check=True, capture_output=True).stdout
+
+
 class PerfData(PropertyTest):
     def check(self, text):
         options = text.arguments[4:]
@@ -55,6 +59,31 @@ class RealPerf(PropertyTest):
     def test_perf_script_prints_what_is_read_directly(self):
         self.check_each((generate(kernel, "--ns", "--format", "perf-data") for kernel in KERNELS),
                         self.check)
+
+
+class TraceDat(PropertyTest):
+    def check(self, trace):
+        text = generate(trace.kernel, *trace.arguments[4:], "--format", "tracefs")
+        expected = figures_of(text.data, "--report=all")
+        self.assert_true_rows(rows_of(trace.data), trace)
+        with tempfile.TemporaryDirectory(dir=".") as folder:
+            with open(f"{folder}/6", "wb") as file:
+                file.write(trace.data)
+            for compression in ("none", "zstd"):
+                trace_cmd("convert", "--file-version", "7", "--compression", compression,
+                          "-i", f"{folder}/6", "-o", f"{folder}/{compression}")
+            for name in ("6", "none", "zstd"):
+                direct = figures_of(b"", "--report=all", f"{folder}/{name}")
+                printed = trace_cmd("report", "-t", f"{folder}/{name}")
+                self.assertEqual(direct, figures_of(printed, "--report=all"), name)
+                self.assertEqual(direct, without_pids(expected), name)
+
+    def test_equals_what_trace_cmd_prints(self):
+        self.check_each((generate(kernel, "--ns", "--format", "trace-dat") for kernel in KERNELS),
+                        self.check)
+
+    def test_pauses_too_long_for_a_record(self):
+        self.check(generate("sched-6.17", "--ns", "--long-job", "3s", "--format", "trace-dat"))
 
 
 class Tracefs(PropertyTest):

@@ -1,9 +1,9 @@
-/* The layouts of the tracepoints in a perf.data, resolved once to offsets. */
-#ifndef PARSE_PERF_FORMATS_H
-#define PARSE_PERF_FORMATS_H
+/* The layouts of the tracepoints in a perf.data or a trace.dat, resolved once to offsets. */
+#ifndef PARSE_BINARY_FORMATS_H
+#define PARSE_BINARY_FORMATS_H
 
+#include "parse/binary/cursor.h"
 #include "parse/driver/prototype.h"
-#include "parse/perf/cursor.h"
 
 #define SELECTOR_FIELDS 4
 

@@ -1,4 +1,4 @@
-#include "parse/perf/formats.h"
+#include "parse/binary/formats.h"
 
 #include <event-parse.h>
 #include <stdlib.h>

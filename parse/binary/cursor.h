@@ -1,6 +1,6 @@
 /* Reads from bytes whose sizes and counts are not trusted. Past the end, it gives zeros. */
-#ifndef PARSE_PERF_CURSOR_H
-#define PARSE_PERF_CURSOR_H
+#ifndef PARSE_BINARY_CURSOR_H
+#define PARSE_BINARY_CURSOR_H
 
 #include "base/span.h"
 

@@ -1,0 +1,39 @@
+/* The bytes of a trace.dat. No offset or size in it is trusted. */
+#ifndef PARSE_DAT_FILE_H
+#define PARSE_DAT_FILE_H
+
+#include "parse/io/source.h"
+#include "parse/trace.h"
+
+/* Zero it to start, and free `items` to end. Some bytes past the end may be read too. */
+struct dat_bytes {
+	char *items;
+	size_t count, capacity;
+};
+
+struct dat_file {
+	struct source *source;
+	struct trace *trace;
+	uint64_t size;
+	struct unpacker *unpacker; /* NULL unless the file names a compression */
+	struct dat_bytes packed;
+};
+
+/* Set the trace's error, and return false. */
+bool dat_damaged(const struct dat_file *file, uint64_t offset, const char *what);
+bool dat_cut_short(const struct dat_file *file);
+
+static inline bool dat_holds(const struct dat_file *file, uint64_t offset, uint64_t size)
+{
+	return offset <= file->size && size <= file->size - offset;
+}
+
+/* These replace what `bytes` holds, or set the trace's error. */
+bool dat_read(const struct dat_file *file, uint64_t offset, uint64_t size, struct dat_bytes *bytes);
+
+/* Takes a compressed block of at most `limit` bytes, and moves `*offset` past it. */
+bool dat_unpack(struct dat_file *file, uint64_t *offset, size_t limit, struct dat_bytes *bytes);
+
+void dat_file_release(struct dat_file *file);
+
+#endif
