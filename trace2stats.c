@@ -11,7 +11,7 @@
 #include "cli/baseline.h"
 #include "cli/help.h"
 #include "cli/outputs.h"
-#include "cli/record.h"
+#include "cli/record/record.h"
 #include "emit/diagnostics.h"
 #include "parse/reader.h"
 
@@ -127,9 +127,12 @@ static int open_input(struct run *run)
 	if (!options->command)
 		return reader_open_input(path, &run->error);
 
-	int fd = record_run(options->command, options->tracefs, options->keep,
-			    &run->trace->kfd_was_open, &run->command_error);
+	struct recording recording = { options,
+				       runs_have_accuracy(run->baselines, ACCURACY_UPPER_BOUND),
+				       false };
+	int fd = record_run(&recording, &run->command_error);
 
+	run->trace->kfd_was_open = recording.saw_kfd_open;
 	if (fd < 0) {
 		run->error = run->command_error;
 		run->command_error.status = STATUS_DONE;
@@ -207,7 +210,7 @@ static enum status inform(struct run *run)
 
 	if (file_open(&file, NULL, &run->error)) {
 		if (run->options.action == ACTION_LIST_EVENTS)
-			record_list_events(file.stream, run->options.tracefs, &run->error);
+			record_list_events(file.stream, &run->options, &run->error);
 		else if (run->options.action == ACTION_HELP)
 			help_print(file.stream);
 		else

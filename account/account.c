@@ -185,6 +185,7 @@ static bool finish(struct account *account)
 	for (size_t i = 0; i < overview->engine_count; i++)
 		if (tracker->engines.all[i].engine)
 			meter_read(meter, &tracker->engines.all[i]);
+	counters_finish(&tracker->counters, tracker->notes->kinds.catalog, overview);
 	overview->gpu = meter->gpu.usage;
 	overview->disorder = account->lookahead.disorder;
 	settle(tracker, INT64_MAX);

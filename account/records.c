@@ -40,14 +40,6 @@ bool overview_has(const struct overview *overview, enum event_kind kind)
 	return false;
 }
 
-bool overview_may_have_frequency(const struct overview *overview)
-{
-	for (size_t i = 0; i < overview->engine_count; i++)
-		if (overview->engines[i].selected && overview->engines[i].has_frequency)
-			return true;
-	return false;
-}
-
 static int compare_names(const void *a, const void *b)
 {
 	return strverscmp((*(const struct engine *const *)a)->name,

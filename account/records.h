@@ -56,6 +56,7 @@ enum doubt {
 	DOUBT_SIDE_BY_SIDE,
 	DOUBT_PRIORITIES,
 	DOUBT_SOME_CLIENTS,
+	DOUBT_SAMPLED_FREQUENCY,
 
 	/* These are about single requests. */
 	DOUBT_LATE_END,
@@ -168,6 +169,7 @@ struct engine_state {
 	struct queue_depth depth;
 	enum activity activity;
 	bool selected_busy;
+	bool clocked; /* that, and the frequency is about it */
 };
 
 /* The GPU's frequency from `time_ns` on. */
@@ -258,14 +260,23 @@ struct reset {
 	struct request_id request;
 };
 
+/* What the hardware counted of an engine, which the trace itself need not name. */
+struct counted {
+	const struct device_info *device;
+	const char *engine;
+	int64_t busy_ns;
+};
+
 /* The trace as a whole. It is final once the account is finished. */
 struct overview {
 	const struct selection *selection;
 	struct window window;
 	uint64_t requests;
 	struct gpu_usage gpu;
-	bool several_gpus, has_frequencies;
+	bool several_gpus, has_frequency;
 	ARRAY(const struct client *) clients;
+	ARRAY(struct counted) counted;
+	int64_t unread_ns; /* at the window's end, after the counters may last have been read */
 
 	struct loss loss;
 	struct disorder disorder;
@@ -291,19 +302,11 @@ bool engine_is_called(const struct engine *engine, const char *name);
 /* Whether any device has events of a kind. */
 bool overview_has(const struct overview *overview, enum event_kind kind);
 
-/* Whether frequency events, if the trace had any, would be about an engine that is reported. */
-bool overview_may_have_frequency(const struct overview *overview);
-
 /* Fills `sorted` with the listed engines, in the order of their names. Returns how many. */
 size_t overview_list_engines(const struct overview *overview,
 			     const struct engine *sorted[MAX_ENGINES]);
 
 bool overview_is_damaged(const struct overview *overview);
-
-static inline bool overview_has_frequency(const struct overview *overview)
-{
-	return overview->has_frequencies && overview_may_have_frequency(overview);
-}
 
 static inline bool loss_is_widely_suspected(const struct loss *loss)
 {

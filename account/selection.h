@@ -2,6 +2,7 @@
 #ifndef ACCOUNT_SELECTION_H
 #define ACCOUNT_SELECTION_H
 
+#include "base/names.h"
 #include "base/pattern.h"
 
 struct moment {
@@ -13,11 +14,6 @@ struct moment {
 	} kind;
 	int64_t ns;
 	struct pattern *mark;
-};
-
-struct names {
-	char **items;
-	size_t count, capacity;
 };
 
 struct selection {

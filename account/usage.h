@@ -43,11 +43,11 @@ struct gpu_meter {
 
 /* Each change is 1, 0, or -1 as an unsigned number. */
 static inline void gpu_meter_count(struct gpu_meter *meter, uint32_t busier,
-				   uint32_t selected_busier, bool has_frequency)
+				   uint32_t selected_busier, uint32_t clocked_busier)
 {
 	meter->busy_engines += busier;
 	meter->selected_busy_engines += selected_busier;
-	meter->clocked_engines += has_frequency ? selected_busier : 0;
+	meter->clocked_engines += clocked_busier;
 }
 
 /* Not before the meter's own time, which does not move. */

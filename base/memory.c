@@ -123,3 +123,18 @@ void memory_drop(void *items, size_t *count, size_t number, size_t item_size)
 	*count -= number;
 	memmove(items, (char *)items + number * item_size, *count * item_size);
 }
+
+void memory_append(char **text, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+
+	char *added = memory_vprintf(format, arguments),
+	     *whole = memory_printf("%s%s", *text ? *text : "", added);
+
+	va_end(arguments);
+	free(added);
+	free(*text);
+	*text = whole;
+}

@@ -29,6 +29,9 @@ char *memory_copy_text(const char *text, size_t length) __attribute__((returns_n
 char *memory_printf(const char *format, ...) PRINTF_LIKE(1, 2);
 char *memory_vprintf(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
 
+/* Lengthens a text that may be NULL at first. */
+void memory_append(char **text, const char *format, ...) PRINTF_LIKE(2, 3);
+
 /* For a few hundred bytes, which gcc would clear with a slow string instruction. */
 void memory_clear(void *block, size_t size);
 

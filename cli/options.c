@@ -66,8 +66,13 @@ const struct option_spec option_specs[] = {
 	{ "avg-delay-stats", 0, NULL, "add the mean queued, runnable and ctxsave times", value_flag,
 	  FIELD(output.delay_stats) },
 	{ .help = "Recording" },
-	{ "trace", 0, "COMMAND...", "record the rest of the command line with perf", NULL, 0 },
-	{ "keep", 0, "FILE", "keep the recording", value_path, FIELD(keep) },
+	{ "trace", 0, "COMMAND...", "record the rest of the command line", NULL, 0 },
+	{ "keep", 0, "FILE", "keep the recording; a FILE.dat is made by trace-cmd", value_path,
+	  FIELD(keep) },
+	{ "no-probes", 0, NULL, "set no probes in the kernel or in libraries", value_flag,
+	  FIELD(no_probes) },
+	{ "no-counters", 0, NULL, "do not read the GPU's busy and frequency counters", value_flag,
+	  FIELD(no_counters) },
 	{ "events", 0, NULL, "show what this kernel can trace, and how to record it", NULL,
 	  ACTION_LIST_EVENTS },
 	{ "tracefs", 0, "DIR", "where tracefs is mounted", value_path, FIELD(tracefs) },
@@ -321,19 +326,17 @@ bool options_parse(struct options *options, char *const *argv,
 	       (options->action != ACTION_ANALYSE || check_conflicts(options, error));
 }
 
+bool options_need_marks(const struct options *options)
+{
+	return options->selection.from.mark || options->selection.to.mark;
+}
+
 bool options_want_marks(const struct options *options)
 {
 	for (size_t i = 0; i < options->outputs.count; i++)
 		if (options->outputs.items[i].flag->shows_marks)
 			return true;
-	return options->selection.from.mark || options->selection.to.mark;
-}
-
-static void release_names(struct names *names)
-{
-	for (size_t i = 0; i < names->count; i++)
-		free(names->items[i]);
-	free(names->items);
+	return options_need_marks(options);
 }
 
 void options_release(struct options *options)
@@ -344,11 +347,11 @@ void options_release(struct options *options)
 	pattern_free(selection->to.mark);
 	pattern_free(selection->engine);
 	pattern_free(selection->comm);
-	release_names(&selection->ignored_rings);
-	release_names(&selection->expected_engines);
-	release_names(&options->reports.names);
-	release_names(&options->baselines);
-	release_names(&options->currents);
+	names_release(&selection->ignored_rings);
+	names_release(&selection->expected_engines);
+	names_release(&options->reports.names);
+	names_release(&options->baselines);
+	names_release(&options->currents);
 	gates_release(&options->gates);
 	free(options->outputs.items);
 }

@@ -31,6 +31,7 @@ struct options {
 
 	char *const *command; /* to record; ends with NULL */
 	const char *keep, *tracefs;
+	bool no_probes, no_counters;
 };
 
 /* A row without a name is a heading of the help. The table ends with a row without help. */
@@ -49,6 +50,8 @@ extern const struct option_spec option_specs[];
 bool options_parse(struct options *options, char *const *argv,
 		   const struct output_flag *const *flags, struct error *error);
 
+/* Whether the run fails without marks, and whether it has any use for them. */
+bool options_need_marks(const struct options *options);
 bool options_want_marks(const struct options *options);
 void options_release(struct options *options);
 

@@ -41,6 +41,8 @@ _arguments -s -S \
 	'--avg-delay-stats[add mean delays to the classic lines]' \
 	'--trace[record a command]:*::command:_normal' \
 	'--keep=[keep the recording]:file:_files' \
+	'--no-probes[set no probes]' \
+	'--no-counters[do not read the counters of the GPU]' \
 	'--events[show what this kernel can trace]' \
 	'--tracefs=[where tracefs is mounted]:folder:_directories' \
 	'(- *)'{-h,--help}'[show the help]' \

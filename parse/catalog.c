@@ -113,6 +113,24 @@ const struct task *catalog_task(struct catalog *catalog, int32_t tid, int32_t pi
 	return task;
 }
 
+static void release_counter(const struct counter_info *counter)
+{
+	free(counter->pmu);
+	free(counter->device);
+	free(counter->engine);
+}
+
+const struct counter_info *catalog_add_counter(struct catalog *catalog, struct counter_info counter)
+{
+	if (catalog->counter_count == MAX_COUNTERS) {
+		release_counter(&counter);
+		return NULL;
+	}
+	counter.index = (uint16_t)catalog->counter_count++;
+	catalog->counters[counter.index] = counter;
+	return &catalog->counters[counter.index];
+}
+
 static void free_task(void *task)
 {
 	free(((struct task *)task)->comm);
@@ -129,6 +147,8 @@ void catalog_release(struct catalog *catalog)
 		free(catalog->engines[i].ring);
 		free(catalog->engines[i].class_instance);
 	}
+	for (size_t i = 0; i < catalog->counter_count; i++)
+		release_counter(&catalog->counters[i]);
 	map_release(&catalog->engines_by_key, NULL);
 	map_release(&catalog->tasks, free_task);
 }

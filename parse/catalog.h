@@ -1,6 +1,6 @@
 /*
- * The devices, engines and tasks that a trace names. An entry never moves or changes once it is
- * made, so events may point at it from another thread.
+ * The devices, engines, counters and tasks that a trace names. An entry never moves or changes once
+ * it is made, so events may point at it from another thread.
  */
 #ifndef PARSE_CATALOG_H
 #define PARSE_CATALOG_H
@@ -10,6 +10,7 @@
 #include "base/span.h"
 
 #define MAX_ENGINES 256
+#define MAX_COUNTERS 256
 #define MAX_TASKS 100000
 
 /* Follows the class in the name of an engine that stands for any of several. */
@@ -18,12 +19,12 @@
 
 /* What a driver tells account/ about its events. Each text is NULL where it does not apply. */
 struct driver {
-	const char *name;	   /* also names a device that the events leave unnamed */
-	const char *loose_hint;	   /* what to record when most ends come late */
-	const char *unplaced_hint; /* what to record when jobs are not placed on an engine */
+	const char *name;	    /* also names a device that the events leave unnamed */
+	const char *loose_hint;	    /* what to record when most ends come late */
+	const char *unplaced_hint;  /* what to record when jobs are not placed on an engine */
+	const char *frequency_hint; /* what to record for the frequency */
 	const char *completed_at_dispatch_reason; /* why jobs may be reported done at once */
 	bool has_firmware_scheduler;		  /* wherever its trace shows no ports */
-	bool reports_frequency;			  /* by an event that names no device */
 };
 
 struct device_info {
@@ -60,6 +61,27 @@ struct engine_info {
 	const struct driver *driver; /* the device's may be only the scheduler */
 };
 
+enum counter_unit {
+	/* Of an engine. */
+	COUNTER_BUSY_NS,
+	COUNTER_BUSY_TICKS,
+	COUNTER_ALL_TICKS,
+	/* Of a GPU. */
+	COUNTER_MEGACYCLES,
+	COUNTER_AWAKE_NS,
+	COUNTER_MHZ, /* each reading adds the frequency of that moment */
+};
+
+/* An event of a GPU's PMU. */
+struct counter_info {
+	uint16_t index;
+	enum counter_unit unit;
+	const struct driver *driver;
+	char *pmu;
+	char *device; /* as the driver's tracepoints name it; NULL if that is unknown */
+	char *engine; /* NULL for a counter of the GPU */
+};
+
 struct task {
 	int32_t tid, pid;	  /* -1 if unknown */
 	char *comm;		  /* UTF-8; NULL if unknown */
@@ -69,9 +91,10 @@ struct task {
 struct catalog {
 	struct error *error;
 	uint32_t version; /* never 0; it changes with each new key of an engine */
-	size_t device_count, engine_count;
+	size_t device_count, engine_count, counter_count;
 	struct device_info devices[MAX_ENGINES];
 	struct engine_info engines[MAX_ENGINES];
+	struct counter_info counters[MAX_COUNTERS];
 	struct map engines_by_key, tasks;
 	const struct task *newest_task;
 };
@@ -97,6 +120,10 @@ const struct engine_info *catalog_add_engine(struct catalog *catalog, uint64_t a
 					     const struct engine_spec *spec);
 const struct task *catalog_task(struct catalog *catalog, int32_t tid, int32_t pid,
 				struct span comm);
+
+/* Takes over the texts. NULL past the limit. */
+const struct counter_info *catalog_add_counter(struct catalog *catalog,
+					       struct counter_info counter);
 
 /* For a name that no driver explains: "gfx" for gfx_0.0.0. The caller frees it. */
 char *catalog_class_of(const char *name);

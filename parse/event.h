@@ -9,6 +9,8 @@
 
 #include "parse/coverage.h"
 
+struct counter_info;
+struct driver;
 struct event_type;
 struct task;
 
@@ -16,7 +18,8 @@ enum event_kind {
 	/* These name a request and an engine. */
 	EVENT_ADD,
 	EVENT_SUBMIT,
-	EVENT_EXECUTE, /* dispatched to the engine */
+	EVENT_EXECUTE,	/* dispatched to the engine */
+	EVENT_UNSUBMIT, /* taken back from it, to be dispatched again */
 	EVENT_IN,
 	EVENT_OUT,
 	EVENT_RETIRE,
@@ -42,6 +45,7 @@ enum event_kind {
 	EVENT_RESET,
 	EVENT_UNSEEN_WORK, /* the GPU is being used in a way that no event shows */
 	EVENT_FREQUENCY,
+	EVENT_COUNTER, /* a reading of a PMU */
 	EVENT_VBLANK,
 	EVENT_MARK,
 	EVENT_LOST, /* at an UNKNOWN time, the loss may be anywhere */
@@ -61,11 +65,18 @@ enum event_flag {
 	EVENT_BY_HANDLE = 1 << 3,  /* `handle` names it; `ctx` is opaque and seqnos may skip */
 	EVENT_ON_RING = 1 << 4,	   /* of a fence or a reset: `engine` and `queue` give its ring */
 	EVENT_DUPLICATE = 1 << 5,  /* a driver's own copy of what the scheduler may report too */
+	EVENT_HARDWARE_CLOCK =
+		1 << 6, /* a run has `hardware_ns`, and an end `hardware` and `mhz` */
 };
 
 /* As the fences' own events give it, with only the low half of the context. */
 struct fence_name {
 	uint32_t context, seqno;
+};
+
+/* By the hardware's clock, of which only the low half is kept. */
+struct hardware_times {
+	uint32_t start_ns, length_ns; /* the length is 0 if it is unknown */
 };
 
 #define MAX_WIDTH 8
@@ -75,12 +86,16 @@ struct event {
 	union {
 		uint64_t ctx;
 		uint64_t blocker_handle; /* of a dependency whose job has only a ring and a seqno */
+		uint64_t increase;	 /* of a counter, since it was last read */
+		struct hardware_times hardware;
 	};
 	union {
 		uint64_t handle;
 		struct fence_name blocker;
 		uint8_t engines[MAX_WIDTH];    /* all of a placement, which has `width` of them */
 		const struct event_type *type; /* of a reset */
+		const struct driver *driver;   /* whose GPU has the frequency; NULL for no GPU */
+		const struct counter_info *counter;
 		char *text; /* of a mark, in UTF-8; whoever takes the event releases it */
 	};
 	const struct task *task; /* NULL where it is unknown or says nothing */
@@ -93,6 +108,7 @@ struct event {
 		uint32_t global_seqno; /* of a notify, or of a request that is no job; or 0 */
 		uint32_t queue;	       /* of a job or a placement */
 		uint32_t mhz;
+		uint32_t hardware_ns;
 		uint32_t crtc; /* of a vblank, whose `seqno` is the frame */
 	};
 	uint16_t engine; /* an index into the catalog */

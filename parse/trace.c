@@ -35,6 +35,7 @@ struct event_count *trace_event_count(struct trace *trace, struct span name)
 	if (!count->name) {
 		count->name = span_to_utf8(name);
 		count->type = type;
+		count->counter = decode_counter(name, &trace->catalog);
 		ARRAY_PUSH(trace->counts) = count;
 	}
 	return count;

@@ -10,7 +10,8 @@
 
 struct event_count {
 	char *name;
-	const struct event_type *type; /* NULL for an event that is only counted */
+	const struct event_type *type;	    /* NULL for an event that is only counted */
+	const struct counter_info *counter; /* NULL unless it is one of a GPU's PMU */
 	uint64_t count;
 	uint32_t keys; /* in its last payload, to tell a cut last line from a whole one */
 };

@@ -6,7 +6,7 @@
 # scheduler's push, run and done (by name) or oldpush, oldrun and olddone (by the key `fence`).
 # "dep" and "blocked" name a job and, by the key `on`, a fence; "olddep" names the job by its seqno
 # and the fence by `on` and `fence`. "init", "waitstart" and "waitend" are those of a job's fence.
-# "event NAME TEXT" is any other event.
+# "count NAME INCREASE" is a reading of a counter, and "event NAME TEXT" any other event.
 # "job" stands for a whole lone i915 request that takes `us`. The keys comm, tid, dev and engine
 # have defaults; any other key goes into the payload.
 function emit(us, event, payload) {
@@ -87,6 +87,8 @@ NF {
 	else if ($2 in fence_steps)
 		emit($1, "dma_fence:dma_fence_" fence_steps[$2],
 			"driver=drm_sched timeline=" key["ring"] " context=" name[1] " seqno=" name[2])
+	else if ($2 == "count")
+		emit($1, $4 " " $3, " ffffffff860ef28f pv_native_safe_halt+0xf ([kernel.kallsyms])")
 	else if ($2 == "event")
 		emit($1, $3, substr($0, index($0, $3) + length($3) + 1))
 	else if ($2 == "place")

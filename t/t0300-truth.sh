@@ -15,6 +15,10 @@ test_expect_success 'without low-level events, busy time is an upper bound' '
 	property test_figures.UpperBound
 '
 
+test_expect_success 'with probes, it is within two points of the truth' '
+	property test_figures.Probes
+'
+
 test_expect_success 'the work of a virtual engine is charged where it ran' '
 	property test_figures.VirtualEngines
 '

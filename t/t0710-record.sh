@@ -49,6 +49,18 @@ test_expect_success '--events chooses just the useful events, and tells their ac
 	chooses named inferred drm_sched_job_queue,drm_sched_job_run,drm_sched_job_done,drm_sched_job_add_dep,v3d_reset_begin,dma_fence_signaled,dma_fence_wait_start,dma_fence_wait_end
 '
 
+test_expect_success 'probes that cannot be set cost one line, and --no-probes not even that' '
+	trace2stats --tracefs stock --trace true >out 2>err && line_count_is -eq 1 err && grep "no probes.*no dynamic events" err &&
+	trace2stats --no-probes --tracefs stock --trace true >out 2>err && test_must_be_empty err &&
+	trace2stats --tracefs lowlevel --trace true >out 2>err && test_must_be_empty err &&
+	trace2stats --events --tracefs stock >out && grep "p:gpu_probes/i915_request_execute __i915_request_submit" out
+'
+
+test_expect_success 'marks need trace-cmd' '
+	test_expect_code 2 env PATH="$PWD/bin" "$TRACE2STATS" --tracefs stock --from mark:go --trace true 2>err &&
+	grep "install trace-cmd" err
+'
+
 test_expect_success 'no tracefs, no GPU events, no perf and no permission each get their cure' '
 	refuses 2 "mount -t tracefs" --events --tracefs nowhere &&
 	refuses 3 "load the GPU" --tracefs none --trace true &&
@@ -63,7 +75,7 @@ test_expect_success 'a tracefs that cannot be read asks for root' '
 '
 
 test_expect_success 'arguments reach the command untouched, and its output stays off ours' '
-	trace2stats --json --tracefs stock --trace printf "<%s>" "a b" "\$HOME;*" --json "" >traced.json 2>err &&
+	trace2stats --json --no-probes --tracefs stock --trace printf "<%s>" "a b" "\$HOME;*" --json "" >traced.json 2>err &&
 	printf "%s" "<a b><\$HOME;*><--json><>" >expect && test_cmp expect err &&
 	trace2stats --json recording.data >expect && test_cmp expect traced.json
 '

@@ -115,7 +115,7 @@ void comparison_add_warnings(json_t *figures, const struct run_sets *sets)
 	if (mixed)
 		values_add_warning(
 			figures, "different_accuracy",
-			"the runs differ in the accuracy of %s, so their figures mean different things. Record both sides with the same events",
+			"the runs differ in the accuracy of %s, so most of their figures mean different things. Record both sides with the same events",
 			mixed);
 	if (runs_are_damaged(sets->baseline))
 		values_add_warning(figures, "damaged_baseline",

@@ -24,6 +24,7 @@ static const char *const keys_of[] = {
 };
 static const char stages[] = "queued runnable execute ctxsave latency wait";
 static const char statistics[] = "mean_ns count total_ns stddev_ns p50_ns p95_ns p99_ns max_ns";
+static const char counted_keys[] = "busy_pct busy_ns";
 
 static bool is_word(struct span text, struct span word)
 {
@@ -86,6 +87,8 @@ static bool reject_key(struct span path, enum subject subject, struct error *err
 	offer_all(&nearest, span_of(""), keys_of[subject]);
 	for (struct span rest = span_of(stages); subject == SUBJECT_ENGINE && rest.length;)
 		offer_all(&nearest, span_take(&rest, ' '), statistics);
+	if (subject <= SUBJECT_CLASS)
+		offer_all(&nearest, span_of("counted"), counted_keys);
 	return error_trouble(error,
 			     "'%.*s' is no figure that can be gated\nhint: did you mean '%s'?",
 			     (int)typed.length, typed.at, nearest.word);
@@ -137,9 +140,13 @@ bool metric_parse(struct span path, struct metric *metric, struct error *error)
 	}
 
 	struct span name = path, last = take_last(&name),
-		    key = find_word(keys_of[metric->subject], last);
+		    key = find_word(keys_of[metric->subject], last), owner = name;
 
-	if (!key.length && metric->subject == SUBJECT_ENGINE) {
+	if (metric->subject <= SUBJECT_CLASS && is_word(take_last(&owner), span_of("counted"))) {
+		name = owner;
+		key = find_word(counted_keys, last);
+		metric->group = memory_printf("counted");
+	} else if (!key.length && metric->subject == SUBJECT_ENGINE) {
 		struct span stage = find_word(stages, take_last(&name));
 
 		key = stage.length ? find_word(statistics, last) : key;

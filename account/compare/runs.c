@@ -92,7 +92,7 @@ json_t *runs_path(const struct figure *figure)
 	case SUBJECT_ENGINE:
 		return value_of_format("%s.%s%s%s", figure->name, group, dot, figure->key);
 	case SUBJECT_CLASS:
-		return value_of_format("classes.%s.%s", figure->name, figure->key);
+		return value_of_format("classes.%s.%s%s%s", figure->name, group, dot, figure->key);
 	case SUBJECT_CLIENT:
 	case SUBJECT_PROCESS:
 		return value_of_format("%s[%s].%s%s%s",
@@ -130,6 +130,8 @@ static enum certainty certainty_in_run(const json_t *run, const struct figure *f
 		json_array_foreach(json_object_get(run, subject_keys[figure->subject]), index, part)
 			certainty |=
 				is_of_client(part, figure) ? certainty_in(part, figure->key) : 0;
+	} else if (figure->subject == SUBJECT_CLASS && figure->group) {
+		return certainty_in(values_get(run, "classes", figure->name), figure->group);
 	} else if (figure->subject == SUBJECT_CLASS) {
 		json_object_foreach(json_object_get(run, "engines"), name, part)
 			if (span_starts_with(span_of(name), figure->name))
@@ -172,11 +174,64 @@ static uint32_t doubts_in(const json_t *runs, const struct figure *figure)
 	return doubts;
 }
 
+static void suggest_counted(struct strbuf *text, const struct run_sets *sets,
+			    const struct figure *figure)
+{
+	struct figure counted = *figure;
+	const char *name;
+	json_t *row;
+
+	counted.group = "counted";
+	json_object_foreach(
+		json_object_get(json_array_get(sets->current, 0), subject_keys[figure->subject]),
+		name, row) {
+		if (glob_matches(figure->name, name) && json_object_get(row, "counted")) {
+			json_t *path = runs_path(&counted);
+
+			strbuf_addf(text, " The hardware's counters know it exactly: gate on %s.",
+				    json_string_value(path));
+			json_decref(path);
+			return;
+		}
+	}
+}
+
 void runs_explain_certainty(struct strbuf *text, const struct run_sets *sets,
 			    const struct figure *figure)
 {
 	doubts_explain(text, doubts_in(sets->current, figure) | doubts_in(sets->baseline, figure),
 		       figure_key(figure));
+	if (figure_is_counted(figure))
+		strbuf_addf(
+			text,
+			" The recording ends before the counters are last read; let it run for a moment after the work.");
+	else if (figure->subject <= SUBJECT_CLASS && !figure->group &&
+		 span_starts_with(span_of(figure->key), "busy_"))
+		suggest_counted(text, sets, figure);
+	else if (figure->subject == SUBJECT_GPU && strcmp(figure->key, "mean_busy_mhz") != 0)
+		suggest_counted(text, sets,
+				&(struct figure){ .subject = SUBJECT_ENGINE,
+						  .name = "*",
+						  .key = "busy_pct" });
+}
+
+bool figure_is_counted(const struct figure *figure)
+{
+	return figure->group && !strcmp(figure->group, "counted");
+}
+
+bool figure_survives_accuracy(const struct run_sets *sets, const struct figure *figure)
+{
+	static const char *const counts[] = { "requests", "requests_per_s", "cancelled", "wait_pct",
+					      "engines" };
+
+	for (size_t i = 0; !figure->group && i < COUNT_OF(counts); i++)
+		if (!strcmp(figure->key, counts[i]))
+			return true;
+	if (figure->group && !strcmp(figure->group, "latency"))
+		return !runs_certainty(sets->current, figure) &&
+		       !runs_certainty(sets->baseline, figure);
+	return figure_is_counted(figure) || (figure->group && !strcmp(figure->group, "wait"));
 }
 
 bool runs_differ_in_model(const struct run_sets *sets, const struct figure *figure)
@@ -205,6 +260,19 @@ bool runs_are_damaged(const json_t *runs)
 	for (size_t i = 0; i < json_array_size(runs); i++)
 		if (json_is_true(values_get(json_array_get(runs, i), "input", "damaged")))
 			return true;
+	return false;
+}
+
+bool runs_have_accuracy(const json_t *runs, enum accuracy accuracy)
+{
+	const char *name;
+	json_t *engine;
+
+	for (size_t i = 0; i < json_array_size(runs); i++)
+		json_object_foreach(json_object_get(json_array_get(runs, i), "engines"), name,
+				    engine)
+			if (!strcmp(values_text(engine, "accuracy", ""), accuracy_names[accuracy]))
+				return true;
 	return false;
 }
 

@@ -46,11 +46,17 @@ bool runs_differ_in_model(const struct run_sets *sets, const struct figure *figu
 
 bool runs_are_damaged(const json_t *runs);
 bool runs_have_warning(const json_t *runs, const char *code);
+bool runs_have_accuracy(const json_t *runs, enum accuracy accuracy);
 bool runs_have_engine(const json_t *runs, const char *engine);
 
 /* The first engine that matches and whose accuracy is not the same in all runs, or NULL. */
 const char *runs_mixed_accuracy(const struct run_sets *sets, const char *glob);
 
 bool glob_matches(const char *glob, const char *name);
+
+bool figure_is_counted(const struct figure *figure);
+
+/* Whether the figure means the same in runs of different accuracy. */
+bool figure_survives_accuracy(const struct run_sets *sets, const struct figure *figure);
 
 #endif

@@ -144,6 +144,8 @@ static json_t *reason_in_engines(const struct evaluation *evaluation, const stru
 		return value_of_format(
 			"only the baseline has %s; if it may be unused, name it in --expect-engines",
 			figure->name);
+	if (figure_survives_accuracy(&evaluation->sets, figure))
+		return NULL;
 
 	char *glob = figure_engine_glob(figure);
 	const char *mixed = runs_mixed_accuracy(&evaluation->sets, glob);
@@ -171,6 +173,9 @@ static json_t *reason_unknown(const struct evaluation *evaluation, const struct 
 	if (isnan(value) && figure->subject == SUBJECT_PROCESS)
 		return json_string(
 			"no process of that name has the figure; pids are in perf.data, and in text only with perf script -F +pid or the tgid column");
+	if (isnan(value) && figure_is_counted(figure))
+		return json_string(
+			"the recording has no busy counter for it; --trace reads those that the driver has, unless it records with trace-cmd");
 	if (isnan(value))
 		return json_string(
 			"the figure is missing or null, as this trace cannot tell it; --json shows what it can");

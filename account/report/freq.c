@@ -37,7 +37,7 @@ static json_t *result(void *self)
 	const struct overview *overview = freq->base.overview;
 	const struct residency *residency;
 
-	if (!overview_has_frequency(overview))
+	if (!overview->has_frequency)
 		return NULL;
 
 	json_t *rows = json_array();
@@ -66,6 +66,5 @@ const struct report freq_report = {
 	.state_size = sizeof(struct freq),
 	.observer = { .counter = see_counter },
 	.result = result,
-	.needs = EVENT_BIT(EVENT_FREQUENCY),
 	.release = release,
 };

@@ -93,6 +93,7 @@ static void see_step(void *self, const struct step *step)
 		[EVENT_ADD] = "add",
 		[EVENT_SUBMIT] = "submit",
 		[EVENT_EXECUTE] = "execute",
+		[EVENT_UNSUBMIT] = "unsubmit",
 		[EVENT_IN] = "in",
 		[EVENT_OUT] = "out",
 		[EVENT_RETIRE] = "retire",

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "account/stats/clients.h"
+#include "account/stats/counted.h"
 #include "base/nearest.h"
 
 const struct report *const reports[] = {
@@ -86,6 +87,14 @@ void summary_follow(struct summary *summary, struct account *account, bool class
 		start(summary, &summary->classic, &classic_report, account);
 }
 
+static void suggest_frequency(const struct overview *overview, struct strbuf *hint)
+{
+	for (const struct engine *engine = overview->engines;
+	     engine < overview->engines + overview->engine_count; engine++)
+		if (engine->listed && !strstr(hint->text, engine->info->driver->frequency_hint))
+			strbuf_list(hint, "; or ", "%s", engine->info->driver->frequency_hint);
+}
+
 static void add_report(json_t *figures, struct section *section, const struct trace *trace,
 		       const struct overview *overview)
 {
@@ -99,13 +108,15 @@ static void add_report(json_t *figures, struct section *section, const struct tr
 				section->value ? section->value : json_null());
 	if (section->value)
 		return;
-	if (report != &freq_report || overview_may_have_frequency(overview))
-		trace_suggest_events(trace, report->needs, &events);
+	trace_suggest_events(trace, report->needs, &events);
+	if (report == &freq_report)
+		suggest_frequency(overview, &events);
+	else if (events.length)
+		strbuf_addf(&events, ", if the kernel has it");
 	if (events.length)
-		values_add_warning(
-			figures, "report_unavailable",
-			"this trace cannot give the %s report; record %s, if the kernel has it",
-			report->name, events.text);
+		values_add_warning(figures, "report_unavailable",
+				   "this trace cannot give the %s report; record %s", report->name,
+				   events.text);
 	else
 		values_add_warning(
 			figures, "report_unavailable",
@@ -139,6 +150,7 @@ bool summary_of_trace(struct summary *summary, const struct trace *trace, struct
 			    overview->window.end_ns);
 	values_set(json_object_get(figures, "window"), "unrecorded_ns",
 		   value_of_ns(overview->window.unrecorded_ns));
+	counted_add(figures, overview);
 	figures_add_input(figures, trace, overview);
 	clients_add(figures, &summary->stats);
 	clients_add_processes(figures, trace->catalog.newest_task);
@@ -146,6 +158,7 @@ bool summary_of_trace(struct summary *summary, const struct trace *trace, struct
 	findings_add(figures, &summary->stats);
 	values_set(figures, "warnings", json_array());
 	warnings_add(figures, trace, overview);
+	counted_check(figures, overview);
 	if (summary->sections.count)
 		values_set(figures, "reports", json_object());
 	for (size_t i = 0; i < summary->sections.count; i++)

@@ -18,7 +18,8 @@ static const struct {
 		.estimate = "execute mean_busy_mhz " CLIENTS_FIGURE,
 		.explanation =
 			"The trace shows no dispatches, so a request counts as busy from its add. "
-			"Record on a kernel that is built with the driver's LOW_LEVEL_TRACEPOINTS.",
+			"Record with --trace, which sets probes if the kernel has BTF, or on a kernel that is "
+			"built with the driver's LOW_LEVEL_TRACEPOINTS.",
 	},
 	[DOUBT_NO_RUNS] = {
 		"no_runs",
@@ -87,6 +88,11 @@ static const struct {
 		"some_clients",
 		.estimate = BUSY " runnable_pct mean_busy_mhz",
 		.explanation = "With --comm, busy time is the sum of the clients' estimates.",
+	},
+	[DOUBT_SAMPLED_FREQUENCY] = {
+		"sampled_frequency",
+		.estimate = "mean_busy_mhz",
+		.explanation = "The frequency is sampled, so short changes are missed.",
 	},
 };
 

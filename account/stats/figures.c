@@ -247,8 +247,7 @@ static json_t *of_gpu(const struct overview *overview, const struct totals *tota
 		value_if(known,
 			 value_of_share(duration_ns - (double)totals->gpu.busy_ns, duration_ns)),
 		"mean_busy_mhz",
-		value_if(overview_has_frequency(overview),
-			 figures_of_mean_frequency(&totals->gpu)));
+		value_if(overview->has_frequency, figures_of_mean_frequency(&totals->gpu)));
 }
 
 void figures_add_engines(json_t *figures, const struct overview *overview,

@@ -167,7 +167,7 @@ static void see_state(void *self, const struct engine_state *state)
 	if (engine_is_in_gpu(state->engine))
 		gpu_meter_count(&intervals->gpu, busier,
 				(uint32_t)state->selected_busy - last->selected_busy,
-				state->engine->info->driver->reports_frequency);
+				(uint32_t)state->clocked - last->clocked);
 	*last = *state;
 }
 

@@ -95,6 +95,7 @@ struct job_ahead {
 	struct job_ahead *next_sibling, *previous_sibling;
 	int64_t ready_ns; /* known with its run; UNKNOWN if its push is not in the trace */
 	uint16_t doubts;
+	uint16_t mhz;	       /* at which the hardware says that it ran; or 0 */
 	bool fence_is_guessed; /* from the order in which a gang of jobs was made */
 	bool signalled_unrun;  /* its fence's signal came with no sign that it ran */
 };

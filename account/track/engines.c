@@ -60,49 +60,13 @@ static bool are_priorities_of_one_engine(const struct engine_info *a, const stru
 	       !strcmp(a->traits.priority_of, b->traits.priority_of);
 }
 
-/* Works out what depends on the trace's other engines. */
-static void compare_engines(const struct overview *overview, struct engine *engine)
+static uint32_t doubts_from_others(const struct overview *overview, const struct engine_info *info)
 {
-	const struct engine_info *info = engine->info;
-
-	engine->has_frequency = info->driver->reports_frequency;
-	for (size_t i = 0; i < overview->engine_count; i++) {
-		const struct engine_info *other = overview->engines[i].info;
-
-		if (other && are_priorities_of_one_engine(info, other))
-			engine->doubts |= DOUBT_BIT(DOUBT_PRIORITIES);
-		/* A change of frequency would be that of either GPU. */
-		if (other && other->driver == info->driver && other->device != info->device)
-			engine->has_frequency = false;
-	}
-}
-
-void engines_update(struct engines *engines, const struct kinds *kinds)
-{
-	if (engines->kinds_version == kinds->version)
-		return;
-	engines->kinds_version = kinds->version;
-	for (size_t i = 0; i < MAX_ENGINES; i++) {
-		struct device device = kinds_of_device(kinds, i);
-
-		engines->overview->late_completions +=
-			engines->device_used[i] && device.accuracy != engines->devices[i].accuracy;
-		engines->devices[i] = device;
-		if (kinds->engines[i].info && !engines->all[i].engine)
-			add_engine(engines, &kinds->engines[i]);
-	}
-	for (size_t i = 0; i < engines->overview->engine_count; i++) {
-		struct tracked_engine *tracked = &engines->all[i];
-		struct engine *engine = tracked->engine;
-
-		if (!engine)
-			continue;
-		tracked->model = model_for(engine->device, tracked->ahead);
-		tracked->shows_submits = device_shows_submits(engine->device);
-		engine->doubts = device_doubts(engine->device, engine->info->driver) |
-				 (model_is_parallel(tracked) ? DOUBT_BIT(DOUBT_SIDE_BY_SIDE) : 0);
-		compare_engines(engines->overview, engine);
-	}
+	for (size_t i = 0; i < overview->engine_count; i++)
+		if (overview->engines[i].info &&
+		    are_priorities_of_one_engine(info, overview->engines[i].info))
+			return DOUBT_BIT(DOUBT_PRIORITIES);
+	return 0;
 }
 
 static bool is_ignored(const struct selection *selection, const struct engine *engine)
@@ -132,16 +96,81 @@ static bool is_wanted(const struct selection *selection, const struct engine *en
 	       (!selection->engine || matches(selection->engine, engine));
 }
 
-bool engines_want_frequency(const struct engines *engines)
+/* With two GPUs of one driver, a change of frequency would be that of either. */
+static bool can_use_frequency(const struct overview *overview, const struct kinds *kinds,
+			      const struct driver *driver)
 {
-	const struct overview *overview = engines->overview;
+	const struct counter_info *pmu = kinds->frequency_pmu;
+	bool from_pmu = pmu && pmu->driver == driver, wanted = false;
+	const struct engine_info *first = NULL;
 
 	for (const struct engine *engine = overview->engines;
-	     engine < overview->engines + overview->engine_count; engine++)
-		if (engine->has_frequency &&
-		    (engine->used ? engine->selected : is_wanted(overview->selection, engine)))
-			return true;
-	return false;
+	     engine < overview->engines + overview->engine_count; engine++) {
+		const struct engine_info *info = engine->info;
+
+		if (!info || info->driver != driver || !engine_is_in_gpu(engine))
+			continue;
+		if ((first && are_two_gpus(first, info)) ||
+		    (from_pmu && pmu->device && info->device->named &&
+		     strcmp(pmu->device, info->device->name) != 0))
+			return false;
+		first = first && first->device->named ? first : info;
+		wanted |= engine->used ? engine->selected : is_wanted(overview->selection, engine);
+	}
+	return wanted && !(from_pmu && kinds->has_two_frequency_pmus);
+}
+
+/* A run has one frequency: that of the first GPU to report it, among those that are wanted. */
+static void choose_frequency(struct engines *engines, const struct kinds *kinds)
+{
+	struct overview *overview = engines->overview;
+
+	for (size_t i = 0; !engines->frequency_driver && i < COUNT_OF(kinds->frequency_drivers);
+	     i++)
+		if (can_use_frequency(overview, kinds, kinds->frequency_drivers[i]))
+			engines->frequency_driver = kinds->frequency_drivers[i];
+
+	const struct driver *driver = engines->frequency_driver;
+	bool usable = can_use_frequency(overview, kinds, driver),
+	     sampled = kinds->samples_frequency && kinds->frequency_pmu->driver == driver;
+
+	for (struct engine *engine = overview->engines;
+	     engine < overview->engines + overview->engine_count; engine++) {
+		engine->has_frequency = usable && engine->info && engine->info->driver == driver &&
+					engine_is_in_gpu(engine);
+		engine->doubts |=
+			engine->has_frequency && sampled ? DOUBT_BIT(DOUBT_SAMPLED_FREQUENCY) : 0;
+	}
+	overview->has_frequency = usable;
+}
+
+void engines_update(struct engines *engines, const struct kinds *kinds)
+{
+	if (engines->kinds_version == kinds->version)
+		return;
+	engines->kinds_version = kinds->version;
+	for (size_t i = 0; i < MAX_ENGINES; i++) {
+		struct device device = kinds_of_device(kinds, i);
+
+		engines->overview->late_completions +=
+			engines->device_used[i] && device.accuracy != engines->devices[i].accuracy;
+		engines->devices[i] = device;
+		if (kinds->engines[i].info && !engines->all[i].engine)
+			add_engine(engines, &kinds->engines[i]);
+	}
+	for (size_t i = 0; i < engines->overview->engine_count; i++) {
+		struct tracked_engine *tracked = &engines->all[i];
+		struct engine *engine = tracked->engine;
+
+		if (!engine)
+			continue;
+		tracked->model = model_for(engine->device, tracked->ahead);
+		tracked->shows_submits = device_shows_submits(engine->device);
+		engine->doubts = device_doubts(engine->device, engine->info->driver) |
+				 (model_is_parallel(tracked) ? DOUBT_BIT(DOUBT_SIDE_BY_SIDE) : 0) |
+				 doubts_from_others(engines->overview, engine->info);
+	}
+	choose_frequency(engines, kinds);
 }
 
 static void select_engine(struct overview *overview, struct tracked_engine *tracked)
@@ -258,5 +287,6 @@ void engines_release(struct engines *engines)
 		meter_release_engine(&engines->all[i]);
 	}
 	free(engines->overview->clients.items);
+	free(engines->overview->counted.items);
 	map_release(&engines->clients, free);
 }

@@ -9,6 +9,7 @@ struct engines {
 	struct overview *overview;
 	struct error *error;
 	struct map clients;
+	const struct driver *frequency_driver; /* whose frequency is followed, or NULL */
 	uint32_t kinds_version;
 	bool device_used[MAX_ENGINES];
 	struct device devices[MAX_ENGINES];
@@ -23,9 +24,6 @@ void engines_use(struct engines *engines, struct tracked_engine *engine);
 
 struct tracked_client *engines_client(struct engines *engines, struct tracked_engine *engine,
 				      const struct task *task);
-
-/* Whether the trace's frequency events are about an engine that is reported, or is going to be. */
-bool engines_want_frequency(const struct engines *engines);
 
 /* Applies --comm again, for when a thread has gained its name. */
 void engines_select_clients(struct engines *engines);

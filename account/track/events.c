@@ -126,8 +126,11 @@ static inline void see_engine_event(struct tracker *tracker, const struct event 
 		see_in(tracker, event, request);
 	} else if (event->kind == EVENT_OUT) {
 		see_out(tracker, event, request);
+	} else if (event->kind == EVENT_UNSUBMIT) {
+		model_unsubmit(request);
 	} else if (state_is_in_flight(request)) {
 		dispatch(tracker, event, request);
+		model_resubmit(request);
 	}
 	occupancy_update(&tracker->occupancy, request->engine);
 	if (named != request->engine)
@@ -158,7 +161,8 @@ static inline void see_request_event(struct tracker *tracker, const struct ring_
 		move_clock(tracker, request->engine, event->time_ns);
 		request->last_event_ns = event->time_ns;
 	}
-	if (EVENT_BIT(event->kind) & (DISPATCH_EVENTS | EVENT_BIT(EVENT_OUT)))
+	if (EVENT_BIT(event->kind) &
+	    (DISPATCH_EVENTS | EVENT_BIT(EVENT_OUT) | EVENT_BIT(EVENT_UNSUBMIT)))
 		see_engine_event(tracker, event, request);
 	else if (event->kind == EVENT_SUBMIT && state_is_in_flight(request))
 		request_submit(tracker, request);
@@ -167,6 +171,21 @@ static inline void see_request_event(struct tracker *tracker, const struct ring_
 	occupancy_publish(&tracker->occupancy, request->engine);
 	request->events++;
 	request_put(tracker, request);
+}
+
+static void see_frequency(struct tracker *tracker, const struct driver *driver, int64_t time_ns,
+			  uint32_t mhz)
+{
+	struct occupancy *occupancy = &tracker->occupancy;
+	struct overview *overview = &tracker->sink.overview;
+
+	if (!overview->has_frequency || driver != tracker->engines.frequency_driver)
+		return;
+	meter_set_frequency(&occupancy->meter, window_elapsed(&overview->window, time_ns), mhz);
+	if (tracker->sink.wants_states)
+		settle_add(&occupancy->settle, &(struct unsettled){ { .time_ns = time_ns }, mhz });
+	SINK_TELL(&tracker->sink, mark,
+		  (&(struct mark){ .kind = MARK_FREQUENCY, .time_ns = time_ns, .mhz = mhz }));
 }
 
 static void see_job_step(struct tracker *tracker, const struct event *event,
@@ -179,6 +198,9 @@ static void see_job_step(struct tracker *tracker, const struct event *event,
 	} else if (event->kind == EVENT_RUN) {
 		job->last_event_ns = event->time_ns;
 		job->runner = event->task;
+		if (job_of(job->ahead)->mhz)
+			see_frequency(tracker, job->engine->engine->info->driver, event->time_ns,
+				      job_of(job->ahead)->mhz);
 		jobs_see_run(tracker, job, &tracker->engines.all[event->engine]);
 		occupancy_update(&tracker->occupancy, job->engine);
 	} else if (jobs_is_cancelled(job)) {
@@ -238,19 +260,6 @@ static void see_activity(struct tracker *tracker, const struct event *event)
 	move_clock(tracker, engine, event->time_ns);
 }
 
-static void see_frequency(struct tracker *tracker, const struct event *event)
-{
-	struct occupancy *occupancy = &tracker->occupancy;
-	struct overview *overview = &tracker->sink.overview;
-
-	overview->has_frequencies = true;
-	meter_set_frequency(&occupancy->meter, window_elapsed(&overview->window, event->time_ns),
-			    event->mhz);
-	if (tracker->sink.wants_states)
-		settle_add(&occupancy->settle,
-			   &(struct unsettled){ { .time_ns = event->time_ns }, event->mhz });
-}
-
 /* An event that names no request. */
 FLATTEN static void see_other(struct tracker *tracker, const struct event *event)
 {
@@ -268,12 +277,11 @@ FLATTEN static void see_other(struct tracker *tracker, const struct event *event
 		resets_see_event(&tracker->sink.overview, tracker->notes, event);
 		return;
 	case EVENT_FREQUENCY:
-		if (!engines_want_frequency(&tracker->engines))
-			return;
-		see_frequency(tracker, event);
-		mark.kind = MARK_FREQUENCY;
-		mark.mhz = event->mhz;
-		break;
+		see_frequency(tracker, event->driver, event->time_ns, event->mhz);
+		return;
+	case EVENT_COUNTER:
+		counters_see_reading(&tracker->counters, &tracker->sink.overview.window, event);
+		return;
 	case EVENT_VBLANK:
 		mark.kind = MARK_VBLANK;
 		mark.crtc = event->crtc;

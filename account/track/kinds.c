@@ -45,6 +45,19 @@ SELDOM void kinds_see_new(struct kinds *kinds, const struct event *event)
 	kinds->device_has_jobs[device] |= (event->flags & EVENT_JOB) || event->kind == EVENT_PLACE;
 }
 
+void kinds_see_frequency(struct kinds *kinds, const struct driver *driver)
+{
+	const struct driver **known = kinds->frequency_drivers,
+			    **last = known + COUNT_OF(kinds->frequency_drivers) - 1;
+
+	while (known < last && *known && *known != driver)
+		known++;
+	if (!*known && driver) {
+		*known = driver;
+		kinds->version++;
+	}
+}
+
 void kinds_see_listed(struct kinds *kinds, uint32_t listed)
 {
 	kinds->version += (listed & ~kinds->of_no_device) != 0;

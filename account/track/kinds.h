@@ -14,10 +14,15 @@ struct kinds {
 	uint64_t seen[MAX_ENGINES]; /* by engine; the high half is for EVENT_DUPLICATE */
 	bool device_has_jobs[MAX_ENGINES];
 	bool has_scheduler_runs, has_duplicates, has_jobs, has_placements;
+	/* The drivers whose frequency the trace has, in the order in which it turned up. */
+	const struct driver *frequency_drivers[4];
+	const struct counter_info *frequency_pmu;
+	bool samples_frequency, has_two_frequency_pmus;
 	struct engine_ahead engines[MAX_ENGINES];
 };
 
 void kinds_see_new(struct kinds *kinds, const struct event *event);
+void kinds_see_frequency(struct kinds *kinds, const struct driver *driver);
 void kinds_see_listed(struct kinds *kinds, uint32_t listed);
 
 /* The engine with this index in the catalog, which thereby turns up. */

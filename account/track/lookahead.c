@@ -149,6 +149,7 @@ void lookahead_drain(struct lookahead *lookahead)
 	if (lookahead->ring.entered > 1)
 		check_lone(lookahead, lookahead->ring.entered - 1, lookahead->ring.entered - 2);
 	note_until(lookahead, lookahead->ring.entered);
+	frequency_finish(&lookahead->notes.cycles, &lookahead->notes.kinds, &lookahead->ring);
 	lookahead->ring.due = lookahead->ring.entered;
 	lookahead->notes.are_complete = true;
 }

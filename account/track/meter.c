@@ -79,8 +79,11 @@ void meter_set_activity(struct meter *meter, struct tracked_engine *engine, enum
 	if (!(busier | selected_busier) || !engine->in_gpu)
 		return;
 	advance_gpu(meter);
-	gpu_meter_count(&meter->gpu, busier, selected_busier,
-			engine->engine->info->driver->reports_frequency);
+
+	bool clocked = selected_busy && engine->engine->has_frequency;
+
+	gpu_meter_count(&meter->gpu, busier, selected_busier, (uint32_t)clocked - engine->clocked);
+	engine->clocked = clocked;
 }
 
 void meter_set_frequency(struct meter *meter, int64_t clock_ns, uint32_t mhz)

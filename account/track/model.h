@@ -47,6 +47,19 @@ static inline void model_dispatch(struct tracked_request *request)
 		fifo_append(request);
 }
 
+/* A preemption takes requests back from the engine. Ports show that by themselves. */
+static inline void model_unsubmit(struct tracked_request *request)
+{
+	if (request->engine->model == MODEL_FIFO)
+		fifo_remove(request);
+}
+
+static inline void model_resubmit(struct tracked_request *request)
+{
+	if (request->engine->model == MODEL_FIFO && !request->in_fifo && !request->unconfirmed)
+		fifo_append(request);
+}
+
 /* A kind of event that turns up late changes the model, so this asks the request instead. */
 static inline void model_withdraw(struct tracked_request *request)
 {

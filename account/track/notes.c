@@ -1,9 +1,7 @@
 #include "account/track/notes.h"
 
 #include "account/track/handles.h"
-
-/* A placement follows its run at once, but for what other processors trace in between. */
-#define PLACE_SEARCH_EVENTS 256
+#include "account/track/hardware.h"
 
 void notes_init(struct notes *notes, const struct catalog *catalog, struct error *error)
 {
@@ -170,16 +168,9 @@ static void place(struct notes *notes, struct job_ahead *job, struct engine_ahea
 /* The job that the event's task has just run from the event's queue, or NULL. */
 static struct job_ahead *job_just_run(const struct ring *ring, const struct ring_entry *entry)
 {
-	uint64_t position = ring_position_of(ring, entry);
+	uint64_t run = ring_find_run(ring, ring_position_of(ring, entry), entry->event.queue);
 
-	for (size_t left = PLACE_SEARCH_EVENTS; left && position > ring->taken; left--) {
-		const struct ring_entry *run = ring_at(ring, --position);
-
-		if (run->event.kind == EVENT_RUN && run->request &&
-		    run->event.task == entry->event.task && run->event.queue == entry->event.queue)
-			return job_of(run->request);
-	}
-	return NULL;
+	return run == NO_POSITION ? NULL : job_of(ring_at(ring, run)->request);
 }
 
 SELDOM static void add_siblings(struct notes *notes, struct job_ahead *job,
@@ -261,7 +252,7 @@ static struct request_ahead *note_job_event(struct notes *notes, const struct ev
 	struct engine_ahead *engine = &notes->kinds.engines[event->engine];
 	bool is_push = event->kind == EVENT_ADD;
 	struct new_fence fence =
-		is_push && (event->flags & EVENT_BY_HANDLE)
+		is_push && (event->flags & (EVENT_BY_HANDLE | EVENT_DUPLICATE)) == EVENT_BY_HANDLE
 			? fences_take_new(&notes->fences, &notes->lookup, event, engine->info)
 			: (struct new_fence){ 0 };
 	struct job_ahead *job = lookup_job(&notes->lookup, event, engine, fence.name.context);
@@ -344,8 +335,8 @@ static inline struct request_ahead *note_fence_signal(struct notes *notes,
 	return request;
 }
 
-__attribute__((noinline)) static struct request_ahead *
-note_scheduler_event(struct notes *notes, const struct ring *ring, const struct ring_entry *entry)
+static struct request_ahead *note_job_layer(struct notes *notes, const struct ring *ring,
+					    const struct ring_entry *entry)
 {
 	const struct event *event = &entry->event;
 
@@ -369,6 +360,22 @@ note_scheduler_event(struct notes *notes, const struct ring *ring, const struct 
 	return note_job_signal(notes, event, request && request->job ? job_of(request) : NULL);
 }
 
+/* The hardware's times count whichever layer is used. They may put another entry in this one's
+ * place. */
+__attribute__((noinline)) static struct request_ahead *
+note_scheduler_event(struct notes *notes, const struct ring *ring, struct ring_entry *entry)
+{
+	entry->request = note_job_layer(notes, ring, entry);
+	if (entry->event.kind == EVENT_SIGNAL && (entry->event.flags & EVENT_HARDWARE_CLOCK)) {
+		const struct job_ahead *job =
+			hardware_time_job(ring, ring_position_of(ring, entry));
+
+		if (job && job->mhz)
+			kinds_see_frequency(&notes->kinds, job->ring->driver);
+	}
+	return entry->request;
+}
+
 __attribute__((noinline)) static struct request_ahead *
 note_other(struct notes *notes, const struct ring *ring, const struct ring_entry *entry)
 {
@@ -380,12 +387,17 @@ note_other(struct notes *notes, const struct ring *ring, const struct ring_entry
 		fences_see_init(&notes->fences, &notes->lookup, event);
 	else if (event->kind == EVENT_FENCE_WAIT_BEGIN || event->kind == EVENT_FENCE_WAIT_END)
 		return fences_see_wait(&notes->fences, &notes->lookup, &notes->kinds, event);
+	else if (event->kind == EVENT_FREQUENCY)
+		kinds_see_frequency(&notes->kinds, event->driver);
+	else if (event->kind == EVENT_COUNTER)
+		frequency_see_reading(&notes->cycles, &notes->kinds, ring,
+				      ring_position_of(ring, entry));
 	notes->lookup.losses += event->kind == EVENT_LOST;
 	return NULL;
 }
 
 static inline struct request_ahead *note_event(struct notes *notes, const struct ring *ring,
-					       const struct ring_entry *entry)
+					       struct ring_entry *entry)
 {
 	const struct event *event = &entry->event;
 

@@ -4,6 +4,7 @@
 
 #include "account/track/dependencies.h"
 #include "account/track/fences.h"
+#include "account/track/frequency.h"
 #include "account/track/parking.h"
 #include "account/track/ring.h"
 
@@ -18,6 +19,7 @@ struct notes {
 	struct dependencies dependencies;
 	struct kinds kinds;
 	struct fences fences;
+	struct cycle_count cycles;
 };
 
 void notes_init(struct notes *notes, const struct catalog *catalog, struct error *error);

@@ -155,6 +155,7 @@ static void add_state(struct occupancy *occupancy, const struct tracked_engine *
 			   engine->waiting },
 		.activity = engine->activity,
 		.selected_busy = engine->selected_busy,
+		.clocked = engine->clocked,
 	};
 
 	settle_add(&occupancy->settle, &(struct unsettled){ .state = state });

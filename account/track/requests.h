@@ -5,6 +5,7 @@
 #ifndef ACCOUNT_TRACK_REQUESTS_H
 #define ACCOUNT_TRACK_REQUESTS_H
 
+#include "account/track/counters.h"
 #include "account/track/engines.h"
 #include "account/track/notes.h"
 #include "account/track/occupancy.h"
@@ -18,6 +19,7 @@ struct tracker {
 	uint32_t slots;
 	uint64_t moves; /* of requests that followed their run to another engine */
 	struct waits waits;
+	struct counters counters;
 	struct occupancy occupancy;
 	struct sink sink;
 	struct engines engines;

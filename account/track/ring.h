@@ -31,6 +31,26 @@ static inline uint64_t ring_position_of(const struct ring *ring, const struct ri
 	return ring->taken + ((uint64_t)(entry - ring->entries) - ring->taken) % RING_ENTRIES;
 }
 
+#define NO_POSITION UINT64_MAX
+
+/* A driver's word on a run follows it at once, but for what other processors trace in between. */
+#define RUN_SEARCH_EVENTS 256
+
+/* The run of the job that the entry's task has just taken from this queue. */
+static inline uint64_t ring_find_run(const struct ring *ring, uint64_t position, uint32_t queue)
+{
+	const struct task *task = ring_at(ring, position)->event.task;
+
+	for (size_t left = RUN_SEARCH_EVENTS; left && position > ring->taken; left--) {
+		const struct ring_entry *run = ring_at(ring, --position);
+
+		if (run->event.kind == EVENT_RUN && run->request && run->event.task == task &&
+		    run->event.queue == queue)
+			return position;
+	}
+	return NO_POSITION;
+}
+
 /* How many entries from `position` on lie side by side, before `end` and the end of the ring. */
 static inline size_t ring_run_length(uint64_t position, uint64_t end)
 {

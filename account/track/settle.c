@@ -36,6 +36,7 @@ void settle_backfill(struct settle *settle, const struct unconfirmed_job *job)
 			continue;
 		state->activity = ACTIVITY_BUSY;
 		state->selected_busy = request->id.selected;
+		state->clocked = state->selected_busy && state->engine->has_frequency;
 		state->ctx = request->id.ctx;
 		state->seqno = request->id.seqno;
 	}

@@ -63,7 +63,7 @@ struct tracked_engine {
 
 	/* meter.c */
 	enum activity activity;
-	bool selected_busy;
+	bool selected_busy, clocked;
 	int64_t activity_ns, activity_clock_ns;
 	struct unconfirmed_list unconfirmed;
 	struct held_idle held_idle[IDLE_CAUSES], held_unclipped;

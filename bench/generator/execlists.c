@@ -114,11 +114,21 @@ static void trace_ins(struct simulation *simulation, const struct port ports[2])
 			trace_request(simulation, STEP_IN, &idle_task, ports[number].last, number);
 }
 
+static void trace_unsubmits(struct simulation *simulation, const struct port *port)
+{
+	const struct request *request = port->length ? port->context->oldest : NULL;
+
+	for (uint32_t i = 0; i < port->length; i++, request = request->next)
+		trace_request(simulation, STEP_UNSUBMIT, &idle_task, request, 0);
+}
+
 /* A preempted context keeps its turn. One whose timeslice is over goes to the back. */
 static void empty_ports(struct simulation *simulation, struct engine *engine, bool rotate)
 {
 	if (engine->running)
 		request_stop(simulation, engine);
+	trace_unsubmits(simulation, &engine->ports[1]);
+	trace_unsubmits(simulation, &engine->ports[0]);
 	if (engine->ports[1].context)
 		enqueue(simulation, engine->ports[1].context, true);
 	enqueue(simulation, engine->ports[0].context, !rotate);

@@ -13,6 +13,7 @@ enum step {
 	STEP_MEET_DEPENDENCY, /* the scheduler's worker comes to it, signalled or not */
 	STEP_SUBMIT,
 	STEP_EXECUTE,
+	STEP_UNSUBMIT,
 	STEP_IN,
 	STEP_TELL_FIRMWARE,
 	STEP_OUT,
@@ -132,7 +133,7 @@ struct kernel {
 extern const struct kernel kernels[];
 
 extern const struct tracepoint i915_4_12_tracepoints[], i915_4_18_tracepoints[],
-	i915_5_2_tracepoints[], i915_6_1_tracepoints[], amdgpu_tracepoints[],
+	i915_5_2_tracepoints[], i915_6_1_tracepoints[], i915_probes[], amdgpu_tracepoints[],
 	scheduler_5_10_tracepoints[], scheduler_6_12_tracepoints[], scheduler_6_17_tracepoints[],
 	xe_tracepoints[];
 

@@ -183,7 +183,7 @@ static void complete(struct options *options)
 	if (!options->duration_ns)
 		options->duration_ns = unbounded ? 200 * MS : INT64_MAX;
 	if ((options->timeslice_ns || options->virtual_engines) && !options->kernel->rewrites_ports)
-		die("--timeslice and --virtual need --kernel i915-6.1 or i915-stock");
+		die("--timeslice and --virtual need --kernel i915-6.1, i915-stock or i915-probes");
 	if (options->kill_ns && options->kernel->backend != BACKEND_SCHEDULER)
 		die("--kill needs a kernel with the DRM scheduler");
 }

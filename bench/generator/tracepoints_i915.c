@@ -124,3 +124,25 @@ const struct tracepoint i915_6_1_tracepoints[] = {
 	{ STEP_WAIT_END, "i915", "i915_request_wait_end", name_6_1, tail, "" },
 	{ 0 },
 };
+
+static const struct field probed[] = {
+	{ "(ffffffffc0a01230) dev=", "dev", TYPE_U32, CONSTANT(0) },
+	{ " class=", "class", TYPE_U16, VALUE(FROM_CLASS) },
+	{ " instance=", "instance", TYPE_U16, VALUE(FROM_INSTANCE) },
+	{ " ctx=", "ctx", TYPE_U64, VALUE(FROM_CTX) },
+	{ " seqno=", "seqno", TYPE_U64, VALUE(FROM_SEQNO) },
+	{ 0 },
+};
+
+/* A distribution's kernel. */
+const struct tracepoint i915_probes[] = {
+	{ STEP_ADD, "i915", "i915_request_add", name_6_1, tail, "" },
+	{ STEP_SUBMIT, "trace2stats_700", "i915_request_submit", probed, NULL, "" },
+	{ STEP_EXECUTE, "trace2stats_700", "i915_request_execute", probed, NULL, "" },
+	{ STEP_UNSUBMIT, "trace2stats_700", "i915_request_unsubmit", probed, NULL, "" },
+	{ STEP_DONE, "dma_fence", "dma_fence_signaled", driver_by_address, signaled_fence, "" },
+	{ STEP_RETIRE, "i915", "i915_request_retire", name_6_1, tail, "" },
+	{ STEP_WAIT_BEGIN, "i915", "i915_request_wait_begin", name_6_1, wait, "" },
+	{ STEP_WAIT_END, "i915", "i915_request_wait_end", name_6_1, tail, "" },
+	{ 0 },
+};

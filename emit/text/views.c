@@ -10,6 +10,13 @@ static void add_row(struct grid *grid, const char *name, const json_t *object,
 		grid_figure(grid, object, keys[i]);
 }
 
+/* With --comm, the busy time is that of some clients, and the counter's that of all. */
+static bool shows_counted(const json_t *engine)
+{
+	return json_object_get(engine, "counted") && !certainty_in(engine, "counted") &&
+	       certainty_in(engine, "busy_pct") == CERTAINTY_AT_MOST;
+}
+
 void view_engines(struct grid *grid, const json_t *figures)
 {
 	static const char *const titles[] = {
@@ -24,10 +31,16 @@ void view_engines(struct grid *grid, const json_t *figures)
 
 	grid_columns(grid, titles, COUNT_OF(titles));
 	json_object_foreach(json_object_get(figures, "engines"), name, engine) {
-		add_row(grid, name, engine, keys, COUNT_OF(keys));
+		const json_t *usage =
+			shows_counted(engine) ? json_object_get(engine, "counted") : engine;
+
+		add_row(grid, name, engine, keys, 1);
+		for (size_t i = 1; i < COUNT_OF(keys); i++)
+			grid_figure(grid, i <= 2 ? usage : engine, keys[i]);
 		grid_text(grid, figure_of_stage(engine, "latency", "mean_ns").text);
 		grid_text(grid, figure_of_stage(engine, "latency", "p99_ns").text);
-		grid_figure(grid, engine, "accuracy");
+		grid_text(grid,
+			  usage == engine ? values_text(engine, "accuracy", NULL) : "counted");
 	}
 	grid_text(grid, "GPU");
 	add_row(grid, "", gpu, keys + 1, 2);
@@ -133,6 +146,31 @@ void view_window(struct strbuf *text, const json_t *figures)
 		strbuf_addf(text, "; %s while busy", figure_of(gpu, "mean_busy_mhz").text);
 }
 
+static void add_counted(struct strbuf *text, const json_t *figures)
+{
+	struct strbuf names = { 0 };
+	const char *name;
+	json_t *row;
+
+	json_object_foreach(json_object_get(figures, "engines"), name, row)
+		if (shows_counted(row))
+			strbuf_list(&names, ", ", "%s", name);
+	if (names.length)
+		strbuf_list(text, " ",
+			    "The busy and idle time of %s come from the hardware's counters.",
+			    names.text);
+	json_object_foreach(json_object_get(figures, "classes"), name, row) {
+		struct strbuf any = { 0 };
+
+		strbuf_addf(&any, "%s" ANY_ENGINE, name);
+		if (json_object_get(row, "counted") && values_get(figures, "engines", any.text))
+			strbuf_list(text, " ",
+				    "By the counters, the %s engines were %s busy on average.",
+				    name,
+				    figure_of(json_object_get(row, "counted"), "busy_pct").text);
+	}
+}
+
 void view_doubts(struct strbuf *text, const json_t *figures)
 {
 	uint32_t doubts = doubts_of_figures(figures);
@@ -143,6 +181,7 @@ void view_doubts(struct strbuf *text, const json_t *figures)
 		strbuf_addf(text, "%s is at most, %s at least and %s an estimate.",
 			    certainty_signs[CERTAINTY_AT_MOST], certainty_signs[CERTAINTY_AT_LEAST],
 			    certainty_signs[CERTAINTY_ESTIMATE]);
+	add_counted(text, figures);
 	doubts_explain(text, doubts, NULL);
 	json_object_foreach(json_object_get(figures, "engines"), name, engine)
 		if (json_is_false(json_object_get(engine, "in_gpu")))

@@ -1,4 +1,4 @@
-/* Events that belong to no one driver: vblanks and marks. */
+/* Events that belong to no one driver: vblanks, marks and devfreq. */
 #include "parse/driver/decode.h"
 
 static const struct key vblank_keys[] = {
@@ -12,6 +12,28 @@ static const struct key mark_keys[] = {
 	{ "buf", FIELD_TEXT, KEY_TEXT },
 	{ 0 },
 };
+
+static const struct key devfreq_keys[] = {
+	{ "dev_name", FIELD_DEVICE, KEY_TEXT },
+	{ "freq", FIELD_TICKS, KEY_NUMBER },
+	{ 0 },
+};
+
+/* Memory and buses have these events too. A GPU is told by its name in the device tree. */
+static bool decode_devfreq(const struct fields *fields, struct catalog *catalog,
+			   struct event *event)
+{
+	const uint64_t hz_per_mhz = 1000000;
+	struct span device = fields_text(fields, FIELD_DEVICE);
+
+	(void)catalog;
+	if (memmem(device.at, device.length, "gpu", 3) ||
+	    memmem(device.at, device.length, "mali", 4))
+		event->driver = &scheduler_driver;
+	event->mhz =
+		(uint32_t)((fields_number(fields, FIELD_TICKS, 0) + hz_per_mhz / 2) / hz_per_mhz);
+	return fields_have(fields, FIELD_BIT(FIELD_DEVICE) | FIELD_BIT(FIELD_TICKS));
+}
 
 static bool decode_mark(const struct fields *fields, struct catalog *catalog, struct event *event)
 {
@@ -32,6 +54,8 @@ static bool decode_mark(const struct fields *fields, struct catalog *catalog, st
 
 const struct event_type common_events[] = {
 	{ "drm", "drm_vblank_event", EVENT_VBLANK, 0, vblank_keys, NULL },
+	{ "devfreq", "devfreq_frequency", EVENT_FREQUENCY, 0, devfreq_keys, decode_devfreq },
+	{ "devfreq", "devfreq_monitor", EVENT_FREQUENCY, 0, devfreq_keys, decode_devfreq },
 	{ "ftrace", "print", EVENT_MARK, 0, mark_keys, decode_mark },
 	{ "ftrace", "tracing_mark_write", EVENT_MARK, 0, mark_keys, decode_mark },
 	{ 0 },

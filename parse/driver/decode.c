@@ -2,7 +2,7 @@
 
 static const struct event_type *const drivers[] = {
 	i915_events, scheduler_events, amdgpu_events, xe_events,
-	v3d_events,  fence_events,     common_events,
+	v3d_events,  msm_events,       fence_events,  common_events,
 };
 
 const struct event_type *decode_next(const struct event_type *type)
@@ -27,6 +27,22 @@ const struct event_type *decode_find(struct span name)
 	while ((type = decode_next(type)) && !span_equals(name, type->name))
 		;
 	return type;
+}
+
+const struct counter_info *decode_counter(struct span name, struct catalog *catalog)
+{
+	static counter_map_fn *const maps[] = { i915_map_counter, xe_map_counter };
+	struct span pmu = span_take(&name, '/'), event = span_take(&name, '/');
+
+	for (size_t i = 0; event.length && i < COUNT_OF(maps); i++) {
+		struct counter_info counter = { 0 };
+
+		if (maps[i](pmu, event, &counter)) {
+			counter.pmu = span_to_utf8(pmu);
+			return catalog_add_counter(catalog, counter);
+		}
+	}
+	return NULL;
 }
 
 const struct event_type *decode_end_of(const struct event_type *type)

@@ -28,6 +28,8 @@ enum field {
 	FIELD_WIDTH,
 	FIELD_BLOCKER_CTX,
 	FIELD_BLOCKER_SEQNO,
+	FIELD_TICKS,
+	FIELD_ELAPSED,
 	FIELD_COUNT,
 };
 
@@ -72,7 +74,10 @@ struct event_type {
 
 /* Each driver's table, which ends with a NULL name. */
 extern const struct event_type i915_events[], scheduler_events[], amdgpu_events[], xe_events[],
-	v3d_events[], fence_events[], common_events[];
+	v3d_events[], msm_events[], fence_events[], common_events[];
+
+/* That of every ring which no other driver claims. */
+extern const struct driver scheduler_driver;
 
 /* Sets the engine, and the queue, of a scheduler's ring, whichever event names it. */
 void scheduler_set_ring(const struct fields *fields, struct catalog *catalog, struct event *event);
@@ -81,6 +86,14 @@ void scheduler_set_ring(const struct fields *fields, struct catalog *catalog, st
 typedef bool ring_map_fn(const struct fields *fields, struct catalog *catalog, struct event *event);
 
 ring_map_fn xe_map_ring;
+
+/* Fills in the unit, the driver and the names of PMU/EVENT/, if that is one of this driver's. */
+typedef bool counter_map_fn(struct span pmu, struct span event, struct counter_info *counter);
+
+counter_map_fn i915_map_counter, xe_map_counter;
+
+/* Adds the counter that perf calls by this name. NULL if we know of none. */
+const struct counter_info *decode_counter(struct span name, struct catalog *catalog);
 
 /* Walks every known event: pass NULL for the first. NULL follows the last. */
 const struct event_type *decode_next(const struct event_type *type);

@@ -13,15 +13,21 @@ enum numbering {
 	BY_CLASS,
 	BY_GEM_RING,
 	BY_RING,
+	BY_CARD, /* for the key of any one engine of a card */
 };
+
+/* Probes that are set by hand may lack `dev`. */
+#define NO_CARD UINT32_MAX
+#define ANY_NAMED_CARD (UINT32_MAX - 1)
 
 static const struct driver i915 = {
 	.name = "i915",
 	.loose_hint =
 		"record dma_fence:dma_fence_signaled too, and up to Linux 5.0 i915:intel_engine_notify; "
 		"the driver reports an end promptly only while something waits for it",
+	.frequency_hint =
+		"with --trace, which reads the PMU, or on older kernels i915:intel_gpu_freq_change",
 	.has_firmware_scheduler = true,
-	.reports_frequency = true,
 };
 
 /* clang-format off */
@@ -67,6 +73,17 @@ static void ring_to_class(uint32_t ring, uint32_t video_rings, uint32_t *class, 
 	*instance = ring < 2 ? 0 : *class == 2 ? ring - 2 : ring - 2 - video_rings;
 }
 
+/* Events without a card are of the first card that is named, whichever of the two comes first. */
+static const struct engine_info *engine_of_card(const struct catalog *catalog, uint32_t card)
+{
+	const struct engine_info *known = catalog_find_engine(catalog, card, BY_CARD),
+				 *named = catalog_find_engine(catalog, ANY_NAMED_CARD, BY_CARD);
+
+	if (known || card == NO_CARD)
+		return known ? known : named;
+	return named ? NULL : catalog_find_engine(catalog, NO_CARD, BY_CARD);
+}
+
 /* `number` is a ring, or a class above a 16-bit instance. */
 static const struct engine_info *add_engine(struct catalog *catalog, uint32_t card,
 					    enum numbering numbering, uint32_t number)
@@ -90,13 +107,14 @@ static const struct engine_info *add_engine(struct catalog *catalog, uint32_t ca
 		snprintf(name, sizeof(name), "%s" ANY_ENGINE, class_name);
 	else
 		snprintf(name, sizeof(name), "%s%" PRIu32, class_name, instance);
-	snprintf(device, sizeof(device), "card%" PRIu32, card);
+	snprintf(device, sizeof(device), "card%" PRIu32, card == NO_CARD ? 0 : card);
 	snprintf(pair, sizeof(pair), "%" PRIu32 ":%" PRIu32, class, instance);
 	snprintf(ring, sizeof(ring), "%" PRIu32, number);
 
+	const struct engine_info *peer = engine_of_card(catalog, card);
 	struct engine_spec spec = {
 		.driver = &i915,
-		.device = span_of(device),
+		.device = span_of(peer ? peer->device->name : device),
 		.name = span_of(name),
 		.kind = IS_VIRTUAL(instance) ? ENGINE_VIRTUAL : ENGINE_REAL,
 		.class_name = known,
@@ -104,13 +122,16 @@ static const struct engine_info *add_engine(struct catalog *catalog, uint32_t ca
 		.class_instance = pair,
 	};
 
+	catalog_add_engine(catalog, card, BY_CARD, &spec);
+	if (card != NO_CARD && !catalog_find_engine(catalog, ANY_NAMED_CARD, BY_CARD))
+		catalog_add_engine(catalog, ANY_NAMED_CARD, BY_CARD, &spec);
 	return catalog_add_engine(catalog, (uint64_t)card << 32 | number, numbering, &spec);
 }
 
 static inline bool decode_engine(const struct fields *fields, enum numbering numbering,
 				 struct catalog *catalog, struct event *event)
 {
-	uint32_t card = (uint32_t)fields_number(fields, FIELD_DEVICE, 0), number;
+	uint32_t card = (uint32_t)fields_number(fields, FIELD_DEVICE, NO_CARD), number;
 
 	if (fields_have(fields, FIELD_BIT(FIELD_CLASS) | FIELD_BIT(FIELD_INSTANCE))) {
 		numbering = BY_CLASS;
@@ -160,11 +181,39 @@ static bool decode_gem_request(const struct fields *fields, struct catalog *cata
 static bool decode_notify(const struct fields *fields, struct catalog *catalog, struct event *event)
 {
 	uint64_t ring = fields_number(fields, FIELD_RING, 0);
-	uint64_t key = fields_number(fields, FIELD_DEVICE, 0) << 32 | (uint32_t)ring;
+	uint64_t key = fields_number(fields, FIELD_DEVICE, NO_CARD) << 32 | (uint32_t)ring;
 	bool newer = ring > 4 || catalog_find_engine(catalog, key, BY_RING);
 
 	return fields_have(fields, FIELD_BIT(FIELD_VALUE)) &&
 	       decode_engine(fields, newer ? BY_RING : BY_GEM_RING, catalog, event);
+}
+
+static bool decode_frequency(const struct fields *fields, struct catalog *catalog,
+			     struct event *event)
+{
+	(void)catalog;
+	event->driver = &i915;
+	return fields_have(fields, FIELD_BIT(FIELD_VALUE));
+}
+
+/* A discrete card's PMU has its address in its name, but its events have only the card's number. */
+bool i915_map_counter(struct span pmu, struct span event, struct counter_info *counter)
+{
+	if (!span_equals(pmu, "i915") && !span_starts_with(pmu, "i915_"))
+		return false;
+	counter->driver = &i915;
+	if (span_ends_with(event, "-busy")) {
+		counter->unit = COUNTER_BUSY_NS;
+		counter->engine =
+			span_to_utf8((struct span){ event.at, event.length - strlen("-busy") });
+		return true;
+	}
+	/* A second GT has only the media engines. */
+	event.length -= span_ends_with(event, "-gt0") ? strlen("-gt0") : 0;
+	counter->unit =
+		span_equals(event, "actual-frequency") ? COUNTER_MEGACYCLES : COUNTER_AWAKE_NS;
+	return span_equals(event, "actual-frequency") ||
+	       span_equals(event, "software-gt-awake-time");
 }
 
 const struct event_type i915_events[] = {
@@ -177,8 +226,10 @@ const struct event_type i915_events[] = {
 	STEP("retire", EVENT_RETIRE),
 	STEP("wait_begin", EVENT_WAIT_BEGIN),
 	STEP("wait_end", EVENT_WAIT_END),
+	{ "i915", "i915_request_unsubmit", EVENT_UNSUBMIT, 0, keys,
+	  decode_request }, /* only a probe */
 	{ "i915", "i915_request_guc_submit", EVENT_ACTIVITY, 0, keys, decode_request },
 	{ "i915", "intel_engine_notify", EVENT_NOTIFY, 0, notify_keys, decode_notify },
-	{ "i915", "intel_gpu_freq_change", EVENT_FREQUENCY, 0, frequency_keys, NULL },
+	{ "i915", "intel_gpu_freq_change", EVENT_FREQUENCY, 0, frequency_keys, decode_frequency },
 	{ 0 },
 };

@@ -24,8 +24,7 @@ struct prototypes {
 static inline bool prototypes_serve(const struct event_type *type)
 {
 	return !(type->flags & EVENT_JOB) &&
-	       (type->kind < EVENT_PLACE || type->kind == EVENT_FREQUENCY ||
-		type->kind == EVENT_VBLANK);
+	       (type->kind < EVENT_PLACE || type->kind == EVENT_VBLANK);
 }
 
 static inline struct prototype *prototype_for(struct prototypes *prototypes, uint64_t selector)

@@ -12,8 +12,10 @@
 /* Newer kernels add the client, the group and the queue to this. */
 #define PANTHOR_QUEUE "panthor-queue"
 
-static const struct driver scheduler = {
+const struct driver scheduler_driver = {
 	.name = "drm",
+	.frequency_hint =
+		"devfreq:devfreq_frequency, if devfreq sets this GPU's clock; amdgpu has no event for it",
 	.unplaced_hint =
 		"record dma_fence:dma_fence_init too, as this kernel's job events hold only the address of a ring's name",
 };
@@ -85,7 +87,7 @@ static bool is_address(struct span name)
 static const struct engine_info *add_engine(struct catalog *catalog, uint64_t a, uint64_t b,
 					    struct span device, struct span ring)
 {
-	struct engine_spec spec = { .driver = &scheduler, .device = device, .name = ring };
+	struct engine_spec spec = { .driver = &scheduler_driver, .device = device, .name = ring };
 
 	if (is_address(ring)) {
 		spec.kind = ENGINE_UNPLACED;

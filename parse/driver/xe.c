@@ -27,6 +27,7 @@ static const struct driver xe = {
 	.unplaced_hint = "record 'xe:xe_exec_queue_s*' too",
 	.completed_at_dispatch_reason =
 		"Xe reports the jobs of long-running compute queues as finished at once",
+	.frequency_hint = "with --trace, which reads the PMU from Linux 6.16 on",
 	.has_firmware_scheduler = true,
 };
 
@@ -71,6 +72,27 @@ static const struct engine_info *add_invalidations(struct catalog *catalog, stru
 	return catalog_add_engine(catalog, UINT64_MAX, device_key, &spec);
 }
 
+static const char *class_name_of(uint8_t class)
+{
+	return class < COUNT_OF(classes) ? classes[class] : ANY_CLASS;
+}
+
+static struct strbuf name_of(uint8_t class, uint32_t mask, uint8_t gt)
+{
+	bool media = class == XE_VIDEO || class == XE_ENHANCE || class == XE_OTHER;
+	struct strbuf name = { 0 };
+
+	strbuf_addf(&name, "%s", class_name_of(class));
+	if (is_single(mask))
+		strbuf_addf(&name, "%d", __builtin_ctz(mask));
+	else
+		strbuf_addf(&name, ANY_ENGINE);
+	/* The media engines of a single tile sit on GT 1. Any further GT repeats the names. */
+	if (gt > media)
+		strbuf_addf(&name, "-gt%" PRIu8, gt);
+	return name;
+}
+
 /* A mask of 0 gives the stand-in for jobs that are not placed yet. */
 static uint16_t engine_of(struct catalog *catalog, struct span device, uint8_t class, uint32_t mask,
 			  uint8_t gt)
@@ -83,24 +105,12 @@ static uint16_t engine_of(struct catalog *catalog, struct span device, uint8_t c
 		return engine->index;
 
 	bool single = is_single(mask);
-	bool media = class == XE_VIDEO || class == XE_ENHANCE || class == XE_OTHER;
-	const char *class_name = class < COUNT_OF(classes) ? classes[class] : ANY_CLASS;
-	struct strbuf name = { 0 };
-
-	strbuf_addf(&name, "%s", class_name);
-	if (single)
-		strbuf_addf(&name, "%d", __builtin_ctz(mask));
-	else
-		strbuf_addf(&name, ANY_ENGINE);
-	/* The media engines of a single tile sit on GT 1. Any further GT repeats the names. */
-	if (gt > media)
-		strbuf_addf(&name, "-gt%" PRIu8, gt);
-
+	struct strbuf name = name_of(class, mask, gt);
 	struct engine_spec spec = {
 		.driver = &xe,
 		.device = device,
 		.name = span_of(name.text),
-		.class_name = class_name,
+		.class_name = class_name_of(class),
 		.kind = single ? ENGINE_REAL : ENGINE_UNPLACED,
 	};
 
@@ -174,6 +184,48 @@ static bool decode_job(const struct fields *fields, struct catalog *catalog, str
 	event->queue = (uint32_t)fields->number[FIELD_QUEUE];
 	event->ctx = fields_number(fields, FIELD_TILE, 0) << 32 | event->queue;
 	event->engine = engine_of(catalog, fields_text(fields, FIELD_DEVICE), NO_CLASS, 0, 0);
+	return true;
+}
+
+/* Of the terms between commas. One that is left out is 0. */
+static uint64_t term_of(struct span terms, const char *name)
+{
+	uint64_t value = 0;
+
+	while (terms.length) {
+		struct span term = span_take(&terms, ',');
+
+		if (span_equals(span_take(&term, '='), name) && !span_to_number(term, 10, &value))
+			return UINT64_MAX;
+	}
+	return value;
+}
+
+/* Such as xe_0000_03_00.0/engine-active-ticks,gt=0,engine_class=1,engine_instance=0/. */
+bool xe_map_counter(struct span pmu, struct span event, struct counter_info *counter)
+{
+	/* The PMU numbers the classes as the user API does. */
+	static const uint8_t class_of[] = { XE_RENDER, XE_COPY, XE_VIDEO, XE_ENHANCE, XE_COMPUTE };
+	struct span name = span_take(&event, ',');
+	uint64_t class = term_of(event, "engine_class"),
+		 instance = term_of(event, "engine_instance"), gt = term_of(event, "gt");
+	bool is_active = span_equals(name, "engine-active-ticks"),
+	     is_of_engine = is_active || span_equals(name, "engine-total-ticks");
+
+	if (!span_starts_with(pmu, "xe_") || term_of(event, "function") ||
+	    !(is_of_engine ? class < COUNT_OF(class_of) && instance < 32 && gt <= UINT8_MAX
+			   : span_equals(name, "gt-actual-frequency") && !gt))
+		return false;
+	counter->driver = &xe;
+	counter->unit = is_active      ? COUNTER_BUSY_TICKS
+			: is_of_engine ? COUNTER_ALL_TICKS
+				       : COUNTER_MHZ;
+	counter->device = span_to_utf8(span_after(pmu, strlen("xe_")));
+	for (char *c = counter->device; (c = strchr(c, '_'));)
+		*c = ':';
+	if (is_of_engine)
+		counter->engine = memory_printf(
+			"%s", name_of(class_of[class], UINT32_C(1) << instance, (uint8_t)gt).text);
 	return true;
 }
 

@@ -18,6 +18,7 @@
 #define MAX_PADDING_BYTES 4096
 #define MAX_TRACING_DATA_BYTES (UINT64_C(64) << 20)
 #define FEATURE_TRACING_DATA 1
+#define FEATURE_EVENT_DESC 12
 #define FEATURE_DIR_FORMAT 24
 #define MAGIC "PERFILE2"
 
@@ -29,6 +30,7 @@ enum perf_own_record {
 	RECORD_TRACING_DATA = 66,
 	RECORD_FINISHED_ROUND = 68,
 	RECORD_AUXTRACE = 71,
+	RECORD_FEATURE = 80,
 	RECORD_COMPRESSED = 81,
 	RECORD_COMPRESSED_PADDED = 83,
 	RECORD_IMPOSSIBLE = 256,
@@ -185,18 +187,23 @@ static bool read_features(struct perf *perf, uint64_t table_offset, uint64_t fea
 {
 	uint64_t count = (uint64_t)__builtin_popcountll(features), file_end;
 	struct cursor table = { read_at(perf->source, table_offset, count * SECTION_BYTES), false };
-	struct section tracing = { 0 }, last = { 0 };
+	struct section sections[64] = { 0 }, last = { 0 };
 
-	for (uint32_t bit = 0; table.rest.at && bit < 64; bit++) {
+	for (uint32_t bit = 0; table.rest.at && bit < COUNT_OF(sections); bit++)
 		if (features >> bit & 1)
-			last = take_section(&table);
-		tracing = bit == FEATURE_TRACING_DATA && (features >> bit & 1) ? last : tracing;
-	}
+			last = sections[bit] = take_section(&table);
 	file_end = source_size(perf->source);
 	if (!table.rest.at || last.offset > file_end || last.size > file_end - last.offset)
 		trace_cut_short(perf->trace, file_end);
 	else if (!check_end(perf, count ? last.offset + last.size : table_offset))
 		return false;
+
+	struct section tracing = sections[FEATURE_TRACING_DATA],
+		       names = sections[FEATURE_EVENT_DESC];
+	struct span description = read_at(perf->source, names.offset, names.size);
+
+	if (description.length && !samples_read_names(&perf->samples, description))
+		return damaged_at(perf, names.offset, "the events' names cannot be read");
 	return !tracing.size || tracing.offset >= file_end ||
 	       !source_seek(perf->source, tracing.offset) || read_tracing_data(perf, tracing.size);
 }
@@ -329,6 +336,8 @@ static void read_outer_record(struct perf *perf, struct record record)
 	else if (record.type == RECORD_AUXTRACE &&
 		 !source_skip(perf->source, cursor_number(&cursor, 8)))
 		end_records(perf, false);
+	else if (record.type == RECORD_FEATURE && cursor_number(&cursor, 8) == FEATURE_EVENT_DESC)
+		cursor.overrun = !samples_read_names(&perf->samples, cursor.rest);
 	else if (record.type == RECORD_COMPRESSED)
 		start_unpacking(perf, record.body);
 	else if (record.type == RECORD_COMPRESSED_PADDED)

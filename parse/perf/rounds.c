@@ -23,10 +23,19 @@ void rounds_init(struct rounds *rounds, struct catalog *catalog)
 
 void rounds_make_room(struct rounds *rounds)
 {
-	if (rounds->current.count == MAX_ITEMS)
+	if (rounds->current.count >= MAX_ITEMS)
 		rounds_end_all(rounds);
 	else
 		ARRAY_RESERVE(rounds->current, rounds->current.count + 1);
+}
+
+void rounds_add_events(struct rounds *rounds, const struct event *events, size_t count)
+{
+	ARRAY_RESERVE(rounds->current, rounds->current.count + count + 1);
+	for (size_t i = 0; i < count; i++)
+		rounds->current.items[rounds->current.count++] =
+			(struct item){ .event = events[i] };
+	rounds_make_room(rounds);
 }
 
 void rounds_add_naming(struct rounds *rounds, struct naming naming, struct span comm)

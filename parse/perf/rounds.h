@@ -67,6 +67,8 @@ static inline void rounds_keep(struct rounds *rounds)
 		rounds_make_room(rounds);
 }
 
+/* For those that name no task. These two may set `taking` too. */
+void rounds_add_events(struct rounds *rounds, const struct event *events, size_t count);
 void rounds_add_naming(struct rounds *rounds, struct naming naming, struct span comm);
 
 /* These set `taking`. Nothing may be added until rounds_take() has cleared it. */

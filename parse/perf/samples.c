@@ -10,6 +10,8 @@
 #define MAX_ATTRIBUTES 16384
 #define MAX_IDS (1 << 20)
 #define FORMAT_LOST (1 << 4) /* PERF_FORMAT_LOST, which headers before Linux 6.0 lack */
+#define READ_TIMES (PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING)
+#define GROUP_WITH_IDS (PERF_FORMAT_GROUP | PERF_FORMAT_ID)
 
 /* The parts of a sample that are one word each and come first, in this order. */
 #define BEFORE_TID (PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP)
@@ -25,9 +27,10 @@
 struct attribute {
 	uint32_t type;
 	uint64_t config, sample_type, read_format;
-	bool has_trailer, names_task;
+	bool has_trailer, names_task, reads_group;
 	size_t tid_offset, time_offset, id_offset, fixed_bytes;
 	size_t cpu_offset;	     /* 0 if there is none */
+	char *name;		     /* as perf was given it, for an event of a PMU; else NULL */
 	struct event_count *counted; /* NULL until its first sample */
 	struct tracepoint *tracepoint;
 };
@@ -56,6 +59,8 @@ bool samples_add_attribute(struct samples *samples, struct span attr, struct spa
 		.sample_type = parts,
 		.read_format = known.read_format,
 		.has_trailer = known.sample_id_all,
+		.reads_group = (parts & PERF_SAMPLE_READ) &&
+			       (known.read_format & GROUP_WITH_IDS) == GROUP_WITH_IDS,
 		.tid_offset = bytes_of(parts, BEFORE_TID),
 		.time_offset = bytes_of(parts, BEFORE_TIME),
 		.id_offset = parts & PERF_SAMPLE_IDENTIFIER ? 0 : bytes_of(parts, BEFORE_ID),
@@ -67,6 +72,31 @@ bool samples_add_attribute(struct samples *samples, struct span attr, struct spa
 	for (size_t i = 0; i + 8 <= ids.length; i += 8)
 		map_put(&samples->attributes_by_id, number_at(ids.at + i, 8), 0, attribute);
 	return true;
+}
+
+bool samples_read_names(struct samples *samples, struct span description)
+{
+	struct cursor cursor = { description, false };
+	uint64_t count = cursor_number(&cursor, 4), attr_bytes = cursor_number(&cursor, 4);
+
+	for (; count && !cursor.overrun; count--) {
+		cursor_bytes(&cursor, attr_bytes);
+
+		uint64_t id_count = cursor_number(&cursor, 4);
+		struct cursor padded = { cursor_bytes(&cursor, cursor_number(&cursor, 4)), false },
+			      ids = { cursor_bytes(&cursor, id_count * 8), false };
+		struct span name = cursor_string(&padded);
+		struct attribute *attribute =
+			map_get(&samples->attributes_by_id, cursor_number(&ids, 8), 0);
+
+		if (!attribute || attribute->name || attribute->type == PERF_TYPE_TRACEPOINT ||
+		    !memchr(name.at, '/', name.length))
+			continue;
+		attribute->name = span_to_utf8(name);
+		/* This makes a counter known that stays at 0. */
+		trace_event_count(samples->trace, span_of(attribute->name));
+	}
+	return !cursor.overrun;
 }
 
 /* perf makes all events agree on where their id is. Records that it makes up itself have id 0. */
@@ -129,8 +159,8 @@ static __attribute__((noinline)) void name_attribute(struct samples *samples,
 	struct strbuf name = { 0 };
 
 	list_events(samples);
-	if (tracepoint)
-		strbuf_addf(&name, "%s", tracepoint->name);
+	if (tracepoint || attribute->name)
+		strbuf_addf(&name, "%s", tracepoint ? tracepoint->name : attribute->name);
 	else if (attribute->type == PERF_TYPE_HARDWARE && attribute->config < COUNT_OF(hardware))
 		strbuf_addf(&name, "%s", hardware[attribute->config]);
 	else if (attribute->type == PERF_TYPE_SOFTWARE && attribute->config < COUNT_OF(software))
@@ -162,14 +192,49 @@ static inline struct span find_raw(const struct attribute *attribute, struct cur
 		uint64_t format = attribute->read_format,
 			 counters = format & PERF_FORMAT_GROUP ? cursor_number(cursor, 8) : 1;
 
-		cursor_bytes(cursor, bytes_of(format, PERF_FORMAT_TOTAL_TIME_ENABLED |
-							      PERF_FORMAT_TOTAL_TIME_RUNNING));
+		cursor_bytes(cursor, bytes_of(format, READ_TIMES));
 		skip_words(cursor, counters,
 			   1 + bytes_of(format, PERF_FORMAT_ID | FORMAT_LOST) / 8);
 	}
 	if (attribute->sample_type & PERF_SAMPLE_CALLCHAIN)
 		skip_words(cursor, cursor_number(cursor, 8), 1);
 	return cursor_bytes(cursor, cursor_number(cursor, 4));
+}
+
+/* As perf script does, takes each member of the group that has changed for a sample of its own. */
+static SELDOM bool read_group(struct samples *samples, const struct attribute *leader,
+			      struct span body, int64_t time_ns)
+{
+	struct cursor cursor = { span_after(body, leader->fixed_bytes), false };
+	uint64_t count = cursor_number(&cursor, 8);
+	struct event readings[MAX_COUNTERS];
+	size_t changed = 0;
+
+	cursor_bytes(&cursor, bytes_of(leader->read_format, READ_TIMES));
+	for (; count && !cursor.overrun; count--) {
+		uint64_t value = cursor_number(&cursor, 8), id = cursor_number(&cursor, 8);
+		struct attribute *member = map_get(&samples->attributes_by_id, id, 0);
+
+		cursor_bytes(&cursor, bytes_of(leader->read_format, FORMAT_LOST));
+		if (!member || member == leader || member->type == PERF_TYPE_TRACEPOINT)
+			continue;
+
+		uint64_t *last = map_obtain(&samples->last_values, id, 0, sizeof(*last)),
+			 increase = value - *last;
+
+		*last = value;
+		if (!member->counted)
+			name_attribute(samples, member);
+		member->counted->count += increase != 0;
+		if (increase && increase <= LATEST_NS && member->counted->counter &&
+		    changed < MAX_COUNTERS)
+			readings[changed++] = (struct event){ .time_ns = time_ns,
+							      .kind = EVENT_COUNTER,
+							      .increase = increase,
+							      .counter = member->counted->counter };
+	}
+	rounds_add_events(&samples->rounds, readings, changed);
+	return !cursor.overrun;
 }
 
 static inline __attribute__((always_inline)) bool read_sample(struct samples *samples,
@@ -196,7 +261,8 @@ static inline __attribute__((always_inline)) bool read_sample(struct samples *sa
 				 (uint32_t)number_at(body.at + attribute->cpu_offset, 4),
 				 (int64_t)time_ns);
 	if (!attribute->tracepoint)
-		return true;
+		return !attribute->reads_group ||
+		       read_group(samples, attribute, body, (int64_t)time_ns);
 
 	struct cursor cursor = { span_after(body, attribute->fixed_bytes), false };
 	struct span raw = find_raw(attribute, &cursor);
@@ -258,9 +324,8 @@ static int64_t trailer_time(const struct samples *samples, struct span body)
 static void add_loss(struct samples *samples, uint64_t events, int64_t time_ns)
 {
 	trace_add_lost(samples->trace, events ? events : 1);
-	*rounds_reserve(&samples->rounds) =
-		(struct item){ .event = { .kind = EVENT_LOST, .time_ns = time_ns } };
-	rounds_keep(&samples->rounds);
+	rounds_add_events(&samples->rounds,
+			  &(struct event){ .kind = EVENT_LOST, .time_ns = time_ns }, 1);
 }
 
 static bool read_other(struct samples *samples, uint32_t type, struct span body)
@@ -315,8 +380,11 @@ void samples_finish(struct samples *samples)
 
 void samples_release(struct samples *samples)
 {
-	for (size_t i = 0; i < samples->attributes.count; i++)
+	for (size_t i = 0; i < samples->attributes.count; i++) {
+		free(samples->attributes.items[i]->name);
 		free(samples->attributes.items[i]);
+	}
+	map_release(&samples->last_values, free);
 	free(samples->attributes.items);
 	map_release(&samples->attributes_by_id, NULL);
 	formats_release(&samples->formats);

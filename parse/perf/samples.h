@@ -13,7 +13,7 @@ struct samples {
 	struct rounds rounds;
 	struct formats formats;
 	size_t listed; /* how many of them the trace has been told of */
-	struct map attributes_by_id;
+	struct map attributes_by_id, last_values;
 	ARRAY(struct attribute *) attributes;
 	int64_t time_ns; /* of the last record that had one */
 	bool lacks_formats, lacks_fields;
@@ -26,6 +26,9 @@ struct samples {
 
 /* `attr` is a perf_event_attr of any size, and `ids` its events' ids. False if they are damaged. */
 bool samples_add_attribute(struct samples *samples, struct span attr, struct span ids);
+
+/* Takes perf's EVENT_DESC, which alone names the events of PMUs. False if it is damaged. */
+bool samples_read_names(struct samples *samples, struct span description);
 
 /* Takes a record, without its header. False if it is damaged. */
 bool samples_read(struct samples *samples, uint32_t type, struct span body);

@@ -106,8 +106,13 @@ static void read_listed_event(struct trace *trace, struct span line)
 	if (!span_starts_with(line, start))
 		return;
 
-	struct span rest = span_after(line, strlen(start)), name = span_take(&rest, ',');
+	struct span rest = span_after(line, strlen(start)), name = rest;
+	const char *end = memmem(rest.at, rest.length, ", ", 2);
 
+	name.length = end ? (size_t)(end - rest.at) : rest.length;
+	/* A counter that stays at 0 has no other line. */
+	if (span_ends_with(name, "/"))
+		trace_event_count(trace, name);
 	span_take(&name, ':');
 	trace_list_event(trace, decode_find(name));
 }
@@ -168,6 +173,19 @@ static bool read_payload(struct text *text, const struct header *header, struct 
 	return text->read_a_payload = true;
 }
 
+/* The increase stands between the time and the name, where perf prints a sample's period. */
+static bool read_counter(const struct header *header, struct timed_line *line)
+{
+	struct span period = span_trim(span_between(span_end(header->time) + 1, header->name.at));
+
+	line->event = (struct event){ .time_ns = line->time_ns,
+				      .kind = EVENT_COUNTER,
+				      .counter = line->counted->counter };
+	line->has_event = span_to_number(period, 10, &line->event.increase) &&
+			  line->event.increase <= LATEST_NS;
+	return true;
+}
+
 /* `pristine` says that the bytes are as the scanner will meet them. */
 static bool read_event(struct text *text, const struct header *header, bool terminated,
 		       bool pristine, struct timed_line *line)
@@ -177,6 +195,8 @@ static bool read_event(struct text *text, const struct header *header, bool term
 	struct event *event = &line->event;
 	struct payload payload;
 
+	if (line->counted->counter)
+		return read_counter(header, line);
 	if (!type)
 		check_keys(text, header->payload, line->counted, terminated);
 	if (!trace_wants(text->trace, type)) {

@@ -12,7 +12,8 @@ import sys
 import types
 
 TOLERANCE = float(os.environ.get("TOLERANCE_PCT", "2")) / 100
-TOLERANCE_NS_EACH = 15000
+# The truth has the end of a job, and its fence is signalled a traced interrupt later.
+TOLERANCE_NS_EACH = 25000
 STAGES = {"latency": ("push_ns", "end_ns"), "queued": ("push_ns", "ready_ns"),
           "runnable": ("ready_ns", "start_ns"), "wait": ("wait_start_ns", "wait_end_ns")}
 

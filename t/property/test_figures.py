@@ -42,6 +42,27 @@ class EveryKernel(WholeTraceTest):
                          for kernel in KERNELS), self.check)
 
 
+class Probes(PropertyTest):
+    def check(self, trace):
+        figures, true = figures_of(trace.data), oracle.figures(trace.truth, trace.truth.window)
+        window_ns = figures["window"]["duration_ns"]
+        self.assertCountEqual(figures["engines"], true["engines"])
+        self.assertEqual(figures["warnings"], [])
+        for name, engine in figures["engines"].items():
+            self.assertEqual(engine["accuracy"], "inferred")
+            self.assertEqual(engine["requests"], true["engines"][name]["requests"])
+            self.assertAlmostEqual(engine["busy_ns"], true["engines"][name]["busy_ns"],
+                                   delta=0.02 * window_ns)
+        said = {(row["engine"], row["tid"]): row["busy_ns"] for row in figures["clients"]}
+        for engine, tid, _, _, busy_ns in oracle.clients(trace.truth, trace.truth.window):
+            self.assertAlmostEqual(said[engine, tid], busy_ns, delta=0.02 * window_ns)
+
+    def test_preemption_timeslices_and_virtual_engines(self):
+        loads = (), ("--scale", "1.7", "--timeslice", "400us"), ("--scale", "1.5", "--virtual")
+        self.check_each((generate("i915-probes", "--duration", "2s", *load, seed=seed)
+                         for load in loads for seed in range(3)), self.check)
+
+
 class KilledClient(WholeTraceTest):
     def check_killed(self, trace):
         self.assertGreater(len(trace.truth.cancelled), 3)

@@ -7,7 +7,7 @@ load() {
 	/usr/sbin/modprobe -d /kernel "$@"
 }
 
-# gpu [vblank_hz=60] [pmu_name=i915]
+# gpu [vblank_hz=60] [pmu_name=i915] [xe_pmu_name=xe_0000_03_00.0]
 gpu() {
 	load gpu-sched && insmod /lab/pretend_gpu.ko "$@"
 }

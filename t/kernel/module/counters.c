@@ -9,6 +9,10 @@ static char *pmu_name;
 module_param(pmu_name, charp, 0444);
 MODULE_PARM_DESC(pmu_name, "register busy counters shaped like i915's under this name");
 
+static char *xe_pmu_name;
+module_param(xe_pmu_name, charp, 0444);
+MODULE_PARM_DESC(xe_pmu_name, "the same, shaped like Xe's");
+
 static struct pmu pmu;
 
 static int counter_init(struct perf_event *event)
@@ -83,7 +87,69 @@ static struct pmu pmu = { .module = THIS_MODULE,
 			  .stop = counter_stop,
 			  .read = counter_read };
 
+/* Xe's shape: it lists no engines, and has ticks of 19.2 MHz. Only the render engine exists. */
+static struct pmu xe_pmu;
+
+static int xe_init(struct perf_event *event)
+{
+	if (event->attr.type != xe_pmu.type || event->attr.config < 2 || event->attr.config > 4)
+		return -ENOENT;
+	return event->attr.sample_period || event->cpu != 0 ? -EINVAL : 0;
+}
+
+static u64 xe_ticks(const struct perf_event *event)
+{
+	return div_u64((event->attr.config == 2 ? ring_busy_ns(0) : ktime_get_ns()) * 12, 625);
+}
+
+static void xe_read(struct perf_event *event)
+{
+	u64 ticks = xe_ticks(event), before = local64_xchg(&event->hw.prev_count, ticks);
+
+	local64_add(event->attr.config == 4 ? 1200 : ticks - before, &event->count);
+}
+
+static void xe_start(struct perf_event *event, int flags)
+{
+	local64_set(&event->hw.prev_count, xe_ticks(event));
+}
+
+static int xe_add(struct perf_event *event, int flags)
+{
+	xe_start(event, flags);
+	return 0;
+}
+
+static void xe_stop(struct perf_event *event, int flags)
+{
+	xe_read(event);
+}
+
+static struct attribute *xe_event_attrs[] = { TEXT("engine-active-ticks", "event=0x02"),
+					      TEXT("engine-total-ticks", "event=0x03"),
+					      TEXT("gt-actual-frequency", "event=0x04"), NULL };
+static struct attribute *xe_format_attrs[] = { TEXT("gt", "config:60-63"),
+					       TEXT("engine_class", "config:20-27"),
+					       TEXT("engine_instance", "config:12-19"),
+					       TEXT("event", "config:0-11"), NULL };
+static const struct attribute_group *xe_groups[] = {
+	&(struct attribute_group){ .name = "events", .attrs = xe_event_attrs },
+	&(struct attribute_group){ .name = "format", .attrs = xe_format_attrs },
+	&(struct attribute_group){ .attrs = top_attrs }, NULL
+};
+static struct pmu xe_pmu = { .module = THIS_MODULE,
+			     .task_ctx_nr = perf_invalid_context,
+			     .attr_groups = xe_groups,
+			     .event_init = xe_init,
+			     .add = xe_add,
+			     .del = xe_stop,
+			     .start = xe_start,
+			     .stop = xe_stop,
+			     .read = xe_read };
+
 int counters_start(void)
 {
+	if (xe_pmu_name && perf_pmu_register(&xe_pmu, xe_pmu_name, -1))
+		return -EINVAL;
 	return pmu_name ? perf_pmu_register(&pmu, pmu_name, -1) : 0;
 }

@@ -1,0 +1,23 @@
+#include "base/names.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/span.h"
+
+void names_add_words(struct names *names, const char *words)
+{
+	for (struct span rest = span_of(words); rest.length;) {
+		struct span word = span_take(&rest, ' ');
+
+		ARRAY_PUSH(*names) = memory_copy_text(word.at, word.length);
+	}
+}
+
+void names_release(struct names *names)
+{
+	for (size_t i = 0; i < names->count; i++)
+		free(names->items[i]);
+	free(names->items);
+	*names = (struct names){ 0 };
+}

@@ -1,0 +1,18 @@
+/* A list of texts, which it owns. Zero it to start. */
+#ifndef BASE_NAMES_H
+#define BASE_NAMES_H
+
+#include <stddef.h>
+
+struct names {
+	char **items;
+	size_t count, capacity;
+};
+
+/* Adds each of the words between spaces. */
+void names_add_words(struct names *names, const char *words);
+
+/* Leaves it empty. */
+void names_release(struct names *names);
+
+#endif

@@ -1,0 +1,26 @@
+/* Recording, from those of our events that the running kernel has. */
+#ifndef CLI_RECORD_RECORD_H
+#define CLI_RECORD_RECORD_H
+
+#include <stdio.h>
+
+#include "cli/options.h"
+
+struct recording {
+	const struct options *options;
+	bool has_bounded_baseline; /* which only a recording without probes compares with */
+	bool saw_kfd_open;	   /* afterwards: whether any process used ROCm meanwhile */
+};
+
+/*
+ * --trace. Returns the recording's descriptor, or -1 with `error` set. A recording may come with an
+ * error too, if the command failed. It is left on disk only with --keep.
+ */
+int record_run(struct recording *recording, struct error *error);
+
+/* Once a recording has been read, gives it the name `keep`. Only a good one replaces a file. */
+void record_commit(const char *keep, bool is_good, struct error *error);
+
+void record_list_events(FILE *stream, const struct options *options, struct error *error);
+
+#endif

@@ -1,0 +1,96 @@
+#!/bin/sh
+test_description='the hardware counters of i915 and Xe, and the sources of the frequency'
+. "$(dirname "$0")/lib.sh"
+
+# A distribution's kernel: from 10 to 1010 ms a request is in flight, and the engine is 30% busy.
+bounded() {
+	echo "0 event cpu-clock/period=10000000/"
+	for ms in $(seq 10 10 1000); do
+		echo "${ms}001 add 7/$ms" && echo "$((ms + 10))000 signal 7/$ms" &&
+			for reading in "i915/rcs0-busy/ 3000000" "$@"; do echo "$((ms + 10))000 count $reading"; done
+	done
+}
+
+XE=xe_0000_00_02.0
+
+# On Xe, a copy job takes the first 4 ms of each 10, and the counter says $1 ticks of 192000.
+on_xe() {
+	terms=gt=0,engine_class=1,engine_instance=0
+	for ms in $(seq 0 10 990); do
+		job="9/$((ms + 1)) ring=bcs3 device=0000:00:02.0"
+		printf '%s\n' "${ms}000 push $job" "${ms}000 run $job" "${ms}000 place 3:0x1 guc=3" \
+			"$((ms + 4))000 done $job" "$((ms + 10))000 count $XE/engine-active-ticks,$terms/ $1" \
+			"$((ms + 10))000 count $XE/engine-total-ticks,$terms/ 192000" \
+			"$((ms + 10))000 count $XE/gt-actual-frequency,gt=0/ $((ms < 500 ? 800 : 1600))"
+	done
+}
+
+test_expect_success 'a counter gives the true busy time beside the bound, and changes nothing else' '
+	bounded | json_of counted && bounded | grep -v count | json_of plain &&
+	figure_is counted.json ".engines.rcs0 | [.counted.busy_ns, (.busy_pct | round)]" "[300000000,100]" &&
+	figure_is counted.json "[.gpu, (.engines.rcs0 | del(.counted))]" "$(jq -c "[.gpu, .engines.rcs0]" plain.json)" &&
+	trace2stats counted.txt >out && grep "^rcs0 *100 *30.0% *70.0% .* counted$" out
+'
+
+test_expect_success 'it is clipped to the window' '
+	trace2stats --json --from 1.105 --to 1.3025 counted.txt >part.json &&
+	figure_is part.json ".engines.rcs0.counted | [.busy_ns, .busy_pct]" "[59250000,30]" &&
+	{ echo "5000 count i915/rcs0-busy/ 900000" && bounded && echo "1020000 count i915/rcs0-busy/ 9000000"; } |
+	json_of outside && figure_is outside.json .engines.rcs0.counted.busy_ns 300000000
+'
+
+test_expect_success 'a short recording that stops between two readings gives a lower bound' '
+	bounded | awk "\$1 < 50000 || (\$1 == 50000 && \$2 == \"signal\")" | json_of short &&
+	figure_is short.json ".engines.rcs0 | [.counted.busy_ns, .certainty.counted]" "[9000000,\"at-least\"]"
+'
+
+test_expect_success 'gates can name it, and an unproven one points to it' '
+	trace2stats --strict --gate "rcs0.counted.busy_pct <= 31" --gate "classes.rcs.counted.busy_ns > 0.2s" counted.txt &&
+	refuses 1 "gate on rcs0.counted.busy_pct" --gate "rcs0.busy_pct <= 50" counted.txt &&
+	refuses 3 "no busy counter" --gate "rcs0.counted.busy_pct <= 50" plain.txt &&
+	refuses 2 "counted.busy_pct" --gate "rcs0.counted.busy_pc <= 50" plain.txt
+'
+
+test_expect_success 'the engines behind a virtual one are counted in their class' '
+	bounded "i915/vcs0-busy/ 5000000" "i915/vcs1-busy/ 1000000" | sed "/add/s/$/ engine=2:65534/" | json_of virtual &&
+	figure_is virtual.json "[(.engines | keys), .classes.vcs.counted.busy_ns]" "[[\"vcs-any\"],600000000]" &&
+	trace2stats virtual.txt | tr "\n" " " | grep "the vcs engines were 30.0% busy"
+'
+
+test_expect_success 'with the PMUs of two i915 cards, neither is taken for that of the trace' '
+	bounded "i915_0000_03_00.0/rcs0-busy/ 1000000" | json_of two && figure_is two.json .engines.rcs0.counted null
+'
+
+test_expect_success 'the frequency of i915 is its cycles over the time awake, and an estimate' '
+	bounded "i915/actual-frequency/ 6" "i915/software-gt-awake-time/ 5000000" | json_of cycles --report=freq &&
+	figure_is cycles.json "[.gpu.mean_busy_mhz, .gpu.certainty.mean_busy_mhz, [.reports.freq.residency[].mhz]]" \
+		"[1200,\"estimate\",[1200]]" &&
+	bounded "i915/actual-frequency-gt0/ 3" "i915/actual-frequency-gt1/ 9" "i915/software-gt-awake-time-gt0/ 5000000" |
+	json_of slower --baseline cycles.json && grep "from 1200 to 600 MHz" slower.err
+'
+
+test_expect_success 'on Xe, busy time is a ratio of ticks, and each reading is a frequency' '
+	on_xe 76800 | json_of xe --report=freq &&
+	figure_is xe.json "[(.engines.bcs0 | .busy_pct, .counted.busy_pct | round), .warnings]" "[40,40,[]]" &&
+	figure_is xe.json "[.reports.freq.residency[] | [.mhz, .ns]]" "[[1600,484000000],[800,500000000]]"
+'
+
+test_expect_success 'a traced figure that is over three points from the counter asks for a bug report' '
+	on_xe 81000 | json_of near && figure_is near.json .warnings "[]" &&
+	on_xe 96000 | json_of far && figure_is far.json "[.warnings[].code]" "[\"counters_disagree\"]" &&
+	grep "bcs0 (40.2% traced, 50.0% counted).*report" far.err
+'
+
+test_expect_success 'devfreq gives the frequency of a GPU, and not that of a memory bus' '
+	json_of devfreq --report=freq <<-\EOF &&
+	0 event devfreq:devfreq_frequency dev_name=fb000000.gpu                   freq=800000000    prev_freq=300000000    load=91
+	0 push 5/1
+	0 run 5/1
+	100 event devfreq:devfreq_frequency dev_name=dmc                            freq=2112000000   prev_freq=528000000    load=40
+	300 event devfreq:devfreq_monitor dev_name=fb000000.gpu                   freq=400000000    polling_ms=50  load=9
+	400 done 5/1
+	EOF
+	figure_is devfreq.json "[.gpu.mean_busy_mhz, .gpu.certainty]" "[700,{}]"
+'
+
+test_done

@@ -1,0 +1,36 @@
+#!/bin/sh
+test_description='the events of msm, which time each job by the hardware'
+. "$(dirname "$0")/lib.sh"
+
+# A job is flushed at 100 us. It starts 9600 ticks later, which is 500 us, and takes 2 ms.
+submit='0 event drm_msm_gpu:msm_gpu_submit id=31 pid=42 ring=0 bos=12 cmds=2'
+flush='100 event drm_msm_gpu:msm_gpu_submit_flush id=31 pid=42 ring=0:55 ticks=82463372000'
+retired='3000 event drm_msm_gpu:msm_gpu_submit_retired id=31 pid=42 ring=0:55 elapsed=2000000 ns mhz=585 start=82463381600 end=82463420000'
+figures='[.gpu.mean_busy_mhz, (.engines[] | .requests, .busy_ns, (.latency.total_ns / 1e3 | round)), .input.damaged]'
+
+test_expect_success 'a job runs from the start to the end that the hardware gives, at its frequency' '
+	printf "%s\n" "$submit" "$flush" "$retired" | json_of own &&
+	figure_is own.json "$figures" "[585,1,2000000,2600,false]" &&
+	figure_is own.json "[.clients[0].comm, (.engines.ring0.runnable.total_ns / 1e3 | round)]" "[\"app\",500]"
+'
+
+test_expect_success 'beside the events of the scheduler, of either era, it counts once' '
+	for era in "" old; do
+		printf "%s\n" "$submit" "0 ${era}push 5/1 ring=ring0 fence=a0" "90 ${era}run 5/1 ring=ring0 fence=a0" "$flush" \
+			"2700 ${era}done 5/1 fence=a0" "$retired" | json_of both &&
+		figure_is both.json "$figures" "[585,1,2000000,2600,false]" || return 1
+	done
+'
+
+test_expect_success 'times that cannot be true leave those of the events' '
+	printf "%s\n" "$submit" "$flush" "$retired" | sed s/elapsed=2/elapsed=9/ | json_of odd &&
+	figure_is odd.json ".engines.ring0.busy_ns" 2900000
+'
+
+test_expect_success 'a change of frequency is read' '
+	printf "%s\n" "0 event drm_msm_gpu:msm_gpu_freq_change new_freq=180" "$submit" "$flush" "$retired" |
+	json_of changes --report=freq &&
+	figure_is changes.json "[.reports.freq.residency[].mhz]" "[585,180]"
+'
+
+test_done
