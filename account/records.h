@@ -265,6 +265,8 @@ struct counted {
 	const struct device_info *device;
 	const char *engine;
 	int64_t busy_ns;
+	int64_t unread_ns;  /* at the window's end, after the counter may last have been read */
+	int64_t guessed_ns; /* how far off it may be, where the window cuts readings */
 };
 
 /* The trace as a whole. It is final once the account is finished. */
@@ -276,7 +278,7 @@ struct overview {
 	bool several_gpus, has_frequency;
 	ARRAY(const struct client *) clients;
 	ARRAY(struct counted) counted;
-	int64_t unread_ns; /* at the window's end, after the counters may last have been read */
+	bool lists_counters; /* also those that stay at 0 */
 
 	struct loss loss;
 	struct disorder disorder;

@@ -127,6 +127,9 @@ const struct counter_info *catalog_add_counter(struct catalog *catalog, struct c
 		return NULL;
 	}
 	counter.index = (uint16_t)catalog->counter_count++;
+	while (counter.pmu_index < counter.index &&
+	       strcmp(catalog->counters[counter.pmu_index].pmu, counter.pmu) != 0)
+		counter.pmu_index++;
 	catalog->counters[counter.index] = counter;
 	return &catalog->counters[counter.index];
 }

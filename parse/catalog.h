@@ -75,6 +75,7 @@ enum counter_unit {
 /* An event of a GPU's PMU. */
 struct counter_info {
 	uint16_t index;
+	uint16_t pmu_index; /* that of its PMU's first counter */
 	enum counter_unit unit;
 	const struct driver *driver;
 	char *pmu;
@@ -95,6 +96,7 @@ struct catalog {
 	struct device_info devices[MAX_ENGINES];
 	struct engine_info engines[MAX_ENGINES];
 	struct counter_info counters[MAX_COUNTERS];
+	bool lists_counters; /* also those that stay at 0 */
 	struct map engines_by_key, tasks;
 	const struct task *newest_task;
 };

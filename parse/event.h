@@ -88,6 +88,7 @@ struct event {
 		uint64_t blocker_handle; /* of a dependency whose job has only a ring and a seqno */
 		uint64_t increase;	 /* of a counter, since it was last read */
 		struct hardware_times hardware;
+		uint64_t job_number; /* which account/ notes in a run that it does not use */
 	};
 	union {
 		uint64_t handle;

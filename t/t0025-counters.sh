@@ -11,6 +11,22 @@ bounded() {
 	done
 }
 
+# sampled AWAKE_US MHZ: at 60 frames a second, the driver samples every 5 ms from each waking.
+sampled() {
+	awk -v awake="$1" -v mhz="$2" 'BEGIN {
+		for (us = 100; us <= 3000000; us += 100) {
+			phase = us % 16700
+			if (phase == 100) print us, "add 7/" ++seqno
+			if (phase == awake) print us, "signal 7/" seqno
+			if (phase && phase <= awake) { awake_ns += 100000; if (phase % 5000 == 0) cycles += mhz / 200 }
+			if (us % 9700) continue
+			if (int(cycles)) print us, "count i915/actual-frequency/", int(cycles)
+			if (awake_ns) print us, "count i915/software-gt-awake-time/", awake_ns
+			cycles -= int(cycles); awake_ns = 0
+		}
+	}'
+}
+
 XE=xe_0000_00_02.0
 
 # On Xe, a copy job takes the first 4 ms of each 10, and the counter says $1 ticks of 192000.
@@ -35,6 +51,7 @@ test_expect_success 'a counter gives the true busy time beside the bound, and ch
 test_expect_success 'it is clipped to the window' '
 	trace2stats --json --from 1.105 --to 1.3025 counted.txt >part.json &&
 	figure_is part.json ".engines.rcs0.counted | [.busy_ns, .busy_pct]" "[59250000,30]" &&
+	figure_is part.json .engines.rcs0.certainty.counted "\"estimate\"" &&
 	{ echo "5000 count i915/rcs0-busy/ 900000" && bounded && echo "1020000 count i915/rcs0-busy/ 9000000"; } |
 	json_of outside && figure_is outside.json .engines.rcs0.counted.busy_ns 300000000
 '
@@ -54,19 +71,21 @@ test_expect_success 'gates can name it, and an unproven one points to it' '
 test_expect_success 'the engines behind a virtual one are counted in their class' '
 	bounded "i915/vcs0-busy/ 5000000" "i915/vcs1-busy/ 1000000" | sed "/add/s/$/ engine=2:65534/" | json_of virtual &&
 	figure_is virtual.json "[(.engines | keys), .classes.vcs.counted.busy_ns]" "[[\"vcs-any\"],600000000]" &&
-	trace2stats virtual.txt | tr "\n" " " | grep "the vcs engines were 30.0% busy"
+	trace2stats virtual.txt | tr "\n" " " | grep "the vcs engines were ≤30.0% busy"
 '
 
 test_expect_success 'with the PMUs of two i915 cards, neither is taken for that of the trace' '
 	bounded "i915_0000_03_00.0/rcs0-busy/ 1000000" | json_of two && figure_is two.json .engines.rcs0.counted null
 '
 
-test_expect_success 'the frequency of i915 is its cycles over the time awake, and an estimate' '
-	bounded "i915/actual-frequency/ 6" "i915/software-gt-awake-time/ 5000000" | json_of cycles --report=freq &&
-	figure_is cycles.json "[.gpu.mean_busy_mhz, .gpu.certainty.mean_busy_mhz, [.reports.freq.residency[].mhz]]" \
-		"[1200,\"estimate\",[1200]]" &&
-	bounded "i915/actual-frequency-gt0/ 3" "i915/actual-frequency-gt1/ 9" "i915/software-gt-awake-time-gt0/ 5000000" |
-	json_of slower --baseline cycles.json && grep "from 1200 to 600 MHz" slower.err
+test_expect_success 'the frequency of i915 holds however long the GPU stays awake, and is an estimate' '
+	for awake_us in 6000 9000 11000 14000 16600; do
+		sampled $awake_us 1200 | json_of cycles --report=freq &&
+		figure_is cycles.json "[(.gpu.mean_busy_mhz - 1200 | fabs < 60), .gpu.certainty.mean_busy_mhz]" \
+			"[true,\"estimate\"]" || return 1
+	done &&
+	sampled 9000 600 | sed "s,\(frequency\|time\)/,\1-gt0/," | json_of slower --baseline cycles.json &&
+	grep -E "went from 1[12].. to [56].. MHz" slower.err
 '
 
 test_expect_success 'on Xe, busy time is a ratio of ticks, and each reading is a frequency' '
@@ -78,7 +97,8 @@ test_expect_success 'on Xe, busy time is a ratio of ticks, and each reading is a
 test_expect_success 'a traced figure that is over three points from the counter asks for a bug report' '
 	on_xe 81000 | json_of near && figure_is near.json .warnings "[]" &&
 	on_xe 96000 | json_of far && figure_is far.json "[.warnings[].code]" "[\"counters_disagree\"]" &&
-	grep "bcs0 (40.2% traced, 50.0% counted).*report" far.err
+	grep "bcs0 (40.2% traced, 50.0% counted).*report" far.err &&
+	on_xe 76800 | json_of cut --from 1.1 --to 1.104 && figure_is cut.json .warnings "[]"
 '
 
 test_expect_success 'devfreq gives the frequency of a GPU, and not that of a memory bus' '

@@ -22,6 +22,27 @@ test_expect_success 'beside the events of the scheduler, of either era, it count
 	done
 '
 
+test_expect_success 'a job that starts between the run and the flush of the next keeps its own times' '
+	json_of two <<-\EOF &&
+	0 push 5/1 ring=ring0
+	1 push 5/2 ring=ring0
+	10 run 5/1 ring=ring0
+	20 event drm_msm_gpu:msm_gpu_submit_flush id=1 pid=42 ring=0:1 ticks=0
+	100 run 5/2 ring=ring0
+	140 event drm_msm_gpu:msm_gpu_submit_flush id=2 pid=42 ring=0:2 ticks=2304
+	5130 done 5/1
+	5200 event drm_msm_gpu:msm_gpu_submit_retired id=1 pid=42 ring=0:1 elapsed=5000000 ns mhz=585 start=1920 end=97920
+	5380 done 5/2
+	5400 event drm_msm_gpu:msm_gpu_submit_retired id=2 pid=42 ring=0:2 elapsed=250000 ns mhz=585 start=97920 end=102720
+	EOF
+	figure_is two.json ".engines.ring0.execute | [.p50_ns, .max_ns]" "[250000,5000000]"
+'
+
+test_expect_success 'a job may wait for longer than the low half of the clock can tell' '
+	printf "%s\n" "$submit" "$flush" "$retired" | sed "s/^3000/5003000/; s/start=82463381600/start=82559381600/" |
+	json_of long && figure_is long.json "$figures" "[585,1,2000000,5002600,false]"
+'
+
 test_expect_success 'times that cannot be true leave those of the events' '
 	printf "%s\n" "$submit" "$flush" "$retired" | sed s/elapsed=2/elapsed=9/ | json_of odd &&
 	figure_is odd.json ".engines.ring0.busy_ns" 2900000

@@ -61,6 +61,17 @@ test_expect_success 'marks need trace-cmd' '
 	grep "install trace-cmd" err
 '
 
+test_expect_success 'a recorder that ends before the command gives exit 2' '
+	cat >bin/trace-cmd <<-\EOF &&
+	#!/bin/sh
+	while [ "$1" != -o ]; do shift; done
+	generate --format trace-dat >"$2" && echo >&0
+	exit 1
+	EOF
+	chmod +x bin/trace-cmd &&
+	refuses 2 "trace-cmd failed while it recorded" --no-probes --tracefs stock --keep early.dat --trace true && grep rcs0 out
+'
+
 test_expect_success 'no tracefs, no GPU events, no perf and no permission each get their cure' '
 	refuses 2 "mount -t tracefs" --events --tracefs nowhere &&
 	refuses 3 "load the GPU" --tracefs none --trace true &&

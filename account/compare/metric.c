@@ -24,7 +24,7 @@ static const char *const keys_of[] = {
 };
 static const char stages[] = "queued runnable execute ctxsave latency wait";
 static const char statistics[] = "mean_ns count total_ns stddev_ns p50_ns p95_ns p99_ns max_ns";
-static const char counted_keys[] = "busy_pct busy_ns";
+static const char counted_keys[] = "busy_pct busy_ns idle_pct";
 
 static bool is_word(struct span text, struct span word)
 {

@@ -201,10 +201,13 @@ void runs_explain_certainty(struct strbuf *text, const struct run_sets *sets,
 {
 	doubts_explain(text, doubts_in(sets->current, figure) | doubts_in(sets->baseline, figure),
 		       figure_key(figure));
+	if (doubts_in(sets->current, figure) & DOUBT_BIT(DOUBT_SOME_CLIENTS) &&
+	    !figure_is_counted(figure))
+		return;
 	if (figure_is_counted(figure))
 		strbuf_addf(
 			text,
-			" The recording ends before the counters are last read; let it run for a moment after the work.");
+			" The counters are read only now and then, so they need a longer window, a recording that goes on for a moment after it, and in text perf script --header.");
 	else if (figure->subject <= SUBJECT_CLASS && !figure->group &&
 		 span_starts_with(span_of(figure->key), "busy_"))
 		suggest_counted(text, sets, figure);

@@ -150,7 +150,6 @@ bool summary_of_trace(struct summary *summary, const struct trace *trace, struct
 			    overview->window.end_ns);
 	values_set(json_object_get(figures, "window"), "unrecorded_ns",
 		   value_of_ns(overview->window.unrecorded_ns));
-	counted_add(figures, overview);
 	figures_add_input(figures, trace, overview);
 	clients_add(figures, &summary->stats);
 	clients_add_processes(figures, trace->catalog.newest_task);
@@ -158,7 +157,7 @@ bool summary_of_trace(struct summary *summary, const struct trace *trace, struct
 	findings_add(figures, &summary->stats);
 	values_set(figures, "warnings", json_array());
 	warnings_add(figures, trace, overview);
-	counted_check(figures, overview);
+	counted_add(figures, overview);
 	if (summary->sections.count)
 		values_set(figures, "reports", json_object());
 	for (size_t i = 0; i < summary->sections.count; i++)

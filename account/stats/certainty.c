@@ -75,7 +75,7 @@ static const struct {
 	[DOUBT_FIRMWARE] = {
 		"firmware",
 		.estimate = TURNS " " CLIENTS_FIGURE,
-		.explanation = "Firmware shares the engine out, and no event shows how. "
+		.explanation = "Firmware may share the engine out, and no event would show how. "
 			       "The engine's own busy time does not depend on that.",
 	},
 	[DOUBT_OUT_OF_ORDER] = {
@@ -121,6 +121,9 @@ enum certainty certainty_of_statistic(enum certainty of_stage, const char *stati
 {
 	if (!of_stage || !strcmp(statistic, "count"))
 		return CERTAINTY_EXACT;
+	/* Beside counted busy time, idle time has the opposite bound. */
+	if (!strcmp(statistic, "idle_pct") && of_stage != CERTAINTY_ESTIMATE)
+		return of_stage ^ CERTAINTY_ESTIMATE;
 	/* A bound on each value is none on their spread. */
 	return strcmp(statistic, "stddev_ns") ? of_stage : CERTAINTY_ESTIMATE;
 }

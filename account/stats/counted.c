@@ -1,113 +1,114 @@
 #include "account/stats/counted.h"
 
-#include <math.h>
-
 #include "account/stats/certainty.h"
 
 #define APART_FROM_PCT 3
 
-static void set_counted(json_t *object, const struct overview *overview, double busy_ns,
-			double engines)
+/* `counted` is a sum over so many engines. */
+static void set_counted(json_t *row, const struct overview *overview, const struct counted *counted,
+			int64_t engines, uint32_t certainty)
 {
-	int64_t duration_ns = window_duration(&overview->window);
-	double whole_ns = engines * (double)duration_ns;
+	double whole_ns = (double)engines * (double)window_duration(&overview->window),
+	       busy_ns = (double)counted->busy_ns;
 
-	values_set(object, "counted",
-		   json_pack("{sososo}", "busy_ns", value_of_ns(llround(busy_ns)), "busy_pct",
+	values_set(row, "counted",
+		   json_pack("{sososo}", "busy_ns", value_of_ns(counted->busy_ns), "busy_pct",
 			     value_of_share(busy_ns, whole_ns), "idle_pct",
 			     value_of_share(whole_ns - busy_ns, whole_ns)));
-	if (overview->unread_ns > duration_ns / 100)
-		values_set(json_object_get(object, "certainty"), "counted",
-			   json_string(certainty_names[CERTAINTY_AT_LEAST]));
+	certainty |= (double)counted->unread_ns > whole_ns / 100 ? CERTAINTY_AT_LEAST : 0;
+	certainty |= (double)counted->guessed_ns > whole_ns / 100 ? CERTAINTY_ESTIMATE : 0;
+	if (certainty)
+		values_set(json_object_get(row, "certainty"), "counted",
+			   json_string(certainty_names[certainty]));
 }
 
-/* What the figures call an engine, or a class, of this device. The caller frees it. */
-static char *name_on(const struct overview *overview, const struct device_info *device,
-		     const char *name)
+/* The row of an engine, or of a class, of this device. */
+static json_t *row_of(const json_t *rows, const struct overview *overview,
+		      const struct device_info *device, const char *name)
 {
-	return overview->several_gpus ? memory_printf("%s/%s", device->name, name)
-				      : memory_printf("%s", name);
+	struct strbuf key = { 0 };
+
+	strbuf_addf(&key, "%s%s%s", overview->several_gpus ? device->name : "",
+		    overview->several_gpus ? "/" : "", name);
+	return json_object_get(rows, key.text);
 }
 
-static bool is_of_class(const struct counted *counted, const struct device_info *device,
-			const char *class_name)
+/* The counters then have work that the trace shows under another name. */
+static bool has_virtual_engine(const struct overview *overview, const char *class_name)
 {
-	char *own = catalog_class_of(counted->engine);
-	bool is = counted->device == device && !strcmp(own, class_name);
-
-	free(own);
-	return is;
+	for (const struct engine *engine = overview->engines;
+	     engine < overview->engines + overview->engine_count; engine++)
+		if (engine->used && engine->info->kind != ENGINE_REAL && engine->completed &&
+		    !strcmp(engine->info->class_name, class_name))
+			return true;
+	return false;
 }
 
 /* An engine that only ran the work of a virtual one has a counter, but no figures of its own. */
 static void add_to_class(json_t *classes, const struct overview *overview,
 			 const struct counted *member)
 {
-	char *class_name = catalog_class_of(member->engine),
-	     *name = name_on(overview, member->device, class_name);
-	double busy_ns = 0, engines = 0;
+	char *class_name = catalog_class_of(member->engine);
+	json_t *row = row_of(classes, overview, member->device, class_name);
+	struct counted sum = { 0 };
+	int64_t engines = 0;
 
-	for (size_t i = 0; i < overview->counted.count; i++) {
-		if (is_of_class(&overview->counted.items[i], member->device, class_name)) {
-			busy_ns += (double)overview->counted.items[i].busy_ns;
+	for (const struct counted *other = overview->counted.items;
+	     other < overview->counted.items + overview->counted.count; other++) {
+		char *other_class = catalog_class_of(other->engine);
+
+		if (other->device == member->device && !strcmp(other_class, class_name)) {
+			sum.busy_ns = saturated_sum(sum.busy_ns, other->busy_ns);
+			sum.unread_ns = saturated_sum(sum.unread_ns, other->unread_ns);
+			sum.guessed_ns = saturated_sum(sum.guessed_ns, other->guessed_ns);
 			engines++;
 		}
+		free(other_class);
 	}
-	if (json_object_get(classes, name))
-		set_counted(json_object_get(classes, name), overview, busy_ns, engines);
+
+	/* An engine that stayed idle may be missing from the mean. */
+	bool may_lack_one = !overview->lists_counters && has_virtual_engine(overview, class_name);
+
+	if (row)
+		set_counted(row, overview, &sum, engines, may_lack_one ? CERTAINTY_AT_MOST : 0);
 	free(class_name);
-	free(name);
+}
+
+static void check(struct strbuf *apart, const json_t *row, const struct overview *overview,
+		  const struct counted *counted)
+{
+	char *class_name = catalog_class_of(counted->engine);
+	double per_ns = 100 / (double)window_duration(&overview->window),
+	       /* With --comm, busy time is only that of some clients. */
+		traced_pct = 100 - values_number(row, "idle_pct"),
+	       counted_pct = (double)counted->busy_ns * per_ns,
+	       slack_pct = APART_FROM_PCT + (double)counted->guessed_ns * per_ns;
+	bool too_high = !certainty_in(row, "idle_pct") &&
+			traced_pct - counted_pct > slack_pct + (double)counted->unread_ns * per_ns,
+	     is_bound = !strcmp(values_text(row, "accuracy", ""),
+				accuracy_names[ACCURACY_UPPER_BOUND]);
+
+	if ((too_high || counted_pct - traced_pct > slack_pct) && !is_bound &&
+	    !has_virtual_engine(overview, class_name))
+		strbuf_list(apart, ", ", "%s (%.1f%% traced, %.1f%% counted)", counted->engine,
+			    traced_pct, counted_pct);
+	free(class_name);
 }
 
 void counted_add(json_t *figures, const struct overview *overview)
 {
-	for (size_t i = 0; i < overview->counted.count; i++) {
-		const struct counted *counted = &overview->counted.items[i];
-		char *name = name_on(overview, counted->device, counted->engine);
-		json_t *engine = values_get(figures, "engines", name);
-
-		if (engine)
-			set_counted(engine, overview, (double)counted->busy_ns, 1);
-		add_to_class(json_object_get(figures, "classes"), overview, counted);
-		free(name);
-	}
-}
-
-/* The counter then has work that the trace shows under another name. */
-static bool shares_with_virtual(const struct overview *overview, const struct engine_info *real)
-{
-	for (const struct engine *other = overview->engines;
-	     other < overview->engines + overview->engine_count; other++)
-		if (other->used && other->info->kind != ENGINE_REAL && other->completed &&
-		    other->info->driver == real->driver &&
-		    !strcmp(other->info->class_name, real->class_name))
-			return true;
-	return false;
-}
-
-void counted_check(json_t *figures, const struct overview *overview)
-{
-	double slack_pct =
-		100.0 * (double)overview->unread_ns / (double)window_duration(&overview->window);
 	struct strbuf apart = { 0 };
 
-	for (const struct engine *engine = overview->engines;
-	     engine < overview->engines + overview->engine_count; engine++) {
-		const json_t *row =
-			engine->listed ? values_get(figures, "engines", engine->name) : NULL;
-		/* With --comm, busy time is only that of some clients. */
-		double traced_pct = 100 - values_number(row, "idle_pct"),
-		       counted_pct = values_number(json_object_get(row, "counted"), "busy_pct");
-		bool too_high = traced_pct - counted_pct > APART_FROM_PCT + slack_pct,
-		     too_low = counted_pct - traced_pct > APART_FROM_PCT;
+	for (size_t i = 0; i < overview->counted.count; i++) {
+		const struct counted *counted = &overview->counted.items[i];
+		json_t *row = row_of(json_object_get(figures, "engines"), overview, counted->device,
+				     counted->engine);
 
-		if ((too_high || too_low) && engine->device->accuracy != ACCURACY_UPPER_BOUND &&
-		    !shares_with_virtual(overview, engine->info))
-			strbuf_list(
-				&apart, ", ", "%s (%s%.1f%% traced, %.1f%% counted)", engine->name,
-				certainty_in(row, "idle_pct") ? certainty_signs[CERTAINTY_AT_MOST]
-							      : "",
-				traced_pct, counted_pct);
+		add_to_class(json_object_get(figures, "classes"), overview, counted);
+		if (!row)
+			continue;
+		set_counted(row, overview, counted, 1, CERTAINTY_EXACT);
+		check(&apart, row, overview, counted);
 	}
 	if (apart.length && !overview_is_damaged(overview))
 		values_add_warning(

@@ -4,10 +4,7 @@
 
 #include "account/stats/values.h"
 
-/* Adds "counted" to the engines and the classes of the whole window's figures. */
+/* Adds "counted" to the whole window's engines and classes, and warns where the two disagree. */
 void counted_add(json_t *figures, const struct overview *overview);
-
-/* Warns of engines whose traced figure is sure, and far from the counted one. */
-void counted_check(json_t *figures, const struct overview *overview);
 
 #endif

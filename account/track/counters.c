@@ -3,65 +3,64 @@
 #include <math.h>
 
 /* perf prints no reading that is 0, so the one before this may be long ago. */
-static int64_t start_of(const struct counters *counters, const struct window *window,
+static int64_t start_of(const struct pmu_times *pmu, const struct window *window,
 			const struct event *reading)
 {
 	int64_t length_ns =
-		reading->time_ns - max_ns(counters->read_before_ns, window->recorded.start_ns);
+		reading->time_ns - max_ns(pmu->read_before_ns, window->recorded.start_ns);
 
 	if (reading->counter->unit != COUNTER_BUSY_NS)
 		return reading->time_ns - max_ns(length_ns, 1);
-	if (counters->period_ns)
-		length_ns = min_ns(length_ns, counters->period_ns);
+	if (pmu->period_ns)
+		length_ns = min_ns(length_ns, pmu->period_ns);
 	return reading->time_ns - max_ns(length_ns, max_ns((int64_t)reading->increase, 1));
 }
 
-/*
- * The part of a reading that falls in some of its time. Where the window's edge is a request event,
- * the work lies on the window's side. Elsewhere it is taken to be spread evenly.
- */
-static double part_of(const struct event *reading, int64_t start_ns, int64_t overlap_ns,
-		      bool at_request)
+/* The part of a reading that falls in some of its time. */
+static double part_of(const struct event *reading, int64_t length_ns, int64_t overlap_ns,
+		      bool evenly)
 {
 	double increase = (double)reading->increase, overlap = (double)max_ns(overlap_ns, 0);
 
-	if (at_request && reading->counter->unit == COUNTER_BUSY_NS)
-		return fmin(increase, overlap);
-	return increase * overlap / (double)(reading->time_ns - start_ns);
+	return evenly ? increase * overlap / (double)length_ns : fmin(increase, overlap);
 }
 
-static void see_moment(struct counters *counters, int64_t time_ns)
+static void see_moment(struct pmu_times *pmu, int64_t time_ns)
 {
-	int64_t gap_ns = time_ns - counters->read_ns;
+	int64_t gap_ns = time_ns - pmu->read_ns;
 
 	if (gap_ns <= 0)
 		return;
-	if (counters->read_ns && (!counters->period_ns || gap_ns < counters->period_ns))
-		counters->period_ns = gap_ns;
-	counters->read_before_ns = counters->read_ns;
-	counters->read_ns = time_ns;
+	if (pmu->read_ns && (!pmu->period_ns || gap_ns < pmu->period_ns))
+		pmu->period_ns = gap_ns;
+	pmu->read_before_ns = pmu->read_ns;
+	pmu->read_ns = time_ns;
 }
 
 void counters_see_reading(struct counters *counters, const struct window *window,
 			  const struct event *reading)
 {
-	const struct selection *selection = window->selection;
+	struct pmu_times *pmu = &counters->pmus[reading->counter->pmu_index];
 	struct counter_sum *sum = &counters->sums[reading->counter->index];
 
-	see_moment(counters, reading->time_ns);
+	see_moment(pmu, reading->time_ns);
 	if (window->start_ns == UNKNOWN)
 		return;
 
-	int64_t start_ns = start_of(counters, window, reading),
+	int64_t start_ns = start_of(pmu, window, reading), length_ns = reading->time_ns - start_ns,
 		from_ns = max_ns(start_ns, window->start_ns),
-		to_ns = min_ns(reading->time_ns, window->to_ns);
-	bool cut_by_user = (selection->from.kind && from_ns > start_ns) || to_ns < reading->time_ns;
+		overlap_ns = min_ns(reading->time_ns, window->to_ns) - from_ns;
+	/* Where the window's edge is a request event, the work lies on the window's side of it. */
+	bool evenly = reading->counter->unit != COUNTER_BUSY_NS ||
+		      window->to_ns < reading->time_ns ||
+		      (window->selection->from.kind && from_ns > start_ns);
 
 	if (window->last_event_ns >= sum->read_ns)
-		sum->by_last_event =
-			sum->total +
-			part_of(reading, start_ns, window->last_event_ns - from_ns, !cut_by_user);
-	sum->total += part_of(reading, start_ns, to_ns - from_ns, !cut_by_user);
+		sum->by_last_event = sum->total + part_of(reading, length_ns,
+							  window->last_event_ns - from_ns, evenly);
+	sum->total += part_of(reading, length_ns, overlap_ns, evenly);
+	if (evenly && overlap_ns > 0)
+		sum->guessed_ns += min_ns(overlap_ns, length_ns - overlap_ns);
 	sum->read_ns = reading->time_ns;
 }
 
@@ -82,10 +81,11 @@ static double busy_ns_of(const struct counters *counters, const struct catalog *
 		return total_of(counters, window, busy);
 	for (const struct counter_info *all = catalog->counters;
 	     all < catalog->counters + catalog->counter_count; all++)
-		if (all->unit == COUNTER_ALL_TICKS && !strcmp(all->pmu, busy->pmu) &&
+		if (all->unit == COUNTER_ALL_TICKS && all->pmu_index == busy->pmu_index &&
 		    !strcmp(all->engine, busy->engine))
 			return total_of(counters, window, busy) / total_of(counters, window, all) *
-			       (double)(min_ns(window->end_ns, counters->read_ns) -
+			       (double)(min_ns(window->end_ns,
+					       counters->pmus[busy->pmu_index].read_ns) -
 					window->start_ns);
 	return NAN;
 }
@@ -113,18 +113,18 @@ static const struct device_info *device_of(const struct catalog *catalog,
 	}
 	for (size_t i = 0; i < catalog->counter_count; i++)
 		several |= catalog->counters[i].driver == counter->driver &&
-			   strcmp(catalog->counters[i].pmu, counter->pmu) != 0;
+			   catalog->counters[i].pmu_index != counter->pmu_index;
 	return several ? NULL : found;
 }
 
 /* A recording may stop between two readings. */
-static int64_t unread_ns(const struct counters *counters, const struct window *window)
+static int64_t unread_ns(const struct pmu_times *pmu, const struct window *window)
 {
-	int64_t period_ns = counters->period_ns ? counters->period_ns : INT64_MAX;
+	int64_t period_ns = pmu->period_ns ? pmu->period_ns : INT64_MAX;
 
 	if (window->recorded.end_ns - window->end_ns >= period_ns)
 		return 0;
-	return min_ns(max_ns(window->end_ns - counters->read_ns, 0), period_ns);
+	return min_ns(max_ns(window->end_ns - pmu->read_ns, 0), period_ns);
 }
 
 void counters_finish(const struct counters *counters, const struct catalog *catalog,
@@ -132,10 +132,13 @@ void counters_finish(const struct counters *counters, const struct catalog *cata
 {
 	const struct window *window = &overview->window;
 
-	overview->unread_ns = unread_ns(counters, window);
+	overview->lists_counters = catalog->lists_counters;
 	for (const struct counter_info *counter = catalog->counters;
-	     counters->read_ns && counter < catalog->counters + catalog->counter_count; counter++) {
-		if (counter->unit != COUNTER_BUSY_NS && counter->unit != COUNTER_BUSY_TICKS)
+	     counter < catalog->counters + catalog->counter_count; counter++) {
+		const struct pmu_times *pmu = &counters->pmus[counter->pmu_index];
+
+		if (!pmu->read_ns ||
+		    (counter->unit != COUNTER_BUSY_NS && counter->unit != COUNTER_BUSY_TICKS))
 			continue;
 
 		const struct device_info *device = device_of(catalog, overview, counter);
@@ -143,8 +146,11 @@ void counters_finish(const struct counters *counters, const struct catalog *cata
 
 		if (device && busy_ns >= 0)
 			ARRAY_PUSH(overview->counted) = (struct counted){
-				device, counter->engine,
-				llround(fmin(busy_ns, (double)window_duration(window)))
+				.device = device,
+				.engine = counter->engine,
+				.busy_ns = llround(fmin(busy_ns, (double)window_duration(window))),
+				.unread_ns = unread_ns(pmu, window),
+				.guessed_ns = counters->sums[counter->index].guessed_ns,
 			};
 	}
 }

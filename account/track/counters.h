@@ -6,12 +6,15 @@
 
 /* Zero it to start. */
 struct counters {
-	int64_t read_ns, read_before_ns; /* the last two moments at which any was read */
-	int64_t period_ns;		 /* the shortest time between two; or 0 */
+	struct pmu_times {
+		int64_t read_ns, read_before_ns; /* the last two moments at which it was read */
+		int64_t period_ns;		 /* the shortest time between two; or 0 */
+	} pmus[MAX_COUNTERS];
 	struct counter_sum {
 		double total;
 		double by_last_event; /* in case the window ends with the latest request event */
 		int64_t read_ns;
+		int64_t guessed_ns; /* how far off the readings that were shared out may be */
 	} sums[MAX_COUNTERS];
 };
 

@@ -100,7 +100,7 @@ static bool is_wanted(const struct selection *selection, const struct engine *en
 static bool can_use_frequency(const struct overview *overview, const struct kinds *kinds,
 			      const struct driver *driver)
 {
-	const struct counter_info *pmu = kinds->frequency_pmu;
+	const struct counter_info *pmu = kinds->frequency_counter;
 	bool from_pmu = pmu && pmu->driver == driver, wanted = false;
 	const struct engine_info *first = NULL;
 
@@ -132,7 +132,7 @@ static void choose_frequency(struct engines *engines, const struct kinds *kinds)
 
 	const struct driver *driver = engines->frequency_driver;
 	bool usable = can_use_frequency(overview, kinds, driver),
-	     sampled = kinds->samples_frequency && kinds->frequency_pmu->driver == driver;
+	     sampled = kinds->samples_frequency && kinds->frequency_counter->driver == driver;
 
 	for (struct engine *engine = overview->engines;
 	     engine < overview->engines + overview->engine_count; engine++) {

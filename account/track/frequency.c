@@ -2,7 +2,10 @@
 
 #include <math.h>
 
-/* The driver adds to its count only every 5 ms, so less time than this would give mostly noise. */
+/* The driver samples the frequency this often, from the moment at which the GPU wakes. */
+#define SAMPLE_NS (5 * NS_PER_MS)
+
+/* It counts whole megacycles, so less time than this would give mostly noise. */
 #define SHORTEST_NS (100 * NS_PER_MS)
 #define STEP_MHZ 50
 #define HIGHEST_MHZ 100000
@@ -21,20 +24,35 @@ static void change(struct cycle_count *count, struct kinds *kinds, struct ring_e
 				       .mhz = (uint32_t)mhz };
 }
 
-/* The mean over some readings takes the place of the first of them. */
-static void end_count(struct cycle_count *count, struct kinds *kinds, const struct ring *ring,
-		      uint64_t position)
+/* The mean over some readings takes the place of the first of them, or else of a later one. */
+static void end_sum(struct cycle_count *count, struct kinds *kinds, const struct ring *ring)
 {
-	struct ring_entry *entry = ring_at(ring, count->first);
+	uint64_t position =
+		count->sum.position < ring->due ? count->latest.position : count->sum.position;
+	double mhz = count->sum.megacycles * NS_PER_S / count->sum.ns;
 
-	if (count->first < ring->due || entry->event.kind != EVENT_COUNTER)
-		entry = ring_at(ring, position);
+	if (position >= ring->due && ring_at(ring, position)->event.kind == EVENT_COUNTER)
+		change(count, kinds, ring_at(ring, position), kinds->frequency_counter,
+		       (uint64_t)(fmin(mhz, 2 * HIGHEST_MHZ) / STEP_MHZ + 0.5) * STEP_MHZ);
+	count->sum = (struct cycles){ 0 };
+}
 
-	double mhz = (double)count->megacycles * NS_PER_S / (double)count->awake_ns;
+/*
+ * The time that the driver has sampled is known only if the GPU was awake throughout, or so briefly
+ * that there is room for just one sample.
+ */
+static void end_moment(struct cycle_count *count, struct kinds *kinds, const struct ring *ring)
+{
+	struct cycles latest = count->latest;
+	bool throughout = latest.ns >= 0.998 * (double)(count->read_ns - count->read_before_ns);
 
-	change(count, kinds, entry, kinds->frequency_pmu,
-	       (uint64_t)(fmin(mhz, 2 * HIGHEST_MHZ) / STEP_MHZ + 0.5) * STEP_MHZ);
-	count->megacycles = count->awake_ns = 0;
+	if (latest.megacycles > 0 && latest.ns > 0 && (throughout || latest.ns < SAMPLE_NS)) {
+		count->sum.position = count->sum.ns > 0 ? count->sum.position : latest.position;
+		count->sum.megacycles += latest.megacycles;
+		count->sum.ns += throughout ? latest.ns : SAMPLE_NS;
+	}
+	if (count->sum.ns >= SHORTEST_NS)
+		end_sum(count, kinds, ring);
 }
 
 void frequency_see_reading(struct cycle_count *count, struct kinds *kinds, const struct ring *ring,
@@ -46,29 +64,31 @@ void frequency_see_reading(struct cycle_count *count, struct kinds *kinds, const
 
 	if (counter->engine)
 		return;
-	/* The frequency is that of one GPU. */
-	if (!kinds->frequency_pmu)
-		kinds->frequency_pmu = counter;
-	if (strcmp(counter->pmu, kinds->frequency_pmu->pmu) != 0) {
+	if (!kinds->frequency_counter)
+		kinds->frequency_counter = counter;
+	if (counter->pmu_index != kinds->frequency_counter->pmu_index) {
+		/* A run has the frequency of one GPU. */
 		kinds->version += !kinds->has_two_frequency_pmus;
 		kinds->has_two_frequency_pmus = true;
-	} else if (counter->unit == COUNTER_MHZ) {
-		change(count, kinds, entry, counter, reading.increase);
-	} else {
-		/* The readings of one moment belong together. */
-		if (count->awake_ns >= SHORTEST_NS && reading.time_ns > count->last_ns)
-			end_count(count, kinds, ring, position);
-		if (!count->awake_ns && !count->megacycles)
-			count->first = position;
-		*(counter->unit == COUNTER_AWAKE_NS ? &count->awake_ns : &count->megacycles) +=
-			reading.increase;
-		count->last_ns = reading.time_ns;
+		return;
 	}
+	if (counter->unit == COUNTER_MHZ) {
+		change(count, kinds, entry, counter, reading.increase);
+		return;
+	}
+	if (reading.time_ns > count->read_ns) {
+		end_moment(count, kinds, ring);
+		count->read_before_ns = count->read_ns;
+		count->read_ns = reading.time_ns;
+		count->latest = (struct cycles){ .position = position };
+	}
+	*(counter->unit == COUNTER_AWAKE_NS ? &count->latest.ns : &count->latest.megacycles) +=
+		(double)reading.increase;
 }
 
 void frequency_finish(struct cycle_count *count, struct kinds *kinds, const struct ring *ring)
 {
-	if (!count->last_mhz && count->awake_ns >= SHORTEST_NS / 5 && count->first >= ring->due &&
-	    ring_at(ring, count->first)->event.kind == EVENT_COUNTER)
-		end_count(count, kinds, ring, count->first);
+	end_moment(count, kinds, ring);
+	if (!count->last_mhz && count->sum.ns >= 4 * SAMPLE_NS)
+		end_sum(count, kinds, ring);
 }

@@ -5,11 +5,16 @@
 #include "account/track/kinds.h"
 #include "account/track/ring.h"
 
+struct cycles {
+	uint64_t position; /* of the first reading */
+	double megacycles, ns;
+};
+
 /* Zero it to start. */
 struct cycle_count {
-	uint64_t first; /* the position of its first reading */
-	uint64_t megacycles, awake_ns;
-	int64_t last_ns;
+	int64_t read_ns, read_before_ns;
+	struct cycles latest; /* of the last moment, in the time that the GPU was awake */
+	struct cycles sum;    /* in the time that the driver sampled */
 	uint32_t last_mhz;
 };
 

@@ -16,7 +16,7 @@ struct kinds {
 	bool has_scheduler_runs, has_duplicates, has_jobs, has_placements;
 	/* The drivers whose frequency the trace has, in the order in which it turned up. */
 	const struct driver *frequency_drivers[4];
-	const struct counter_info *frequency_pmu;
+	const struct counter_info *frequency_counter;
 	bool samples_frequency, has_two_frequency_pmus;
 	struct engine_ahead engines[MAX_ENGINES];
 };

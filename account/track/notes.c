@@ -210,6 +210,8 @@ static void note_unused_layer(struct notes *notes, const struct ring *ring,
 {
 	const struct event *event = &entry->event;
 
+	if ((event->flags & EVENT_HARDWARE_CLOCK) && event->kind == EVENT_RUN)
+		hardware_see_flush(ring, ring_position_of(ring, entry));
 	if ((event->flags & EVENT_BY_HANDLE) || !(event->flags & EVENT_DUPLICATE))
 		return;
 	if (event->kind == EVENT_ADD) {
@@ -368,7 +370,7 @@ note_scheduler_event(struct notes *notes, const struct ring *ring, struct ring_e
 	entry->request = note_job_layer(notes, ring, entry);
 	if (entry->event.kind == EVENT_SIGNAL && (entry->event.flags & EVENT_HARDWARE_CLOCK)) {
 		const struct job_ahead *job =
-			hardware_time_job(ring, ring_position_of(ring, entry));
+			hardware_see_report(ring, ring_position_of(ring, entry));
 
 		if (job && job->mhz)
 			kinds_see_frequency(&notes->kinds, job->ring->driver);

@@ -193,9 +193,15 @@ bool process_run_beside(const struct names *recorder, char *const *command, stru
 	ending->recorder_failed = pid < 0 || read(ends[0], &sign, 1) != 1;
 	if (!ending->recorder_failed && run(command, SIGTERM, ending, error))
 		poll(NULL, 0, LINGER_MS);
+
+	int status = 0;
+	bool has_ended = pid < 0 || waitpid(pid, &status, WNOHANG);
+
 	close(ends[0]);
-	if (pid > 0)
-		waitpid(pid, ending->recorder_failed ? &ending->status : NULL, 0);
+	if (!has_ended)
+		waitpid(pid, &status, 0);
+	ending->recorder_broke_off = has_ended || status;
+	ending->status = ending->recorder_failed ? status : ending->status;
 	free(words);
 	return !error->status;
 }

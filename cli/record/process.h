@@ -9,6 +9,7 @@
 struct ending {
 	int status;	      /* as from waitpid() */
 	bool recorder_failed; /* then the command has not run, and the status is the recorder's */
+	bool recorder_broke_off; /* it ended before it was told to, or failed then */
 	bool interrupted, saw_kfd_open;
 };
 

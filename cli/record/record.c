@@ -34,7 +34,12 @@ static int take_recording(const char *path, const char *recorder, const struct e
 	struct stat recording;
 
 	if (fd >= 0 && !ending->recorder_failed && !fstat(fd, &recording) && recording.st_size) {
-		if (code && !ending->interrupted)
+		if (ending->recorder_broke_off)
+			error_trouble(
+				error,
+				"%s failed while it recorded, so the recording may lack its end",
+				recorder);
+		else if (code && !ending->interrupted)
 			error_trouble(error, "the traced command, %s, %s %d", program, how, code);
 		return fd;
 	}

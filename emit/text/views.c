@@ -166,8 +166,7 @@ static void add_counted(struct strbuf *text, const json_t *figures)
 		if (json_object_get(row, "counted") && values_get(figures, "engines", any.text))
 			strbuf_list(text, " ",
 				    "By the counters, the %s engines were %s busy on average.",
-				    name,
-				    figure_of(json_object_get(row, "counted"), "busy_pct").text);
+				    name, figure_of_stage(row, "counted", "busy_pct").text);
 	}
 }
 

@@ -4,9 +4,9 @@
 
 #define MAX_NAME_BYTES 256
 #define MAX_SECTION_BYTES ((size_t)64 << 20)
+#define MIN_PAGE_BYTES 64
 #define MAX_PAGE_BYTES (1 << 20)
 #define MAX_EXTENTS 16384
-#define MAX_OPTION_SECTIONS 4096
 #define SECTION_IS_COMPRESSED 1
 #define KEYWORD_BYTES 10
 
@@ -30,6 +30,7 @@ struct reading {
 	struct dat_file *file;
 	bool has_sections; /* version 7 */
 	bool names_clock;
+	uint32_t sections_read; /* a bit for each */
 	uint64_t page_bytes, extent_bytes, next_options;
 	ARRAY(uint64_t) instances; /* of version 6: where each one's CPUs are listed */
 	struct strbuf counter_clock;
@@ -187,7 +188,7 @@ static void add_extent(struct place *place, struct dat_extent extent)
 	if (!extent.size)
 		return;
 	reading->extent_bytes += extent.size < held ? extent.size : held;
-	if (extent.page_bytes < DAT_PAGE_HEADER_BYTES * 2 || extent.page_bytes > MAX_PAGE_BYTES ||
+	if (extent.page_bytes < MIN_PAGE_BYTES || extent.page_bytes > MAX_PAGE_BYTES ||
 	    extent.offset > INT64_MAX / 4 || extent.size > INT64_MAX / 4 ||
 	    reading->extent_bytes > size || reading->header->extents.count == MAX_EXTENTS)
 		damaged(place, "the place or the size of a CPU's pages is impossible");
@@ -248,7 +249,9 @@ static void read_option(struct place *place, uint64_t id, struct span bytes)
 		read_buffer_option(place, &option);
 	} else if (id == OPTION_BUFFER_TEXT) {
 		refuse_latency(reading);
-	} else if (reading->has_sections && id < COUNT_OF(sections) && sections[id]) {
+	} else if (reading->has_sections && id < COUNT_OF(sections) && sections[id] &&
+		   !(reading->sections_read & UINT32_C(1) << id)) {
+		reading->sections_read |= UINT32_C(1) << id;
 		read_section(reading, cursor_number(&option, 8), (enum option)id, sections[id]);
 	}
 	if (option.overrun || clock->shift > 32 || reading->instances.count > MAX_EXTENTS)
@@ -276,17 +279,18 @@ static void read_version_7(struct place *place)
 	if (!strcmp(compression.text, "zstd") || !strcmp(compression.text, "zlib"))
 		reading->file->unpacker =
 			unpack_new(compression.text[1] == 's' ? PACKING_ZSTD : PACKING_GZIP);
-	else if (strcmp(compression.text, "none"))
+	else if (strcmp(compression.text, "none") != 0)
 		refuse_form(reading, "that is compressed with neither zstd nor zlib");
 	take_name(place);
 	/* trace-cmd fills this in last. */
 	reading->next_options = take_number(place, 8);
 	if (!reading->next_options)
 		dat_cut_short(reading->file);
-	for (size_t i = 0; reading->next_options && !failed(reading); i++) {
-		if (i == MAX_OPTION_SECTIONS)
-			damaged(place, "the sections of options run in a circle");
-		read_section(reading, reading->next_options, OPTION_DONE, read_option_section);
+	for (uint64_t offset; (offset = reading->next_options) && !failed(reading);) {
+		read_section(reading, offset, OPTION_DONE, read_option_section);
+		if (reading->next_options && reading->next_options <= offset)
+			dat_damaged(reading->file, offset,
+				    "the sections of options lead backwards");
 	}
 }
 
@@ -364,7 +368,7 @@ static void read_appended_tgids(struct place *place)
 	uint64_t start = take_number(place, 8);
 	struct span mark = take(place, sizeof(DAT_TGIDS_MARK));
 
-	if (failed(place->reading) || memcmp(mark.at, DAT_TGIDS_MARK, mark.length))
+	if (failed(place->reading) || memcmp(mark.at, DAT_TGIDS_MARK, mark.length) != 0)
 		return;
 	place->offset = start;
 	take_section_header(place, DAT_SAVED_TGIDS);

@@ -4,8 +4,6 @@
 
 #include "parse/dat/file.h"
 
-#define DAT_PAGE_HEADER_BYTES 16
-
 /* Turns the ring buffer's times into nanoseconds. */
 struct dat_clock {
 	uint32_t multiplier, shift; /* 0 where they are nanoseconds already */

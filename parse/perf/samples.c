@@ -95,6 +95,7 @@ bool samples_read_names(struct samples *samples, struct span description)
 		attribute->name = span_to_utf8(name);
 		/* This makes a counter known that stays at 0. */
 		trace_event_count(samples->trace, span_of(attribute->name));
+		samples->trace->catalog.lists_counters = true;
 	}
 	return !cursor.overrun;
 }

@@ -111,8 +111,8 @@ static void read_listed_event(struct trace *trace, struct span line)
 
 	name.length = end ? (size_t)(end - rest.at) : rest.length;
 	/* A counter that stays at 0 has no other line. */
-	if (span_ends_with(name, "/"))
-		trace_event_count(trace, name);
+	if (span_ends_with(name, "/") && trace_event_count(trace, name)->counter)
+		trace->catalog.lists_counters = true;
 	span_take(&name, ':');
 	trace_list_event(trace, decode_find(name));
 }
