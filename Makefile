@@ -11,7 +11,7 @@ CFLAGS ?= -O3 -g -flto=auto
 BUILD ?= build
 PROGRAM ?= trace2stats
 
-LIBRARIES = libpcre2-8 jansson zlib libzstd libtraceevent sqlite3
+LIBRARIES = libpcre2-8 jansson zlib libzstd libtraceevent libelf sqlite3
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat-security -Wvla
 HARDENING = -fstack-protector-strong -fstack-clash-protection -fPIE
 # Fortifying needs optimisation, and a distribution may have chosen its own level.

@@ -120,14 +120,14 @@ static int open_input(struct run *run)
 	run->trace = trace_new(options->command	   ? "the recording"
 			       : strcmp(path, "-") ? path
 						   : "standard input");
-	run->trace->wants_marks = options_want_marks(options);
+	summary_ask(&run->summary, run->trace);
 	run->trace->wants_promptness = options->output.interval_ns;
 	run->trace->was_recorded = options->command;
 	run->trace->formats_folder = options->tracefs;
 	if (!options->command)
 		return reader_open_input(path, &run->error);
 
-	struct recording recording = { options,
+	struct recording recording = { options, run->summary.wants,
 				       runs_have_accuracy(run->baselines, ACCURACY_UPPER_BOUND),
 				       false };
 	int fd = record_run(&recording, &run->command_error);
@@ -189,7 +189,8 @@ static enum status analyse(struct run *run)
 	/* The outputs come first, so that they can tell of what goes wrong afterwards. */
 	if (outputs_open(&run->outputs, options, &run->error))
 		run->baselines = baselines_read(&options->baselines, &run->error);
-	if (!run->baselines || !summary_plan(&run->summary, &options->reports, &run->error) ||
+	if (!run->baselines ||
+	    !summary_plan(&run->summary, &options->reports, options_wants(options), &run->error) ||
 	    !(options->currents.count ? summarise_runs(run) : summarise_trace(run)))
 		return fail(run);
 

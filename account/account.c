@@ -31,6 +31,7 @@ struct account *account_new(const struct selection *selection, const struct cata
 	lookahead_init(&account->lookahead, catalog, error);
 	window_init(&tracker->sink.overview.window, selection);
 	tracker->sink.overview.selection = selection;
+	tracker->sink.overview.tasks_by_tid = &account->threads.by_tid;
 	tracker->notes = &account->lookahead.notes;
 	tracker->engines.overview = &tracker->sink.overview;
 	tracker->engines.error = error;
@@ -49,6 +50,8 @@ void account_observe(struct account *account, const struct observer *observer, v
 		return;
 	ARRAY_PUSH(sink->observers) = (struct subscription){ *observer, self };
 	sink->wants_states |= observer->engine_state || observer->counter || observer->settled;
+	sink->wants_all |= observer->any_request != NULL;
+	sink->wants_input |= observer->input != NULL;
 	sink->wants_steps |= observer->step != NULL;
 	account->lookahead.notes.keeps_retires = sink->wants_steps;
 }
@@ -189,6 +192,7 @@ static bool finish(struct account *account)
 	overview->gpu = meter->gpu.usage;
 	overview->disorder = account->lookahead.disorder;
 	settle(tracker, INT64_MAX);
+	SINK_TELL(&tracker->sink, progress, INT64_MAX);
 	return true;
 }
 
@@ -249,6 +253,24 @@ static void advance(struct account *account)
 		window_await_cpus(&account->tracker.sink.overview.window,
 				  account->coverage.last_cpu_ns);
 	track(account);
+
+	const struct ring *ring = &account->lookahead.ring;
+
+	if (ring->taken && ring->taken < ring->entered)
+		SINK_TELL(&account->tracker.sink, progress,
+			  ring_at(ring, ring->taken)->event.time_ns);
+}
+
+/* What only frames need would shorten the look-ahead. */
+static void take_frame_events(const struct sink *sink, struct batch *batch)
+{
+	struct event *kept = batch->events;
+
+	SINK_TELL(sink, input, batch->events, batch->count);
+	for (size_t i = 0; i < batch->count; i++)
+		if (!event_is_for_frames(batch->events[i].kind))
+			*kept++ = batch->events[i];
+	batch->count = (size_t)(kept - batch->events);
 }
 
 void account_feed(struct account *account, struct batch *batch)
@@ -260,6 +282,8 @@ void account_feed(struct account *account, struct batch *batch)
 	tracker->sink.overview.loss.cut_short = batch->cut_short;
 	if (threads_name(&account->threads, batch))
 		engines_select_clients(&tracker->engines);
+	if (tracker->sink.wants_input)
+		take_frame_events(&tracker->sink, batch);
 	lookahead_feed(&account->lookahead, batch);
 	advance(account);
 	settle(tracker, UNKNOWN);

@@ -58,6 +58,15 @@ size_t overview_list_engines(const struct overview *overview,
 	return count;
 }
 
+const char *overview_client_name(const struct overview *overview, const struct task *task)
+{
+	const struct task *leader =
+		task && task->pid >= 0 ? map_get(overview->tasks_by_tid, (uint32_t)task->pid, 0)
+				       : NULL;
+
+	return task_comm(leader) ? leader->comm : task_comm(task);
+}
+
 bool overview_is_damaged(const struct overview *overview)
 {
 	const struct loss *loss = &overview->loss;

@@ -118,6 +118,18 @@ struct request_id {
 	bool forgotten;	 /* named again long after its record was given, so it gets no other */
 };
 
+/* The fence that held a request back last. */
+struct blocker {
+	uint64_t number; /* of its request; 0 if the trace has none */
+	struct fence_name fence;
+	const char *timeline; /* NULL if it is unknown */
+	enum {
+		BLOCKER_NONE,
+		BLOCKER_NAMED,
+		BLOCKER_INFERRED
+	} kind;
+};
+
 /* A request's last record. Times and stages are UNKNOWN where the events cannot give them. */
 struct request {
 	const struct request_id *id;
@@ -129,6 +141,7 @@ struct request {
 	int64_t stage_ns[STAGE_WAIT];
 	int64_t behind_ns; /* how long other clients held the engine while it was ready */
 	int64_t preemptions;
+	const struct blocker *blocker; /* only for `any_request` */
 	enum outcome outcome;
 	enum completion completion;
 	bool in_window, partial, merged, second_port;
@@ -191,6 +204,7 @@ struct mark {
 	int64_t time_ns;
 	int64_t since_ns; /* of the last three: events may be missing from here to `time_ns` */
 	const char *text;
+	const struct task *task; /* that wrote the text */
 	uint32_t crtc, frame, mhz;
 };
 
@@ -209,11 +223,25 @@ struct move {
 	const struct engine *engine;
 };
 
-/* Every callback is optional. All but the first three are for the selected engines only. */
+/* Every callback is optional. */
 struct observer {
+	/* Events as they are read, long before they are accounted for. No other has those for
+	 * frames. */
+	void (*input)(void *self, const struct event *events, size_t count);
+	/* Every event before this time has been accounted for. It is INT64_MAX at the end. */
+	void (*progress)(void *self, int64_t time_ns);
+
+	/* These are of every engine and client, and come before the same record for the selected
+	 * ones. */
+	void (*any_begin)(void *self, const struct request_id *request,
+			  const struct engine *engine);
+	void (*any_slice)(void *self, const struct slice *slice);
+	void (*any_request)(void *self, const struct request *request);
 	void (*step)(void *self, const struct step *step);
 	void (*move)(void *self, const struct move *move);
 	void (*mark)(void *self, const struct mark *mark);
+
+	/* The rest are of the selected engines. */
 	/* In order of their ends, unclipped, and of every client. */
 	void (*slice)(void *self, const struct slice *slice);
 	/* Of selected clients, after its last slice; also one that never finished. */
@@ -277,6 +305,7 @@ struct overview {
 	struct gpu_usage gpu;
 	bool several_gpus, has_frequency;
 	ARRAY(const struct client *) clients;
+	const struct map *tasks_by_tid; /* the latest of each */
 	ARRAY(struct counted) counted;
 	bool lists_counters; /* also those that stay at 0 */
 
@@ -307,6 +336,9 @@ bool overview_has(const struct overview *overview, enum event_kind kind);
 /* Fills `sorted` with the listed engines, in the order of their names. Returns how many. */
 size_t overview_list_engines(const struct overview *overview,
 			     const struct engine *sorted[MAX_ENGINES]);
+
+/* The name of the task's process where that is known, and else its own. May be NULL. */
+const char *overview_client_name(const struct overview *overview, const struct task *task);
 
 bool overview_is_damaged(const struct overview *overview);
 
@@ -358,6 +390,14 @@ static inline bool device_shows_submits(const struct device *device)
 static inline bool device_shows_ports(const struct device *device)
 {
 	return device->accuracy == ACCURACY_MEASURED;
+}
+
+/* A client is a process where the trace has pids, and otherwise a thread. */
+static inline bool tasks_are_one_client(const struct task *a, const struct task *b)
+{
+	if (a == b || !a || !b)
+		return a == b && a;
+	return a->pid >= 0 && b->pid >= 0 ? a->pid == b->pid : a->tid == b->tid && a->tid >= 0;
 }
 
 static inline const char *task_comm(const struct task *task)

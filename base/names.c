@@ -14,6 +14,14 @@ void names_add_words(struct names *names, const char *words)
 	}
 }
 
+bool names_have(const struct names *names, const char *name)
+{
+	for (size_t i = 0; i < names->count; i++)
+		if (!strcmp(names->items[i], name))
+			return true;
+	return false;
+}
+
 void names_release(struct names *names)
 {
 	for (size_t i = 0; i < names->count; i++)

@@ -2,6 +2,7 @@
 #ifndef BASE_NAMES_H
 #define BASE_NAMES_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 struct names {
@@ -11,6 +12,8 @@ struct names {
 
 /* Adds each of the words between spaces. */
 void names_add_words(struct names *names, const char *words);
+
+bool names_have(const struct names *names, const char *name);
 
 /* Leaves it empty. */
 void names_release(struct names *names);

@@ -30,6 +30,10 @@ const struct option_spec option_specs[] = {
 	{ "top", 0, "N", "the length of ranked lists (10)", value_count, FIELD(reports.top) },
 	{ "hotspot-width", 0, "DURATION", "the width of the hotspot (100ms)", value_duration,
 	  FIELD(reports.hotspot_width_ns) },
+	{ "frames", 0, "SOURCE", "what bounds a frame: mark:REGEX, event:NAME, present or flip",
+	  value_frames, FIELD(reports.frames) },
+	{ "frame-target", 0, "TARGET", "as in 16.7ms or 60fps; a frame is late above 1.5 times it",
+	  value_frame_target, FIELD(reports.frames.target_ns) },
 	{ "request", 0, "CTX/SEQNO", "show one request's events, stages and waits", value_request,
 	  FIELD(reports.request) },
 	{ "interval", 0, "DURATION", "print figures for each interval, as soon as they are settled",
@@ -240,6 +244,8 @@ static const char *first_need_of_trace(const struct options *options)
 		const char *name;
 	} needs[] = {
 		{ options->command, "trace" },
+		{ options->reports.frames.source, "frames" },
+		{ options->reports.frames.target_ns, "frame-target" },
 		{ options->reports.names.count, "report" },
 		{ options->reports.request.wanted, "request" },
 		{ options->output.interval_ns, "interval" },
@@ -297,6 +303,17 @@ static bool check_conflicts(const struct options *options, struct error *error)
 	return true;
 }
 
+static bool implies_frames(const struct options *options)
+{
+	bool implies = options->reports.frames.source || options->reports.frames.target_ns;
+
+	for (size_t i = 0; i < options->outputs.count; i++)
+		implies |= options->outputs.items[i].flag->needs_frames;
+	for (size_t i = 0; !options->currents.count && i < options->gates.count; i++)
+		implies |= options->gates.items[i].metric.subject == SUBJECT_FRAMES;
+	return implies;
+}
+
 bool options_parse(struct options *options, char *const *argv,
 		   const struct output_flag *const *flags, struct error *error)
 {
@@ -322,21 +339,25 @@ bool options_parse(struct options *options, char *const *argv,
 		if (error->status)
 			parser.error = &later_error;
 	}
+	if (implies_frames(options))
+		names_add_words(&options->reports.names, "frames");
 	return !error->status &&
 	       (options->action != ACTION_ANALYSE || check_conflicts(options, error));
 }
 
 bool options_need_marks(const struct options *options)
 {
-	return options->selection.from.mark || options->selection.to.mark;
+	return options->selection.from.mark || options->selection.to.mark ||
+	       options->reports.frames.mark || names_have(&options->reports.names, "phases");
 }
 
-bool options_want_marks(const struct options *options)
+uint32_t options_wants(const struct options *options)
 {
+	uint32_t wants = options_need_marks(options) ? WANTS_MARKS : 0;
+
 	for (size_t i = 0; i < options->outputs.count; i++)
-		if (options->outputs.items[i].flag->shows_marks)
-			return true;
-	return options_need_marks(options);
+		wants |= options->outputs.items[i].flag->wants;
+	return wants;
 }
 
 void options_release(struct options *options)
@@ -347,6 +368,7 @@ void options_release(struct options *options)
 	pattern_free(selection->to.mark);
 	pattern_free(selection->engine);
 	pattern_free(selection->comm);
+	pattern_free(options->reports.frames.mark);
 	names_release(&selection->ignored_rings);
 	names_release(&selection->expected_engines);
 	names_release(&options->reports.names);

@@ -50,9 +50,12 @@ extern const struct option_spec option_specs[];
 bool options_parse(struct options *options, char *const *argv,
 		   const struct output_flag *const *flags, struct error *error);
 
-/* Whether the run fails without marks, and whether it has any use for them. */
+/* Whether the run fails without marks. */
 bool options_need_marks(const struct options *options);
-bool options_want_marks(const struct options *options);
+
+/* What all but the reports want to have followed. */
+uint32_t options_wants(const struct options *options);
+
 void options_release(struct options *options);
 
 #endif

@@ -89,6 +89,50 @@ bool value_moment(void *field, const char *value, struct error *error)
 			 "512.25 as the trace prints it, +1.5s, or mark:REGEX", error);
 }
 
+bool value_frames(void *field, const char *value, struct error *error)
+{
+	struct frame_options *frames = field;
+	const char *colon = strrchr(value, ':');
+
+	if (frames->text)
+		return error_trouble(error,
+				     "it is given twice\nhint: one run has one source of frames");
+	frames->text = value;
+	if (span_starts_with(span_of(value), "mark:")) {
+		frames->source = SOURCE_MARK;
+		return value_pattern(&frames->mark, value + strlen("mark:"), error);
+	}
+	frames->event = span_starts_with(span_of(value), "event:") && colon[1] ? colon + 1 : NULL;
+	frames->source = frames->event		     ? SOURCE_EVENT
+			 : !strcmp(value, "present") ? SOURCE_PRESENT
+			 : !strcmp(value, "flip")    ? SOURCE_FLIP
+						     : SOURCE_NONE;
+	return frames->source ||
+	       error_trouble(
+		       error,
+		       "'%s' is no source of frames\nhint: give mark:REGEX, event:NAME, present or flip; --report=frames takes the best that the trace has",
+		       value);
+}
+
+bool value_frame_target(void *field, const char *value, struct error *error)
+{
+	struct span text = span_trim(span_of(value)),
+		    number = { text.at, strspn(text.at, "0123456789.") },
+		    unit = span_trim(span_after(text, number.length));
+	int64_t millihertz;
+
+	if (!(unit.length == 3 && !strncasecmp(unit.at, "fps", 3)) &&
+	    !(unit.length == 2 && !strncasecmp(unit.at, "hz", 2)))
+		return read_time(value, 0, field, "16.7ms or 60fps", error) &&
+		       (*(int64_t *)field ||
+			error_trouble(error, "the target must be more than 0"));
+	if (!units_read_decimal(number, 1000, &millihertz) || !millihertz || millihertz > NS_PER_S)
+		return error_trouble(
+			error, "'%s' is not a rate\nhint: write it like 60fps or 16.7ms", value);
+	*(int64_t *)field = 1000 * NS_PER_S / millihertz;
+	return true;
+}
+
 bool value_request(void *field, const char *value, struct error *error)
 {
 	struct request_name *name = field;

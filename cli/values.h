@@ -11,6 +11,8 @@ bool value_duration(void *field, const char *value, struct error *error);
 bool value_milliseconds(void *field, const char *value, struct error *error);
 bool value_moment(void *field, const char *value, struct error *error);
 bool value_pattern(void *field, const char *value, struct error *error);
+bool value_frames(void *field, const char *value, struct error *error);
+bool value_frame_target(void *field, const char *value, struct error *error);
 bool value_request(void *field, const char *value, struct error *error);
 bool value_boxes(void *field, const char *value, struct error *error);
 

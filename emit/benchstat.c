@@ -1,4 +1,5 @@
-/* --benchstat: Go's benchmark lines. A request is an operation; each run has its own lines. */
+/* --benchstat: Go's benchmark lines. A request or a frame is an operation; each run has its own
+ * lines. */
 #include <ctype.h>
 #include <math.h>
 
@@ -38,10 +39,24 @@ static void put_stage(FILE *stream, const char *name, const json_t *engine, cons
 	fputc('\n', stream);
 }
 
+static void put_frames(FILE *stream, const char *name, const json_t *frames)
+{
+	const json_t *time = json_object_get(frames, "time");
+
+	fputs("BenchmarkFrames/", stream);
+	put_name(stream, name);
+	fprintf(stream, "\t%.0f", values_number(frames, "count"));
+	put_value(stream, values_number(time, "mean_ns"), "ns/op");
+	put_value(stream, values_number(time, "p99_ns"), "p99-ns");
+	put_value(stream, values_number(json_object_get(frames, "gpu"), "mean_ns"), "gpu-ns");
+	put_value(stream, values_number(frames, "late_pct"), "late-pct");
+	fputc('\n', stream);
+}
+
 static bool write_benchstat(struct output *output, const struct summary *summary)
 {
 	const char *name;
-	json_t *run, *engine;
+	json_t *run, *engine, *frames;
 	size_t index;
 
 	fputs("pkg: trace2stats\n", output->stream);
@@ -58,6 +73,8 @@ static bool write_benchstat(struct output *output, const struct summary *summary
 		json_object_foreach(json_object_get(run, "engines"), name, engine)
 			for (size_t stage = 0; stage < STAGE_COUNT; stage++)
 				put_stage(output->stream, name, engine, stage_names[stage]);
+		json_object_foreach(json_object_get(run, "frames"), name, frames)
+			put_frames(output->stream, name, frames);
 	}
 	return true;
 }

@@ -21,7 +21,9 @@ extern const char *const box_names[BOX_COUNT];
 /* What the command line needs to know of an output. */
 struct output_flag {
 	const char *name, *extension, *help;
-	bool needs_file, needs_trace, shows_marks;
+	bool needs_file, needs_trace;
+	bool needs_frames; /* it implies --report=frames */
+	uint32_t wants;	   /* what it shows if the trace has it */
 };
 
 struct output_options {
@@ -67,7 +69,7 @@ struct output_format {
 };
 
 extern const struct output_format table_output, json_output, classic_output, csv_output,
-	markdown_output, junit_output, benchstat_output, html_output, json_timeline_output,
-	perfetto_output, rocpd_output;
+	frames_csv_output, markdown_output, junit_output, benchstat_output, html_output,
+	json_timeline_output, perfetto_output, rocpd_output;
 
 #endif

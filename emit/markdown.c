@@ -1,5 +1,6 @@
 /* --markdown: the gates and the summary, for a pull request or a job's page. */
 #include "emit/format.h"
+#include "emit/text/causes.h"
 #include "emit/text/safe.h"
 #include "emit/text/views.h"
 
@@ -41,6 +42,24 @@ static void put_messages(FILE *stream, const json_t *messages, const char *lead)
 	}
 }
 
+static void put_frames(FILE *stream, json_t *streams)
+{
+	const char *name;
+	json_t *frames;
+
+	json_object_foreach(streams, name, frames) {
+		struct strbuf title = { 0 };
+		struct grid grid = { 0 };
+
+		view_stream(&title, name, frames);
+		put_paragraph(stream, title.text);
+		view_frame_times(&grid, frames);
+		grid_print_markdown(&grid, stream);
+		view_late_frames(&grid, frames);
+		grid_print_markdown(&grid, stream);
+	}
+}
+
 static void put_figures(struct output *output, const struct summary *summary)
 {
 	const json_t *figures = summary->figures;
@@ -48,6 +67,7 @@ static void put_figures(struct output *output, const struct summary *summary)
 	struct strbuf window = { 0 }, doubts = { 0 };
 	struct grid grid = { 0 };
 
+	put_messages(output->stream, json_object_get(figures, "findings"), "");
 	if (runs > 1)
 		strbuf_addf(
 			&window,
@@ -63,7 +83,7 @@ static void put_figures(struct output *output, const struct summary *summary)
 	put_paragraph(output->stream, doubts.text);
 	view_clients(&grid, &summary->top);
 	grid_print_markdown(&grid, output->stream);
-	put_messages(output->stream, json_object_get(figures, "findings"), "");
+	put_frames(output->stream, json_object_get(figures, "frames"));
 }
 
 static bool write_markdown(struct output *output, const struct summary *summary)

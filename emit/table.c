@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "emit/format.h"
+#include "emit/text/causes.h"
 #include "emit/text/safe.h"
 #include "emit/text/views.h"
 
@@ -91,7 +92,7 @@ static void print_rows(const json_t *rows, FILE *stream, struct style style)
 	json_object_foreach(first, key, value) {
 		const json_t *example = example_of(rows, key);
 
-		if (!example || !strcmp(key, "seqno") || !strcmp(key, "certainty"))
+		if (!example || json_is_object(example) || !strcmp(key, "seqno"))
 			continue;
 		ARRAY_PUSH(keys) = key;
 		add_title(&grid, named && !strcmp(key, "ctx") ? "request" : key,
@@ -175,9 +176,65 @@ static void print_object(json_t *object, FILE *stream, struct style style)
 	json_decref(rows);
 }
 
+static void print_explanation(const json_t *row, const char *lead, FILE *stream)
+{
+	struct strbuf causes = { 0 }, blockers = { 0 }, line = { 0 };
+
+	view_causes(&causes, row);
+	view_blockers(&blockers, row);
+	strbuf_addf(&line, "%s%s%s%s", lead, causes.length ? causes.text : "unknown",
+		    blockers.length ? "; " : "", blockers.text);
+	safe_put_wrapped(stream, line.text, *lead ? 4 : 0, PAGE_WIDTH);
+}
+
+static void print_explanations(const json_t *rows, FILE *stream)
+{
+	const json_t *row;
+	size_t index;
+
+	json_array_foreach(rows, index, row) {
+		struct strbuf name = { 0 };
+
+		if (!json_object_get(row, "causes"))
+			return;
+		fputs(index ? "" : "\n", stream);
+		strbuf_addf(&name, "%s/%s: ", figure_of(row, "ctx").text,
+			    figure_of(row, "seqno").text);
+		print_explanation(row, name.text, stream);
+	}
+}
+
+static void print_frames(json_t *streams, FILE *stream, struct style style)
+{
+	const char *name;
+	json_t *frames;
+
+	json_object_foreach(streams, name, frames) {
+		struct strbuf title = { 0 }, causes = { 0 }, line = { 0 };
+		struct grid grid = { 0 };
+
+		view_stream(&title, name, frames);
+		fputs(style_tone(style, TONE_BOLD), stream);
+		safe_put_wrapped(stream, title.text, 2, PAGE_WIDTH);
+		fputs(style_tone(style, TONE_PLAIN), stream);
+		view_frame_times(&grid, frames);
+		grid_print(&grid, stream, style);
+		view_causes(&causes, frames);
+		strbuf_addf(&line, "All their time: %s", causes.text);
+		safe_put_wrapped(stream, line.text, 2, PAGE_WIDTH);
+		view_late_frames(&grid, frames);
+		fputs(json_array_size(json_object_get(frames, "late_frames")) ? "\n" : "", stream);
+		grid_print(&grid, stream, style);
+		fputc('\n', stream);
+	}
+}
+
 /* Prints a report's named values, knowing only the units that their keys name. */
 static void print_section(const struct section *section, FILE *stream, struct style style)
 {
+	if (section->value ? section->report == &frames_report : !section->reason)
+		return;
+
 	json_t *rows = section->report->by_engine ? group_by_engine(section->value)
 						  : json_incref(section->value);
 
@@ -191,6 +248,7 @@ static void print_section(const struct section *section, FILE *stream, struct st
 	else
 		for (size_t i = 0; i < json_array_size(rows); i++)
 			print_bars(json_array_get(rows, i), stream, style);
+	print_explanations(rows, stream);
 	json_decref(rows);
 }
 
@@ -227,6 +285,8 @@ static void print_request(const json_t *detail, FILE *stream, struct style style
 	for (size_t i = 0; i < COUNT_OF(keys); i++)
 		grid_figure(&grid, detail, keys[i]);
 	grid_print(&grid, stream, style);
+	print_title("Causes", stream, style);
+	print_explanation(detail, "", stream);
 	for (size_t i = 0; i < COUNT_OF(lists); i++) {
 		print_title(lists[i][1], stream, style);
 		if (!strcmp(lists[i][0], "behind") && isnan(values_number(detail, "runnable_ns")))
@@ -249,6 +309,7 @@ static void print_figures(struct output *output, const struct summary *summary)
 	struct strbuf window = { 0 }, doubts = { 0 };
 	struct grid grid = { 0 };
 
+	print_frames(json_object_get(figures, "frames"), output->stream, style);
 	view_window(&window, figures);
 	safe_put_wrapped(output->stream, window.text, 0, PAGE_WIDTH);
 	if (json_is_true(values_get(figures, "input", "damaged")))
@@ -271,8 +332,8 @@ static void print_findings(FILE *stream, const json_t *findings)
 		char *text = memory_printf("* %s",
 					   values_text(json_array_get(findings, i), "message", ""));
 
-		fputs(i ? "" : "\n", stream);
 		safe_put_wrapped(stream, text, 2, PAGE_WIDTH);
+		fputs(i + 1 < json_array_size(findings) ? "" : "\n", stream);
 		free(text);
 	}
 }
@@ -312,6 +373,8 @@ static bool write_table(struct output *output, const struct summary *summary)
 	struct grid grid = { 0 };
 
 	fputs(output->state ? "\n" : "", output->stream);
+	if (!summary->request.value && json_array_size(summary->runs) == 1)
+		print_findings(output->stream, json_object_get(summary->figures, "findings"));
 	if (summary->request.value)
 		for (size_t i = 0; i < json_array_size(summary->request.value); i++) {
 			fputs(i ? "\n" : "", output->stream);
@@ -324,8 +387,6 @@ static bool write_table(struct output *output, const struct summary *summary)
 		print_figures(output, summary);
 	for (size_t i = 0; i < summary->sections.count; i++)
 		print_section(&summary->sections.items[i], output->stream, style);
-	if (!summary->request.value && json_array_size(summary->runs) == 1)
-		print_findings(output->stream, json_object_get(summary->figures, "findings"));
 	view_comparison(&grid, summary->figures);
 	print_grid(output, &grid);
 	fputs(json_array_size(gates) ? "\n" : "", output->stream);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #define MAX_NAME_BYTES 64
+#define MAX_TIMELINES 4096
 #define MAX_ENGINE_KEYS 65536
 
 static char *copy_name(struct span name)
@@ -113,6 +114,16 @@ const struct task *catalog_task(struct catalog *catalog, int32_t tid, int32_t pi
 	return task;
 }
 
+const char *catalog_timeline(struct catalog *catalog, struct span name)
+{
+	uint64_t hash = span_hash(name);
+	char *timeline = map_get(&catalog->timelines, hash, 0);
+
+	if (!timeline && catalog->timelines.count < MAX_TIMELINES)
+		map_put(&catalog->timelines, hash, 0, timeline = copy_name(name));
+	return timeline;
+}
+
 static void release_counter(const struct counter_info *counter)
 {
 	free(counter->pmu);
@@ -153,5 +164,6 @@ void catalog_release(struct catalog *catalog)
 	for (size_t i = 0; i < catalog->counter_count; i++)
 		release_counter(&catalog->counters[i]);
 	map_release(&catalog->engines_by_key, NULL);
+	map_release(&catalog->timelines, free);
 	map_release(&catalog->tasks, free_task);
 }

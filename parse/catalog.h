@@ -97,7 +97,7 @@ struct catalog {
 	struct engine_info engines[MAX_ENGINES];
 	struct counter_info counters[MAX_COUNTERS];
 	bool lists_counters; /* also those that stay at 0 */
-	struct map engines_by_key, tasks;
+	struct map engines_by_key, tasks, timelines;
 	const struct task *newest_task;
 };
 
@@ -122,6 +122,9 @@ const struct engine_info *catalog_add_engine(struct catalog *catalog, uint64_t a
 					     const struct engine_spec *spec);
 const struct task *catalog_task(struct catalog *catalog, int32_t tid, int32_t pid,
 				struct span comm);
+
+/* A lasting copy of a fence's timeline. NULL once there are too many. */
+const char *catalog_timeline(struct catalog *catalog, struct span name);
 
 /* Takes over the texts. NULL past the limit. */
 const struct counter_info *catalog_add_counter(struct catalog *catalog,

@@ -50,6 +50,13 @@ enum event_kind {
 	EVENT_MARK,
 	EVENT_LOST, /* at an UNKNOWN time, the loss may be anywhere */
 	EVENT_MALFORMED,
+
+	/* Only frames need these, and the look-ahead does not hold them. */
+	EVENT_SWITCH,
+	EVENT_WAKING,
+	EVENT_CALL, /* a present call, or just any event */
+	EVENT_VBLANK_QUEUED,
+	EVENT_VBLANK_DELIVERED, /* because it was queued, or else because a flip is done */
 };
 
 #define EVENT_BIT(kind) (UINT32_C(1) << (kind))
@@ -60,13 +67,14 @@ enum event_kind {
 
 enum event_flag {
 	EVENT_SECOND_PORT = 1 << 0,
-	EVENT_UNFINISHED = 1 << 1, /* an `out` of a request that has more to do */
+	EVENT_UNFINISHED = 1 << 1, /* an `out` or a switch of what has more to do */
 	EVENT_JOB = 1 << 2,	   /* only an end of its own ends this request */
 	EVENT_BY_HANDLE = 1 << 3,  /* `handle` names it; `ctx` is opaque and seqnos may skip */
 	EVENT_ON_RING = 1 << 4,	   /* of a fence or a reset: `engine` and `queue` give its ring */
 	EVENT_DUPLICATE = 1 << 5,  /* a driver's own copy of what the scheduler may report too */
 	EVENT_HARDWARE_CLOCK =
-		1 << 6, /* a run has `hardware_ns`, and an end `hardware` and `mhz` */
+		1 << 6,		     /* a run has `hardware_ns`, and an end `hardware` and `mhz` */
+	EVENT_BOUNDS_FRAME = 1 << 7, /* --frames names it */
 };
 
 /* As the fences' own events give it, with only the low half of the context. */
@@ -94,8 +102,9 @@ struct event {
 		uint64_t handle;
 		struct fence_name blocker;
 		uint8_t engines[MAX_WIDTH];    /* all of a placement, which has `width` of them */
-		const struct event_type *type; /* of a reset */
+		const struct event_type *type; /* of a reset or a call */
 		const struct driver *driver;   /* whose GPU has the frequency; NULL for no GPU */
+		const char *timeline; /* of a fence's signal, if that was asked for; or NULL */
 		const struct counter_info *counter;
 		char *text; /* of a mark, in UTF-8; whoever takes the event releases it */
 	};
@@ -103,6 +112,7 @@ struct event {
 	union {
 		uint32_t seqno;
 		uint32_t width;
+		uint32_t previous_tid; /* of a switch */
 	};
 	union {
 		uint32_t value;	       /* as it is decoded */
@@ -110,12 +120,41 @@ struct event {
 		uint32_t queue;	       /* of a job or a placement */
 		uint32_t mhz;
 		uint32_t hardware_ns;
+		uint32_t tid;  /* that is switched to, or woken */
 		uint32_t crtc; /* of a vblank, whose `seqno` is the frame */
 	};
-	uint16_t engine; /* an index into the catalog */
+	union {
+		uint16_t engine; /* an index into the catalog */
+		uint16_t cpu;	 /* of a switch; MAX_CPUS if it is unknown */
+	};
 	uint8_t kind;
 	uint8_t flags;
 };
+
+#define COMM_BYTES 16
+
+/* A switch has the name of its next task in the place of `ctx` and `handle`. */
+static inline const char *event_comm(const struct event *event)
+{
+	return (const char *)event + offsetof(struct event, ctx);
+}
+
+static inline void event_set_comm(struct event *event, struct span comm)
+{
+	event->ctx = event->handle = 0;
+	memcpy((char *)event_comm(event), comm.at,
+	       comm.length < COMM_BYTES ? comm.length : COMM_BYTES - 1);
+}
+
+static inline void event_set_cpu(struct event *event, uint32_t cpu)
+{
+	event->cpu = (uint16_t)(cpu < MAX_CPUS ? cpu : MAX_CPUS);
+}
+
+static inline bool event_is_for_frames(enum event_kind kind)
+{
+	return kind >= EVENT_SWITCH;
+}
 
 static inline void event_release(const struct event *event)
 {

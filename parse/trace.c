@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "parse/driver/decode.h"
-
 #define MAX_EVENT_NAMES 8192
 #define MAX_EXAMPLE_BYTES 160
 #define NAMES_SHOWN 8
@@ -20,6 +18,22 @@ struct trace *trace_new(const char *name)
 	return trace;
 }
 
+const struct event_type *trace_type_of(struct trace *trace, struct span name)
+{
+	const struct event_type *type = decode_find(name);
+
+	for (const struct event_type *each = frame_events; trace->wants_frames && each->name;
+	     each++)
+		type = span_equals(name, each->name) ? each : type;
+	if (trace->wants_timelines && span_equals(name, signal_with_timeline.name))
+		type = &signal_with_timeline;
+	if (!trace->boundary_name || !span_equals(name, trace->boundary_name))
+		return type;
+	trace->boundary_type = type ? *type : any_event;
+	trace->boundary_type.flags |= EVENT_BOUNDS_FRAME;
+	return &trace->boundary_type;
+}
+
 struct event_count *trace_event_count(struct trace *trace, struct span name)
 {
 	struct event_count *count = map_get(&trace->counts_by_name, span_hash(name), 0);
@@ -27,7 +41,7 @@ struct event_count *trace_event_count(struct trace *trace, struct span name)
 	if (count)
 		return count;
 
-	const struct event_type *type = decode_find(name);
+	const struct event_type *type = trace_type_of(trace, name);
 
 	if (!type && trace->counts.count >= MAX_EVENT_NAMES)
 		name = span_of("(other)");
@@ -49,7 +63,8 @@ bool trace_wants(const struct trace *trace, const struct event_type *type)
 /* A job's own end says nothing of other fences, so it is not listed as a signal. */
 void trace_list_event(struct trace *trace, const struct event_type *type)
 {
-	if (type && !(type->kind == EVENT_SIGNAL && (type->flags & EVENT_JOB)))
+	if (type && !event_is_for_frames(type->kind) &&
+	    !(type->kind == EVENT_SIGNAL && (type->flags & EVENT_JOB)))
 		trace->listed_kinds |= EVENT_BIT(type->kind);
 }
 
@@ -94,7 +109,8 @@ static bool goes_with(const struct event_type *type, const struct event_type *pr
 {
 	if (type->kind == EVENT_FENCE_WAIT_BEGIN || type->kind == EVENT_FENCE_WAIT_END)
 		return (present->flags & EVENT_JOB) && !strcmp(type->system, "dma_fence");
-	return present->flags == type->flags && !strcmp(present->system, type->system) &&
+	return (present->flags & ~EVENT_BOUNDS_FRAME) == type->flags &&
+	       !strcmp(present->system, type->system) &&
 	       (present->decode == type->decode || !event_names_request(type->kind));
 }
 

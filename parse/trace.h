@@ -3,8 +3,7 @@
 #define PARSE_TRACE_H
 
 #include "base/strbuf.h"
-#include "parse/catalog.h"
-#include "parse/event.h"
+#include "parse/driver/decode.h"
 
 #define MALFORMED_EXAMPLES 3
 
@@ -18,14 +17,17 @@ struct event_count {
 
 struct trace {
 	const char *name;
-	bool wants_marks;
-	bool wants_promptness; /* at some risk to the order of events, when the input falls silent
-				*/
-	bool was_recorded;     /* by this run, so that its events were chosen well */
-	bool kfd_was_open;     /* while this run recorded */
+	bool wants_marks, wants_frames, wants_timelines;
+	const char
+		*boundary_name; /* of the event that bounds frames, without its system; or NULL */
+	bool wants_promptness;	/* at some risk to the order of events, when the input falls silent
+				 */
+	bool was_recorded;	/* by this run, so that its events were chosen well */
+	bool kfd_was_open;	/* while this run recorded */
 	const char *formats_folder; /* a tracefs, for a perf.data that lacks its event layouts */
 	struct error error;
 	struct catalog catalog;
+	struct event_type boundary_type;
 
 	ARRAY(struct event_count *) counts;
 	struct map counts_by_name;
@@ -45,6 +47,9 @@ struct trace {
 
 /* `name` is borrowed. */
 struct trace *trace_new(const char *name);
+
+/* As the events of this name are to be decoded; NULL for those that are only counted. */
+const struct event_type *trace_type_of(struct trace *trace, struct span name);
 
 /* `name` comes without its system. The result belongs to the trace and never moves. */
 struct event_count *trace_event_count(struct trace *trace, struct span name);

@@ -10,7 +10,7 @@ test_description='the layers of docs/architecture.md'
 against_the_flow() {
 	awk 'function layer(path) {
 		count = split("^base/ ^parse/ ^account/[a-z]*.h$|^account/(records|window).c ^account/track/ " \
-			"^account/account.c ^account/stats/ ^account/report/ ^account/compare/ ^emit/ ^cli/", patterns)
+			"^account/account.c ^account/stats/ ^account/cause/ ^account/frame/ ^account/report/ ^account/compare/ ^emit/ ^cli/", patterns)
 		for (i = 1; i <= count && path !~ patterns[i]; i++)
 			;
 		return i

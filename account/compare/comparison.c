@@ -60,6 +60,11 @@ void comparison_add(json_t *figures, const struct run_sets *sets)
 		{ "runnable", "mean_ns" }, { "execute", "mean_ns" }, { "latency", "mean_ns" },
 		{ "latency", "p99_ns" },
 	};
+	static const char *const frame_keys[][2] = { { NULL, "fps" },
+						     { NULL, "low_1pct_fps" },
+						     { NULL, "late_pct" },
+						     { "time", "p99_ns" },
+						     { "gpu", "mean_ns" } };
 	json_t *rows = values_set(figures, "comparison", json_array()),
 	       *names = runs_names(sets, SUBJECT_ENGINE, NULL), *unused;
 	const char *name;
@@ -72,6 +77,13 @@ void comparison_add(json_t *figures, const struct run_sets *sets)
 			add_row(rows, sets,
 				&(struct figure){ SUBJECT_ENGINE, name, NULL, keys[i][0],
 						  keys[i][1] });
+	json_decref(names);
+	names = runs_names(sets, SUBJECT_FRAMES, NULL);
+	json_object_foreach(names, name, unused)
+		for (size_t i = 0; i < COUNT_OF(frame_keys); i++)
+			add_row(rows, sets,
+				&(struct figure){ SUBJECT_FRAMES, name, NULL, frame_keys[i][0],
+						  frame_keys[i][1] });
 	json_decref(names);
 }
 

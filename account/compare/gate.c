@@ -69,6 +69,7 @@ static size_t length_of_client(struct span text)
 
 	return close && start.length > 7 &&
 			       (!strncasecmp(start.at, "client", 6) ||
+				!strncasecmp(start.at, "frame", 5) ||
 				!strncasecmp(start.at, "process", 7))
 		       ? (size_t)(close - text.at)
 		       : 0;
@@ -114,7 +115,9 @@ static bool read_term(const char **text, double sign, struct gate *gate, struct 
 		gate->percent += number;
 	else if (!unit.length || (span_equals(unit, "%") && span_ends_with(key, "_pct")) ||
 		 (unit.length == 3 && !strncasecmp(unit.at, "mhz", 3) &&
-		  span_ends_with(key, "_mhz")))
+		  span_ends_with(key, "_mhz")) ||
+		 (unit.length == 3 && !strncasecmp(unit.at, "fps", 3) &&
+		  span_ends_with(key, "fps")))
 		gate->amount += number;
 	else if (unit_ns && span_ends_with(key, "_ns"))
 		gate->amount += round(number * (double)unit_ns * 1000) /

@@ -7,7 +7,7 @@
 #include "base/strbuf.h"
 
 const char *const subject_keys[] = { "engines", "classes", "clients", "processes",
-				     "gpu",	"input",   "window" };
+				     "frames",	"gpu",	   "input",   "window" };
 
 static const char engine_keys[] =
 	"requests requests_per_s unfinished partial cancelled merged preemptions prompt_end_pct busy_ns "
@@ -18,13 +18,27 @@ static const char *const keys_of[] = {
 	[SUBJECT_CLASS] = "busy_pct engines",
 	[SUBJECT_CLIENT] = "busy_pct busy_ns requests",
 	[SUBJECT_PROCESS] = "busy_pct busy_ns requests",
+	[SUBJECT_FRAMES] = "fps low_1pct_fps late late_pct count target_ns",
 	[SUBJECT_GPU] = "busy_pct busy_ns idle_pct mean_busy_mhz",
 	[SUBJECT_INPUT] = "events malformed_lines lost_events suspected_loss out_of_order damaged",
 	[SUBJECT_WINDOW] = "duration_ns start_ns end_ns",
 };
-static const char stages[] = "queued runnable execute ctxsave latency wait";
 static const char statistics[] = "mean_ns count total_ns stddev_ns p50_ns p95_ns p99_ns max_ns";
 static const char counted_keys[] = "busy_pct busy_ns idle_pct";
+static const char causes[] =
+	"gpu gpu_contention dependency driver cpu cpu_contention sleep outside_gpu unknown";
+
+/* The objects within a subject's own, and their keys. */
+static const struct {
+	enum subject subject;
+	const char *names, *keys;
+} groups[] = {
+	{ SUBJECT_ENGINE, "queued runnable execute ctxsave latency wait", statistics },
+	{ SUBJECT_ENGINE, "counted", counted_keys },
+	{ SUBJECT_CLASS, "counted", counted_keys },
+	{ SUBJECT_FRAMES, "time gpu", statistics },
+	{ SUBJECT_FRAMES, "late_causes", causes },
+};
 
 static bool is_word(struct span text, struct span word)
 {
@@ -85,10 +99,10 @@ static bool reject_key(struct span path, enum subject subject, struct error *err
 	typed = typed.length ? typed : path;
 	nearest_start(&nearest, typed);
 	offer_all(&nearest, span_of(""), keys_of[subject]);
-	for (struct span rest = span_of(stages); subject == SUBJECT_ENGINE && rest.length;)
-		offer_all(&nearest, span_take(&rest, ' '), statistics);
-	if (subject <= SUBJECT_CLASS)
-		offer_all(&nearest, span_of("counted"), counted_keys);
+	for (size_t i = 0; i < COUNT_OF(groups); i++)
+		for (struct span rest = span_of(groups[i].names);
+		     groups[i].subject == subject && rest.length;)
+			offer_all(&nearest, span_take(&rest, ' '), groups[i].keys);
 	return error_trouble(error,
 			     "'%.*s' is no figure that can be gated\nhint: did you mean '%s'?",
 			     (int)typed.length, typed.at, nearest.word);
@@ -96,19 +110,25 @@ static bool reject_key(struct span path, enum subject subject, struct error *err
 
 static bool read_subject(struct span *path, struct metric *metric, struct error *error)
 {
-	bool is_process = take_prefix(path, "process[") || take_prefix(path, "processes[");
+	static const struct {
+		const char *prefix;
+		enum subject subject;
+	} bracketed[] = { { "client[", SUBJECT_CLIENT },   { "clients[", SUBJECT_CLIENT },
+			  { "process[", SUBJECT_PROCESS }, { "processes[", SUBJECT_PROCESS },
+			  { "frame[", SUBJECT_FRAMES },	   { "frames[", SUBJECT_FRAMES } };
 
-	if (is_process || take_prefix(path, "client[") || take_prefix(path, "clients[")) {
-		const char *word = is_process ? "process" : "client";
+	for (size_t i = 0; i < COUNT_OF(bracketed); i++) {
+		if (!take_prefix(path, bracketed[i].prefix))
+			continue;
+
 		const char *close = memrchr(path->at, ']', path->length),
 			   *first = memmem(path->at, path->length, "].", 2);
 
 		close = first ? first : close;
 		if (!close)
-			return error_trouble(error,
-					     "%s[ lacks its ]\nhint: write %s[COMM].busy_pct", word,
-					     word);
-		metric->subject = is_process ? SUBJECT_PROCESS : SUBJECT_CLIENT;
+			return error_trouble(error, "%s lacks its ]\nhint: write %sNAME].FIGURE",
+					     bracketed[i].prefix, bracketed[i].prefix);
+		metric->subject = bracketed[i].subject;
 		metric->name = span_to_utf8(span_between(path->at, close));
 		*path = span_between(close + 1, span_end(*path));
 		take_prefix(path, ".");
@@ -117,7 +137,7 @@ static bool read_subject(struct span *path, struct metric *metric, struct error 
 	for (enum subject subject = 0; subject <= SUBJECT_WINDOW; subject++) {
 		struct span rest = *path;
 
-		if (!subject_has_comm(subject) &&
+		if (!subject_has_comm(subject) && subject != SUBJECT_FRAMES &&
 		    is_word(span_take(&rest, '.'), span_of(subject_keys[subject]))) {
 			metric->subject = subject;
 			*path = rest;
@@ -140,17 +160,17 @@ bool metric_parse(struct span path, struct metric *metric, struct error *error)
 	}
 
 	struct span name = path, last = take_last(&name),
-		    key = find_word(keys_of[metric->subject], last), owner = name;
+		    key = find_word(keys_of[metric->subject], last), owner = name,
+		    typed_group = take_last(&owner);
 
-	if (metric->subject <= SUBJECT_CLASS && is_word(take_last(&owner), span_of("counted"))) {
-		name = owner;
-		key = find_word(counted_keys, last);
-		metric->group = memory_printf("counted");
-	} else if (!key.length && metric->subject == SUBJECT_ENGINE) {
-		struct span stage = find_word(stages, take_last(&name));
+	for (size_t i = 0; i < COUNT_OF(groups); i++) {
+		struct span group = find_word(groups[i].names, typed_group);
 
-		key = stage.length ? find_word(statistics, last) : key;
-		metric->group = span_to_utf8(stage);
+		if (groups[i].subject == metric->subject && group.length) {
+			name = owner;
+			key = find_word(groups[i].keys, last);
+			metric->group = span_to_utf8(group);
+		}
 	}
 	if (!key.length || (name.length && metric->subject > SUBJECT_PROCESS))
 		return reject_key(path, metric->subject, error);

@@ -10,6 +10,7 @@ enum subject {
 	SUBJECT_CLASS,
 	SUBJECT_CLIENT,
 	SUBJECT_PROCESS,
+	SUBJECT_FRAMES,
 	SUBJECT_GPU,
 	SUBJECT_INPUT,
 	SUBJECT_WINDOW,
@@ -26,7 +27,7 @@ static inline bool subject_has_comm(enum subject subject)
 
 struct metric {
 	enum subject subject;
-	char *name;    /* a glob over engines or classes, or a comm */
+	char *name;    /* a glob over engines, classes or streams of frames, or a comm */
 	char *engines; /* a glob that narrows a client or a process down; NULL takes all */
 	char *group;   /* a stage or "event_counts"; NULL if the key stands alone */
 	char *key;

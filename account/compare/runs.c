@@ -42,6 +42,10 @@ static double value_in(const json_t *run, const struct figure *figure)
 		return client_value(run, figure);
 	if (figure->name)
 		object = json_object_get(object, figure->name);
+	/* A cause that made no frame late is not listed. */
+	if (figure->subject == SUBJECT_FRAMES && figure->group &&
+	    !strcmp(figure->group, "late_causes") && object)
+		return json_number_value(values_get(object, figure->group, figure->key));
 	return values_number(figure->group ? json_object_get(object, figure->group) : object,
 			     figure->key);
 }
@@ -93,6 +97,8 @@ json_t *runs_path(const struct figure *figure)
 		return value_of_format("%s.%s%s%s", figure->name, group, dot, figure->key);
 	case SUBJECT_CLASS:
 		return value_of_format("classes.%s.%s%s%s", figure->name, group, dot, figure->key);
+	case SUBJECT_FRAMES:
+		return value_of_format("frames[%s].%s%s%s", figure->name, group, dot, figure->key);
 	case SUBJECT_CLIENT:
 	case SUBJECT_PROCESS:
 		return value_of_format("%s[%s].%s%s%s",
@@ -120,8 +126,8 @@ static enum certainty certainty_in_run(const json_t *run, const struct figure *f
 	json_t *part;
 	size_t index;
 
-	if (figure->subject == SUBJECT_ENGINE) {
-		part = values_get(run, "engines", figure->name);
+	if (figure->subject == SUBJECT_ENGINE || figure->subject == SUBJECT_FRAMES) {
+		part = values_get(run, subject_keys[figure->subject], figure->name);
 		return figure->group ? certainty_of_statistic(certainty_in(part, figure->group),
 							      figure->key)
 				     : certainty_in(part, figure->key);
@@ -201,6 +207,10 @@ void runs_explain_certainty(struct strbuf *text, const struct run_sets *sets,
 {
 	doubts_explain(text, doubts_in(sets->current, figure) | doubts_in(sets->baseline, figure),
 		       figure_key(figure));
+	if (figure->subject == SUBJECT_FRAMES)
+		strbuf_addf(
+			text,
+			" The trace leaves it open whose work ran when, or which of it a flip showed.");
 	if (doubts_in(sets->current, figure) & DOUBT_BIT(DOUBT_SOME_CLIENTS) &&
 	    !figure_is_counted(figure))
 		return;
@@ -228,6 +238,8 @@ bool figure_survives_accuracy(const struct run_sets *sets, const struct figure *
 	static const char *const counts[] = { "requests", "requests_per_s", "cancelled", "wait_pct",
 					      "engines" };
 
+	if (figure->subject == SUBJECT_FRAMES)
+		return !figure->group || !strcmp(figure->group, "time");
 	for (size_t i = 0; !figure->group && i < COUNT_OF(counts); i++)
 		if (!strcmp(figure->key, counts[i]))
 			return true;
@@ -243,6 +255,22 @@ bool runs_differ_in_model(const struct run_sets *sets, const struct figure *figu
 
 	return runs_certainty(sets->current, figure) &&
 	       certainty_of(differing & DOUBT_BIT(DOUBT_SIDE_BY_SIDE), figure_key(figure));
+}
+
+bool runs_differ_in_source(const struct run_sets *sets, const char *stream)
+{
+	const char *first = NULL;
+	const json_t *run;
+
+	for (size_t i = 0; (run = runs_at(sets, i)); i++) {
+		const char *source =
+			values_text(values_get(run, "frames", stream), "source", first);
+
+		if (first && strcmp(first, source) != 0)
+			return true;
+		first = source;
+	}
+	return false;
 }
 
 bool runs_have_warning(const json_t *runs, const char *code)

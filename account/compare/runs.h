@@ -44,6 +44,7 @@ void runs_explain_certainty(struct strbuf *text, const struct run_sets *sets,
 /* Whether the figure is an estimate that took jobs to run side by side on one side only. */
 bool runs_differ_in_model(const struct run_sets *sets, const struct figure *figure);
 
+bool runs_differ_in_source(const struct run_sets *sets, const char *stream);
 bool runs_are_damaged(const json_t *runs);
 bool runs_have_warning(const json_t *runs, const char *code);
 bool runs_have_accuracy(const json_t *runs, enum accuracy accuracy);

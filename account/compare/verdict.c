@@ -144,6 +144,10 @@ static json_t *reason_in_engines(const struct evaluation *evaluation, const stru
 		return value_of_format(
 			"only the baseline has %s; if it may be unused, name it in --expect-engines",
 			figure->name);
+	if (figure->subject == SUBJECT_FRAMES &&
+	    runs_differ_in_source(&evaluation->sets, figure->name))
+		return json_string(
+			"the runs differ in what bounds their frames; give all the same --frames");
 	if (figure_survives_accuracy(&evaluation->sets, figure))
 		return NULL;
 
@@ -256,9 +260,11 @@ static void judge_unmatched(struct evaluation *evaluation, const struct figure *
 	values_set(
 		add_result(evaluation, figure, "unknown", NAN, limit_from(evaluation->gate, NAN)),
 		"reason",
-		value_of_format(
-			"'%s' matches nothing; there %s%s; --expect-engines lists unused engines too",
-			figure->name, list.length ? "are " : "are none", list.text));
+		value_of_format("'%s' matches nothing; there %s%s; %s", figure->name,
+				list.length ? "are " : "are none", list.text,
+				figure->subject == SUBJECT_FRAMES
+					? "--frames says what bounds a frame"
+					: "--expect-engines lists unused engines too"));
 	json_decref(names);
 }
 
@@ -268,7 +274,7 @@ static void judge_gate(struct evaluation *evaluation)
 	struct figure figure = { metric->subject, metric->name, metric->engines, metric->group,
 				 metric->key };
 
-	if (metric->subject > SUBJECT_CLASS) {
+	if (metric->subject > SUBJECT_CLASS && metric->subject != SUBJECT_FRAMES) {
 		judge_figure(evaluation, &figure);
 		return;
 	}

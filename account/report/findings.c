@@ -1,17 +1,22 @@
 #include <inttypes.h>
 
+#include "account/report/limits.h"
 #include "account/report/report.h"
 
 /* Handing a request over takes some tens of microseconds on a healthy system. */
 #define STARVED_FROM_PCT 5
 #define STARVED_FROM_NS_EACH (100 * NS_PER_US)
 #define BEHIND_FROM_NS_EACH (2 * NS_PER_MS)
+#define MOST_FINDINGS 3
 #define ENOUGH_REQUESTS 5
 #define WARM_UP_FROM_PCT 10
 
 static void add(json_t *findings, const char *code, json_t *message)
 {
-	values_add_row(findings, "{ssso}", "code", code, "message", message);
+	if (json_array_size(findings) < MOST_FINDINGS)
+		values_add_row(findings, "{ssso}", "code", code, "message", message);
+	else
+		json_decref(message);
 }
 
 static const char *name_of(const struct task *task)
@@ -70,7 +75,7 @@ static void find_client_behind(json_t *findings, const struct stats *stats)
 	if (busiest)
 		add(findings, "behind_others",
 		    value_of_format(
-			    "%s spent %s%.0f%% of its latency on %s behind other clients, of which %s is the busiest. See --report=slowest.",
+			    "%s spent %s%.0f%% of its latency on %s behind other clients, of which %s is the busiest. See --report=causes,slowest.",
 			    name_of(worst->task),
 			    certainty_signs[certainty_of(stats_doubts(stats, worst->engine),
 							 "runnable")],
@@ -118,7 +123,9 @@ void findings_add(json_t *figures, const struct stats *stats)
 	/* Lost events look just like an idle engine or a slow request. */
 	if (overview_is_damaged(stats->overview))
 		return;
+	limits_find(findings, figures);
 	find_starved_engine(findings, figures);
-	find_client_behind(findings, stats);
+	if (!values_get(figures, "reports", "causes"))
+		find_client_behind(findings, stats);
 	find_warm_up(findings, stats);
 }

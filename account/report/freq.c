@@ -55,6 +55,16 @@ static json_t *result(void *self)
 			      "mean_busy_mhz");
 }
 
+static void add_hint(const struct report_base *base, struct strbuf *text)
+{
+	const struct overview *overview = base->overview;
+
+	for (const struct engine *engine = overview->engines;
+	     engine < overview->engines + overview->engine_count; engine++)
+		if (engine->listed && !strstr(text->text, engine->info->driver->frequency_hint))
+			strbuf_addf(text, "; record %s", engine->info->driver->frequency_hint);
+}
+
 static void release(void *self)
 {
 	map_release(&((struct freq *)self)->by_mhz, free);
@@ -66,5 +76,6 @@ const struct report freq_report = {
 	.state_size = sizeof(struct freq),
 	.observer = { .counter = see_counter },
 	.result = result,
+	.add_hint = add_hint,
 	.release = release,
 };

@@ -1,8 +1,8 @@
 /* --request: one request's events and stages, what it ran behind, and who waited for it. */
 #include <stdlib.h>
 
+#include "account/cause/explain.h"
 #include "account/report/report.h"
-#include "account/stats/behind.h"
 
 /* A name comes again on a second GPU, or when a context's number is reused. */
 #define MAX_DETAILS 16
@@ -13,8 +13,11 @@ struct detail {
 	const struct engine *engine; /* on which it waits now */
 	int64_t first_ns;
 	uint32_t doubts;
-	struct behind behind;
+	struct stretch ready; /* in which others may hold it up */
+	struct explanation explanation;
 	json_t *figures, *events, *slices, *waits;
+	json_t *behind;
+	struct map behind_by_number;
 };
 
 struct details {
@@ -37,7 +40,8 @@ static struct detail *detail_of(struct details *details, const struct request_id
 	details->all[details->count] = (struct detail){
 		.first_ns = id->first_ns,
 		.number = id->number,
-		.behind = { .ready_ns = UNKNOWN, .done_ns = INT64_MAX },
+		.ready = { UNKNOWN, INT64_MAX },
+		.behind = json_array(),
 		.events = json_array(),
 		.slices = json_array(),
 		.waits = json_array(),
@@ -71,12 +75,12 @@ static void follow(struct detail *detail, const struct step *step)
 	enum event_kind kind = step->event->kind;
 
 	detail->engine = step->engine;
-	if (device_shows_submits(step->engine->device) && detail->behind.ready_ns == UNKNOWN &&
+	if (device_shows_submits(step->engine->device) && detail->ready.start_ns == UNKNOWN &&
 	    (kind == EVENT_SUBMIT || kind == EVENT_RUN))
-		detail->behind.ready_ns = step->event->time_ns;
+		detail->ready.start_ns = step->event->time_ns;
 	/* What runs beside a job does not hold it up. */
 	if (kind == EVENT_RUN && (step->engine->doubts & DOUBT_BIT(DOUBT_SIDE_BY_SIDE)))
-		detail->behind.done_ns = step->event->time_ns;
+		detail->ready.end_ns = step->event->time_ns;
 }
 
 static void see_move(void *self, const struct move *move)
@@ -117,21 +121,39 @@ static void see_step(void *self, const struct step *step)
 			  names[event->kind], "detail", value_of_text(remark_on(event))));
 }
 
+static void add_behind(struct detail *detail, const struct slice *slice)
+{
+	const struct request_id *id = slice->request;
+	int64_t ns = min_ns(slice->end_ns, detail->ready.end_ns) -
+		     max_ns(slice->start_ns, detail->ready.start_ns);
+	json_t *row = map_get(&detail->behind_by_number, id->number, 0);
+
+	if (ns <= 0 || detail->ready.start_ns == UNKNOWN ||
+	    (!row && json_array_size(detail->behind) == MAX_ROWS))
+		return;
+	if (!row) {
+		row = values_add_row(detail->behind, "{so so so}", "ctx", value_of_ctx(id->ctx),
+				     "seqno", value_of_count(id->seqno), "comm",
+				     value_of_text(task_comm(id->task)));
+		map_put(&detail->behind_by_number, id->number, 0, row);
+	}
+	values_set(row, "ns", value_of_ns(json_integer_value(json_object_get(row, "ns")) + ns));
+}
+
 static void see_slice(void *self, const struct slice *slice)
 {
 	struct details *details = self;
-	struct past_slice past = past_slice_of(slice);
 
 	for (size_t i = 0; !slice->ctxsave && i < details->count; i++) {
 		struct detail *detail = &details->all[i];
 
-		if (detail->number == past.number)
+		if (detail->number == slice->request->number)
 			add_row(detail->slices,
 				json_pack("{ss so so}", "engine", slice->engine->name, "start_ns",
 					  value_of_ns(slice->start_ns), "duration_ns",
 					  value_of_ns(slice->end_ns - slice->start_ns)));
 		else if (slice->engine == detail->engine)
-			behind_add(&detail->behind, &past);
+			add_behind(detail, slice);
 	}
 }
 
@@ -155,8 +177,8 @@ static void see_request(void *self, const struct request *request)
 	if (!detail)
 		return;
 	detail->engine = request->engine;
-	detail->behind.done_ns =
-		min_ns(detail->behind.done_ns,
+	detail->ready.end_ns =
+		min_ns(detail->ready.end_ns,
 		       request->done_ns == UNKNOWN ? request->last_event_ns : request->done_ns);
 	detail->figures = json_pack(
 		"{ss ss so so so so so so sb sb sb so}", "engine", request->engine->name,
@@ -173,26 +195,9 @@ static void see_request(void *self, const struct request *request)
 		values_set(detail->figures, key, value_of_ns(request->stage_ns[stage]));
 		free(key);
 	}
+	explanation_of(&detail->explanation, ((struct details *)self)->base.history, request);
 	detail->doubts = request_doubts(request);
 	certainty_mark_stages(detail->figures, detail->doubts);
-}
-
-static json_t *rows_of(const struct behind *behind, uint32_t doubts)
-{
-	json_t *rows = json_array();
-
-	for (size_t i = 0; i < behind->blockers.count; i++) {
-		const struct blocker *blocker = behind->blockers.items[i];
-		json_t *row = values_add_row(rows, "{so so so so}", "ctx",
-					     value_of_ctx(blocker->first.ctx), "seqno",
-					     value_of_count(blocker->first.seqno), "comm",
-					     value_of_text(task_comm(blocker->first.task)), "ns",
-					     value_of_ns(blocker->ns));
-
-		certainty_mark(row, doubts, "runnable", "ns");
-	}
-	values_rank(rows, "ns");
-	return rows;
 }
 
 static json_t *result(void *self)
@@ -207,10 +212,14 @@ static json_t *result(void *self)
 		for (size_t i = 0; i < json_array_size(detail->slices); i++)
 			certainty_mark(json_array_get(detail->slices, i), detail->doubts, "execute",
 				       "duration_ns");
+		for (size_t i = 0; i < json_array_size(detail->behind); i++)
+			certainty_mark(json_array_get(detail->behind, i), detail->doubts,
+				       "runnable", "ns");
+		values_rank(detail->behind, "ns");
+		explanation_add_to(detail->figures, &detail->explanation, details->base.overview);
 		json_object_update_new(detail->figures,
-				       json_pack("{sOsOsosO}", "events", detail->events, "slices",
-						 detail->slices, "behind",
-						 rows_of(&detail->behind, detail->doubts), "waits",
+				       json_pack("{sOsOsOsO}", "events", detail->events, "slices",
+						 detail->slices, "behind", detail->behind, "waits",
 						 detail->waits));
 		list = list ? list : json_array();
 		json_array_append(list, detail->figures);
@@ -224,17 +233,18 @@ static void release(void *self)
 
 	for (struct detail *detail = details->all; detail < details->all + details->count;
 	     detail++) {
-		json_t *owned[] = { detail->figures, detail->events, detail->slices,
-				    detail->waits };
+		json_t *owned[] = { detail->figures, detail->events, detail->slices, detail->waits,
+				    detail->behind };
 
 		for (size_t i = 0; i < COUNT_OF(owned); i++)
 			json_decref(owned[i]);
-		behind_release(&detail->behind);
+		map_release(&detail->behind_by_number, NULL);
 	}
 }
 
 const struct report request_report = {
 	.name = "request",
+	.wants = WANTS_CAUSES,
 	.state_size = sizeof(struct details),
 	.observer = { .step = see_step,
 		      .move = see_move,

@@ -1,91 +1,79 @@
 #include <stdlib.h>
 
+#include "account/cause/explain.h"
 #include "account/report/ranking.h"
 #include "account/report/report.h"
-#include "account/stats/behind.h"
 
-#define MAX_BLOCKERS 8
+#define MAX_RIVALS 8
+
+/* The threads of one name that held the engine while a request was ready. */
+struct rival {
+	const char *comm;
+	int64_t ns;
+};
 
 struct slow_request {
 	struct rank rank;
 	struct request_id id;
 	const struct engine *engine;
-	struct stretch ready;
-	int64_t own_ns; /* how much of that it executed */
 	int64_t stage_ns[STAGE_WAIT];
 	uint32_t doubts;
-	bool explained;
-	size_t blocker_count;
-	struct blocker blockers[MAX_BLOCKERS];
+	struct rival rivals[MAX_RIVALS];
+	struct explanation explanation;
 };
 
 struct slowest {
 	struct report_base base;
 	struct ranking ranking;
-	struct history *histories[MAX_ENGINES];
+	ARRAY(struct rival) rivals; /* room to work in */
 };
 
-static int compare_comms(const struct task *a, const struct task *b)
+static int compare_comms(const void *a, const void *b)
 {
-	return task_comm(a) && task_comm(b) ? strcmp(a->comm, b->comm)
-					    : !task_comm(b) - !task_comm(a);
+	const char *left = ((const struct rival *)a)->comm,
+		   *right = ((const struct rival *)b)->comm;
+
+	return left && right ? strcmp(left, right) : !right - !left;
 }
 
-static int compare_blockers(const void *a, const void *b)
+static int compare_rivals(const void *a, const void *b)
 {
-	const struct blocker *left = *(struct blocker *const *)a,
-			     *right = *(struct blocker *const *)b;
+	const struct rival *left = a, *right = b;
 
-	if (left->ns != right->ns)
-		return left->ns > right->ns ? -1 : 1;
-	return compare_comms(left->first.task, right->first.task);
+	return left->ns == right->ns ? compare_comms(a, b) : left->ns > right->ns ? -1 : 1;
 }
 
-static void explain(const struct slowest *slowest, struct slow_request *slow)
+static void find_rivals(struct slowest *slowest, struct slow_request *slow,
+			const struct request *request)
 {
-	const struct history *history = slowest->histories[slow->engine->info->index];
-	struct behind behind = { .ready_ns = slow->ready.start_ns,
-				 .done_ns = slow->ready.end_ns,
-				 .by_comm = true };
+	/* What runs beside a job does not hold it up. */
+	bool shares_engine = slow->doubts & DOUBT_BIT(DOUBT_SIDE_BY_SIDE);
+	struct stretch ready = { request->submit_ns,
+				 shares_engine ? request->start_ns : request->done_ns };
+	const struct holder *holder;
+	size_t last = 0;
 
-	slow->explained = true;
-	if (history && slow->stage_ns[STAGE_RUNNABLE] != UNKNOWN)
-		behind_add_history(&behind, history);
-	/* Its client's slices include its own. */
-	for (size_t i = 0; i < behind.blockers.count; i++)
-		if (!compare_comms(behind.blockers.items[i]->first.task, slow->id.task))
-			behind.blockers.items[i]->ns -= slow->own_ns;
-	if (behind.blockers.count)
-		qsort(behind.blockers.items, behind.blockers.count, sizeof(struct blocker *),
-		      compare_blockers);
-	for (size_t i = 0; i < behind.blockers.count && i < MAX_BLOCKERS; i++)
-		if (behind.blockers.items[i]->ns > 0)
-			slow->blockers[slow->blocker_count++] = *behind.blockers.items[i];
-	behind_release(&behind);
-}
+	/* Its client's time includes its own. */
+	slowest->rivals.count = 0;
+	ARRAY_PUSH(slowest->rivals) =
+		(struct rival){ task_comm(slow->id.task),
+				shares_engine ? 0 : -request->stage_ns[STAGE_EXECUTE] };
+	FOR_HOLDERS_SINCE(holder, slowest->base.history, request->engine->info->index,
+			  ready.start_ns)
+	ARRAY_PUSH(slowest->rivals) =
+		(struct rival){ task_comm(holder->task), holder_time_in(holder, ready) };
 
-/* Most candidates are outranked before the history moves on, so they are explained late. */
-static void explain_top(struct slowest *slowest)
-{
-	struct slow_request *slow = slowest->ranking.items;
+	struct rival *rivals = slowest->rivals.items;
 
-	ranking_trim(&slowest->ranking, sizeof(*slow), slowest->base.options->top);
-	for (size_t i = 0; i < slowest->ranking.count; i++)
-		if (!slow[i].explained)
-			explain(slowest, &slow[i]);
-}
-
-static void see_slice(void *self, const struct slice *slice)
-{
-	struct slowest *slowest = self;
-	struct history **history = &slowest->histories[slice->engine->info->index];
-
-	if (slice->ctxsave)
-		return;
-	if (!*history)
-		*history = memory_zeroed(sizeof(**history));
-	if (history_add(*history, slice))
-		explain_top(slowest);
+	qsort(rivals, slowest->rivals.count, sizeof(*rivals), compare_comms);
+	for (size_t i = 1; i < slowest->rivals.count; i++) {
+		if (compare_comms(&rivals[last], &rivals[i]))
+			rivals[++last] = rivals[i];
+		else
+			rivals[last].ns += rivals[i].ns;
+	}
+	qsort(rivals, last + 1, sizeof(*rivals), compare_rivals);
+	memcpy(slow->rivals, rivals, (last < MAX_RIVALS ? last + 1 : MAX_RIVALS) * sizeof(*rivals));
 }
 
 static void see_request(void *self, const struct request *request)
@@ -100,25 +88,20 @@ static void see_request(void *self, const struct request *request)
 	slow->id = *request->id;
 	slow->engine = request->engine;
 	slow->doubts = request_doubts(request);
-
-	/* What runs beside a job does not hold it up. */
-	bool shares_engine = slow->doubts & DOUBT_BIT(DOUBT_SIDE_BY_SIDE);
-
-	slow->ready = (struct stretch){ request->submit_ns,
-					shares_engine ? request->start_ns : request->done_ns };
-	slow->own_ns = shares_engine ? 0 : request->stage_ns[STAGE_EXECUTE];
 	memcpy(slow->stage_ns, request->stage_ns, sizeof(slow->stage_ns));
+	if (request->stage_ns[STAGE_RUNNABLE] != UNKNOWN)
+		find_rivals(slowest, slow, request);
+	explanation_of(&slow->explanation, slowest->base.history, request);
 }
 
-static json_t *row_of(const struct slow_request *slow)
+static json_t *row_of(const struct slow_request *slow, const struct overview *overview)
 {
 	const int64_t *stage_ns = slow->stage_ns;
 	json_t *behind = json_array();
 
-	for (size_t i = 0; i < slow->blocker_count; i++)
-		values_add_row(behind, "{soso}", "comm",
-			       value_of_text(task_comm(slow->blockers[i].first.task)), "ns",
-			       value_of_ns(slow->blockers[i].ns));
+	for (size_t i = 0; i < MAX_RIVALS && slow->rivals[i].ns > 0; i++)
+		values_add_row(behind, "{soso}", "comm", value_of_text(slow->rivals[i].comm), "ns",
+			       value_of_ns(slow->rivals[i].ns));
 
 	json_t *row = json_pack("{ss so so so so so so so so}", "engine", slow->engine->name, "ctx",
 				value_of_ctx(slow->id.ctx), "seqno", value_of_count(slow->id.seqno),
@@ -128,6 +111,7 @@ static json_t *row_of(const struct slow_request *slow)
 				value_of_ns(stage_ns[STAGE_RUNNABLE]), "execute_ns",
 				value_of_ns(stage_ns[STAGE_EXECUTE]), "behind", behind);
 
+	explanation_add_to(row, &slow->explanation, overview);
 	return certainty_mark(certainty_mark_stages(row, slow->doubts), slow->doubts, "runnable",
 			      "behind");
 }
@@ -141,9 +125,10 @@ static json_t *result(void *self)
 
 	json_t *rows = json_array();
 
-	explain_top(slowest);
+	ranking_trim(&slowest->ranking, sizeof(struct slow_request), slowest->base.options->top);
 	for (size_t i = 0; i < slowest->ranking.count; i++)
-		values_append(rows, row_of((struct slow_request *)slowest->ranking.items + i));
+		values_append(rows, row_of((struct slow_request *)slowest->ranking.items + i,
+					   slowest->base.overview));
 	return rows;
 }
 
@@ -151,16 +136,16 @@ static void release(void *self)
 {
 	struct slowest *slowest = self;
 
-	for (size_t i = 0; i < MAX_ENGINES; i++)
-		free(slowest->histories[i]);
+	free(slowest->rivals.items);
 	free(slowest->ranking.items);
 }
 
 const struct report slowest_report = {
 	.name = "slowest",
 	.title = "Slowest requests, and whom they waited behind",
+	.wants = WANTS_CAUSES,
 	.state_size = sizeof(struct slowest),
-	.observer = { .slice = see_slice, .request = see_request },
+	.observer = { .request = see_request },
 	.result = result,
 	.needs = EVENT_BIT(EVENT_ADD),
 	.release = release,

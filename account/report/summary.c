@@ -3,32 +3,28 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "account/frame/judge.h"
+#include "account/report/limits.h"
 #include "account/stats/clients.h"
 #include "account/stats/counted.h"
 #include "base/nearest.h"
 
 const struct report *const reports[] = {
-	&clients_report,
-	&contexts_report,
-	&stages_report,
-	&histogram_report,
-	&slowest_report,
-	&gaps_report,
-	&waits_report,
-	&overlap_report,
-	&hotspot_report,
-	&warmup_report,
-	&freq_report,
-	&lanes_report,
-	NULL,
+	&frames_report,	  &causes_report, &phases_report,    &clients_report,
+	&contexts_report, &stages_report, &histogram_report, &slowest_report,
+	&gaps_report,	  &waits_report,  &overlap_report,   &hotspot_report,
+	&warmup_report,	  &freq_report,	  &lanes_report,     NULL,
 };
 
-static void plan(struct summary *summary, const struct report *report)
+static void plan(struct summary *summary, const struct report *report, bool is_named)
 {
-	for (size_t i = 0; i < summary->sections.count; i++)
-		if (summary->sections.items[i].report == report)
-			return;
-	ARRAY_PUSH(summary->sections) = (struct section){ .report = report };
+	size_t i = 0;
+
+	while (i < summary->sections.count && summary->sections.items[i].report != report)
+		i++;
+	ARRAY_AT(summary->sections, i)->report = report;
+	summary->sections.items[i].is_named |= is_named;
+	summary->wants |= report->wants;
 }
 
 static bool plan_by_name(struct summary *summary, const char *name, struct error *error)
@@ -40,7 +36,7 @@ static bool plan_by_name(struct summary *summary, const char *name, struct error
 	nearest_start(&nearest, span_of(name));
 	for (const struct report *const *report = reports; *report; report++) {
 		if (!strcmp(name, (*report)->name) || !strcmp(name, "all")) {
-			plan(summary, *report);
+			plan(summary, *report, !strcmp(name, (*report)->name));
 			found = true;
 		}
 		nearest_offer(&nearest, (*report)->name);
@@ -53,14 +49,26 @@ static bool plan_by_name(struct summary *summary, const char *name, struct error
 		       name, nearest.word, names.text);
 }
 
-bool summary_plan(struct summary *summary, const struct report_options *options,
+bool summary_plan(struct summary *summary, const struct report_options *options, uint32_t wants,
 		  struct error *error)
 {
 	summary->options = options;
+	summary->wants = wants | (options->request.wanted ? request_report.wants : 0);
 	for (size_t i = 0; i < options->names.count; i++)
 		if (!plan_by_name(summary, options->names.items[i], error))
 			return false;
 	return true;
+}
+
+void summary_ask(const struct summary *summary, struct trace *trace)
+{
+	const struct frame_options *frames = &summary->options->frames;
+
+	trace->wants_frames = summary->wants & WANTS_FRAMES;
+	trace->wants_marks =
+		(summary->wants & WANTS_MARKS) || (trace->wants_frames && !frames->source);
+	trace->wants_timelines = summary->wants & WANTS_CAUSES;
+	trace->boundary_name = frames->event;
 }
 
 static void start(struct summary *summary, struct section *section, const struct report *report,
@@ -69,8 +77,8 @@ static void start(struct summary *summary, struct section *section, const struct
 	section->report = report;
 	section->state = memory_zeroed(report->state_size);
 	*(struct report_base *)section->state =
-		(struct report_base){ account_overview(account), &summary->stats,
-				      summary->options };
+		(struct report_base){ account_overview(account), &summary->stats, summary->options,
+				      &summary->history, &summary->frames };
 	account_observe(account, &report->observer, section->state);
 	summary->stats.warmups.keeps_all |= report == &warmup_report;
 }
@@ -78,6 +86,11 @@ static void start(struct summary *summary, struct section *section, const struct
 void summary_follow(struct summary *summary, struct account *account, bool classic)
 {
 	stats_follow(&summary->stats, account);
+	if (summary->wants & WANTS_CAUSES)
+		history_follow(&summary->history, account);
+	if (summary->wants & WANTS_FRAMES)
+		frames_follow(&summary->frames, &summary->options->frames, &summary->history,
+			      account);
 	for (size_t i = 0; i < summary->sections.count; i++)
 		start(summary, &summary->sections.items[i], summary->sections.items[i].report,
 		      account);
@@ -87,41 +100,39 @@ void summary_follow(struct summary *summary, struct account *account, bool class
 		start(summary, &summary->classic, &classic_report, account);
 }
 
-static void suggest_frequency(const struct overview *overview, struct strbuf *hint)
+static void explain_lack(struct strbuf *reason, const struct section *section,
+			 const struct trace *trace)
 {
-	for (const struct engine *engine = overview->engines;
-	     engine < overview->engines + overview->engine_count; engine++)
-		if (engine->listed && !strstr(hint->text, engine->info->driver->frequency_hint))
-			strbuf_list(hint, "; or ", "%s", engine->info->driver->frequency_hint);
+	const struct report *report = section->report;
+	struct strbuf events = { 0 };
+
+	strbuf_addf(reason, "this trace cannot give the %s report", report->name);
+	trace_suggest_events(trace, report->needs, &events);
+	if (report->add_hint)
+		report->add_hint(section->state, reason);
+	else if (events.length)
+		strbuf_addf(reason, "; record %s, if the kernel has it", events.text);
+	else
+		strbuf_addf(reason, ", as no event tells that of the chosen engines");
 }
 
-static void add_report(json_t *figures, struct section *section, const struct trace *trace,
-		       const struct overview *overview)
+static void add_report(json_t *figures, struct section *section, const struct trace *trace)
 {
 	const struct report *report = section->report;
 	json_t *warnings = json_object_get(figures, "warnings");
-	struct strbuf events = { 0 };
+	struct strbuf reason = { 0 };
 
 	section->value = report->result(section->state);
 	if (!report->table_only)
 		json_object_set(json_object_get(figures, "reports"), report->name,
 				section->value ? section->value : json_null());
-	if (section->value)
+	if (report == &frames_report && (section->value || section->is_named))
+		values_set(figures, "frames",
+			   section->value ? json_incref(section->value) : json_object());
+	if (section->value || (report->is_rare && !section->is_named))
 		return;
-	trace_suggest_events(trace, report->needs, &events);
-	if (report == &freq_report)
-		suggest_frequency(overview, &events);
-	else if (events.length)
-		strbuf_addf(&events, ", if the kernel has it");
-	if (events.length)
-		values_add_warning(figures, "report_unavailable",
-				   "this trace cannot give the %s report; record %s", report->name,
-				   events.text);
-	else
-		values_add_warning(
-			figures, "report_unavailable",
-			"this trace cannot give the %s report, as no event tells that of the chosen engines",
-			report->name);
+	explain_lack(&reason, section, trace);
+	values_add_warning(figures, "report_unavailable", "%s", reason.text);
 	section->reason =
 		values_text(json_array_get(warnings, json_array_size(warnings) - 1), "message", "");
 }
@@ -154,14 +165,23 @@ bool summary_of_trace(struct summary *summary, const struct trace *trace, struct
 	clients_add(figures, &summary->stats);
 	clients_add_processes(figures, trace->catalog.newest_task);
 	rank_clients(summary);
-	findings_add(figures, &summary->stats);
+	values_set(figures, "findings", json_array());
 	values_set(figures, "warnings", json_array());
 	warnings_add(figures, trace, overview);
 	counted_add(figures, overview);
+	if (summary->wants & WANTS_FRAMES)
+		judge_streams(&summary->frames);
 	if (summary->sections.count)
 		values_set(figures, "reports", json_object());
 	for (size_t i = 0; i < summary->sections.count; i++)
-		add_report(figures, &summary->sections.items[i], trace, overview);
+		add_report(figures, &summary->sections.items[i], trace);
+	findings_add(figures, &summary->stats);
+	limits_warn(figures, summary->frames.cpus.has_wakings);
+	if (summary->frames.has_more_streams)
+		values_add_warning(
+			figures, "many_streams",
+			"only the first %d threads with frames are followed; --comm chooses among them",
+			MAX_STREAMS);
 	if (summary->classic.report)
 		summary->classic.value = classic_report.result(summary->classic.state);
 	if (!summary->request.report)
@@ -217,6 +237,8 @@ void summary_release(struct summary *summary)
 	release_section(&summary->request);
 	release_section(&summary->classic);
 	stats_release(&summary->stats);
+	frames_release(&summary->frames);
+	history_release(&summary->history);
 	free(summary->sections.items);
 	json_decref(summary->figures);
 	json_decref(summary->runs);

@@ -7,6 +7,7 @@
 struct section {
 	const struct report *report;
 	void *state;
+	bool is_named;	    /* and not only one of all */
 	json_t *value;	    /* NULL if the trace cannot give it */
 	const char *reason; /* then, what to record */
 };
@@ -25,7 +26,10 @@ struct summary {
 	json_t *runs;	 /* of --current, or else only `figures` */
 	bool failed;	 /* then `figures` has only the input, and the error as a warning */
 	struct top_clients top;
+	uint32_t wants; /* of the reports and the outputs */
 	struct stats stats;
+	struct history history;
+	struct frames frames;
 	ARRAY(struct section) sections;
 	struct section request, classic;
 };
@@ -33,9 +37,13 @@ struct summary {
 /* Those that --report takes. It ends with NULL. */
 extern const struct report *const reports[];
 
-/* Borrows the options, and checks the names of the reports before any trace is read. */
-bool summary_plan(struct summary *summary, const struct report_options *options,
+/* Borrows the options, and checks the names of the reports before any trace is read.
+ * `wants` are those of the outputs. */
+bool summary_plan(struct summary *summary, const struct report_options *options, uint32_t wants,
 		  struct error *error);
+
+/* Tells a trace that is still to be read what is wanted of it. */
+void summary_ask(const struct summary *summary, struct trace *trace);
 
 /* Starts the statistics, the planned reports and, with `classic`, the figures of --classic. */
 void summary_follow(struct summary *summary, struct account *account, bool classic);

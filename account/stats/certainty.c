@@ -148,16 +148,22 @@ enum certainty certainty_in(const json_t *object, const char *key)
 							 : json_object_get(certainty, key)));
 }
 
-static void mark(json_t *row, const char *key, enum certainty certainty)
+void certainty_set(json_t *row, const char *key, enum certainty certainty)
 {
-	const json_t *value = json_object_get(row, key);
 	json_t *map = json_object_get(row, "certainty");
 
 	map = map ? map : values_set(row, "certainty", json_object());
+	if (certainty)
+		values_set(map, key, json_string(certainty_names[certainty]));
+}
+
+static void mark(json_t *row, const char *key, enum certainty certainty)
+{
+	const json_t *value = json_object_get(row, key);
+
 	if (json_is_object(value))
 		value = json_object_get(value, "total_ns");
-	if (certainty && value && !json_is_null(value))
-		values_set(map, key, json_string(certainty_names[certainty]));
+	certainty_set(row, key, value && !json_is_null(value) ? certainty : CERTAINTY_EXACT);
 }
 
 json_t *certainty_mark(json_t *row, uint32_t doubts, const char *figure, const char *keys)

@@ -29,6 +29,9 @@ enum certainty certainty_of_statistic(enum certainty of_stage, const char *stati
 enum certainty certainty_in(const json_t *object, const char *key);
 enum certainty certainty_named(const char *name);
 
+/* Gives the row a "certainty" in any case. */
+void certainty_set(json_t *row, const char *key, enum certainty certainty);
+
 /* Notes in the row's "certainty" that these keys, between spaces, are as sure as `figure`. */
 json_t *certainty_mark(json_t *row, uint32_t doubts, const char *figure, const char *keys);
 

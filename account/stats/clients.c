@@ -4,11 +4,6 @@
 
 #include "account/stats/certainty.h"
 
-static json_t *value_of_pid(const struct task *task)
-{
-	return task && task->pid >= 0 ? json_integer(task->pid) : json_null();
-}
-
 void clients_add(json_t *figures, const struct stats *stats)
 {
 	const struct overview *overview = stats->overview;

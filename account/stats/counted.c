@@ -17,9 +17,7 @@ static void set_counted(json_t *row, const struct overview *overview, const stru
 			     value_of_share(whole_ns - busy_ns, whole_ns)));
 	certainty |= (double)counted->unread_ns > whole_ns / 100 ? CERTAINTY_AT_LEAST : 0;
 	certainty |= (double)counted->guessed_ns > whole_ns / 100 ? CERTAINTY_ESTIMATE : 0;
-	if (certainty)
-		values_set(json_object_get(row, "certainty"), "counted",
-			   json_string(certainty_names[certainty]));
+	certainty_set(row, "counted", (enum certainty)certainty);
 }
 
 /* The row of an engine, or of a class, of this device. */

@@ -61,6 +61,11 @@ json_t *value_of_tid(const struct task *task)
 	return task && task->tid >= 0 ? json_integer(task->tid) : json_null();
 }
 
+json_t *value_of_pid(const struct task *task)
+{
+	return task && task->pid >= 0 ? json_integer(task->pid) : json_null();
+}
+
 json_t *value_of_ctx(uint64_t ctx)
 {
 	return ctx > INT64_MAX ? json_real((double)ctx) : json_integer((int64_t)ctx);

@@ -16,6 +16,7 @@ json_t *value_of_share(double part, double whole);
 json_t *value_of_text(const char *text);
 json_t *value_of_format(const char *format, ...) PRINTF_LIKE(1, 2);
 json_t *value_of_tid(const struct task *task);
+json_t *value_of_pid(const struct task *task);
 
 /* A context's number. JSON integers are signed, so one of 2^63 or more loses its low bits. */
 json_t *value_of_ctx(uint64_t ctx);

@@ -8,8 +8,7 @@
 
 #include <sys/queue.h>
 
-#include "parse/catalog.h"
-#include "parse/event.h"
+#include "account/records.h"
 
 /* A request's place in the order of all dispatches. Where there are none, adds stand for them. */
 struct dispatch {
@@ -55,6 +54,7 @@ struct context_ahead {
 	const struct task *pusher;
 	uint64_t pushed_number, run_number; /* of its latest jobs to have these */
 	int64_t ready_ns;		    /* of its latest job to run */
+	struct blocker blocker;		    /* that made it so */
 	int64_t surely_ready_ns;	    /* the run of its latest job for which that is unsure */
 	TAILQ_ENTRY(context_ahead) idle_link;
 };
@@ -93,7 +93,8 @@ struct job_ahead {
 	struct dependency *blockers;
 	/* A parallel job is a job on each of its engines. Events point at the first. */
 	struct job_ahead *next_sibling, *previous_sibling;
-	int64_t ready_ns; /* known with its run; UNKNOWN if its push is not in the trace */
+	int64_t ready_ns;	/* known with its run; UNKNOWN if its push is not in the trace */
+	struct blocker blocker; /* known with its run too */
 	uint16_t doubts;
 	uint16_t mhz;	       /* at which the hardware says that it ran; or 0 */
 	bool fence_is_guessed; /* from the order in which a gang of jobs was made */

@@ -22,7 +22,7 @@ struct dependency {
 struct owner {
 	const struct engine_info *ring;
 	uint32_t queue;
-	uint64_t entity;
+	uint64_t entity, number;
 	int64_t first_ns;
 	int64_t run_ns; /* UNKNOWN if it did not run */
 };
@@ -31,6 +31,7 @@ struct past_signal {
 	uint64_t key;
 	bool by_handle;
 	int64_t time_ns;
+	const char *timeline;
 	struct owner owner;
 };
 
@@ -48,7 +49,11 @@ static struct owner owner_of(const struct job_ahead *job)
 {
 	const struct request_ahead *request = &job->request;
 
-	return (struct owner){ job->ring, job->queue, request->context->number, request->first_ns,
+	return (struct owner){ job->ring,
+			       job->queue,
+			       request->context->number,
+			       request->number,
+			       request->first_ns,
 			       request->dispatched ? request->dispatch.time_ns : UNKNOWN };
 }
 
@@ -148,6 +153,7 @@ void dependencies_see_signal(struct dependencies *dependencies, const struct eve
 	    map_get(by_fence, past->key, past->by_handle) == past)
 		map_remove(by_fence, past->key, past->by_handle);
 	*past = (struct past_signal){ key, by_handle, signal->time_ns,
+				      signal->flags & EVENT_JOB ? NULL : signal->timeline,
 				      job ? owner_of(job) : (struct owner){ 0 } };
 	map_put(by_fence, key, by_handle, past);
 }
@@ -202,41 +208,41 @@ static bool find_fence(const struct dependencies *dependencies, const struct loo
 	return has_name || has_handle;
 }
 
-/* When the blocker stopped holding the job back, or UNKNOWN. */
+/* When the blocker stopped holding the job back, or UNKNOWN. It finds `fence` if it gives a time.
+ */
 static int64_t release_time(const struct dependencies *dependencies, const struct lookup *lookup,
 			    const struct job_ahead *job, const struct dependency *blocker,
-			    bool held_worker)
+			    bool held_worker, struct past_signal *fence)
 {
 	struct fence_name finished = { blocker->fence.context + 1, blocker->fence.seqno };
 	const struct context_ahead *entity = job->request.context;
-	struct past_signal fence;
 
 	/* The scheduler drops a dependency within an entity. */
 	if (blocker->fence.context == (entity->by_handle ? entity->fence_context : entity->ctx))
 		return 0;
 	/* A job's scheduled fence has the context before its finished one's. */
-	if (!find_fence(dependencies, lookup, blocker, &fence))
-		return find_by_name(dependencies, lookup, finished, &fence) && fence.owner.ring
-			       ? fence.owner.run_ns
+	if (!find_fence(dependencies, lookup, blocker, fence))
+		return find_by_name(dependencies, lookup, finished, fence) && fence->owner.ring
+			       ? fence->owner.run_ns
 			       : UNKNOWN;
-	if (!fence.owner.ring)
-		return fence.time_ns;
-	if (fence.owner.entity == entity->number)
+	if (!fence->owner.ring)
+		return fence->time_ns;
+	if (fence->owner.entity == entity->number)
 		return 0;
 	/* No worker stops at the fence of a job that is long done, so the address is another's now.
 	 */
-	if (held_worker && fence.time_ns != UNKNOWN && fence.time_ns < job->request.first_ns)
+	if (held_worker && fence->time_ns != UNKNOWN && fence->time_ns < job->request.first_ns)
 		return UNKNOWN;
 
 	/* Within one scheduler the ring keeps the order, so the other job need only have run. */
-	bool stopped_after_run = held_worker && fence.owner.run_ns <= blocker->time_ns,
-	     same_scheduler = fence.owner.ring == job->ring && fence.owner.queue == job->queue &&
+	bool stopped_after_run = held_worker && fence->owner.run_ns <= blocker->time_ns,
+	     same_scheduler = fence->owner.ring == job->ring && fence->owner.queue == job->queue &&
 			      !job->ring->traits.side_by_side && !blocker->blocked &&
 			      !stopped_after_run;
 
-	if (fence.owner.run_ns != UNKNOWN && (same_scheduler || fence.time_ns == UNKNOWN))
-		return fence.owner.run_ns;
-	return fence.time_ns;
+	if (fence->owner.run_ns != UNKNOWN && (same_scheduler || fence->time_ns == UNKNOWN))
+		return fence->owner.run_ns;
+	return fence->time_ns;
 }
 
 /* Whether a signal since this time would be among those remembered. */
@@ -251,6 +257,7 @@ static bool remembers(const struct dependencies *dependencies, const struct kind
 struct readiness {
 	int64_t time_ns;
 	bool is_unsure;
+	struct blocker blocker;
 };
 
 static struct readiness weigh_blockers(const struct dependencies *dependencies,
@@ -258,19 +265,29 @@ static struct readiness weigh_blockers(const struct dependencies *dependencies,
 				       const struct job_ahead *job)
 {
 	bool added = job->request.added;
-	struct readiness ready = { added ? job->request.first_ns : 0,
-				   !added || !(kinds->of_no_device & EVENT_BIT(EVENT_DEPENDENCY)) };
+	struct readiness ready = { .time_ns = added ? job->request.first_ns : 0,
+				   .is_unsure = !added || !(kinds->of_no_device &
+							    EVENT_BIT(EVENT_DEPENDENCY)) };
 	bool would_be_seen = remembers(dependencies, kinds, job->request.first_ns);
 	int64_t next_step_ns = job->request.dispatch.time_ns;
 
 	for (const struct dependency *blocker = job->blockers; blocker; blocker = blocker->next) {
 		bool held_worker = blocker->handle && next_step_ns - blocker->time_ns > AT_ONCE_NS;
-		int64_t time_ns = release_time(dependencies, lookup, job, blocker, held_worker);
+		struct past_signal fence = { 0 };
+		int64_t time_ns =
+			release_time(dependencies, lookup, job, blocker, held_worker, &fence);
 
 		/* Without its signal, a fence counts only if the scheduler was seen to stop at it.
 		 */
-		if (time_ns == UNKNOWN && (blocker->blocked || (held_worker && !would_be_seen)))
-			ready = (struct readiness){ max_ns(ready.time_ns, next_step_ns), true };
+		if (time_ns == UNKNOWN && (blocker->blocked || (held_worker && !would_be_seen))) {
+			ready.is_unsure = true;
+			if (next_step_ns > ready.time_ns)
+				ready = (struct readiness){ .time_ns = next_step_ns,
+							    .is_unsure = true };
+		}
+		if (time_ns > ready.time_ns)
+			ready.blocker = (struct blocker){ fence.owner.number, blocker->fence,
+							  fence.timeline, BLOCKER_NAMED };
 		ready.is_unsure |= time_ns == UNKNOWN && !would_be_seen;
 		ready.time_ns = max_ns(ready.time_ns, time_ns);
 		next_step_ns = blocker->time_ns;
@@ -291,6 +308,9 @@ void dependencies_see_run(struct dependencies *dependencies, const struct lookup
 		struct readiness ready = weigh_blockers(dependencies, lookup, kinds, job);
 		bool added = job->request.added;
 
+		if (ready.time_ns >= entity->ready_ns)
+			entity->blocker = ready.blocker;
+		job->blocker = entity->blocker;
 		entity->ready_ns = min_ns(max_ns(ready.time_ns, entity->ready_ns), run_ns);
 		job->ready_ns = added ? entity->ready_ns : UNKNOWN;
 		if (ready.is_unsure)

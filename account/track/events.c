@@ -263,9 +263,14 @@ static void see_activity(struct tracker *tracker, const struct event *event)
 /* An event that names no request. */
 FLATTEN static void see_other(struct tracker *tracker, const struct event *event)
 {
-	struct mark mark = { .time_ns = event->time_ns };
+	struct mark mark = { .time_ns = event->time_ns, .task = event->task };
 
 	switch (event->kind) {
+	case EVENT_SIGNAL:
+		if (tracker->sink.wants_all)
+			blockers_see_signal(&tracker->last_signal, event,
+					    lookup_awaited(&tracker->notes->lookup, event));
+		return;
 	case EVENT_NOTIFY:
 		see_notify(tracker, event);
 		return;
@@ -307,7 +312,7 @@ static inline void take(struct tracker *tracker, const struct ring_entry *entry)
 		see_request_event(tracker, entry);
 	else if (entry->event.kind == EVENT_ACTIVITY)
 		see_activity(tracker, &entry->event);
-	else if (entry->event.kind >= EVENT_NOTIFY)
+	else if (entry->event.kind >= EVENT_SIGNAL)
 		see_other(tracker, &entry->event);
 }
 

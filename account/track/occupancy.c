@@ -44,6 +44,8 @@ static void charge(struct occupancy *occupancy, struct tracked_request *request,
 		if (engine->shows_submits)
 			request->ready_ns = slice.end_ns;
 	}
+	if (occupancy->sink->wants_all)
+		SINK_TELL(occupancy->sink, any_slice, &slice);
 	if (!engine->selected)
 		return;
 	if (in_window_ns)

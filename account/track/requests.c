@@ -92,6 +92,11 @@ static void finalize(struct tracker *tracker, struct tracked_request *request)
 
 	work_out_stages(request, &record);
 	overview->loss.requests_in_window += record.in_window && !engine->ignored;
+	if (tracker->sink.wants_all) {
+		record.blocker =
+			request->ahead->job ? &job_of(request->ahead)->blocker : &request->blocker;
+		SINK_TELL(&tracker->sink, any_request, &record);
+	}
 	if (engine->selected && request_counts(&record))
 		engine->engine->listed = true;
 	if (engine->selected && request->id.selected)
@@ -224,6 +229,8 @@ FLATTEN void request_complete(struct tracker *tracker, struct tracked_request *l
 	int64_t now_ns = tracker->occupancy.meter.now_ns;
 	bool job = last->ahead->job;
 
+	if (tracker->sink.wants_all)
+		blockers_see_completion(&tracker->last_signal, last, now_ns);
 	if (completion_is_prompt(completion))
 		ports_see_signal(last);
 	if (!job && TAILQ_FIRST(&context->requests) != last)
@@ -289,6 +296,8 @@ void request_submit(struct tracker *tracker, struct tracked_request *request)
 	if (request->submit_ns != UNKNOWN)
 		return;
 	request->submit_ns = tracker->occupancy.meter.now_ns;
+	if (tracker->sink.wants_all)
+		blockers_see_submit(&tracker->last_signal, request);
 	if (!request->execute_ns && request->engine->shows_submits)
 		request->ready_ns = request->submit_ns;
 	if (state_change(request, ON_SUBMIT, clock_of(tracker)))
@@ -377,6 +386,10 @@ void request_begin(struct tracker *tracker, struct tracked_request *request)
 		return;
 	}
 	tracker->sink.overview.requests++;
+	if (tracker->sink.wants_all) {
+		request->blocker = (struct blocker){ 0 };
+		SINK_TELL(&tracker->sink, any_begin, &request->id, request->engine->engine);
+	}
 	if (ahead->added && !ahead->context->by_handle)
 		check_for_reuse(tracker, request);
 	if (!context->begun || !seqno_reached(request->id.seqno, context->first_seqno))

@@ -5,6 +5,7 @@
 #ifndef ACCOUNT_TRACK_REQUESTS_H
 #define ACCOUNT_TRACK_REQUESTS_H
 
+#include "account/track/blockers.h"
 #include "account/track/counters.h"
 #include "account/track/engines.h"
 #include "account/track/notes.h"
@@ -20,6 +21,7 @@ struct tracker {
 	uint64_t moves; /* of requests that followed their run to another engine */
 	struct waits waits;
 	struct counters counters;
+	struct last_signal last_signal;
 	struct occupancy occupancy;
 	struct sink sink;
 	struct engines engines;

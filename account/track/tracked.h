@@ -154,6 +154,7 @@ struct tracked_request {
 
 	/* These are not cleared when the request is made. */
 	struct request_id id;
+	struct blocker blocker; /* only if the sink wants all */
 	TAILQ_ENTRY(tracked_request) context_link, fifo_link, notify_link;
 };
 
@@ -165,16 +166,16 @@ struct subscription {
 /* Where the tracker's results go: into the overview, and to the observers. */
 struct sink {
 	ARRAY(struct subscription) observers;
-	bool wants_steps, wants_states;
+	bool wants_steps, wants_states, wants_all, wants_input;
 	struct overview overview;
 };
 
-#define SINK_TELL(sink, callback, record)                                       \
+#define SINK_TELL(sink, callback, ...)                                          \
 	do {                                                                    \
 		const struct subscription *to = (sink)->observers.items;        \
 		for (size_t left = (sink)->observers.count; left; left--, to++) \
 			if (to->observer.callback)                              \
-				to->observer.callback(to->self, record);        \
+				to->observer.callback(to->self, __VA_ARGS__);   \
 	} while (0)
 
 /* Whether its engine takes requests in turn, and one that was dispatched later is known to end. */

@@ -20,7 +20,9 @@ static void run_tasklet(struct simulation *simulation, void *subject)
 {
 	struct engine *engine = subject;
 
-	if (!engine->saving)
+	if (simulation->now_ns < engine->paused_until_ns)
+		agenda_add(&simulation->agenda, engine->paused_until_ns, run_tasklet, engine);
+	else if (!engine->saving)
 		schedule(simulation, engine, NULL, false);
 }
 

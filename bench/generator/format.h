@@ -7,7 +7,7 @@
 
 #define CPU_COUNT 4
 #define MOST_FIELDS 12
-#define MOST_PROBES 24
+#define MOST_PROBES 32
 #define MOST_TASKS 16
 
 struct task {
@@ -50,6 +50,7 @@ struct record {
 
 struct format {
 	const char *name, *summary;
+	bool has_pids;
 	bool has_annotations; /* trace_marker lines and vblanks */
 	/* `types` has a probe for each type, and is lent for the call. `close` frees the result. */
 	void *(*open)(const struct options *options, const struct probe *const *types,

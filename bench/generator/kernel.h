@@ -29,6 +29,9 @@ enum step {
 	STEP_FREQUENCY,
 	STEP_VBLANK,
 	STEP_MARK,
+	STEP_SWITCH,
+	STEP_WAKING,
+	STEP_PRESENT,
 	STEP_COUNT,
 };
 
@@ -39,6 +42,10 @@ enum source {
 	FROM_CONSTANT,
 	FROM_DETAIL, /* what the step itself adds: a port, a frequency, whether it completed */
 	FROM_MARK,
+	FROM_OWN_COMM,
+	FROM_OWN_TID,
+	FROM_OTHER_COMM, /* of the task that is switched to, or woken */
+	FROM_OTHER_TID,
 	FROM_CLASS,
 	FROM_INSTANCE,
 	FROM_RING_NUMBER,
@@ -77,6 +84,7 @@ enum type {
 	TYPE_HEX,
 	TYPE_WIDE_HEX,
 	TYPE_POINTER,
+	TYPE_TASK_STATE,
 	TYPE_STRING
 };
 

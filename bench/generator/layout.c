@@ -18,6 +18,7 @@ static const struct {
 	[TYPE_HEX] = { "u32", "0x%x", 4, false },
 	[TYPE_WIDE_HEX] = { "u64", "0x%012llx", 8, false },
 	[TYPE_POINTER] = { "void *", "%p", 8, false },
+	[TYPE_TASK_STATE] = { "long", "%ld", 8, true },
 	[TYPE_STRING] = { "__data_loc char[]", "%s", 4, true },
 };
 

@@ -1,5 +1,8 @@
 #include "bench/generator/model.h"
 
+#include <stdlib.h>
+
+#include "bench/generator/game.h"
 #include "bench/generator/request.h"
 #include "bench/generator/tracer.h"
 #include "bench/generator/truth.h"
@@ -38,6 +41,12 @@ void model_after(struct simulation *simulation, int64_t delay_ns, action_fn *act
 		   action, subject);
 }
 
+bool model_is_over(const struct simulation *simulation)
+{
+	return simulation->requests >= simulation->options->requests ||
+	       simulation->now_ns - simulation->start_ns >= simulation->options->duration_ns;
+}
+
 static void set_up_engine(struct engine *engine, enum engine_id id, const struct kernel *kernel)
 {
 	const struct engine_spec *spec = &engine_specs[id];
@@ -69,14 +78,16 @@ void model_run(const struct options *options)
 
 	for (enum engine_id id = 0; id < ENGINE_COUNT; id++)
 		set_up_engine(&simulation.engines[id], id, options->kernel);
-	workload_start(&simulation);
+	(options->switches ? game_start : workload_start)(&simulation);
 	for (struct appointment next; agenda_take(&simulation.agenda, &next);) {
 		simulation.now_ns = next.time_ns;
 		next.action(&simulation, next.subject);
 	}
 	tracer_finish(simulation.tracer);
 	truth_close(simulation.truth);
-	workload_release(&simulation);
+	if (!simulation.game)
+		workload_release(&simulation);
+	free(simulation.game);
 	requests_release(&simulation);
 	agenda_release(&simulation.agenda);
 }

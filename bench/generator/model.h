@@ -67,7 +67,8 @@ struct engine {
 	uint32_t global;
 	uint64_t jobs;
 	struct request *running;
-	int64_t since_ns; /* the start of the running slice, or of the context save */
+	int64_t paused_until_ns; /* the driver gives it nothing before this */
+	int64_t since_ns;	 /* the start of the running slice, or of the context save */
 
 	/* Execlists. */
 	TAILQ_HEAD(, context) queues[PRIORITY_COUNT];
@@ -103,6 +104,7 @@ struct simulation {
 	int64_t start_ns, now_ns;
 	struct engine engines[ENGINE_COUNT];
 	struct client *clients;
+	struct game *game; /* in their place; or NULL */
 	struct request *spare_requests;
 	uint32_t slots;
 	uint64_t requests;
@@ -116,6 +118,9 @@ extern const struct task idle_task, worker_task;
 int64_t model_round(const struct simulation *simulation, int64_t ns);
 int64_t model_random_ns(struct simulation *simulation, int64_t low_ns, int64_t high_ns);
 void model_after(struct simulation *simulation, int64_t delay_ns, action_fn *action, void *subject);
+
+/* Whether the clients have added all that they should. */
+bool model_is_over(const struct simulation *simulation);
 
 /* Plays the whole workload, writing the trace and the truth. */
 void model_run(const struct options *options);

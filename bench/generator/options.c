@@ -37,6 +37,8 @@ static const struct flag {
 	{ 'l', "long-job", "TIME", "make one early request of the copy engine take this long" },
 	{ 'K', "kill", "TIME",
 	  "kill the transcode after this long, with jobs queued (DRM scheduler)" },
+	{ 'g', "game", "N",
+	  "play a game with late frames instead, beside N context switches a frame" },
 	{ 't', "truth", "FILE", "write what the engines really did, as JSON lines" },
 	{ 'h', "help", NULL, "print this" },
 };
@@ -165,6 +167,9 @@ static void apply(struct options *options, int letter, const char *argument)
 		break;
 	case 'K':
 		options->kill_ns = parse_time(argument);
+		break;
+	case 'g':
+		options->switches = (uint32_t)parse_count(argument, 100000);
 		break;
 	case 't':
 		options->truth_path = argument;

@@ -14,6 +14,7 @@ struct options {
 	uint64_t requests;
 	uint32_t contexts;
 	uint32_t in_flight;
+	uint32_t switches; /* 0 unless the game is played */
 	uint32_t warmup;
 	uint32_t spread_pct;
 	double scale;

@@ -232,6 +232,7 @@ static void close_file(void *opened)
 const struct format perf_file_format = {
 	.name = "perf-data",
 	.summary = "a perf.data file",
+	.has_pids = true,
 	.open = open_file,
 	.write = write_record,
 	.close = close_file,
@@ -240,6 +241,7 @@ const struct format perf_file_format = {
 const struct format perf_pipe_format = {
 	.name = "perf-pipe",
 	.summary = "what `perf record -o -` writes",
+	.has_pids = true,
 	.open = open_pipe,
 	.write = write_record,
 	.close = close_pipe,

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "bench/generator/execlists.h"
+#include "bench/generator/game.h"
 #include "bench/generator/ring.h"
 #include "bench/generator/tracer.h"
 #include "bench/generator/truth.h"
@@ -183,7 +184,10 @@ void request_finish(struct simulation *simulation, struct engine *engine, bool m
 		request->dependent->unblocked_ns = simulation->now_ns;
 		submit_soon(simulation, request->dependent->context);
 	}
-	workload_see_done(simulation, request);
+	if (simulation->game)
+		game_see_done(simulation, request);
+	else
+		workload_see_done(simulation, request);
 	retire_in_order(simulation, request);
 	if (request->context->client->killed)
 		requests_cancel(simulation, request->context);

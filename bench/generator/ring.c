@@ -51,6 +51,10 @@ static void feed(struct simulation *simulation, void *subject)
 	struct engine *engine = subject;
 	uint32_t depth = simulation->kernel->ring_depth;
 
+	if (simulation->now_ns < engine->paused_until_ns) {
+		agenda_add(&simulation->agenda, engine->paused_until_ns, feed, engine);
+		return;
+	}
 	for (; engine->withheld && (!depth || engine->load < depth); engine->load++) {
 		if (simulation->kernel->backend == BACKEND_GUC)
 			tell_firmware(simulation, engine->withheld);

@@ -64,6 +64,8 @@ static void add_value(struct buffer *out, enum type type, union value value)
 {
 	if (type == TYPE_STRING) {
 		buffer_add_text(out, value.text);
+	} else if (type == TYPE_TASK_STATE) {
+		buffer_add_text(out, value.number ? "S" : "R");
 	} else if (type == TYPE_HEX || type == TYPE_WIDE_HEX || type == TYPE_POINTER) {
 		buffer_add_text(out, "0x");
 		add_number(out, value.number, 16, type == TYPE_WIDE_HEX ? 12 : 1, '0');

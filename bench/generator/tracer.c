@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bench/generator/game.h"
+
 #define MOST_PROBES_OF_STEP 4
 #define VIRTUAL_INSTANCE 254
 #define DISPLAY_PRIORITY 1026
@@ -29,6 +31,7 @@ struct occasion {
 	const struct request *request;
 	uint64_t detail;
 	const char *mark;
+	const struct task *own, *other;
 };
 
 static const struct field vblank[] = {
@@ -87,7 +90,9 @@ struct tracer *tracer_new(const struct options *options)
 
 	for (size_t i = 0; i < COUNT_OF(kernel->tracepoints); i++)
 		add_probes(tracer, kernel->tracepoints[i], kernel->hidden_steps);
-	if (options->format->has_annotations)
+	if (options->switches)
+		add_probes(tracer, game_tracepoints, 0);
+	else if (options->format->has_annotations)
 		add_probes(tracer, annotations, 0);
 	for (uint32_t i = 0; i < tracer->probe_count; i++)
 		types[tracer->probes[i].type] = &tracer->probes[i];
@@ -187,6 +192,14 @@ static union value value_of(struct tracer *tracer, const struct field *field,
 		return (union value){ .number = occasion->detail };
 	if (field->source == FROM_MARK)
 		return (union value){ .text = occasion->mark };
+	if (occasion->own && (field->source == FROM_OWN_COMM || field->source == FROM_OTHER_COMM))
+		return (union value){ .text = (field->source == FROM_OWN_COMM ? occasion->own
+									      : occasion->other)
+						      ->comm };
+	if (occasion->own && (field->source == FROM_OWN_TID || field->source == FROM_OTHER_TID))
+		return (union value){ .number = (field->source == FROM_OWN_TID ? occasion->own
+									       : occasion->other)
+							->tid };
 	if (field->source == FROM_CONSTANT || !request)
 		return field->constant;
 	if (field->source == FROM_RING_NAME)
@@ -208,7 +221,7 @@ static void fire(struct simulation *simulation, enum step step, const struct tas
 	if (simulation->now_ns != tracer->last_ns)
 		tracer->last_cpu = task->cpu;
 	record.time_ns = tracer->last_ns = simulation->now_ns;
-	record.cpu = tracer->last_cpu;
+	record.cpu = occasion->own ? task->cpu : tracer->last_cpu;
 	record.task = task;
 	for (const struct probe **probe = tracer->by_step[step]; *probe; probe++) {
 		record.probe = *probe;
@@ -228,6 +241,13 @@ void trace_machine(struct simulation *simulation, enum step step, const struct t
 		   uint64_t detail)
 {
 	fire(simulation, step, task, &(struct occasion){ .detail = detail });
+}
+
+void trace_cpu(struct simulation *simulation, enum step step, const struct task *task,
+	       const struct task *other, bool sleeps)
+{
+	fire(simulation, step, task,
+	     &(struct occasion){ .detail = sleeps, .own = task, .other = other });
 }
 
 void trace_mark(struct simulation *simulation, const struct task *task, const char *text)

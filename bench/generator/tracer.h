@@ -15,6 +15,8 @@ void trace_request(struct simulation *simulation, enum step step, const struct t
 		   const struct request *request, uint64_t detail);
 void trace_machine(struct simulation *simulation, enum step step, const struct task *task,
 		   uint64_t detail);
+void trace_cpu(struct simulation *simulation, enum step step, const struct task *task,
+	       const struct task *other, bool sleeps);
 void trace_mark(struct simulation *simulation, const struct task *task, const char *text);
 
 #endif

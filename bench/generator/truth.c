@@ -69,3 +69,12 @@ void truth_mark(const struct simulation *simulation, const char *text)
 			"{\"type\":\"mark\",\"time_ns\":%" PRId64 ",\"text\":\"%s\"}\n",
 			simulation->now_ns, text);
 }
+
+void truth_late_frame(const struct simulation *simulation, const char *cause, const char *culprit)
+{
+	if (simulation->truth)
+		fprintf(simulation->truth,
+			"{\"type\":\"late_frame\",\"time_ns\":%" PRId64
+			",\"cause\":\"%s\",\"culprit\":\"%s\"}\n",
+			simulation->now_ns, cause, culprit);
+}

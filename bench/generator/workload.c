@@ -56,12 +56,6 @@ static const struct profile {
 	  .stages = { { DECODE, 1, 1700 * US } } },
 };
 
-static bool is_over(const struct simulation *simulation)
-{
-	return simulation->requests >= simulation->options->requests ||
-	       simulation->now_ns - simulation->start_ns >= simulation->options->duration_ns;
-}
-
 static int64_t draw_work(struct simulation *simulation, const struct stage *stage,
 			 const struct context *context)
 {
@@ -91,7 +85,7 @@ static void begin_frame(struct simulation *simulation, void *subject)
 	struct client *client = subject;
 	char mark[32];
 
-	if (is_over(simulation) || client->killed)
+	if (model_is_over(simulation) || client->killed)
 		return;
 	if (simulation->options->in_flight && !may_run_ahead(simulation, client)) {
 		model_after(simulation, client->profile->period_ns, begin_frame, client);
@@ -202,7 +196,7 @@ static void change_frequency(struct simulation *simulation, void *unused)
 {
 	uint32_t before = simulation->mhz;
 
-	if (is_over(simulation))
+	if (model_is_over(simulation))
 		return;
 	while (simulation->mhz == before)
 		simulation->mhz = 50 * (uint32_t)random_between(&simulation->random, 12, 23);
@@ -214,7 +208,7 @@ static void change_frequency(struct simulation *simulation, void *unused)
 
 static void refresh_display(struct simulation *simulation, void *unused)
 {
-	if (is_over(simulation))
+	if (model_is_over(simulation))
 		return;
 	trace_machine(simulation, STEP_VBLANK, &idle_task, ++simulation->vblanks);
 	model_after(simulation, REFRESH_NS, refresh_display, unused);

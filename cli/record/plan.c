@@ -1,5 +1,6 @@
 #include "cli/record/plan.h"
 
+#include <glob.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -90,8 +91,57 @@ bool plan_make(struct plan *plan, const char *tracefs, struct error *error)
 		       plan->tracefs);
 }
 
+bool plan_add(struct plan *plan, const char *system, const char *name)
+{
+	for (size_t i = 0; i < plan->events.count; i++)
+		if (!strcmp(plan->events.items[i].system, system) &&
+		    !strcmp(plan->events.items[i].name, name))
+			return true;
+	if (!tracefs_has_event(plan->tracefs, system, name))
+		return false;
+	ARRAY_PUSH(plan->events) = (struct planned_event){ system, name, EVENT_CALL };
+	return true;
+}
+
+bool plan_add_named(struct plan *plan, const char *text, struct error *error)
+{
+	const char *colon = strchr(text, ':'), *name = colon ? colon + 1 : text;
+	char *pattern = memory_printf("%s/events/%.*s/%s", plan->tracefs,
+				      colon ? (int)(colon - text) : 1, colon ? text : "*", name);
+	glob_t found = { 0 };
+	bool any = !glob(pattern, 0, NULL, &found);
+
+	for (size_t i = 0; i < found.gl_pathc; i++) {
+		*strrchr(found.gl_pathv[i], '/') = '\0';
+		names_add_words(&plan->systems, strrchr(found.gl_pathv[i], '/') + 1);
+		plan_add(plan, plan->systems.items[plan->systems.count - 1], name);
+	}
+	globfree(&found);
+	free(pattern);
+	return any ||
+	       error_trouble(
+		       error,
+		       "--frames: the kernel has no event %s\nhint: %s/available_events lists them; perf probe adds one",
+		       text, plan->tracefs);
+}
+
+void plan_add_display(struct plan *plan)
+{
+	plan_add(plan, "drm", "drm_vblank_event");
+	plan_add(plan, "drm", "drm_vblank_event_queued");
+	plan_add(plan, "drm", "drm_vblank_event_delivered");
+}
+
+void plan_add_cpus(struct plan *plan)
+{
+	plan_add(plan, "sched", "sched_switch");
+	if (!plan_add(plan, "sched", "sched_waking"))
+		plan_add(plan, "sched", "sched_wakeup");
+}
+
 void plan_release(struct plan *plan)
 {
+	names_release(&plan->systems);
 	free(plan->events.items);
 	names_release(&plan->counters);
 }

@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "cli/record/libraries.h"
 #include "cli/record/tracefs.h"
 
 #define GROUP_PREFIX "trace2stats_"
@@ -104,7 +105,8 @@ static void add_kernels_reason(struct strbuf *text, const char *tracefs, int fai
 	free(log);
 }
 
-static void explain(struct strbuf *refusal, const char *tracefs, const char *function, int failure)
+static void explain(struct strbuf *refusal, const char *tracefs, const char *function, int failure,
+		    bool needs_btf)
 {
 	char *list = tracefs_read(tracefs, LIST), *syntax = tracefs_read(tracefs, "README");
 
@@ -114,7 +116,7 @@ static void explain(struct strbuf *refusal, const char *tracefs, const char *fun
 		strbuf_addf(refusal, "the kernel is locked down, as Secure Boot may have it");
 	else if (!list)
 		strbuf_addf(refusal, "the kernel has no dynamic events");
-	else if (!syntax || !strstr(syntax, "<argname>[->field"))
+	else if (needs_btf && (!syntax || !strstr(syntax, "<argname>[->field")))
 		strbuf_addf(refusal, "they need Linux 6.6 or later, built with BTF");
 	else
 		strbuf_addf(refusal, "the kernel refuses one on %s: ", function);
@@ -132,17 +134,40 @@ bool probes_add_i915(const struct probes *probes, struct plan *plan, struct strb
 					     definition_of(probe, probes->group).text);
 
 		if (failure) {
-			explain(refusal, probes->tracefs, probe->function, failure);
+			explain(refusal, probes->tracefs, probe->function, failure, true);
 			probes_remove(probes);
 			return false;
 		}
 	}
 	for (size_t i = 0; i < COUNT_OF(i915_probes); i++)
-		if (is_first_of_event(i))
-			ARRAY_PUSH(plan->events) =
-				(struct planned_event){ .system = probes->group,
-							.name = i915_probes[i].event };
+		plan_add(plan, probes->group, i915_probes[i].event);
 	return true;
+}
+
+bool probes_add_present(const struct probes *probes, struct plan *plan, struct strbuf *refusal)
+{
+	bool any = false;
+
+	for (const struct event_type *call = frame_events; call->name; call++) {
+		struct names places = { 0 };
+
+		if (call->kind == EVENT_CALL)
+			libraries_find_function(&places, call->system, call->name);
+		for (size_t i = 0; i < places.count; i++) {
+			char *definition = memory_printf("p:%s/%s %s", probes->group, call->name,
+							 places.items[i]);
+			int failure = tracefs_append(probes->tracefs, LIST, definition);
+
+			if (failure && !refusal->length)
+				explain(refusal, probes->tracefs, call->name, failure, false);
+			any |= !failure && plan_add(plan, probes->group, call->name);
+			free(definition);
+		}
+		names_release(&places);
+	}
+	if (!refusal->length)
+		strbuf_addf(refusal, "none of libEGL, libGLX and libvulkan is installed");
+	return any;
 }
 
 void probes_print_i915(FILE *stream, const char *tracefs)

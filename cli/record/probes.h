@@ -21,6 +21,9 @@ bool probes_would_help(const struct plan *plan);
 /* Sets them and adds them to the plan, which borrows the group; or sets none, and says why. */
 bool probes_add_i915(const struct probes *probes, struct plan *plan, struct strbuf *refusal);
 
+/* The same for the present calls of the libraries that are installed. Any one is enough. */
+bool probes_add_present(const struct probes *probes, struct plan *plan, struct strbuf *refusal);
+
 /* Prints the commands that set them by hand. */
 void probes_print_i915(FILE *stream, const char *tracefs);
 

@@ -94,6 +94,36 @@ static void add_i915_probes(struct probes *probes, struct plan *plan,
 				 refusal.text);
 }
 
+/* A page draws the frames that it finds, but only a report is worth the cost of the CPUs' events.
+ */
+static bool asks_for_frames(const struct options *options)
+{
+	return names_have(&options->reports.names, "frames") ||
+	       names_have(&options->reports.names, "all");
+}
+
+static bool plan_frames(struct plan *plan, const struct recording *recording, struct error *error)
+{
+	const struct frame_options *frames = &recording->options->reports.frames;
+
+	if (recording->wants & WANTS_FRAMES)
+		plan_add_display(plan);
+	if (asks_for_frames(recording->options) && frames->source != SOURCE_FLIP)
+		plan_add_cpus(plan);
+	return !frames->event || plan_add_named(plan, frames->text + strlen("event:"), error);
+}
+
+static void add_present_probes(struct probes *probes, struct plan *plan,
+			       const struct options *options)
+{
+	enum frame_source source = options->reports.frames.source;
+	struct strbuf refusal = { 0 };
+
+	if (asks_for_frames(options) && !options->no_probes &&
+	    (!source || source == SOURCE_PRESENT) && !probes_add_present(probes, plan, &refusal))
+		diagnostics_note("no probes on the present calls: %s", refusal.text);
+}
+
 /* A signal takes effect only once the kernel is as it was. */
 static bool record_into(const char *path, const struct recorder *recorder, struct plan *plan,
 			const struct recording *recording, struct ending *ending,
@@ -104,6 +134,7 @@ static bool record_into(const char *path, const struct recorder *recorder, struc
 	process_hold_signals();
 	probes_start(&probes, plan->tracefs);
 	add_i915_probes(&probes, plan, recording);
+	add_present_probes(&probes, plan, recording->options);
 
 	bool ran = recorder->run(plan, path, recording->options->command, ending, error);
 
@@ -162,7 +193,8 @@ int record_run(struct recording *recording, struct error *error)
 			error,
 			"--keep: %s is not a plain file\nhint: name a file, such as perf.data",
 			options->keep);
-	else if (plan_make(&plan, options->tracefs, error) && recorder_find(recorder, error) &&
+	else if (plan_make(&plan, options->tracefs, error) &&
+		 plan_frames(&plan, recording, error) && recorder_find(recorder, error) &&
 		 find_command(options->command[0], error))
 		fd = record(recorder, &plan, recording, error);
 	plan_release(&plan);

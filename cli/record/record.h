@@ -8,6 +8,7 @@
 
 struct recording {
 	const struct options *options;
+	uint32_t wants;		   /* of the reports and the outputs */
 	bool has_bounded_baseline; /* which only a recording without probes compares with */
 	bool saw_kfd_open;	   /* afterwards: whether any process used ROCm meanwhile */
 };

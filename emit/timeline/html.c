@@ -485,7 +485,7 @@ const struct output_format html_output = {
 		  .extension = ".html",
 		  .help = "a timeline page in one file, which works offline",
 		  .needs_trace = true,
-		  .shows_marks = true },
+		  .wants = WANTS_MARKS | WANTS_CAUSES | WANTS_FRAMES },
 	.prepare = prepare,
 	.observer = { .mark = see_mark,
 		      .slice = see_slice,

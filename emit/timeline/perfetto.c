@@ -4,13 +4,16 @@
  */
 #include <inttypes.h>
 
+#include "account/frame/judge.h"
 #include "emit/literal.h"
+#include "emit/text/causes.h"
 #include "emit/text/views.h"
 #include "emit/timeline/boxes.h"
 
 /* Linux hands out no pid above 2^22. */
 #define GPU_PID 5000000
 #define UNKNOWN_PID (GPU_PID - 1)
+#define FRAMES_PID (GPU_PID - 1000)
 #define FIRST_CONTEXT_TID (GPU_PID + MAX_ENGINES)
 
 struct track {
@@ -269,6 +272,41 @@ static void describe_engine(struct output *output, const struct engine *engine,
 	describe(output, track_of_engine(engine), "process_labels", "labels", accuracy);
 }
 
+static void write_frame(struct output *output, struct track track, const struct frame *frame)
+{
+	json_t *row = judge_describe(frame, output->overview);
+	struct strbuf culprit = { 0 };
+
+	if (frame->is_late)
+		view_culprit(&culprit, row);
+	begin_event(output, 'X', track, frame->when.start_ns);
+	fprintf(output->stream,
+		"\"dur\":%s,\"cat\":\"frame\",\"name\":\"%s%s\",\"args\":{\"culprit\":",
+		literal_microseconds(frame->when.end_ns - frame->when.start_ns).text,
+		frame->is_late ? "late: " : "frame",
+		frame->is_late ? cause_names[frame->cause] : "");
+	literal_text(output->stream, culprit.length ? culprit.text : NULL);
+	fputs(",\"causes_ns\":", output->stream);
+	literal_value(output->stream, json_object_get(row, "causes"));
+	fputs("}}", output->stream);
+	json_decref(row);
+}
+
+static void write_frames(struct output *output, const struct frames *frames)
+{
+	for (size_t i = 0; i < frames->streams.count; i++) {
+		const struct stream *stream = frames->streams.items[i];
+		struct track track = { FRAMES_PID, FRAMES_PID + (int32_t)i };
+		struct log_place place = { 0 };
+
+		if (!i)
+			describe(output, track, "process_name", "name", "frames");
+		describe(output, track, "thread_name", "name", stream->name);
+		for (struct frame frame; judge_next(stream, &place, &frame);)
+			write_frame(output, track, &frame);
+	}
+}
+
 static bool write_rest(struct output *output, const struct summary *summary)
 {
 	const struct overview *overview = output->overview;
@@ -280,6 +318,8 @@ static bool write_rest(struct output *output, const struct summary *summary)
 		if (boxes_show_engine(output->state, engine))
 			describe_engine(output, engine,
 					values_get(summary->figures, "engines", engine->name));
+	if (json_object_get(summary->figures, "frames"))
+		write_frames(output, &summary->frames);
 	write_notes(output, summary->figures);
 	fputs("\n],\"displayTimeUnit\":\"ns\",\"otherData\":{", output->stream);
 	boxes_write_caveats(output->state, summary);
@@ -303,7 +343,7 @@ const struct output_format perfetto_output = {
 		  .extension = ".json",
 		  .help = "Chrome trace events, for Perfetto",
 		  .needs_trace = true,
-		  .shows_marks = true },
+		  .wants = WANTS_MARKS },
 	.prepare = prepare,
 	.observer = { .mark = see_mark,
 		      .slice = boxes_see_slice,

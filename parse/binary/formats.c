@@ -110,10 +110,11 @@ bool formats_read_one(struct formats *formats, struct span text)
 	struct tracepoint *tracepoint = map_obtain(&formats->by_id, number, 0, sizeof(*tracepoint));
 
 	tracepoint->name = span_to_utf8(span_after(name, 6));
-	tracepoint->type = decode_find(span_after(name, 6));
+	tracepoint->type = trace_type_of(formats->trace, span_after(name, 6));
 	if (!formats->well_formed)
 		formats->well_formed = pattern_new(fields_expression);
-	return !tracepoint->type || resolve_fields(tracepoint, text, formats->well_formed);
+	return !tracepoint->type || !tracepoint->type->keys->name ||
+	       resolve_fields(tracepoint, text, formats->well_formed);
 }
 
 static struct span take_sized(struct cursor *cursor)

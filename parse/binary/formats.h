@@ -4,6 +4,7 @@
 
 #include "parse/binary/cursor.h"
 #include "parse/driver/prototype.h"
+#include "parse/trace.h"
 
 #define SELECTOR_FIELDS 4
 
@@ -33,8 +34,9 @@ struct tracepoint {
 	struct prototypes prototypes;
 };
 
-/* Zero it to start. */
+/* Zero it to start, and set `trace`. */
 struct formats {
+	struct trace *trace;
 	struct map by_id;
 	struct pattern *well_formed;
 };

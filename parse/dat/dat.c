@@ -49,7 +49,7 @@ static void *dat_open(struct source *source, struct trace *trace)
 	struct dat *dat = memory_zeroed(sizeof(*dat));
 	struct dat_header *header = &dat->header;
 
-	dat->trace = trace;
+	dat->trace = header->formats.trace = trace;
 	if (!source_make_seekable(source))
 		return dat;
 	dat->file = (struct dat_file){ source, trace, source_size(source), NULL, { 0 } };
@@ -114,6 +114,8 @@ static bool read_record(struct dat *dat, struct dat_cpu *cpu, struct batch *batc
 	if (!tracepoint_decode(type->tracepoint, cpu->record, &trace->catalog, event))
 		return false;
 	event->time_ns = cpu->time_ns;
+	if (event->kind == EVENT_SWITCH)
+		event_set_cpu(event, cpu->extent.cpu);
 	event->task = type->names_task ? dat_threads_task(&dat->header.threads, &trace->catalog,
 							  (int32_t)number_at(cpu->record.at + 4, 4))
 				       : NULL;

@@ -48,7 +48,8 @@ const struct counter_info *decode_counter(struct span name, struct catalog *cata
 const struct event_type *decode_end_of(const struct event_type *type)
 {
 	for (const struct event_type *end = NULL; (end = decode_next(end));)
-		if (end->kind == EVENT_SIGNAL && end->flags == type->flags &&
+		if (end->kind == EVENT_SIGNAL &&
+		    end->flags == (type->flags & ~EVENT_BOUNDS_FRAME) &&
 		    !strcmp(end->system, type->system))
 			return end;
 	return decode_find(span_of("dma_fence_signaled"));

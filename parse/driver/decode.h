@@ -76,6 +76,9 @@ struct event_type {
 extern const struct event_type i915_events[], scheduler_events[], amdgpu_events[], xe_events[],
 	v3d_events[], msm_events[], fence_events[], common_events[];
 
+/* These are looked for only when they are needed. */
+extern const struct event_type frame_events[], any_event, signal_with_timeline;
+
 /* That of every ring which no other driver claims. */
 extern const struct driver scheduler_driver;
 
@@ -131,9 +134,9 @@ static inline bool decode_needs_task(const struct event_type *type)
 {
 	const uint32_t kinds = EVENT_BIT(EVENT_ADD) | WAIT_BEGIN_EVENTS | WAIT_END_EVENTS |
 			       EVENT_BIT(EVENT_PLACE) | EVENT_BIT(EVENT_FENCE_INIT) |
-			       EVENT_BIT(EVENT_MARK);
+			       EVENT_BIT(EVENT_MARK) | EVENT_BIT(EVENT_CALL);
 
-	return (kinds & EVENT_BIT(type->kind)) || (type->flags & EVENT_JOB);
+	return (kinds & EVENT_BIT(type->kind)) || (type->flags & (EVENT_JOB | EVENT_BOUNDS_FRAME));
 }
 
 /* Leaves the time and the task to the caller. */
@@ -148,7 +151,7 @@ static inline bool decode_event(const struct event_type *type, const struct fiel
 		.kind = (uint8_t)type->kind,
 		.flags = type->flags,
 	};
-	if (type->kind == EVENT_RESET)
+	if (type->kind == EVENT_RESET || type->kind == EVENT_CALL)
 		event->type = type;
 	for (const struct key *key = type->keys; !type->decode && key->name; key++)
 		if (!fields_have(fields, FIELD_BIT(key->field)))

@@ -30,6 +30,28 @@ static bool decode_fence(const struct fields *fields, struct catalog *catalog, s
 	return true;
 }
 
+static const struct key timeline_keys[] = {
+	{ "timeline", FIELD_RING, KEY_LEFTMOST_WORD },
+	{ "context", FIELD_CTX, KEY_RIGHTMOST_NUMBER },
+	{ "seqno", FIELD_SEQNO, KEY_RIGHTMOST_NUMBER },
+	{ 0 },
+};
+
+static bool decode_timeline(const struct fields *fields, struct catalog *catalog,
+			    struct event *event)
+{
+	struct span timeline = fields_text(fields, FIELD_RING);
+
+	/* A fence that is signalled may no longer tell. */
+	if (timeline.length && !span_equals(timeline, "signaled"))
+		event->timeline = catalog_timeline(catalog, timeline);
+	return fields_have_name(fields);
+}
+
+const struct event_type signal_with_timeline = {
+	"dma_fence", "dma_fence_signaled", EVENT_SIGNAL, 0, timeline_keys, decode_timeline
+};
+
 /* clang-format off */
 #define EVENTS(system) \
 	{ system, system "_signaled", EVENT_SIGNAL, 0, name_keys, NULL }, \

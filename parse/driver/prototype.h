@@ -23,7 +23,7 @@ struct prototypes {
 /* The decoders of the others derive more than an engine and flags. */
 static inline bool prototypes_serve(const struct event_type *type)
 {
-	return !(type->flags & EVENT_JOB) &&
+	return !(type->flags & EVENT_JOB) && type->keys != signal_with_timeline.keys &&
 	       (type->kind < EVENT_PLACE || type->kind == EVENT_VBLANK);
 }
 

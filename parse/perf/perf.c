@@ -271,7 +271,7 @@ static void *perf_open(struct source *source, struct trace *trace)
 	struct perf *perf = memory_zeroed(sizeof(*perf));
 
 	perf->source = source;
-	perf->trace = perf->samples.trace = trace;
+	perf->trace = perf->samples.trace = perf->samples.formats.trace = trace;
 	rounds_init(&perf->samples.rounds, &trace->catalog);
 	read_header(perf);
 	return perf;

@@ -273,6 +273,11 @@ static inline __attribute__((always_inline)) bool read_sample(struct samples *sa
 	    !tracepoint_decode(attribute->tracepoint, raw, &trace->catalog, &item->event))
 		return false;
 	item->event.time_ns = samples->time_ns = (int64_t)time_ns;
+	if (item->event.kind == EVENT_SWITCH)
+		event_set_cpu(&item->event,
+			      attribute->cpu_offset
+				      ? (uint32_t)number_at(body.at + attribute->cpu_offset, 4)
+				      : MAX_CPUS);
 	item->kind = attribute->names_task ? ITEM_EVENT_OF_TASK : ITEM_EVENT;
 	item->pid = (int32_t)number_at(body.at + attribute->tid_offset, 4);
 	item->tid = (int32_t)number_at(body.at + attribute->tid_offset + 4, 4);

@@ -278,9 +278,13 @@ void layouts_learn(struct layouts *layouts, const struct header *header, struct 
 
 	struct head *head = learn_head(layouts, header, event);
 
-	if (!head || !payload)
+	if (!head)
 		return;
-	head->type = event->type;
+	head->type = payload || (event->type && event_is_for_frames(event->type->kind))
+			     ? event->type
+			     : NULL;
+	if (!payload)
+		return;
 	head->needs_task = decode_needs_task(event->type);
 	learn_payload(layouts, head, header, payload);
 }

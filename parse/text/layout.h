@@ -110,7 +110,8 @@ static inline uint64_t payload_key(uint64_t spaces, size_t length)
 }
 
 /*
- * Learns a line that was read whole. `payload` is NULL for an event that is only counted.
+ * Learns a line that was read whole. `payload` is NULL for an event that is only counted,
+ * and for one of the CPU scheduler.
  * The line must lie in the source's buffer, with its margins.
  */
 void layouts_learn(struct layouts *layouts, const struct header *header, struct event_count *event,

@@ -15,6 +15,7 @@
 
 #include "base/units.h"
 #include "parse/text/scan.h"
+#include "parse/text/sched.h"
 
 #define MOST_OUTLINES 64
 
@@ -137,7 +138,21 @@ static inline bool read_event(struct scan *scan, struct layout *layout, const st
 	return true;
 }
 
-static inline bool skip_line(struct scan *scan, const struct outline *line)
+static inline bool read_sched(const struct head *head, const struct outline *line, int64_t time_ns,
+			      struct event **event)
+{
+	enum event_kind kind = head->type->kind;
+
+	if ((kind != EVENT_SWITCH && kind != EVENT_WAKING) ||
+	    !sched_read(kind, span_between(line->start, line->time_colon),
+			span_between(line->name_colon + 1, line->end), *event))
+		return false;
+	(*event)++->time_ns = time_ns;
+	return true;
+}
+
+/* A line without a layout, which is only counted unless it is the CPU scheduler's. */
+static inline bool read_other(struct scan *scan, const struct outline *line, struct event **event)
 {
 	/* An empty line, or a frame of a call chain. */
 	if (line->time_colon >= line->end)
@@ -148,15 +163,19 @@ static inline bool skip_line(struct scan *scan, const struct outline *line)
 					  : NULL;
 
 	/* A last colon may be that of perf's "Warning:", breaking into the line. */
-	if (!head || head->type || !fits(&head->template, line->time_colon - HEAD_LEAD) ||
-	    line->end[-1] == ':')
+	if (!head || !fits(&head->template, line->time_colon - HEAD_LEAD) || line->end[-1] == ':')
 		return false;
 
 	const char *point = line->time_colon - head->fraction_digits - 1;
 
 	if (!has_seconds(scan, line->start, point))
 		return false;
-	scan->times.last_ns = scan->seconds_ns + read_fraction(head, line->time_colon);
+
+	int64_t time_ns = scan->seconds_ns + read_fraction(head, line->time_colon);
+
+	if (head->type && !read_sched(head, line, time_ns, event))
+		return false;
+	scan->times.last_ns = time_ns;
 	head->event->count++;
 	return true;
 }
@@ -204,7 +223,7 @@ static inline size_t read_lines(struct scan *scan, const struct outline *lines, 
 						lines[done].payload_key);
 
 		if (layout ? !read_event(scan, layout, &lines[done], event)
-			   : !skip_line(scan, &lines[done]))
+			   : !read_other(scan, &lines[done], &event))
 			break;
 		event += layout != NULL;
 	}

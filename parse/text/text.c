@@ -8,6 +8,7 @@
 #include "base/units.h"
 #include "parse/format.h"
 #include "parse/text/scan.h"
+#include "parse/text/sched.h"
 #include "parse/text/shape.h"
 
 #define NO_BREAK_SPACE "\xc2\xa0"
@@ -158,7 +159,7 @@ static void check_keys(struct text *text, struct span payload, struct event_coun
 static bool read_payload(struct text *text, const struct header *header, struct event_count *event,
 			 bool terminated, struct payload *payload)
 {
-	if (event->type->kind == EVENT_MARK) {
+	if (event->type->kind == EVENT_MARK || event->type->kind == EVENT_CALL) {
 		payload->fields.present = FIELD_BIT(FIELD_TEXT);
 		payload->fields.text[FIELD_TEXT] = header->payload;
 		return true;
@@ -204,16 +205,23 @@ static bool read_event(struct text *text, const struct header *header, bool term
 			layouts_learn(layouts, header, line->counted, NULL);
 		return true;
 	}
-	if (!read_payload(text, header, line->counted, terminated, &payload) ||
-	    !decode_event(type, &payload.fields, &text->trace->catalog, event))
+
+	bool is_sched = type->kind == EVENT_SWITCH || type->kind == EVENT_WAKING;
+
+	if (is_sched ? !sched_read(type->kind, header->task, header->payload, event)
+		     : !read_payload(text, header, line->counted, terminated, &payload) ||
+			       !decode_event(type, &payload.fields, &text->trace->catalog, event))
 		return false;
+	event->flags |= type->flags & EVENT_BOUNDS_FRAME;
 	event->time_ns = line->time_ns;
 	if (decode_needs_task(type)) {
 		event->task = shapes_read_task(text->shapes, header);
 		if (pristine)
 			layouts_learn_task(layouts, header->task, event->task);
 	}
-	if (pristine && type->kind != EVENT_MARK)
+	if (pristine && is_sched && !(type->flags & EVENT_BOUNDS_FRAME))
+		layouts_learn(layouts, header, line->counted, NULL);
+	else if (pristine && !is_sched && type->kind != EVENT_MARK && type->kind != EVENT_CALL)
 		layouts_learn(layouts, header, line->counted, &payload);
 	return line->has_event = true;
 }

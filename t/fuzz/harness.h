@@ -76,11 +76,14 @@ static inline void harness_account(int fd, struct trace *trace, const struct opt
 	struct account *account = account_new(&options->selection, &trace->catalog, &error);
 	struct intervals *intervals =
 		intervals_new(account, 20 * NS_PER_MS, harness_check_shares, NULL);
-	struct reader *reader = reader_new(fd, trace);
 	struct batch *batch;
 
-	summary_plan(&summary, &options->reports, &error);
+	summary_plan(&summary, &options->reports, 0, &error);
+	summary_ask(&summary, trace);
 	summary_follow(&summary, account, true);
+
+	struct reader *reader = reader_new(fd, trace);
+
 	do {
 		batch = reader_next(reader);
 		account_feed(account, batch);
@@ -108,7 +111,6 @@ static inline void harness_read_trace(struct span magic, struct span rest)
 	if (write(fd, magic.at, magic.length) < 0 || write(fd, rest.at, rest.length) < 0 ||
 	    lseek(fd, 0, SEEK_SET) || !options_parse(&options, words, output_flags, &trace->error))
 		abort();
-	trace->wants_marks = true;
 	harness_account(fd, trace, &options);
 	options_release(&options);
 	trace_free(trace);

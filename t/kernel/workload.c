@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Usage: workload NAME[:COUNT]...
  * Runs clients of the pretend GPU side by side, each as a process of that name. */
+#include <dlfcn.h>
 #include <err.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -123,6 +124,24 @@ static void frames(int32_t count)
 	}
 }
 
+/* With no display the call fails at once, but its probe has fired by then. The tenth frame is late.
+ */
+static void egl(int32_t count)
+{
+	void *library = dlopen("libEGL.so.1", RTLD_NOW);
+	uint32_t (*swap_buffers)(void *display, void *surface) =
+		library ? dlsym(library, "eglSwapBuffers") : NULL;
+
+	if (!swap_buffers)
+		errx(1, "%s", dlerror());
+	for (int32_t i = 0; i < count; i++) {
+		if (ioctl(gpu, PRETEND_VBLANK) < 0)
+			err(1, "vblank");
+		swap_buffers(NULL, NULL);
+		finish(submit(GFX, i == 10 ? 24000 : 5000, 0));
+	}
+}
+
 static void starved(int32_t count)
 {
 	pin_to_cpu_1();
@@ -213,12 +232,19 @@ static const struct client {
 	const char *name;
 	void (*run)(int32_t count);
 } clients[] = {
-	{ "batch", batch },	  { "compositor", compositor },
-	{ "flood", flood },	  { "frames", frames },
-	{ "game", game },	  { "hog", hog },
-	{ "killed", killed },	  { "pipeline", pipeline },
-	{ "relay", relay },	  { "starved", starved },
-	{ "threaded", threaded }, { 0 },
+	{ "batch", batch },
+	{ "compositor", compositor },
+	{ "egl", egl },
+	{ "flood", flood },
+	{ "frames", frames },
+	{ "game", game },
+	{ "hog", hog },
+	{ "killed", killed },
+	{ "pipeline", pipeline },
+	{ "relay", relay },
+	{ "starved", starved },
+	{ "threaded", threaded },
+	{ 0 },
 };
 
 static _Noreturn void be_client(char *argument)

@@ -1,7 +1,7 @@
 # shellcheck shell=sh disable=SC2016,SC2086 # for inner shells; lists of words
 # shellcheck source=t/kernel/guest/lib.sh
 . /lab/lib.sh
-gpu
+gpu vblank_hz=0
 MIX='workload game:30 compositor:30 pipeline:30'
 
 # The README's commands, in a folder of their own.

@@ -1,0 +1,59 @@
+#include "account/frame/display.h"
+
+#define REGULAR_FROM_PCT 75
+#define MAX_CLIENTS 4096
+
+struct flip_count {
+	uint64_t flips, last_flip;
+};
+
+/* Counts this flip for the request's client. */
+static bool is_regular(struct stream *stream, const struct task *task)
+{
+	if (stream->flips_by_client.count >= MAX_CLIENTS &&
+	    !map_get(&stream->flips_by_client, (uintptr_t)task, 0))
+		return false;
+
+	struct flip_count *count =
+		map_obtain(&stream->flips_by_client, (uintptr_t)task, 0, sizeof(*count));
+
+	count->flips += count->last_flip != stream->flips;
+	count->last_flip = stream->flips;
+	return count->flips * 100 >= stream->flips * REGULAR_FROM_PCT;
+}
+
+const struct task *display_find_client(struct stream *stream, const struct history *history,
+				       const struct pending_frame *pending, struct frame *frame)
+{
+	struct stretch when = pending->when;
+	int64_t period_ns = (when.end_ns - when.start_ns) / max_ns(pending->refreshes, 1),
+		missed_ns = when.end_ns - period_ns;
+	const struct past_request *last = NULL, *slow = NULL;
+	uint64_t oldest = history->last_number - (history->last_number < HISTORY_REQUESTS
+							  ? history->last_number
+							  : HISTORY_REQUESTS - 1);
+
+	stream->flips++;
+	for (uint64_t number = stream->oldest_request > oldest ? stream->oldest_request : oldest;
+	     number <= history->last_number; number++) {
+		const struct past_request *request = history_request(history, number);
+
+		if (request && request->add_ns >= when.end_ns)
+			break;
+		if (!request || !request->task || request->end_ns <= when.start_ns ||
+		    request->end_ns > when.end_ns || !is_regular(stream, request->task))
+			continue;
+		last = !last || request->end_ns > last->end_ns ? request : last;
+
+		/* It was there for the refresh before the flip's, and for a whole one or the first.
+		 */
+		bool missed = request->add_ns < missed_ns && request->end_ns > missed_ns &&
+			      (request->end_ns - request->add_ns > period_ns ||
+			       request->add_ns < when.start_ns + period_ns);
+
+		if (missed && (!slow || request->add_ns < slow->add_ns))
+			slow = request;
+	}
+	frame->showed_nothing_new = !slow;
+	return slow ? slow->task : last ? last->task : NULL;
+}

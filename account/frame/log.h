@@ -1,0 +1,29 @@
+/* All the frames of a stream, in some tens of bytes each. */
+#ifndef ACCOUNT_FRAME_LOG_H
+#define ACCOUNT_FRAME_LOG_H
+
+#include "account/frame/frame.h"
+
+/* Zero it to start. */
+struct frame_log {
+	size_t count;
+	int64_t end_ns;
+	ARRAY(uint8_t) bytes;
+	ARRAY(struct culprit) culprits; /* without their seqnos */
+	struct map culprit_places;
+};
+
+/* Zero it to start. */
+struct log_place {
+	size_t offset;
+	int64_t end_ns;
+};
+
+void frame_log_add(struct frame_log *log, const struct frame *frame);
+
+/* False at the end. */
+bool frame_log_next(const struct frame_log *log, struct log_place *place, struct frame *frame);
+
+void frame_log_release(struct frame_log *log);
+
+#endif

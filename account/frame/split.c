@@ -1,0 +1,205 @@
+#include "account/frame/split.h"
+
+#include "account/frame/display.h"
+
+struct own_slice {
+	struct stretch when;
+	struct culprit request;
+};
+
+/* Returns whether the client added any within the frame. */
+static bool gather_requests(struct splitter *splitter, struct stream *stream,
+			    const struct task *client, struct stretch frame)
+{
+	const struct history *history = splitter->history;
+	bool added = false, any_reaches = false;
+
+	splitter->requests.count = splitter->next_request = 0;
+	if (stream->oldest_request + HISTORY_REQUESTS <= history->last_number)
+		stream->oldest_request = history->last_number - (HISTORY_REQUESTS - 1);
+	for (uint64_t number = stream->oldest_request; number <= history->last_number; number++) {
+		const struct past_request *request = history_request(history, number);
+
+		if (request && request->add_ns >= frame.end_ns)
+			break;
+
+		bool is_own = request && tasks_are_one_client(request->task, client);
+
+		/* A display's client may be another in the next frame. */
+		any_reaches |=
+			request && (is_own || !stream->task) && request->end_ns > frame.end_ns;
+		stream->oldest_request += !any_reaches;
+		if (is_own && request->end_ns > frame.start_ns) {
+			ARRAY_PUSH(splitter->requests) = request;
+			added |= request->add_ns >= frame.start_ns;
+		}
+	}
+	return added;
+}
+
+static int compare_starts(const void *a, const void *b)
+{
+	int64_t left = ((const struct own_slice *)a)->when.start_ns,
+		right = ((const struct own_slice *)b)->when.start_ns;
+
+	return (left > right) - (left < right);
+}
+
+static void gather_slices_of(struct splitter *splitter, const struct holder *holder,
+			     struct stretch frame)
+{
+	splitter->tally.is_estimate |= doubts_touch_causes(holder->engine->doubts);
+	for (const struct past_slice *slice = holder_slice_after(holder, frame.start_ns);
+	     slice < holder_end(holder) && slice->start_ns < frame.end_ns; slice++)
+		ARRAY_PUSH(splitter->slices) =
+			(struct own_slice){ { max_ns(slice->start_ns, frame.start_ns),
+					      min_ns(slice->end_ns, frame.end_ns) },
+					    { holder->task, NULL, holder->engine, slice->ctx,
+					      slice->seqno } };
+}
+
+/* Returns the time in which any of the client's work executed. */
+static int64_t gather_slices(struct splitter *splitter, struct stream *stream,
+			     const struct task *client, struct stretch frame)
+{
+	const struct history *history = splitter->history;
+	const struct holder *holder;
+	int64_t gpu_ns = 0, covered_ns = 0;
+
+	splitter->slices.count = splitter->next_slice = 0;
+	for (size_t i = 0; i < history->overview->engine_count; i++) {
+		FOR_HOLDERS_SINCE(holder, history, i, frame.start_ns)
+		{
+			if (!tasks_are_one_client(holder->task, client))
+				continue;
+			if (holder->engine->device->accuracy == ACCURACY_UPPER_BOUND)
+				stream->has_bounds = true;
+			else
+				gather_slices_of(splitter, holder, frame);
+		}
+	}
+	if (splitter->slices.count > 1)
+		qsort(splitter->slices.items, splitter->slices.count, sizeof(struct own_slice),
+		      compare_starts);
+	for (size_t i = 0; i < splitter->slices.count; i++) {
+		struct stretch when = splitter->slices.items[i].when;
+
+		gpu_ns += max_ns(when.end_ns - max_ns(when.start_ns, covered_ns), 0);
+		covered_ns = max_ns(covered_ns, when.end_ns);
+	}
+	return gpu_ns;
+}
+
+/* Explains from the stretch's start for as long as the same holds. Returns when that ends. */
+static int64_t explain_next(struct splitter *splitter, struct stretch stretch,
+			    enum cause idle_cause)
+{
+	while (splitter->next_slice < splitter->slices.count &&
+	       splitter->slices.items[splitter->next_slice].when.end_ns <= stretch.start_ns)
+		splitter->next_slice++;
+	while (splitter->next_request < splitter->requests.count &&
+	       splitter->requests.items[splitter->next_request]->end_ns <= stretch.start_ns)
+		splitter->next_request++;
+
+	const struct own_slice *slice = splitter->next_slice < splitter->slices.count
+						? &splitter->slices.items[splitter->next_slice]
+						: NULL;
+	const struct past_request *oldest =
+		splitter->next_request < splitter->requests.count
+			? splitter->requests.items[splitter->next_request]
+			: NULL;
+
+	if (slice && slice->when.start_ns <= stretch.start_ns) {
+		stretch.end_ns = min_ns(stretch.end_ns, slice->when.end_ns);
+		tally_add(&splitter->tally, CAUSE_GPU, &slice->request,
+			  stretch.end_ns - stretch.start_ns);
+		return stretch.end_ns;
+	}
+	stretch.end_ns = min_ns(stretch.end_ns, slice ? slice->when.start_ns : INT64_MAX);
+	if (oldest && oldest->add_ns <= stretch.start_ns) {
+		stretch.end_ns = min_ns(stretch.end_ns, oldest->end_ns);
+		explain_stretch(&(struct explainer){ splitter->history, &splitter->tally, true },
+				oldest, stretch);
+		return stretch.end_ns;
+	}
+	stretch.end_ns = min_ns(stretch.end_ns, oldest ? oldest->add_ns : INT64_MAX);
+	tally_add(&splitter->tally, idle_cause, NULL, stretch.end_ns - stretch.start_ns);
+	return stretch.end_ns;
+}
+
+/* Where sleeps were joined, their time is spread over what the GPU did from the first to the last.
+ */
+static void explain_sleep(struct splitter *splitter, const struct sleep *sleep,
+			  enum cause idle_cause)
+{
+	struct tally *tally = &splitter->tally;
+	int64_t length_ns = sleep->when.end_ns - sleep->when.start_ns, before_ns[CAUSE_COUNT];
+
+	memcpy(before_ns, tally->ns, sizeof(before_ns));
+	for (struct stretch rest = sleep->when; rest.start_ns < rest.end_ns;)
+		rest.start_ns = explain_next(splitter, rest, idle_cause);
+	if (sleep->slept_ns == length_ns)
+		return;
+	tally->is_estimate = true;
+	for (size_t cause = 0; cause < CAUSE_COUNT; cause++)
+		tally->ns[cause] =
+			before_ns[cause] + (int64_t)((double)(tally->ns[cause] - before_ns[cause]) *
+						     (double)sleep->slept_ns / (double)length_ns);
+}
+
+static void explain_frame(struct splitter *splitter, const struct pending_frame *pending,
+			  const struct sleep *sleeps, bool sees_all_work)
+{
+	struct culprit rival = { .task = pending->rival, .ctx = pending->rival_cpu };
+	struct sleep whole = { pending->when, pending->when.end_ns - pending->when.start_ns };
+
+	if (!pending->has_cpu_side) {
+		explain_sleep(splitter, &whole, sees_all_work ? CAUSE_OUTSIDE_GPU : CAUSE_UNKNOWN);
+		return;
+	}
+	tally_add(&splitter->tally, CAUSE_CPU, NULL, pending->cpu_ns);
+	tally_add(&splitter->tally, CAUSE_CPU_CONTENTION, &rival, pending->rival_ns);
+	tally_add(&splitter->tally, CAUSE_CPU_CONTENTION, NULL,
+		  pending->runnable_ns - pending->rival_ns);
+	for (size_t i = 0; i < pending->sleeps; i++)
+		explain_sleep(splitter, &sleeps[i], sees_all_work ? CAUSE_SLEEP : CAUSE_UNKNOWN);
+}
+
+struct frame splitter_split(struct splitter *splitter, struct stream *stream,
+			    const struct pending_frame *pending, const struct sleep *sleeps)
+{
+	const struct history *history = splitter->history;
+	struct tally *tally = &splitter->tally;
+	struct frame frame = { .when = pending->when };
+	const struct task *client =
+		stream->task ? stream->task : display_find_client(stream, history, pending, &frame);
+	int64_t left_ns = frame.when.end_ns - frame.when.start_ns;
+
+	tally_clear(tally);
+
+	/* Without pids, the thread that submits for it may be any other. */
+	bool sees_all_work = gather_requests(splitter, stream, client, frame.when) ||
+			     !stream->task || stream->task->pid > 0;
+
+	frame.gpu_ns = gather_slices(splitter, stream, client, frame.when);
+	stream->has_work |= frame.gpu_ns > 0;
+	if (frame.when.start_ns >= history->start_ns && !history_has_loss(history, frame.when))
+		explain_frame(splitter, pending, sleeps, sees_all_work);
+	for (size_t cause = 0; cause < CAUSE_UNKNOWN; cause++)
+		left_ns -= frame.ns[cause] = min_ns(tally->ns[cause], left_ns);
+	frame.ns[CAUSE_UNKNOWN] = left_ns;
+	for (enum cause cause = 0; cause < CAUSES_WITH_CULPRIT; cause++) {
+		const struct portion *portion = tally_largest(tally, cause);
+
+		frame.blamed[cause].culprit = portion ? portion->longest : (struct culprit){ 0 };
+		frame.blamed[cause].ns = portion ? min_ns(portion->ns, frame.ns[cause]) : 0;
+	}
+	frame.is_estimate = tally->is_estimate || !stream->task;
+	return frame;
+}
+
+void splitter_release(struct splitter *splitter)
+{
+	free(splitter->requests.items);
+	free(splitter->slices.items);
+}

@@ -1,0 +1,190 @@
+#include "account/report/limits.h"
+
+#include "account/cause/tally.h"
+#include "account/stats/certainty.h"
+
+#define MOST_STREAMS 2
+#define MOST_CLIENTS 3
+#define MAIN_CLIENT_FROM_PCT 10
+
+#define WHAT_CAUSES_NEED \
+	"That takes dispatch and dependency events, and no loss; --trace records what the kernel has"
+
+static const char *const phrases[CAUSE_COUNT] = {
+	[CAUSE_GPU] = "its own GPU work",
+	[CAUSE_GPU_CONTENTION] = "the GPU work of others",
+	[CAUSE_DEPENDENCY] = "waits for the results of others",
+	[CAUSE_CPU_CONTENTION] = "waits for a CPU",
+	[CAUSE_DRIVER] = "the driver's delays",
+	[CAUSE_CPU] = "its own time on a CPU, working or spinning",
+	[CAUSE_SLEEP] = "sleep, with no GPU work pending",
+	[CAUSE_OUTSIDE_GPU] = "time outside the GPU",
+	[CAUSE_UNKNOWN] = "what the trace cannot tell",
+};
+
+static enum cause cause_named(const char *name)
+{
+	enum cause cause = 0;
+
+	while (cause < CAUSE_UNKNOWN && strcmp(name, cause_names[cause]) != 0)
+		cause++;
+	return cause;
+}
+
+/* Of an object with a number for each cause. */
+static enum cause largest_of(const json_t *by_cause)
+{
+	enum cause largest = CAUSE_UNKNOWN;
+
+	for (enum cause cause = 0; cause < CAUSE_UNKNOWN; cause++)
+		if (values_number(by_cause, cause_names[cause]) >
+		    json_number_value(json_object_get(by_cause, cause_names[largest])))
+			largest = cause;
+	return largest;
+}
+
+static void add_worst(struct strbuf *text, const json_t *frame, enum cause usual)
+{
+	const json_t *culprit = json_object_get(frame, "culprit");
+	enum cause cause = cause_named(values_text(frame, "cause", ""));
+	const char *comm = cause == CAUSE_GPU ? NULL : values_text(culprit, "comm", NULL);
+
+	strbuf_addf(text, " The worst took %s",
+		    units_duration(values_number(frame, "duration_ns")).text);
+	if (cause != usual)
+		strbuf_addf(text, ", through %s", phrases[cause]);
+	strbuf_addf(text, "%s%s.", comm ? ", held up by " : "", comm ? comm : "");
+	if (values_text(culprit, "engine", NULL))
+		strbuf_addf(text, " See --request %.0f/%.0f.", values_number(culprit, "ctx"),
+			    values_number(culprit, "seqno"));
+}
+
+static void find_in_stream(json_t *findings, const char *name, const json_t *stream)
+{
+	const json_t *late_causes = json_object_get(stream, "late_causes"),
+		     *causes = json_object_get(stream, "causes");
+	bool any_late = values_number(stream, "late") > 0;
+	enum cause cause = largest_of(any_late ? late_causes : causes);
+	struct strbuf text = { 0 };
+
+	if (any_late) {
+		double late = values_number(stream, "late"),
+		       most = values_number(late_causes, cause_names[cause]);
+		bool stands_out = most > late / 3;
+
+		strbuf_addf(&text, "%s: %.0f of %.0f frames were late, ", name, late,
+			    values_number(stream, "count"));
+		if (stands_out)
+			strbuf_addf(&text, "%.0f of them through %s.", most, phrases[cause]);
+		else
+			strbuf_addf(&text, "through many causes.");
+		add_worst(&text, json_array_get(json_object_get(stream, "late_frames"), 0),
+			  stands_out ? cause : CAUSE_COUNT);
+	} else {
+		strbuf_addf(&text, "%s: no frame was late. %s%.0f%% of its time is %s.", name,
+			    certainty_signs[certainty_in(stream, "causes")],
+			    100 * values_number(causes, cause_names[cause]) /
+				    values_number(json_object_get(stream, "time"), "total_ns"),
+			    phrases[cause]);
+	}
+	if (!strstr(text.text, "--request"))
+		strbuf_addf(&text, " --html draws each frame.");
+	values_add_row(findings, "{ssso}", "code", any_late ? "late_frames" : "frame_limit",
+		       "message", value_of_text(text.text));
+}
+
+/* The first row of each client is its largest. */
+static void find_limits(json_t *findings, const json_t *rows)
+{
+	struct strbuf text = { 0 };
+	double first_ns = 0;
+	size_t clients = 0, index;
+	const json_t *row;
+
+	json_array_foreach(rows, index, row) {
+		const json_t *before = index ? json_array_get(rows, index - 1) : NULL;
+		const char *culprit = values_text(row, "culprit", NULL);
+		double latency_ns =
+			values_number(row, "total_ns") / values_number(row, "pct") * 100;
+
+		if (before &&
+		    json_equal(json_object_get(before, "comm"), json_object_get(row, "comm")) &&
+		    json_equal(json_object_get(before, "pid"), json_object_get(row, "pid")))
+			continue;
+		first_ns = index ? first_ns : latency_ns;
+		if (clients++ == MOST_CLIENTS || latency_ns < first_ns * MAIN_CLIENT_FROM_PCT / 100)
+			break;
+		strbuf_list(&text, " ", "%s%.0f%% of the latency of %s is %s%s%s%s.",
+			    certainty_signs[certainty_in(row, "pct")], values_number(row, "pct"),
+			    values_text(row, "comm", "an unnamed client"),
+			    phrases[cause_named(values_text(row, "cause", ""))],
+			    culprit ? " (" : "", culprit ? culprit : "", culprit ? ")" : "");
+	}
+	if (text.length)
+		values_add_row(findings, "{ssso}", "code", "client_limits", "message",
+			       value_of_format("%s See --report=slowest.", text.text));
+}
+
+void limits_find(json_t *findings, json_t *figures)
+{
+	size_t streams = 0;
+	const char *name;
+	json_t *stream;
+
+	json_object_foreach(json_object_get(figures, "frames"), name, stream)
+		if (streams++ < MOST_STREAMS)
+			find_in_stream(findings, name, stream);
+	find_limits(findings, values_get(figures, "reports", "causes"));
+}
+
+static bool is_notable(const json_t *row, const char *cause)
+{
+	const json_t *causes = json_object_get(row, "causes");
+
+	return values_get(row, "late_causes", cause) ||
+	       values_number(causes, cause) >
+		       values_number(json_object_get(row, "time"), "total_ns") / 10;
+}
+
+static void warn_of_stream(json_t *figures, const char *name, const json_t *stream,
+			   bool has_wakings)
+{
+	if (is_notable(stream, "outside_gpu") && json_is_integer(json_object_get(stream, "tid")))
+		values_add_warning(
+			figures, "no_cpu_events",
+			"the trace does not show whether %s ran, waited for a CPU or slept. Record sched:sched_switch and sched:sched_waking too, as --trace does",
+			name);
+	else if (is_notable(stream, "sleep") && !has_wakings)
+		values_add_warning(
+			figures, "no_wakings",
+			"the sleep of %s includes its wait for a CPU after each wake-up. Record sched:sched_waking too, as --trace does",
+			name);
+	if (is_notable(stream, "unknown"))
+		values_add_warning(
+			figures, "unknown_causes",
+			"part of the frames of %s has no known cause. %s", name,
+			json_is_null(json_object_get(stream, "pid")) &&
+					json_is_integer(json_object_get(stream, "tid"))
+				? "Without pids, its work may be another thread's: use --trace, perf script -F +pid or ftrace's record-tgid"
+				: WHAT_CAUSES_NEED);
+}
+
+void limits_warn(json_t *figures, bool has_wakings)
+{
+	size_t streams = 0, index;
+	const char *name;
+	json_t *row;
+
+	json_object_foreach(json_object_get(figures, "frames"), name, row)
+		if (streams++ < MOST_STREAMS)
+			warn_of_stream(figures, name, row, has_wakings);
+	json_array_foreach(values_get(figures, "reports", "causes"), index, row) {
+		if (!strcmp(values_text(row, "cause", ""), "unknown") &&
+		    values_number(row, "pct") > 10) {
+			values_add_warning(
+				figures, "unknown_causes",
+				"part of the latency has no known cause. " WHAT_CAUSES_NEED);
+			break;
+		}
+	}
+}

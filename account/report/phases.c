@@ -1,0 +1,215 @@
+#include "account/stats/phases.h"
+
+#include "account/report/report.h"
+#include "account/stats/counter_tracks.h"
+#include "base/heap.h"
+
+#define MAX_NAMES 4096
+#define KEPT_STRETCHES 32768
+
+struct named {
+	char *name;
+	struct distribution durations;
+	int64_t gpu_ns;
+};
+
+/* A phase that has ended, while the engines' states of that time have not settled. */
+struct ended {
+	struct named *named;
+	struct stretch when;
+	int64_t busy_at_begin_ns;
+};
+
+struct busy_stretch {
+	struct stretch when;
+	int64_t before_ns; /* the length of all earlier ones */
+};
+
+struct phase_report {
+	struct report_base base;
+	struct phases phases;
+	struct map by_name;
+	ARRAY(struct named *) names;
+	struct heap ended; /* by their ends */
+	struct counter_tracks tracks;
+	ARRAY(struct busy_stretch) busy;
+	int64_t busy_ns;
+};
+
+/* How long the GPU had been busy by a time that has settled. */
+static int64_t busy_by(const struct phase_report *report, int64_t time_ns)
+{
+	const struct busy_stretch *stretches = report->busy.items;
+	size_t low = 0, high = report->busy.count;
+
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+
+		if (stretches[middle].when.end_ns <= time_ns)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	if (low < report->busy.count)
+		return stretches[low].before_ns + max_ns(time_ns - stretches[low].when.start_ns, 0);
+	return report->busy_ns + (report->tracks.busy_engines
+					  ? max_ns(time_ns - report->tracks.busy_since_ns, 0)
+					  : 0);
+}
+
+static void see_settled(void *self, int64_t time_ns)
+{
+	struct phase_report *report = self;
+
+	while (report->ended.count && heap_first_key(&report->ended) <= time_ns) {
+		struct ended *ended = heap_take(&report->ended);
+		int64_t before_ns = ended->busy_at_begin_ns == UNKNOWN
+					    ? busy_by(report, ended->when.start_ns)
+					    : ended->busy_at_begin_ns;
+
+		ended->named->gpu_ns = saturated_sum(
+			ended->named->gpu_ns, busy_by(report, ended->when.end_ns) - before_ns);
+		free(ended);
+	}
+}
+
+/* Long phases note the busy time at their begin, before that is forgotten. */
+static void forget_older_half(struct phase_report *report, int64_t now_ns)
+{
+	struct phase *open;
+
+	see_settled(report, now_ns);
+	for (size_t i = 0; (open = phases_open(&report->phases, i)); i++)
+		if (open->at_begin == UNKNOWN && open->when.start_ns <= now_ns)
+			open->at_begin = busy_by(report, open->when.start_ns);
+	for (size_t i = 0; i < report->ended.count; i++) {
+		struct ended *ended = report->ended.items[i].value;
+
+		if (ended->busy_at_begin_ns == UNKNOWN && ended->when.start_ns <= now_ns)
+			ended->busy_at_begin_ns = busy_by(report, ended->when.start_ns);
+	}
+	ARRAY_DROP(report->busy, KEPT_STRETCHES);
+}
+
+static void add_busy(void *self, struct stretch when)
+{
+	struct phase_report *report = self;
+
+	ARRAY_PUSH(report->busy) = (struct busy_stretch){ when, report->busy_ns };
+	report->busy_ns += when.end_ns - when.start_ns;
+	if (report->busy.count == (size_t)2 * KEPT_STRETCHES)
+		forget_older_half(report, when.end_ns);
+}
+
+static void see_state(void *self, const struct engine_state *state)
+{
+	struct phase_report *report = self;
+
+	report->tracks.busy = add_busy;
+	report->tracks.self = report;
+	counter_tracks_see_state(&report->tracks, state);
+}
+
+static struct named *named_so(struct phase_report *report, const char *name)
+{
+	if (report->names.count >= MAX_NAMES &&
+	    !map_get(&report->by_name, span_hash(span_of(name)), 0))
+		name = "(other)";
+
+	struct named *named =
+		map_obtain(&report->by_name, span_hash(span_of(name)), 0, sizeof(*named));
+
+	if (!named->name) {
+		named->name = memory_printf("%s", name);
+		ARRAY_PUSH(report->names) = named;
+	}
+	return named;
+}
+
+static void see_mark(void *self, const struct mark *mark)
+{
+	struct phase_report *report = self;
+	const struct window *window = &report->base.overview->window;
+	struct phase phase;
+
+	if (mark->kind != MARK_TEXT ||
+	    phases_see_mark(&report->phases, mark, &phase) != PHASE_HAS_ENDED ||
+	    !window_holds(window, phase.when.start_ns) || !window_holds(window, phase.when.end_ns))
+		return;
+
+	struct ended *ended = memory_alloc(sizeof(*ended));
+
+	*ended = (struct ended){ named_so(report, phase.name), phase.when, phase.at_begin };
+	distribution_add(&ended->named->durations, phase.when.end_ns - phase.when.start_ns);
+	heap_add(&report->ended, phase.when.end_ns, ended);
+}
+
+static json_t *result(void *self)
+{
+	struct phase_report *report = self;
+
+	if (!report->names.count)
+		return NULL;
+
+	json_t *rows = json_array();
+	uint32_t doubts = stats_doubts(report->base.stats, NULL) & ~DOUBT_BIT(DOUBT_PRIORITIES);
+
+	counter_tracks_finish(&report->tracks, report->base.overview->window.end_ns);
+	report->tracks.busy_engines = 0;
+	see_settled(report, INT64_MAX);
+	for (size_t i = 0; i < report->names.count; i++) {
+		struct named *named = report->names.items[i];
+		struct distribution *durations = &named->durations;
+
+		distribution_finish(durations);
+		certainty_mark(
+			values_add_row(
+				rows, "{so so so so so so so}", "name", value_of_text(named->name),
+				"count", value_of_count(durations->count), "total_ns",
+				value_of_ns(durations->total), "mean_ns",
+				value_of_ns(durations->total / (int64_t)durations->count), "max_ns",
+				value_of_ns(durations->largest), "gpu_ns",
+				value_of_ns(named->gpu_ns), "gpu_pct",
+				value_of_share((double)named->gpu_ns, (double)durations->total)),
+			doubts, "busy_ns", "gpu_ns gpu_pct");
+	}
+	values_keep_top(rows, "total_ns", report->base.options->top);
+	return rows;
+}
+
+static void add_hint(const struct report_base *base, struct strbuf *text)
+{
+	(void)base;
+	strbuf_addf(
+		text,
+		"; it takes trace_marker lines such as 'B|PID|NAME' and 'E|PID', or 'NAME (begin_ctx=1)' and 'NAME (end_ctx=1)', which --trace records");
+}
+
+static void release(void *self)
+{
+	struct phase_report *report = self;
+
+	while (report->ended.count)
+		free(heap_take(&report->ended));
+	for (size_t i = 0; i < report->names.count; i++) {
+		free(report->names.items[i]->name);
+		distribution_release(&report->names.items[i]->durations);
+	}
+	free(report->ended.items);
+	free(report->names.items);
+	free(report->busy.items);
+	map_release(&report->by_name, free);
+	phases_release(&report->phases);
+}
+
+const struct report phases_report = {
+	.name = "phases",
+	.title = "Marked phases, and how long the GPU was busy in them",
+	.is_rare = true,
+	.wants = WANTS_MARKS,
+	.state_size = sizeof(struct phase_report),
+	.observer = { .mark = see_mark, .engine_state = see_state, .settled = see_settled },
+	.result = result,
+	.add_hint = add_hint,
+	.release = release,
+};

@@ -1,0 +1,125 @@
+#include "parse/text/sched.h"
+
+#include "parse/text/shape.h"
+
+/* Each of these takes something from the end of `rest`, if it is there. */
+#define TAKE(rest, text) take_text(rest, text, sizeof(text) - 1)
+
+static inline bool take_text(struct span *rest, const char *text, size_t length)
+{
+	if (rest->length < length || memcmp(span_end(*rest) - length, text, length) != 0)
+		return false;
+	rest->length -= length;
+	return true;
+}
+
+static inline bool take_number(struct span *rest, uint32_t *number)
+{
+	const char *end = span_end(*rest), *at = end;
+
+	*number = 0;
+	for (uint32_t weight = 1; is_digit(at[-1]); weight *= 10)
+		*number += (uint32_t)(*--at - '0') * weight;
+	rest->length -= (size_t)(end - at);
+	return at < end;
+}
+
+/* A deadline task has -1. */
+static inline void take_priority(struct span *rest)
+{
+	while (is_digit(span_end(*rest)[-1]) || span_end(*rest)[-1] == '-')
+		rest->length--;
+}
+
+/* What follows the last `sign`, which stays. */
+static inline struct span take_after(struct span *rest, char sign)
+{
+	const char *end = span_end(*rest), *found = memrchr(rest->at, sign, rest->length);
+
+	rest->length = found ? (size_t)(found + 1 - rest->at) : 0;
+	return span_between(span_end(*rest), end);
+}
+
+static inline bool is_runnable(struct span state)
+{
+	uint64_t bits;
+
+	if (!is_digit(state.at[0]))
+		return state.at[0] == 'R';
+	return span_to_number(state, 10, &bits) && !(bits & 0xff);
+}
+
+static inline bool read_keyed_switch(struct span rest, struct event *event)
+{
+	take_priority(&rest);
+	if (!TAKE(&rest, " next_prio=") || !take_number(&rest, &event->tid) ||
+	    !TAKE(&rest, " next_pid="))
+		return false;
+
+	const char *comm_end = span_end(rest);
+
+	do
+		take_after(&rest, '=');
+	while (rest.length && !TAKE(&rest, " next_comm=") && --rest.length);
+	if (!rest.length)
+		return false;
+	event_set_comm(event, span_between(span_end(rest) + strlen(" next_comm="), comm_end));
+	TAKE(&rest, " ==>");
+	event->flags = is_runnable(take_after(&rest, '=')) ? EVENT_UNFINISHED : 0;
+	if (!TAKE(&rest, " prev_state="))
+		return false;
+	take_priority(&rest);
+	return TAKE(&rest, " prev_prio=") && take_number(&rest, &event->previous_tid) &&
+	       TAKE(&rest, " prev_pid=");
+}
+
+/* Takes ":TID [PRIORITY]". */
+static bool take_short_task(struct span *rest, uint32_t *tid)
+{
+	if (!TAKE(rest, "]"))
+		return false;
+	take_priority(rest);
+	return TAKE(rest, " [") && take_number(rest, tid) && TAKE(rest, ":");
+}
+
+static bool read_short_switch(struct span rest, struct event *event)
+{
+	if (!take_short_task(&rest, &event->tid))
+		return false;
+
+	const char *comm_end = span_end(rest);
+
+	while (rest.length && !TAKE(&rest, " ==> "))
+		rest.length--;
+	if (!rest.length)
+		return false;
+	event_set_comm(event, span_between(span_end(rest) + strlen(" ==> "), comm_end));
+	event->flags = is_runnable(take_after(&rest, ' ')) ? EVENT_UNFINISHED : 0;
+	return TAKE(&rest, " ") && take_short_task(&rest, &event->previous_tid);
+}
+
+static bool read_waking(struct span rest, struct event *event)
+{
+	uint32_t cpu;
+
+	if (!take_number(&rest, &cpu) || !(TAKE(&rest, " target_cpu=") || TAKE(&rest, " CPU:")))
+		return false;
+	TAKE(&rest, " success=1");
+	if (span_end(rest)[-1] == ']')
+		return take_short_task(&rest, &event->tid);
+	take_priority(&rest);
+	return TAKE(&rest, " prio=") && take_number(&rest, &event->tid) && TAKE(&rest, " pid=");
+}
+
+/* No scan for digits passes the payload's start, as a colon stands before it. */
+bool sched_read(enum event_kind kind, struct span start, struct span payload, struct event *event)
+{
+	*event = (struct event){ .kind = (uint8_t)kind };
+	while (payload.length && is_blank(span_end(payload)[-1]))
+		payload.length--;
+	if (kind == EVENT_WAKING)
+		return read_waking(payload, event);
+	event_set_cpu(event, shape_cpu_before(start));
+	return span_end(payload)[-1] == ']' ? read_short_switch(payload, event)
+					    : read_keyed_switch(payload, event);
+}

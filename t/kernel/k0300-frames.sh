@@ -1,0 +1,32 @@
+#!/bin/sh
+test_description='frames and their causes on a real kernel, each in one command'
+. "$(dirname "$0")/lib.sh"
+
+test_expect_success 'the guest records' '
+	boot frames.sh
+'
+
+test_expect_success 'frames that are late through the GPU are told from those through the CPU' '
+	ended_with 0 marks &&
+	figure_is marks.out ".frames.frames | [.count, (.late_frames | sort_by(.start_ns) | map(.cause))]" \
+		"[79,[\"gpu\",\"cpu\",\"gpu\",\"cpu\"]]"
+'
+
+test_expect_success 'the task that takes the CPU is named' '
+	ended_with 0 starved &&
+	figure_is starved.out ".frames.starved.late_frames[0] | [.cause, .culprit.comm, .culprit.cpu]" "[\"cpu_contention\",\"hog\",1]"
+'
+
+test_expect_success 'a program that calls the real eglSwapBuffers has its frames' '
+	ended_with 0 present && test_must_be_empty probes-after &&
+	figure_is present.out ".frames.egl | [.source, .count, (.fps | round), .late_frames[].cause]" "[\"present\",29,58,\"gpu\"]" &&
+	perf script --force --header --ns -F +pid -i present.data | trace2stats --json --report=frames >script.json &&
+	figure_is script.json .frames "$(jq -c .frames present.out)"
+'
+
+test_expect_success 'a page gets the vblanks' '
+	ended_with 0 page && trace2stats --json page.data >page.json &&
+	figure_is page.json ".input.event_counts | [.drm_vblank_event > 4, .sched_switch]" "[true,null]"
+'
+
+test_done

@@ -1,0 +1,83 @@
+#!/bin/sh
+test_description='the causes of requests, and the chains of their blockers'
+. "$(dirname "$0")/lib.sh"
+
+row='.reports.slowest[] | select(.ctx == 9)'
+chain='[.blocked_by | recurse(.blocked_by; . != null) | [.comm, .ctx, .engine]]'
+
+test_expect_success 'a chain within the client takes the causes of the request at its end' '
+	json_of own --report=slowest <<-\EOF &&
+	0 push 3/1 ring=copy comm=other tid=7
+	0 run 3/1 ring=copy
+	100 push 5/1 ring=copy
+	110 run 5/1 ring=copy
+	100 push 9/1
+	100 dep 9/1 on=5/1
+	400 done 3/1
+	600 done 5/1
+	630 run 9/1
+	1100 done 9/1
+	EOF
+	figure_is own.json "$row | [.causes, $chain]" \
+		"[{\"gpu\":670000,\"gpu_contention\":300000,\"driver\":30000},[[\"app\",5,\"copy\"]]]"
+'
+
+test_expect_success 'one that leaves it is a dependency on its root, on any engine' '
+	json_of across --report=slowest,causes --engine gfx --request 9/1 <<-\EOF &&
+	0 push 3/1 ring=decode comm=mpv tid=7
+	0 run 3/1 ring=decode
+	0 push 5/1 ring=copy comm=shell tid=8
+	0 dep 5/1 on=3/1
+	0 push 9/1
+	0 dep 9/1 on=5/1
+	0 push 9/2
+	800 done 3/1
+	800 run 5/1 ring=copy
+	900 done 5/1
+	900 run 9/1
+	900 run 9/2
+	1000 done 9/1
+	1100 done 9/2
+	EOF
+	links="[[\"shell\",5,\"copy\"],[\"mpv\",3,\"decode\"]]" &&
+	figure_is across.json "[$row | $chain]" "[$links,$links]" &&
+	figure_is across.json ".request[0] | [.causes, $chain]" "[{\"gpu\":100000,\"dependency\":900000},$links]" &&
+	figure_is across.json "[.reports.causes[] | [.cause, .culprit, .total_ns]]" \
+		"[[\"dependency\",\"mpv\",1600000],[\"gpu\",null,300000],[\"dependency\",\"shell\",200000]]" &&
+	figure_is across.json "[.findings[].code]" "[\"client_limits\"]" &&
+	trace2stats --request 9/1 across.txt | tr "\n" " " | grep "blocked by shell.s 5/1 on copy, that by mpv.s 3/1 on decode"
+'
+
+test_expect_success 'a foreign fence goes by its timeline' '
+	json_of foreign --report=slowest,causes <<-\EOF &&
+	0 push 9/1
+	0 dep 9/1 on=77/4
+	500 event dma_fence:dma_fence_signaled driver=v4l2 timeline=camera context=77 seqno=4
+	500 run 9/1
+	600 done 9/1
+	EOF
+	figure_is foreign.json "[($row | $chain), .reports.causes[0].culprit]" "[[[\"camera\",77,null]],\"camera\"]"
+'
+
+test_expect_success 'on i915 the blocker is the fence signalled just before the submit, as an estimate' '
+	script() {
+		printf "%s\n" "0 add 3/1 engine=2:0 comm=mpv tid=7" "0 submit 3/1 engine=2:0" "0 execute 3/1 engine=2:0" \
+			"10 add 9/1" "$1 signal 3/1" "905 submit 9/1" "905 execute 9/1" "1000 signal 9/1"
+	} &&
+	script 900 | json_of near --report=slowest &&
+	figure_is near.json "$row | [.causes, .blocked_by.comm, .certainty.blocked_by]" \
+		"[{\"gpu\":95000,\"dependency\":890000,\"driver\":5000},\"mpv\",\"estimate\"]" &&
+	script 300 | json_of far --report=slowest &&
+	figure_is far.json "$row | [.causes, .blocked_by]" "[{\"gpu\":95000,\"unknown\":895000},null]"
+'
+
+test_expect_success 'what the trace cannot tell is unknown, with a hint' '
+	printf "%s\n" "0 push 9/1" "400 run 9/1" "500 done 9/1" | json_of unsplit --report=slowest,causes &&
+	figure_is unsplit.json "$row | .causes" "{\"gpu\":100000,\"unknown\":400000}" && grep "dependency events" unsplit.err &&
+	printf "%s\n" "0 add 9/1" "500 signal 9/1" | json_of bound --report=slowest &&
+	figure_is bound.json "$row | .causes" "{\"unknown\":500000}" &&
+	printf "%s\n" "0 push 9/1" "0 run 9/1" "200 lost 5" "500 done 9/1" | json_of lost --report=slowest &&
+	figure_is lost.json "$row | .causes" "{\"unknown\":500000}"
+'
+
+test_done
