@@ -10,8 +10,8 @@ trace2stats --json --report=frames game.txt >game.json
 frames() {
 	{
 		for ms in 0 10 20 30 40 50 60 70 80 90 100; do
-			printf '%s\n' "${ms}000 $1" "${ms}001 push 5/$((ms + 1))" "${ms}001 dep 5/$((ms + 1)) on=5/0" \
-				"${ms}001 run 5/$((ms + 1))" "$((ms + 2))001 done 5/$((ms + 1))"
+			printf '%s\n' "${ms}000 $1" "${ms}001 push 5/$seqno" "${ms}001 dep 5/$seqno on=5/0" \
+				"${ms}001 run 5/$seqno" "$((ms + 2))001 done 5/$seqno"
 		done
 		cat && echo "130000 $1"
 	}
@@ -94,9 +94,10 @@ test_expect_success 'threads of one name are told apart' '
 
 # A display at 100 Hz. Its compositor is idle from 100 to 150 ms, and the job at 160 ms is slow.
 flips() {
+	seqno=0
 	for ms in 0 10 20 30 40 50 60 70 80 90 140 150 160 190; do
-		slow=$((ms == 160 ? 20 : 0))
-		printf '%s\n' "${ms}100 push 5/$((ms + 1))" "${ms}100 run 5/$((ms + 1))" "$((ms + slow + 2))000 done 5/$((ms + 1))" \
+		slow=$((ms == 160 ? 20 : 0)) seqno=$((seqno + 1))
+		printf '%s\n' "${ms}100 push 5/$seqno" "${ms}100 run 5/$seqno" "$((ms + slow + 2))000 done 5/$seqno" \
 			"$((ms + slow + 10))000 event drm:drm_vblank_event_delivered file=0xffff01, crtc=1, seq=$(((ms + slow) / 10))"
 	done
 	echo "111000 event drm:drm_vblank_event_queued file=0xffff02, crtc=1, seq=11"

@@ -5,6 +5,7 @@ import io
 
 import oracle
 from harness import PropertyTest, every_kernel, figures_of, generate, output_of
+from truth import Span
 
 TELLING_KERNELS = ("sched-6.12", "sched-6.17", "xe", "i915-guc", "i915-6.1", "i915-probes")
 CAUSES = ("gpu", "gpu_contention", "dependency", "driver", "cpu", "cpu_contention", "sleep",
@@ -92,7 +93,7 @@ class Requests(PropertyTest):
         rivals = [hold for request in trace.truth.requests if request.comm == "Web Content"
                   for hold in request.slices if hold.engine == own[0].engine]
         self.assertEqual(sum(row["total_ns"] for row in rows if row["culprit"] == "Web Content"),
-                         sum(oracle.total(rivals, (request.submit_ns, request.done_ns))
+                         sum(oracle.total(rivals, Span(request.submit_ns, request.done_ns))
                              for request in own))
 
     def test_causes_add_up_and_contention_is_true(self):

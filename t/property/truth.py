@@ -75,6 +75,7 @@ class Truth:
     frequencies: list
     marks: dict
     cancelled: list = dataclasses.field(default_factory=list)
+    late_frames: dict = dataclasses.field(default_factory=dict)
 
     @property
     def busy(self):
@@ -109,7 +110,8 @@ def read(lines, accuracy, device=""):
     return Truth(list(requests.values()), executes, ctxsaves, waits,
                  [(row["time_ns"], row["mhz"]) for row in rows["frequency"]],
                  {row["text"]: row["time_ns"] for row in rows["mark"]},
-                 [row["engine"] for row in rows["cancelled"]])
+                 [row["engine"] for row in rows["cancelled"]],
+                 {row["time_ns"]: (row["cause"], row["culprit"]) for row in rows["late_frame"]})
 
 
 def without_dependencies(truth):
