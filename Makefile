@@ -103,6 +103,7 @@ sanitize:
 
 run-demo: $(PROGRAM) $(GENERATOR)
 	$(GENERATOR) --seed 1 --duration 1s >$(BUILD)/sample.txt
+	$(GENERATOR) --seed 89 --duration 2s --kernel sched-6.17 --game 4 >$(BUILD)/game.txt
 	@echo && echo 'A simulated desktop, with a browser and a video transcode:' && echo
 	./$(PROGRAM) $(BUILD)/sample.txt
 	@./$(PROGRAM) --html=timeline.html $(BUILD)/sample.txt >/dev/null && \

@@ -23,7 +23,7 @@ void help_print(FILE *stream)
 	      "       trace2stats [OPTION...] FILE\n"
 	      "       trace2stats [OPTION...] --trace COMMAND...\n\n"
 	      "Tells what each GPU engine did, from a trace of i915, Xe, amdgpu or any DRM scheduler driver.\n"
-	      "Reads perf.data and the text of perf script, trace-cmd report and tracefs, also compressed.\n\n"
+	      "Reads perf.data, trace.dat and the text of perf script, trace-cmd or tracefs, also compressed.\n\n"
 	      "Outputs, to standard output or to =FILE; without one, a table\n",
 	      stream);
 	for (const struct output_flag *const *flag = output_flags; *flag; flag++) {

@@ -65,7 +65,8 @@ static void add_title(struct grid *grid, const char *key, bool is_text)
 		name.length = (size_t)(strrchr(key, '_') - key);
 	if (span_equals(name, "ns") || span_equals(name, "pct") || span_equals(name, "mhz"))
 		name = span_of(*key == 'n' ? "time" : *key == 'p' ? "share" : "frequency");
-	strbuf_addf(&title, "%s%.*s", is_text ? "<" : "", (int)name.length, name.at);
+	strbuf_addf(&title, "%s%.*s%s", is_text ? "<" : "", (int)name.length, name.at,
+		    strcmp(key, "gpu_pct") ? "" : " share");
 	for (char *c = title.text; (c = strchr(c, '_'));)
 		*c = ' ';
 	grid_columns(grid, (const char *[]){ title.text }, 1);

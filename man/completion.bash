@@ -8,7 +8,7 @@ _trace2stats() {
 		--hotspot-width --request --interval --gate --warn --gates --baseline --current
 		--allow-damaged --strict --max-items --max-requests --zoom-width-ms --skip-box
 		--colour-contexts --gpu-timeline --split-requests --avg-delay-stats --trace --keep --events
-		--no-probes --no-counters --tracefs --help --version'
+		--no-probes --no-counters --frames --frame-target --frames-csv --tracefs --help --version'
 
 	for ((i = 1; i < COMP_CWORD; i++)); do
 		if [[ ${COMP_WORDS[i]} == --trace ]]; then
@@ -22,8 +22,9 @@ _trace2stats() {
 	case $option in
 	--report)
 		choices='all clients contexts stages histogram slowest gaps waits overlap hotspot warmup
-			freq lanes'
+			freq lanes frames causes phases'
 		;;
+	--frames) choices='present flip mark: event:' ;;
 	-x | --skip-box) choices='queue ready execute ctxsave wait freq' ;;
 	*) [[ $word == -* ]] && choices=$options ;;
 	esac

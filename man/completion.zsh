@@ -1,6 +1,6 @@
 #compdef trace2stats
 
-local reports='all clients contexts stages histogram slowest gaps waits overlap hotspot warmup freq lanes'
+local reports='all frames causes phases clients contexts stages histogram slowest gaps waits overlap hotspot warmup freq lanes'
 
 _arguments -s -S \
 	'--json=-[the statistics]::file:_files' \
@@ -9,6 +9,7 @@ _arguments -s -S \
 	'--json-timeline=-[groups and items for vis-timeline]::file:_files' \
 	'--perfetto=-[trace events for Perfetto]::file:_files' \
 	'--csv=-[a row for each request]::file:_files' \
+	'--frames-csv=-[a row for each frame]::file:_files' \
 	'--markdown=-[the gates and the summary]::file:_files' \
 	'--junit=-[a test case for each gate]::file:_files' \
 	'--benchstat=-[Go benchmark lines]::file:_files' \
@@ -22,6 +23,8 @@ _arguments -s -S \
 	"*--report=[add reports]:report:_values -s , report $reports" \
 	'--top=[length of ranked lists]:count:' \
 	'--hotspot-width=[width of the hotspot]:duration:' \
+	'--frames=[what bounds a frame]:source:(present flip mark\: event\:)' \
+	'--frame-target=[the time or rate that frames should have]:target:' \
 	'--request=[show one request in detail]:ctx/seqno:' \
 	'--interval=[print figures for each interval]:duration:' \
 	'*--gate=[fail unless this holds]:gate:' \

@@ -125,7 +125,7 @@ struct event {
 	};
 	union {
 		uint16_t engine; /* an index into the catalog */
-		uint16_t cpu;	 /* of a switch; MAX_CPUS if it is unknown */
+		uint16_t cpu;	 /* of a switch or a wake-up; MAX_CPUS if it is unknown */
 	};
 	uint8_t kind;
 	uint8_t flags;

@@ -93,7 +93,7 @@ test_expect_success 'a healthy trace has no findings' '
 
 test_expect_success 'finding: idle while work was ready' '
 	printf "%s\n" "0 add 7/1" "0 submit 7/1" "3000 in 7/1" "10000 out 7/1" | finds "[\"idle_while_ready\"]" &&
-	trace2stats finding.txt | tail -1 | grep "rcs0 sat idle for 30.0%.*--report=gaps"
+	trace2stats finding.txt | head -n 2 | tr -d "\n" | grep "rcs0 sat idle for 30.0%.*--report=gaps"
 '
 
 test_expect_success 'finding: a client behind another' '

@@ -10,8 +10,8 @@ trace2stats --json --report=frames game.txt >game.json
 frames() {
 	{
 		for ms in 0 10 20 30 40 50 60 70 80 90 100; do
-			printf '%s\n' "${ms}000 $1" "${ms}001 push 5/$seqno" "${ms}001 dep 5/$seqno on=5/0" \
-				"${ms}001 run 5/$seqno" "$((ms + 2))001 done 5/$seqno"
+			printf '%s\n' "${ms}000 $1" "${ms}001 push 5/$((ms / 10 + 1))" "${ms}001 dep 5/$((ms / 10 + 1)) on=5/0" \
+				"${ms}001 run 5/$((ms / 10 + 1))" "$((ms + 2))001 done 5/$((ms / 10 + 1))"
 		done
 		cat && echo "130000 $1"
 	}
@@ -63,6 +63,56 @@ test_expect_success 'the CPU scheduler is read as perf, ftrace and trace-cmd pri
 			"comm=app pid=42 prio=120 target_cpu=000" || return 1
 	done &&
 	rival "app:42 [120] S ==> a b=c: 7:7 [120]" "a b=c: 7:7 [120] R ==> app:42 [120]" "app:42 [120] success=1 CPU:000"
+'
+
+# switch US FROM STATE TO
+switch() {
+	echo "$1 event sched:sched_switch $2 [120] $3 ==> $4 [120]"
+}
+
+# blames CAUSE COMM: the late frame of the script on standard input has that cause and culprit.
+blames() {
+	frames "mark frame" | sort -ns | json_of blame --report=frames &&
+		figure_is blame.json "$late" "[30000000,\"$1\",$2]"
+}
+
+test_expect_success 'the task that held the CPU longest is named, unless more than that is nobody'"'"'s' '
+	{ switch 103000 app:42 R early:100 && for tid in $(seq 100 170); do switch $((102000 + tid * 11)) early:$tid S early:$((tid + 1)); done &&
+		switch 104000 early:171 S hog:7 && switch 125000 hog:7 S app:42; } | blames cpu_contention "\"hog\"" &&
+	{ switch 103000 app:42 R kworker:9 && switch 106000 kworker:9 S swapper/0:0 && switch 129000 swapper/0:0 R app:42; } |
+		blames cpu_contention null &&
+	{ switch 103000 app:42 R hog:7 && for us in $(seq 123000 10 127000); do switch "$us" b:9 S a:8; done &&
+		switch 128000 a:8 S app:42; } | blames cpu_contention null
+'
+
+test_expect_success 'a wake-up may come before the switch-out, or name another CPU' '
+	{ echo "102999 event sched:sched_waking app:42 [120] CPU:000" && switch 103000 app:42 S hog:7 &&
+		switch 129000 hog:7 R app:42; } | blames cpu_contention "\"hog\"" &&
+	figure_is blame.json ".frames[].late_frames[].certainty" "{}" &&
+	{ switch 103000 app:42 S hog:7 && echo "103001 event sched:sched_waking app:42 [120] CPU:001" &&
+		switch 129000 hog:7 R app:42; } | blames cpu_contention "\"hog\"" &&
+	figure_is blame.json ".frames[].late_frames[].certainty.causes" "\"estimate\""
+'
+
+# job US LENGTH_US NAME COMM: it is pushed 10 us into the frame, and is done at US + LENGTH_US.
+job() {
+	printf '%s\n' "$(($1 + 10)) push $3 comm=$4 tid=${3%/*}" "$(($1 + 10)) dep $3 on=1/0" "$(($1 + 10)) run $3" "$(($1 + $2)) done $3"
+}
+
+test_expect_success 'the intruder is blamed, and not the larger but steady neighbour' '
+	for frame in $(seq 0 30); do
+		us=$((frame * 10000)) extra=$((frame == 30 ? 6500 : 0))
+		echo "$us mark frame" && job $us 7000 2/$((frame + 1)) kwin
+		test $extra = 0 || job $us 13500 3/1 blender
+		job $us $((9000 + extra)) 42/$((frame + 1)) app
+	done >steady && echo "316500 mark frame" >>steady && sort -ns steady | json_of steady --report=frames &&
+	figure_is steady.json "$late" "[16500000,\"gpu_contention\",\"blender\"]"
+'
+
+test_expect_success 'a frame across a loss may be several, and says so' '
+	frames "mark frame" </dev/null | trace | sed "/ 1.102001: /a CPU:0 [LOST 3 EVENTS]" | trace2stats --json --report=frames >lost.json 2>err &&
+	figure_is lost.json ".frames.app | [.certainty.count, .certainty.late, (.late_frames[] | .cause, .certainty.duration_ns)]" \
+		"[\"at-least\",\"estimate\",\"unknown\",\"at-most\"]"
 '
 
 test_expect_success 'its events change no other figure, however many they are' '

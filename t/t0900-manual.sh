@@ -46,10 +46,15 @@ test_expect_success 'every link between pages leads to a file' '
 	done
 '
 
-test_expect_success 'the output in the README is real' '
-	mkdir build && generate --seed 1 --duration 1s >build/sample.txt &&
-	manual README.md console 0 >shown && tail -n +2 shown >expect &&
-	eval "$(sed -n "1s/^. //p" shown)" >actual && test_cmp expect actual
+# is_real PAGE INDEX: that console block is what its command prints.
+is_real() {
+	manual "$1" console "$2" >shown && tail -n +2 shown >expect &&
+		eval "$(sed -n "1s/^. //p" shown)" >actual && test_cmp expect actual
+}
+
+test_expect_success 'the output in the manual is real, from the samples that make demo writes' '
+	mkdir build && sed -n "/^run-demo:/,/^\$/s/^\t\$(GENERATOR)\(.*\)\$(BUILD)/generate\1build/p" "$ROOT/Makefile" >samples &&
+	. ./samples && is_real README.md 0 && is_real README.md 1 && is_real docs/frames.md 0 && is_real docs/frames.md 1
 '
 
 # A machine with a GPU: sudo supplies a tracefs and a new recording, whose work takes $SLOWNESS.

@@ -13,7 +13,7 @@ bool doubts_touch_causes(uint32_t doubts)
 				  DOUBT_BIT(DOUBT_SAMPLED_FREQUENCY) |
 				  DOUBT_BIT(DOUBT_NO_DISPATCHES) | DOUBT_BIT(DOUBT_NO_RUNS);
 
-	/* What the first and the last two leave open is unknown, and no guess. */
+	/* What missing events leave open is unknown, and no guess. */
 	return doubts & ~harmless;
 }
 
@@ -75,7 +75,10 @@ static void explain_ready(const struct explainer *explainer, const struct past_r
 						       : CAUSE_GPU_CONTENTION,
 					      stretch, idle_ns);
 	}
-	tally_add(explainer->tally, CAUSE_DRIVER, NULL, idle_ns);
+	/* If a signal is missing, the request may still have been blocked. */
+	tally_add(explainer->tally,
+		  request->doubts & DOUBT_BIT(DOUBT_UNSEEN_SIGNALS) ? CAUSE_UNKNOWN : CAUSE_DRIVER,
+		  NULL, idle_ns);
 }
 
 /* Takes from `rest` what lies after a time. */

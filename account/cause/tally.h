@@ -33,6 +33,12 @@ struct culprit {
 	uint32_t seqno;
 };
 
+/* A client's part in a cause, with the request that had most of it. */
+struct blame {
+	struct culprit culprit;
+	int64_t ns, request_ns; /* 0 if there is none */
+};
+
 /* All of one client's, or one timeline's, time in one cause. */
 struct portion {
 	enum cause cause;
@@ -53,15 +59,21 @@ void tally_clear(struct tally *tally);
 /* `culprit` may be NULL. */
 void tally_add(struct tally *tally, enum cause cause, const struct culprit *culprit, int64_t ns);
 
-/* The largest portion of a cause, or NULL. */
-const struct portion *tally_largest(const struct tally *tally, enum cause cause);
+/*
+ * Whom a cause is put down to. That is nobody if more of it is unaccounted for than the largest
+ * portion. `usual` is a running mean of earlier tallies, or NULL.
+ */
+struct blame tally_blame(const struct tally *tally, enum cause cause, const struct tally *usual);
+
+/* Moves such a mean towards the tally. */
+void tally_follow(struct tally *usual, const struct tally *tally);
 
 /* What a culprit is called: a client's or a task's name, or a timeline. May be NULL. */
 const char *culprit_name(const struct overview *overview, enum cause cause,
 			 const struct culprit *culprit);
 
-json_t *value_of_culprit(const struct overview *overview, enum cause cause,
-			 const struct culprit *culprit, int64_t ns);
+json_t *value_of_blame(const struct overview *overview, enum cause cause,
+		       const struct blame *blame);
 
 /* Those that are not 0. */
 json_t *value_of_causes(const int64_t ns[CAUSE_COUNT]);

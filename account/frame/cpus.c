@@ -3,6 +3,9 @@
 #define LOGGED_SWITCHES 256
 #define MAX_RIVALS 65536
 
+/* A thread that is woken onto another CPU, which is idle, gets it within this. */
+#define PLACING_NS NS_PER_MS
+
 /* Beyond this, the sleeps of a frame are kept as one, so that memory stays flat. */
 #define MAX_PENDING_SLEEPS 131072
 
@@ -29,6 +32,7 @@ static const struct task *rival_of(struct cpus *cpus, const struct turn *turn)
 	return task;
 }
 
+/* The time of an idle CPU, and what the log has forgotten, is nobody's. */
 static void add_rivals(struct cpus *cpus, struct stream *stream, uint32_t cpu, struct stretch when)
 {
 	const struct cpu_log *log = cpu < cpus->logs.count ? cpus->logs.items[cpu] : NULL;
@@ -40,11 +44,11 @@ static void add_rivals(struct cpus *cpus, struct stream *stream, uint32_t cpu, s
 		struct culprit rival = { .task = turn->tid ? rival_of(cpus, turn) : NULL,
 					 .ctx = cpu };
 
-		if (rival.task)
-			tally_add(stream->rivals, CAUSE_CPU_CONTENTION, &rival,
-				  when.end_ns - start_ns);
+		tally_add(stream->rivals, CAUSE_CPU_CONTENTION, rival.task ? &rival : NULL,
+			  when.end_ns - start_ns);
 		when.end_ns = start_ns;
 	}
+	tally_add(stream->rivals, CAUSE_CPU_CONTENTION, NULL, when.end_ns - when.start_ns);
 }
 
 static void add_sleep(struct cpus *cpus, struct stream *stream, struct stretch when)
@@ -79,6 +83,9 @@ static void change(struct cpus *cpus, struct frame_thread *thread, int64_t time_
 			add_sleep(cpus, stream, when);
 		} else {
 			stream->open.runnable_ns += length_ns;
+			stream->open.has_migrated |= thread->woken_on != MAX_CPUS &&
+						     thread->woken_on != thread->cpu &&
+						     length_ns > PLACING_NS;
 			add_rivals(cpus, stream, thread->cpu, when);
 		}
 	}
@@ -100,11 +107,17 @@ void cpus_see_switch(struct cpus *cpus, const struct event *event)
 		change(cpus, previous, event->time_ns, previous->activity == THREAD_RUNNING,
 		       was_preempted ? THREAD_RUNNABLE : THREAD_SLEEPING);
 		previous->cpu = was_preempted ? event->cpu : MAX_CPUS;
+		previous->woken_on = MAX_CPUS;
 	}
 	if (next) {
 		next->cpu = next->cpu == MAX_CPUS ? event->cpu : next->cpu;
+		/* If no wake-up followed the switch-out, the one just before it was what counted.
+		 */
+		if (next->activity == THREAD_SLEEPING && next->was_woken_early)
+			next->activity = THREAD_RUNNABLE;
 		change(cpus, next, event->time_ns, next->activity != THREAD_RUNNING,
 		       THREAD_RUNNING);
+		next->was_woken_early = false;
 	}
 	if (event->cpu == MAX_CPUS)
 		return;
@@ -126,8 +139,12 @@ void cpus_see_waking(struct cpus *cpus, const struct event *event)
 	struct frame_thread *thread = map_get(&cpus->threads, event->tid, 0);
 
 	cpus->has_wakings = true;
-	if (thread && thread->activity == THREAD_SLEEPING)
+	if (thread && thread->activity == THREAD_SLEEPING) {
 		change(cpus, thread, event->time_ns, true, THREAD_RUNNABLE);
+		thread->woken_on = event->cpu;
+	} else if (thread) {
+		thread->was_woken_early = true;
+	}
 }
 
 struct frame_thread *cpus_see_thread(struct cpus *cpus, int32_t tid, int64_t time_ns)

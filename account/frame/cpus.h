@@ -8,7 +8,9 @@ struct frame_thread {
 	struct stream *streams;
 	enum thread_activity activity;
 	int64_t since_ns;
-	uint32_t cpu; /* on which it was preempted; MAX_CPUS after a sleep */
+	uint32_t cpu;	      /* on which it was preempted; MAX_CPUS after a sleep */
+	uint32_t woken_on;    /* the CPU that its wake-up named, or MAX_CPUS */
+	bool was_woken_early; /* while it still ran */
 };
 
 /* Zero it to start. */

@@ -29,23 +29,20 @@ const struct task *display_find_client(struct stream *stream, const struct histo
 	int64_t period_ns = (when.end_ns - when.start_ns) / max_ns(pending->refreshes, 1),
 		missed_ns = when.end_ns - period_ns;
 	const struct past_request *last = NULL, *slow = NULL;
-	uint64_t oldest = history->last_number - (history->last_number < HISTORY_REQUESTS
-							  ? history->last_number
-							  : HISTORY_REQUESTS - 1);
 
 	stream->flips++;
-	for (uint64_t number = stream->oldest_request > oldest ? stream->oldest_request : oldest;
-	     number <= history->last_number; number++) {
-		const struct past_request *request = history_request(history, number);
+	for (size_t i = 0; i < stream->reaching.count; i++) {
+		const struct past_request *request =
+			history_request(history, stream->reaching.items[i]);
 
-		if (request && request->add_ns >= when.end_ns)
-			break;
-		if (!request || !request->task || request->end_ns <= when.start_ns ||
-		    request->end_ns > when.end_ns || !is_regular(stream, request->task))
+		if (!request->task || request->end_ns > when.end_ns ||
+		    !is_regular(stream, request->task))
 			continue;
 		last = !last || request->end_ns > last->end_ns ? request : last;
 
-		/* It was there for the refresh before the flip's, and for a whole one or the first.
+		/*
+		 * It was unfinished at the refresh before the flip. A short request that was added
+		 * late is merely the first after a pause.
 		 */
 		bool missed = request->add_ns < missed_ns && request->end_ns > missed_ns &&
 			      (request->end_ns - request->add_ns > period_ns ||

@@ -25,11 +25,9 @@ struct frame {
 	struct stretch when;
 	int64_t gpu_ns;
 	int64_t ns[CAUSE_COUNT];
-	struct {
-		struct culprit culprit;
-		int64_t ns; /* 0 if there is none */
-	} blamed[CAUSES_WITH_CULPRIT];
+	struct blame blamed[CAUSES_WITH_CULPRIT];
 	bool is_estimate;
+	bool crosses_loss;	 /* so it may be several, whose boundaries were lost */
 	bool showed_nothing_new; /* a gap between flips in which no work was pending */
 
 	/* These are known once the stream is judged. */

@@ -19,21 +19,16 @@ static struct stream *add_stream(struct frames *frames, enum frame_source source
 	stream->source = source;
 	stream->open.when.start_ns = time_ns;
 	stream->rivals = memory_zeroed(sizeof(*stream->rivals));
+	stream->usual = memory_zeroed(sizeof(*stream->usual));
 	return stream;
 }
 
 static void close_frame(struct stream *stream, int64_t time_ns)
 {
-	const struct portion *rival = tally_largest(stream->rivals, CAUSE_CPU_CONTENTION);
-
 	if (time_ns <= stream->open.when.start_ns)
 		return;
 	stream->open.when.end_ns = time_ns;
-	if (rival) {
-		stream->open.rival = rival->longest.task;
-		stream->open.rival_cpu = (uint32_t)rival->longest.ctx;
-		stream->open.rival_ns = rival->ns;
-	}
+	stream->open.rival = tally_blame(stream->rivals, CAUSE_CPU_CONTENTION, NULL);
 	ARRAY_PUSH(stream->pending) = stream->open;
 	stream->open = (struct pending_frame){ .when.start_ns = time_ns };
 	tally_clear(stream->rivals);
@@ -124,7 +119,7 @@ static void see_input(void *self, const struct event *events, size_t count)
 			see_boundary(frames, SOURCE_EVENT, event);
 		if (event->kind == EVENT_SWITCH)
 			cpus_see_switch(&frames->cpus, event);
-		else if (event->kind < EVENT_MARK)
+		else if (event->kind < EVENT_MARK) /* those of requests come first */
 			continue;
 		else if (event->kind == EVENT_WAKING)
 			cpus_see_waking(&frames->cpus, event);
@@ -177,7 +172,9 @@ static void free_stream(struct stream *stream)
 	map_release(&stream->flips_by_client, free);
 	free(stream->pending.items);
 	free(stream->sleeps.items);
+	free(stream->reaching.items);
 	free(stream->rivals);
+	free(stream->usual);
 	free(stream->name);
 	free(stream);
 }

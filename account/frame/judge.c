@@ -90,12 +90,14 @@ bool judge_next(const struct stream *stream, struct log_place *place, struct fra
 		return false;
 	frame->is_late = duration_of(frame) - stream->target_ns > stream->target_ns / 2 &&
 			 !frame->showed_nothing_new;
+
 	/* Where a frame is like all the others, its largest cause is the one to name. */
+	bool is_usual = duration_of(frame) <= stream->median_ns + stream->median_ns / 10;
+
 	frame->cause = CAUSE_GPU;
 	for (enum cause cause = 1; cause < CAUSE_COUNT; cause++) {
 		int64_t excess_ns = frame->ns[cause] - stream->usual_ns[cause],
 			most_ns = frame->ns[frame->cause] - stream->usual_ns[frame->cause];
-		bool is_usual = duration_of(frame) <= stream->median_ns + stream->median_ns / 10;
 
 		if (is_usual ? frame->ns[cause] > frame->ns[frame->cause] : excess_ns > most_ns)
 			frame->cause = cause;
@@ -113,18 +115,18 @@ bool judge_has_culprit(const struct frame *frame)
 json_t *judge_describe(const struct frame *frame, const struct overview *overview)
 {
 	enum cause cause = frame->cause;
-	json_t *row =
-		json_pack("{so so ss so so s{}}", "start_ns", value_of_ns(frame->when.start_ns),
-			  "duration_ns", value_of_ns(duration_of(frame)), "cause",
-			  cause_names[cause], "culprit",
-			  judge_has_culprit(frame)
-				  ? value_of_culprit(overview, cause, &frame->blamed[cause].culprit,
-						     frame->blamed[cause].ns)
-				  : json_null(),
-			  "causes", value_of_causes(frame->ns), "certainty");
+	json_t *row = json_pack(
+		"{so so ss so so s{}}", "start_ns", value_of_ns(frame->when.start_ns),
+		"duration_ns", value_of_ns(duration_of(frame)), "cause", cause_names[cause],
+		"culprit",
+		judge_has_culprit(frame) ? value_of_blame(overview, cause, &frame->blamed[cause])
+					 : json_null(),
+		"causes", value_of_causes(frame->ns), "certainty");
 
 	if (frame->is_estimate)
 		certainty_set(row, "causes", CERTAINTY_ESTIMATE);
+	if (frame->crosses_loss)
+		certainty_set(row, "duration_ns", CERTAINTY_AT_MOST);
 	return row;
 }
 
@@ -145,6 +147,7 @@ struct sums {
 	struct distribution time, gpu;
 	int64_t ns[CAUSE_COUNT];
 	uint64_t late, late_by_cause[CAUSE_COUNT], estimates;
+	bool has_loss;
 	json_t *late_frames;
 	int64_t shortest_kept_ns;
 };
@@ -157,6 +160,7 @@ static void add_frame(struct sums *sums, const struct frame *frame, const struct
 	for (size_t cause = 0; cause < CAUSE_COUNT; cause++)
 		sums->ns[cause] += frame->ns[cause];
 	sums->estimates += frame->is_estimate;
+	sums->has_loss |= frame->crosses_loss;
 	sums->late += frame->is_late;
 	sums->late_by_cause[frame->cause] += frame->is_late;
 	if (!frame->is_late || duration_of(frame) <= sums->shortest_kept_ns)
@@ -216,7 +220,13 @@ static json_t *figures_of(const struct frames *frames, const struct stream *stre
 		certainty_set(figures, "gpu",
 			      stream->knows_gpu ? CERTAINTY_ESTIMATE : CERTAINTY_EXACT);
 	}
-	if (!task) {
+	if (sums.has_loss) {
+		certainty_set(figures, "count", CERTAINTY_AT_LEAST);
+		certainty_set(figures, "fps", CERTAINTY_AT_LEAST);
+		certainty_set(figures, "low_1pct_fps", CERTAINTY_ESTIMATE);
+		certainty_set(figures, "time", CERTAINTY_ESTIMATE);
+	}
+	if (!task || sums.has_loss) {
 		certainty_set(figures, "late", CERTAINTY_ESTIMATE);
 		certainty_set(figures, "late_pct", CERTAINTY_ESTIMATE);
 	}

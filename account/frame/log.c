@@ -37,7 +37,8 @@ void frame_log_add(struct frame_log *log, const struct frame *frame)
 {
 	put(log, (uint64_t)(frame->when.start_ns - log->end_ns));
 	put(log, (uint64_t)frame->gpu_ns);
-	put(log, frame->is_estimate | (uint32_t)frame->showed_nothing_new << 1);
+	put(log, frame->is_estimate | (uint32_t)frame->showed_nothing_new << 1 |
+			 (uint32_t)frame->crosses_loss << 2);
 	for (size_t cause = 0; cause < CAUSE_COUNT; cause++)
 		put(log, (uint64_t)frame->ns[cause]);
 	for (size_t cause = 0; cause < CAUSES_WITH_CULPRIT; cause++) {
@@ -45,6 +46,8 @@ void frame_log_add(struct frame_log *log, const struct frame *frame)
 		if (frame->blamed[cause].ns) {
 			put(log, place_of(log, &frame->blamed[cause].culprit));
 			put(log, frame->blamed[cause].culprit.seqno);
+			put(log,
+			    (uint64_t)(frame->blamed[cause].ns - frame->blamed[cause].request_ns));
 		}
 	}
 	log->end_ns = frame->when.end_ns;
@@ -62,6 +65,7 @@ bool frame_log_next(const struct frame_log *log, struct log_place *place, struct
 
 	frame->is_estimate = flags & 1;
 	frame->showed_nothing_new = flags & 2;
+	frame->crosses_loss = flags & 4;
 	/* The causes add up to the whole. */
 	for (size_t cause = 0; cause < CAUSE_COUNT; cause++)
 		place->end_ns += frame->ns[cause] = get(log, place);
@@ -71,6 +75,7 @@ bool frame_log_next(const struct frame_log *log, struct log_place *place, struct
 		if (frame->blamed[cause].ns) {
 			frame->blamed[cause].culprit = log->culprits.items[get(log, place)];
 			frame->blamed[cause].culprit.seqno = (uint32_t)get(log, place);
+			frame->blamed[cause].request_ns = frame->blamed[cause].ns - get(log, place);
 		}
 	}
 	return true;

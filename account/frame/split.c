@@ -7,29 +7,44 @@ struct own_slice {
 	struct culprit request;
 };
 
-/* Returns whether the client added any within the frame. */
-static bool gather_requests(struct splitter *splitter, struct stream *stream,
-			    const struct task *client, struct stretch frame)
+/* A display keeps the requests of all, as its client may be another in each frame. */
+static void update_reaching(struct stream *stream, const struct history *history,
+			    struct stretch frame)
 {
-	const struct history *history = splitter->history;
-	bool added = false, any_reaches = false;
+	size_t kept = 0;
 
-	splitter->requests.count = splitter->next_request = 0;
-	if (stream->oldest_request + HISTORY_REQUESTS <= history->last_number)
-		stream->oldest_request = history->last_number - (HISTORY_REQUESTS - 1);
-	for (uint64_t number = stream->oldest_request; number <= history->last_number; number++) {
-		const struct past_request *request = history_request(history, number);
+	if (stream->next_request + HISTORY_REQUESTS <= history->last_number)
+		stream->next_request = history->last_number - (HISTORY_REQUESTS - 1);
+	for (; stream->next_request <= history->last_number; stream->next_request++) {
+		const struct past_request *request = history_request(history, stream->next_request);
 
 		if (request && request->add_ns >= frame.end_ns)
 			break;
+		if (request && (!stream->task || tasks_are_one_client(request->task, stream->task)))
+			ARRAY_PUSH(stream->reaching) = request->number;
+	}
+	for (size_t i = 0; i < stream->reaching.count; i++) {
+		const struct past_request *request =
+			history_request(history, stream->reaching.items[i]);
 
-		bool is_own = request && tasks_are_one_client(request->task, client);
+		if (request && request->end_ns > frame.start_ns)
+			stream->reaching.items[kept++] = request->number;
+	}
+	stream->reaching.count = kept;
+}
 
-		/* A display's client may be another in the next frame. */
-		any_reaches |=
-			request && (is_own || !stream->task) && request->end_ns > frame.end_ns;
-		stream->oldest_request += !any_reaches;
-		if (is_own && request->end_ns > frame.start_ns) {
+/* Returns whether the client added any within the frame. */
+static bool gather_requests(struct splitter *splitter, const struct stream *stream,
+			    const struct task *client, struct stretch frame)
+{
+	bool added = false;
+
+	splitter->requests.count = splitter->next_request = 0;
+	for (size_t i = 0; i < stream->reaching.count; i++) {
+		const struct past_request *request =
+			history_request(splitter->history, stream->reaching.items[i]);
+
+		if (tasks_are_one_client(request->task, client)) {
 			ARRAY_PUSH(splitter->requests) = request;
 			added |= request->add_ns >= frame.start_ns;
 		}
@@ -150,7 +165,6 @@ static void explain_sleep(struct splitter *splitter, const struct sleep *sleep,
 static void explain_frame(struct splitter *splitter, const struct pending_frame *pending,
 			  const struct sleep *sleeps, bool sees_all_work)
 {
-	struct culprit rival = { .task = pending->rival, .ctx = pending->rival_cpu };
 	struct sleep whole = { pending->when, pending->when.end_ns - pending->when.start_ns };
 
 	if (!pending->has_cpu_side) {
@@ -158,9 +172,7 @@ static void explain_frame(struct splitter *splitter, const struct pending_frame 
 		return;
 	}
 	tally_add(&splitter->tally, CAUSE_CPU, NULL, pending->cpu_ns);
-	tally_add(&splitter->tally, CAUSE_CPU_CONTENTION, &rival, pending->rival_ns);
-	tally_add(&splitter->tally, CAUSE_CPU_CONTENTION, NULL,
-		  pending->runnable_ns - pending->rival_ns);
+	tally_add(&splitter->tally, CAUSE_CPU_CONTENTION, NULL, pending->runnable_ns);
 	for (size_t i = 0; i < pending->sleeps; i++)
 		explain_sleep(splitter, &sleeps[i], sees_all_work ? CAUSE_SLEEP : CAUSE_UNKNOWN);
 }
@@ -170,7 +182,11 @@ struct frame splitter_split(struct splitter *splitter, struct stream *stream,
 {
 	const struct history *history = splitter->history;
 	struct tally *tally = &splitter->tally;
-	struct frame frame = { .when = pending->when };
+	struct frame frame = { .when = pending->when,
+			       .crosses_loss = history_has_loss(history, pending->when) };
+
+	update_reaching(stream, history, frame.when);
+
 	const struct task *client =
 		stream->task ? stream->task : display_find_client(stream, history, pending, &frame);
 	int64_t left_ns = frame.when.end_ns - frame.when.start_ns;
@@ -183,18 +199,16 @@ struct frame splitter_split(struct splitter *splitter, struct stream *stream,
 
 	frame.gpu_ns = gather_slices(splitter, stream, client, frame.when);
 	stream->has_work |= frame.gpu_ns > 0;
-	if (frame.when.start_ns >= history->start_ns && !history_has_loss(history, frame.when))
+	if (frame.when.start_ns >= history->start_ns && !frame.crosses_loss)
 		explain_frame(splitter, pending, sleeps, sees_all_work);
 	for (size_t cause = 0; cause < CAUSE_UNKNOWN; cause++)
 		left_ns -= frame.ns[cause] = min_ns(tally->ns[cause], left_ns);
 	frame.ns[CAUSE_UNKNOWN] = left_ns;
-	for (enum cause cause = 0; cause < CAUSES_WITH_CULPRIT; cause++) {
-		const struct portion *portion = tally_largest(tally, cause);
-
-		frame.blamed[cause].culprit = portion ? portion->longest : (struct culprit){ 0 };
-		frame.blamed[cause].ns = portion ? min_ns(portion->ns, frame.ns[cause]) : 0;
-	}
-	frame.is_estimate = tally->is_estimate || !stream->task;
+	for (enum cause cause = 0; cause < CAUSE_CPU_CONTENTION; cause++)
+		frame.blamed[cause] = tally_blame(tally, cause, stream->usual);
+	frame.blamed[CAUSE_CPU_CONTENTION] = pending->rival;
+	tally_follow(stream->usual, tally);
+	frame.is_estimate = tally->is_estimate || !stream->task || pending->has_migrated;
 	return frame;
 }
 

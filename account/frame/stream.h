@@ -14,12 +14,11 @@ struct sleep {
 struct pending_frame {
 	struct stretch when;
 	int64_t cpu_ns, runnable_ns;
-	const struct task *rival; /* that held its CPU longest; or NULL */
-	int64_t rival_ns;
-	uint32_t rival_cpu;
+	struct blame rival;
 	uint32_t sleeps;
 	uint32_t refreshes; /* of a display */
 	bool has_cpu_side;
+	bool has_migrated; /* after a wake-up, so it may have waited for another CPU */
 };
 
 struct stream {
@@ -37,7 +36,9 @@ struct stream {
 	ARRAY(struct sleep) sleeps; /* of those, and then of the open one */
 
 	/* split.c */
-	uint64_t oldest_request; /* the number of the first that may reach into the next frame */
+	ARRAY(uint64_t) reaching; /* the numbers of the requests that reach into the frame */
+	uint64_t next_request;	  /* the first that has not been looked at */
+	struct tally *usual;
 	struct map flips_by_client;
 	uint64_t flips;
 	bool has_work;

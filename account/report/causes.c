@@ -94,9 +94,11 @@ static json_t *rows_of(const struct causes *causes, const struct sufferer *suffe
 	for (size_t i = 0; i < sufferer->lines.count; i++) {
 		const struct line *line = sufferer->lines.items[i];
 		json_t *row = values_add_row(
-			rows, "{so so ss so so so s{}}", "comm",
+			rows, "{so so so ss so so so s{}}", "comm",
 			value_of_text(overview_client_name(overview, task)), "pid",
-			value_of_pid(task), "cause", cause_names[line->cause], "culprit",
+			value_of_pid(task), "tid",
+			value_if(!task || task->pid < 0, value_of_tid(task)), "cause",
+			cause_names[line->cause], "culprit",
 			value_of_text(culprit_name(overview, line->cause, &line->culprit)),
 			"total_ns", value_of_ns(line->ns), "pct",
 			value_of_share((double)line->ns, (double)sufferer->latency_ns),

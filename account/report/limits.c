@@ -13,10 +13,10 @@
 static const char *const phrases[CAUSE_COUNT] = {
 	[CAUSE_GPU] = "its own GPU work",
 	[CAUSE_GPU_CONTENTION] = "the GPU work of others",
-	[CAUSE_DEPENDENCY] = "waits for the results of others",
-	[CAUSE_CPU_CONTENTION] = "waits for a CPU",
+	[CAUSE_DEPENDENCY] = "waiting for the results of others",
+	[CAUSE_CPU_CONTENTION] = "waiting for a CPU",
 	[CAUSE_DRIVER] = "the driver's delays",
-	[CAUSE_CPU] = "its own time on a CPU, working or spinning",
+	[CAUSE_CPU] = "its own work or spinning on a CPU",
 	[CAUSE_SLEEP] = "sleep, with no GPU work pending",
 	[CAUSE_OUTSIDE_GPU] = "time outside the GPU",
 	[CAUSE_UNKNOWN] = "what the trace cannot tell",
@@ -88,7 +88,7 @@ static void find_in_stream(json_t *findings, const char *name, const json_t *str
 			    phrases[cause]);
 	}
 	if (!strstr(text.text, "--request"))
-		strbuf_addf(&text, " --html draws each frame.");
+		strbuf_addf(&text, " Use --html to see each frame.");
 	values_add_row(findings, "{ssso}", "code", any_late ? "late_frames" : "frame_limit",
 		       "message", value_of_text(text.text));
 }
@@ -104,21 +104,24 @@ static void find_limits(json_t *findings, const json_t *rows)
 	json_array_foreach(rows, index, row) {
 		const json_t *before = index ? json_array_get(rows, index - 1) : NULL;
 		const char *culprit = values_text(row, "culprit", NULL);
+		enum cause cause = cause_named(values_text(row, "cause", ""));
 		double latency_ns =
 			values_number(row, "total_ns") / values_number(row, "pct") * 100;
 
 		if (before &&
-		    json_equal(json_object_get(before, "comm"), json_object_get(row, "comm")) &&
+		    json_equal(json_object_get(before, "tid"), json_object_get(row, "tid")) &&
 		    json_equal(json_object_get(before, "pid"), json_object_get(row, "pid")))
 			continue;
 		first_ns = index ? first_ns : latency_ns;
 		if (clients++ == MOST_CLIENTS || latency_ns < first_ns * MAIN_CLIENT_FROM_PCT / 100)
 			break;
-		strbuf_list(&text, " ", "%s%.0f%% of the latency of %s is %s%s%s%s.",
-			    certainty_signs[certainty_in(row, "pct")], values_number(row, "pct"),
-			    values_text(row, "comm", "an unnamed client"),
-			    phrases[cause_named(values_text(row, "cause", ""))],
-			    culprit ? " (" : "", culprit ? culprit : "", culprit ? ")" : "");
+		if (cause != CAUSE_UNKNOWN)
+			strbuf_list(&text, " ", "%s%.0f%% of the latency of %s is %s%s%s%s.",
+				    certainty_signs[certainty_in(row, "pct")],
+				    values_number(row, "pct"),
+				    values_text(row, "comm", "an unnamed client"), phrases[cause],
+				    culprit ? " (" : "", culprit ? culprit : "",
+				    culprit ? ")" : "");
 	}
 	if (text.length)
 		values_add_row(findings, "{ssso}", "code", "client_limits", "message",
@@ -146,6 +149,24 @@ static bool is_notable(const json_t *row, const char *cause)
 		       values_number(json_object_get(row, "time"), "total_ns") / 10;
 }
 
+/* Mesa names its threads after the program, as in game:cs0. */
+static bool blames_own_helper(const json_t *stream)
+{
+	const char *comm = values_text(stream, "comm", "");
+	const json_t *frame;
+	size_t index;
+
+	json_array_foreach(json_object_get(stream, "late_frames"), index, frame) {
+		struct span rest = span_of(
+				    values_text(json_object_get(frame, "culprit"), "comm", "")),
+			    program = span_take(&rest, ':');
+
+		if (rest.length && !strncmp(comm, program.at, program.length))
+			return true;
+	}
+	return false;
+}
+
 static void warn_of_stream(json_t *figures, const char *name, const json_t *stream,
 			   bool has_wakings)
 {
@@ -160,13 +181,16 @@ static void warn_of_stream(json_t *figures, const char *name, const json_t *stre
 			"the sleep of %s includes its wait for a CPU after each wake-up. Record sched:sched_waking too, as --trace does",
 			name);
 	if (is_notable(stream, "unknown"))
+		values_add_warning(figures, "unknown_causes",
+				   "part of the frames of %s has no known cause. " WHAT_CAUSES_NEED,
+				   name);
+	if (json_is_null(json_object_get(stream, "pid")) &&
+	    json_is_integer(json_object_get(stream, "tid")) &&
+	    (is_notable(stream, "unknown") || blames_own_helper(stream)))
 		values_add_warning(
-			figures, "unknown_causes",
-			"part of the frames of %s has no known cause. %s", name,
-			json_is_null(json_object_get(stream, "pid")) &&
-					json_is_integer(json_object_get(stream, "tid"))
-				? "Without pids, its work may be another thread's: use --trace, perf script -F +pid or ftrace's record-tgid"
-				: WHAT_CAUSES_NEED);
+			figures, "no_pids",
+			"without pids, what other threads submit for %s is not known to be its own. Use --trace, perf script -F +pid or ftrace's record-tgid",
+			name);
 }
 
 void limits_warn(json_t *figures, bool has_wakings)

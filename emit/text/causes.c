@@ -84,18 +84,24 @@ void view_culprit(struct strbuf *text, const json_t *frame)
 	const char *cause = values_text(frame, "cause", ""),
 		   *comm = values_text(culprit, "comm", "another");
 	struct label time = figure_of(culprit, "ns");
+	bool is_one = values_number(culprit, "request_ns") == values_number(culprit, "ns");
 
 	if (!json_is_object(culprit))
 		return;
 	if (!strcmp(cause, "cpu_contention")) {
 		strbuf_addf(text, "%s held CPU %s for %s", comm, figure_of(culprit, "cpu").text,
 			    time.text);
-	} else if (!strcmp(cause, "gpu_contention")) {
+	} else if (!strcmp(cause, "gpu_contention") && is_one) {
 		strbuf_addf(text, "%s held %s for %s", comm, values_text(culprit, "engine", ""),
 			    time.text);
+	} else if (!strcmp(cause, "gpu_contention")) {
+		strbuf_addf(text, "%s ran for %s, most in ", comm, time.text);
+		add_request(text, culprit, false);
 	} else if (!strcmp(cause, "dependency")) {
 		strbuf_addf(text, "waited %s for ", time.text);
-		add_request(text, culprit, true);
+		if (!is_one)
+			strbuf_addf(text, "%s, most for ", comm);
+		add_request(text, culprit, is_one);
 	} else {
 		strbuf_addf(text, "%s, most in ", time.text);
 		add_request(text, culprit, false);

@@ -12,7 +12,11 @@ static const struct key switch_keys[] = {
 	{ 0 },
 };
 
-static const struct key waking_keys[] = { { "pid", FIELD_VALUE, KEY_NUMBER }, { 0 } };
+static const struct key waking_keys[] = {
+	{ "pid", FIELD_VALUE, KEY_NUMBER },
+	{ "target_cpu", FIELD_CLASS, KEY_NUMBER },
+	{ 0 },
+};
 
 static const struct key vblank_keys[] = {
 	{ "file", FIELD_HANDLE, KEY_ADDRESS },
@@ -33,6 +37,13 @@ static bool decode_switch(const struct fields *fields, struct catalog *catalog, 
 					   FIELD_BIT(FIELD_CLASS));
 }
 
+static bool decode_waking(const struct fields *fields, struct catalog *catalog, struct event *event)
+{
+	(void)catalog;
+	event_set_cpu(event, (uint32_t)fields_number(fields, FIELD_CLASS, MAX_CPUS));
+	return fields_have(fields, FIELD_BIT(FIELD_VALUE));
+}
+
 /* Old kernels give a pid in place of the file. */
 static bool decode_vblank(const struct fields *fields, struct catalog *catalog, struct event *event)
 {
@@ -48,8 +59,8 @@ static bool decode_vblank(const struct fields *fields, struct catalog *catalog, 
 /* The system of a present call is its library. Its probe may be in any group. */
 const struct event_type frame_events[] = {
 	{ "sched", "sched_switch", EVENT_SWITCH, 0, switch_keys, decode_switch },
-	{ "sched", "sched_waking", EVENT_WAKING, 0, waking_keys, NULL },
-	{ "sched", "sched_wakeup", EVENT_WAKING, EVENT_DUPLICATE, waking_keys, NULL },
+	{ "sched", "sched_waking", EVENT_WAKING, 0, waking_keys, decode_waking },
+	{ "sched", "sched_wakeup", EVENT_WAKING, EVENT_DUPLICATE, waking_keys, decode_waking },
 	{ "drm", "drm_vblank_event_queued", EVENT_VBLANK_QUEUED, 0, vblank_keys, decode_vblank },
 	{ "drm", "drm_vblank_event_delivered", EVENT_VBLANK_DELIVERED, 0, vblank_keys,
 	  decode_vblank },

@@ -104,6 +104,7 @@ static bool read_waking(struct span rest, struct event *event)
 
 	if (!take_number(&rest, &cpu) || !(TAKE(&rest, " target_cpu=") || TAKE(&rest, " CPU:")))
 		return false;
+	event_set_cpu(event, cpu);
 	TAKE(&rest, " success=1");
 	if (span_end(rest)[-1] == ']')
 		return take_short_task(&rest, &event->tid);

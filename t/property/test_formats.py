@@ -6,11 +6,18 @@ import tempfile
 from harness import KERNELS, PropertyTest, figures_of, generate, output_of, rows_of, run
 
 MUTATION_BYTES = b"0123456789 \t:=,.[]-/xf?\r\0\xff"
+ABOUT_CAUSES = ("no_cpu_events", "no_pids", "unknown_causes")
 
 
 def without_pids(figures):
+    """Causes are those of processes where there are pids, and so differ."""
+    reports = figures["reports"] | {"causes": None, "slowest": [
+        row | {"causes": None, "certainty": None} for row in figures["reports"]["slowest"]]}
+    times = {name: stream["time"] for name, stream in figures.get("frames", {}).items()}
+    warnings = [row for row in figures["warnings"] if row["code"] not in ABOUT_CAUSES]
     return figures | {"clients": [row | {"pid": None} for row in figures["clients"]],
-                      "processes": []}
+                      "processes": [], "findings": [], "warnings": warnings, "reports": reports,
+                      "frames": times}
 
 
 def perf_script(path):
@@ -26,7 +33,7 @@ def trace_cmd(*arguments):
 class PerfData(PropertyTest):
     def check(self, text):
         options = text.arguments[4:]
-        expected = figures_of(text.data, "--report=all")
+        expected = without_pids(figures_of(text.data, "--report=all"))
         pids = {request.tid: request.pid for request in text.truth.requests}
         piped, filed = (generate(text.kernel, *options, "--format", name).data
                         for name in ("perf-pipe", "perf-data"))
@@ -53,7 +60,7 @@ class RealPerf(PropertyTest):
             file.flush()
             printed = perf_script(file.name)
             direct = figures_of(b"", "--report=all", file.name)
-        self.assertEqual(figures_of(printed, "--report=all"), without_pids(direct))
+        self.assertEqual(without_pids(figures_of(printed, "--report=all")), without_pids(direct))
         self.assert_true_figures(direct, trace.truth, trace.truth.window)
 
     def test_perf_script_prints_what_is_read_directly(self):
@@ -76,7 +83,7 @@ class TraceDat(PropertyTest):
                 direct = figures_of(b"", "--report=all", f"{folder}/{name}")
                 printed = trace_cmd("report", "-t", f"{folder}/{name}")
                 self.assertEqual(direct, figures_of(printed, "--report=all"), name)
-                self.assertEqual(direct, without_pids(expected), name)
+                self.assertEqual(without_pids(direct), without_pids(expected), name)
 
     def test_equals_what_trace_cmd_prints(self):
         self.check_each((generate(kernel, "--ns", "--format", "trace-dat") for kernel in KERNELS),
