@@ -150,7 +150,7 @@ static bool summarise_trace(struct run *run)
 	run->account = account_new(&options->selection, &run->trace->catalog, &run->error);
 	summary_follow(&run->summary, run->account,
 		       outputs_include(&run->outputs, &classic_output));
-	outputs_follow(&run->outputs, run->account);
+	outputs_follow(&run->outputs, run->account, &run->summary);
 	if (options->output.interval_ns)
 		run->intervals = intervals_new(run->account, options->output.interval_ns,
 					       outputs_write_interval, &run->outputs);

@@ -134,11 +134,16 @@ bool outputs_include(const struct outputs *outputs, const struct output_format *
 	return false;
 }
 
-void outputs_follow(struct outputs *outputs, struct account *account)
+void outputs_follow(struct outputs *outputs, struct account *account, struct summary *summary)
 {
 	for (struct destination *to = outputs->all; to < outputs->all + outputs->count; to++) {
 		to->output.overview = account_overview(account);
+		to->output.history = &summary->history;
 		account_observe(account, &to->output.format->observer, &to->output);
+		if (to->output.format->thread_state) {
+			summary->frames.cpus.tell = to->output.format->thread_state;
+			summary->frames.cpus.self = &to->output;
+		}
 	}
 }
 

@@ -32,7 +32,7 @@ void outputs_reopen_for_failure(struct outputs *outputs, const struct options *o
 				struct error *error);
 
 bool outputs_include(const struct outputs *outputs, const struct output_format *format);
-void outputs_follow(struct outputs *outputs, struct account *account);
+void outputs_follow(struct outputs *outputs, struct account *account, struct summary *summary);
 
 /* An interval_fn, for a struct outputs. */
 void outputs_write_interval(const json_t *figures, void *self);

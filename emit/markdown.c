@@ -74,9 +74,8 @@ static void put_figures(struct output *output, const struct summary *summary)
 			"Gates and comparisons take the medians of %zu runs. The last run: ", runs);
 	view_window(&window, figures);
 	put_paragraph(output->stream, window.text);
-	if (json_is_true(values_get(figures, "input", "damaged")))
-		fputs("\n**The trace is damaged:** events are missing, so these figures are unsure.\n",
-		      output->stream);
+	if (view_damage(figures))
+		fprintf(output->stream, "\n**%s**\n", view_damage(figures));
 	view_engines(&grid, figures);
 	grid_print_markdown(&grid, output->stream);
 	view_doubts(&doubts, figures);

@@ -313,10 +313,8 @@ static void print_figures(struct output *output, const struct summary *summary)
 	print_frames(json_object_get(figures, "frames"), output->stream, style);
 	view_window(&window, figures);
 	safe_put_wrapped(output->stream, window.text, 0, PAGE_WIDTH);
-	if (json_is_true(values_get(figures, "input", "damaged")))
-		fprintf(output->stream,
-			"%sThe trace is damaged: events are missing, so these figures are unsure.%s\n",
-			style_tone(style, TONE_BAD), style_tone(style, TONE_PLAIN));
+	if (view_damage(figures))
+		fprintf(output->stream, "%s%s%s\n", style_tone(style, TONE_BAD), view_damage(figures), style_tone(style, TONE_PLAIN));
 	view_engines(&grid, figures);
 	print_grid(output, &grid);
 	view_doubts(&doubts, figures);

@@ -180,6 +180,7 @@ void explanation_of(struct explanation *explanation, const struct history *histo
 	explain_request(&(struct explainer){ history, &tally, false }, request);
 	memcpy(explanation->ns, tally.ns, sizeof(tally.ns));
 	explanation->is_estimate = tally.is_estimate;
+	explanation->rival = tally_blame(&tally, CAUSE_GPU_CONTENTION, NULL).culprit.task;
 	explanation->link_count = 0;
 	for (const struct past_request *past = &first;
 	     past && past->shows_submit && past->blocker.kind && past->ready_ns > first.add_ns &&
@@ -189,8 +190,7 @@ void explanation_of(struct explanation *explanation, const struct history *histo
 		past = history_request(history, blocker->number);
 		if (past || !blocker->number)
 			explanation->links[explanation->link_count++] =
-				(struct link){ past ? culprit_of(past) : culprit_of_fence(blocker),
-					       blocker->kind == BLOCKER_INFERRED };
+				(struct link){ past ? culprit_of(past) : culprit_of_fence(blocker), blocker->number, blocker->kind == BLOCKER_INFERRED };
 	}
 }
 

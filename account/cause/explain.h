@@ -24,9 +24,11 @@ void explain_request(const struct explainer *explainer, const struct request *re
 struct explanation {
 	int64_t ns[CAUSE_COUNT];
 	bool is_estimate;
+	const struct task *rival; /* that has most of the contention; or NULL */
 	size_t link_count;
 	struct link {
 		struct culprit culprit;
+		uint64_t number; /* of a request; 0 for a foreign fence */
 		bool is_inferred;
 	} links[MAX_LINKS];
 };

@@ -10,6 +10,7 @@ enum want {
 	WANTS_MARKS = 1 << 0,
 	WANTS_CAUSES = 1 << 1,
 	WANTS_FRAMES = 1 << 2,
+	WANTS_ANSWERS = 1 << 3, /* see struct summary */
 };
 
 struct report_options {

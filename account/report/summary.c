@@ -96,6 +96,10 @@ void summary_follow(struct summary *summary, struct account *account, bool class
 		      account);
 	if (summary->options->request.wanted)
 		start(summary, &summary->request, &request_report, account);
+	if (summary->wants & WANTS_ANSWERS) {
+		start(summary, &summary->slowest, &slowest_report, account);
+		start(summary, &summary->gaps, &gaps_report, account);
+	}
 	if (classic)
 		start(summary, &summary->classic, &classic_report, account);
 }
@@ -150,6 +154,14 @@ static void rank_clients(struct summary *summary)
 	summary->top.rest = clients_sum_rest(summary->top.rows, summary->top.count);
 }
 
+static void add_answers(struct summary *summary)
+{
+	summary->answers = json_pack("{so so? so s[]}", "frames", judge_figures(&summary->frames, summary->options->top),
+		"slowest", slowest_report.result(summary->slowest.state), "gaps", gaps_report.result(summary->gaps.state), "warnings");
+	if (!json_object_get(summary->figures, "frames"))
+		limits_warn(summary->answers, summary->frames.cpus.has_wakings);
+}
+
 bool summary_of_trace(struct summary *summary, const struct trace *trace, struct error *error)
 {
 	const struct overview *overview = summary->stats.overview;
@@ -182,6 +194,8 @@ bool summary_of_trace(struct summary *summary, const struct trace *trace, struct
 			figures, "many_streams",
 			"only the first %d threads with frames are followed; --comm chooses among them",
 			MAX_STREAMS);
+	if (summary->wants & WANTS_ANSWERS)
+		add_answers(summary);
 	if (summary->classic.report)
 		summary->classic.value = classic_report.result(summary->classic.state);
 	if (!summary->request.report)
@@ -236,11 +250,14 @@ void summary_release(struct summary *summary)
 		release_section(&summary->sections.items[i]);
 	release_section(&summary->request);
 	release_section(&summary->classic);
+	release_section(&summary->slowest);
+	release_section(&summary->gaps);
 	stats_release(&summary->stats);
 	frames_release(&summary->frames);
 	history_release(&summary->history);
 	free(summary->sections.items);
 	json_decref(summary->figures);
+	json_decref(summary->answers);
 	json_decref(summary->runs);
 	json_decref(summary->top.rest);
 }

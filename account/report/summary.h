@@ -23,6 +23,7 @@ struct top_clients {
 struct summary {
 	const struct report_options *options;
 	json_t *figures; /* the document of --json */
+	json_t *answers; /* frames, slowest, gaps and their warnings, whatever the document has */
 	json_t *runs;	 /* of --current, or else only `figures` */
 	bool failed;	 /* then `figures` has only the input, and the error as a warning */
 	struct top_clients top;
@@ -31,7 +32,7 @@ struct summary {
 	struct history history;
 	struct frames frames;
 	ARRAY(struct section) sections;
-	struct section request, classic;
+	struct section request, classic, slowest, gaps;
 };
 
 /* Those that --report takes. It ends with NULL. */

@@ -70,7 +70,7 @@ static void warn_of_suspected_loss(json_t *figures, const struct loss *loss, str
 		    loss->suspected_in_window == 1 ? " lacks" : "s lack");
 	if (loss_is_widely_suspected(loss))
 		add_last_loss(&message, hint, loss->last_suspected_ns);
-	else
+	else if (!json_is_true(values_get(figures, "input", "damaged")))
 		strbuf_addf(&message, ", which is too few to spoil the figures");
 	values_add_warning(figures, "suspected_loss", "%s", message.text);
 }

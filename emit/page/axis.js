@@ -5,7 +5,7 @@ import { xOf } from "./layout.js";
 import { shortTime, unitOf } from "./units.js";
 /** @import { Scene } from "./layout.js" */
 
-const AXIS_HEIGHT = 24;
+const AXIS_HEIGHT = 20;
 const LEAST_TICK_GAP = 100;
 
 /** Returns the times of its ticks. @param {Scene} scene */

@@ -5,9 +5,9 @@ export const FONT = "11px system-ui, sans-serif";
 /** @type {Map<string, string>} */
 const colours = new Map();
 
-/** @param {string} name */
+/** A name that the style sheet lacks is a colour itself. @param {string} name */
 export function colour(name) {
-	const value = colours.get(name) ?? getComputedStyle(document.body).getPropertyValue(`--${name}`);
+	const value = colours.get(name) ?? (getComputedStyle(document.body).getPropertyValue(`--${name}`) || name);
 	colours.set(name, value);
 	return value;
 }

@@ -1,21 +1,47 @@
 // The words on a box, and in its tooltip.
-import { clientName, engineOf, flagsOf, requestName, taskName } from "./requests.js";
-import { requestOfBox } from "./rows.js";
-import { FLAG, NOTE } from "./tables.js";
-import { shortTime } from "./units.js";
+import { DOUBTED, FLAG, NOTE } from "./columns.js";
+import { clientOf, engineCertainties, engineOf, extentOf, flagsOf, requestName, requestOfBox, taskName } from "./requests.js";
+import { shortTime, signed } from "./units.js";
+/** @import { Chart } from "./chart.js" */
 /** @import { Box } from "./layout.js" */
 /** @import { Trace } from "./tables.js" */
 
-export const MARKS = [
+/** What each kind is called, and what it means. @type {Partial<Record<Kind, [string, string]>>} */
+export const KINDS = {
+	queue: ["queued", "Added, but blocked on fences or dependencies"],
+	ready: ["runnable", "Ready, but not on the engine"],
+	execute: ["execute", "On the engine, in the colour of its process"],
+	ctxsave: ["ctxsave", "Done, while its context is saved"],
+	wait: ["wait", "A thread waits for the request"],
+	seen: ["no run", "The trace has events of the request, but shows no time on the engine"],
+	other: ["other clients", "The engine is held by a client that --comm left out"],
+	vblank: ["vblank", "A display's vertical blank"],
+	mark: ["mark", "A line written to trace_marker"],
+	span: ["span", "From a mark that begins a phase to the one that ends it"],
+	loss: ["events lost", "The trace may lack events here"],
+};
+
+/** It is no flag of the tables, as a loss may be suspected only long after. */
+const ACROSS_LOSS = 256;
+
+const MARKS = [
 	{ flag: FLAG.MERGED, sign: "+", meaning: "Merged: it shared a port submission with a later request." },
 	{ flag: FLAG.UNSIGNALLED, sign: "~", meaning: "Unsignalled: only an out or a retire shows its end." },
 	{ flag: FLAG.PARTIAL, sign: "!", meaning: "Incomplete: some of its events are missing." },
 	{ flag: FLAG.UNFINISHED, sign: "!", meaning: "Incomplete: the trace ended before it did." },
+	{ flag: FLAG.CANCELLED, sign: "!", meaning: "Incomplete: the scheduler dropped it." },
+	{ flag: ACROSS_LOSS, sign: "!", meaning: "Unsure: events were lost during its life." },
 ];
 
-export const LOSSES = {
+const LOSSES = {
 	[NOTE.LOST]: "events lost", [NOTE.SUSPECTED]: "suspected loss", [NOTE.MALFORMED]: "malformed line",
 };
+
+/** @param {Chart} chart @param {number} id */
+export function marksOf({ trace, notes: { loss } }, id) {
+	const flags = flagsOf(trace, id) | (loss.count && loss.within(extentOf(trace, id), 0).length ? ACROSS_LOSS : 0);
+	return MARKS.filter(({ flag }) => flags & flag);
+}
 
 /** Empty where the trace shows no ports. @param {Trace} trace @param {number} id */
 export function portOf(trace, id) {
@@ -23,41 +49,65 @@ export function portOf(trace, id) {
 	return flagsOf(trace, id) & FLAG.SECOND_PORT ? "1" : "0";
 }
 
-/** @param {Trace} trace @param {number} id */
-function markedName(trace, id) {
-	const flags = flagsOf(trace, id);
-	return requestName(trace, id) + MARKS.map(({ flag, sign }) => (flags & flag ? sign : "")).join("");
+/** Empty if the frame is on time. @param {Trace} trace @param {number} frame */
+export function causeOfFrame({ frames, causes }, frame) {
+	return causes[frames.late[frame] - 1] ?? "";
+}
+
+/** @param {Trace} trace @param {number} frame @returns {Certainties} */
+export function certaintiesOfFrame({ frames }, frame) {
+	return {
+		causes: frames.flags[frame] & DOUBTED.CAUSES ? "estimate" : "exact",
+		length: frames.flags[frame] & DOUBTED.LENGTH ? "at-most" : "exact",
+	};
+}
+
+/** Its length and, if it is late, its cause and culprit. @param {Trace} trace @param {number} frame */
+export function frameParts(trace, frame) {
+	const { frames } = trace, certainty = certaintiesOfFrame(trace, frame), cause = causeOfFrame(trace, frame);
+	return [
+		signed(certainty.length, shortTime(frames.end[frame] - frames.start[frame])),
+		cause && signed(certainty.causes, cause),
+		frames.culpritOf(frame)?.text ?? "",
+	].filter(Boolean);
+}
+
+/** @param {Chart} chart @param {Kind} kind @param {number} id @param {string} length */
+function requestCaption(chart, kind, id, length) {
+	const { trace } = chart;
+	const name = requestName(trace, id) + [...new Set(marksOf(chart, id).map(({ sign }) => sign))].join("");
+	const time = signed(engineCertainties(trace, id)[KINDS[kind]?.[0] ?? ""], length), port = portOf(trace, id);
+	if (kind === "execute") return [[clientOf(trace, id).name, name], port ? [time, `port ${port}`] : [time]];
+	return [[clientOf(trace, id).name, name, time]];
 }
 
 /**
  * Lines of parts, each with its most telling part first, since a narrow box drops the rest.
- * @param {Trace} trace
+ * @param {Chart} chart
  * @param {Box} box
  * @returns {string[][]}
  */
-export function captionOf(trace, { lane, index }) {
+export function captionOf(chart, { lane, index }) {
+	const { trace } = chart, { notes } = trace;
 	const owner = lane.owner[index], id = requestOfBox(trace, lane.kind, owner);
 	const length = shortTime(lane.end[index] - lane.start[index]);
 	switch (lane.kind) {
-	case "execute": {
-		const port = portOf(trace, id);
-		return [[markedName(trace, id), clientName(trace, id)], port ? [length, `port ${port}`] : [length]];
-	}
-	case "wait": {
-		const waiter = taskName(trace, trace.waits.task[owner]);
-		return [Number.isNaN(id) ? [length, waiter] : [requestName(trace, id), length, waiter]];
-	}
+	case "wait":
+		return [[taskName(trace, trace.waits.task[owner]), ...(Number.isNaN(id) ? [] : [requestName(trace, id)]), length]];
 	case "other": return [[taskName(trace, owner)], [length]];
+	case "frame": return [frameParts(trace, owner)];
+	case "running": case "sleeping": case "runnable": return [[lane.kind, length]];
 	case "freq": return [[`${owner} MHz`]];
-	case "busy": return [[length]];
-	case "vblank": return [[`crtc ${owner}`]];
-	case "mark": return [[trace.notes.texts[owner]]];
-	case "loss": return [[LOSSES[owner]]];
-	default: return [[requestName(trace, id), length]];
+	case "busy": return [[signed(trace.figures.gpu.certainty.busy_pct, length)]];
+	case "mark": return [[notes.textOf(owner)]];
+	case "span": return [[notes.textOf(owner), length]];
+	case "loss": return [[LOSSES[notes.kind[owner]]]];
+	default: return requestCaption(chart, lane.kind, id, length);
 	}
 }
 
-/** @param {Trace} trace @param {Box} box */
-export function tooltipOf(trace, box) {
-	return `${box.lane.kind}: ${captionOf(trace, box).map(parts => parts.join(" · ")).join("\n")}`;
+/** @param {Chart} chart @param {Box} box */
+export function tooltipOf(chart, box) {
+	const { kind } = box.lane, title = KINDS[kind]?.[0] ?? (kind === "frame" ? kind : "");
+	return (title && `${title}: `) + captionOf(chart, box).map(parts => parts.join(" · ")).join("\n");
 }

@@ -3,59 +3,94 @@ import { drawAxis } from "./axis.js";
 import { onThemeChange } from "./canvas.js";
 import { byId, element, find } from "./dom.js";
 import { fitHeading, headingOf } from "./headings.js";
+import { drawHighlight } from "./highlight.js";
 import { labelsOf, showLabels } from "./labels.js";
-import { boxAt, placeRow } from "./layout.js";
-import { Painter, topFrequency } from "./paint.js";
-import { extentOf } from "./requests.js";
-/** @import { Lane } from "./lane.js" */
+import { boxAt, placeRows } from "./layout.js";
+import { noteRows, sortNotes } from "./notes.js";
+import { Painter } from "./paint.js";
+import { extentOf, requestOfBox } from "./requests.js";
+import { clientRows, engineRows } from "./rows.js";
+import { scrollToShow } from "./scroll.js";
+import { resolve, spotsOf } from "./selection.js";
 /** @import { Box, PlacedRow, Scene } from "./layout.js" */
 /** @import { Row } from "./rows.js" */
+/** @import { Selection, Spot } from "./selection.js" */
 /** @import { Trace } from "./tables.js" */
 
 /** vis counts whole milliseconds, and is given microseconds in their place. */
 const NS_PER_TICK = 1000;
 const NARROWEST_TICKS = 10;
+/** Of the view around a moment, such as a mark. */
+const MOMENT_VIEW_NS = 4e6;
 
-/** Sends "view" when the range has changed, and "select" when the selection has. */
+/**
+ * Sends "view" when the range has changed, "select" when the selection has, "layout" when the rows
+ * have, "setting" for anything else that the reader chose, and "leave" just before a jump.
+ */
 export class Chart extends EventTarget {
-	#items = new vis.DataSet();
+	/** @type {Selection | null} */
+	selection = null;
 	/** @type {PlacedRow[]} */
-	#placed = [];
-	#timeline;
+	placed = [];
+	/** @type {ReturnType<typeof drawHighlight>} */
+	arrows = [];
+	byClient = false;
+	/** The changes that wait for tables or for vis, which are done in turn. */
+	pending = Promise.resolve();
+
+	#items = new vis.DataSet();
+	#timeline = /** @type {vis.Timeline | null} */ (null);
+	#headings = /** @type {HTMLElement[]} */ ([]);
+	#canvases = /** @type {HTMLCanvasElement[]} */ ([]);
+	#spots = /** @type {Spot[][]} */ ([]);
+	#filters = /** @type {Map<string, (id: number) => boolean>} */ (new Map());
+	#size = "";
 	#painter;
-	#headings;
-	#canvases;
+	#noteRows;
 	#lastTick;
 
-	/** @param {Trace} trace @param {Row[]} rows @param {Lane} loss */
-	constructor(trace, rows, loss) {
+	/** @param {Trace} trace */
+	constructor(trace) {
 		super();
 		this.trace = trace;
-		this.rows = rows;
-		this.loss = loss;
+		this.notes = sortNotes(trace);
+		this.engineRows = engineRows(trace);
+		this.#noteRows = noteRows(trace, this.notes);
+		/** @type {Row[]} */
+		this.rows = [...this.#noteRows, ...this.engineRows];
 		/** @type {Scene} */
 		this.scene = {
 			range: { from: 0, to: 1 },
 			width: 1,
-			engines: rows.filter(row => row.lanes).length,
 			stack: true,
 			colourContexts: trace.options.colour_contexts,
 			hidden: new Set(trace.options.skipped),
-			selected: NaN,
 			matches: null,
 		};
 		this.#lastTick = Math.max(Math.ceil(trace.duration / NS_PER_TICK), NARROWEST_TICKS);
-		this.#painter = new Painter(trace, this.scene, topFrequency(rows.map(row => row.bands[0].lanes[0])));
-		this.#headings = rows.map(row => headingOf(trace, row));
-		this.#canvases = rows.map(() => element("canvas", ""));
-		this.#timeline = this.#makeTimeline();
-		this.#timeline.on("rangechange", () => this.#follow());
+		this.#painter = new Painter(trace, this.scene, this.notes);
 		onThemeChange(() => this.render());
 	}
 
-	#makeTimeline() {
+	/** @param {string} name */
+	#tell(name) {
+		this.dispatchEvent(new Event(name));
+	}
+
+	/** @param {() => Promise<void>} change */
+	#inTurn(change) {
+		return (this.pending = this.pending.then(change));
+	}
+
+	/** Shows the rows afresh. Resolves once vis has laid itself out. @param {TimeRange} range */
+	async start(range) {
+		this.#timeline?.destroy();
+		this.#items = new vis.DataSet();
+		this.#headings = this.rows.map(row => headingOf(this.trace, row));
+		this.#canvases = this.rows.map(() => element("canvas", ""));
+		this.#place();
 		const groups = this.#headings.map((content, id) => ({ id, content, className: `row-${id}` }));
-		const timeline = new vis.Timeline(byId("chart"), this.#items, groups, {
+		const timeline = this.#timeline = new vis.Timeline(byId("chart"), this.#items, groups, {
 			height: "100%", verticalScroll: true, zoomKey: "ctrlKey",
 			min: 0, max: this.#lastTick, zoomMin: NARROWEST_TICKS,
 			orientation: { axis: "none", item: "top" }, showCurrentTime: false,
@@ -63,52 +98,88 @@ export class Chart extends EventTarget {
 			stack: false, selectable: false, showTooltips: false, margin: 0, groupOrder: "id",
 		});
 		this.#canvases.forEach((canvas, id) => find(`.vis-foreground .row-${id}`, HTMLElement).prepend(canvas));
-		return timeline;
-	}
-
-	/** Resolves once vis has laid itself out. @param {TimeRange} range */
-	async start(range) {
-		await new Promise(resolve => {
-			this.#timeline.on("changed", () => resolve(undefined));
-			this.#timeline.redraw();
+		await new Promise(done => {
+			timeline.on("changed", () => done(undefined));
+			timeline.redraw();
 		});
-		this.scene.width = this.#measure();
 		this.show(range);
-		this.#follow();
+		this.#size = "";
+		this.#fit();
+		timeline.on("rangechange", () => this.#follow());
 		// vis says this after every resize, too.
-		this.#timeline.on("changed", () => {
-			if (this.scene.width === this.#measure()) return;
-			this.scene.width = this.#measure();
-			this.#follow();
-		});
+		timeline.on("changed", () => this.#fit());
 	}
 
-	#measure() {
-		const panel = find(".vis-panel.vis-center", HTMLElement);
-		const width = Math.max(panel.clientWidth, 1);
+	#place() {
+		this.placed = placeRows(this.rows, this.scene, byId("chart").clientHeight);
+		return this.placed.filter((placed, group) => fitHeading(this.#headings[group], placed)).length > 0;
+	}
+
+	#fit() {
+		const width = Math.max(find(".vis-panel.vis-center", HTMLElement).clientWidth, 1);
+		const size = `${width} ${byId("chart").clientHeight}`;
+		if (size === this.#size) return;
+		this.#size = size;
+		this.scene.width = width;
 		byId("axis").style.cssText = `flex: none; width: ${width}px; margin-left: auto`;
-		return width;
+		if (this.#place()) this.#timeline?.redraw();
+		this.#follow();
+		this.#tell("layout");
 	}
 
 	#follow() {
+		if (!this.#timeline) return;
 		const { start, end } = this.#timeline.getWindow();
 		this.scene.range = { from: start.getTime() * NS_PER_TICK, to: end.getTime() * NS_PER_TICK };
 		this.render();
-		this.dispatchEvent(new Event("view"));
+		this.#tell("view");
+	}
+
+	/** After a change to the scene. */
+	update() {
+		this.#size = "";
+		this.#fit();
+		this.#tell("setting");
 	}
 
 	render() {
-		const { scene, trace, loss } = this;
-		const ticks = drawAxis(scene);
-		const losses = loss.count && !scene.hidden.has("loss") ? loss.depths(scene.range, scene.width) : null;
-		this.#placed = this.rows.map(row => placeRow(row, scene));
-		const labels = this.#placed.flatMap((placed, group) => {
-			const pen = this.#painter.paint(this.#canvases[group], placed, ticks, losses);
-			return placed.bands.flatMap(band => labelsOf(trace, scene, band, group, pen));
+		const { scene, trace, placed, selection } = this;
+		this.#painter.begin(drawAxis(scene));
+		const painted = placed.map((row, group) => this.#painter.paint(this.#canvases[group], row));
+		showLabels(painted.flatMap(({ pen, boxes }, group) => boxes.flatMap(band => labelsOf(this, band, group, pen))),
+			scene, this.#items);
+		this.arrows = selection && trace.duration
+			? drawHighlight(painted.map(({ pen }) => pen), placed, scene, selection.extent, this.#spots) : [];
+	}
+
+	/** @param {boolean} byClient */
+	group(byClient) {
+		return this.#inTurn(async () => {
+			if (byClient === this.byClient) return;
+			this.byClient = byClient;
+			this.rows = [...this.#noteRows, ...(byClient ? clientRows(this.trace) : this.engineRows)];
+			this.#locate();
+			this.#match();
+			await this.start(this.scene.range);
+			this.#tell("setting");
 		});
-		showLabels(labels, scene, this.#items);
-		const resized = this.#placed.filter((placed, group) => fitHeading(this.#headings[group], placed));
-		if (resized.length) this.#timeline.redraw();
+	}
+
+	#match() {
+		const filters = [...this.#filters.values()];
+		const has = (/** @type {number} */ id) => !Number.isNaN(id) && filters.every(filter => filter(id));
+		const lanes = this.rows.filter(row => !this.#noteRows.includes(row)).flatMap(row => row.bands).flatMap(band => band.lanes);
+		this.scene.matches = !filters.length ? null : {
+			has, lanes: new Map(lanes.map(lane => [lane, lane.filter(owner => has(requestOfBox(this.trace, lane.kind, owner)))])),
+		};
+	}
+
+	/** Fades the requests that fail any filter. @param {string} name @param {((id: number) => boolean) | null} filter */
+	setFilter(name, filter) {
+		if (filter) this.#filters.set(name, filter);
+		else this.#filters.delete(name);
+		this.#match();
+		this.update();
 	}
 
 	/** @param {TimeRange} range */
@@ -116,49 +187,66 @@ export class Chart extends EventTarget {
 		const ticks = Math.min(Math.max(Math.round((to - from) / NS_PER_TICK), NARROWEST_TICKS), this.#lastTick);
 		const centred = Math.round(((from + to) / NS_PER_TICK - ticks) / 2);
 		const start = Math.min(Math.max(centred, 0), this.#lastTick - ticks);
-		this.#timeline.setWindow(start, start + ticks, { animation: false });
+		this.#timeline?.setWindow(start, start + ticks, { animation: false });
 	}
 
-	/** @param {number} factor by which the range grows @param {number} shift in widths of the view */
+	/** Zooming in leads to a selection that is in view. @param {number} factor by which the range grows @param {number} shift in widths of the view */
 	move(factor, shift) {
-		const { from, to } = this.scene.range;
-		const middle = (from + to) / 2 + shift * (to - from), half = (to - from) * factor / 2;
+		const { from, to } = this.scene.range, extent = this.selection?.extent;
+		const half = (to - from) * factor / 2;
+		let middle = (from + to) / 2 + shift * (to - from);
+		if (factor < 1 && extent && extent.from <= to && extent.to >= from)
+			middle = extent.to - extent.from < 2 * half
+				? (extent.from + extent.to) / 2 : Math.min(Math.max(middle, extent.from + half), extent.to - half);
 		this.show({ from: middle - half, to: middle + half });
 	}
 
-	/** Shows a range of an engine with some of its surroundings. @param {TimeRange} range @param {number} engine */
-	reveal({ from, to }, engine) {
-		const margin = (to - from) / 2;
-		if (from <= to) this.show({ from: from - margin, to: to + margin });
-		const heading = this.#headings[this.rows.findIndex(row => row.engine === engine)];
-		// The rows may have grown, and vis lays them out only in the next frame.
-		requestAnimationFrame(() => heading?.scrollIntoView({ block: "nearest" }));
+	#locate() {
+		this.#spots = this.selection ? spotsOf(this.trace, this.rows, this.selection) : [];
 	}
 
-	/** @param {number} id a request, or NaN for none */
-	select(id) {
-		this.scene.selected = id;
-		this.render();
-		this.dispatchEvent(new Event("select"));
+	/**
+	 * @param {Choice | null} choice
+	 * @param {"nothing" | "row" | "all"} reveal what to bring into view
+	 */
+	select(choice, reveal = "nothing") {
+		return this.#inTurn(async () => {
+			const selection = this.selection = choice && await resolve(this.trace, choice);
+			this.#locate();
+			if (selection && reveal === "all") this.#showAround(selection);
+			if (selection && reveal !== "nothing") this.#scrollTo(selection);
+			this.render();
+			this.#tell("select");
+		});
 	}
 
-	/** @param {number} id */
-	jumpTo(id) {
-		const { results } = this.trace;
-		this.reveal(extentOf(this.trace, id), results.engine[results.rowOf[id]]);
-		this.select(id);
+	/** A blocker that began long before is not shown whole. @param {Selection} selection */
+	#showAround({ extent: { from, to }, chain }) {
+		const start = Math.max(Math.min(from, ...chain.map(id => extentOf(this.trace, id).from)), from - (to - from) / 2);
+		const margin = to > start ? (to - start) / 2 : MOMENT_VIEW_NS / 2;
+		if (from <= to) this.show({ from: start - margin, to: to + margin });
+	}
+
+	/** The selection's own row comes last, so that it is in view in any case. @param {Selection} selection */
+	#scrollTo({ kind, id }) {
+		const groups = kind === "gap"
+			? [this.rows.findIndex(row => row.name === this.trace.answers.gaps[id].engine)]
+			: this.#spots.flat().map(spot => spot.group).reverse();
+		for (const group of groups) if (group >= 0) scrollToShow(this.placed[group]);
+	}
+
+	/** The browser's Back returns from it. @param {Choice} choice */
+	jumpTo(choice) {
+		this.#tell("leave");
+		return this.select(choice, "all");
 	}
 
 	/** @param {MouseEvent} event @returns {Box | undefined} */
-	boxUnder({ target, clientX, clientY }) {
+	boxUnder({ clientX, clientY }) {
+		const target = document.elementFromPoint(clientX, clientY);
 		const group = this.#canvases.findIndex(canvas => canvas === target);
 		if (group < 0) return undefined;
 		const { left, top } = this.#canvases[group].getBoundingClientRect();
-		return boxAt(this.#placed[group], this.scene, clientX - left, clientY - top);
-	}
-
-	/** vis tells a click from the end of a drag. @param {(box: Box | undefined) => void} listener */
-	onClick(listener) {
-		this.#timeline.on("click", ({ event }) => listener(this.boxUnder(event)));
+		return boxAt(this.placed[group], this.scene, clientX - left, clientY - top);
 	}
 }

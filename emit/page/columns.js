@@ -1,7 +1,17 @@
 // Reads the lists of numbers that emit/timeline/column.c writes.
 import { byId } from "./dom.js";
+import SCHEMA from "./tables.json";
 
-/** Only the last can hold an unknown value. @typedef {Uint8Array | Int32Array | Float64Array} Column */
+/** @typedef {Uint8Array | Int32Array | Float64Array} Column */
+
+/**
+ * A column has the narrowest type that holds it, as fresh memory is most of the cost of loading.
+ * Only a real can be unknown.
+ * @type {Record<string, new (count: number) => Column>}
+ */
+const TYPES = { byte: Uint8Array, int: Int32Array, real: Float64Array };
+
+export const { HELD, FLAG, NOTE, DOUBTED } = SCHEMA.constants;
 
 /** @param {string} text */
 function fromBase64(text) {
@@ -38,17 +48,33 @@ function decodeNumbers(bytes, values) {
 }
 
 /**
- * Each column has the narrowest type that holds it, as fresh memory is most of the cost of loading.
- * @template {Record<string, new (count: number) => Column>} Types
- * @param {string} table
- * @param {Types} types
+ * @template {keyof typeof SCHEMA.columns} Table
+ * @param {Table} table
  */
-export async function readColumns(table, types) {
-	const columns = await Promise.all(Object.entries(types).map(async ([name, Type]) => {
+export async function readColumns(table) {
+	const columns = await Promise.all(Object.entries(SCHEMA.columns[table]).map(async ([name, type]) => {
 		const source = byId(`${table}_${name}`);
 		const bytes = await inflate(fromBase64(source.textContent ?? ""));
 		source.remove();
-		return [name, decodeNumbers(bytes, new Type(Number(source.dataset.count)))];
+		return [name, decodeNumbers(bytes, new TYPES[type](Number(source.dataset.count)))];
 	}));
-	return /** @type {{ [Name in keyof Types]: InstanceType<Types[Name]> }} */ (Object.fromEntries(columns));
+	return /** @type {Record<keyof typeof SCHEMA.columns[Table], Column>} */ (Object.fromEntries(columns));
+}
+
+/** Turns steps into the values that they lead to. @param {Column} steps */
+export function accumulate(steps) {
+	for (let i = 0, value = 0; i < steps.length; i++)
+		if (!Number.isNaN(steps[i])) steps[i] = value += steps[i];
+}
+
+/** Turns each start and length, both steps, into a start and an end. @param {Column} start @param {Column} end */
+export function accumulateStretches(start, end, origin = 0) {
+	for (let row = 0, last = -origin; row < start.length; row++) last = end[row] += start[row] += last;
+}
+
+/** Gives the texts of a column by their number. A zero ends each. @param {Column} bytes */
+export function textsOf(bytes) {
+	const decoder = new TextDecoder(), starts = [0];
+	for (let at = 0; at < bytes.length; at++) if (!bytes[at]) starts.push(at + 1);
+	return (/** @type {number} */ number) => decoder.decode(bytes.subarray(starts[number], starts[number + 1] - 1));
 }

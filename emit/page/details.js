@@ -1,94 +1,164 @@
-// The panel that shows the selected request in detail.
-import { MARKS, portOf } from "./captions.js";
-import { byId, element, swatch } from "./dom.js";
-import { clientName, engineOf, figuresOf, flagsOf, requestName, taskName, visitBoxes } from "./requests.js";
-import { exactTime, signed, timestamp } from "./units.js";
+// The panel that tells of the selection.
+import { causeOfFrame, certaintiesOfFrame, marksOf, portOf } from "./captions.js";
+import { NOTE } from "./columns.js";
+import { byId, cssColour, element, jumpButton, swatch } from "./dom.js";
+import { requestButton } from "./lists.js";
+import { clientOf, engineOf, findRequest, requestName, taskName, timesOf, visitBoxes } from "./requests.js";
+import { culpritRequest } from "./selection.js";
+import { NONE } from "./tables.js";
+import { exactTime, shortTime, signed, timestamp } from "./units.js";
 /** @import { Chart } from "./chart.js" */
+/** @import { Story } from "./story.js" */
 /** @import { Trace } from "./tables.js" */
 
-const MOST_NAMES = 6;
+const MOST_WAITS = 6;
 const STAGES = /** @type {const} */ ([
-	["queued", "queue"], ["runnable", "ready"], ["execute", "execute"], ["ctxsave", "ctxsave"],
+	["queued", "queue"], ["runnable", "ready"], ["execute", "execute"], ["ctxsave", "ctxsave"], ["latency", ""],
 ]);
 
-/** @param {[string, string, Kind?][]} facts */
+/** @type {Record<string, string>} */
+const MEANINGS = {
+	gpu: "Its own client's work executes",
+	gpu_contention: "It is ready, and another client holds the engine",
+	dependency: "It waits for another client's result, or for a foreign fence",
+	driver: "It is ready, and the engine is idle",
+	cpu: "The thread is on a CPU",
+	cpu_contention: "The thread is runnable, but on no CPU",
+	sleep: "The thread sleeps, with no GPU work pending",
+	outside_gpu: "No GPU work is pending, and the trace does not show the CPU",
+	unknown: "The trace cannot tell",
+};
+
+/** @type {Record<string, string>} */
+const IDLE_CAUSES = { idle_runnable: "work was ready", idle_blocked: "work was blocked", idle_empty: "no work" };
+
+/** Each has a name, a value and maybe a colour. @param {[string, string, string?][]} facts */
 function factList(facts) {
-	return element("dl", "", ...facts.filter(([, value]) => value).flatMap(([name, value, kind]) =>
-		[element("dt", "", kind ? swatch(kind) : "", name), element("dd", "", value)]));
+	return element("dl", "", ...facts.filter(([, value]) => value).flatMap(([name, value, fill]) => {
+		const term = element("dt", "", fill ? swatch(fill) : "", name);
+		if (fill && Object.hasOwn(MEANINGS, name)) term.title = MEANINGS[name];
+		return [term, element("dd", "", value)];
+	}));
+}
+
+/** The largest first. @param {[string, number][]} causes @param {Certainty | undefined} certainty */
+function causeList(causes, certainty) {
+	const ranked = causes.filter(([, ns]) => ns > 0).sort((a, b) => b[1] - a[1]);
+	const bar = element("div", "causes", ...ranked.map(([cause, ns]) => {
+		const part = element("span", "");
+		part.style.cssText = `flex: ${ns}; background: ${cssColour(cause)}`;
+		return part;
+	}));
+	return ranked.length ? [bar, factList(ranked.map(([cause, ns]) => [cause, signed(certainty, shortTime(ns)), cause]))] : [];
+}
+
+/** @param {Chart} chart @param {Story | null} story */
+function blockerList(chart, story) {
+	return story?.blockers.map(({ id, name, inferred }, i) => {
+		const lead = (i ? "that by" : "blocked by").replace("by", inferred ? "~by" : "by");
+		const button = id === NONE ? jumpButton(lead, "unknown", name || "a request that is not on this page", () => {})
+			: requestButton(chart, id, lead);
+		button.disabled = id === NONE;
+		if (inferred) button.title += "\nThe events do not name the blocker. This one ended just before the submit.";
+		return button;
+	}) ?? [];
 }
 
 /** @param {Trace} trace @param {number} id */
-function stageList(trace, id) {
-	const figures = figuresOf(trace, id);
-	const { certainty } = engineOf(trace, id);
-	const origin = trace.figures.window.start_ns;
-	const bar = element("div", "stages", ...STAGES.map(([stage, kind]) => {
-		const part = element("span", "");
-		part.style.cssText = `flex: ${figures[stage] || 0}; background: var(--${kind})`;
-		return part;
-	}));
-	return [bar, factList([
-		...STAGES.map(/** @returns {[string, string, Kind]} */ ([stage, kind]) =>
-			[stage, signed(certainty[stage], exactTime(figures[stage])), kind]),
-		["latency", signed(certainty.latency, exactTime(figures.latency))],
-		["preemptions", figures.preemptions ? String(figures.preemptions) : ""],
-		["added at", timestamp(origin + figures.add)],
-		["done at", timestamp(origin + figures.done)],
-	])];
-}
-
-/** Who held the engine while it was ready, and who waited for it. @param {Chart} chart @param {number} id */
-function othersOf({ trace, rows }, id) {
-	/** @type {Record<"behind" | "waiters", Map<string, number>>} */
-	const { behind, waiters } = { behind: new Map(), waiters: new Map() };
-	/** @param {Map<string, number>} totals @param {string} name @param {number} ns */
-	const charge = (totals, name, ns) => ns > 0 && totals.set(name, (totals.get(name) ?? 0) + ns);
-	visitBoxes(trace, id, (kind, engine, from, to, owner) => {
-		const lanes = rows.find(row => row.engine === engine)?.lanes;
-		if (kind === "wait") charge(waiters, taskName(trace, trace.waits.task[owner]), to - from);
-		if (kind !== "ready" || !lanes) return;
-		for (const lane of [lanes.execute, lanes.ctxsave, lanes.other])
-			for (const box of lane.within({ from, to }))
-				charge(behind, (lane === lanes.other ? taskName : clientName)(trace, lane.owner[box]),
-					Math.min(lane.end[box], to) - Math.max(lane.start[box], from));
+function waitList(trace, id) {
+	/** @type {[string, string][]} */
+	const waits = [];
+	visitBoxes(trace, id, (kind, _engine, from, to, wait) => {
+		if (kind === "wait") waits.push([taskName(trace, trace.waits.task[wait]), exactTime(to - from)]);
 	});
-	return { behind, waiters };
+	return waits.length ? [element("h3", "", "Waited for by"), factList(waits.slice(0, MOST_WAITS))] : [];
 }
 
-/** @param {string} title @param {Map<string, number>} totals @param {Certainty} [certainty] */
-function totalList(title, totals, certainty) {
-	const largest = [...totals].sort((a, b) => b[1] - a[1]).slice(0, MOST_NAMES);
-	if (!totals.size) return [];
-	return [element("h2", "", title), factList(largest.map(([name, ns]) => [name, signed(certainty, exactTime(ns))]))];
-}
-
-/** @param {Chart} chart @param {number} id */
-function detailsOf(chart, id) {
-	const { trace } = chart;
-	const { name, accuracy, certainty } = engineOf(trace, id);
-	const { behind, waiters } = othersOf(chart, id);
+/** @param {Chart} chart @param {number} id @param {Story} story */
+function ofRequest(chart, id, story) {
+	const { trace } = chart, { certainty, rival } = story;
+	const { name, accuracy } = engineOf(trace, id), { add, done } = timesOf(trace, id);
+	const task = trace.requests.task[id];
 	return [
 		element("h2", "", `Request ${requestName(trace, id)}`),
+		factList([["client", clientOf(trace, id).name, clientOf(trace, id).colour], ["engine", `${name} (${accuracy})`]]),
+		...marksOf(chart, id).map(({ meaning }) => element("p", "quiet", meaning)),
+		...causeList(Object.entries(story.causes), certainty.causes),
+		factList([["most behind", rival === NONE ? "" : trace.clients[trace.clientOfTask[rival]].name]]),
+		...blockerList(chart, story),
+		element("h3", "", "Stages"),
 		factList([
-			["client", clientName(trace, id)],
-			["thread", String(trace.tasks[trace.requests.task[id]].tid ?? "")],
-			["engine", `${name} (${accuracy})`],
+			...STAGES.map(/** @returns {[string, string, string]} */ ([stage, fill]) =>
+				[stage, signed(certainty[stage], exactTime(story.stages[stage])), fill]),
+			["preemptions", story.preemptions ? String(story.preemptions) : ""],
 			["port", portOf(trace, id)],
+			["thread", trace.tasks[task].tid === null ? "" : `${taskName(trace, task)} (${trace.tasks[task].tid})`],
+			["added at", timestamp(trace.origin + add)],
+			["done at", timestamp(trace.origin + done)],
 		]),
-		...stageList(trace, id),
-		...MARKS.filter(({ flag }) => flagsOf(trace, id) & flag).map(({ meaning }) => element("p", "quiet", meaning)),
-		...totalList("Ran behind", behind, certainty.runnable),
-		...totalList("Waited for by", waiters),
+		...waitList(trace, id),
+	];
+}
+
+/** @param {Chart} chart @param {number} frame @param {Story | null} story of its culprit */
+function ofFrame(chart, frame, story) {
+	const { trace } = chart, { frames } = trace, { name, figures } = trace.streams[frames.stream[frame]];
+	const cause = causeOfFrame(trace, frame), certainty = certaintiesOfFrame(trace, frame);
+	const culprit = frames.culpritOf(frame), request = culpritRequest(trace, frame);
+	return [
+		element("h2", "", cause ? `Late frame of ${name}: ${signed(certainty.causes, cause)}` : `Frame of ${name}`),
+		...(cause ? [element("p", "", culprit?.text ?? `${MEANINGS[cause]}.`)] : []),
+		...(request === NONE ? [] : [requestButton(chart, request, "culprit"), ...blockerList(chart, story)]),
+		...causeList(frames.causesOf(frame).map((ns, i) => [trace.causes[i], ns]), certainty.causes),
+		factList([
+			["took", signed(certainty.length, shortTime(frames.end[frame] - frames.start[frame]))],
+			["target", shortTime(figures.target_ns)],
+			["on the GPU", signed(certainty.causes, shortTime(frames.gpu[frame]))],
+			["began at", timestamp(trace.origin + frames.start[frame])],
+		]),
+	];
+}
+
+/** @param {Trace} trace @param {number} row */
+function ofMark(trace, row) {
+	const { notes } = trace, isSpan = notes.kind[row] === NOTE.SPAN;
+	return [
+		element("h2", "", isSpan ? "Span" : "Mark"),
+		element("p", "", notes.textOf(row)),
+		factList([
+			["thread", taskName(trace, notes.value[row])],
+			["at", timestamp(trace.origin + notes.start[row])],
+			["took", isSpan ? exactTime(notes.end[row] - notes.start[row]) : ""],
+		]),
+	];
+}
+
+/** @param {Chart} chart @param {number} index */
+function ofGap(chart, index) {
+	const { trace } = chart, gap = trace.answers.gaps[index], next = findRequest(trace, gap, gap.start_ns - trace.origin);
+	return [
+		element("h2", "", `Gap on ${gap.engine}`),
+		factList([
+			["idle for", signed(gap.certainty.duration_ns, exactTime(gap.duration_ns))],
+			["mostly with", IDLE_CAUSES[gap.cause ?? ""] ?? ""],
+			["began at", timestamp(gap.start_ns)],
+		]),
+		...(next === NONE ? [] : [requestButton(chart, next, "ended by")]),
 	];
 }
 
 /** @param {Chart} chart */
+function detailsOf(chart) {
+	if (!chart.selection) return [];
+	const { kind, id, story } = chart.selection;
+	if (kind === "request" && story) return ofRequest(chart, id, story);
+	return kind === "frame" ? ofFrame(chart, id, story) : kind === "gap" ? ofGap(chart, id) : ofMark(chart.trace, id);
+}
+
+/** @param {Chart} chart */
 export function setUpDetails(chart) {
-	const show = () => {
-		const id = chart.scene.selected;
-		byId("details").replaceChildren(
-			...(Number.isNaN(id) ? [element("p", "quiet", "Click a box to see its request.")] : detailsOf(chart, id)));
-	};
-	chart.addEventListener("select", show);
-	show();
+	chart.addEventListener("select", () => {
+		byId("details").replaceChildren(...detailsOf(chart));
+		byId("panel").scrollTop = 0;
+	});
 }

@@ -29,21 +29,27 @@ export function byId(id) {
 	return find(`#${id}`, HTMLElement);
 }
 
-/** @param {Kind} kind */
-export function swatch(kind) {
+/** @param {string} fill a colour, or the name of one in the style sheet */
+export function cssColour(fill) {
+	return /^\w+$/.test(fill) ? `var(--${fill})` : fill;
+}
+
+/** @param {string} fill */
+export function swatch(fill) {
 	const made = element("span", "swatch");
-	made.style.background = `var(--${kind})`;
+	made.style.background = cssColour(fill);
 	return made;
 }
 
 /**
  * A line of a list, which leads to a place in the trace.
  * @param {string} figure
+ * @param {string} fill
  * @param {string} text
  * @param {() => void} jump
  */
-export function jumpButton(figure, text, jump) {
-	const button = element("button", "jump", element("span", "", figure), element("span", "", text));
+export function jumpButton(figure, fill, text, jump) {
+	const button = element("button", "jump", element("span", "", figure), element("span", "", swatch(fill), text));
 	button.title = text;
 	button.addEventListener("click", jump);
 	return button;

@@ -1,48 +1,61 @@
 // The label at the left of a row: its name, its figures and the names of its bands.
-import { element } from "./dom.js";
-import { counted, share, shortTime, signed } from "./units.js";
+import { MAIN_CLIENTS } from "./clients.js";
+import { element, swatch } from "./dom.js";
+import { counted, percent, share, shortTime, signed } from "./units.js";
 /** @import { PlacedRow } from "./layout.js" */
 /** @import { Row } from "./rows.js" */
 /** @import { Trace } from "./tables.js" */
 
-/** @param {EngineFigures} figures */
+/** Runnable and queued time, as a share of the window, is the mean number of such requests. @param {EngineFigures} figures */
 function engineLines(figures) {
 	const mean = figures.execute.mean_ns;
-	const queues = /** @type {const} */ (["runnable", "queued"])
-		.filter(stage => figures[`${stage}_pct`] !== null)
-		.map(stage => `${share(figures, `${stage}_pct`)} ${stage}`);
+	const queues = /** @type {const} */ (["runnable", "queued"]).flatMap(stage => {
+		const pct = figures[`${stage}_pct`];
+		return pct === null ? [] : `${signed(figures.certainty[`${stage}_pct`], (pct / 100).toFixed(2))} ${stage}`;
+	});
 	return [
-		`${share(figures, "busy_pct")} busy` +
-			(figures.wait_pct === null ? "" : `, ${share(figures, "wait_pct")} wait`),
+		`${share(figures, "busy_pct")} busy` + (figures.counted ? `, ${percent(figures.counted.busy_pct)} counted` : ""),
 		counted(figures.requests, "request") +
 			(mean === null ? "" : ` × ${signed(figures.certainty.execute, shortTime(mean))}`),
-		queues.join(", "),
+		queues.length ? `mean ${queues.join(", ")}` : "",
 	];
+}
+
+/** What stands beside the name, and then the lines below it. @param {Trace} trace @param {Row} row */
+function linesOf({ figures: { engines, gpu }, streams, clients, by_process: byProcess }, { subject, name, index }) {
+	if (subject === "engine" && Object.hasOwn(engines, name)) return [engines[name].accuracy, ...engineLines(engines[name])];
+	if (subject === "gpu") return ["", `${share(gpu, "busy_pct")} busy, ${share(gpu, "idle_pct")} idle`];
+	if (subject === "client" && index < MAIN_CLIENTS) {
+		const { id, usage } = clients[index];
+		return [id === null ? "" : `${byProcess ? "pid" : "tid"} ${id}`,
+			...usage.map(row => `${row.engine} ${signed(row.certainty, percent(row.busy_pct))} busy`)];
+	}
+	if (subject !== "stream") return [""];
+	const { fps, late, count, certainty } = streams[index].figures;
+	return ["", `${signed(certainty.fps, fps.toFixed(1))} fps, ${signed(certainty.late, String(late))} of ${count} late`];
 }
 
 /** @param {Trace} trace @param {Row} row */
 export function headingOf(trace, row) {
-	const { engines, gpu } = trace.figures;
-	const figures = row.lanes && Object.hasOwn(engines, row.name) ? engines[row.name] : null;
-	const lines = figures ? engineLines(figures) : [];
-	if (row.bands[0].lanes[0].kind === "busy")
-		lines.push(`${share(gpu, "busy_pct")} busy, ${share(gpu, "idle_pct")} idle`);
+	const [aside, ...lines] = linesOf(trace, row);
+	const key = row.subject === "client" && row.index < MAIN_CLIENTS ? swatch(trace.clients[row.index].colour) : "";
 	const heading = element("div", "heading",
-		element("div", "", element("strong", "", row.name), figures?.accuracy ?? ""),
+		element("div", "", key, element("strong", "", row.name), aside),
 		...lines.map(line => element("div", "", line)),
 		element("span", "bands"));
-	heading.title = [row.name, ...lines].join("\n");
+	heading.title = [row.name, ...lines].join("\n") +
+		(row.subject === "engine" ? "\nThe means are how many requests were in that state at a time." : "");
 	return heading;
 }
 
 /** Returns whether anything had to change. @param {HTMLElement} heading @param {PlacedRow} placed */
 export function fitHeading(heading, { height, bands }) {
-	const shape = [height, ...bands.map(({ top, lanes }) => top + lanes[0].kind)].join();
+	const shape = [height, ...bands.map(({ top, band }) => top + band.name)].join();
 	if (heading.dataset.shape === shape) return false;
 	heading.dataset.shape = shape;
 	heading.style.height = `${height}px`;
-	heading.lastElementChild?.replaceChildren(...bands.map(({ top, lanes: [{ kind }] }) => {
-		const name = element("span", "band", kind === "freq" || kind === "busy" ? "" : kind);
+	heading.lastElementChild?.replaceChildren(...bands.map(({ top, band }) => {
+		const name = element("span", "band", band.name);
 		name.style.top = `${top}px`;
 		return name;
 	}));

@@ -3,15 +3,15 @@
 import { colour } from "./canvas.js";
 import { captionOf } from "./captions.js";
 import { element } from "./dom.js";
-import { LINE_HEIGHT } from "./layout.js";
-import { requestOfBox } from "./rows.js";
-/** @import { PlacedBand, PlacedBox, Scene } from "./layout.js" */
-/** @import { Trace } from "./tables.js" */
+import { requestOfBox } from "./requests.js";
+/** @import { Chart } from "./chart.js" */
+/** @import { Lane } from "./lane.js" */
+/** @import { PlacedBox, Scene } from "./layout.js" */
 
 const MOST_ITEMS = 60;
-const NARROWEST = 34;
-const TEXT_INSET = 4;
-const TEXT_LINE = 14;
+const NARROWEST = 24;
+const TEXT_INSET = 5;
+const TEXT_LINE = 13;
 
 /**
  * @typedef {object} Label
@@ -19,13 +19,20 @@ const TEXT_LINE = 14;
  * @property {CanvasRenderingContext2D} pen
  * @property {PlacedBox} box
  * @property {string[]} lines
- * @property {"execute" | "coloured" | "plain"} ground
+ * @property {"on-light" | "on-dark" | "ink"} ink
  */
 
-/** A tick's caption has the room up to the next one. @param {PlacedBand} placed @param {Scene} scene */
-function roomsOf({ band, boxes }, scene) {
-	if (band.shape !== "ticks") return boxes ?? [];
-	return (boxes ?? []).toSorted((a, b) => a.left - b.left)
+/** @param {Lane} lane @returns {Label["ink"]} */
+function inkOn({ kind, fill }) {
+	if (kind === "execute") return "on-light";
+	const isCause = kind === "frame" ? fill !== kind : kind === "running" || kind === "runnable";
+	return isCause || kind === "busy" ? "on-dark" : "ink";
+}
+
+/** A mark's caption has the room up to the next one. @param {PlacedBox[]} boxes @param {Scene} scene */
+function roomsOf(boxes, scene) {
+	if (boxes[0]?.lane.kind !== "mark") return boxes;
+	return boxes.toSorted((a, b) => a.left - b.left)
 		.map((box, i, all) => ({ ...box, right: all[i + 1]?.left ?? scene.width }));
 }
 
@@ -40,31 +47,30 @@ function fitParts(pen, parts, room) {
 	return text;
 }
 
-/** A mark's text may be of any length, so it is cut. @param {string} text @param {number} room */
+/** A name or a mark may be of any length, so it is cut. @param {string} text @param {number} room */
 function cutText(text, room) {
 	const letters = Math.floor(room / 7);
 	return text.length > letters ? `${text.slice(0, letters - 1)}…` : text;
 }
 
 /**
- * @param {Trace} trace
- * @param {Scene} scene
- * @param {PlacedBand} placed
+ * @param {Chart} chart
+ * @param {PlacedBox[]} boxes of one band
  * @param {number} group
  * @param {CanvasRenderingContext2D} pen
  * @returns {Label[]}
  */
-export function labelsOf(trace, scene, placed, group, pen) {
-	return roomsOf(placed, scene).flatMap(box => {
+export function labelsOf(chart, boxes, group, pen) {
+	const { trace, scene } = chart;
+	return roomsOf(boxes, scene).flatMap(box => {
 		const { kind } = box.lane, room = box.right - box.left - TEXT_INSET - 2;
-		if (room < NARROWEST || box.height < LINE_HEIGHT - 4) return [];
+		if (room < NARROWEST || box.height < TEXT_LINE - 2 || box.shared || kind === "loss") return [];
 		const id = requestOfBox(trace, kind, box.lane.owner[box.index]);
 		if (scene.matches && !Number.isNaN(id) && !scene.matches.has(id)) return [];
-		const lines = captionOf(trace, box).map(parts =>
-			fitParts(pen, parts, room) || (kind === "mark" ? cutText(parts[0], room) : ""));
-		const solid = kind === "execute" || kind === "busy";
-		const ground = kind === "execute" && scene.colourContexts ? "coloured" : solid ? "execute" : "plain";
-		return lines.some(Boolean) ? [{ group, pen, box, lines: lines.filter(Boolean), ground }] : [];
+		const caption = captionOf(chart, box), isNamed = kind === "mark" || kind === "span" || kind === "execute";
+		const lines = (box.height < 2 * TEXT_LINE ? [caption.flat()] : caption)
+			.map((parts, i) => fitParts(pen, parts, room) || (isNamed && !i ? cutText(parts[0], room) : "")).filter(Boolean);
+		return lines.length ? [{ group, pen, box, lines, ink: inkOn(box.lane) }] : [];
 	});
 }
 
@@ -75,29 +81,29 @@ function textTop({ box, lines }) {
 
 /** @param {Label} label */
 function drawLabel(label) {
-	const { pen, box, lines, ground } = label;
-	pen.fillStyle = { execute: colour("on-execute"), coloured: "#111", plain: colour("ink") }[ground];
+	const { pen, box, lines, ink } = label;
+	pen.fillStyle = colour(ink);
 	lines.forEach((line, i) =>
 		pen.fillText(line, Math.max(box.left, 0) + TEXT_INSET, textTop(label) + (i + 0.5) * TEXT_LINE + 0.5));
 }
 
 /** Equal for labels that need no new item. @param {Label} label */
 function keyOf(label) {
-	const { group, box, ground, lines } = label;
-	return [group, box.lane.kind, box.index, textTop(label), ground, ...lines].join(" ");
+	const { group, box, ink, lines } = label;
+	return [group, box.lane.kind, box.lane.fill, box.lane.owner[box.index], box.index, textTop(label), ink, ...lines].join(" ");
 }
 
 /** @param {string} id @param {Label} label @param {Scene} scene @returns {vis.Item} */
 function itemOf(id, label, scene) {
-	const { group, box: { lane, index }, lines, ground } = label;
-	const tick = lane.kind === "mark" || lane.kind === "vblank" || lane.kind === "loss";
+	const { group, box: { lane, index }, lines, ink } = label;
+	const tick = lane.kind === "mark";
 	return {
 		id,
 		group,
 		start: Math.ceil(lane.start[index] / 1000),
 		end: Math.ceil((tick ? scene.range.to : lane.end[index]) / 1000),
 		content: element("span", "", lines.join("\n")),
-		className: tick ? "tick" : ground,
+		className: tick ? "tick" : ink,
 		style: `margin-top: ${textTop(label)}px`,
 	};
 }

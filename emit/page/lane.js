@@ -3,6 +3,9 @@
 
 const BLOCK_BITS = 5;
 const BLOCK = 1 << BLOCK_BITS;
+const MOST_LINES = 32;
+/** A rare deep queue must not make all lines thin. */
+const USUAL_SHARE = 0.95;
 
 /**
  * @template {Float64Array | Uint32Array} Values
@@ -23,10 +26,17 @@ export class Lane {
 	#blockStart = new Float64Array(0);
 	#blockEnd = new Float64Array(0);
 	#blockArea = new Float64Array(0);
+	/** @type {{ line: Uint8Array, usual: number, most: number } | undefined} */
+	#stacking;
 
-	/** @param {Kind} kind @param {number} expected how many boxes there will be, roughly */
-	constructor(kind, expected = 0) {
+	/**
+	 * @param {Kind} kind
+	 * @param {number} expected how many boxes there will be, roughly
+	 * @param {string} fill a colour, or the name of one in the style sheet
+	 */
+	constructor(kind, expected = 0, fill = kind) {
 		this.kind = kind;
+		this.fill = fill;
 		/** A frequency's box is as high as its owner, which is in MHz. */
 		this.weighted = kind === "freq";
 		this.#reserve(expected);
@@ -54,6 +64,24 @@ export class Lane {
 		if (box === block << BLOCK_BITS || start < this.#blockStart[block]) this.#blockStart[block] = start;
 		if (end > this.#blockEnd[block]) this.#blockEnd[block] = end;
 		this.#blockArea[block] += (end - start) * (this.weighted ? owner : 1);
+	}
+
+	/** Gives each box the first free line, once and for all, so that no view moves it. */
+	stack() {
+		if (this.#stacking) return this.#stacking;
+		const { start, end, count } = this;
+		const line = new Uint8Array(count), ends = new Float64Array(MOST_LINES), counts = new Uint32Array(MOST_LINES);
+		for (let box = 0; box < count; box++) {
+			let free = 0;
+			while (free < MOST_LINES && ends[free] > start[box]) free++;
+			if (free === MOST_LINES) free = box % MOST_LINES;
+			line[box] = free;
+			ends[free] = end[box];
+			counts[free]++;
+		}
+		let usual = 0;
+		for (let boxes = 0; boxes < count * USUAL_SHARE;) boxes += counts[usual++];
+		return (this.#stacking = { line, usual, most: counts.findLastIndex(Boolean) + 1 });
 	}
 
 	/** @param {(owner: number) => boolean} wanted */

@@ -1,14 +1,15 @@
-// Where the bands and boxes of a row go in one view, in CSS pixels.
+// Where bands and boxes go, in CSS pixels. No height and no line depends on the range in view.
+import { LINE_HEIGHT } from "./rows.js";
 /** @import { Lane } from "./lane.js" */
 /** @import { Band, Row } from "./rows.js" */
 
-export const LINE_HEIGHT = 15;
-const BAND_HEIGHTS = { load: 30, level: 30, ticks: LINE_HEIGHT, depth: LINE_HEIGHT };
-/** The lines that one kind of band may take: each engine has its share, but at least the second. */
-const SHARED_LINES = 24, OWN_LINES = 5;
-const ROW_PADDING = 4;
-const BAND_GAP = 3;
-const ENGINE_HEADING_HEIGHT = 68;
+const ROW_PADDING = 2;
+const BAND_GAP = 2;
+const ROW_BORDER = 1;
+const THINNEST_LINE = 3;
+const MOST_FULL_LINES = 8;
+/** What the lines of each heading need. */
+const LEAST_HEIGHTS = { engine: 62, client: 34, stream: 34, gpu: 34, notes: 18 };
 /** Boxes that are narrower than this on average are summed up instead. */
 const PIXELS_PER_BOX = 2;
 
@@ -16,17 +17,15 @@ const PIXELS_PER_BOX = 2;
  * @typedef {object} Scene what the reader has chosen to see
  * @property {TimeRange} range
  * @property {number} width
- * @property {number} engines how many share the height
  * @property {boolean} stack
  * @property {boolean} colourContexts
  * @property {Set<Kind>} hidden
- * @property {number} selected a request, or NaN
  * @property {{ has: (id: number) => boolean, lanes: Map<Lane, Lane> } | null} matches
  *
  * @typedef {{ lane: Lane, index: number }} Box
- * @typedef {Box & { left: number, right: number, top: number, height: number }} PlacedBox
- * @typedef {{ band: Band, lanes: Lane[], top: number, height: number, boxes: PlacedBox[] | null }} PlacedBand
- * @typedef {{ height: number, bands: PlacedBand[] }} PlacedRow
+ * @typedef {Box & { left: number, right: number, top: number, height: number, shared: boolean }} PlacedBox
+ * @typedef {{ band: Band, lanes: Lane[], top: number, height: number }} PlacedBand
+ * @typedef {{ top: number, height: number, bands: PlacedBand[] }} PlacedRow
  */
 
 /** @param {Scene} scene @param {number} time */
@@ -34,67 +33,75 @@ export function xOf({ range, width }, time) {
 	return (time - range.from) * width / (range.to - range.from);
 }
 
-/** Null if there are too many. @param {Lane[]} lanes @param {Scene} scene */
-function visibleBoxes(lanes, scene) {
-	const limit = scene.width / PIXELS_PER_BOX;
-	const found = lanes.map(lane => lane.within(scene.range, limit));
-	if (found.some(indexes => indexes.length > limit)) return null;
-	return lanes.flatMap((lane, i) => found[i].map(index => ({
-		lane,
-		index,
-		left: Math.max(xOf(scene, lane.start[index]), -1),
-		right: Math.min(xOf(scene, lane.end[index]), scene.width + 1),
-		top: 0,
-		height: 0,
-	})));
+/** @param {PlacedBand} placed @param {Scene} scene */
+function isStacked({ band }, scene) {
+	return band.overlaps && scene.stack;
+}
+
+/** @param {Row} row @param {PlacedBand[]} bands */
+function heightOf(row, bands) {
+	return Math.max(bands.reduce((sum, { height }) => sum + height + BAND_GAP, 2 * ROW_PADDING - BAND_GAP),
+		LEAST_HEIGHTS[row.subject]);
 }
 
 /**
- * Sets each box's `top` to the first line that is free for it. Returns how many lines that took.
- * @param {PlacedBox[]} boxes
+ * Bands that stack get more lines in turn, for as long as all rows fit in `room`.
+ * @param {Row[]} rows
+ * @param {Scene} scene
+ * @param {number} room
+ * @returns {PlacedRow[]}
  */
-function stackBoxes(boxes) {
-	/** @type {number[]} */
-	const ends = [];
-	boxes.sort((a, b) => a.lane.start[a.index] - b.lane.start[b.index]);
-	for (const box of boxes) {
-		const free = ends.findIndex(end => end <= box.lane.start[box.index]);
-		box.top = free < 0 ? ends.length : free;
-		ends[box.top] = box.lane.end[box.index];
-	}
-	return ends.length;
+export function placeRows(rows, scene, room) {
+	const all = rows.map(row => row.bands
+		.map(band => ({ band, lanes: band.lanes.filter(lane => !scene.hidden.has(lane.kind)), top: 0, height: band.height }))
+		.filter(({ lanes }) => lanes.length));
+	let spare = rows.reduce((left, row, i) => left - heightOf(row, all[i]) - ROW_BORDER, room);
+	for (const need of /** @type {const} */ (["usual", "most"]))
+		for (let turn = 1; turn < MOST_FULL_LINES; turn++)
+			for (const placed of all.flat().filter(band => isStacked(band, scene))) {
+				const lines = Math.min(placed.lanes.reduce((sum, lane) => sum + lane.stack()[need], 0), MOST_FULL_LINES);
+				if (spare < LINE_HEIGHT || lines * LINE_HEIGHT <= placed.height) continue;
+				placed.height += LINE_HEIGHT;
+				spare -= LINE_HEIGHT;
+			}
+	let top = 0;
+	return all.map((bands, i) => {
+		bands.reduce((below, band) => (band.top = below) + band.height + BAND_GAP, ROW_PADDING);
+		const placed = { top, height: heightOf(rows[i], bands), bands };
+		top += placed.height + ROW_BORDER;
+		return placed;
+	});
 }
 
-/** @param {Band} band @param {Lane[]} lanes @param {number} top @param {Scene} scene */
-function placeBand(band, lanes, top, scene) {
-	const overlaps = band.shape === "depth";
-	const boxes = overlaps && !scene.stack ? null : visibleBoxes(lanes, scene);
-	const needed = overlaps && boxes ? stackBoxes(boxes) : 1;
-	const most = Math.max(Math.floor(SHARED_LINES / (scene.engines + 1)), OWN_LINES);
-	band.lines = Math.max(band.lines, Math.min(needed, most));
-	const lines = scene.stack ? band.lines : 1;
-	const height = BAND_HEIGHTS[band.shape] * lines;
-	const lineHeight = height / Math.max(needed, lines);
-	for (const box of boxes ?? []) {
-		box.top = top + box.top * lineHeight;
-		box.height = overlaps && lineHeight > 3 ? lineHeight - 1 : lineHeight;
-	}
-	return { band, lanes, top, height, boxes };
+/**
+ * The lanes of a band that stacks divide its height. A box beyond its lane's lines shares one.
+ * @param {PlacedBand} placed
+ * @param {Box} box
+ * @param {Scene} scene
+ * @returns {PlacedBox}
+ */
+export function placeBox(placed, { lane, index }, scene) {
+	const left = Math.max(xOf(scene, lane.start[index]), -1), right = Math.min(xOf(scene, lane.end[index]), scene.width + 1);
+	if (!isStacked(placed, scene)) return { lane, index, left, right, top: placed.top, height: placed.height, shared: false };
+	const { line, usual, most } = lane.stack(), room = placed.height / placed.lanes.length;
+	const lines = Math.max(Math.min(Math.max(usual, Math.floor(room / LINE_HEIGHT)), most, Math.floor(room / THINNEST_LINE)), 1);
+	const pitch = Math.min(room / lines, placed.band.height);
+	return {
+		lane, index, left, right,
+		top: placed.top + placed.lanes.indexOf(lane) * room + line[index] % lines * pitch,
+		height: pitch > THINNEST_LINE ? pitch - 1 : pitch,
+		shared: line[index] >= lines,
+	};
 }
 
-/** @param {Row} row @param {Scene} scene @returns {PlacedRow} */
-export function placeRow(row, scene) {
-	const bands = [];
-	let top = ROW_PADDING;
-	for (const band of row.bands) {
-		const lanes = band.lanes.filter(lane => !scene.hidden.has(lane.kind));
-		if (!lanes.length) continue;
-		const placed = placeBand(band, lanes, top, scene);
-		bands.push(placed);
-		top += placed.height + BAND_GAP;
-	}
-	const least = row.lanes ? ENGINE_HEADING_HEIGHT : LINE_HEIGHT + 2 * ROW_PADDING;
-	return { bands, height: Math.max(top - BAND_GAP + ROW_PADDING, least) };
+/** Null where the band shows sums instead. @param {PlacedBand} placed @param {Scene} scene */
+export function visibleBoxes(placed, scene) {
+	const limit = scene.width / PIXELS_PER_BOX;
+	if (placed.band.shape === "depth" && !scene.stack) return null;
+	const found = placed.lanes.map(lane => lane.within(scene.range, limit));
+	if (found.reduce((sum, indexes, i) => sum + (placed.lanes[i].kind === "ctxsave" ? 0 : indexes.length), 0) > limit)
+		return null;
+	return placed.lanes.flatMap((lane, i) => found[i].map(index => placeBox(placed, { lane, index }, scene)));
 }
 
 /**
@@ -110,8 +117,12 @@ export function boxAt(row, scene, x, y) {
 	if (!placed) return undefined;
 	const pixel = (scene.range.to - scene.range.from) / scene.width;
 	const time = scene.range.from + x * pixel, reach = 3 * pixel;
+	const visible = visibleBoxes(placed, scene);
+	// A mark's caption reaches to the next mark, and is part of it.
+	if (visible && placed.lanes[0].kind === "mark")
+		return visible.filter(box => box.left <= x + 3).sort((a, b) => a.left - b.left).at(-1);
 	/** @type {Box[]} */
-	const candidates = placed.boxes?.filter(box => y >= box.top && y < box.top + box.height + 1) ??
+	const candidates = visible?.filter(box => y >= box.top && y < box.top + box.height + 1) ??
 		placed.lanes.flatMap(lane =>
 			lane.within({ from: time - reach, to: time + reach }).map(index => ({ lane, index })));
 	let nearest, least = reach;

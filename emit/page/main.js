@@ -4,40 +4,41 @@ import { setUpControls } from "./controls.js";
 import { setUpDetails } from "./details.js";
 import { byId } from "./dom.js";
 import { linkedRange, setUpFragment } from "./fragment.js";
+import { setUpLists } from "./lists.js";
 import { showNotices } from "./notices.js";
 import { setUpOverview } from "./overview.js";
-import { setUpRankings } from "./rankings.js";
-import { buildRows } from "./rows.js";
-import { setUpSearch } from "./search.js";
+import { setUpScrollSigns } from "./scroll.js";
+import { Search } from "./search.js";
 import { readTrace } from "./tables.js";
-/** @import { Row } from "./rows.js" */
-/** @import { Trace } from "./tables.js" */
+import { UsageTable } from "./usage.js";
 
-const MOST_CANDIDATE_VIEWS = 100_000;
+const MOST_CANDIDATE_VIEWS = 1000;
 
-/**
- * The start of the trace, unless next to nothing happens there; then, its busiest part.
- * @param {Trace} trace
- * @param {Row[]} rows
- */
-function firstRange({ duration, options: { zoom_width_ns: width } }, rows) {
-	const views = Math.min(Math.ceil(duration / width) || 1, MOST_CANDIDATE_VIEWS);
-	const loads = new Float64Array(views);
-	for (const { lanes } of rows)
-		lanes?.execute.depths({ from: 0, to: views * width }, views).forEach((load, view) => { loads[view] += load; });
-	const busiest = loads.reduce((best, load, view) => (load > loads[best] ? view : best), 0);
-	const from = loads[0] * 10 < loads[busiest] ? busiest * width : 0;
+/** The start of the trace, unless next to nothing happens there; then, its busiest part. @param {Chart} chart */
+function firstRange({ trace: { duration, options: { zoom_width_ns: width } }, engineRows }) {
+	const lanes = engineRows.flatMap(row => row.bands[0]?.lanes ?? []).filter(lane => lane.kind === "execute");
+	/** The busiest of some equal parts of a range. @param {TimeRange} range @param {number} parts */
+	const busiest = (range, parts) => {
+		const loads = new Float64Array(parts), length = (range.to - range.from) / parts;
+		for (const lane of lanes) lane.depths(range, parts).forEach((load, part) => { loads[part] += load; });
+		const best = loads.reduce((top, load, part) => (load > loads[top] ? part : top), 0);
+		return { from: range.from + best * length, to: range.from + (best + 1) * length, load: loads[best] };
+	};
+	let best = { from: 0, to: Math.ceil(duration / width) * width, load: 0 };
+	while (best.to - best.from > width)
+		best = busiest(best, Math.min(Math.ceil((best.to - best.from) / width), MOST_CANDIDATE_VIEWS));
+	const from = busiest({ from: 0, to: width }, 1).load * 10 < best.load ? best.from : 0;
 	return { from, to: from + width };
 }
 
 async function openPage() {
-	const trace = await readTrace();
-	const { rows, loss } = buildRows(trace);
-	showNotices(trace);
-	const chart = new Chart(trace, rows, loss);
-	for (const setUp of [setUpOverview, setUpDetails, setUpRankings, setUpSearch, setUpControls]) setUp(chart);
-	await chart.start(linkedRange() ?? firstRange(trace, rows));
-	setUpFragment(chart);
+	const chart = new Chart(await readTrace());
+	const search = new Search(chart), usage = new UsageTable(chart), range = firstRange(chart);
+	showNotices(chart.trace);
+	for (const setUp of [setUpOverview, setUpDetails, setUpLists, setUpScrollSigns]) setUp(chart);
+	setUpControls(chart, search);
+	await chart.start(linkedRange() ?? range);
+	await setUpFragment({ chart, search, usage }, range);
 	// For tests, and for whoever wants more from the browser's console.
 	Object.assign(window, { gpuTimeline: chart });
 	document.body.dataset.state = "ready";

@@ -3,25 +3,29 @@ import { byId, element } from "./dom.js";
 import { counted, share, shortTime, timestamp } from "./units.js";
 /** @import { Trace } from "./tables.js" */
 
-/** @param {string} className @param {string} title @param {string} text */
+/** It takes one line until it is opened. @param {string} className @param {string} title @param {string} text */
 function addNotice(className, title, text) {
-	byId("notices").append(element("li", className, element("strong", "", `${title}. `), text));
+	const summary = element("summary", "", element("strong", "", `${title}. `),
+		text.replace(/^[a-z]+ /, word => word[0].toUpperCase() + word.slice(1)));
+	summary.title = text;
+	byId("notices").append(element("li", className, element("details", "", summary)));
 }
 
 /** @param {Trace} trace */
-export function showNotices({ figures: { window, gpu, engines, warnings }, doubts, capped }) {
+export function showNotices({ figures: { window, gpu, engines, findings, warnings }, answers, damage, doubts, capped }) {
 	const all = Object.values(engines);
 	const accuracies = [...new Set(all.map(engine => engine.accuracy))];
 	byId("summary").textContent = [
 		`${shortTime(window.duration_ns)} from ${timestamp(window.start_ns)}`,
 		counted(all.reduce((sum, engine) => sum + engine.requests, 0), "request"),
 		`GPU ${share(gpu, "busy_pct")} busy`,
-		accuracies.join(" and "),
+		accuracies.join(" and ") + (damage ? ", but damaged" : ""),
 	].filter(Boolean).join(" · ");
-	if (doubts) addNotice("", "Not exact", doubts);
+	if (damage) addNotice("warning", "Warning", damage);
 	if (capped)
 		addNotice("warning", "Capped",
 			"--max-items or --max-requests cut this page short. The figures are those of the whole trace.");
-	for (const { message } of warnings) addNotice("warning", "Warning", message.replace(/^[a-z]+ /, word =>
-		word[0].toUpperCase() + word.slice(1)));
+	for (const { message } of [...warnings, ...answers.warnings]) addNotice("warning", "Warning", message);
+	if (doubts) addNotice("", "Not exact", doubts);
+	for (const { message } of findings) addNotice("", "Finding", message);
 }

@@ -1,16 +1,16 @@
 // Draws a row: its boxes where they can be told apart, and else their sum over each pixel.
 import { blankCanvas, colour, drawBars } from "./canvas.js";
-import { xOf } from "./layout.js";
-import { requestOfBox } from "./rows.js";
-/** @import { Lane } from "./lane.js" */
+import { colourNumber } from "./clients.js";
+import { visibleBoxes, xOf } from "./layout.js";
+import { clientOf, requestOfBox } from "./requests.js";
 /** @import { PlacedBand, PlacedBox, PlacedRow, Scene } from "./layout.js" */
+/** @import { Notes } from "./notes.js" */
 /** @import { Trace } from "./tables.js" */
 
-/** Light enough for black text in either theme. */
-const CONTEXT_COLOURS = [
-	"#77aadd", "#ee8866", "#eedd88", "#ffaabb", "#99ddff", "#44bb99", "#bbcc33", "#c3a6e8",
-];
-const FADED = 0.22;
+const FADED = 0.2;
+const SHARED = 0.6;
+/** Vblanks that are closer than this would hide the rows. */
+const PIXELS_PER_VBLANK = 12;
 
 /** @param {Iterable<number>} values */
 function peakOf(values) {
@@ -20,42 +20,48 @@ function peakOf(values) {
 }
 
 export class Painter {
-	/** @param {Trace} trace @param {Scene} scene @param {number} topMhz */
-	constructor(trace, scene, topMhz) {
+	/** What is drawn through all rows, for the range in view. */
+	#grid = /** @type {number[]} */ ([]);
+	#vblanks = /** @type {number[]} */ ([]);
+	#losses = /** @type {Float64Array} */ (new Float64Array());
+
+	/** @param {Trace} trace @param {Scene} scene @param {Notes} notes */
+	constructor(trace, scene, notes) {
 		this.trace = trace;
 		this.scene = scene;
-		this.topMhz = topMhz;
+		this.notes = notes;
+		this.topMhz = peakOf(notes.freq.owner) || 1;
+	}
+
+	/** Before the rows of each view. @param {number[]} ticks the times on the axis */
+	begin(ticks) {
+		const { scene, notes: { vblank, loss } } = this;
+		const most = scene.width / PIXELS_PER_VBLANK;
+		const vblanks = scene.hidden.has("vblank") ? [] : vblank.within(scene.range, most);
+		this.#vblanks = vblanks.length > most ? [] : vblanks.map(index => Math.floor(xOf(scene, vblank.start[index])));
+		// Two sets of lines could not be told apart.
+		this.#grid = this.#vblanks.length ? [] : ticks.map(time => Math.round(xOf(scene, time)));
+		this.#losses = loss.depths(scene.range, loss.count && !scene.hidden.has("loss") ? scene.width : 0);
 	}
 
 	/** @param {CanvasRenderingContext2D} pen @param {PlacedBox} box */
-	#box(pen, { lane, index, left, right, top, height }) {
+	#box(pen, { lane, index, left, right, top, height, shared }) {
 		const { scene, trace } = this;
 		const id = requestOfBox(trace, lane.kind, lane.owner[index]), owned = !Number.isNaN(id);
-		const span = right - left;
+		const span = right - left, least = lane.kind === "ctxsave" ? 0 : lane.kind === "seen" ? 3 : 1;
 		// A wide box gives up a pixel, so that it stands apart from the next.
-		const width = span > 8 && !lane.weighted ? span - 1 : Math.max(span, lane.kind === "ctxsave" ? 0 : 1);
+		const width = span > 8 && !lane.weighted ? span - 1 : Math.max(span, least);
 		const bar = lane.weighted ? height * lane.owner[index] / this.topMhz : height;
-		pen.globalAlpha = owned && scene.matches && !scene.matches.has(id) ? FADED : 1;
-		// A context's colour fills an execute box, and marks the start of the others.
-		const byContext = owned && scene.colourContexts && lane.kind !== "ctxsave";
-		const tinted = !byContext ? 0 : lane.kind === "execute" ? width : Math.min(width, 3);
-		pen.fillStyle = colour(lane.kind);
+		pen.globalAlpha = owned && scene.matches && !scene.matches.has(id) ? FADED : shared ? SHARED : 1;
+		// The owner's colour fills an execute box, and marks the start of the others.
+		const tinted = !owned || lane.kind === "ctxsave" ? 0 : lane.kind === "execute" ? width : width > 8 ? 3 : 0;
+		pen.fillStyle = colour(lane.fill);
 		pen.fillRect(left + tinted, top + height - bar, width - tinted, bar);
 		if (tinted) {
-			pen.fillStyle = CONTEXT_COLOURS[trace.requests.context[id] % CONTEXT_COLOURS.length];
+			pen.fillStyle = scene.colourContexts ? colourNumber(trace.requests.context[id]) : clientOf(trace, id).colour;
 			pen.fillRect(left, top, tinted, height);
 		}
 		pen.globalAlpha = 1;
-	}
-
-	/** @param {CanvasRenderingContext2D} pen @param {PlacedBox[]} boxes */
-	#boxes(pen, boxes) {
-		for (const box of boxes) this.#box(pen, box);
-		pen.strokeStyle = colour("ink");
-		pen.lineWidth = 2;
-		for (const { lane, index, left, right, top, height } of boxes)
-			if (requestOfBox(this.trace, lane.kind, lane.owner[index]) === this.scene.selected)
-				pen.strokeRect(left, top, right - left, height);
 	}
 
 	/** @param {CanvasRenderingContext2D} pen @param {string} text @param {number} top */
@@ -69,55 +75,57 @@ export class Painter {
 		pen.fillText(text, 4, top + 7);
 	}
 
-	/** @param {CanvasRenderingContext2D} pen @param {PlacedBand} placed */
+	/** The lanes lie on top of each other, the first lowest. @param {CanvasRenderingContext2D} pen @param {PlacedBand} placed */
 	#sums(pen, placed) {
 		const { range, width, matches } = this.scene;
 		const { band: { shape }, lanes } = placed;
-		const sums = lanes.map(lane => lane.depths(range, width));
-		for (let i = 1; i < sums.length; i++)
-			for (let x = 0; x < width; x++) sums[i][x] += sums[i - 1][x];
-		const depth = Math.max(Math.ceil(peakOf(sums[0]) - 1e-6), 1);
-		const full = { load: 1, depth, level: this.topMhz, ticks: 1e-12 }[shape];
+		/** @param {Float64Array[]} layers */
+		const pile = layers => {
+			for (let i = 1; i < layers.length; i++) for (let x = 0; x < width; x++) layers[i][x] += layers[i - 1][x];
+			return layers;
+		};
+		const sums = pile(lanes.map(lane => lane.depths(range, width)));
+		const depth = Math.max(Math.ceil(peakOf(sums[sums.length - 1]) - 1e-6), 1);
+		const full = { load: placed.band.overlaps ? depth : 1, depth, level: this.topMhz, ticks: 1e-12 }[shape];
+		/** @param {Float64Array[]} layers */
+		const draw = layers => {
+			for (let i = lanes.length - 1; i >= 0; i--) {
+				pen.fillStyle = colour(lanes[i].fill);
+				drawBars(pen, layers[i], full, placed);
+			}
+		};
 		// The ground shows how high a full bar would be.
 		pen.fillStyle = colour("panel");
 		pen.fillRect(0, placed.top, width, placed.height);
-		for (let i = lanes.length - 1; i >= 0; i--) {
-			const matching = matches?.lanes.get(lanes[i]);
-			pen.fillStyle = colour(lanes[i].kind);
-			pen.globalAlpha = matching ? FADED : 1;
-			drawBars(pen, sums[i], full, placed);
+		draw(sums);
+		if (matches?.lanes.has(lanes[0])) {
+			pen.globalAlpha = 1 - FADED;
+			pen.fillStyle = colour("panel");
+			pen.fillRect(0, placed.top, width, placed.height);
 			pen.globalAlpha = 1;
-			if (matching && !i) drawBars(pen, matching.depths(range, width), full, placed);
+			draw(pile(lanes.map(lane => matches.lanes.get(lane)?.depths(range, width) ?? new Float64Array(width))));
 		}
 		if (shape === "level") this.#scale(pen, `0–${full} MHz`, placed.top);
-		if (shape === "depth" && full > 1) this.#scale(pen, `0–${full}`, placed.top);
+		else if (full > 1) this.#scale(pen, `0–${full}`, placed.top);
 	}
 
-	/**
-	 * @param {HTMLCanvasElement} canvas
-	 * @param {PlacedRow} row
-	 * @param {number[]} ticks the times of the grid's lines
-	 * @param {Float64Array | null} losses is above 0 at the pixels where events are missing
-	 */
-	paint(canvas, row, ticks, losses) {
+	/** Returns its pen, and the boxes of each band. @param {HTMLCanvasElement} canvas @param {PlacedRow} row */
+	paint(canvas, row) {
 		const pen = blankCanvas(canvas, this.scene.width, row.height);
 		pen.fillStyle = colour("grid");
-		for (const time of ticks) pen.fillRect(Math.round(xOf(this.scene, time)), 0, 1, row.height);
-		for (const placed of row.bands) {
-			if (placed.boxes) this.#boxes(pen, placed.boxes);
+		for (const x of this.#grid) pen.fillRect(x, 0, 1, row.height);
+		const boxes = row.bands.map(placed => {
+			const visible = visibleBoxes(placed, this.scene);
+			if (visible) for (const box of visible) this.#box(pen, box);
 			else this.#sums(pen, placed);
-		}
-		if (losses) {
-			pen.fillStyle = colour("loss");
-			pen.globalAlpha = FADED;
-			drawBars(pen, losses, 1e-12, { top: 0, height: row.height });
-			pen.globalAlpha = 1;
-		}
-		return pen;
+			return visible ?? [];
+		});
+		pen.fillStyle = colour("vblank");
+		for (const x of this.#vblanks) pen.fillRect(x, 0, 1, row.height);
+		pen.fillStyle = colour("loss");
+		pen.globalAlpha = FADED;
+		drawBars(pen, this.#losses, 1e-12, { top: 0, height: row.height });
+		pen.globalAlpha = 1;
+		return { pen, boxes };
 	}
-}
-
-/** @param {Lane[]} lanes */
-export function topFrequency(lanes) {
-	return Math.max(1, ...lanes.filter(lane => lane.weighted).map(lane => peakOf(lane.owner)));
 }

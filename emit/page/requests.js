@@ -1,5 +1,7 @@
 // What the tables say of one request.
-import { FLAG, HELD, NONE } from "./tables.js";
+import { nameOr } from "./clients.js";
+import { FLAG, HELD } from "./columns.js";
+import { NONE } from "./tables.js";
 /** @import { Trace } from "./tables.js" */
 
 /** @param {Trace} trace @param {number} id */
@@ -9,18 +11,28 @@ export function requestName({ contexts, requests }, id) {
 
 /** @param {Trace} trace @param {number} task */
 export function taskName({ tasks }, task) {
-	const { comm, tid } = tasks[task];
-	return comm ?? (tid === null ? "unknown" : `thread ${tid}`);
+	return nameOr(tasks[task].comm, tasks[task].tid);
 }
 
 /** @param {Trace} trace @param {number} id */
-export function clientName(trace, id) {
-	return taskName(trace, trace.requests.task[id]);
+export function clientOf({ clients, clientOfTask, requests }, id) {
+	return clients[clientOfTask[requests.task[id]]];
 }
 
 /** @param {Trace} trace @param {number} id */
-export function engineOf({ engines, results, slices }, id) {
-	return engines[results.engine[results.rowOf[id]] ?? slices.engine[slices.first[id]]] ?? engines[0];
+export function engineIndexOf({ results, slices }, id) {
+	return results.engine[results.rowOf[id]] ?? slices.engine[slices.first[id]] ?? 0;
+}
+
+/** @param {Trace} trace @param {number} id */
+export function engineOf(trace, id) {
+	return trace.engines[engineIndexOf(trace, id)];
+}
+
+/** Those that hold for any request of the engine. @param {Trace} trace @param {number} id @returns {Certainties} */
+export function engineCertainties(trace, id) {
+	const { engines } = trace.figures, { name } = engineOf(trace, id);
+	return Object.hasOwn(engines, name) ? engines[name].certainty : {};
 }
 
 /** @param {Trace} trace @param {number} id */
@@ -29,23 +41,10 @@ export function flagsOf({ results }, id) {
 }
 
 /** @param {Trace} trace @param {number} id */
-export function latencyOf({ results }, id) {
-	const row = results.rowOf[id];
-	return Math.max(results.done[row] - results.add[row], 0);
-}
-
-/** @param {Trace} trace @param {number} id */
-export function figuresOf(trace, id) {
-	const { results } = trace;
-	const [add, submit, done, execute, ctxsave, preemptions] = [
-		results.add, results.submit, results.done, results.execute, results.ctxsave, results.preemptions,
-	].map(column => column[results.rowOf[id]] ?? NaN);
-	return {
-		add, submit, done, execute, ctxsave, preemptions,
-		queued: Math.max(submit - add, 0),
-		runnable: Math.max(done - submit - execute, 0),
-		latency: latencyOf(trace, id),
-	};
+export function timesOf({ results }, id) {
+	const [add, submit, done] = [results.add, results.submit, results.done]
+		.map(column => column[results.rowOf[id]] ?? NaN);
+	return { add, submit, done };
 }
 
 /** @typedef {(kind: Kind, engine: number, start: number, end: number, owner: number) => void} BoxVisitor */
@@ -56,7 +55,7 @@ export function figuresOf(trace, id) {
  * @param {number} id
  * @param {BoxVisitor} visit
  */
-export function visitBoxes({ results, slices, waits }, id, visit) {
+export function visitBoxes({ results, slices, waits, sightings }, id, visit) {
 	const row = results.rowOf[id];
 	let ready = results.submit[row];
 	// No comparison with an unknown time holds, so such a box is left out.
@@ -71,20 +70,48 @@ export function visitBoxes({ results, slices, waits }, id, visit) {
 		visit("execute", engine, start, end, id);
 		ready = Math.max(ready, end);
 	}
-	if (ready < results.done[row] && results.execute[row] >= 0)
+	if (ready < results.done[row] && results.flags[row] & FLAG.TIMED) {
 		visit("ready", results.engine[row], ready, results.done[row], id);
+	} else if (slices.first[id] === NONE) {
+		const seen = sightings.rowOf.get(id);
+		if (seen !== undefined) visit("seen", results.engine[row], sightings.start[seen], sightings.end[seen], id);
+	}
 	for (let wait = waits.first[id]; wait !== NONE; wait = waits.next[wait])
 		visit("wait", waits.engine[wait], waits.end[wait] - waits.length[wait], waits.end[wait], wait);
 }
 
 /** From its first sign of life to its last. @param {Trace} trace @param {number} id */
 export function extentOf(trace, id) {
-	const { add, submit, done } = figuresOf(trace, id);
-	const known = [add, submit, done].filter(time => !Number.isNaN(time));
+	const known = Object.values(timesOf(trace, id)).filter(time => !Number.isNaN(time));
 	const extent = { from: Math.min(...known), to: Math.max(...known) };
 	visitBoxes(trace, id, (_kind, _engine, start, end) => {
 		extent.from = Math.min(extent.from, start);
 		extent.to = Math.max(extent.to, end);
 	});
 	return extent;
+}
+
+/**
+ * The request of that name, or NONE. Where names come again, it is the first that lasts until `time`.
+ * @param {Trace} trace
+ * @param {RequestName} name
+ */
+export function findRequest(trace, { engine, ctx, seqno }, time = -Infinity) {
+	const { requests, contexts } = trace;
+	for (let id = NONE; seqno !== null && (id = requests.seqno.indexOf(seqno, id + 1)) !== NONE;)
+		if (Number(contexts[requests.context[id]]) === ctx && engineOf(trace, id).name === engine &&
+			extentOf(trace, id).to >= time) return id;
+	return NONE;
+}
+
+/**
+ * The request that a box belongs to, or NaN.
+ * @param {Trace} trace
+ * @param {Kind} kind
+ * @param {number} owner
+ */
+export function requestOfBox(trace, kind, owner) {
+	if (kind === "wait") return trace.waits.request[owner];
+	return kind === "execute" || kind === "ready" || kind === "queue" || kind === "ctxsave" || kind === "seen"
+		? owner : NaN;
 }

@@ -1,39 +1,65 @@
-// Sorts the trace into rows, such as an engine; a row into bands; and a band into lanes.
+// Sorts the requests into rows, one for each engine or each client; a row into bands; and a band
+// into lanes.
+import { MAIN_CLIENTS } from "./clients.js";
+import { HELD } from "./columns.js";
 import { Lane } from "./lane.js";
 import { visitBoxes } from "./requests.js";
-import { HELD, NOTE } from "./tables.js";
 /** @import { Trace } from "./tables.js" */
 /** @import { BoxVisitor } from "./requests.js" */
 
 /**
  * @typedef {object} Band
+ * @property {string} name
  * @property {"load" | "depth" | "level" | "ticks"} shape how it looks when there are too many boxes
+ * @property {number} height
  * @property {Lane[]} lanes
- * @property {number} lines the most that stacking has needed, so that the rows do not jump about
+ * @property {boolean} overlaps whether its boxes need lines of their own
  *
  * @typedef {object} Row
+ * @property {"engine" | "client" | "stream" | "gpu" | "notes"} subject
  * @property {string} name
+ * @property {number} index among the clients or the streams
  * @property {Band[]} bands
- * @property {ReturnType<typeof engineLanes>} [lanes] if it is an engine
- * @property {number} [engine]
  */
 
-/** Room that is reserved but never used costs nothing, unlike growing. */
-function engineLanes(slices = 0) {
-	return {
-		queue: new Lane("queue", slices), ready: new Lane("ready", slices), execute: new Lane("execute", slices),
-		ctxsave: new Lane("ctxsave", slices), wait: new Lane("wait"), other: new Lane("other"),
-	};
-}
+export const LINE_HEIGHT = 14;
+const ENGINE_HEIGHT = 28;
 
-/** @param {Band["shape"]} shape @param {Lane[]} lanes @returns {Band} */
-function bandOf(shape, ...lanes) {
-	return { shape, lanes, lines: 1 };
+/** @param {string} name @param {Band["shape"]} shape @param {Lane[]} lanes @returns {Band} */
+export function bandOf(name, shape, lanes, height = LINE_HEIGHT, overlaps = shape === "depth") {
+	return { name, shape, height, overlaps, lanes: lanes.filter(lane => lane.count) };
 }
 
 /** @param {Band} band */
-function hasBoxes(band) {
-	return band.lanes.some(lane => lane.count);
+export function hasBoxes(band) {
+	return band.lanes.length > 0;
+}
+
+/** The lanes of one row, beside those of execution. Room that is reserved but never used costs nothing. */
+class Queues {
+	constructor(expected = 0) {
+		this.queue = new Lane("queue", expected);
+		this.ready = new Lane("ready", expected);
+		this.ctxsave = new Lane("ctxsave", expected);
+		this.wait = new Lane("wait");
+		this.seen = new Lane("seen");
+		this.other = new Lane("other");
+	}
+
+	/** @param {Kind} kind */
+	lane(kind) {
+		if (kind === "ready") return this.ready;
+		if (kind === "queue") return this.queue;
+		if (kind === "ctxsave") return this.ctxsave;
+		return kind === "wait" ? this.wait : kind === "seen" ? this.seen : this.other;
+	}
+
+	bands() {
+		return [
+			bandOf("runnable", "depth", [this.ready]), bandOf("queued", "depth", [this.queue]),
+			bandOf("wait", "depth", [this.wait]), bandOf("no run", "depth", [this.seen]),
+		].filter(hasBoxes);
+	}
 }
 
 /**
@@ -50,13 +76,24 @@ function addStrays({ slices, waits }, add) {
 			add("other", slices.engine[row], slices.start[row], slices.end[row], slices.owner[row]);
 }
 
-/** Applies --max-items, and notes in the trace if it cut anything off. @param {Trace} trace */
-function fillEngines(trace) {
-	const slices = new Uint32Array(trace.engines.length);
-	for (let row = 0; row < trace.slices.count; row++) slices[trace.slices.engine[row]]++;
-	const engines = Array.from(slices, count => engineLanes(count));
-	const { duration, options: { max_items: cap, skipped } } = trace;
-	let room = cap;
+/**
+ * Fills a lane of execution for each engine and main client, and the queues of each engine or client.
+ * Applies --max-items, and notes in the trace if it cut anything off.
+ * @param {Trace} trace
+ * @param {boolean} byClient
+ */
+function fillLanes(trace, byClient) {
+	const { duration, requests, slices, clientOfTask, options: { max_items: cap, skipped } } = trace;
+	const counts = trace.engines.map(() => new Uint32Array(MAIN_CLIENTS + 1));
+	const mainOfTask = clientOfTask.map(client => Math.min(client, MAIN_CLIENTS));
+	for (let row = 0; row < slices.count; row++)
+		if (slices.kind[row] === HELD.TO_EXECUTE) counts[slices.engine[row]][mainOfTask[requests.task[slices.owner[row]]]]++;
+	const executes = counts.map(engine => Array.from(engine, (count, client) =>
+		new Lane("execute", count, client < MAIN_CLIENTS ? trace.clients[client]?.colour : "other")));
+	const queues = byClient
+		? Array.from({ length: MAIN_CLIENTS + 1 }, () => new Queues())
+		: counts.map(engine => new Queues(engine.reduce((sum, count) => sum + count)));
+	let room = cap, client = MAIN_CLIENTS;
 	// Times pass through here, as each one that is an argument of a real call becomes garbage.
 	const times = new Float64Array(2);
 	/** @param {Kind} kind @param {number} engine @param {number} owner */
@@ -64,69 +101,55 @@ function fillEngines(trace) {
 		const from = times[0] > 0 ? times[0] : 0, to = times[1] < duration ? times[1] : duration;
 		if (from >= to) return;
 		if (cap && !skipped.includes(kind) && room-- <= 0) trace.capped = true;
-		else engines[engine][/** @type {keyof typeof engines[0]} */ (kind)].add(from, to, owner);
+		else (kind === "execute" ? executes[engine][client] : queues[byClient ? client : engine].lane(kind)).add(from, to, owner);
 	};
 	/** @type {BoxVisitor} */
 	const add = (kind, engine, start, end, owner) => {
-		times[0] = start;
-		times[1] = end;
+		// A request that was only seen has its box in any case, however short or early it is.
+		times[0] = kind === "seen" ? Math.min(start, duration - 1) : start;
+		times[1] = kind === "seen" ? Math.max(end, start + 1, 1) : end;
 		place(kind, engine, owner);
 	};
-	for (let id = 0; id < trace.requests.count; id++) visitBoxes(trace, id, add);
+	for (let id = 0; id < requests.count; id++) {
+		client = mainOfTask[requests.task[id]];
+		visitBoxes(trace, id, add);
+	}
+	client = MAIN_CLIENTS;
 	addStrays(trace, add);
-	return engines;
+	return { executes, queues };
+}
+
+/** @param {{ name: string }} a @param {{ name: string }} b */
+function byName(a, b) {
+	return a.name.localeCompare(b.name, "en", { numeric: true });
 }
 
 /** @param {Trace} trace @returns {Row[]} */
-function engineRows(trace) {
-	const rows = fillEngines(trace).map((lanes, engine) => ({
-		name: trace.engines[engine].name,
-		engine,
-		lanes,
-		bands: [
-			bandOf("load", lanes.execute, lanes.ctxsave, lanes.other),
-			...[lanes.ready, lanes.queue, lanes.wait].map(lane => bandOf("depth", lane)).filter(hasBoxes),
-		],
-	}));
+export function engineRows(trace) {
+	const { executes, queues } = fillLanes(trace, false);
+	/** @type {Row[]} */
+	const rows = trace.engines.map(({ name, side_by_side: sideBySide }, index) => {
+		const { ctxsave, other } = queues[index];
+		const held = bandOf("execute", "load", [...executes[index], ctxsave, other], ENGINE_HEIGHT, sideBySide);
+		return { subject: "engine", name, index, bands: [held, ...queues[index].bands()] };
+	});
 	const shown = rows.filter(row => row.bands.some(hasBoxes));
-	const unused = Object.keys(trace.figures.engines)
-		.filter(name => !shown.some(row => row.name === name))
-		.map(name => ({ name, lanes: engineLanes(), bands: [bandOf("load", new Lane("execute"))] }));
-	return [...shown, ...unused].sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
+	for (const name of Object.keys(trace.figures.engines))
+		if (!shown.some(row => row.name === name)) shown.push({ subject: "engine", name, index: NaN, bands: [] });
+	return shown.sort(byName);
 }
 
-/** A loss's owner is its kind of note. @param {Trace} trace */
-function noteLanes({ notes, duration }) {
-	const freq = new Lane("freq"), busy = new Lane("busy"), vblank = new Lane("vblank");
-	const mark = new Lane("mark"), loss = new Lane("loss");
-	const byKind = { [NOTE.FREQUENCY]: freq, [NOTE.GPU_BUSY]: busy, [NOTE.VBLANK]: vblank, [NOTE.MARK]: mark };
-	for (let row = 0; row < notes.count; row++) {
-		const lane = byKind[notes.kind[row]] ?? loss, start = notes.start[row];
-		// A moment is given a nanosecond, so that it counts in a dense view.
-		if (start <= duration)
-			lane.add(start, Math.max(notes.end[row], start + 1), (lane === loss ? notes.kind : notes.value)[row]);
-	}
-	return { freq, busy, vblank, mark, loss };
-}
-
-/** @param {Trace} trace @returns {{ rows: Row[], loss: Lane }} */
-export function buildRows(trace) {
-	const { freq, busy, vblank, mark, loss } = noteLanes(trace);
-	const general = [
-		{ name: "Frequency", bands: [bandOf("level", freq)] },
-		{ name: "Events", bands: [mark, vblank, loss].map(lane => bandOf("ticks", lane)).filter(hasBoxes) },
-		{ name: "GPU", bands: [bandOf("load", busy)] },
-	];
-	return { rows: [...general.filter(row => row.bands.some(hasBoxes)), ...engineRows(trace)], loss };
-}
-
-/**
- * The request that a box belongs to, or NaN.
- * @param {Trace} trace
- * @param {Kind} kind
- * @param {number} owner
- */
-export function requestOfBox(trace, kind, owner) {
-	if (kind === "wait") return trace.waits.request[owner];
-	return kind === "execute" || kind === "ready" || kind === "queue" || kind === "ctxsave" ? owner : NaN;
+/** @param {Trace} trace @returns {Row[]} */
+export function clientRows(trace) {
+	const { executes, queues } = fillLanes(trace, true);
+	return queues.map(/** @returns {Row} */ (own, index) => ({
+		subject: "client",
+		name: index < MAIN_CLIENTS ? trace.clients[index]?.name : "Others",
+		index,
+		bands: [
+			...trace.engines.map(({ name, side_by_side: sideBySide }, engine) =>
+				bandOf(name, "load", [executes[engine][index]], LINE_HEIGHT + 2, sideBySide)).filter(hasBoxes).sort(byName),
+			...own.bands(),
+		],
+	})).filter(row => row.bands.length);
 }

@@ -1,69 +1,93 @@
-// Finds requests by process, thread, "ctx/" or "ctx/seqno", and fades all others.
-import { byId, element, find } from "./dom.js";
-import { requestButton } from "./rankings.js";
-import { requestOfBox } from "./rows.js";
-import { counted } from "./units.js";
+// The search field: it lists what matches, fades all other requests, and steps through the matches.
+import { byId, element, find, jumpButton } from "./dom.js";
+import { requestButton, showFirstList, showList } from "./lists.js";
+import { markMatcher, requestMatcher } from "./query.js";
+import { extentOf } from "./requests.js";
+import { counted, shortTime } from "./units.js";
 /** @import { Chart } from "./chart.js" */
-/** @import { Trace } from "./tables.js" */
 
-const LISTED_MATCHES = 5;
+const LISTED_MATCHES = 50;
 const TYPING_PAUSE_MS = 150;
+const HINT = "Nothing matches. Try part of a process, thread, engine or mark, or ctx/seqno, ctx/, a seqno, a tid or a pid.";
 
-/** @param {Trace} trace @param {string} query @returns {(id: number) => boolean} */
-function matcherOf({ contexts, tasks, requests }, query) {
-	const [, ctx, seqno] = /^(\d+)\/(\d*)$/.exec(query) ?? [];
-	if (ctx) {
-		const named = contexts.map(number => number === ctx);
-		return id => named[requests.context[id]] && (!seqno || requests.seqno[id] === Number(seqno));
-	}
-	const named = tasks.map(({ comm, tid }) =>
-		(comm ?? "unknown").toLowerCase().includes(query.toLowerCase()) || tid === Number(query));
-	return id => named[requests.task[id]];
+/** @param {number} count @param {(id: number) => boolean} matches */
+function idsWhere(count, matches) {
+	const ids = [];
+	for (let id = 0; id < count; id++) if (matches(id)) ids.push(id);
+	return ids;
 }
 
-/** Returns the requests that match. @param {Chart} chart @param {string} query */
-function search(chart, query) {
-	const { trace, rows, scene } = chart;
-	const found = [];
-	scene.matches = null;
-	byId("matches").replaceChildren();
-	if (query) {
-		const has = matcherOf(trace, query);
-		for (let id = 0; id < trace.requests.count; id++) if (has(id)) found.push(id);
-		const lanes = rows.flatMap(row => Object.values(row.lanes ?? {}));
-		scene.matches = {
-			has,
-			lanes: new Map(lanes.map(lane => [lane, lane.filter(owner => has(requestOfBox(trace, lane.kind, owner)))])),
-		};
-		byId("matches").append(
-			element("h2", "", `${counted(found.length, "request")} found`),
-			...found.slice(0, LISTED_MATCHES).map(id => requestButton(chart, id)),
-			found.length > 1 ? element("p", "quiet", "Enter goes to the next, Shift+Enter back.") : "");
-	}
-	chart.render();
-	return found;
-}
+export class Search {
+	query = "";
+	#chart;
+	#field = find("#search", HTMLInputElement);
+	#requests = /** @type {number[]} */ ([]);
+	#marks = /** @type {number[]} */ ([]);
 
-/** @param {Chart} chart */
-export function setUpSearch(chart) {
-	const field = find("#search", HTMLInputElement);
-	let query = "", timer = 0, found = /** @type {number[]} */ ([]);
-	const update = () => {
-		if (query === field.value.trim()) return;
-		query = field.value.trim();
-		found = search(chart, query);
-	};
-	field.addEventListener("input", () => {
-		clearTimeout(timer);
-		timer = setTimeout(update, TYPING_PAUSE_MS);
-	});
-	field.addEventListener("keydown", ({ key, shiftKey }) => {
-		if (key !== "Enter") return;
-		update();
-		const { selected } = chart.scene;
-		const next = shiftKey
-			? found.findLast(id => id < selected) ?? found.at(-1)
-			: found.find(id => id > selected) ?? found.at(0);
-		if (next !== undefined) chart.jumpTo(next);
-	});
+	/** @param {Chart} chart */
+	constructor(chart) {
+		let timer = 0;
+		this.#chart = chart;
+		this.#field.addEventListener("input", () => {
+			clearTimeout(timer);
+			timer = setTimeout(() => this.#run(), TYPING_PAUSE_MS);
+		});
+		// The keys then go to the chart again.
+		this.#field.addEventListener("keydown", event => {
+			if (event.key !== "Enter" && event.key !== "Escape") return;
+			event.preventDefault();
+			event.stopPropagation();
+			this.#field.blur();
+			this.set(event.key === "Escape" ? "" : this.#field.value);
+			this.step(event.shiftKey);
+		});
+	}
+
+	focus() {
+		this.#field.focus();
+		this.#field.select();
+	}
+
+	/** @param {string} query */
+	set(query) {
+		this.#field.value = query;
+		this.#run();
+	}
+
+	#run() {
+		const chart = this.#chart, { trace } = chart, query = this.#field.value.trim();
+		if (query === this.query) return;
+		this.query = query;
+		const matches = requestMatcher(trace, query);
+		this.#requests = query ? idsWhere(trace.requests.count, matches) : [];
+		this.#marks = query ? idsWhere(trace.notes.count, markMatcher(trace, query)) : [];
+		byId("matches-tab").hidden = !query;
+		byId("matches").replaceChildren(...this.#list());
+		if (query) showList("matches");
+		else showFirstList();
+		chart.setFilter("search", this.#requests.length ? matches : null);
+	}
+
+	#list() {
+		const chart = this.#chart, { trace } = chart, requests = this.#requests, marks = this.#marks;
+		const counts = [requests.length && counted(requests.length, "request"), marks.length && counted(marks.length, "mark")];
+		if (!requests.length && !marks.length) return [element("p", "quiet", HINT)];
+		return [
+			element("p", "quiet", `${counts.filter(Boolean).join(" and ")} found. Enter goes to the next.`),
+			...requests.slice(0, LISTED_MATCHES).map(id => requestButton(chart, id, shortTime(Math.max(extentOf(trace, id).from, 0)))),
+			...marks.slice(0, LISTED_MATCHES).map(id => jumpButton(shortTime(trace.notes.start[id]), "mark",
+				trace.notes.textOf(id), () => chart.jumpTo({ kind: "mark", id }))),
+		];
+	}
+
+	/** Goes to the next match: first the requests, and then the marks. @param {boolean} backwards */
+	step(backwards) {
+		const requests = this.#requests, marks = this.#marks, count = requests.length + marks.length;
+		const { kind = "", id = NaN } = this.#chart.selection ?? {};
+		const mark = kind === "mark" ? marks.indexOf(id) : -1;
+		const now = kind === "request" ? requests.indexOf(id) : mark < 0 ? mark : requests.length + mark;
+		const next = backwards ? (Math.max(now, 0) + count - 1) % count : (now + 1) % count;
+		if (count) this.#chart.jumpTo(next < requests.length
+			? { kind: "request", id: requests[next] } : { kind: "mark", id: marks[next - requests.length] });
+	}
 }

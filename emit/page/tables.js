@@ -1,127 +1,137 @@
-// Undoes the guesses of emit/timeline/html.c. Times are nanoseconds from the start of the window,
-// what is unknown is NaN, and a request's id is its row.
-import { readColumns } from "./columns.js";
+// Undoes the guesses of emit/timeline/*_tables.c. Times are nanoseconds from the start of the
+// window, what is unknown is NaN, and a request's id is its row.
+import { HELD, NOTE, accumulate, accumulateStretches, readColumns, textsOf } from "./columns.js";
+import { clientsOf } from "./clients.js";
 import { byId } from "./dom.js";
+/** @import { Column } from "./columns.js" */
 
-export const HELD = { TO_EXECUTE: 0, TO_SAVE: 1, BY_OTHER: 2 };
-export const FLAG = { MERGED: 1, UNSIGNALLED: 2, PARTIAL: 4, UNFINISHED: 8, SECOND_PORT: 16 };
-export const NOTE = { FREQUENCY: 0, GPU_BUSY: 1, VBLANK: 2, MARK: 3, LOST: 4, SUSPECTED: 5, MALFORMED: 6 };
 export const NONE = -1;
 
 /** @typedef {Awaited<ReturnType<typeof readTrace>>} Trace */
 
-/** Turns steps into the values that they lead to. @param {Int32Array | Float64Array} steps */
-function accumulate(steps) {
-	for (let i = 0, value = 0; i < steps.length; i++)
-		if (!Number.isNaN(steps[i])) steps[i] = value += steps[i];
-}
-
 /**
  * Links the rows that belong to each request, in their order.
  * @param {number} requests
- * @param {number} rows
- * @param {(row: number) => number} requestOf gives NaN for a row without one
+ * @param {Column} owners
+ * @param {Column} [kinds] of slices
  */
-function chain(requests, rows, requestOf) {
+function chain(requests, owners, kinds) {
 	const first = new Int32Array(requests).fill(NONE);
-	const next = new Int32Array(rows);
-	for (let row = rows - 1; row >= 0; row--) {
-		const id = requestOf(row);
-		if (Number.isNaN(id)) continue;
+	const next = new Int32Array(owners.length);
+	for (let row = owners.length - 1; row >= 0; row--) {
+		const id = owners[row];
+		if (Number.isNaN(id) || kinds?.[row] === HELD.BY_OTHER) continue;
 		next[row] = first[id];
 		first[id] = row;
 	}
-	return { first, next };
+	return { first, next, count: owners.length };
 }
 
 /** @param {Description} description */
 async function readNames(description) {
-	const names = await readColumns("request", { task: Int32Array, context: Int32Array, seqno: Float64Array });
+	const { task, context, seqno } = await readColumns("request");
 	const last = new Float64Array(description.contexts.length);
-	for (let id = 0; id < names.seqno.length; id++)
-		names.seqno[id] = last[names.context[id]] += names.seqno[id];
-	return { ...names, count: names.seqno.length };
+	for (let id = 0; id < seqno.length; id++) seqno[id] = last[context[id]] += seqno[id];
+	return { task, context, seqno, count: seqno.length };
 }
 
-/** @param {Description} description @param {number} requests */
-async function readSlices(description, requests) {
-	const { engine, kind, owner, start, length: end } = await readColumns("slice", {
-		engine: Uint8Array, kind: Uint8Array, owner: Int32Array, start: Float64Array, length: Float64Array,
-	});
+/** @param {Description} description */
+async function readSlices(description) {
+	const { engine, kind, owner, start, length: end } = await readColumns("slice");
 	const lastEnd = new Float64Array(description.engines.length);
 	for (let row = 0, id = 0; row < kind.length; row++) {
 		start[row] += lastEnd[engine[row]];
 		lastEnd[engine[row]] = end[row] += start[row];
 		if (kind[row] !== HELD.BY_OTHER) owner[row] = id += owner[row];
 	}
-	const links = chain(requests, kind.length, row => (kind[row] === HELD.BY_OTHER ? NaN : owner[row]));
-	return { engine, kind, owner, start, end, ...links, count: kind.length };
+	return { engine, kind, owner, start, end };
 }
 
-/** @param {number} requests @param {Awaited<ReturnType<typeof readSlices>>} slices */
-async function readResults(requests, slices) {
-	const { request, ...results } = await readColumns("result", {
-		request: Int32Array, engine: Uint8Array, flags: Uint8Array, preemptions: Int32Array,
-		add: Float64Array, submit: Float64Array, done: Float64Array,
-		execute: Float64Array, ctxsave: Float64Array,
-	});
-	const { add, submit, done, execute, ctxsave } = results;
+/**
+ * Returns the row of each request.
+ * @param {Awaited<ReturnType<typeof readColumns<"result">>>} results
+ * @param {Awaited<ReturnType<typeof readSlices>> & ReturnType<typeof chain>} slices
+ */
+function placeResults({ request, add, submit, done }, { first, next, kind, start, end }) {
 	// A request that left for an engine that is not shown has no result, and reads past the end.
-	const rowOf = new Int32Array(requests).fill(request.length);
+	const rowOf = new Int32Array(first.length).fill(request.length);
 	accumulate(request);
 	for (let row = 0, anchor = 0; row < request.length; row++) {
 		let lastEnd = NaN;
-		for (let slice = slices.first[request[row]]; slice !== NONE; slice = slices.next[slice]) {
-			const saving = slices.kind[slice] === HELD.TO_SAVE;
-			(saving ? ctxsave : execute)[row] += slices.end[slice] - slices.start[slice];
-			if (saving) continue;
-			if (Number.isNaN(lastEnd)) anchor = slices.start[slice];
-			lastEnd = slices.end[slice];
+		for (let slice = first[request[row]]; slice !== NONE; slice = next[slice]) {
+			if (kind[slice] === HELD.TO_SAVE) continue;
+			if (Number.isNaN(lastEnd)) anchor = start[slice];
+			lastEnd = end[slice];
 		}
 		submit[row] += anchor;
 		add[row] += Number.isNaN(submit[row]) ? anchor : submit[row];
 		done[row] += Number.isNaN(lastEnd) ? anchor : lastEnd;
 		rowOf[request[row]] = row;
 	}
-	return { ...results, rowOf };
+	return rowOf;
 }
 
-/** @param {number} requests */
-async function readWaits(requests) {
-	const waits = await readColumns("wait", {
-		engine: Uint8Array, task: Int32Array, request: Float64Array, end: Float64Array, length: Float64Array,
-	});
-	const count = waits.end.length;
+async function readSightings() {
+	const { request, start, length: end } = await readColumns("sighting");
+	accumulate(request);
+	accumulateStretches(start, end);
+	return { start, end, rowOf: new Map(Array.from(request, (id, row) => [id, row])) };
+}
+
+async function readWaits() {
+	const waits = await readColumns("wait");
 	accumulate(waits.request);
 	accumulate(waits.end);
-	return { ...waits, ...chain(requests, count, row => waits.request[row]), count };
+	return waits;
 }
 
-async function readNotes() {
-	const { kind, value, start, length: end, text } = await readColumns("note", {
-		kind: Uint8Array, value: Float64Array, start: Float64Array, length: Float64Array, text: Uint8Array,
+/** @param {Description} description */
+async function readNotes(description) {
+	const { kind, value, start, length: end, text } = await readColumns("note");
+	const texts = textsOf(text), numbers = new Int32Array(kind.length);
+	accumulateStretches(start, end, description.figures.window.start_ns);
+	for (let row = 0, count = 0; row < kind.length; row++)
+		numbers[row] = kind[row] === NOTE.MARK || kind[row] === NOTE.SPAN ? count++ : NONE;
+	/** Empty for a note that is no mark or span. @param {number} row */
+	const textOf = row => (numbers[row] >= 0 ? texts(numbers[row]) : "");
+	return { kind, value, start, end, textOf, count: kind.length };
+}
+
+/** @param {Description} description */
+async function readFrames({ streams, causes: { length: causeCount } }) {
+	const { start, causes, culprit, ...others } = await readColumns("frame");
+	const end = new Float64Array(start.length), stream = new Uint8Array(start.length);
+	const culprits = textsOf(culprit);
+	/** @param {number} row */
+	const causesOf = row => Array.from(causes.subarray(row * causeCount, (row + 1) * causeCount));
+	/** @param {number} row @returns {RequestName & { text: string } | null} */
+	const culpritOf = row => JSON.parse(culprits(row) || "null");
+	let row = 0;
+	streams.forEach(({ figures: { count } }, index) => {
+		for (let last = 0, stop = row + count; row < stop; row++) {
+			start[row] += last;
+			last = end[row] = causesOf(row).reduce((sum, ns) => sum + ns, start[row]);
+			stream[row] = index;
+		}
 	});
-	for (let row = 0, lastEnd = 0, marks = 0; row < kind.length; row++) {
-		start[row] += lastEnd;
-		lastEnd = end[row] += start[row];
-		if (kind[row] === NOTE.MARK) value[row] = marks++;
-	}
-	const texts = new TextDecoder().decode(text).split("\0");
-	return { kind, value, start, end, texts, count: kind.length };
+	return { ...others, start, end, stream, causesOf, culpritOf, count: start.length };
 }
 
 export async function readTrace() {
 	/** @type {Description} */
 	const description = JSON.parse(byId("description").textContent ?? "");
-	const requests = await readNames(description);
-	const slices = await readSlices(description, requests.count);
+	const [requests, sliceRows, results, waits, sightings, notes, frames] = await Promise.all([
+		readNames(description), readSlices(description), readColumns("result"), readWaits(),
+		readSightings(), readNotes(description), readFrames(description),
+	]);
+	const slices = { ...sliceRows, ...chain(requests.count, sliceRows.owner, sliceRows.kind) };
 	return {
 		...description,
+		...clientsOf(description),
+		origin: description.figures.window.start_ns,
 		duration: description.figures.window.duration_ns,
-		requests,
-		slices,
-		results: await readResults(requests.count, slices),
-		waits: await readWaits(requests.count),
-		notes: await readNotes(),
+		requests, slices, sightings, notes, frames,
+		results: { ...results, rowOf: placeResults(results, slices) },
+		waits: { ...waits, ...chain(requests.count, waits.request) },
 	};
 }

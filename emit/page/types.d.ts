@@ -1,8 +1,9 @@
 // What emit/timeline/html.c writes, and the part of vis-timeline that the page uses.
 
 type Kind =
-	| "queue" | "ready" | "execute" | "ctxsave" | "wait" | "other"
-	| "freq" | "busy" | "vblank" | "mark" | "loss";
+	| "queue" | "ready" | "execute" | "ctxsave" | "wait" | "seen" | "other"
+	| "frame" | "running" | "runnable" | "sleeping"
+	| "freq" | "busy" | "vblank" | "mark" | "span" | "loss";
 
 type Accuracy = "measured" | "inferred" | "upper-bound";
 
@@ -17,9 +18,28 @@ interface TimeRange {
 	to: number;
 }
 
+/** What the reader has selected. The id is its row, or for a gap its place among the answers. */
+interface Choice {
+	kind: "request" | "frame" | "mark" | "gap";
+	id: number;
+}
+
 interface Task {
 	comm: string | null;
+	client: string | null;
 	tid: number | null;
+	pid: number | null;
+}
+
+interface RequestName {
+	engine: string | null;
+	ctx: number | null;
+	seqno: number | null;
+}
+
+interface Message {
+	code: string;
+	message: string;
 }
 
 interface EngineFigures {
@@ -27,11 +47,33 @@ interface EngineFigures {
 	certainty: Certainties;
 	requests: number;
 	busy_pct: number | null;
-	idle_pct: number | null;
 	runnable_pct: number | null;
 	queued_pct: number | null;
 	wait_pct: number | null;
 	execute: { mean_ns: number | null };
+	counted?: { busy_pct: number | null };
+}
+
+interface StreamFigures {
+	tid: number | null;
+	count: number;
+	fps: number;
+	late: number;
+	target_ns: number;
+	time: { max_ns: number };
+	late_frames: { start_ns: number }[];
+	certainty: Certainties;
+}
+
+/** A row of "processes" or of "clients". */
+interface Usage {
+	comm: string | null;
+	pid: number | null;
+	tid?: number | null;
+	engine: string;
+	busy_ns: number | null;
+	busy_pct: number | null;
+	certainty: Certainty;
 }
 
 interface Description {
@@ -39,9 +81,17 @@ interface Description {
 		window: { start_ns: number; duration_ns: number };
 		gpu: { busy_pct: number | null; idle_pct: number | null; certainty: Certainties };
 		engines: Record<string, EngineFigures>;
-		warnings: { code: string; message: string }[];
+		findings: Message[];
+		warnings: Message[];
 	};
-	engines: { name: string; accuracy: Accuracy; certainty: Certainties }[];
+	answers: {
+		slowest: (RequestName & { latency_ns: number; certainty: Certainties })[] | null;
+		gaps: (RequestName & { start_ns: number; duration_ns: number; cause: string | null; certainty: Certainties })[];
+		warnings: Message[];
+	};
+	usage: Usage[];
+	by_process: boolean;
+	damage: string | null;
 	doubts: string;
 	options: {
 		skipped: Kind[];
@@ -50,8 +100,12 @@ interface Description {
 		colour_contexts: boolean;
 		gpu_timeline: boolean;
 	};
+	engines: { name: string; accuracy: Accuracy; side_by_side: boolean }[];
+	streams: { name: string; figures: StreamFigures }[];
 	tasks: Task[];
 	contexts: string[];
+	certainties: Certainties[];
+	causes: string[];
 	capped: boolean;
 }
 
@@ -81,7 +135,7 @@ declare namespace vis {
 		getWindow(): { start: Date; end: Date };
 		setWindow(start: number, end: number, options: { animation: boolean }): void;
 		on(name: "rangechange" | "changed", listener: () => void): void;
-		on(name: "click", listener: (properties: { event: MouseEvent }) => void): void;
 		redraw(): void;
+		destroy(): void;
 	}
 }

@@ -30,8 +30,8 @@ export function timestamp(ns) {
 }
 
 /** @param {number | null} pct */
-function percent(pct) {
-	return pct === null ? UNKNOWN : `${pct.toFixed(pct < 100 ? 1 : 0)}%`;
+export function percent(pct) {
+	return pct === null ? UNKNOWN : `${pct.toFixed(1)}%`;
 }
 
 /** @param {number} count @param {string} noun */

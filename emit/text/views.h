@@ -13,6 +13,9 @@ void view_comparison(struct grid *grid, const json_t *figures);
 
 void view_window(struct strbuf *text, const json_t *figures);
 
+/* NULL unless the trace is damaged. */
+const char *view_damage(const json_t *figures);
+
 /* What the signs mean, and why figures have them; empty if all are exact. */
 void view_doubts(struct strbuf *text, const json_t *figures);
 

@@ -1,0 +1,82 @@
+// The ranked lists of late frames, slow requests and long gaps, each under a tab.
+import { causeOfFrame, frameParts } from "./captions.js";
+import { byId, element, jumpButton } from "./dom.js";
+import { clientOf, engineOf, findRequest, requestName } from "./requests.js";
+import { NONE } from "./tables.js";
+import { shortTime, signed } from "./units.js";
+/** @import { Chart } from "./chart.js" */
+
+const LISTED_GAPS = 10;
+const TABS = { late: "Late frames", slowest: "Slowest", gaps: "Gaps", matches: "Found" };
+
+/** @param {Chart} chart @param {number} id @param {string} figure */
+export function requestButton(chart, id, figure) {
+	const { trace } = chart, { name, colour } = clientOf(trace, id);
+	return jumpButton(figure, colour, `${name} · ${requestName(trace, id)} · ${engineOf(trace, id).name}`,
+		() => chart.jumpTo({ kind: "request", id }));
+}
+
+/** @param {Chart} chart */
+function lateFrames(chart) {
+	const { trace } = chart, { frames, streams } = trace;
+	return streams.flatMap(({ figures }, stream) => figures.late_frames.map(({ start_ns: start }) =>
+		frames.start.findIndex((time, frame) => frames.stream[frame] === stream && Math.abs(time + trace.origin - start) < 100)))
+		.sort((a, b) => frames.end[b] - frames.start[b] - frames.end[a] + frames.start[a])
+		.map(id => {
+			const [length, cause, culprit] = frameParts(trace, id);
+			const text = [streams.length > 1 && streams[frames.stream[id]].name, culprit ?? cause].filter(Boolean).join(": ");
+			return jumpButton(length, causeOfFrame(trace, id), text, () => chart.jumpTo({ kind: "frame", id }));
+		});
+}
+
+/** @param {Chart} chart */
+function slowRequests(chart) {
+	return chart.trace.answers.slowest?.flatMap(row => {
+		const id = findRequest(chart.trace, row);
+		return id === NONE ? [] : requestButton(chart, id, signed(row.certainty.latency_ns, shortTime(row.latency_ns)));
+	}) ?? [];
+}
+
+/** The engines share the list, or the least used would fill it. @param {Chart} chart */
+function longGaps(chart) {
+	const { answers: { gaps }, origin } = chart.trace;
+	const room = new Map(chart.engineRows.map(row => [row.name, Math.ceil(LISTED_GAPS / chart.engineRows.length)]));
+	return gaps.flatMap(({ engine, start_ns: start, duration_ns: length, certainty }, id) => {
+		const left = room.get(engine ?? "");
+		if (!left) return [];
+		room.set(engine ?? "", left - 1);
+		return jumpButton(signed(certainty.duration_ns, shortTime(length)), "grid",
+			`${engine} · idle from ${shortTime(start - origin)}`, () => chart.jumpTo({ kind: "gap", id }));
+	});
+}
+
+/** @param {string} shown */
+export function showList(shown) {
+	for (const id of Object.keys(TABS)) {
+		byId(id).hidden = id !== shown;
+		byId(`${id}-tab`).ariaSelected = String(id === shown);
+	}
+}
+
+/** The late frames, if there are any. */
+export function showFirstList() {
+	showList(byId("late").querySelector("button") ? "late" : "slowest");
+}
+
+/** @param {Chart} chart */
+export function setUpLists(chart) {
+	const noFrames = "This trace has no frames. Record with --trace, or give --frames.";
+	/** @type {[string, HTMLElement[], string][]} */
+	const lists = [
+		["late", lateFrames(chart), chart.trace.streams.length ? "No frame was late." : noFrames],
+		["slowest", slowRequests(chart), "This trace shows no latency."],
+		["gaps", longGaps(chart), "No engine was seen idle."],
+	];
+	for (const [id, buttons, none] of lists) byId(id).append(...(buttons.length ? buttons : [element("p", "quiet", none)]));
+	byId("tabs").append(...Object.entries(TABS).map(([id, name]) => {
+		const tab = Object.assign(element("button", "", name), { id: `${id}-tab`, role: "tab", hidden: id === "matches" });
+		tab.addEventListener("click", () => showList(id));
+		return tab;
+	}));
+	showFirstList();
+}

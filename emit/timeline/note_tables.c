@@ -1,0 +1,150 @@
+#include "emit/timeline/note_tables.h"
+
+#include "account/frame/judge.h"
+#include "emit/text/causes.h"
+
+static void put_note(struct tables *tables, int32_t kind, struct stretch stretch, int64_t value)
+{
+	tables_put(tables, NOTE_KIND, kind);
+	tables_put(tables, NOTE_VALUE, value);
+	tables_put_step(tables, NOTE_START, &tables->last.note_end_ns, stretch.start_ns);
+	tables_put_step(tables, NOTE_LENGTH, &tables->last.note_end_ns, stretch.end_ns);
+}
+
+static bool offer_note(struct tables *tables, int32_t kind, struct stretch stretch, int64_t value)
+{
+	/* A frequency is told when it ends, which may be long after the cap was reached. */
+	bool past_cap = tables->ids.capped && kind != NOTE_FREQUENCY;
+
+	if (past_cap || !clip_stretch(tables_window(tables), &stretch))
+		return false;
+	put_note(tables, kind, stretch, value);
+	return true;
+}
+
+static void offer_text(struct tables *tables, int32_t kind, struct stretch stretch,
+		       const struct task *task, const char *text)
+{
+	if (offer_note(tables, kind, stretch, tables_task(tables, task)))
+		column_put_text(&tables->columns[NOTE_TEXT], text);
+}
+
+/* The two marks of a phase are drawn as one span. */
+static void see_text(struct tables *tables, const struct mark *mark)
+{
+	struct phase phase;
+	enum phase_step step = phases_see_mark(&tables->phases, mark, &phase);
+
+	if (step == PHASE_HAS_ENDED)
+		offer_text(tables, NOTE_SPAN, phase.when, phase.task, phase.name);
+	else if (step == NO_PHASE)
+		offer_text(tables, NOTE_MARK, (struct stretch){ mark->time_ns, mark->time_ns },
+			   mark->task, mark->text);
+}
+
+void note_tables_see_mark(void *output, const struct mark *mark)
+{
+	struct tables *tables = tables_of(output);
+	struct stretch moment = { mark->time_ns, mark->time_ns },
+		       loss = { min_ns(max_ns(mark->since_ns, 0), mark->time_ns), mark->time_ns };
+
+	if (mark->kind == MARK_TEXT)
+		see_text(tables, mark);
+	else if (mark->kind == MARK_VBLANK)
+		offer_note(tables, NOTE_VBLANK, moment, mark->crtc);
+	else if (mark->kind == MARK_MALFORMED_LINE)
+		offer_note(tables, NOTE_MALFORMED, loss, 0);
+	else if (mark->kind == MARK_SUSPECTED_LOSS)
+		offer_note(tables, NOTE_SUSPECTED, loss, 0);
+	else if (mark->kind == MARK_LOST_EVENTS)
+		offer_note(tables, NOTE_LOST, loss, 0);
+}
+
+void note_tables_see_state(void *output, const struct engine_state *state)
+{
+	counter_tracks_see_state(&tables_of(output)->tracks, state);
+}
+
+void note_tables_see_counter(void *output, const struct counter *counter)
+{
+	counter_tracks_see_counter(&tables_of(output)->tracks, counter);
+}
+
+/* These come before the window is known, so the page clips them. */
+void note_tables_see_thread(void *output, const struct thread_state *state)
+{
+	static const int32_t kinds[] = { [THREAD_RUNNING] = NOTE_RUNNING,
+					 [THREAD_RUNNABLE] = NOTE_RUNNABLE,
+					 [THREAD_SLEEPING] = NOTE_SLEEPING };
+	struct tables *tables = tables_of(output);
+
+	if (!tables->ids.capped && state->when.start_ns <= tables_window(tables)->to_ns)
+		put_note(tables, kinds[state->activity], state->when, state->tid);
+}
+
+static void add_frequency(void *tables, struct stretch stretch, uint32_t mhz)
+{
+	offer_note(tables, NOTE_FREQUENCY, stretch, mhz);
+}
+
+static void add_gpu_busy(void *tables, struct stretch stretch)
+{
+	offer_note(tables, NOTE_GPU_BUSY, stretch, 0);
+}
+
+void note_tables_start(struct tables *tables)
+{
+	tables->tracks.frequency = add_frequency;
+	tables->tracks.busy = tables->output->options->gpu_timeline ? add_gpu_busy : NULL;
+	tables->tracks.self = tables;
+}
+
+/* As in the JSON, with the table's sentence as "text". Most frames have none. */
+static void put_culprit(struct tables *tables, const struct frame *frame)
+{
+	json_t *row = frame->is_late && judge_has_culprit(frame) ? judge_describe(frame, tables->output->overview) : NULL;
+	json_t *culprit = json_object_get(row, "culprit");
+	char *text = NULL;
+
+	if (row) {
+		struct strbuf sentence = { 0 };
+
+		view_culprit(&sentence, row);
+		values_set(culprit, "text", value_of_text(sentence.text));
+		text = json_dumps(culprit, JSON_COMPACT);
+	}
+	column_put_text(&tables->columns[FRAME_CULPRIT], text ? text : "");
+	free(text);
+	json_decref(row);
+}
+
+/* A frame has a row of "causes" for each cause, and lasts for their sum. */
+static void put_stream(struct tables *tables, const struct stream *stream)
+{
+	int64_t last_end_ns = tables_window(tables)->start_ns;
+	struct log_place place = { 0 };
+
+	for (struct frame frame; judge_next(stream, &place, &frame);) {
+		tables_put(tables, FRAME_START, frame.when.start_ns - last_end_ns);
+		tables_put(tables, FRAME_LATE, frame.is_late ? frame.cause + 1 : 0);
+		tables_put(tables, FRAME_FLAGS,
+			   (frame.is_estimate ? DOUBTED_CAUSES : 0) | (frame.crosses_loss ? DOUBTED_LENGTH : 0));
+		column_put_near(&tables->columns[FRAME_GPU], stream->knows_gpu ? frame.gpu_ns : UNKNOWN, 0);
+		for (size_t cause = 0; cause < CAUSE_COUNT; cause++)
+			tables_put(tables, FRAME_CAUSES, frame.ns[cause]);
+		put_culprit(tables, &frame);
+		last_end_ns = frame.when.end_ns;
+	}
+}
+
+void note_tables_finish(struct tables *tables, const struct frames *frames)
+{
+	const struct phase *open;
+
+	counter_tracks_finish(&tables->tracks, tables_window(tables)->end_ns);
+	for (size_t i = 0; (open = phases_open(&tables->phases, i)); i++)
+		offer_text(tables, NOTE_MARK, (struct stretch){ open->when.start_ns, open->when.start_ns },
+			   open->task, open->name);
+	for (size_t i = 0; i < frames->streams.count; i++)
+		put_stream(tables, frames->streams.items[i]);
+}

@@ -1,0 +1,18 @@
+/* Fills the page's tables of frames, and of notes: all else that belongs to no request. */
+#ifndef EMIT_TIMELINE_NOTE_TABLES_H
+#define EMIT_TIMELINE_NOTE_TABLES_H
+
+#include "emit/timeline/tables.h"
+
+void note_tables_start(struct tables *tables);
+
+/* Callbacks of the page's output. */
+void note_tables_see_mark(void *output, const struct mark *mark);
+void note_tables_see_state(void *output, const struct engine_state *state);
+void note_tables_see_counter(void *output, const struct counter *counter);
+void note_tables_see_thread(void *output, const struct thread_state *state);
+
+/* Adds the frames, stream by stream, and what was still open. */
+void note_tables_finish(struct tables *tables, const struct frames *frames);
+
+#endif

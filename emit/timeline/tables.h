@@ -1,0 +1,83 @@
+/*
+ * The page's data, in the tables that emit/page/tables.json lists. They are stored by column, and a
+ * value mostly as its distance from a guess. emit/page/tables.js and story.js make the same guesses.
+ */
+#ifndef EMIT_TIMELINE_TABLES_H
+#define EMIT_TIMELINE_TABLES_H
+
+#include "account/stats/counter_tracks.h"
+#include "account/stats/phases.h"
+#include "emit/timeline/boxes.h"
+#include "emit/timeline/column.h"
+#include "page/tables.inc"
+
+#define COLUMN_ID(id, name) id,
+
+enum column_id {
+	COLUMNS(COLUMN_ID) COLUMN_COUNT
+};
+
+enum {
+	CONSTANTS
+};
+
+/* Zero it to start, and set `output`. */
+struct tables {
+	const struct output *output;
+	struct id_table ids;
+	struct counter_tracks tracks;
+	struct phases phases;
+	/* What rows point at by its place in a list, and those places. */
+	ARRAY(const struct task *) tasks;
+	json_t *contexts, *certainties;
+	struct map task_listings, context_listings, certainty_listings;
+	/* What the next row is measured from. Times count from the start of the window. */
+	struct {
+		int64_t slice_end_ns[MAX_ENGINES], slice_request, result_request, wait_request;
+		int64_t sighting_request, number;
+		int64_t anchor_ns, wait_end_ns, sighting_end_ns;
+		int64_t note_end_ns; /* on the trace's clock, as some come before the window is known */
+	} last;
+	struct column columns[COLUMN_COUNT];
+};
+
+/* A task, a context or a certainty that the tables point at. */
+struct listing {
+	int64_t place; /* from 1 */
+	uint32_t last_seqno;
+};
+
+static inline struct tables *tables_of(const struct output *output)
+{
+	return output->state;
+}
+
+static inline const struct window *tables_window(const struct tables *tables)
+{
+	return &tables->output->overview->window;
+}
+
+static inline void tables_put(struct tables *tables, enum column_id id, int64_t value)
+{
+	column_put(&tables->columns[id], value);
+}
+
+static inline void tables_put_step(struct tables *tables, enum column_id id, int64_t *last,
+				   int64_t value)
+{
+	tables_put(tables, id, value - *last);
+	*last = value;
+}
+
+static inline int64_t tables_task(struct tables *tables, const struct task *task)
+{
+	struct listing *listing = map_obtain(&tables->task_listings, (uintptr_t)task, 0, sizeof(*listing));
+
+	if (!listing->place) {
+		ARRAY_PUSH(tables->tasks) = task;
+		listing->place = (int64_t)tables->tasks.count;
+	}
+	return listing->place - 1;
+}
+
+#endif
