@@ -106,8 +106,8 @@ run-demo: $(PROGRAM) $(GENERATOR)
 	$(GENERATOR) --seed 89 --duration 2s --kernel sched-6.17 --game 4 >$(BUILD)/game.txt
 	@echo && echo 'A simulated desktop, with a browser and a video transcode:' && echo
 	./$(PROGRAM) $(BUILD)/sample.txt
-	@./$(PROGRAM) --html=timeline.html $(BUILD)/sample.txt >/dev/null && \
-		echo && echo 'Open timeline.html to see the same trace drawn.' || echo 'No timeline was written.'
+	@./$(PROGRAM) --html=timeline.html $(BUILD)/game.txt >/dev/null
+	@echo && echo 'Open timeline.html to see a simulated game, and why its frames were late.'
 
 run-tests: programs
 	TRACE2STATS=$(abspath $(PROGRAM)) GENERATE=$(abspath $(GENERATOR)) MAKEFLAGS= \

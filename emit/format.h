@@ -39,7 +39,7 @@ struct output {
 	const struct output_format *format;
 	const struct output_options *options;
 	const struct overview *overview; /* NULL if no trace is read */
-	const struct history *history;   /* the same; it is followed if the output wants causes */
+	const struct history *history;	 /* the same; it is followed if the output wants causes */
 	struct error *error;
 	FILE *stream;		    /* the caller checks it for failed writes, and closes it */
 	const char *temporary_path; /* the empty file behind `stream`; NULL if not a file */

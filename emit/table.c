@@ -314,7 +314,8 @@ static void print_figures(struct output *output, const struct summary *summary)
 	view_window(&window, figures);
 	safe_put_wrapped(output->stream, window.text, 0, PAGE_WIDTH);
 	if (view_damage(figures))
-		fprintf(output->stream, "%s%s%s\n", style_tone(style, TONE_BAD), view_damage(figures), style_tone(style, TONE_PLAIN));
+		fprintf(output->stream, "%s%s%s\n", style_tone(style, TONE_BAD),
+			view_damage(figures), style_tone(style, TONE_PLAIN));
 	view_engines(&grid, figures);
 	print_grid(output, &grid);
 	view_doubts(&doubts, figures);

@@ -1,5 +1,5 @@
 #!/bin/sh
-test_description='--html, in headless Chromium'
+test_description='--html, in headless browsers'
 # shellcheck source=t/lib.sh
 . "$(dirname "$0")/lib.sh"
 
@@ -15,6 +15,15 @@ test_expect_success 'the page holds the true figures of every request' '
 
 test_expect_success 'the page answers the pointer and the keyboard' '
 	node "$ROOT/t/browser/use.test.mjs"
+'
+
+test_expect_success 'the page says who, which frame and why' '
+	node "$ROOT/t/browser/answers.test.mjs"
+'
+
+test_expect_success 'the page works in Firefox' '
+	generate --kernel sched-6.17 --game 4 --duration 2s | trace2stats --html >game.html &&
+	node "$ROOT/t/browser/firefox.test.mjs" game.html
 '
 
 test_done

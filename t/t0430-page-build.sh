@@ -11,27 +11,27 @@ embed() {
 		build/page/template.inc 2>err
 }
 
-test_expect_success 'without npm the build warns, and succeeds with an empty page' '
+test_expect_success 'without npm the build fails, and names both ways out' '
 	mkdir bin &&
 	printf "#!/bin/sh\nexit 1\n" >bin/npm &&
 	chmod +x bin/npm &&
-	embed VIS_TIMELINE= &&
-	grep "warning: .*--html" err &&
-	test_must_be_empty build/page/template.inc
+	! embed VIS_TIMELINE= &&
+	grep "make VIS_TIMELINE=" err && grep "make PAGE=no" err &&
+	test ! -e build/page/template.inc
 '
 
-test_expect_success 'such a build refuses --html, with the cure, and does all else' '
+test_expect_success 'a build without the page refuses --html, with the cure, and does all else' '
 	cp "$ROOT/Makefile" "$ROOT/trace2stats.c" . &&
 	cp -R "$ROOT/base" "$ROOT/parse" "$ROOT/account" "$ROOT/emit" "$ROOT/cli" . &&
 	mkdir t && cp "$ROOT/t/packages" t &&
-	PATH=$PWD/bin:$PATH MAKEFLAGS="" make -s -j2 CC=cc CFLAGS= BUILD=build PROGRAM=trace2stats VIS_TIMELINE= 2>err &&
+	PATH=$PWD/bin:$PATH MAKEFLAGS="" make -s -j2 CC=cc CFLAGS= BUILD=build PROGRAM=trace2stats PAGE=no 2>err &&
 	./trace2stats "$ROOT/t/fixtures/version-1.txt" | grep rcs0 &&
-	test_expect_code 2 ./trace2stats --html "$ROOT/t/fixtures/version-1.txt" 2>err && grep VIS_TIMELINE err
+	test_expect_code 2 ./trace2stats --html "$ROOT/t/fixtures/version-1.txt" 2>err && grep PAGE=no err
 '
 
 test_expect_success 'a tarball with another hash is not used' '
 	echo other >other.tgz &&
-	embed VIS_TIMELINE=other.tgz &&
+	! embed VIS_TIMELINE=other.tgz &&
 	grep "SHA-512 differs" err &&
 	test_must_be_empty build/page/template.inc
 '

@@ -190,7 +190,8 @@ void explanation_of(struct explanation *explanation, const struct history *histo
 		past = history_request(history, blocker->number);
 		if (past || !blocker->number)
 			explanation->links[explanation->link_count++] =
-				(struct link){ past ? culprit_of(past) : culprit_of_fence(blocker), blocker->number, blocker->kind == BLOCKER_INFERRED };
+				(struct link){ past ? culprit_of(past) : culprit_of_fence(blocker),
+					       blocker->number, blocker->kind == BLOCKER_INFERRED };
 	}
 }
 

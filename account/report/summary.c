@@ -156,8 +156,10 @@ static void rank_clients(struct summary *summary)
 
 static void add_answers(struct summary *summary)
 {
-	summary->answers = json_pack("{so so? so s[]}", "frames", judge_figures(&summary->frames, summary->options->top),
-		"slowest", slowest_report.result(summary->slowest.state), "gaps", gaps_report.result(summary->gaps.state), "warnings");
+	summary->answers = json_pack("{so so? so s[]}", "frames",
+				     judge_figures(&summary->frames, summary->options->top),
+				     "slowest", slowest_report.result(summary->slowest.state),
+				     "gaps", gaps_report.result(summary->gaps.state), "warnings");
 	if (!json_object_get(summary->figures, "frames"))
 		limits_warn(summary->answers, summary->frames.cpus.has_wakings);
 }

@@ -37,12 +37,12 @@ function decodeNumbers(bytes, values) {
 	for (let i = 0, at = 0, count = values.length; i < count; i++) {
 		let byte = bytes[at++], low = byte & 127, high = 0;
 		// Most guesses are right, and a new array holds zeros already.
-		if (byte === 1) continue;
+		if (byte === 0) continue;
 		for (let shift = 7; byte > 127 && shift < 28; shift += 7) low |= ((byte = bytes[at++]) & 127) << shift;
 		// Bit operations are fast, but keep only 32 bits.
-		for (let weight = 2 ** 27; byte > 127; weight *= 128) high += ((byte = bytes[at++]) & 127) * weight;
-		const size = high + (low >> 1);
-		values[i] = low & 1 ? size : size ? -size : NaN;
+		for (let weight = 2 ** 26; byte > 127; weight *= 128) high += ((byte = bytes[at++]) & 127) * weight;
+		const size = (high + (low >> 2)) * (low & 1 ? 1000 : 1);
+		values[i] = low & 2 ? -size || NaN : size;
 	}
 	return values;
 }

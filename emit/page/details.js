@@ -55,7 +55,7 @@ function causeList(causes, certainty) {
 /** @param {Chart} chart @param {Story | null} story */
 function blockerList(chart, story) {
 	return story?.blockers.map(({ id, name, inferred }, i) => {
-		const lead = (i ? "that by" : "blocked by").replace("by", inferred ? "~by" : "by");
+		const lead = signed(inferred ? "estimate" : "exact", i ? "that by" : "blocked by");
 		const button = id === NONE ? jumpButton(lead, "unknown", name || "a request that is not on this page", () => {})
 			: requestButton(chart, id, lead);
 		button.disabled = id === NONE;

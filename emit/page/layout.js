@@ -5,11 +5,10 @@ import { LINE_HEIGHT } from "./rows.js";
 
 const ROW_PADDING = 2;
 const BAND_GAP = 2;
-const ROW_BORDER = 1;
 const THINNEST_LINE = 3;
 const MOST_FULL_LINES = 8;
 /** What the lines of each heading need. */
-const LEAST_HEIGHTS = { engine: 62, client: 34, stream: 34, gpu: 34, notes: 18 };
+const LEAST_HEIGHTS = { engine: 63, client: 34, stream: 34, gpu: 34, notes: 18 };
 /** Boxes that are narrower than this on average are summed up instead. */
 const PIXELS_PER_BOX = 2;
 
@@ -40,7 +39,7 @@ function isStacked({ band }, scene) {
 
 /** @param {Row} row @param {PlacedBand[]} bands */
 function heightOf(row, bands) {
-	return Math.max(bands.reduce((sum, { height }) => sum + height + BAND_GAP, 2 * ROW_PADDING - BAND_GAP),
+	return Math.max(bands.reduce((sum, { height }) => sum + height + BAND_GAP, 2 * ROW_PADDING - BAND_GAP + 1),
 		LEAST_HEIGHTS[row.subject]);
 }
 
@@ -55,7 +54,7 @@ export function placeRows(rows, scene, room) {
 	const all = rows.map(row => row.bands
 		.map(band => ({ band, lanes: band.lanes.filter(lane => !scene.hidden.has(lane.kind)), top: 0, height: band.height }))
 		.filter(({ lanes }) => lanes.length));
-	let spare = rows.reduce((left, row, i) => left - heightOf(row, all[i]) - ROW_BORDER, room);
+	let spare = rows.reduce((left, row, i) => left - heightOf(row, all[i]), room);
 	for (const need of /** @type {const} */ (["usual", "most"]))
 		for (let turn = 1; turn < MOST_FULL_LINES; turn++)
 			for (const placed of all.flat().filter(band => isStacked(band, scene))) {
@@ -68,7 +67,7 @@ export function placeRows(rows, scene, room) {
 	return all.map((bands, i) => {
 		bands.reduce((below, band) => (band.top = below) + band.height + BAND_GAP, ROW_PADDING);
 		const placed = { top, height: heightOf(rows[i], bands), bands };
-		top += placed.height + ROW_BORDER;
+		top += placed.height;
 		return placed;
 	});
 }

@@ -23,8 +23,8 @@ function lateFrames(chart) {
 		frames.start.findIndex((time, frame) => frames.stream[frame] === stream && Math.abs(time + trace.origin - start) < 100)))
 		.sort((a, b) => frames.end[b] - frames.start[b] - frames.end[a] + frames.start[a])
 		.map(id => {
-			const [length, cause, culprit] = frameParts(trace, id);
-			const text = [streams.length > 1 && streams[frames.stream[id]].name, culprit ?? cause].filter(Boolean).join(": ");
+			const [length, cause] = frameParts(trace, id), culprit = frames.culpritOf(id)?.comm;
+			const text = (streams.length > 1 ? `${streams[frames.stream[id]].name} · ` : "") + cause + (culprit ? `: ${culprit}` : "");
 			return jumpButton(length, causeOfFrame(trace, id), text, () => chart.jumpTo({ kind: "frame", id }));
 		});
 }

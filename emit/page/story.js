@@ -31,9 +31,11 @@ export async function storyOf(trace, id) {
 	const row = trace.results.rowOf[id], held = timeHeld(trace, id, HELD.TO_EXECUTE);
 	const { add, submit, done } = timesOf(trace, id);
 	const execute = details.execute[row] + held, latency = Math.max(done - add, 0);
-	const gpu = details.gpu[row] + held, contention = details.contention[row];
-	const dependency = details.dependency[row], unknown = details.unknown[row];
-	const driver = latency - gpu - contention - dependency - unknown;
+	const stored = Object.entries({
+		gpu: details.gpu[row] + held, gpu_contention: details.contention[row], dependency: details.dependency[row],
+		driver: details.driver[row], unknown: details.unknown[row],
+	});
+	const rest = stored.reduce((left, [, ns]) => left - (ns || 0), latency);
 	const blockers = [];
 	for (let link = linksEnd[row] - details.links[row]; link < linksEnd[row]; link++) {
 		const distance = links.distance[link];
@@ -51,8 +53,7 @@ export async function storyOf(trace, id) {
 			ctxsave: details.ctxsave[row] + timeHeld(trace, id, HELD.TO_SAVE),
 			latency,
 		},
-		/** @type {Record<string, number>} */
-		causes: latency > 0 ? { gpu, gpu_contention: contention, dependency, driver, unknown } : {},
+		causes: Object.fromEntries(latency > 0 ? stored.map(([cause, ns]) => [cause, Number.isNaN(ns) ? rest : ns]) : []),
 		preemptions: details.preemptions[row],
 		rival: details.rival[row] ?? NONE,
 		certainty: trace.certainties[details.certainty[row]] ?? {},

@@ -104,7 +104,7 @@ async function readFrames({ streams, causes: { length: causeCount } }) {
 	const culprits = textsOf(culprit);
 	/** @param {number} row */
 	const causesOf = row => Array.from(causes.subarray(row * causeCount, (row + 1) * causeCount));
-	/** @param {number} row @returns {RequestName & { text: string } | null} */
+	/** @param {number} row @returns {RequestName & { comm: string | null, text: string } | null} */
 	const culpritOf = row => JSON.parse(culprits(row) || "null");
 	let row = 0;
 	streams.forEach(({ figures: { count } }, index) => {

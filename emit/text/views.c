@@ -172,7 +172,9 @@ static void add_counted(struct strbuf *text, const json_t *figures)
 
 const char *view_damage(const json_t *figures)
 {
-	return json_is_true(values_get(figures, "input", "damaged")) ? "The trace is damaged: events are missing, so these figures are unsure." : NULL;
+	return json_is_true(values_get(figures, "input", "damaged"))
+		       ? "The trace is damaged: events are missing, so these figures are unsure."
+		       : NULL;
 }
 
 void view_doubts(struct strbuf *text, const json_t *figures)

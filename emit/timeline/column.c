@@ -1,9 +1,14 @@
-/* A number takes seven bits a byte, lowest first: 0 if unknown, else its zigzag code plus 1. */
+/*
+ * A number takes seven bits a byte, lowest first. Its code is its size, a bit for its sign, and a
+ * bit that says whether it counts thousands, as all times of a trace in microseconds do.
+ */
 #include "emit/timeline/column.h"
 
 #include <stdlib.h>
 
 #define LONGEST_NUMBER 10
+#define IN_THOUSANDS 1
+#define NEGATIVE 2
 
 /* Times are mostly noise, in which a longer search for repeats finds little. */
 #define DEFLATE_LEVEL 3
@@ -39,13 +44,17 @@ static void put_code(struct column *column, uint64_t code)
 
 void column_put(struct column *column, int64_t value)
 {
-	put_code(column, ((uint64_t)value << 1 ^ (value < 0 ? UINT64_MAX : 0)) + 1);
+	uint64_t size = value < 0 ? -(uint64_t)value : (uint64_t)value,
+		 sign = value < 0 ? NEGATIVE : 0;
+
+	put_code(column,
+		 sign | (size && size % 1000 == 0 ? size / 1000 << 2 | IN_THOUSANDS : size << 2));
 }
 
 void column_put_near(struct column *column, int64_t ns, int64_t guess_ns)
 {
 	if (ns == UNKNOWN)
-		put_code(column, 0);
+		put_code(column, NEGATIVE); /* minus zero */
 	else
 		column_put(column, ns - guess_ns);
 }

@@ -22,9 +22,10 @@ static bool prepare(struct output *output)
 	uint64_t boxes = output->options->max_items, requests = output->options->max_requests;
 
 	if (!*page_template)
-		return error_trouble(output->error,
-				     "--html needs the page, and this program was built with PAGE=no\n"
-				     "hint: build it without that, or use --perfetto or --json-timeline");
+		return error_trouble(
+			output->error,
+			"--html needs the page, and this program was built with PAGE=no\n"
+			"hint: build it without that, or use --perfetto or --json-timeline");
 
 	struct tables *tables = output->state = memory_zeroed(sizeof(*tables));
 
@@ -44,8 +45,10 @@ static json_t *describe_engines(const struct overview *overview)
 
 	for (const struct engine *engine = overview->engines;
 	     engine < overview->engines + overview->engine_count; engine++)
-		values_add_row(list, "{ss ss sb}", "name", engine->info ? engine->name : "", "accuracy",
-			       accuracy_names[engine->info ? engine->device->accuracy : ACCURACY_UPPER_BOUND],
+		values_add_row(list, "{ss ss sb}", "name", engine->info ? engine->name : "",
+			       "accuracy",
+			       accuracy_names[engine->info ? engine->device->accuracy
+							   : ACCURACY_UPPER_BOUND],
 			       "side_by_side", !!(engine->doubts & DOUBT_BIT(DOUBT_SIDE_BY_SIDE)));
 	return list;
 }
@@ -57,7 +60,8 @@ static json_t *describe_tasks(const struct tables *tables)
 	for (size_t i = 0; i < tables->tasks.count; i++) {
 		const struct task *task = tables->tasks.items[i];
 
-		values_add_row(list, "{so so so so}", "comm", value_of_text(task_comm(task)), "client",
+		values_add_row(list, "{so so so so}", "comm", value_of_text(task_comm(task)),
+			       "client",
 			       value_of_text(overview_client_name(tables->output->overview, task)),
 			       "tid", value_of_tid(task), "pid", value_of_pid(task));
 	}
@@ -90,23 +94,26 @@ static json_t *describe_options(const struct output_options *options)
 
 static json_t *describe(const struct output *output, const struct summary *summary)
 {
-	static const char *const shown_figures[] = { "window", "gpu", "engines", "findings", "warnings" };
+	static const char *const shown_figures[] = { "window", "gpu", "engines", "findings",
+						     "warnings" };
 	const struct tables *tables = tables_of(output);
 	json_t *figures = json_object(), *causes = json_array();
 	struct strbuf doubts = { 0 };
 
 	for (size_t i = 0; i < COUNT_OF(shown_figures); i++)
-		json_object_set(figures, shown_figures[i], json_object_get(summary->figures, shown_figures[i]));
+		json_object_set(figures, shown_figures[i],
+				json_object_get(summary->figures, shown_figures[i]));
 	for (size_t cause = 0; cause < CAUSE_COUNT; cause++)
 		values_append(causes, value_of_text(cause_names[cause]));
 	view_doubts(&doubts, summary->figures);
-	return json_pack("{so sO sO sb so so so so so so sO sO so sb}", "figures", figures,
-			 "answers", summary->answers, "usage", summary->top.rows, "by_process", summary->top.by_process,
-			 "damage", value_of_text(view_damage(summary->figures)), "doubts", value_of_text(doubts.text),
-			 "options", describe_options(output->options), "engines", describe_engines(output->overview),
-			 "streams", describe_streams(summary->answers), "tasks", describe_tasks(tables),
-			 "contexts", tables->contexts, "certainties", tables->certainties, "causes", causes,
-			 "capped", tables->ids.capped);
+	return json_pack(
+		"{so sO sO sb so so so so so so sO sO so sb}", "figures", figures, "answers",
+		summary->answers, "usage", summary->top.rows, "by_process", summary->top.by_process,
+		"damage", value_of_text(view_damage(summary->figures)), "doubts",
+		value_of_text(doubts.text), "options", describe_options(output->options), "engines",
+		describe_engines(output->overview), "streams", describe_streams(summary->answers),
+		"tasks", describe_tasks(tables), "contexts", tables->contexts, "certainties",
+		tables->certainties, "causes", causes, "capped", tables->ids.capped);
 }
 
 static bool write_page(struct output *output, const struct summary *summary)
@@ -122,11 +129,12 @@ static bool write_page(struct output *output, const struct summary *summary)
 	literal_value(output->stream, description);
 	fputs("</script>\n", output->stream);
 	json_decref(description);
+	/* Browsers parse plain text faster than a script's. */
 	for (size_t i = 0; i < COLUMN_COUNT; i++) {
-		fprintf(output->stream, "<script type=\"text/plain\" id=\"%s\" data-count=\"%" PRIu64 "\">",
+		fprintf(output->stream, "<div hidden id=\"%s\" data-count=\"%" PRIu64 "\">",
 			column_names[i], tables->columns[i].count);
 		column_write(&tables->columns[i], output->stream);
-		fputs("</script>\n", output->stream);
+		fputs("</div>\n", output->stream);
 	}
 	fputs("</body>\n</html>\n", output->stream);
 	return true;

@@ -45,8 +45,11 @@ static void see_text(struct tables *tables, const struct mark *mark)
 void note_tables_see_mark(void *output, const struct mark *mark)
 {
 	struct tables *tables = tables_of(output);
-	struct stretch moment = { mark->time_ns, mark->time_ns },
-		       loss = { min_ns(max_ns(mark->since_ns, 0), mark->time_ns), mark->time_ns };
+	struct stretch moment = { mark->time_ns, mark->time_ns };
+	/* A loss is reported when it is over; it began no sooner than the last event. */
+	int64_t since_ns = mark->kind == MARK_LOST_EVENTS ? tables_window(tables)->last_event_ns
+							  : mark->since_ns;
+	struct stretch loss = { min_ns(max_ns(since_ns, 0), mark->time_ns), mark->time_ns };
 
 	if (mark->kind == MARK_TEXT)
 		see_text(tables, mark);
@@ -102,7 +105,9 @@ void note_tables_start(struct tables *tables)
 /* As in the JSON, with the table's sentence as "text". Most frames have none. */
 static void put_culprit(struct tables *tables, const struct frame *frame)
 {
-	json_t *row = frame->is_late && judge_has_culprit(frame) ? judge_describe(frame, tables->output->overview) : NULL;
+	json_t *row = frame->is_late && judge_has_culprit(frame)
+			      ? judge_describe(frame, tables->output->overview)
+			      : NULL;
 	json_t *culprit = json_object_get(row, "culprit");
 	char *text = NULL;
 
@@ -128,8 +133,10 @@ static void put_stream(struct tables *tables, const struct stream *stream)
 		tables_put(tables, FRAME_START, frame.when.start_ns - last_end_ns);
 		tables_put(tables, FRAME_LATE, frame.is_late ? frame.cause + 1 : 0);
 		tables_put(tables, FRAME_FLAGS,
-			   (frame.is_estimate ? DOUBTED_CAUSES : 0) | (frame.crosses_loss ? DOUBTED_LENGTH : 0));
-		column_put_near(&tables->columns[FRAME_GPU], stream->knows_gpu ? frame.gpu_ns : UNKNOWN, 0);
+			   (frame.is_estimate ? DOUBTED_CAUSES : 0) |
+				   (frame.crosses_loss ? DOUBTED_LENGTH : 0));
+		column_put_near(&tables->columns[FRAME_GPU],
+				stream->knows_gpu ? frame.gpu_ns : UNKNOWN, 0);
 		for (size_t cause = 0; cause < CAUSE_COUNT; cause++)
 			tables_put(tables, FRAME_CAUSES, frame.ns[cause]);
 		put_culprit(tables, &frame);
@@ -143,8 +150,9 @@ void note_tables_finish(struct tables *tables, const struct frames *frames)
 
 	counter_tracks_finish(&tables->tracks, tables_window(tables)->end_ns);
 	for (size_t i = 0; (open = phases_open(&tables->phases, i)); i++)
-		offer_text(tables, NOTE_MARK, (struct stretch){ open->when.start_ns, open->when.start_ns },
-			   open->task, open->name);
+		offer_text(tables, NOTE_MARK,
+			   (struct stretch){ open->when.start_ns, open->when.start_ns }, open->task,
+			   open->name);
 	for (size_t i = 0; i < frames->streams.count; i++)
 		put_stream(tables, frames->streams.items[i]);
 }

@@ -24,7 +24,8 @@ static struct id_entry *admit(struct tables *tables, const struct request_id *re
 	if (tables->ids.count == known)
 		return entry;
 
-	struct listing *context = map_obtain(&tables->context_listings, request->ctx, request->device, sizeof(*context));
+	struct listing *context = map_obtain(&tables->context_listings, request->ctx,
+					     request->device, sizeof(*context));
 
 	/* The number is text, because JavaScript's numbers have too few bits for it. */
 	if (!context->place) {
@@ -107,8 +108,10 @@ static void put_result(struct tables *tables, const struct request *request,
 	tables_put(tables, RESULT_ENGINE, request->engine->info->index);
 	tables_put(tables, RESULT_FLAGS, flags_of(request));
 	put_near(tables, RESULT_SUBMIT, submit_ns, anchor_ns);
-	put_near(tables, RESULT_ADD, request->id->add_ns, submit_ns == UNKNOWN ? anchor_ns : submit_ns);
-	put_near(tables, RESULT_DONE, request->done_ns, entry->execute_ns ? entry->last_end_ns : anchor_ns);
+	put_near(tables, RESULT_ADD, request->id->add_ns,
+		 submit_ns == UNKNOWN ? anchor_ns : submit_ns);
+	put_near(tables, RESULT_DONE, request->done_ns,
+		 entry->execute_ns ? entry->last_end_ns : anchor_ns);
 }
 
 /* From its first event to its last, so that a request that never executed has a box too. */
@@ -120,19 +123,23 @@ static void put_sighting(struct tables *tables, const struct request *request,
 	tables_put_step(tables, SIGHTING_REQUEST, &tables->last.sighting_request, entry->index);
 	tables_put_step(tables, SIGHTING_START, &tables->last.sighting_end_ns, start_ns);
 	tables_put_step(tables, SIGHTING_LENGTH, &tables->last.sighting_end_ns,
-			max_ns(max_ns(request->last_event_ns, request->done_ns) - origin_of(tables), start_ns));
+			max_ns(max_ns(request->last_event_ns, request->done_ns) - origin_of(tables),
+			       start_ns));
 }
 
 static int64_t certainty_place(struct tables *tables, uint32_t doubts, bool causes_are_estimate)
 {
-	struct listing *listing = map_obtain(&tables->certainty_listings, doubts, causes_are_estimate, sizeof(*listing));
+	struct listing *listing = map_obtain(&tables->certainty_listings, doubts,
+					     causes_are_estimate, sizeof(*listing));
 
 	if (!listing->place) {
 		json_t *row = json_object();
 
 		for (enum stage stage = 0; stage < STAGE_WAIT; stage++)
-			certainty_set(row, stage_names[stage], certainty_of(doubts, stage_names[stage]));
-		certainty_set(row, "causes", causes_are_estimate ? CERTAINTY_ESTIMATE : CERTAINTY_EXACT);
+			certainty_set(row, stage_names[stage],
+				      certainty_of(doubts, stage_names[stage]));
+		certainty_set(row, "causes",
+			      causes_are_estimate ? CERTAINTY_ESTIMATE : CERTAINTY_EXACT);
 		json_array_append(tables->certainties, json_object_get(row, "certainty"));
 		json_decref(row);
 		listing->place = (int64_t)json_array_size(tables->certainties);
@@ -149,15 +156,37 @@ static void put_link(struct tables *tables, const struct request *request, const
 	char *name = NULL;
 
 	if (!link->number || !culprit->engine->selected || overview->selection->comm)
-		name = memory_printf("%s%s%s %" PRIu64 "/%" PRIu32, owner ? owner : "", owner ? "'s " : "",
-			    link->number ? culprit->engine->name : "fence", culprit->ctx, culprit->seqno);
-	tables_put(tables, LINK_DISTANCE, link->number ? (int64_t)(request->id->number - link->number) : 0);
+		name = memory_printf("%s%s%s %" PRIu64 "/%" PRIu32, owner ? owner : "",
+				     owner ? "'s " : "",
+				     link->number ? culprit->engine->name : "fence", culprit->ctx,
+				     culprit->seqno);
+	tables_put(tables, LINK_DISTANCE,
+		   link->number ? (int64_t)(request->id->number - link->number) : 0);
 	tables_put(tables, LINK_INFERRED, link->is_inferred);
 	column_put_text(&tables->columns[LINK_NAME], name ? name : "");
 	free(name);
 }
 
-/* The driver's time is what the other causes leave of the latency. */
+/* The one that would take most room is left unknown, as it is what the others leave of the latency.
+ */
+static void put_causes(struct tables *tables, const struct explanation *why, int64_t execute_ns)
+{
+	static const enum column_id ids[] = { DETAIL_GPU, DETAIL_CONTENTION, DETAIL_DEPENDENCY,
+					      DETAIL_DRIVER, DETAIL_UNKNOWN };
+	const int64_t ns[] = { why->ns[CAUSE_GPU] - execute_ns, why->ns[CAUSE_GPU_CONTENTION],
+			       why->ns[CAUSE_DEPENDENCY], why->ns[CAUSE_DRIVER],
+			       why->ns[CAUSE_UNKNOWN] };
+	size_t largest = 0;
+
+	for (size_t i = 1; i < COUNT_OF(ns); i++)
+		largest = ns[i] > ns[largest] ? i : largest;
+	for (size_t i = 0; i < COUNT_OF(ns); i++)
+		if (i == largest)
+			put_near(tables, ids[i], UNKNOWN, 0);
+		else
+			tables_put(tables, ids[i], ns[i]);
+}
+
 static void put_detail(struct tables *tables, const struct request *request,
 		       const struct id_entry *entry)
 {
@@ -166,14 +195,12 @@ static void put_detail(struct tables *tables, const struct request *request,
 
 	explanation_of(&why, tables->output->history, request);
 	tables_put_step(tables, DETAIL_NUMBER, &tables->last.number, (int64_t)request->id->number);
-	tables_put(tables, DETAIL_CERTAINTY, certainty_place(tables, request_doubts(request), why.is_estimate));
+	tables_put(tables, DETAIL_CERTAINTY,
+		   certainty_place(tables, request_doubts(request), why.is_estimate));
 	tables_put(tables, DETAIL_PREEMPTIONS, max_ns(request->preemptions, 0));
 	put_near(tables, DETAIL_EXECUTE, stage_ns[STAGE_EXECUTE], entry->execute_ns);
 	put_near(tables, DETAIL_CTXSAVE, stage_ns[STAGE_CTXSAVE], entry->ctxsave_ns);
-	put_near(tables, DETAIL_GPU, why.ns[CAUSE_GPU], entry->execute_ns);
-	tables_put(tables, DETAIL_CONTENTION, why.ns[CAUSE_GPU_CONTENTION]);
-	tables_put(tables, DETAIL_DEPENDENCY, why.ns[CAUSE_DEPENDENCY]);
-	tables_put(tables, DETAIL_UNKNOWN, why.ns[CAUSE_UNKNOWN]);
+	put_causes(tables, &why, entry->execute_ns);
 	tables_put(tables, DETAIL_RIVAL, why.rival ? tables_task(tables, why.rival) : -1);
 	tables_put(tables, DETAIL_LINKS, (int64_t)why.link_count);
 	for (size_t i = 0; i < why.link_count; i++)
@@ -214,6 +241,7 @@ void request_tables_see_wait(void *output, const struct wait *wait)
 		put_near(tables, WAIT_REQUEST, UNKNOWN, 0);
 	tables_put(tables, WAIT_ENGINE, wait->engine->info->index);
 	tables_put(tables, WAIT_TASK, tables_task(tables, wait->task));
-	tables_put_step(tables, WAIT_END, &tables->last.wait_end_ns, wait->end_ns - origin_of(tables));
+	tables_put_step(tables, WAIT_END, &tables->last.wait_end_ns,
+			wait->end_ns - origin_of(tables));
 	tables_put(tables, WAIT_LENGTH, wait->end_ns - wait->start_ns);
 }

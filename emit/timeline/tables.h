@@ -1,6 +1,7 @@
 /*
  * The page's data, in the tables that emit/page/tables.json lists. They are stored by column, and a
- * value mostly as its distance from a guess. emit/page/tables.js and story.js make the same guesses.
+ * value mostly as its distance from a guess. emit/page/tables.js and story.js make the same
+ * guesses.
  */
 #ifndef EMIT_TIMELINE_TABLES_H
 #define EMIT_TIMELINE_TABLES_H
@@ -36,7 +37,8 @@ struct tables {
 		int64_t slice_end_ns[MAX_ENGINES], slice_request, result_request, wait_request;
 		int64_t sighting_request, number;
 		int64_t anchor_ns, wait_end_ns, sighting_end_ns;
-		int64_t note_end_ns; /* on the trace's clock, as some come before the window is known */
+		int64_t note_end_ns; /* on the trace's clock, as some come before the window is
+					known */
 	} last;
 	struct column columns[COLUMN_COUNT];
 };
@@ -71,7 +73,8 @@ static inline void tables_put_step(struct tables *tables, enum column_id id, int
 
 static inline int64_t tables_task(struct tables *tables, const struct task *task)
 {
-	struct listing *listing = map_obtain(&tables->task_listings, (uintptr_t)task, 0, sizeof(*listing));
+	struct listing *listing =
+		map_obtain(&tables->task_listings, (uintptr_t)task, 0, sizeof(*listing));
 
 	if (!listing->place) {
 		ARRAY_PUSH(tables->tasks) = task;

@@ -50,7 +50,10 @@ class Page {
 
 	/** Waits until what has been changed is painted. */
 	settle() {
-		return this.run(() => new Promise(resolve => requestAnimationFrame(() => setTimeout(resolve))));
+		return this.run(async () => {
+			await window.gpuTimeline?.pending;
+			await new Promise(resolve => requestAnimationFrame(() => setTimeout(resolve)));
+		});
 	}
 
 	text(selector) {
@@ -65,15 +68,39 @@ class Page {
 		await this.settle();
 	}
 
-	async clickOn(selector) {
-		await this.click(await this.run(wanted => {
-			const { x, y, width, height } = document.querySelector(wanted).getBoundingClientRect();
-			return { x: x + width / 2, y: y + height / 2 };
-		}, selector));
+	async drag({ x, y }, right) {
+		for (const [type, share] of [["mousePressed", 0], ["mouseMoved", 0.25], ["mouseMoved", 1], ["mouseReleased", 1]])
+			await this.send("Input.dispatchMouseEvent", {
+				type, x: x + right * share, y, button: "left", buttons: type === "mouseReleased" ? 0 : 1, clickCount: 1,
+			});
+		await this.settle();
 	}
 
-	async press(key) {
-		await this.send("Input.dispatchKeyEvent", { type: "keyDown", key });
+	placeOf(selector) {
+		return this.run(wanted => document.querySelector(wanted).getBoundingClientRect().toJSON(), selector);
+	}
+
+	async clickOn(selector) {
+		const { x, y, width, height } = await this.placeOf(selector);
+		await this.click({ x: x + width / 2, y: y + height / 2 });
+	}
+
+	/** A letter is typed, unless the page takes the key for itself. */
+	async press(...keys) {
+		for (const key of keys) {
+			await this.send("Input.dispatchKeyEvent", { type: "keyDown", key, text: key.length === 1 ? key : undefined });
+			await this.send("Input.dispatchKeyEvent", { type: "keyUp", key });
+			await this.settle();
+		}
+	}
+
+	async reload() {
+		await Promise.all([once(this.events, "Page.domContentEventFired"), this.send("Page.reload")]);
+		await this.ready();
+	}
+
+	async ready() {
+		await this.until(() => document.body.dataset.state === "ready");
 		await this.settle();
 	}
 
@@ -123,7 +150,7 @@ export class Browser {
 	}
 
 	/** Resolves when the timeline has been painted. */
-	async open(path, { fragment = "", width = 1440, height = 900, scale = 1, theme = "light" } = {}) {
+	async open(path, { fragment = "", width = 1280, height = 720, scale = 1, theme = "light" } = {}) {
 		const { targetId } = await this.send("Target.createTarget", { url: "about:blank" });
 		const { sessionId } = await this.send("Target.attachToTarget", { targetId, flatten: true });
 		const page = new Page(this, sessionId);
@@ -134,8 +161,7 @@ export class Browser {
 			once(page.events, "Page.domContentEventFired"),
 			page.send("Page.navigate", { url: pathToFileURL(path) + fragment }),
 		]);
-		await page.until(() => document.body.dataset.state === "ready");
-		await page.settle();
+		await page.ready();
 		return page;
 	}
 

@@ -7,19 +7,30 @@ const UNITS = { ns: 1, "µs": 1e3, ms: 1e6, s: 1e9 };
 const STAGES = ["queued", "runnable", "execute", "ctxsave", "latency"];
 
 function executeTotals() {
-	return Object.fromEntries(gpuTimeline.rows.filter(row => row.lanes).map(({ name, lanes: { execute } }) =>
-		[name, execute.end.reduce((sum, end, i) => sum + end - execute.start[i], 0)]));
+	return Object.fromEntries(gpuTimeline.engineRows.map(({ name, bands: [{ lanes }] }) => [name, lanes
+		.filter(lane => lane.kind === "execute")
+		.reduce((total, { start, end }) => end.reduce((sum, time, i) => sum + time - start[i], total), 0)]));
 }
 
 /** What the detail panel says of each request in turn. */
-function everyStory() {
-	return Array.from({ length: gpuTimeline.trace.requests.count }, (_, id) => {
-		gpuTimeline.scene.selected = id;
-		gpuTimeline.dispatchEvent(new Event("select"));
-		return Object.fromEntries([...document.querySelectorAll("#details dt")]
-			.map(name => [name.textContent, name.nextSibling.textContent])
-			.concat([["title", document.querySelector("#details h2").textContent]]));
-	});
+async function everyStory() {
+	const stories = [];
+	gpuTimeline.render = () => {};
+	for (let id = 0; id < gpuTimeline.trace.requests.count; id++) {
+		await gpuTimeline.select({ kind: "request", id });
+		stories.push({
+			...Object.fromEntries([...document.querySelectorAll("#details dt")]
+				.map(name => [name.textContent, name.nextSibling.textContent])),
+			title: document.querySelector("#details h2").textContent,
+			causes: Object.fromEntries(Object.entries(gpuTimeline.selection.story.causes).filter(([, ns]) => ns)),
+			chain: [...document.querySelectorAll("#details .jump")].map(link => /\d+\/\d+/.exec(link.textContent)?.[0]),
+		});
+	}
+	return stories;
+}
+
+function chainOf({ blocked_by: blocker }) {
+	return blocker ? [`${blocker.ctx}/${blocker.seqno}`, ...chainOf(blocker)] : [];
 }
 
 /** As a --csv cell. */
@@ -53,11 +64,26 @@ describe("the page's figures", () => {
 			});
 		});
 
+	for (const kernel of ["i915-6.1", "sched-6.17"])
+		it(`have the causes and blockers of --report=slowest: ${kernel}`, () => {
+			const trace = generate("--kernel", kernel);
+			const { slowest } = JSON.parse(trace2stats(trace, "--json", "--report=slowest", "--top=1000")).reports;
+			return withPage({ trace }, async page => {
+				const stories = new Map((await page.run(everyStory)).map(story => [story.title, story]));
+				assert.ok(slowest.some(row => chainOf(row).length > 1));
+				for (const row of slowest) {
+					const { causes, chain } = stories.get(`Request ${row.ctx}/${row.seqno}`);
+					assert.deepEqual([causes, chain], [row.causes, chainOf(row)]);
+				}
+			});
+		});
+
 	it("carry the signs of bounds and estimates", () =>
 		withPage({ trace: generate("--kernel", "i915-stock") }, async page => {
 			const text = await page.run(() => document.body.innerText);
 			assert.match(text, /GPU ≤[\d.]+% busy/);
 			assert.match(text, /requests × ~\d/);
+			assert.match(await page.text("#clients"), /~[\d.]+ ms\s+~[\d.]+%/);
 			assert.match(text, /Not exact\. ≤ is at most/);
 			assert.match((await page.run(everyStory))[0].execute, /^~/);
 		}));
@@ -80,7 +106,7 @@ describe("the page's figures", () => {
 		assert.deepEqual(await boxesOf(page, "freq"), [[0, 5000], [5000, 10000]]);
 		assert.deepEqual(await boxesOf(page, "busy"), [[200, 4400], [9000, 10000]]);
 		assert.deepEqual(await boxesOf(page, "vblank"), [[2000, 2000]]);
-		assert.match(await page.text("#chart"), /rcs0\s*measured\n52\.0% busy, 38\.5% wait\n3 requests/);
+		assert.match(await page.text("#chart"), /rcs0\s*measured\n52\.0% busy\n3 requests.*\nmean 0\.30 runnable, 0\.02 queued/);
 	}));
 
 	it("show a loss, and the clients that --comm left out", () => {
@@ -88,7 +114,8 @@ describe("the page's figures", () => {
 		return withPage({ trace, options: ["--comm", "game"] }, async page => {
 			assert.deepEqual(await boxesOf(page, "loss"), [[4400, 5000]]);
 			assert.deepEqual(await boxesOf(page, "other"), [[1200, 3200], [3200, 3300]]);
-			assert.match(await page.text("#notices"), /3 events were lost/);
+			assert.match(await page.text("#notices"), /The trace is damaged.*3 events were lost/s);
+			assert.match(await page.text("#summary"), /damaged/);
 		});
 	});
 
@@ -96,7 +123,7 @@ describe("the page's figures", () => {
 		assert.deepEqual(await boxesOf(page, "ready"), [[100, 200]]);
 		assert.deepEqual(await boxesOf(page, "execute"), [[200, 1200]]);
 		assert.match(await page.text("#notices"), /Capped/);
-		assert.equal(await page.text("#kinds [aria-pressed=false]"), "queue");
+		assert.equal(await page.text("#kinds [aria-pressed=false]"), "queued");
 	}));
 
 	it("add up in a view that is too dense for boxes", () => {
@@ -107,7 +134,8 @@ describe("the page's figures", () => {
 			for (const width of [7, 900]) {
 				const summed = await page.run(pixels => {
 					const { rows, trace: { duration } } = gpuTimeline;
-					return rows.find(row => row.name === "rcs0").lanes.execute.depths({ from: 0, to: duration }, pixels)
+					return rows.find(row => row.name === "rcs0").bands[0].lanes.filter(lane => lane.kind === "execute")
+						.flatMap(lane => [...lane.depths({ from: 0, to: duration }, pixels)])
 						.reduce((sum, depth) => sum + depth * duration / pixels, 0);
 				}, width);
 				assert.equal(Math.round(summed), busy);

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { Browser } from "./browser.mjs";
 
 export const PREEMPTED = readFileSync(new URL("preempted.txt", import.meta.url), "utf8");
@@ -19,6 +19,12 @@ export function trace2stats(input, ...options) {
 		{ input, encoding: "utf8", stdio: "pipe", maxBuffer: Infinity });
 }
 
+/** From the lines of t/script.awk. */
+export function scripted(...lines) {
+	return execFileSync("awk", ["-f", fileURLToPath(new URL("../script.awk", import.meta.url))],
+		{ input: `${lines.join("\n")}\n`, encoding: "utf8" });
+}
+
 /** Whatever `use` does, the page must ask the network for nothing and keep its console clean. */
 export async function withPage({ trace = PREEMPTED, options = [], ...opening }, use) {
 	const path = resolve("page.html");
@@ -27,7 +33,7 @@ export async function withPage({ trace = PREEMPTED, options = [], ...opening }, 
 	try {
 		await use(page);
 		assert.deepEqual(page.errors, []);
-		assert.deepEqual(page.requests, [pathToFileURL(path).href]);
+		assert.deepEqual([...new Set(page.requests)], [pathToFileURL(path).href]);
 	} finally {
 		await page.close();
 	}
@@ -37,7 +43,7 @@ export function closeBrowser() {
 	return browser.close();
 }
 
-/** The selected request's facts, by name. */
+/** The selection's facts, by name. */
 export function detailsOf(page) {
 	return page.run(() => Object.fromEntries([...document.querySelectorAll("#details dt")]
 		.map(name => [name.textContent, name.nextSibling.textContent])));
@@ -45,7 +51,7 @@ export function detailsOf(page) {
 
 /** Each box of a kind, as its start and end in microseconds. */
 export function boxesOf(page, kind) {
-	return page.run(wanted => gpuTimeline.rows.flatMap(row => row.bands).flatMap(band => band.lanes)
+	return page.run(wanted => [gpuTimeline.notes.vblank, ...gpuTimeline.rows.flatMap(row => row.bands).flatMap(band => band.lanes)]
 		.filter(lane => lane.kind === wanted)
 		.flatMap(lane => Array.from({ length: lane.count }, (_, i) =>
 			[Math.round(lane.start[i] / 1000), Math.round(lane.end[i] / 1000)]))
@@ -55,4 +61,21 @@ export function boxesOf(page, kind) {
 /** In microseconds. */
 export function viewOf(page) {
 	return page.run(() => Object.values(gpuTimeline.scene.range).map(ns => ns / 1000));
+}
+
+/** A point near the top of a band at a time in microseconds, and its colour as red, green, blue and opacity. */
+export function pointOf(page, rowName, bandName, time) {
+	return page.run((row, band, us) => {
+		const { from, to } = gpuTimeline.scene.range, group = gpuTimeline.rows.findIndex(({ name }) => name === row);
+		const canvas = document.querySelector(`#chart .row-${group} canvas`), place = canvas.getBoundingClientRect();
+		const x = (us * 1000 - from) / (to - from) * place.width;
+		const y = gpuTimeline.placed[group].bands.find(placed => placed.band.name === band).top + 1;
+		return { x: place.x + x, y: place.y + y + 4, colour: [...canvas.getContext("2d").getImageData(x, y + 1, 1, 1).data] };
+	}, rowName, bandName, time);
+}
+
+export async function searchFor(page, text) {
+	await page.press("/");
+	await page.send("Input.insertText", { text });
+	await page.press("Enter");
 }
