@@ -11,6 +11,12 @@ CFLAGS ?= -O3 -g -flto=auto
 BUILD ?= build
 PROGRAM ?= trace2stats
 
+# V=1 shows each command.
+ifneq ($(V),1)
+.SILENT:
+MAKEFLAGS += --no-print-directory
+endif
+
 LIBRARIES = libpcre2-8 jansson zlib libzstd libtraceevent libelf sqlite3
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat-security -Wvla
 HARDENING = -fstack-protector-strong -fstack-clash-protection -fPIE
@@ -73,6 +79,7 @@ programs: $(PROGRAM) $(GENERATOR) $(UNIT_TESTS)
 # These start make afresh once the packages are there, as it reads the libraries' flags at its start.
 demo:
 	t/packages install build page
+	@echo 'Building trace2stats, which takes a minute or so.'
 	$(MAKE) -j$(JOBS) run-demo
 
 test:

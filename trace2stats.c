@@ -9,6 +9,7 @@
 #include "base/scratch.h"
 #include "base/system.h"
 #include "cli/baseline.h"
+#include "cli/effects.h"
 #include "cli/help.h"
 #include "cli/outputs.h"
 #include "cli/record/record.h"
@@ -186,6 +187,7 @@ static enum status analyse(struct run *run)
 {
 	const struct options *options = &run->options;
 
+	effects_warn(options);
 	/* The outputs come first, so that they can tell of what goes wrong afterwards. */
 	if (outputs_open(&run->outputs, options, &run->error))
 		run->baselines = baselines_read(&options->baselines, &run->error);

@@ -4,6 +4,7 @@
 
 #include "base/names.h"
 #include "base/pattern.h"
+#include "parse/catalog.h"
 
 struct moment {
 	enum {
@@ -19,6 +20,7 @@ struct moment {
 struct selection {
 	struct moment from, to;
 	struct pattern *engine, *comm; /* NULL takes all */
+	uint64_t pid;		       /* 0 takes all */
 	struct names ignored_rings, expected_engines;
 };
 
@@ -26,6 +28,24 @@ struct selection {
 static inline bool selection_takes_comm(const struct selection *selection, const char *comm)
 {
 	return !selection->comm || (comm && pattern_match(selection->comm, span_of(comm)));
+}
+
+/* `task` may be NULL. */
+static inline bool selection_takes_pid(const struct selection *selection, const struct task *task)
+{
+	return !selection->pid ||
+	       (task && (task->pid >= 0 ? task->pid : task->tid) == (int64_t)selection->pid);
+}
+
+static inline bool selection_takes_task(const struct selection *selection, const struct task *task)
+{
+	return selection_takes_pid(selection, task) &&
+	       selection_takes_comm(selection, task ? task->comm : NULL);
+}
+
+static inline bool selection_limits_clients(const struct selection *selection)
+{
+	return selection->comm || selection->pid;
 }
 
 #endif

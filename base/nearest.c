@@ -1,6 +1,7 @@
 #include "base/nearest.h"
 
 #include <stdio.h>
+#include <strings.h>
 
 #define LONGEST 63
 
@@ -40,9 +41,27 @@ static size_t distance(struct span typed, const char *word)
 void nearest_offer(struct nearest *nearest, const char *word)
 {
 	size_t found = distance(nearest->typed, word);
+	/* A slip or two is close, and so is the start of a word. */
+	bool is_close = found <= nearest->typed.length / 2 + 1 ||
+			(nearest->typed.length > 2 &&
+			 !strncasecmp(word, nearest->typed.at, nearest->typed.length));
 
-	if (found < nearest->distance) {
+	if (is_close && found < nearest->distance) {
 		nearest->distance = found;
 		snprintf(nearest->word, sizeof(nearest->word), "%s", word);
+	}
+}
+
+void nearest_offer_synonyms(struct nearest *nearest, const char *pairs)
+{
+	for (struct span rest = span_of(pairs); rest.length;) {
+		struct span word = span_take(&rest, ' '), synonym = span_take(&word, '=');
+
+		if (synonym.length == nearest->typed.length &&
+		    !strncasecmp(synonym.at, nearest->typed.at, synonym.length)) {
+			nearest->distance = 0;
+			snprintf(nearest->word, sizeof(nearest->word), "%.*s", (int)word.length,
+				 word.at);
+		}
 	}
 }

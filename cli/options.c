@@ -20,6 +20,8 @@ const struct option_spec option_specs[] = {
 	  FIELD(selection.engine) },
 	{ "comm", 0, "REGEX", "report only the clients that match", value_pattern,
 	  FIELD(selection.comm) },
+	{ "pid", 0, "PID", "report only this process; without pids in the trace, this thread",
+	  value_count, FIELD(selection.pid) },
 	{ "ignore-ring", 'i', "RING", "leave out a ring number, class:instance or engine",
 	  value_names, FIELD(selection.ignored_rings) },
 	{ "expect-engines", 0, "NAMES", "list these engines even if they were never used",
@@ -86,6 +88,8 @@ const struct option_spec option_specs[] = {
 	{ 0 },
 };
 
+_Static_assert(COUNT_OF(option_specs) <= 64, "each option needs a bit of `given`");
+
 struct parser {
 	struct options *options;
 	char *const *next;
@@ -101,6 +105,13 @@ static const struct option_spec *find_option(struct span name, char letter)
 	return NULL;
 }
 
+bool options_have(const struct options *options, struct span name)
+{
+	const struct option_spec *spec = find_option(name, 0);
+
+	return spec && options->given >> (spec - option_specs) & 1;
+}
+
 static bool reject_unknown(const struct parser *parser, struct span name)
 {
 	struct nearest nearest;
@@ -111,6 +122,13 @@ static bool reject_unknown(const struct parser *parser, struct span name)
 			nearest_offer(&nearest, spec->name);
 	for (const struct output_flag *const *flag = parser->flags; *flag; flag++)
 		nearest_offer(&nearest, (*flag)->name);
+	nearest_offer_synonyms(
+		&nearest,
+		"tid=pid process=comm name=comm ring=engine start=from begin=from end=to until=to fps=frame-target compare=baseline record=trace");
+	if (!*nearest.word)
+		return error_trouble(parser->error,
+				     "unknown option --%.*s\nhint: --help lists the options",
+				     (int)name.length, name.at);
 	return error_trouble(
 		parser->error,
 		"unknown option --%.*s\nhint: the nearest is --%s; --help lists them all",
@@ -134,6 +152,7 @@ static bool take_command(struct parser *parser, const char *attached)
 /* `value` is what was attached to the option, or NULL. */
 static bool apply(struct parser *parser, const struct option_spec *spec, const char *value)
 {
+	parser->options->given |= UINT64_C(1) << (spec - option_specs);
 	if (value && !spec->argument)
 		return error_trouble(parser->error, "--%s takes no value", spec->name);
 	if (!spec->read && spec->argument)
@@ -238,31 +257,17 @@ static bool take_input(struct parser *parser, const char *path)
 
 static const char *first_need_of_trace(const struct options *options)
 {
-	const struct selection *selection = &options->selection;
-	const struct {
-		bool given;
-		const char *name;
-	} needs[] = {
-		{ options->command, "trace" },
-		{ options->reports.frames.source, "frames" },
-		{ options->reports.frames.target_ns, "frame-target" },
-		{ options->reports.names.count, "report" },
-		{ options->reports.request.wanted, "request" },
-		{ options->output.interval_ns, "interval" },
-		{ selection->from.kind, "from" },
-		{ selection->to.kind, "to" },
-		{ selection->engine, "engine" },
-		{ selection->comm, "comm" },
-		{ selection->ignored_rings.count, "ignore-ring" },
-		{ selection->expected_engines.count, "expect-engines" },
+	static const char *const needs[] = {
+		"trace", "frames", "frame-target", "report", "request",	    "interval",	     "from",
+		"to",	 "engine", "comm",	   "pid",    "ignore-ring", "expect-engines"
 	};
 
 	for (size_t i = 0; i < options->outputs.count; i++)
 		if (options->outputs.items[i].flag->needs_trace)
 			return options->outputs.items[i].flag->name;
 	for (size_t i = 0; i < COUNT_OF(needs); i++)
-		if (needs[i].given)
-			return needs[i].name;
+		if (options_have(options, span_of(needs[i])))
+			return needs[i];
 	return NULL;
 }
 

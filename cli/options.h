@@ -19,6 +19,7 @@ struct output_choice {
 
 struct options {
 	enum action action;
+	uint64_t given;	   /* a bit for each row of option_specs */
 	const char *input; /* NULL if none was named */
 	ARRAY(struct output_choice) outputs;
 	struct selection selection;
@@ -49,6 +50,9 @@ extern const struct option_spec option_specs[];
 /* `flags` ends with NULL. Release the options even if this fails. They point into `argv`. */
 bool options_parse(struct options *options, char *const *argv,
 		   const struct output_flag *const *flags, struct error *error);
+
+/* Whether the option of that long name was given. Outputs do not count. */
+bool options_have(const struct options *options, struct span name);
 
 /* Whether the run fails without marks. */
 bool options_need_marks(const struct options *options);

@@ -78,6 +78,9 @@ static void put_figures(struct output *output, const struct summary *summary)
 		fprintf(output->stream, "\n**%s**\n", view_damage(figures));
 	view_engines(&grid, figures);
 	grid_print_markdown(&grid, output->stream);
+	put_paragraph(output->stream, view_selection(output->overview));
+	view_queues(&grid, figures);
+	grid_print_markdown(&grid, output->stream);
 	view_doubts(&doubts, figures);
 	put_paragraph(output->stream, doubts.text);
 	view_clients(&grid, &summary->top);

@@ -318,9 +318,12 @@ static void print_figures(struct output *output, const struct summary *summary)
 			view_damage(figures), style_tone(style, TONE_PLAIN));
 	view_engines(&grid, figures);
 	print_grid(output, &grid);
+	safe_put_wrapped(output->stream, view_selection(output->overview), 0, PAGE_WIDTH);
 	view_doubts(&doubts, figures);
 	safe_put_wrapped(output->stream, doubts.text, 0, PAGE_WIDTH);
-	view_idleness(&grid, figures);
+	view_queues(&grid, figures);
+	print_grid(output, &grid);
+	view_incidents(&grid, figures);
 	print_grid(output, &grid);
 	view_clients(&grid, &summary->top);
 	print_grid(output, &grid);
@@ -410,23 +413,22 @@ static void write_interval(struct output *output, const json_t *figures)
 	json_t *engine;
 
 	if (!output->state)
-		fprintf(output->stream, "%-16s %8s  %-18s %8s %7s %8s %7s %8s %s\n", "start",
-			"length", "engine", "requests", "busy", "runnable", "queued", "latency",
-			"accuracy");
+		fprintf(output->stream, "%-14s %8s  %-12s %8s %7s %8s %7s %8s\n", "start", "length",
+			"engine", "requests", "busy", "runnable", "queued", "latency");
 	output->state = output;
 	json_object_foreach(json_object_get(figures, "engines"), name, engine) {
 		char *safe = safe_copy(name, false);
-		struct span shown = safe_cut(span_of(safe), 18);
+		size_t width = safe_width(span_of(safe));
 
-		fprintf(output->stream, "%-16s %8s  %.*s%*s", figure_of(window, "start_ns").text,
-			figure_of(window, "duration_ns").text, (int)shown.length, shown.at,
-			(int)(18 - safe_width(shown)), "");
+		fprintf(output->stream, "%-14s %8s  %s%*s", figure_of(window, "start_ns").text,
+			figure_of(window, "duration_ns").text, safe,
+			width < 12 ? (int)(12 - width) : 0, "");
 		put_right(output->stream, figure_of(engine, "requests"), 8);
 		put_right(output->stream, figure_of(engine, "busy_pct"), 7);
-		put_right(output->stream, figure_of(engine, "runnable_pct"), 8);
-		put_right(output->stream, figure_of(engine, "queued_pct"), 7);
+		put_right(output->stream, figure_of_depth(engine, "runnable_pct"), 8);
+		put_right(output->stream, figure_of_depth(engine, "queued_pct"), 7);
 		put_right(output->stream, figure_of_stage(engine, "latency", "mean_ns"), 8);
-		fprintf(output->stream, " %s\n", values_text(engine, "accuracy", ""));
+		fputc('\n', output->stream);
 		free(safe);
 	}
 }

@@ -18,6 +18,7 @@ _arguments -s -S \
 	'--to=[end of the window]:time:' \
 	'--engine=[report only these engines]:regex:' \
 	'--comm=[report only these clients]:regex:' \
+	'--pid=[report only this process]:pid:_pids' \
 	'*'{-i+,--ignore-ring=}'[leave out an engine]:ring:' \
 	'*--expect-engines=[list these engines even if unused]:names:' \
 	"*--report=[add reports]:report:_values -s , report $reports" \

@@ -86,6 +86,9 @@ static void offer_all(struct nearest *nearest, struct span group, const char *li
 	}
 }
 
+#define BUSY_SYNONYMS \
+	"busy=busy_pct load=busy_pct usage=busy_pct util=busy_pct utilization=busy_pct"
+
 static bool reject_key(struct span path, enum subject subject, struct error *error)
 {
 	struct span typed = path;
@@ -103,6 +106,21 @@ static bool reject_key(struct span path, enum subject subject, struct error *err
 		for (struct span rest = span_of(groups[i].names);
 		     groups[i].subject == subject && rest.length;)
 			offer_all(&nearest, span_take(&rest, ' '), groups[i].keys);
+	if (subject == SUBJECT_ENGINE)
+		nearest_offer_synonyms(
+			&nearest,
+			"p50=latency.p50_ns p95=latency.p95_ns p99=latency.p99_ns latency=latency.mean_ns " BUSY_SYNONYMS);
+	else if (subject == SUBJECT_FRAMES)
+		nearest_offer_synonyms(
+			&nearest,
+			"p50=time.p50_ns p95=time.p95_ns p99=time.p99_ns rate=fps jank=late_pct");
+	else if (find_word(keys_of[subject], span_of("busy_pct")).length)
+		nearest_offer_synonyms(&nearest, BUSY_SYNONYMS);
+	if (!*nearest.word)
+		return error_trouble(
+			error,
+			"'%.*s' is no figure that can be gated\nhint: --json shows the figures, such as %s",
+			(int)typed.length, typed.at, keys_of[subject]);
 	return error_trouble(error,
 			     "'%.*s' is no figure that can be gated\nhint: did you mean '%s'?",
 			     (int)typed.length, typed.at, nearest.word);

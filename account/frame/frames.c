@@ -37,12 +37,13 @@ static void close_frame(struct stream *stream, int64_t time_ns)
 static void see_boundary(struct frames *frames, enum frame_source source, const struct event *event)
 {
 	static const struct task unknown = { -1, -1, NULL, NULL };
+	const struct overview *overview = frames->history->overview;
 	const struct task *task = event->task ? event->task : &unknown;
 	const struct event_type *call = source == SOURCE_PRESENT ? event->type : NULL;
 
-	if (!selection_takes_comm(frames->history->overview->selection, task->comm) &&
-	    !selection_takes_comm(frames->history->overview->selection,
-				  overview_client_name(frames->history->overview, task)))
+	if (!selection_takes_pid(overview->selection, task) ||
+	    (!selection_takes_comm(overview->selection, task->comm) &&
+	     !selection_takes_comm(overview->selection, overview_client_name(overview, task))))
 		return;
 	if (frames->has_more_streams &&
 	    !map_get(&frames->cpus.threads, (uint32_t)task->tid, task->tid <= 0))

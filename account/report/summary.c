@@ -42,11 +42,15 @@ static bool plan_by_name(struct summary *summary, const char *name, struct error
 		nearest_offer(&nearest, (*report)->name);
 		strbuf_list(&names, ", ", "%s", (*report)->name);
 	}
-	return found ||
-	       error_trouble(
-		       error,
-		       "--report: there is no report '%s'\nhint: did you mean '%s'? There are %s and all",
-		       name, nearest.word, names.text);
+	if (found)
+		return true;
+	nearest_offer_synonyms(
+		&nearest,
+		"latency=slowest idle=gaps processes=clients fps=frames why=causes frequency=freq");
+	return error_trouble(error,
+			     "--report: there is no report '%s'\nhint: %s%s%sThere are %s and all",
+			     name, *nearest.word ? "did you mean '" : "", nearest.word,
+			     *nearest.word ? "'? " : "", names.text);
 }
 
 bool summary_plan(struct summary *summary, const struct report_options *options, uint32_t wants,

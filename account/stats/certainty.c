@@ -87,7 +87,7 @@ static const struct {
 	[DOUBT_SOME_CLIENTS] = {
 		"some_clients",
 		.estimate = BUSY " runnable_pct mean_busy_mhz",
-		.explanation = "With --comm, busy time is the sum of the clients' estimates.",
+		.explanation = "With --comm or --pid, busy time is the sum of the clients' estimates.",
 	},
 	[DOUBT_SAMPLED_FREQUENCY] = {
 		"sampled_frequency",

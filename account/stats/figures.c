@@ -161,7 +161,8 @@ static json_t *of_engines(const struct overview *overview, const struct totals *
 
 		uint32_t doubts = totals_doubts(totals, engine);
 
-		if (overview->selection->comm && certainty_of(doubts, CLIENTS_FIGURE))
+		if (selection_limits_clients(overview->selection) &&
+		    certainty_of(doubts, CLIENTS_FIGURE))
 			doubts |= DOUBT_BIT(DOUBT_SOME_CLIENTS);
 		values_set(figures, engine->name,
 			   of_engine(totals_of(totals, engine), engine->device, doubts,

@@ -1,5 +1,7 @@
 #include "account/track/engines.h"
 
+#include <inttypes.h>
+
 #include <stdlib.h>
 
 #include "account/track/meter.h"
@@ -212,9 +214,8 @@ struct tracked_client *engines_client(struct engines *engines, struct tracked_en
 	engines_use(engines, engine);
 	engines->device_used[engine->engine->info->device->index] = true;
 	client->engine = engine;
-	client->client =
-		(struct client){ task, engine->engine, (uint32_t)overview->clients.count,
-				 selection_takes_comm(overview->selection, task_comm(task)) };
+	client->client = (struct client){ task, engine->engine, (uint32_t)overview->clients.count,
+					  selection_takes_task(overview->selection, task) };
 	ARRAY_PUSH(overview->clients) = &client->client;
 	return client;
 }
@@ -224,8 +225,8 @@ void engines_select_clients(struct engines *engines)
 	struct tracked_client *client;
 
 	for (size_t position = 0; (client = map_next(&engines->clients, &position));)
-		client->client.selected = selection_takes_comm(engines->overview->selection,
-							       task_comm(client->client.task));
+		client->client.selected =
+			selection_takes_task(engines->overview->selection, client->client.task);
 }
 
 static bool check_engines(const struct engines *engines)
@@ -257,22 +258,34 @@ static bool check_engines(const struct engines *engines)
 
 static bool check_clients(const struct overview *overview, struct error *error)
 {
-	struct strbuf names = { 0 };
+	struct strbuf names = { 0 }, asked = { 0 };
 	struct map listed = { 0 };
-	bool found = !overview->selection->comm;
+	const struct selection *selection = overview->selection;
+	bool found = !selection_limits_clients(selection);
 
 	for (size_t i = 0; !found && i < overview->clients.count; i++) {
-		const char *comm = task_comm(overview->clients.items[i]->task);
+		const struct task *task = overview->clients.items[i]->task;
+		const char *comm = task_comm(task);
+		int32_t id = !comm || !selection->pid ? 0 : task->pid >= 0 ? task->pid : task->tid;
 
 		found = overview->clients.items[i]->selected;
-		if (comm && !map_put(&listed, span_hash(span_of(comm)), 0, &names))
+		if (!comm ||
+		    map_put(&listed, id ? 0 : span_hash(span_of(comm)), (uint32_t)id, &names))
+			continue;
+		if (id)
+			strbuf_list(&names, ", ", "%" PRId32 " (%s)", id, comm);
+		else
 			strbuf_list(&names, ", ", "%s", comm);
 	}
 	map_release(&listed, NULL);
-	return found || error_no_answer(error, "no_match",
-					"--comm '%s' matches no client\nhint: the trace has %s",
-					pattern_text(overview->selection->comm),
-					names.length ? names.text : "no process names");
+	if (found)
+		return true;
+	if (selection->comm)
+		strbuf_addf(&asked, "--comm '%s'", pattern_text(selection->comm));
+	if (selection->pid)
+		strbuf_list(&asked, " with ", "--pid %" PRIu64, selection->pid);
+	return error_no_answer(error, "no_match", "%s matches no client\nhint: the trace has %s",
+			       asked.text, names.length ? names.text : "no process names");
 }
 
 bool engines_check_selection(const struct engines *engines)

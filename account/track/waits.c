@@ -96,9 +96,9 @@ void waits_begin(struct waits *waits, struct tracked_request *request, const str
 		.task = task,
 		.start_ns = waits->meter->now_ns,
 		.uncharged_clock_ns = waits->meter->clock_ns,
-		.selected = request->id.task ? request->id.selected
-					     : selection_takes_comm(waits->sink->overview.selection,
-								    task_comm(task)),
+		.selected = request->id.task
+				    ? request->id.selected
+				    : selection_takes_task(waits->sink->overview.selection, task),
 	};
 	request->waits = open;
 	count(request->engine, open, 1);

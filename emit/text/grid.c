@@ -8,6 +8,10 @@
 #define GAP 2
 #define NARROWEST_TEXT 6
 
+/* A wide table of many columns goes on in a second, which repeats the first columns. */
+#define FOLDED_FROM_COLUMNS 7
+#define REPEATED_COLUMNS 2
+
 static const char *variable(const char *name)
 {
 	const char *value = getenv(name);
@@ -25,6 +29,7 @@ struct style style_for(bool on_terminal)
 	return (struct style){
 		.colour = on_terminal && !variable("NO_COLOR") && terminal &&
 			  strcmp(terminal, "dumb") != 0,
+		.cuts_text = on_terminal,
 		.unicode = locale && (strcasestr(locale, "utf-8") || strcasestr(locale, "utf8")),
 	};
 }
@@ -89,6 +94,17 @@ struct label figure_of_stage(const json_t *engine, const char *stage, const char
 				certainty_of_statistic(certainty_in(engine, stage), statistic));
 }
 
+struct label figure_of_depth(const json_t *engine, const char *key)
+{
+	double depth = values_number(engine, key) / 100;
+	struct label label = { "-" };
+
+	if (!isnan(depth))
+		snprintf(label.text, sizeof(label.text), "%s%.*f",
+			 certainty_signs[certainty_in(engine, key)], depth < 100 ? 2 : 0, depth);
+	return label;
+}
+
 void grid_text(struct grid *grid, const char *text)
 {
 	ARRAY_PUSH(grid->cells) = safe_copy(text ? text : "-", false);
@@ -130,6 +146,28 @@ static void release(struct grid *grid)
 	*grid = (struct grid){ 0 };
 }
 
+static bool is_all_dashes(const struct grid *grid, size_t column)
+{
+	for (size_t i = grid->left.count + column; i < grid->cells.count; i += grid->left.count)
+		if (*grid->cells.items[i] && strcmp(grid->cells.items[i], "-") != 0)
+			return false;
+	return true;
+}
+
+static void drop_column(struct grid *grid, size_t column)
+{
+	size_t kept = 0, columns = grid->left.count--;
+
+	for (size_t i = 0; i < grid->cells.count; i++)
+		if (i % columns == column)
+			free(grid->cells.items[i]);
+		else
+			grid->cells.items[kept++] = grid->cells.items[i];
+	grid->cells.count = kept;
+	memmove(grid->left.items + column, grid->left.items + column + 1,
+		(columns - column - 1) * sizeof(bool));
+}
+
 static size_t total_of(const size_t *widths, size_t columns, size_t gap)
 {
 	size_t total = gap * (columns - 1);
@@ -140,7 +178,7 @@ static size_t total_of(const size_t *widths, size_t columns, size_t gap)
 }
 
 /* Narrows the widest columns of text until the row fits. Returns the gap between columns. */
-static size_t fit(const struct grid *grid, size_t *widths)
+static size_t fit(const struct grid *grid, size_t *widths, struct style style)
 {
 	size_t columns = grid->left.count;
 	size_t gap = total_of(widths, columns, GAP) > PAGE_WIDTH &&
@@ -148,7 +186,7 @@ static size_t fit(const struct grid *grid, size_t *widths)
 			     ? 1
 			     : GAP;
 
-	while (total_of(widths, columns, gap) > PAGE_WIDTH) {
+	while (style.cuts_text && total_of(widths, columns, gap) > PAGE_WIDTH) {
 		size_t widest = columns;
 
 		for (size_t i = 0; i < columns; i++)
@@ -182,17 +220,46 @@ static void print_cell(FILE *stream, const char *cell, size_t width, bool left, 
 	*pending += left ? padding : 0;
 }
 
-void grid_print(struct grid *grid, FILE *stream, struct style style)
+static size_t *widths_of(const struct grid *grid)
 {
-	size_t columns = grid->left.count, rows = columns ? grid->cells.count / columns : 0;
-	size_t *widths = memory_zeroed(columns * sizeof(*widths));
+	size_t columns = grid->left.count, *widths = memory_zeroed(columns * sizeof(*widths));
 
-	for (size_t i = 0; i < rows * columns; i++) {
+	for (size_t i = 0; i < grid->cells.count; i++) {
 		size_t width = safe_width(span_of(grid->cells.items[i]));
 
 		widths[i % columns] = width > widths[i % columns] ? width : widths[i % columns];
 	}
-	for (size_t row = 0, gap = rows > 1 ? fit(grid, widths) : 0; rows > 1 && row < rows;
+	return widths;
+}
+
+/* Moves the columns that do not fit into a new grid. */
+static struct grid fold(struct grid *grid)
+{
+	size_t columns = grid->left.count, *widths = widths_of(grid), kept = columns;
+	struct grid rest = { 0 };
+
+	while (columns >= FOLDED_FROM_COLUMNS && kept > REPEATED_COLUMNS + 2 &&
+	       total_of(widths, kept, kept == columns ? 1 : GAP) > PAGE_WIDTH)
+		kept--;
+	free(widths);
+	for (size_t i = 0; kept < columns && i < grid->cells.count; i++) {
+		if (i % columns >= REPEATED_COLUMNS && i % columns < kept)
+			continue;
+		if (i < columns)
+			ARRAY_PUSH(rest.left) = grid->left.items[i];
+		ARRAY_PUSH(rest.cells) = memory_printf("%s", grid->cells.items[i]);
+	}
+	while (grid->left.count > kept)
+		drop_column(grid, kept);
+	return rest;
+}
+
+static void print_rows(struct grid *grid, FILE *stream, struct style style)
+{
+	size_t columns = grid->left.count, rows = columns ? grid->cells.count / columns : 0;
+	size_t *widths = widths_of(grid);
+
+	for (size_t row = 0, gap = rows > 1 ? fit(grid, widths, style) : 0; rows > 1 && row < rows;
 	     row++) {
 		size_t pending = 0;
 
@@ -204,6 +271,19 @@ void grid_print(struct grid *grid, FILE *stream, struct style style)
 	}
 	free(widths);
 	release(grid);
+}
+
+void grid_print(struct grid *grid, FILE *stream, struct style style)
+{
+	for (size_t column = grid->left.count; column > 1; column--)
+		if (is_all_dashes(grid, column - 1))
+			drop_column(grid, column - 1);
+
+	struct grid rest = fold(grid);
+
+	print_rows(grid, stream, style);
+	fputs(rest.left.count ? "\n" : "", stream);
+	print_rows(&rest, stream, style);
 }
 
 void grid_print_markdown(struct grid *grid, FILE *stream)

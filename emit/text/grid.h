@@ -6,10 +6,11 @@
 
 #include "account/stats/certainty.h"
 
-#define PAGE_WIDTH 100
+#define PAGE_WIDTH 80
 
 struct style {
 	bool colour, unicode;
+	bool cuts_text; /* to fit a terminal. A pipe gets whole names */
 };
 
 enum tone {
@@ -43,7 +44,8 @@ void grid_format(struct grid *grid, const char *format, ...) PRINTF_LIKE(2, 3);
 /* The value of `key`, in the unit that the key names and with the sign of its certainty. */
 void grid_figure(struct grid *grid, const json_t *object, const char *key);
 
-/* These write nothing if there is only a header, and empty the grid. */
+/* These write nothing if there is only a header, and empty the grid. The first drops a column of
+ * dashes. */
 void grid_print(struct grid *grid, FILE *stream, struct style style);
 void grid_print_markdown(struct grid *grid, FILE *stream);
 
@@ -56,5 +58,8 @@ struct label figure_with_sign(const json_t *value, const char *key, enum certain
 /* An object's figure, and a statistic of an engine's stage, as sure as its "certainty" says. */
 struct label figure_of(const json_t *object, const char *key);
 struct label figure_of_stage(const json_t *engine, const char *stage, const char *statistic);
+
+/* An engine's runnable, queued or wait time over the window, as the mean number at a time. */
+struct label figure_of_depth(const json_t *engine, const char *key);
 
 #endif

@@ -19,12 +19,9 @@ static bool shows_counted(const json_t *engine)
 
 void view_engines(struct grid *grid, const json_t *figures)
 {
-	static const char *const titles[] = {
-		"<engine", "requests", "busy",	  "idle", "runnable",
-		"queued",  "wait",     "latency", "p99",  "<accuracy"
-	};
-	static const char *const keys[] = { "requests",	    "busy_pct",	  "idle_pct",
-					    "runnable_pct", "queued_pct", "wait_pct" };
+	static const char *const titles[] = { "<engine", "requests", "busy",	 "idle",
+					      "latency", "p99",	     "<accuracy" };
+	static const char *const keys[] = { "requests", "busy_pct", "idle_pct" };
 	const json_t *gpu = json_object_get(figures, "gpu");
 	const char *name;
 	json_t *engine;
@@ -36,7 +33,7 @@ void view_engines(struct grid *grid, const json_t *figures)
 
 		add_row(grid, name, engine, keys, 1);
 		for (size_t i = 1; i < COUNT_OF(keys); i++)
-			grid_figure(grid, i <= 2 ? usage : engine, keys[i]);
+			grid_figure(grid, usage, keys[i]);
 		grid_text(grid, figure_of_stage(engine, "latency", "mean_ns").text);
 		grid_text(grid, figure_of_stage(engine, "latency", "p99_ns").text);
 		grid_text(grid,
@@ -48,24 +45,48 @@ void view_engines(struct grid *grid, const json_t *figures)
 		grid_text(grid, "");
 }
 
-void view_idleness(struct grid *grid, const json_t *figures)
+void view_queues(struct grid *grid, const json_t *figures)
 {
-	static const char *const titles[] = { "<engine", "idle: work ready", "work blocked",
-					      "no work", "preemptions",	     "unfinished",
-					      "partial", "cancelled" };
-	static const char *const keys[] = { "idle_runnable_pct", "idle_blocked_pct",
-					    "idle_empty_pct",	 "preemptions",
-					    "unfinished",	 "partial",
-					    "cancelled" };
-	json_t *engines = json_object_get(figures, "engines"), *engine;
-	bool none_cancelled = true;
+	static const char *const titles[] = { "<engine", "idle: ready",		 "blocked",
+					      "no work", "mean depth: runnable", "queued",
+					      "waits" };
+	static const char *const idle[] = { "idle_runnable_pct", "idle_blocked_pct",
+					    "idle_empty_pct" };
+	static const char *const depths[] = { "runnable_pct", "queued_pct", "wait_pct" };
 	const char *name;
+	json_t *engine;
 
-	json_object_foreach(engines, name, engine)
-		none_cancelled &= !(values_number(engine, "cancelled") > 0);
-	grid_columns(grid, titles, COUNT_OF(titles) - none_cancelled);
-	json_object_foreach(engines, name, engine)
-		add_row(grid, name, engine, keys, COUNT_OF(keys) - none_cancelled);
+	grid_columns(grid, titles, COUNT_OF(titles));
+	json_object_foreach(json_object_get(figures, "engines"), name, engine) {
+		add_row(grid, name, engine, idle, COUNT_OF(idle));
+		for (size_t i = 0; i < COUNT_OF(depths); i++)
+			grid_text(grid, figure_of_depth(engine, depths[i]).text);
+	}
+}
+
+void view_incidents(struct grid *grid, const json_t *figures)
+{
+	static const char *const titles[] = { "<engine", "preemptions", "unfinished", "partial",
+					      "cancelled" };
+	const char *name;
+	json_t *engine;
+
+	grid_columns(grid, titles, COUNT_OF(titles));
+	json_object_foreach(json_object_get(figures, "engines"), name, engine) {
+		bool has_any = false;
+
+		for (size_t i = 1; i < COUNT_OF(titles); i++)
+			has_any |= values_number(engine, titles[i]) > 0;
+		if (has_any)
+			add_row(grid, name, engine, titles + 1, COUNT_OF(titles) - 1);
+	}
+}
+
+const char *view_selection(const struct overview *overview)
+{
+	return overview && selection_limits_clients(overview->selection)
+		       ? "Busy time is that of the chosen clients, and idle time the engine's own. The rest went to other clients."
+		       : "";
 }
 
 void view_clients(struct grid *grid, const struct top_clients *top)

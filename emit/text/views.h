@@ -7,11 +7,15 @@
 
 /* Each fills an empty grid. */
 void view_engines(struct grid *grid, const json_t *figures);
-void view_idleness(struct grid *grid, const json_t *figures);
+void view_queues(struct grid *grid, const json_t *figures);
+void view_incidents(struct grid *grid, const json_t *figures); /* only the engines that have any */
 void view_clients(struct grid *grid, const struct top_clients *top);
 void view_comparison(struct grid *grid, const json_t *figures);
 
 void view_window(struct strbuf *text, const json_t *figures);
+
+/* Why busy and idle time do not add up; empty if they do. `overview` may be NULL. */
+const char *view_selection(const struct overview *overview);
 
 /* NULL unless the trace is damaged. */
 const char *view_damage(const json_t *figures);

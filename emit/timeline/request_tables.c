@@ -155,7 +155,8 @@ static void put_link(struct tables *tables, const struct request *request, const
 	const char *owner = culprit_name(overview, CAUSE_DEPENDENCY, culprit);
 	char *name = NULL;
 
-	if (!link->number || !culprit->engine->selected || overview->selection->comm)
+	if (!link->number || !culprit->engine->selected ||
+	    selection_limits_clients(overview->selection))
 		name = memory_printf("%s%s%s %" PRIu64 "/%" PRIu32, owner ? owner : "",
 				     owner ? "'s " : "",
 				     link->number ? culprit->engine->name : "fence", culprit->ctx,
