@@ -176,7 +176,7 @@ static bool summarise_trace(struct run *run)
 
 static bool summarise_runs(struct run *run)
 {
-	json_t *runs = baselines_read(&run->options.currents, &run->error);
+	json_t *runs = baselines_read(&run->options.currents, &run->options, &run->error);
 
 	if (runs)
 		summary_of_runs(&run->summary, runs);
@@ -190,11 +190,14 @@ static enum status analyse(struct run *run)
 	effects_warn(options);
 	/* The outputs come first, so that they can tell of what goes wrong afterwards. */
 	if (outputs_open(&run->outputs, options, &run->error))
-		run->baselines = baselines_read(&options->baselines, &run->error);
+		run->baselines = baselines_read(&options->baselines, options, &run->error);
 	if (!run->baselines ||
 	    !summary_plan(&run->summary, &options->reports, options_wants(options), &run->error) ||
 	    !(options->currents.count ? summarise_runs(run) : summarise_trace(run)))
 		return fail(run);
+
+	if (options->label)
+		values_set(run->summary.figures, "label", value_of_text(options->label));
 
 	struct run_sets sets = { run->baselines, run->summary.runs };
 	enum status status = verdict_reach(run->summary.figures, &sets, &options->gates);

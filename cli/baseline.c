@@ -1,9 +1,12 @@
 #include "cli/baseline.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "account/stats/figures.h"
 #include "base/document.h"
+#include "parse/reader.h"
+#include "parse/sniff.h"
 
 #define HINT "\nhint: write it with trace2stats --json=FILE"
 
@@ -78,18 +81,69 @@ json_t *baseline_parse(struct span text, struct error *error)
 	return NULL;
 }
 
-json_t *baselines_read(const struct names *paths, struct error *error)
+static json_t *read_json(const char *path, struct error *error)
+{
+	size_t length;
+	char *text = document_read(path, &length, error);
+	json_t *run = text ? baseline_parse((struct span){ text, length }, error) : NULL;
+
+	if (text && !run)
+		error_prefix(error, "%s", path);
+	free(text);
+	return run;
+}
+
+static bool account_for(int fd, struct trace *trace, struct account *account, struct error *error)
+{
+	struct reader *reader = reader_new(fd, trace);
+	struct batch *batch;
+
+	do {
+		batch = reader_next(reader);
+		account_feed(account, batch);
+	} while (!batch->last && !error->status);
+	reader_free(reader);
+	if (!error->status)
+		*error = trace->error;
+	if (!error->status && account_finish(account))
+		return true;
+	trace_explain_no_requests(trace, error);
+	return false;
+}
+
+/* With the filters and reports of the command line, so that both sides are alike. */
+static json_t *read_trace(const char *path, const struct options *options, struct error *error)
+{
+	struct summary *summary = memory_zeroed(sizeof(*summary));
+	struct trace *trace = trace_new(path);
+	struct account *account = NULL;
+	json_t *run = NULL;
+	int fd = summary_plan(summary, &options->reports, options_need_marks(options) ? WANTS_MARKS : 0, error) ? reader_open_input(path, error) : -1;
+
+	if (fd >= 0) {
+		summary_ask(summary, trace);
+		account = account_new(&options->selection, &trace->catalog, error);
+		summary_follow(summary, account, false);
+		if (account_for(fd, trace, account, error) && summary_of_trace(summary, trace, error))
+			run = json_incref(summary->figures);
+		else
+			error_prefix(error, "%s", path);
+		close(fd);
+	}
+	summary_release(summary);
+	free(summary);
+	account_free(account);
+	trace_free(trace);
+	return run;
+}
+
+json_t *baselines_read(const struct names *paths, const struct options *options, struct error *error)
 {
 	json_t *runs = json_array();
 
 	for (size_t i = 0; i < paths->count; i++) {
-		size_t length;
-		char *text = document_read(paths->items[i], &length, error);
-		json_t *run = text ? baseline_parse((struct span){ text, length }, error) : NULL;
+		json_t *run = sniff_is_trace(paths->items[i]) ? read_trace(paths->items[i], options, error) : read_json(paths->items[i], error);
 
-		if (text && !run)
-			error_prefix(error, "%s", paths->items[i]);
-		free(text);
 		if (!run) {
 			json_decref(runs);
 			return NULL;

@@ -46,10 +46,11 @@ const struct option_spec option_specs[] = {
 	{ "warn", 0, "GATE", "report a gate without changing the exit status", value_warning_gate,
 	  FIELD(gates) },
 	{ "gates", 0, "FILE", "read gates from a file, one a line", value_gate_file, FIELD(gates) },
-	{ "baseline", 0, "FILE", "compare with a run that --json wrote; repeat for more runs",
-	  value_paths, FIELD(baselines) },
-	{ "current", 0, "FILE", "judge a run that --json wrote, and read no trace; repeatable",
-	  value_paths, FIELD(currents) },
+	{ "baseline", 0, "FILE", "compare with a trace, its --json, or a folder of either; repeatable",
+	  value_runs, FIELD(baselines) },
+	{ "current", 0, "FILE", "judge such runs, in place of the input; repeatable",
+	  value_runs, FIELD(currents) },
+	{ "label", 0, "TEXT", "store a commit or the like with the run", value_text, FIELD(label) },
 	{ "allow-damaged", 0, NULL, "judge gates on a damaged trace too", value_flag,
 	  FIELD(gates.allow_damaged) },
 	{ "strict", 0, NULL, "make a verdict unknown unless the trace proves it", value_flag,
@@ -255,19 +256,30 @@ static bool take_input(struct parser *parser, const char *path)
 	return true;
 }
 
+static bool reads_trace(const struct options *options)
+{
+	bool reads = !options->currents.count;
+
+	for (size_t i = 0; !reads && i < options->currents.count; i++)
+		reads = sniff_is_trace(options->currents.items[i]);
+	return reads;
+}
+
+/* The later ones also apply to a trace among the current runs. */
 static const char *first_need_of_trace(const struct options *options)
 {
-	static const char *const needs[] = {
-		"trace", "frames", "frame-target", "report", "request",	    "interval",	     "from",
-		"to",	 "engine", "comm",	   "pid",    "ignore-ring", "expect-engines"
-	};
+	static const char *const of_input[] = { "trace", "request", "interval" };
+	static const char *const of_any[] = { "frames", "frame-target", "report", "from", "to", "engine", "comm", "pid", "ignore-ring", "expect-engines" };
 
 	for (size_t i = 0; i < options->outputs.count; i++)
 		if (options->outputs.items[i].flag->needs_trace)
 			return options->outputs.items[i].flag->name;
-	for (size_t i = 0; i < COUNT_OF(needs); i++)
-		if (options_have(options, span_of(needs[i])))
-			return needs[i];
+	for (size_t i = 0; i < COUNT_OF(of_input); i++)
+		if (options_have(options, span_of(of_input[i])))
+			return of_input[i];
+	for (size_t i = 0; i < COUNT_OF(of_any); i++)
+		if (options_have(options, span_of(of_any[i])) && !reads_trace(options))
+			return of_any[i];
 	return NULL;
 }
 
@@ -303,7 +315,7 @@ static bool check_conflicts(const struct options *options, struct error *error)
 		if (options->gates.items[i].on_base)
 			return error_trouble(
 				error,
-				"the gate '%s' needs a baseline\nhint: add --baseline FILE, with a file that --json wrote",
+				"the gate '%s' needs a baseline\nhint: add --baseline FILE, with a trace or a file that --json wrote",
 				options->gates.items[i].text);
 	return true;
 }
@@ -314,7 +326,7 @@ static bool implies_frames(const struct options *options)
 
 	for (size_t i = 0; i < options->outputs.count; i++)
 		implies |= options->outputs.items[i].flag->needs_frames;
-	for (size_t i = 0; !options->currents.count && i < options->gates.count; i++)
+	for (size_t i = 0; i < options->gates.count; i++)
 		implies |= options->gates.items[i].metric.subject == SUBJECT_FRAMES;
 	return implies;
 }
@@ -380,5 +392,6 @@ void options_release(struct options *options)
 	names_release(&options->baselines);
 	names_release(&options->currents);
 	gates_release(&options->gates);
+	free(options->label);
 	free(options->outputs.items);
 }

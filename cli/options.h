@@ -29,6 +29,7 @@ struct options {
 
 	struct gates gates;
 	struct names baselines, currents;
+	char *label;
 
 	char *const *command; /* to record; ends with NULL */
 	const char *keep, *tracefs;

@@ -1,5 +1,6 @@
 #include "cli/values.h"
 
+#include <dirent.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -169,10 +170,40 @@ bool value_boxes(void *field, const char *value, struct error *error)
 	return true;
 }
 
-bool value_paths(void *field, const char *value, struct error *error)
+static int is_visible(const struct dirent *entry)
 {
-	ARRAY_PUSH(*(struct names *)field) = memory_printf("%s", value);
-	return *value || error_trouble(error, "the name is empty");
+	return entry->d_name[0] != '.';
+}
+
+bool value_runs(void *field, const char *value, struct error *error)
+{
+	struct names *paths = field;
+	struct dirent **entries = NULL;
+	const char *path;
+
+	if (!value_path(&path, value, error))
+		return false;
+
+	int count = scandir(path, &entries, is_visible, versionsort);
+
+	if (count < 0)
+		ARRAY_PUSH(*paths) = memory_printf("%s", path);
+	for (int i = 0; i < count; i++) {
+		ARRAY_PUSH(*paths) = memory_printf("%s/%s", path, entries[i]->d_name);
+		free(entries[i]);
+	}
+	free(entries);
+	return count || error_trouble(error, "the folder %s holds no runs\nhint: fill it with traces, or with files that --json wrote", path);
+}
+
+bool value_text(void *field, const char *value, struct error *error)
+{
+	char **text = field;
+
+	(void)error;
+	free(*text);
+	*text = span_to_utf8(span_of(value));
+	return true;
 }
 
 bool value_names(void *field, const char *value, struct error *error)

@@ -58,7 +58,7 @@ void diagnostics_gates(const json_t *figures)
 		strbuf_addf(&text, "%s '%s': ", view_gate_status(result),
 			    values_text(result, "gate", ""));
 		view_gate(&text, result);
-		if (json_object_get(result, "stage_moved") ||
+		if (json_object_get(result, "change") || json_object_get(result, "stage_moved") ||
 		    json_object_get(result, "client_moved"))
 			strbuf_addf(&text, ".");
 		view_blame(&text, result);

@@ -1,6 +1,7 @@
 /* --markdown: the gates and the summary, for a pull request or a job's page. */
 #include "emit/format.h"
 #include "emit/text/causes.h"
+#include "emit/text/changes.h"
 #include "emit/text/safe.h"
 #include "emit/text/views.h"
 
@@ -88,16 +89,33 @@ static void put_figures(struct output *output, const struct summary *summary)
 	put_frames(output->stream, json_object_get(figures, "frames"));
 }
 
-static bool write_markdown(struct output *output, const struct summary *summary)
+static void put_changes(FILE *stream, const struct summary *summary)
 {
+	struct strbuf lead = { 0 }, rest = { 0 };
 	struct grid grid = { 0 };
 
+	view_changes_lead(&lead, summary->figures);
+	put_paragraph(stream, lead.text);
+	view_changes(&grid, summary->figures, summary->options->top);
+	grid_print_markdown(&grid, stream);
+	view_changes_rest(&rest, summary->figures, summary->options->top);
+	put_paragraph(stream, rest.text);
+	if (!json_object_get(summary->figures, "comparison"))
+		return;
+	fputs("\n<details><summary>All main figures</summary>\n", stream);
+	view_comparison(&grid, summary->figures);
+	grid_print_markdown(&grid, stream);
+	fputs("\n</details>\n", stream);
+}
+
+static bool write_markdown(struct output *output, const struct summary *summary)
+{
 	fputs("### GPU figures from trace2stats\n", output->stream);
 	put_gates(output->stream, json_object_get(summary->figures, "gates"));
-	view_comparison(&grid, summary->figures);
-	grid_print_markdown(&grid, output->stream);
-	if (!summary->failed)
+	if (!summary->failed) {
+		put_changes(output->stream, summary);
 		put_figures(output, summary);
+	}
 	put_messages(output->stream, json_object_get(summary->figures, "warnings"),
 		     summary->failed ? "**Error:** " : "**Warning:** ");
 	return true;

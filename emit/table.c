@@ -4,11 +4,12 @@
 
 #include "emit/format.h"
 #include "emit/text/causes.h"
+#include "emit/text/changes.h"
 #include "emit/text/safe.h"
 #include "emit/text/views.h"
 
 #define STATUS_WIDTH 9
-#define BAR_WIDTH 50
+#define BAR_WIDTH 44
 
 static void print_title(const char *title, FILE *stream, struct style style)
 {
@@ -369,13 +370,28 @@ static void print_gate(struct output *output, const json_t *result)
 	print_indented(output->stream, blame.text);
 }
 
+static void print_changes(struct output *output, const struct summary *summary)
+{
+	struct strbuf lead = { 0 }, rest = { 0 };
+	struct grid grid = { 0 };
+
+	view_changes_lead(&lead, summary->figures);
+	safe_put_wrapped(output->stream, lead.text, 0, PAGE_WIDTH);
+	view_changes(&grid, summary->figures, summary->options->top);
+	print_grid(output, &grid);
+	view_changes_rest(&rest, summary->figures, summary->options->top);
+	safe_put_wrapped(output->stream, rest.text, 0, PAGE_WIDTH);
+	fputc('\n', output->stream);
+}
+
 static bool write_table(struct output *output, const struct summary *summary)
 {
 	const json_t *gates = json_object_get(summary->figures, "gates");
 	struct style style = style_for(output->on_terminal);
-	struct grid grid = { 0 };
 
 	fputs(output->state ? "\n" : "", output->stream);
+	if (json_object_get(summary->figures, "comparison"))
+		print_changes(output, summary);
 	if (!summary->request.value && json_array_size(summary->runs) == 1)
 		print_findings(output->stream, json_object_get(summary->figures, "findings"));
 	if (summary->request.value)
@@ -390,8 +406,6 @@ static bool write_table(struct output *output, const struct summary *summary)
 		print_figures(output, summary);
 	for (size_t i = 0; i < summary->sections.count; i++)
 		print_section(&summary->sections.items[i], output->stream, style);
-	view_comparison(&grid, summary->figures);
-	print_grid(output, &grid);
 	fputs(json_array_size(gates) ? "\n" : "", output->stream);
 	for (size_t i = 0; i < json_array_size(gates); i++)
 		print_gate(output, json_array_get(gates, i));

@@ -33,6 +33,7 @@ _arguments -s -S \
 	'*--gates=[read gates from a file]:file:_files' \
 	'*--baseline=[compare with a stored run]:file:_files' \
 	'*--current=[judge a stored run]:file:_files' \
+	'--label=[store this with the run]:text:' \
 	'--allow-damaged[judge a damaged trace too]' \
 	'--strict[accept only proven verdicts]' \
 	{-m+,--max-items=}'[draw at most so many boxes]:count:' \

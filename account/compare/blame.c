@@ -3,6 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "account/compare/changes.h"
+#include "account/compare/series.h"
+
 struct suspect {
 	double move;
 	json_t *description;
@@ -41,67 +44,27 @@ static json_t *stage_that_moved(const struct run_sets *sets, const char *glob)
 	return worst.description;
 }
 
-/* For each comm, its busy time in each run: the baseline's runs first. */
-static void gather_busy(json_t *by_comm, const json_t *runs, size_t first_place, size_t places,
-			const char *glob)
-{
-	const json_t *row;
-	size_t index;
-
-	for (size_t run = 0; run < json_array_size(runs); run++) {
-		json_array_foreach(json_object_get(json_array_get(runs, run), "clients"), index,
-				   row) {
-			const char *comm = values_text(row, "comm", NULL);
-
-			if (!comm || !glob_matches(glob, values_text(row, "engine", "")))
-				continue;
-
-			json_t *busy = json_object_get(by_comm, comm)
-					       ? json_object_get(by_comm, comm)
-					       : values_set(by_comm, comm, json_array());
-
-			while (json_array_size(busy) < places)
-				values_append(busy, json_real(0));
-
-			json_t *total = json_array_get(busy, first_place + run);
-
-			json_real_set(total,
-				      json_real_value(total) + values_number(row, "busy_ns"));
-		}
-	}
-}
-
-static double median_of(const json_t *values, size_t start, size_t end)
-{
-	struct sample sample = { 0 };
-
-	for (size_t i = start; i < end; i++)
-		ARRAY_PUSH(sample) = json_real_value(json_array_get(values, i));
-
-	double median = sample_median(&sample);
-
-	free(sample.items);
-	return median;
-}
-
 static json_t *client_that_moved(const struct run_sets *sets, const char *glob)
 {
-	size_t base_runs = json_array_size(sets->baseline),
-	       all_runs = base_runs + json_array_size(sets->current);
-	json_t *by_comm = json_object(), *busy;
+	json_t *all = series_gather(sets, (struct series_query){ NULL, "clients", "comm", "engine", "busy_ns" }), *own, *series;
 	struct suspect worst = { 0 };
-	const char *comm;
+	const char *comm, *engine;
 
-	gather_busy(by_comm, sets->baseline, 0, all_runs, glob);
-	gather_busy(by_comm, sets->current, base_runs, all_runs, glob);
-	json_object_foreach(by_comm, comm, busy)
-		consider(&worst, json_pack("{ss}", "comm", comm), median_of(busy, 0, base_runs),
-			 median_of(busy, base_runs, all_runs));
-	json_decref(by_comm);
+	json_object_del(all, "");
+	json_object_foreach(all, comm, own) {
+		double base_ns = 0, now_ns = 0;
+
+		json_object_foreach(own, engine, series) {
+			base_ns += glob_matches(glob, engine) ? series_median(series, sets, true) : 0;
+			now_ns += glob_matches(glob, engine) ? series_median(series, sets, false) : 0;
+		}
+		consider(&worst, json_pack("{ss}", "comm", comm), base_ns, now_ns);
+	}
+	json_decref(all);
 	return worst.description;
 }
 
-void blame_add(json_t *result, const struct run_sets *sets, const struct figure *figure)
+void blame_add(json_t *result, const json_t *figures, const struct run_sets *sets, const struct figure *figure)
 {
 	if (!json_array_size(sets->baseline))
 		return;
@@ -109,6 +72,8 @@ void blame_add(json_t *result, const struct run_sets *sets, const struct figure 
 	char *glob = figure_engine_glob(figure);
 	json_t *stage = stage_that_moved(sets, glob), *client = client_that_moved(sets, glob);
 
+	if (changes_behind(figures, glob))
+		json_object_set(result, "change", changes_behind(figures, glob));
 	if (stage)
 		values_set(result, "stage_moved", stage);
 	if (client)

@@ -15,16 +15,6 @@ static json_t *spread_of(struct sample *sample)
 		       : json_null();
 }
 
-static json_t *two_sided_p(const struct sample *base, const struct sample *now)
-{
-	if (!sample_is_whole(base) || !sample_is_whole(now) || base->count < RUNS_FOR_TEST ||
-	    now->count < RUNS_FOR_TEST)
-		return json_null();
-	return value_of_real(fmin(2 * fmin(sample_p_of_ranking_higher(base, now),
-					   sample_p_of_ranking_higher(now, base)),
-				  1));
-}
-
 static double change_pct(double base, double now)
 {
 	return now == base ? 0 : 100 * (now - base) / base;
@@ -44,7 +34,7 @@ static void add_row(json_t *rows, const struct run_sets *sets, const struct figu
 					value_of_real(now_median), "change_pct",
 					value_of_real(change_pct(base_median, now_median)),
 					"base_spread_pct", spread_of(&base), "now_spread_pct",
-					spread_of(&now), "p_value", two_sided_p(&base, &now),
+					spread_of(&now), "p_value", value_of_real(sample_two_sided_p(&base, &now)),
 					"base_certainty",
 					certainty_names[runs_certainty(sets->baseline, figure)],
 					"certainty",

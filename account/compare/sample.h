@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#define SIGNIFICANCE 0.05
+
 /* With fewer runs a side, no outcome has p < 0.05. */
 #define RUNS_FOR_TEST 4
 
@@ -25,6 +27,9 @@ double sample_spread_pct(struct sample *sample);
  * higher, if both came from one distribution. Exact, also with ties, up to 100 runs in all.
  */
 double sample_p_of_ranking_higher(const struct sample *high, const struct sample *low);
+
+/* NaN unless both are whole, and have enough runs. */
+double sample_two_sided_p(const struct sample *a, const struct sample *b);
 
 /*
  * Whether `high` lies clearly above `low` once the run of each that says otherwise most is left

@@ -4,11 +4,10 @@
 #include <stdlib.h>
 
 #include "account/compare/blame.h"
+#include "account/compare/changes.h"
 #include "account/compare/comparison.h"
 #include "account/compare/upgrade.h"
 #include "base/strbuf.h"
-
-#define SIGNIFICANCE 0.05
 
 struct evaluation {
 	json_t *figures, *results;
@@ -246,7 +245,7 @@ static void judge_figure(struct evaluation *evaluation, const struct figure *fig
 			"the median of %s is past the limit of '%s', but that may be noise (p = %.3f), so the gate passes. More runs would tell",
 			values_text(result, "metric", ""), evaluation->gate->text, test.p);
 	else if (past)
-		blame_add(result, &evaluation->sets, figure);
+		blame_add(result, evaluation->figures, &evaluation->sets, figure);
 }
 
 static void judge_unmatched(struct evaluation *evaluation, const struct figure *figure)
@@ -297,8 +296,11 @@ enum status verdict_reach(json_t *figures, const struct run_sets *sets, const st
 	if (json_array_get(sets->current, 0) != figures && runs_are_damaged(sets->current))
 		values_add_warning(figures, "damaged_current",
 				   "a current run comes from a damaged trace. Record it again");
-	if (json_array_size(sets->baseline))
+	if (json_array_size(sets->baseline)) {
 		comparison_add_warnings(figures, sets);
+		changes_add(figures, sets);
+		values_set(figures, "base_label", value_of_text(values_text(json_array_get(sets->baseline, 0), "label", NULL)));
+	}
 	if (json_array_size(sets->baseline) && !gates->count)
 		comparison_add(figures, sets);
 	if (gates->count)

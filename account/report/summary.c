@@ -226,6 +226,9 @@ void summary_of_runs(struct summary *summary, json_t *runs)
 	/* These were about the circumstances of that run, not of this one. */
 	json_object_del(figures, "gates");
 	json_object_del(figures, "comparison");
+	json_object_del(figures, "changes");
+	json_object_del(figures, "unchanged");
+	json_object_del(figures, "base_label");
 	values_set(figures, "warnings", json_array());
 	rank_clients(summary);
 }

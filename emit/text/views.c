@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "emit/text/changes.h"
+
 static void add_row(struct grid *grid, const char *name, const json_t *object,
 		    const char *const *keys, size_t count)
 {
@@ -287,7 +289,9 @@ void view_blame(struct strbuf *text, const json_t *result)
 	const json_t *stage = json_object_get(result, "stage_moved"),
 		     *client = json_object_get(result, "client_moved");
 
-	if (stage)
+	if (json_object_get(result, "change"))
+		view_change(text, json_object_get(result, "change"));
+	else if (stage)
 		strbuf_list(text, " ",
 			    "The stage that moved most is %s on %s, whose mean went from %s to %s.",
 			    values_text(stage, "stage", ""), values_text(stage, "engine", ""),
