@@ -17,7 +17,7 @@ static bool explain_syntax(struct span text, const json_error_t *fault, struct e
 	if (first >= span_end(text))
 		return error_trouble(error, "it is empty" HINT);
 	if (*first != '{')
-		return error_trouble(error, "it is not JSON from trace2stats" HINT);
+		return error_trouble(error, "it is not JSON from trace2stats, nor a trace" HINT);
 	if (json_error_code(fault) == json_error_premature_end_of_input ||
 	    (size_t)fault->position >= text.length)
 		return error_trouble(error, "it is cut short at line %d" HINT, fault->line);
@@ -118,13 +118,17 @@ static json_t *read_trace(const char *path, const struct options *options, struc
 	struct trace *trace = trace_new(path);
 	struct account *account = NULL;
 	json_t *run = NULL;
-	int fd = summary_plan(summary, &options->reports, options_need_marks(options) ? WANTS_MARKS : 0, error) ? reader_open_input(path, error) : -1;
+	int fd = summary_plan(summary, &options->reports,
+			      options_need_marks(options) ? WANTS_MARKS : 0, error)
+			 ? reader_open_input(path, error)
+			 : -1;
 
 	if (fd >= 0) {
 		summary_ask(summary, trace);
 		account = account_new(&options->selection, &trace->catalog, error);
 		summary_follow(summary, account, false);
-		if (account_for(fd, trace, account, error) && summary_of_trace(summary, trace, error))
+		if (account_for(fd, trace, account, error) &&
+		    summary_of_trace(summary, trace, error))
 			run = json_incref(summary->figures);
 		else
 			error_prefix(error, "%s", path);
@@ -137,12 +141,15 @@ static json_t *read_trace(const char *path, const struct options *options, struc
 	return run;
 }
 
-json_t *baselines_read(const struct names *paths, const struct options *options, struct error *error)
+json_t *baselines_read(const struct names *paths, const struct options *options,
+		       struct error *error)
 {
 	json_t *runs = json_array();
 
 	for (size_t i = 0; i < paths->count; i++) {
-		json_t *run = sniff_is_trace(paths->items[i]) ? read_trace(paths->items[i], options, error) : read_json(paths->items[i], error);
+		json_t *run = sniff_is_trace(paths->items[i])
+				      ? read_trace(paths->items[i], options, error)
+				      : read_json(paths->items[i], error);
 
 		if (!run) {
 			json_decref(runs);

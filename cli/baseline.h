@@ -10,6 +10,7 @@
 json_t *baseline_parse(struct span text, struct error *error);
 
 /* An array with a run for each path. */
-json_t *baselines_read(const struct names *paths, const struct options *options, struct error *error);
+json_t *baselines_read(const struct names *paths, const struct options *options,
+		       struct error *error);
 
 #endif

@@ -46,10 +46,11 @@ const struct option_spec option_specs[] = {
 	{ "warn", 0, "GATE", "report a gate without changing the exit status", value_warning_gate,
 	  FIELD(gates) },
 	{ "gates", 0, "FILE", "read gates from a file, one a line", value_gate_file, FIELD(gates) },
-	{ "baseline", 0, "FILE", "compare with a trace, its --json, or a folder of either; repeatable",
-	  value_runs, FIELD(baselines) },
-	{ "current", 0, "FILE", "judge such runs, in place of the input; repeatable",
-	  value_runs, FIELD(currents) },
+	{ "baseline", 0, "FILE",
+	  "compare with a trace, its --json, or a folder of either; repeatable", value_runs,
+	  FIELD(baselines) },
+	{ "current", 0, "FILE", "judge such runs, in place of the input; repeatable", value_runs,
+	  FIELD(currents) },
 	{ "label", 0, "TEXT", "store a commit or the like with the run", value_text, FIELD(label) },
 	{ "allow-damaged", 0, NULL, "judge gates on a damaged trace too", value_flag,
 	  FIELD(gates.allow_damaged) },
@@ -269,7 +270,9 @@ static bool reads_trace(const struct options *options)
 static const char *first_need_of_trace(const struct options *options)
 {
 	static const char *const of_input[] = { "trace", "request", "interval" };
-	static const char *const of_any[] = { "frames", "frame-target", "report", "from", "to", "engine", "comm", "pid", "ignore-ring", "expect-engines" };
+	static const char *const of_any[] = { "frames",	     "frame-target",  "report", "from",
+					      "to",	     "engine",	      "comm",	"pid",
+					      "ignore-ring", "expect-engines" };
 
 	for (size_t i = 0; i < options->outputs.count; i++)
 		if (options->outputs.items[i].flag->needs_trace)

@@ -193,7 +193,11 @@ bool value_runs(void *field, const char *value, struct error *error)
 		free(entries[i]);
 	}
 	free(entries);
-	return count || error_trouble(error, "the folder %s holds no runs\nhint: fill it with traces, or with files that --json wrote", path);
+	return count ||
+	       error_trouble(
+		       error,
+		       "the folder %s holds no runs\nhint: fill it with traces, or with files that --json wrote",
+		       path);
 }
 
 bool value_text(void *field, const char *value, struct error *error)

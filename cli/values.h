@@ -17,7 +17,8 @@ bool value_request(void *field, const char *value, struct error *error);
 bool value_boxes(void *field, const char *value, struct error *error);
 
 /* These add to a list: one path, names between commas, or gates. */
-bool value_runs(void *field, const char *value, struct error *error); /* adds a path, or those in a folder */
+bool value_runs(void *field, const char *value,
+		struct error *error); /* adds a path, or those in a folder */
 bool value_text(void *field, const char *value, struct error *error);
 bool value_names(void *field, const char *value, struct error *error);
 bool value_gate(void *field, const char *value, struct error *error);

@@ -33,12 +33,44 @@ test_expect_success 'several outputs come from one pass, with the table on stand
 	grep -q "^engine,ctx" a.csv && grep -q "^GPU" out
 '
 
-test_expect_success 'the table fits 100 columns, with long names and every report' '
+test_expect_success 'the tables fit in 80 columns, and only a terminal cuts a name' '
 	printf "%s\n" "0 job 7/1 us=100" "0 push 9/1 ring=$(printf %060d 0)" "0 run 9/1 ring=$(printf %060d 0)" "90 done 9/1" | trace >long.txt &&
-	for input in trace.txt long.txt; do
+	generate --kernel amdgpu >signed.txt && generate --kernel sched-6.17 --game 4 --duration 2s >game.txt &&
+	for input in trace.txt signed.txt game.txt; do
 		LC_ALL=C trace2stats --report=all --interval 100ms $input >out 2>err &&
-		! LC_ALL=C.UTF-8 grep -E "^.{101}" out || return 1
-	done
+		! LC_ALL=C.UTF-8 grep -E "^.{81}" out || return 1
+	done &&
+	trace2stats long.txt >out 2>err && grep -E "/0{60} " out &&
+	script -qec "trace2stats long.txt 2>err" /dev/null | tr -d "\r" | sed "s/\x1b[^m]*m//g" >out &&
+	grep "0~" out && ! LC_ALL=C.UTF-8 grep -E "^.{81}" out
+'
+
+test_expect_success 'queues read as mean depths, and a column of dashes is dropped' '
+	for seqno in $(seq 10); do printf "%s\n" "0 push 5/$seqno" "0 dep 5/$seqno on=5/0"; done >deep &&
+	for seqno in $(seq 10); do printf "%s\n" "$((seqno * 100 - 100)) run 5/$seqno" "${seqno}00 done 5/$seqno"; done >>deep &&
+	trace <deep | trace2stats >out && grep "mean depth: runnable  queued$" out && grep -E "^gfx .* 4\.50 +0\.00$" out
+'
+
+test_expect_success 'an option that no output would use gets a warning' '
+	trace2stats --report=gaps --csv --strict --hotspot-width 1ms -c trace.txt >out 2>err && line_count_is -eq 4 err &&
+	grep -e "--report has no effect without the table or --json" err &&
+	trace2stats --report=hotspot --csv=out.csv --hotspot-width 1ms -c --html=out.html trace.txt >out 2>err && test_must_be_empty err
+'
+
+test_expect_success 'a hint is close or a synonym, or there is none' '
+	refuses 2 "the nearest is --pid" --tid 3 && refuses 2 "hint: --help lists" --quux &&
+	refuses 2 "mean '\''latency.p99_ns" --gate "rcs0.p99 < 4ms" && refuses 2 "such as" --gate "rcs0.colour < 4" &&
+	refuses 2 "hint: There are" --report=xyzzy trace.txt
+'
+
+test_expect_success '--pid takes a process, or without pids a thread, and explains the busy time' '
+	generate --format perf-data >pids.data && generate >tids.txt &&
+	trace2stats --json pids.data >all.json && pid=$(jq "first(.clients[] | select(.pid != .tid)).pid" all.json) &&
+	trace2stats --json --pid "$pid" pids.data >one.json &&
+	figure_is one.json .processes "$(jq -c "[.processes[] | select(.pid == $pid)]" all.json)" &&
+	trace2stats --json --pid 30211 tids.txt >thread.json && figure_is thread.json "[.clients[].tid] | unique" "[30211]" &&
+	trace2stats --pid 30211 tids.txt | grep "^Busy time is that of the chosen clients" &&
+	refuses 3 "30211 (ffmpeg)" --pid 1 tids.txt
 '
 
 test_expect_success 'colour needs a terminal and no NO_COLOR; bars need UTF-8' '

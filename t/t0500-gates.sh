@@ -56,9 +56,9 @@ test_expect_success 'shares and amounts add to the baseline' '
 	figure_is verdict.json ".gates[0] | [.status, .value, .limit, .base]" "[\"fail\",1200000,1199000,1000000]"
 '
 
-test_expect_success 'a failure names the figure, the limit, the baseline, the stage and the client' '
+test_expect_success 'a failure names the figure, the limit, the baseline, the change and the client' '
 	test_expect_code 1 trace2stats --baseline base.json --gate "*.latency.mean_ns <= base+5%" slow.txt >out 2>err &&
-	tr -s "\n " " " <out | grep "1.20 ms; the limit is <= 1.05 ms; the baseline is 1.00 ms.*most is execute on rcs0.*most is app"
+	tr -s "\n " " " <out | grep "1.20 ms; the limit is <= 1.05 ms; the baseline is 1.00 ms.*most is the mean execute time on rcs0.*most is app"
 '
 
 test_expect_success '--warn never changes the exit status, and a failure outranks an unknown' '
@@ -138,8 +138,8 @@ test_expect_success 'with three runs, or a fixed limit, the median decides' '
 test_expect_success 'a baseline alone prints the comparison' '
 	trace2stats --baseline base.json slow.txt >out &&
 	grep -E "rcs0.execute.mean_ns +1.00 ms +1.20 ms +\+20.0%$" out &&
-	trace2stats $(runs --baseline 900 1000 1010 1020) $(runs --current 1050 1100 1150 1200) >out &&
-	grep -E "rcs0.execute.mean_ns .* \+-6.0% .* \+-6.7% +\+11.9% +0.029$" out
+	trace2stats $(runs --baseline 900 1000 1010 1020) $(runs --current 1050 1100 1150 1200) --markdown=out.md >out &&
+	grep -E "rcs0.execute.mean_ns .* \+11.9% +0.029$" out && grep "rcs0.execute.*6.0% .*6.7% .*11.9% | 0.029" out.md
 '
 
 test_expect_success 'the comparison warns of other work and other frequencies' '
@@ -179,7 +179,7 @@ test_expect_success 'gate files and baselines read the same however they were sa
 test_expect_success 'a baseline that is cut, foreign, newer or of a failed run is refused' '
 	head -c 500 base.json >cut.json && refuses 2 "cut short" --baseline cut.json base.txt &&
 	echo "{\"engines\": {}}" >foreign.json && refuses 2 "not from trace2stats" --baseline foreign.json base.txt &&
-	refuses 2 "not JSON" --baseline slow.txt base.txt &&
+	echo "a note" >note.txt && refuses 2 "not JSON" --baseline note.txt base.txt &&
 	jq ".version = 2" base.json >newer.json && refuses 2 "upgrade" --baseline newer.json base.txt &&
 	{ trace2stats --json /dev/null >failed.json 2>err || true; } && refuses 2 "may have failed" --baseline failed.json base.txt
 '
@@ -201,7 +201,7 @@ test_expect_success 'the stored file of version 1 opens whole, and its keys are 
 	stored=$ROOT/t/fixtures/version-1.json &&
 	judges 0 --current "$stored" --baseline "$stored" --gates "$ROOT/t/fixtures/version-1.gates" &&
 	jq -S "del(.gates, .warnings)" "$stored" >expect &&
-	jq -S "del(.gates, .warnings, (.. | .certainty?, .doubts?))" verdict.json >actual &&
+	jq -S "del(.gates, .warnings, .changes, .unchanged, .base_label, (.. | .certainty?, .doubts?))" verdict.json >actual &&
 	test_cmp expect actual &&
 	trace2stats --json --report=all "$ROOT/t/fixtures/version-1.txt" >today.json &&
 	jq -e --slurpfile today today.json "[paths] - [\$today[0] | paths] == []" "$stored"

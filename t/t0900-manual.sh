@@ -64,8 +64,10 @@ printf '#!/bin/sh\necho working\n' >workload
 cat >bin/sudo <<'EOF'
 #!/bin/sh -e
 echo >>runs
-generate --seed "$(wc -l <runs)" --duration 100ms --spread 3 --scale "$SLOWNESS" --format perf-data >"$FAKE_RECORDING"
+generate --seed "$(wc -l <runs)" --kernel sched-6.17 --duration 300ms --spread 3 --scale "$SLOWNESS" --format perf-data >"$FAKE_RECORDING"
 program=$1 && shift
+# The simulated desktop presents nothing, so its compositor's jobs stand in for frames.
+case $* in *--report=frames*) set -- --frames event:drm_sched_job_queue --comm gnome-shell "$@" ;; esac
 exec "$program" --tracefs tracefs "$@"
 EOF
 chmod +x workload bin/sudo
@@ -79,7 +81,7 @@ test_expect_success 'the commands in the README work' '
 
 test_expect_success 'the files of the CI guide can be saved' '
 	manual docs/ci.md sh 0 >gpu-record && manual docs/ci.md sh 1 >gpu-judge && manual docs/ci.md text 0 >gpu.gates &&
-	chmod +x gpu-record gpu-judge
+	chmod +x gpu-record gpu-judge && ./gpu-record release >out 2>err && test "$(ls release | wc -l)" = 6
 '
 
 for workflow in 0 1; do

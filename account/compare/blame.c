@@ -46,7 +46,9 @@ static json_t *stage_that_moved(const struct run_sets *sets, const char *glob)
 
 static json_t *client_that_moved(const struct run_sets *sets, const char *glob)
 {
-	json_t *all = series_gather(sets, (struct series_query){ NULL, "clients", "comm", "engine", "busy_ns" }), *own, *series;
+	json_t *all = series_gather(
+		       sets, (struct series_query){ NULL, "clients", "comm", "engine", "busy_ns" }),
+	       *own, *series;
 	struct suspect worst = { 0 };
 	const char *comm, *engine;
 
@@ -55,8 +57,10 @@ static json_t *client_that_moved(const struct run_sets *sets, const char *glob)
 		double base_ns = 0, now_ns = 0;
 
 		json_object_foreach(own, engine, series) {
-			base_ns += glob_matches(glob, engine) ? series_median(series, sets, true) : 0;
-			now_ns += glob_matches(glob, engine) ? series_median(series, sets, false) : 0;
+			base_ns +=
+				glob_matches(glob, engine) ? series_median(series, sets, true) : 0;
+			now_ns +=
+				glob_matches(glob, engine) ? series_median(series, sets, false) : 0;
 		}
 		consider(&worst, json_pack("{ss}", "comm", comm), base_ns, now_ns);
 	}
@@ -64,7 +68,8 @@ static json_t *client_that_moved(const struct run_sets *sets, const char *glob)
 	return worst.description;
 }
 
-void blame_add(json_t *result, const json_t *figures, const struct run_sets *sets, const struct figure *figure)
+void blame_add(json_t *result, const json_t *figures, const struct run_sets *sets,
+	       const struct figure *figure)
 {
 	if (!json_array_size(sets->baseline))
 		return;

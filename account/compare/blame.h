@@ -5,6 +5,7 @@
 #include "account/compare/runs.h"
 
 /* Adds "change", "stage_moved" and "client_moved" to a gate's result, where anything did move. */
-void blame_add(json_t *result, const json_t *figures, const struct run_sets *sets, const struct figure *figure);
+void blame_add(json_t *result, const json_t *figures, const struct run_sets *sets,
+	       const struct figure *figure);
 
 #endif

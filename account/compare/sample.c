@@ -120,7 +120,9 @@ bool sample_is_higher_but_for_outliers(struct sample *high, struct sample *low)
 
 double sample_two_sided_p(const struct sample *a, const struct sample *b)
 {
-	if (!sample_is_whole(a) || !sample_is_whole(b) || a->count < RUNS_FOR_TEST || b->count < RUNS_FOR_TEST)
+	if (!sample_is_whole(a) || !sample_is_whole(b) || a->count < RUNS_FOR_TEST ||
+	    b->count < RUNS_FOR_TEST)
 		return NAN;
-	return fmin(2 * fmin(sample_p_of_ranking_higher(a, b), sample_p_of_ranking_higher(b, a)), 1);
+	return fmin(2 * fmin(sample_p_of_ranking_higher(a, b), sample_p_of_ranking_higher(b, a)),
+		    1);
 }

@@ -19,14 +19,19 @@ json_t *series_gather(const struct run_sets *sets, struct series_query query)
 	for (size_t i = 0; i < runs; i++) {
 		const json_t *run = runs_at(sets, i);
 
-		json_array_foreach(json_object_get(query.report ? json_object_get(run, query.report) : run, query.rows), index, row) {
-			json_t *series = member_of(member_of(all, values_text(row, query.outer, ""), json_object),
-						   query.inner ? values_text(row, query.inner, "") : "", json_array);
+		json_array_foreach(
+			json_object_get(query.report ? json_object_get(run, query.report) : run,
+					query.rows),
+			index, row) {
+			json_t *series = member_of(
+				member_of(all, values_text(row, query.outer, ""), json_object),
+				query.inner ? values_text(row, query.inner, "") : "", json_array);
 
 			while (json_array_size(series) < runs)
 				values_append(series, json_real(0));
 			json_real_set(json_array_get(series, i),
-				      json_real_value(json_array_get(series, i)) + fmax(values_number(row, query.key), 0));
+				      json_real_value(json_array_get(series, i)) +
+					      fmax(values_number(row, query.key), 0));
 		}
 	}
 	return all;

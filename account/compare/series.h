@@ -5,8 +5,9 @@
 #include "account/compare/runs.h"
 
 /*
- * A new object of objects of series, by the texts at two keys of the rows. Without `inner`, that name
- * is empty. `report` is NULL for rows at the top of the document. A run without such a row has 0.
+ * A new object of objects of series, by the texts at two keys of the rows. Without `inner`, that
+ * name is empty. `report` is NULL for rows at the top of the document. A run without such a row has
+ * 0.
  */
 struct series_query {
 	const char *report, *rows, *outer, *inner, *key;

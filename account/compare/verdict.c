@@ -299,7 +299,9 @@ enum status verdict_reach(json_t *figures, const struct run_sets *sets, const st
 	if (json_array_size(sets->baseline)) {
 		comparison_add_warnings(figures, sets);
 		changes_add(figures, sets);
-		values_set(figures, "base_label", value_of_text(values_text(json_array_get(sets->baseline, 0), "label", NULL)));
+		values_set(figures, "base_label",
+			   value_of_text(
+				   values_text(json_array_get(sets->baseline, 0), "label", NULL)));
 	}
 	if (json_array_size(sets->baseline) && !gates->count)
 		comparison_add(figures, sets);

@@ -66,6 +66,7 @@ export class Chart extends EventTarget {
 			colourContexts: trace.options.colour_contexts,
 			hidden: new Set(trace.options.skipped),
 			matches: null,
+			chain: [],
 		};
 		this.#lastTick = Math.max(Math.ceil(trace.duration / NS_PER_TICK), NARROWEST_TICKS);
 		this.#painter = new Painter(trace, this.scene, this.notes);
@@ -212,6 +213,7 @@ export class Chart extends EventTarget {
 	select(choice, reveal = "nothing") {
 		return this.#inTurn(async () => {
 			const selection = this.selection = choice && await resolve(this.trace, choice);
+			this.scene.chain = selection?.chain ?? [];
 			this.#locate();
 			if (selection && reveal === "all") this.#showAround(selection);
 			if (selection && reveal !== "nothing") this.#scrollTo(selection);
@@ -237,7 +239,7 @@ export class Chart extends EventTarget {
 
 	/** The browser's Back returns from it. @param {Choice} choice */
 	jumpTo(choice) {
-		this.#tell("leave");
+		if (choice.kind !== this.selection?.kind || choice.id !== this.selection.id) this.#tell("leave");
 		return this.select(choice, "all");
 	}
 

@@ -29,6 +29,8 @@ function setUpLegend(chart) {
 		show();
 		byId("kinds").append(button);
 	}
+	const causes = chart.trace.causes.filter(cause => lanes.some(lane => lane.kind === "frame" && lane.fill === cause));
+	byId("kinds").append(...causes.map((cause, i) => element("span", "", i ? "" : "late: ", swatch(cause), cause)));
 }
 
 /** @param {Chart} chart @param {string} id @param {() => boolean} get @param {(on: boolean) => void} set */

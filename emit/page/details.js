@@ -56,9 +56,8 @@ function causeList(causes, certainty) {
 function blockerList(chart, story) {
 	return story?.blockers.map(({ id, name, inferred }, i) => {
 		const lead = signed(inferred ? "estimate" : "exact", i ? "that by" : "blocked by");
-		const button = id === NONE ? jumpButton(lead, "unknown", name || "a request that is not on this page", () => {})
+		const button = id === NONE ? jumpButton(lead, "unknown", name || "a request that is not on this page", null)
 			: requestButton(chart, id, lead);
-		button.disabled = id === NONE;
 		if (inferred) button.title += "\nThe events do not name the blocker. This one ended just before the submit.";
 		return button;
 	}) ?? [];
@@ -89,12 +88,12 @@ function ofRequest(chart, id, story) {
 		element("h3", "", "Stages"),
 		factList([
 			...STAGES.map(/** @returns {[string, string, string]} */ ([stage, fill]) =>
-				[stage, signed(certainty[stage], exactTime(story.stages[stage])), fill]),
+				[stage, signed(certainty[stage], (certainty[stage] === "estimate" ? shortTime : exactTime)(story.stages[stage])), fill]),
 			["preemptions", story.preemptions ? String(story.preemptions) : ""],
 			["port", portOf(trace, id)],
 			["thread", trace.tasks[task].tid === null ? "" : `${taskName(trace, task)} (${trace.tasks[task].tid})`],
 			["added at", timestamp(trace.origin + add)],
-			["done at", timestamp(trace.origin + done)],
+			["done at", signed(certainty.latency, timestamp(trace.origin + done))],
 		]),
 		...waitList(trace, id),
 	];
@@ -109,6 +108,7 @@ function ofFrame(chart, frame, story) {
 		element("h2", "", cause ? `Late frame of ${name}: ${signed(certainty.causes, cause)}` : `Frame of ${name}`),
 		...(cause ? [element("p", "", culprit?.text ?? `${MEANINGS[cause]}.`)] : []),
 		...(request === NONE ? [] : [requestButton(chart, request, "culprit"), ...blockerList(chart, story)]),
+		...(request === NONE && culprit?.engine ? [element("p", "quiet", "A filter or a cap left that request off this page.")] : []),
 		...causeList(frames.causesOf(frame).map((ns, i) => [trace.causes[i], ns]), certainty.causes),
 		factList([
 			["took", signed(certainty.length, shortTime(frames.end[frame] - frames.start[frame]))],

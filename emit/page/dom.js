@@ -46,11 +46,16 @@ export function swatch(fill) {
  * @param {string} figure
  * @param {string} fill
  * @param {string} text
- * @param {() => void} jump
+ * @param {(() => void) | null} jump null if that place is not on the page
  */
 export function jumpButton(figure, fill, text, jump) {
 	const button = element("button", "jump", element("span", "", figure), element("span", "", swatch(fill), text));
 	button.title = text;
-	button.addEventListener("click", jump);
+	button.disabled = !jump;
+	button.addEventListener("click", ({ detail }) => {
+		// After a click by the pointer, Enter is the chart's again.
+		if (detail) button.blur();
+		jump?.();
+	});
 	return button;
 }

@@ -24,6 +24,7 @@ function engineLines(figures) {
 /** What stands beside the name, and then the lines below it. @param {Trace} trace @param {Row} row */
 function linesOf({ figures: { engines, gpu }, streams, clients, by_process: byProcess }, { subject, name, index }) {
 	if (subject === "engine" && Object.hasOwn(engines, name)) return [engines[name].accuracy, ...engineLines(engines[name])];
+	if (subject === "engine") return ["", "no request ends in the window"];
 	if (subject === "gpu") return ["", `${share(gpu, "busy_pct")} busy, ${share(gpu, "idle_pct")} idle`];
 	if (subject === "client" && index < MAIN_CLIENTS) {
 		const { id, usage } = clients[index];

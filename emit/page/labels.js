@@ -3,6 +3,7 @@
 import { colour } from "./canvas.js";
 import { captionOf } from "./captions.js";
 import { element } from "./dom.js";
+import { isFaded } from "./layout.js";
 import { requestOfBox } from "./requests.js";
 /** @import { Chart } from "./chart.js" */
 /** @import { Lane } from "./lane.js" */
@@ -65,8 +66,7 @@ export function labelsOf(chart, boxes, group, pen) {
 	return roomsOf(boxes, scene).flatMap(box => {
 		const { kind } = box.lane, room = box.right - box.left - TEXT_INSET - 2;
 		if (room < NARROWEST || box.height < TEXT_LINE - 2 || box.shared || kind === "loss") return [];
-		const id = requestOfBox(trace, kind, box.lane.owner[box.index]);
-		if (scene.matches && !Number.isNaN(id) && !scene.matches.has(id)) return [];
+		if (isFaded(scene, requestOfBox(trace, kind, box.lane.owner[box.index]))) return [];
 		const caption = captionOf(chart, box), isNamed = kind === "mark" || kind === "span" || kind === "execute";
 		const lines = (box.height < 2 * TEXT_LINE ? [caption.flat()] : caption)
 			.map((parts, i) => fitParts(pen, parts, room) || (isNamed && !i ? cutText(parts[0], room) : "")).filter(Boolean);

@@ -20,6 +20,7 @@ const PIXELS_PER_BOX = 2;
  * @property {boolean} colourContexts
  * @property {Set<Kind>} hidden
  * @property {{ has: (id: number) => boolean, lanes: Map<Lane, Lane> } | null} matches
+ * @property {number[]} chain the requests that held the selection up
  *
  * @typedef {{ lane: Lane, index: number }} Box
  * @typedef {Box & { left: number, right: number, top: number, height: number, shared: boolean }} PlacedBox
@@ -30,6 +31,11 @@ const PIXELS_PER_BOX = 2;
 /** @param {Scene} scene @param {number} time */
 export function xOf({ range, width }, time) {
 	return (time - range.from) * width / (range.to - range.from);
+}
+
+/** @param {Scene} scene @param {number} id a request, or NaN */
+export function isFaded({ matches, chain }, id) {
+	return matches !== null && !Number.isNaN(id) && !matches.has(id) && !chain.includes(id);
 }
 
 /** @param {PlacedBand} placed @param {Scene} scene */

@@ -6,6 +6,7 @@ import { NONE } from "./tables.js";
 import { shortTime, signed } from "./units.js";
 /** @import { Chart } from "./chart.js" */
 
+const LISTED_FRAMES = 100;
 const LISTED_GAPS = 10;
 const TABS = { late: "Late frames", slowest: "Slowest", gaps: "Gaps", matches: "Found" };
 
@@ -18,22 +19,27 @@ export function requestButton(chart, id, figure) {
 
 /** @param {Chart} chart */
 function lateFrames(chart) {
+	const { frames } = chart.trace;
+	const lengthOf = (/** @type {number} */ frame) => frames.end[frame] - frames.start[frame];
+	const late = [...frames.late.keys()].filter(frame => frames.late[frame]).sort((a, b) => lengthOf(b) - lengthOf(a));
+	const rest = late.length > LISTED_FRAMES ? [element("p", "quiet", `--frames-csv has all ${late.length}.`)] : [];
+	return [...late.slice(0, LISTED_FRAMES).map(id => frameButton(chart, id)), ...rest];
+}
+
+/** @param {Chart} chart @param {number} id */
+export function frameButton(chart, id) {
 	const { trace } = chart, { frames, streams } = trace;
-	return streams.flatMap(({ figures }, stream) => figures.late_frames.map(({ start_ns: start }) =>
-		frames.start.findIndex((time, frame) => frames.stream[frame] === stream && Math.abs(time + trace.origin - start) < 100)))
-		.sort((a, b) => frames.end[b] - frames.start[b] - frames.end[a] + frames.start[a])
-		.map(id => {
-			const [length, cause] = frameParts(trace, id), culprit = frames.culpritOf(id)?.comm;
-			const text = (streams.length > 1 ? `${streams[frames.stream[id]].name} · ` : "") + cause + (culprit ? `: ${culprit}` : "");
-			return jumpButton(length, causeOfFrame(trace, id), text, () => chart.jumpTo({ kind: "frame", id }));
-		});
+	const [length, cause = "on time"] = frameParts(trace, id), culprit = frames.culpritOf(id)?.comm;
+	const text = (streams.length > 1 ? `${streams[frames.stream[id]].name} · ` : "") + cause + (culprit ? `: ${culprit}` : "");
+	return jumpButton(length, causeOfFrame(trace, id) || "frame", text, () => chart.jumpTo({ kind: "frame", id }));
 }
 
 /** @param {Chart} chart */
 function slowRequests(chart) {
-	return chart.trace.answers.slowest?.flatMap(row => {
-		const id = findRequest(chart.trace, row);
-		return id === NONE ? [] : requestButton(chart, id, signed(row.certainty.latency_ns, shortTime(row.latency_ns)));
+	return chart.trace.answers.slowest?.map(row => {
+		const id = findRequest(chart.trace, row), latency = signed(row.certainty.latency_ns, shortTime(row.latency_ns));
+		return id === NONE ? jumpButton(latency, "unknown", `${row.ctx}/${row.seqno} · ${row.engine} · past the cap`, null)
+			: requestButton(chart, id, latency);
 	}) ?? [];
 }
 

@@ -34,8 +34,7 @@ function firstRange({ trace: { duration, options: { zoom_width_ns: width } }, en
 async function openPage() {
 	const chart = new Chart(await readTrace());
 	const search = new Search(chart), usage = new UsageTable(chart), range = firstRange(chart);
-	showNotices(chart.trace);
-	for (const setUp of [setUpOverview, setUpDetails, setUpLists, setUpScrollSigns]) setUp(chart);
+	for (const setUp of [showNotices, setUpOverview, setUpDetails, setUpLists, setUpScrollSigns]) setUp(chart);
 	setUpControls(chart, search);
 	await chart.start(linkedRange() ?? range);
 	await setUpFragment({ chart, search, usage }, range);

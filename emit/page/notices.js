@@ -1,7 +1,7 @@
 // What stands above the timeline: what the trace holds, and how far it can be trusted.
 import { byId, element } from "./dom.js";
 import { counted, share, shortTime, timestamp } from "./units.js";
-/** @import { Trace } from "./tables.js" */
+/** @import { Chart } from "./chart.js" */
 
 /** It takes one line until it is opened. @param {string} className @param {string} title @param {string} text */
 function addNotice(className, title, text) {
@@ -11,20 +11,28 @@ function addNotice(className, title, text) {
 	byId("notices").append(element("li", className, element("details", "", summary)));
 }
 
-/** @param {Trace} trace */
-export function showNotices({ figures: { window, gpu, engines, findings, warnings }, answers, damage, doubts, capped }) {
+/** @param {Chart} chart */
+function lastBoxEnd({ engineRows }) {
+	return Math.max(0, ...engineRows.flatMap(row => row.bands).flatMap(band => band.lanes).map(lane => lane.end[lane.count - 1]));
+}
+
+/** @param {Chart} chart */
+export function showNotices(chart) {
+	const { figures: { window, gpu, engines, findings, warnings }, answers, damage, doubts, capped } = chart.trace;
 	const all = Object.values(engines);
 	const accuracies = [...new Set(all.map(engine => engine.accuracy))];
 	byId("summary").textContent = [
 		`${shortTime(window.duration_ns)} from ${timestamp(window.start_ns)}`,
 		counted(all.reduce((sum, engine) => sum + engine.requests, 0), "request"),
 		`GPU ${share(gpu, "busy_pct")} busy`,
-		accuracies.join(" and ") + (damage ? ", but damaged" : ""),
+		accuracies.join(" and "),
+		damage && "damaged",
 	].filter(Boolean).join(" · ");
 	if (damage) addNotice("warning", "Warning", damage);
 	if (capped)
 		addNotice("warning", "Capped",
-			"--max-items or --max-requests cut this page short. The figures are those of the whole trace.");
+			`--max-items or --max-requests left out the boxes after ${shortTime(lastBoxEnd(chart))}, so the engines only seem idle there. ` +
+			"The figures are those of the whole trace.");
 	for (const { message } of [...warnings, ...answers.warnings]) addNotice("warning", "Warning", message);
 	if (doubts) addNotice("", "Not exact", doubts);
 	for (const { message } of findings) addNotice("", "Finding", message);

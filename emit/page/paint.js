@@ -1,7 +1,7 @@
 // Draws a row: its boxes where they can be told apart, and else their sum over each pixel.
 import { blankCanvas, colour, drawBars } from "./canvas.js";
 import { colourNumber } from "./clients.js";
-import { visibleBoxes, xOf } from "./layout.js";
+import { isFaded, visibleBoxes, xOf } from "./layout.js";
 import { clientOf, requestOfBox } from "./requests.js";
 /** @import { PlacedBand, PlacedBox, PlacedRow, Scene } from "./layout.js" */
 /** @import { Notes } from "./notes.js" */
@@ -52,7 +52,7 @@ export class Painter {
 		// A wide box gives up a pixel, so that it stands apart from the next.
 		const width = span > 8 && !lane.weighted ? span - 1 : Math.max(span, least);
 		const bar = lane.weighted ? height * lane.owner[index] / this.topMhz : height;
-		pen.globalAlpha = owned && scene.matches && !scene.matches.has(id) ? FADED : shared ? SHARED : 1;
+		pen.globalAlpha = isFaded(scene, id) ? FADED : shared ? SHARED : 1;
 		// The owner's colour fills an execute box, and marks the start of the others.
 		const tinted = !owned || lane.kind === "ctxsave" ? 0 : lane.kind === "execute" ? width : width > 8 ? 3 : 0;
 		pen.fillStyle = colour(lane.fill);

@@ -1,4 +1,5 @@
-// What a search matches. A request must match every word, and a mark must hold the whole text.
+// What a search matches. A request must match every word, and a mark or a frame hold the whole text.
+import { frameParts } from "./captions.js";
 import { nameOr } from "./clients.js";
 import { engineIndexOf } from "./requests.js";
 /** @import { Trace } from "./tables.js" */
@@ -35,4 +36,13 @@ export function requestMatcher(trace, query) {
 export function markMatcher({ notes }, query) {
 	const text = query.toLowerCase().replace(/…$| · .*/, "");
 	return row => text !== "" && notes.textOf(row).toLowerCase().includes(text);
+}
+
+/** Only late frames are found: by their label, or their line in the list. @param {Trace} trace @param {string} query */
+export function frameMatcher(trace, query) {
+	const parts = query.toLowerCase().split(/ · |: /);
+	return (/** @type {number} */ frame) => {
+		const label = trace.frames.late[frame] ? frameParts(trace, frame).join(" ").toLowerCase() : "";
+		return !/^\d+$/.test(query) && parts.every(part => label.includes(part));
+	};
 }

@@ -29,10 +29,10 @@ export function engineOf(trace, id) {
 	return trace.engines[engineIndexOf(trace, id)];
 }
 
-/** Those that hold for any request of the engine. @param {Trace} trace @param {number} id @returns {Certainties} */
+/** Those of its engine, unless it has no doubts: its own are only in its story. @param {Trace} trace @param {number} id @returns {Certainties} */
 export function engineCertainties(trace, id) {
 	const { engines } = trace.figures, { name } = engineOf(trace, id);
-	return Object.hasOwn(engines, name) ? engines[name].certainty : {};
+	return Object.hasOwn(engines, name) && !(flagsOf(trace, id) & FLAG.DOUBTLESS) ? engines[name].certainty : {};
 }
 
 /** @param {Trace} trace @param {number} id */

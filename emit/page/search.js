@@ -1,14 +1,14 @@
 // The search field: it lists what matches, fades all other requests, and steps through the matches.
 import { byId, element, find, jumpButton } from "./dom.js";
-import { requestButton, showFirstList, showList } from "./lists.js";
-import { markMatcher, requestMatcher } from "./query.js";
+import { frameButton, requestButton, showFirstList, showList } from "./lists.js";
+import { frameMatcher, markMatcher, requestMatcher } from "./query.js";
 import { extentOf } from "./requests.js";
 import { counted, shortTime } from "./units.js";
 /** @import { Chart } from "./chart.js" */
 
 const LISTED_MATCHES = 50;
 const TYPING_PAUSE_MS = 150;
-const HINT = "Nothing matches. Try part of a process, thread, engine or mark, or ctx/seqno, ctx/, a seqno, a tid or a pid.";
+const HINT = "Nothing matches. Try part of a process, thread, engine, mark or cause, or ctx/seqno, ctx/, a seqno, a tid or a pid.";
 
 /** @param {number} count @param {(id: number) => boolean} matches */
 function idsWhere(count, matches) {
@@ -21,8 +21,8 @@ export class Search {
 	query = "";
 	#chart;
 	#field = find("#search", HTMLInputElement);
-	#requests = /** @type {number[]} */ ([]);
-	#marks = /** @type {number[]} */ ([]);
+	/** In the order in which Enter takes them. @type {{ kind: Choice["kind"], ids: number[] }[]} */
+	#found = [];
 
 	/** @param {Chart} chart */
 	constructor(chart) {
@@ -59,35 +59,45 @@ export class Search {
 		if (query === this.query) return;
 		this.query = query;
 		const matches = requestMatcher(trace, query);
-		this.#requests = query ? idsWhere(trace.requests.count, matches) : [];
-		this.#marks = query ? idsWhere(trace.notes.count, markMatcher(trace, query)) : [];
+		this.#found = !query ? [] : /** @type {const} */ ([
+			["request", trace.requests.count, matches],
+			["mark", trace.notes.count, markMatcher(trace, query)],
+			["frame", trace.frames.count, frameMatcher(trace, query)],
+		]).map(([kind, count, matcher]) => ({ kind, ids: idsWhere(count, matcher) })).filter(({ ids }) => ids.length);
 		byId("matches-tab").hidden = !query;
 		byId("matches").replaceChildren(...this.#list());
 		if (query) showList("matches");
 		else showFirstList();
-		chart.setFilter("search", this.#requests.length ? matches : null);
+		chart.setFilter("search", this.#found[0]?.kind === "request" ? matches : null);
+	}
+
+	/** @param {Choice["kind"]} kind @param {number} id */
+	#button(kind, id) {
+		const chart = this.#chart, { trace } = chart;
+		if (kind === "frame") return frameButton(chart, id);
+		if (kind === "request") return requestButton(chart, id, `at ${shortTime(Math.max(extentOf(trace, id).from, 0))}`);
+		return jumpButton(`at ${shortTime(trace.notes.start[id])}`, "mark", trace.notes.textOf(id), () => chart.jumpTo({ kind, id }));
 	}
 
 	#list() {
-		const chart = this.#chart, { trace } = chart, requests = this.#requests, marks = this.#marks;
-		const counts = [requests.length && counted(requests.length, "request"), marks.length && counted(marks.length, "mark")];
-		if (!requests.length && !marks.length) return [element("p", "quiet", HINT)];
+		if (!this.#found.length) return [element("p", "quiet", HINT)];
+		const counts = this.#found.map(({ kind, ids }) => counted(ids.length, kind));
 		return [
-			element("p", "quiet", `${counts.filter(Boolean).join(" and ")} found. Enter goes to the next.`),
-			...requests.slice(0, LISTED_MATCHES).map(id => requestButton(chart, id, shortTime(Math.max(extentOf(trace, id).from, 0)))),
-			...marks.slice(0, LISTED_MATCHES).map(id => jumpButton(shortTime(trace.notes.start[id]), "mark",
-				trace.notes.textOf(id), () => chart.jumpTo({ kind: "mark", id }))),
+			element("p", "quiet", `${counts.join(" and ")} found. Enter goes to the next.`),
+			...this.#found.flatMap(({ kind, ids }) => ids.slice(0, LISTED_MATCHES).map(id => this.#button(kind, id))),
 		];
 	}
 
-	/** Goes to the next match: first the requests, and then the marks. @param {boolean} backwards */
+	/** Goes to the next match. @param {boolean} backwards */
 	step(backwards) {
-		const requests = this.#requests, marks = this.#marks, count = requests.length + marks.length;
-		const { kind = "", id = NaN } = this.#chart.selection ?? {};
-		const mark = kind === "mark" ? marks.indexOf(id) : -1;
-		const now = kind === "request" ? requests.indexOf(id) : mark < 0 ? mark : requests.length + mark;
-		const next = backwards ? (Math.max(now, 0) + count - 1) % count : (now + 1) % count;
-		if (count) this.#chart.jumpTo(next < requests.length
-			? { kind: "request", id: requests[next] } : { kind: "mark", id: marks[next - requests.length] });
+		const found = this.#found, { kind = "", id = NaN } = this.#chart.selection ?? {};
+		if (!found.length) return;
+		let group = found.findIndex(other => other.kind === kind && other.ids.includes(id));
+		let place = group < 0 ? -1 : found[group].ids.indexOf(id) + (backwards ? -1 : 1);
+		if (found[group]?.ids[place] === undefined) {
+			group = backwards ? (Math.max(group, 0) + found.length - 1) % found.length : (group + 1) % found.length;
+			place = backwards ? found[group].ids.length - 1 : 0;
+		}
+		this.#chart.jumpTo({ kind: found[group].kind, id: found[group].ids[place] });
 	}
 }

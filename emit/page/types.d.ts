@@ -61,7 +61,6 @@ interface StreamFigures {
 	late: number;
 	target_ns: number;
 	time: { max_ns: number };
-	late_frames: { start_ns: number }[];
 	certainty: Certainties;
 }
 

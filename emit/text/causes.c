@@ -6,8 +6,8 @@
 
 void view_stream(struct strbuf *text, const char *name, const json_t *stream)
 {
-	strbuf_addf(text, "%s: %s frames (%s), %.1f fps, 1%% low %.1f; %s late, for a target of %s",
-		    name, figure_of(stream, "count").text, values_text(stream, "source", ""),
+	strbuf_addf(text, "%s: %s frames (%s), %.1f fps, 1%% low %.1f; %s late; target %s", name,
+		    figure_of(stream, "count").text, values_text(stream, "source", ""),
 		    values_number(stream, "fps"), values_number(stream, "low_1pct_fps"),
 		    figure_of(stream, "late").text, figure_of(stream, "target_ns").text);
 }

@@ -16,7 +16,8 @@ static struct label share_of(const json_t *change)
 	if (isnan(values_number(change, "value")) || isnan(pct))
 		snprintf(label.text, sizeof(label.text), "%s", isnan(pct) ? "new" : "gone");
 	else
-		snprintf(label.text, sizeof(label.text), fabs(pct) < 100 ? "%+.1f%%" : "%+.0f%%", pct);
+		snprintf(label.text, sizeof(label.text), fabs(pct) < 100 ? "%+.1f%%" : "%+.0f%%",
+			 pct);
 	return label;
 }
 
@@ -28,13 +29,15 @@ void view_change(struct strbuf *text, const json_t *change)
 	else if (isnan(values_number(change, "value")))
 		strbuf_addf(text, "was %s and is gone.", side_of(change, "base").text);
 	else
-		strbuf_addf(text, "went from %s to %s (%s).", side_of(change, "base").text, side_of(change, "value").text, share_of(change).text);
+		strbuf_addf(text, "went from %s to %s (%s).", side_of(change, "base").text,
+			    side_of(change, "value").text, share_of(change).text);
 }
 
 void view_changes_lead(struct strbuf *text, const json_t *figures)
 {
 	const json_t *changes = json_object_get(figures, "changes");
-	const char *base = values_text(figures, "base_label", NULL), *now = values_text(figures, "label", NULL);
+	const char *base = values_text(figures, "base_label", NULL),
+		   *now = values_text(figures, "label", NULL);
 
 	if (json_array_size(changes))
 		view_change(text, json_array_get(changes, 0));
@@ -72,5 +75,6 @@ void view_changes_rest(struct strbuf *text, const json_t *figures, size_t top)
 	if (count > top)
 		strbuf_addf(text, "%zu more changed, which --top shows.", count - top);
 	if (values_number(figures, "unchanged") > 0)
-		strbuf_list(text, " ", "Figures within the noise: %s.", figure_of(figures, "unchanged").text);
+		strbuf_list(text, " ", "Figures within the noise: %s.",
+			    figure_of(figures, "unchanged").text);
 }

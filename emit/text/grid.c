@@ -7,6 +7,7 @@
 
 #define GAP 2
 #define NARROWEST_TEXT 6
+#define NARROWEST_WRAPPED 24
 
 /* A wide table of many columns goes on in a second, which repeats the first columns. */
 #define FOLDED_FROM_COLUMNS 7
@@ -220,6 +221,33 @@ static void print_cell(FILE *stream, const char *cell, size_t width, bool left, 
 	*pending += left ? padding : 0;
 }
 
+/* Prints all lines of the cell but its last, which it returns. A long word stays whole. */
+static const char *print_first_lines(FILE *stream, const char *cell, size_t width, size_t *pending)
+{
+	while (safe_width(span_of(cell)) > width) {
+		const char *space = memrchr(cell, ' ', safe_cut(span_of(cell), width + 1).length);
+
+		if (!space)
+			break;
+		fprintf(stream, "%*s%.*s\n", (int)*pending, "", (int)(space - cell), cell);
+		*pending = PAGE_WIDTH - width;
+		cell = space + 1;
+	}
+	return cell;
+}
+
+/* The room that a last column of text is wrapped in; 0 if the row fits, or too little is left. */
+static size_t room_to_wrap(const struct grid *grid, const size_t *widths)
+{
+	size_t last = grid->left.count - 1, total = total_of(widths, last + 1, GAP),
+	       used = total - widths[last];
+
+	return grid->left.items[last] && total_of(widths, last + 1, 1) > PAGE_WIDTH &&
+			       used + NARROWEST_WRAPPED <= PAGE_WIDTH
+		       ? PAGE_WIDTH - used
+		       : 0;
+}
+
 static size_t *widths_of(const struct grid *grid)
 {
 	size_t columns = grid->left.count, *widths = memory_zeroed(columns * sizeof(*widths));
@@ -258,15 +286,20 @@ static void print_rows(struct grid *grid, FILE *stream, struct style style)
 {
 	size_t columns = grid->left.count, rows = columns ? grid->cells.count / columns : 0;
 	size_t *widths = widths_of(grid);
+	size_t room = rows > 1 ? room_to_wrap(grid, widths) : 0,
+	       gap = rows > 1 && !room ? fit(grid, widths, style) : GAP;
 
-	for (size_t row = 0, gap = rows > 1 ? fit(grid, widths, style) : 0; rows > 1 && row < rows;
-	     row++) {
+	for (size_t row = 0; rows > 1 && row < rows; row++) {
 		size_t pending = 0;
 
 		fputs(row ? "" : style_tone(style, TONE_FAINT), stream);
-		for (size_t i = 0; i < columns; i++, pending += gap)
-			print_cell(stream, grid->cells.items[row * columns + i], widths[i],
-				   grid->left.items[i], &pending);
+		for (size_t i = 0; i < columns; i++, pending += gap) {
+			const char *cell = grid->cells.items[row * columns + i];
+
+			if (room && i + 1 == columns)
+				cell = print_first_lines(stream, cell, room, &pending);
+			print_cell(stream, cell, widths[i], grid->left.items[i], &pending);
+		}
 		fprintf(stream, "%s\n", row ? "" : style_tone(style, TONE_PLAIN));
 	}
 	free(widths);

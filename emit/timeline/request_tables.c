@@ -88,6 +88,8 @@ static int64_t flags_of(const struct request *request)
 	       (request->partial ? FLAG_PARTIAL : 0) |
 	       (request->outcome == OUTCOME_UNFINISHED ? FLAG_UNFINISHED : 0) |
 	       (request->outcome == OUTCOME_CANCELLED ? FLAG_CANCELLED : 0) |
+	       (request_doubts(request) & ~DOUBT_BIT(DOUBT_SAMPLED_FREQUENCY) ? 0
+									      : FLAG_DOUBTLESS) |
 	       (request->second_port ? FLAG_SECOND_PORT : 0) |
 	       (request->stage_ns[STAGE_EXECUTE] != UNKNOWN ? FLAG_TIMED : 0);
 }
@@ -139,7 +141,9 @@ static int64_t certainty_place(struct tables *tables, uint32_t doubts, bool caus
 			certainty_set(row, stage_names[stage],
 				      certainty_of(doubts, stage_names[stage]));
 		certainty_set(row, "causes",
-			      causes_are_estimate ? CERTAINTY_ESTIMATE : CERTAINTY_EXACT);
+			      causes_are_estimate || certainty_of(doubts, "latency")
+				      ? CERTAINTY_ESTIMATE
+				      : CERTAINTY_EXACT);
 		json_array_append(tables->certainties, json_object_get(row, "certainty"));
 		json_decref(row);
 		listing->place = (int64_t)json_array_size(tables->certainties);

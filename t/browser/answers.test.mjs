@@ -84,6 +84,21 @@ describe("the page's answers", () => {
 		});
 	});
 
+	it("find a late frame by its label or its culprit", () => withPage({ trace: GAME }, async page => {
+		for (const [query, cause] of [["44.7 ms · dependency", "dependency"], ["cc1", "cpu_contention"]]) {
+			await searchFor(page, query);
+			assert.equal(await page.text("#details h2"), `Late frame of game: ${cause}`);
+		}
+	}));
+
+	it("say what a cap left out", () => withPage({ trace: GAME, options: ["-m", "50"] }, async page => {
+		assert.match(await page.text("#notices"), /left out the boxes after \d+ ms/);
+		await page.clickOn("#late .jump");
+		assert.match(await page.text("#details"), /left that request off this page/);
+		await page.clickOn("#slowest-tab");
+		assert.match(await page.text("#slowest"), /^44\.9 ms.*past the cap/s);
+	}));
+
 	it("show what the frame's thread did", () => {
 		const { game } = JSON.parse(trace2stats(GAME, "--json", "--report=frames")).frames;
 		return withPage({ trace: GAME }, async page => {

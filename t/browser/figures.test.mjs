@@ -45,7 +45,10 @@ async function assertRowsAreOnPage(page, csv) {
 	const rows = csv.trim().split("\n").slice(1).map(row => row.split(","));
 	assert.ok(rows.length > 20);
 	for (const [engine, ctx, seqno, ...rest] of rows) {
-		const expected = [`Request ${ctx}/${seqno}`, engine, ...rest.slice(-7, -2)].join();
+		// The page gives an estimate to three digits.
+		const cells = rest.slice(-7, -2).map((cell, i) =>
+			(cell && rest.at(-1).includes(`${STAGES[i]}:estimate`) ? Number(Number(cell).toPrecision(3)) : cell));
+		const expected = [`Request ${ctx}/${seqno}`, engine, ...cells].join();
 		assert.ok(shown.has(expected), expected);
 	}
 }

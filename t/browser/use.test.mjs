@@ -183,6 +183,9 @@ describe("the page", () => {
 		assert.equal(await page.text("#details h2"), "Request 7/1");
 		await page.press("Enter");
 		assert.equal(await page.text("#details h2"), "Request 7/2");
+		await page.clickOn("#matches .jump");
+		await page.press("Enter");
+		assert.equal(await page.text("#details h2"), "Request 7/2");
 	}));
 
 	it("has a box for a request that never ran", () => {

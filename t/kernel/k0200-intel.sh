@@ -19,7 +19,7 @@ test_expect_success 'an option that needs marks records them' '
 
 test_expect_success '--keep NAME.dat has the true figures and the pids, and trace-cmd reads it' '
 	ended_with 0 dat && is_true dat.truth dat.out && figure_is dat.out "[.engines[].certainty | keys[]]" "[]" &&
-	figure_is dat.out "[.processes[] | select(.comm | startswith(\"threaded\")) | .requests]" "[40]" &&
+	figure_is dat.out "first(.clients[] | select(.comm == \"threaded:cs0\")).pid as \$pid | [.processes[] | select(.pid == \$pid).requests]" "[40]" &&
 	trace2stats --json kept.dat >kept.json && test_cmp dat.out kept.json &&
 	trace-cmd report -t kept.dat 2>err | trace2stats --json >printed.json && test_must_be_empty err &&
 	figure_is printed.json .engines "$(jq -c .engines dat.out)"
