@@ -170,7 +170,7 @@ test_expect_success 'gates and baselines take frames, and imply them' '
 	trace2stats --strict --gate "frames[game].time.p50_ns <= 20ms" --gate "frames[*].fps >= 40 fps" game.txt >out &&
 	refuses 1 "frames[game].late_causes.cpu_contention" --gate "frames[game].late_causes.cpu_contention == 0" game.txt &&
 	trace2stats --baseline game.json --current game.json --gate "frames[game].late_pct <= base" &&
-	trace2stats --baseline game.json --report=frames game.txt | grep "^frames.game..low_1pct_fps" &&
+	trace2stats --baseline game.json --frame-target 25ms game.txt | grep "^frames.game..late_pct" &&
 	refuses 3 "what bounds their frames" --baseline game.json --frames event:eglSwapBuffers --gate "frames[game].late <= base" game.txt &&
 	refuses 3 "there are game" --gate "frames[gam].late <= 3" game.txt &&
 	refuses 2 "time.p99_ns" --gate "frames[game].time.p99 <= 3" game.txt

@@ -29,7 +29,7 @@ amdgpu='amdgpu/amdgpu_cs_ioctl amdgpu/amdgpu_sched_run_job'
 	tracefs old-amdgpu $scheduler $amdgpu
 	tracefs xe $scheduler $amdgpu gpu_scheduler/drm_run_job xe/xe_exec_queue_submit xe/xe_sched_job_run \
 		xe/xe_sched_job_timedout
-	tracefs named v3d/v3d_reset_begin $(printf 'gpu_scheduler/drm_sched_job_%s ' queue run done add_dep unschedulable)
+	tracefs named v3d/v3d_reset_begin $(printf 'gpu_scheduler/drm_sched_job_%s ' queue run 'done' add_dep unschedulable)
 	tracefs none
 }
 

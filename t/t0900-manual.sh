@@ -58,7 +58,7 @@ test_expect_success 'the output in the manual is real, from the samples that mak
 '
 
 # A machine with a GPU: sudo supplies a tracefs and a new recording, whose work takes $SLOWNESS.
-mkdir -p bin tracefs/events/i915/i915_request_add
+mkdir -p bin tracefs/events/gpu_scheduler/drm_sched_job_queue
 ln -s "$ROOT/t/fake-perf" bin/perf
 printf '#!/bin/sh\necho working\n' >workload
 cat >bin/sudo <<'EOF'
@@ -66,8 +66,8 @@ cat >bin/sudo <<'EOF'
 echo >>runs
 generate --seed "$(wc -l <runs)" --kernel sched-6.17 --duration 300ms --spread 3 --scale "$SLOWNESS" --format perf-data >"$FAKE_RECORDING"
 program=$1 && shift
-# The simulated desktop presents nothing, so its compositor's jobs stand in for frames.
-case $* in *--report=frames*) set -- --frames event:drm_sched_job_queue --comm gnome-shell "$@" ;; esac
+# The simulated desktop presents nothing, so its jobs stand in for frames.
+case $* in *--report=frames*) set -- --frames event:drm_sched_job_queue "$@" ;; esac
 exec "$program" --tracefs tracefs "$@"
 EOF
 chmod +x workload bin/sudo

@@ -200,7 +200,7 @@ static bool read_event(struct text *text, const struct header *header, bool term
 		return read_counter(header, line);
 	if (!type)
 		check_keys(text, header->payload, line->counted, terminated);
-	if (!trace_wants(text->trace, type)) {
+	if (!type || !trace_wants(text->trace, type)) {
 		if (pristine)
 			layouts_learn(layouts, header, line->counted, NULL);
 		return true;

@@ -12,7 +12,7 @@ CLIENTS = {"game": (0, 60, 900), "compositor": (0, 60, 150), "player": (2, 30, 1
 
 
 def simulate(chance, clients, mhz):
-    """Jobs come at random over 200 ms, and run in turn. A whole run is up to 3% faster or slower."""
+    """Jobs come at random over 200 ms, and run in turn. A run is up to 3% faster or slower."""
     pace = chance.uniform(0.97, 1.03) * 1000 / mhz
     jobs = sorted((chance.uniform(0, 200_000), ctx, comm)
                   for ctx, (comm, (_, count, _)) in enumerate(clients.items(), 1)
@@ -60,5 +60,6 @@ class Trials(PropertyTest):
 
     def test_single_runs_have_no_p_value(self):
         changes = self.compare(random.Random(1), 1, *PLANTS["client[miner].busy_ns"])["changes"]
-        self.assertEqual((changes[0]["metric"], changes[0]["base"]), ("client[miner].busy_ns", None))
+        self.assertEqual(changes[0]["metric"], "client[miner].busy_ns")
+        self.assertIsNone(changes[0]["base"])
         self.assertEqual({row["p_value"] for row in changes}, {None})
