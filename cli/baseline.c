@@ -17,7 +17,8 @@ static bool explain_syntax(struct span text, const json_error_t *fault, struct e
 	if (first >= span_end(text))
 		return error_trouble(error, "it is empty" HINT);
 	if (*first != '{')
-		return error_trouble(error, "it is not JSON from trace2stats, nor a trace" HINT);
+		return error_trouble(
+			error, "it is not JSON from trace2stats, nor a trace in a plain file" HINT);
 	if (json_error_code(fault) == json_error_premature_end_of_input ||
 	    (size_t)fault->position >= text.length)
 		return error_trouble(error, "it is cut short at line %d" HINT, fault->line);
@@ -117,9 +118,13 @@ static json_t *read_trace(const char *path, const struct options *options, struc
 	struct summary *summary = memory_zeroed(sizeof(*summary));
 	struct trace *trace = trace_new(path);
 	struct account *account = NULL;
+	struct report_options asked = options->reports;
 	json_t *run = NULL;
-	int fd = summary_plan(summary, &options->reports,
-			      options_need_marks(options) ? WANTS_MARKS : 0, error)
+
+	/* That request is one of the input. */
+	asked.request.wanted = false;
+
+	int fd = summary_plan(summary, &asked, options_need_marks(options) ? WANTS_MARKS : 0, error)
 			 ? reader_open_input(path, error)
 			 : -1;
 

@@ -10,15 +10,25 @@
 static const struct {
 	const char *option, *users;
 } uses[] = {
-	{ "report", "table json" },	 { "request", "table json" },
-	{ "interval", "table json" },	 { "top", "table json markdown html" },
-	{ "frames", FRAME_USERS },	 { "frame-target", FRAME_USERS },
-	{ "allow-damaged", GATES },	 { "strict", GATES },
-	{ "max-items", TIMELINES },	 { "max-requests", TIMELINES },
-	{ "skip-box", TIMELINES },	 { "zoom-width-ms", "html" },
-	{ "colour-contexts", "html" },	 { "gpu-timeline", "html json-timeline" },
-	{ "split-requests", "classic" }, { "avg-delay-stats", "classic" },
-	{ "no-probes", "trace" },	 { "no-counters", "trace" },
+	{ "report", "table json baseline" },
+	{ "request", "table json" },
+	{ "interval", "table json" },
+	{ "top", "table json markdown html" },
+	{ "frames", FRAME_USERS },
+	{ "frame-target", FRAME_USERS },
+	{ "label", "json baseline" },
+	{ "allow-damaged", GATES },
+	{ "strict", GATES },
+	{ "max-items", TIMELINES },
+	{ "max-requests", TIMELINES },
+	{ "skip-box", TIMELINES },
+	{ "zoom-width-ms", "html" },
+	{ "colour-contexts", "html" },
+	{ "gpu-timeline", "html json-timeline" },
+	{ "split-requests", "classic" },
+	{ "avg-delay-stats", "classic" },
+	{ "no-probes", "trace" },
+	{ "no-counters", "trace" },
 };
 
 static bool is_active(const struct options *options, struct span user)

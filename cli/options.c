@@ -257,16 +257,15 @@ static bool take_input(struct parser *parser, const char *path)
 	return true;
 }
 
-static bool reads_trace(const struct options *options)
+static bool are_traces(const struct names *paths)
 {
-	bool reads = !options->currents.count;
-
-	for (size_t i = 0; !reads && i < options->currents.count; i++)
-		reads = sniff_is_trace(options->currents.items[i]);
-	return reads;
+	for (size_t i = 0; i < paths->count; i++)
+		if (!sniff_is_trace(paths->items[i]))
+			return false;
+	return true;
 }
 
-/* The later ones also apply to a trace among the current runs. */
+/* The later ones also work if all current runs are traces. */
 static const char *first_need_of_trace(const struct options *options)
 {
 	static const char *const of_input[] = { "trace", "request", "interval" };
@@ -281,7 +280,7 @@ static const char *first_need_of_trace(const struct options *options)
 		if (options_have(options, span_of(of_input[i])))
 			return of_input[i];
 	for (size_t i = 0; i < COUNT_OF(of_any); i++)
-		if (options_have(options, span_of(of_any[i])) && !reads_trace(options))
+		if (options_have(options, span_of(of_any[i])) && !are_traces(&options->currents))
 			return of_any[i];
 	return NULL;
 }
@@ -301,7 +300,7 @@ static bool check_conflicts(const struct options *options, struct error *error)
 	if (options->currents.count && first_need_of_trace(options))
 		return error_trouble(
 			error,
-			"--%s needs a trace, and with --current none is read\nhint: give it when the run's JSON is written",
+			"--%s needs a trace as the input, and not a --current run\nhint: give it when the run's JSON is written",
 			first_need_of_trace(options));
 	if (options->keep && !options->command)
 		return error_trouble(

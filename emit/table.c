@@ -390,7 +390,7 @@ static bool write_table(struct output *output, const struct summary *summary)
 	struct style style = style_for(output->on_terminal);
 
 	fputs(output->state ? "\n" : "", output->stream);
-	if (json_object_get(summary->figures, "comparison"))
+	if (json_object_get(summary->figures, "changes"))
 		print_changes(output, summary);
 	if (!summary->request.value && json_array_size(summary->runs) == 1)
 		print_findings(output->stream, json_object_get(summary->figures, "findings"));

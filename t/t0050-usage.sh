@@ -53,7 +53,7 @@ test_expect_success 'queues read as mean depths, and a column of dashes is dropp
 
 test_expect_success 'an option that no output would use gets a warning' '
 	trace2stats --report=gaps --csv --strict --hotspot-width 1ms -c trace.txt >out 2>err && line_count_is -eq 4 err &&
-	grep -e "--report has no effect without the table or --json" err &&
+	grep -e "--report has no effect without the table, --json or --baseline" err &&
 	trace2stats --report=hotspot --csv=out.csv --hotspot-width 1ms -c --html=out.html trace.txt >out 2>err && test_must_be_empty err
 '
 

@@ -58,7 +58,7 @@ test_expect_success 'shares and amounts add to the baseline' '
 
 test_expect_success 'a failure names the figure, the limit, the baseline, the change and the client' '
 	test_expect_code 1 trace2stats --baseline base.json --gate "*.latency.mean_ns <= base+5%" slow.txt >out 2>err &&
-	tr -s "\n " " " <out | grep "1.20 ms; the limit is <= 1.05 ms; the baseline is 1.00 ms.*most is the mean execute time on rcs0.*most is app"
+	tr -s "\n " " " <out | grep "1.20 ms; the limit is <= 1.05 ms; the baseline is 1.00 ms.*most for it is the mean execute time on rcs0.*most is app"
 '
 
 test_expect_success '--warn never changes the exit status, and a failure outranks an unknown' '
@@ -201,7 +201,7 @@ test_expect_success 'the stored file of version 1 opens whole, and its keys are 
 	stored=$ROOT/t/fixtures/version-1.json &&
 	judges 0 --current "$stored" --baseline "$stored" --gates "$ROOT/t/fixtures/version-1.gates" &&
 	jq -S "del(.gates, .warnings)" "$stored" >expect &&
-	jq -S "del(.gates, .warnings, .changes, .unchanged, .base_label, (.. | .certainty?, .doubts?))" verdict.json >actual &&
+	jq -S "del(.gates, .warnings, .changes, .unchanged, .incomparable, .base_label, (.. | .certainty?, .doubts?))" verdict.json >actual &&
 	test_cmp expect actual &&
 	trace2stats --json --report=all "$ROOT/t/fixtures/version-1.txt" >today.json &&
 	jq -e --slurpfile today today.json "[paths] - [\$today[0] | paths] == []" "$stored"

@@ -4,7 +4,8 @@
 
 #include "account/compare/runs.h"
 
-/* Adds "change", "stage_moved" and "client_moved" to a gate's result, where anything did move. */
+/* `figures` has the changes; it is NULL for a fixed limit, which may have failed before too.
+ * Adds "change", "stage_moved" and "client_moved" to a gate's result, where anything did move. */
 void blame_add(json_t *result, const json_t *figures, const struct run_sets *sets,
 	       const struct figure *figure);
 

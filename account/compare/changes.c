@@ -7,8 +7,11 @@
 #include "account/compare/series.h"
 #include "base/strbuf.h"
 
+/* Stricter than a gate's, as dozens of figures are tested at once. */
+#define SIGNIFICANCE_AMONG_MANY 0.005
 #define LEAST_TESTED_PCT 1
 #define LEAST_UNTESTED_PCT 5
+#define FAR_PCT 25 /* from here, one odd run does not hide a change */
 
 /* A cause that moves less than this share of all busy time does not explain much. */
 #define LEAST_CAUSE_PCT 1
@@ -22,7 +25,7 @@ enum role {
 struct finder {
 	const struct run_sets *sets;
 	json_t *rows;
-	uint64_t unchanged;
+	uint64_t unchanged, incomparable;
 	double busy_ns; /* of the baseline's engines together */
 	double speed;	/* of now, over the baseline's, by the frequency */
 };
@@ -45,19 +48,19 @@ static double least_difference(const char *metric)
 	return span_ends_with(name, "_ns") ? NS_PER_US : span_ends_with(name, "_pct") ? 0.5 : 1.5;
 }
 
-/* Without a test, the sides must not overlap. The samples are sorted. */
-static bool stands_out(const struct candidate *candidate, double base, double now, double p)
+/* Few runs cannot reach that significance, so it also counts if the sides lie apart. */
+static bool stands_out(struct candidate *candidate, double base, double now, double p)
 {
-	const struct sample *low = now > base ? &candidate->base : &candidate->now,
-			    *high = now > base ? &candidate->now : &candidate->base;
-	double difference = fabs(now - base);
+	struct sample *low = now > base ? &candidate->base : &candidate->now,
+		      *high = now > base ? &candidate->now : &candidate->base;
+	double least = fmax(least_difference(json_string_value(candidate->metric)),
+			    base * (isnan(p) ? LEAST_UNTESTED_PCT : LEAST_TESTED_PCT) / 100);
 
-	if (difference < least_difference(json_string_value(candidate->metric)))
-		return false;
-	if (!isnan(p))
-		return p < SIGNIFICANCE && difference >= base * LEAST_TESTED_PCT / 100;
-	return low->items[low->count - 1] < high->items[0] &&
-	       difference >= base * LEAST_UNTESTED_PCT / 100;
+	/* Finding the medians has sorted them. */
+	return fabs(now - base) >= least &&
+	       (low->items[low->count - 1] < high->items[0] || p < SIGNIFICANCE_AMONG_MANY ||
+		(!isnan(p) && fabs(now - base) > base * FAR_PCT / 100 &&
+		 sample_is_higher_but_for_outliers(high, low)));
 }
 
 /* Takes what the candidate holds. */
@@ -109,7 +112,9 @@ static void offer_figure(struct finder *finder, struct figure figure, enum role 
 	const struct run_sets *sets = finder->sets;
 	bool of_engine = figure.subject == SUBJECT_ENGINE;
 
-	if (can_compare(sets, &figure))
+	if (!can_compare(sets, &figure))
+		finder->incomparable++;
+	else
 		offer(finder, (struct candidate){ runs_path(&figure),
 						  value_of_format("%s%s%s", what,
 								  !figure.name ? ""
@@ -328,8 +333,9 @@ void changes_add(json_t *figures, const struct run_sets *sets)
 	struct figure frequency = { .subject = SUBJECT_GPU, .key = "mean_busy_mhz" };
 	double speed =
 		runs_median(sets->current, &frequency) / runs_median(sets->baseline, &frequency);
-	struct finder finder = { sets, json_array(), 0, 0,
-				 speed > 0 && isfinite(speed) ? speed : 1 };
+	struct finder finder = { .sets = sets,
+				 .rows = json_array(),
+				 .speed = speed > 0 && isfinite(speed) ? speed : 1 };
 	json_t *engines = runs_names(sets, SUBJECT_ENGINE, NULL),
 	       *streams = runs_names(sets, SUBJECT_FRAMES, NULL), *row;
 	const char *name;
@@ -357,6 +363,7 @@ void changes_add(json_t *figures, const struct run_sets *sets)
 		json_object_del(row, "rank");
 	values_set(figures, "changes", finder.rows);
 	values_set(figures, "unchanged", value_of_count(finder.unchanged));
+	values_set(figures, "incomparable", value_of_count(finder.incomparable));
 	json_decref(engines);
 	json_decref(streams);
 }

@@ -4,7 +4,7 @@
 
 #include "account/compare/runs.h"
 
-/* Adds "changes", and as "unchanged" the number of figures that are within the noise. */
+/* Adds "changes", and the numbers of figures that are "unchanged" and "incomparable". */
 void changes_add(json_t *figures, const struct run_sets *sets);
 
 /* The change that best explains a figure of these engines, or NULL. */

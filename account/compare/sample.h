@@ -5,8 +5,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#define SIGNIFICANCE 0.05
-
 /* With fewer runs a side, no outcome has p < 0.05. */
 #define RUNS_FOR_TEST 4
 

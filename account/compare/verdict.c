@@ -9,6 +9,8 @@
 #include "account/compare/upgrade.h"
 #include "base/strbuf.h"
 
+#define SIGNIFICANCE 0.05
+
 struct evaluation {
 	json_t *figures, *results;
 	struct run_sets sets;
@@ -245,7 +247,8 @@ static void judge_figure(struct evaluation *evaluation, const struct figure *fig
 			"the median of %s is past the limit of '%s', but that may be noise (p = %.3f), so the gate passes. More runs would tell",
 			values_text(result, "metric", ""), evaluation->gate->text, test.p);
 	else if (past)
-		blame_add(result, evaluation->figures, &evaluation->sets, figure);
+		blame_add(result, evaluation->gate->on_base ? evaluation->figures : NULL,
+			  &evaluation->sets, figure);
 }
 
 static void judge_unmatched(struct evaluation *evaluation, const struct figure *figure)

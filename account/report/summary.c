@@ -228,6 +228,7 @@ void summary_of_runs(struct summary *summary, json_t *runs)
 	json_object_del(figures, "comparison");
 	json_object_del(figures, "changes");
 	json_object_del(figures, "unchanged");
+	json_object_del(figures, "incomparable");
 	json_object_del(figures, "base_label");
 	values_set(figures, "warnings", json_array());
 	rank_clients(summary);

@@ -14,16 +14,19 @@ static struct label share_of(const json_t *change)
 	struct label label;
 
 	if (isnan(values_number(change, "value")) || isnan(pct))
-		snprintf(label.text, sizeof(label.text), "%s", isnan(pct) ? "new" : "gone");
+		snprintf(label.text, sizeof(label.text), "%s",
+			 !isnan(pct)				? "gone"
+			 : isnan(values_number(change, "base")) ? "new"
+								: "from 0");
 	else
 		snprintf(label.text, sizeof(label.text), fabs(pct) < 100 ? "%+.1f%%" : "%+.0f%%",
 			 pct);
 	return label;
 }
 
-void view_change(struct strbuf *text, const json_t *change)
+void view_change(struct strbuf *text, const char *lead, const json_t *change)
 {
-	strbuf_list(text, " ", "What changed most is %s, which ", values_text(change, "what", ""));
+	strbuf_list(text, " ", "%s is %s, which ", lead, values_text(change, "what", ""));
 	if (isnan(values_number(change, "base")))
 		strbuf_addf(text, "is new, at %s.", side_of(change, "value").text);
 	else if (isnan(values_number(change, "value")))
@@ -40,9 +43,16 @@ void view_changes_lead(struct strbuf *text, const json_t *figures)
 		   *now = values_text(figures, "label", NULL);
 
 	if (json_array_size(changes))
-		view_change(text, json_array_get(changes, 0));
+		view_change(text, "What changed most", json_array_get(changes, 0));
 	else if (changes)
 		strbuf_addf(text, "Nothing changed beyond the noise.");
+	if (json_array_size(changes) && isnan(values_number(json_array_get(changes, 0), "p_value")))
+		strbuf_addf(text, " There are too few runs to measure the noise.");
+	if (values_number(figures, "incomparable") > 0)
+		strbuf_addf(
+			text,
+			" %s figures could not be compared, as the sides differ in accuracy or certainty.",
+			figure_of(figures, "incomparable").text);
 	if (changes && base)
 		strbuf_addf(text, " The baseline is %s.", base);
 	if (changes && now)

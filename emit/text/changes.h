@@ -6,7 +6,7 @@
 #include "emit/text/grid.h"
 
 /* A sentence on one of "changes". */
-void view_change(struct strbuf *text, const json_t *change);
+void view_change(struct strbuf *text, const char *lead, const json_t *change);
 
 /* These three go in this order, and are empty without a baseline. */
 void view_changes_lead(struct strbuf *text, const json_t *figures);

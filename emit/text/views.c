@@ -290,7 +290,7 @@ void view_blame(struct strbuf *text, const json_t *result)
 		     *client = json_object_get(result, "client_moved");
 
 	if (json_object_get(result, "change"))
-		view_change(text, json_object_get(result, "change"));
+		view_change(text, "What changed most for it", json_object_get(result, "change"));
 	else if (stage)
 		strbuf_list(text, " ",
 			    "The stage that moved most is %s on %s, whose mean went from %s to %s.",

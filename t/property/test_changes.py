@@ -58,6 +58,12 @@ class Trials(PropertyTest):
             print(f"{metric} came first in {firsts.count([metric])} of {TRIALS} trials")
             self.assertGreaterEqual(firsts.count([metric]), 0.95 * TRIALS, firsts)
 
+    def test_noise_alone_is_seldom_a_change(self):
+        chance = random.Random(2)
+        alarms = sum(bool(self.compare(chance, 6, CLIENTS, 1000)["changes"]) for _ in range(TRIALS))
+        print(f"noise alone showed a change in {alarms} of {TRIALS} trials")
+        self.assertLessEqual(alarms, 0.2 * TRIALS)
+
     def test_single_runs_have_no_p_value(self):
         changes = self.compare(random.Random(1), 1, *PLANTS["client[miner].busy_ns"])["changes"]
         self.assertEqual(changes[0]["metric"], "client[miner].busy_ns")
