@@ -11,7 +11,7 @@
 #define SIGNIFICANCE_AMONG_MANY 0.005
 #define LEAST_TESTED_PCT 1
 #define LEAST_UNTESTED_PCT 5
-#define FAR_PCT 25 /* from here, one odd run does not hide a change */
+#define FAR_PCT 25 /* from here, one odd run does not hide a cause; effects swing more */
 
 /* A cause that moves less than this share of all busy time does not explain much. */
 #define LEAST_CAUSE_PCT 1
@@ -59,7 +59,8 @@ static bool stands_out(struct candidate *candidate, double base, double now, dou
 	/* Finding the medians has sorted them. */
 	return fabs(now - base) >= least &&
 	       (low->items[low->count - 1] < high->items[0] || p < SIGNIFICANCE_AMONG_MANY ||
-		(!isnan(p) && fabs(now - base) > base * FAR_PCT / 100 &&
+		(!isnan(p) && candidate->role == ROLE_CAUSE &&
+		 fabs(now - base) > base * FAR_PCT / 100 &&
 		 sample_is_higher_but_for_outliers(high, low)));
 }
 
