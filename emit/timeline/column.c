@@ -10,14 +10,15 @@
 #define IN_THOUSANDS 1
 #define NEGATIVE 2
 
-/* Times are mostly noise, in which a longer search for repeats finds little. */
-#define DEFLATE_LEVEL 3
+/* Times are mostly noise, in which short repeats are chance and a long search finds little. */
+#define DEFLATE_LEVEL 5
 
 static void deflate_pending(struct column *column, int flush)
 {
 	z_stream *deflater = &column->deflater;
 
-	if (!column->deflating && deflateInit(deflater, DEFLATE_LEVEL) != Z_OK)
+	if (!column->deflating &&
+	    deflateInit2(deflater, DEFLATE_LEVEL, Z_DEFLATED, MAX_WBITS, 8, Z_FILTERED) != Z_OK)
 		memory_exhausted();
 	column->deflating = true;
 	deflater->next_in = column->pending;
