@@ -56,7 +56,7 @@ test_expect_success 'stack_id leads from a submit to its slices and its wait' '
 			SELECT start, end, event_id FROM rocpd_kernel_dispatch)
 		JOIN rocpd_event event ON event.id = event_id
 		JOIN rocpd_string category ON category.id = category_id WHERE stack_id = 1 ORDER BY 2" \
-		"submit|0|0" "execute|200000|1000000" "wait|500000|3850000" "execute|3300000|1000000"
+		"submit|0|0" "execute|200000|1000000" "GPU_WAIT|500000|3850000" "execute|3300000|1000000"
 '
 
 test_expect_success 'frequencies are samples of a counter of the GPU' '
@@ -64,6 +64,32 @@ test_expect_success 'frequencies are samples of a counter of the GPU' '
 		JOIN rocpd_pmc_event USING (event_id) JOIN rocpd_info_pmc pmc ON pmc.id = pmc_id
 		JOIN rocpd_info_agent agent ON agent.id = agent_id" \
 		"1000000000|300.0|MHz|GPU" "1005000000|900.0|MHz|GPU"
+'
+
+test_expect_success 'each sample has a process and a thread, as ROCm asks of it' '
+	rows_are "SELECT thread.name, process.pid, thread.tid, count(*) FROM rocpd_sample
+		JOIN rocpd_track track ON track.id = track_id
+		JOIN rocpd_info_process process ON process.id = track.pid
+		JOIN rocpd_info_thread thread ON thread.id = track.tid GROUP BY 1" \
+		"freq|0|5000000|2" "rcs0|0|5000001|4"
+'
+
+test_expect_success 'a process lasts from its first row to its last, and the GPU for the window' '
+	rows_are "SELECT command, init, start, end, fini FROM rocpd_info_process" \
+		"unknown|1000000000|1000000000|1010000000|1010000000" \
+		"game|1000000000|1000000000|1010000000|1010000000" \
+		"</script><img>|1000300000|1000300000|1003200000|1003200000"
+'
+
+test_expect_success 'a process is called after its main thread, also if another comes first' '
+	generate --kernel sched-6.17 --game 1 --format perf-pipe | trace2stats --from +5ms --rocpd=game.db >table &&
+	sqlite3 game.db "SELECT process.command FROM rocpd_info_process process
+		JOIN rocpd_info_thread thread ON thread.pid = process.id WHERE name = \"game:cs0\"" | grep -x game
+'
+
+test_expect_success 'a context too large for an integer of SQLite keeps its digits' '
+	sed "s/ctx=9/ctx=18446744073709551615/" trace | trace2stats --rocpd=large.db >table &&
+	sqlite3 large.db "SELECT value FROM rocpd_arg" | grep -x 18446744073709551615
 '
 
 test_expect_success 'the queries of the manual give rows' '

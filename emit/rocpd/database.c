@@ -9,6 +9,15 @@
 #include "base/span.h"
 
 #define GUID_DIGITS 32
+#define BATCH_ROWS 120
+
+/* The rows that wait to go into one table. */
+struct batch {
+	const char *into, *row;
+	sqlite3_stmt *statement; /* for BATCH_ROWS of them */
+	ARRAY(struct cell) cells;
+	int64_t last_id;
+};
 
 struct database {
 	sqlite3 *connection;
@@ -16,115 +25,8 @@ struct database {
 	bool failed;
 	char guid[GUID_DIGITS + 1];
 	struct map statements;
+	ARRAY(struct batch) batches;
 };
-
-/* Strict readers compare types, defaults, quotes and the order of the keys with their own copy. */
-#define COLUMN(name, type) ", \"" #name "\" " type
-#define INTEGER(name) COLUMN(name, "INTEGER")
-#define REQUIRED(name) COLUMN(name, "INTEGER NOT NULL")
-#define BIGINT(name) COLUMN(name, "BIGINT")
-#define TEXT(name) COLUMN(name, "TEXT")
-#define JSON(name) COLUMN(name, "JSONB DEFAULT \"{}\" NOT NULL")
-#define CHOICE(name, values) COLUMN(name, "TEXT CHECK (\"" #name "\" IN (" values "))")
-#define KEY(name, table) \
-	", FOREIGN KEY (" #name ") REFERENCES `rocpd_" #table "_@` (id) ON UPDATE CASCADE"
-
-#define GUID COLUMN(guid, "TEXT DEFAULT \"@\" NOT NULL")
-#define OWNER GUID REQUIRED(nid) REQUIRED(pid)
-#define OWNER_KEYS KEY(nid, info_node) KEY(pid, info_process)
-#define SPAN COLUMN(start, "BIGINT NOT NULL") COLUMN(end, "BIGINT NOT NULL")
-#define PROCESSORS "'CPU', 'GPU'"
-
-/* clang-format off */
-static const struct table {
-	const char *name, *columns, *keys;
-} tables[] = {
-	{ "metadata", COLUMN(tag, "TEXT NOT NULL") COLUMN(value, "TEXT NOT NULL"), "" },
-	{ "string", GUID COLUMN(string, "TEXT NOT NULL UNIQUE"), "" },
-	{ "info_node",
-	  GUID COLUMN(hash, "BIGINT NOT NULL UNIQUE") COLUMN(machine_id, "TEXT NOT NULL UNIQUE")
-	  TEXT(system_name) TEXT(hostname) TEXT(release) TEXT(version) TEXT(hardware_name)
-	  TEXT(domain_name),
-	  "" },
-	{ "info_process",
-	  GUID REQUIRED(nid) INTEGER(ppid) REQUIRED(pid) BIGINT(init) BIGINT(fini) BIGINT(start)
-	  BIGINT(end) TEXT(command) JSON(environment) JSON(extdata),
-	  KEY(nid, info_node) },
-	{ "info_thread",
-	  GUID REQUIRED(nid) INTEGER(ppid) REQUIRED(pid) REQUIRED(tid) TEXT(name) BIGINT(start)
-	  BIGINT(end) JSON(extdata),
-	  OWNER_KEYS },
-	{ "info_agent",
-	  OWNER CHOICE(type, PROCESSORS) INTEGER(absolute_index) INTEGER(logical_index)
-	  INTEGER(type_index) INTEGER(uuid) TEXT(name) TEXT(model_name) TEXT(vendor_name)
-	  TEXT(product_name) TEXT(user_name) JSON(extdata),
-	  OWNER_KEYS },
-	{ "info_queue", OWNER TEXT(name) JSON(extdata), OWNER_KEYS },
-	{ "info_stream", OWNER TEXT(name) JSON(extdata), OWNER_KEYS },
-	{ "info_pmc",
-	  OWNER INTEGER(agent_id) CHOICE(target_arch, PROCESSORS) COLUMN(event_code, "INT")
-	  INTEGER(instance_id) COLUMN(name, "TEXT NOT NULL") COLUMN(symbol, "TEXT NOT NULL")
-	  TEXT(description) COLUMN(long_description, "TEXT DEFAULT \"\"") TEXT(component)
-	  COLUMN(units, "TEXT DEFAULT \"\"") CHOICE(value_type, "'ABS', 'ACCUM', 'RELATIVE'")
-	  TEXT(block) TEXT(expression) INTEGER(is_constant) INTEGER(is_derived) JSON(extdata),
-	  OWNER_KEYS KEY(agent_id, info_agent) },
-	{ "info_code_object",
-	  OWNER INTEGER(agent_id) TEXT(uri) BIGINT(load_base) BIGINT(load_size) BIGINT(load_delta)
-	  CHOICE(storage_type, "'FILE', 'MEMORY'") JSON(extdata),
-	  OWNER_KEYS KEY(agent_id, info_agent) },
-	{ "info_kernel_symbol",
-	  OWNER REQUIRED(code_object_id) TEXT(kernel_name) TEXT(display_name) INTEGER(kernel_object)
-	  INTEGER(kernarg_segment_size) INTEGER(kernarg_segment_alignment)
-	  INTEGER(group_segment_size) INTEGER(private_segment_size) INTEGER(sgpr_count)
-	  INTEGER(arch_vgpr_count) INTEGER(accum_vgpr_count) JSON(extdata),
-	  OWNER_KEYS KEY(code_object_id, info_code_object) },
-	{ "track",
-	  GUID REQUIRED(nid) INTEGER(pid) INTEGER(tid) INTEGER(name_id) JSON(extdata),
-	  OWNER_KEYS KEY(tid, info_thread) KEY(name_id, string) },
-	{ "event",
-	  GUID INTEGER(category_id) INTEGER(stack_id) INTEGER(parent_stack_id)
-	  INTEGER(correlation_id) JSON(call_stack) JSON(line_info) JSON(extdata),
-	  KEY(category_id, string) },
-	{ "arg",
-	  GUID REQUIRED(event_id) REQUIRED(position) COLUMN(type, "TEXT NOT NULL")
-	  COLUMN(name, "TEXT NOT NULL") TEXT(value) JSON(extdata),
-	  KEY(event_id, event) },
-	{ "pmc_event",
-	  GUID INTEGER(event_id) REQUIRED(pmc_id) COLUMN(value, "REAL DEFAULT 0.0")
-	  COLUMN(extdata, "JSONB DEFAULT \"{}\""),
-	  KEY(pmc_id, info_pmc) KEY(event_id, event) },
-	{ "region",
-	  OWNER REQUIRED(tid) SPAN REQUIRED(name_id) INTEGER(event_id) JSON(extdata),
-	  OWNER_KEYS KEY(tid, info_thread) KEY(name_id, string) KEY(event_id, event) },
-	{ "sample",
-	  GUID REQUIRED(track_id) COLUMN(timestamp, "BIGINT NOT NULL") INTEGER(event_id)
-	  JSON(extdata),
-	  KEY(track_id, track) KEY(event_id, event) },
-	{ "kernel_dispatch",
-	  OWNER INTEGER(tid) REQUIRED(agent_id) REQUIRED(kernel_id) REQUIRED(dispatch_id)
-	  REQUIRED(queue_id) REQUIRED(stream_id) SPAN INTEGER(private_segment_size)
-	  INTEGER(group_segment_size) REQUIRED(workgroup_size_x) REQUIRED(workgroup_size_y)
-	  REQUIRED(workgroup_size_z) REQUIRED(grid_size_x) REQUIRED(grid_size_y)
-	  REQUIRED(grid_size_z) INTEGER(region_name_id) INTEGER(event_id) JSON(extdata),
-	  OWNER_KEYS KEY(tid, info_thread) KEY(agent_id, info_agent)
-	  KEY(kernel_id, info_kernel_symbol) KEY(queue_id, info_queue) KEY(stream_id, info_stream)
-	  KEY(region_name_id, string) KEY(event_id, event) },
-	{ "memory_copy",
-	  OWNER INTEGER(tid) SPAN REQUIRED(name_id) INTEGER(dst_agent_id) INTEGER(dst_address)
-	  INTEGER(src_agent_id) INTEGER(src_address) REQUIRED(size) INTEGER(queue_id)
-	  INTEGER(stream_id) INTEGER(region_name_id) INTEGER(event_id) JSON(extdata),
-	  OWNER_KEYS KEY(tid, info_thread) KEY(name_id, string) KEY(dst_agent_id, info_agent)
-	  KEY(src_agent_id, info_agent) KEY(stream_id, info_stream) KEY(queue_id, info_queue)
-	  KEY(region_name_id, string) KEY(event_id, event) },
-	{ "memory_allocate",
-	  OWNER INTEGER(tid) INTEGER(agent_id)
-	  CHOICE(type, "'ALLOC', 'FREE', 'REALLOC', 'RECLAIM'")
-	  CHOICE(level, "'REAL', 'VIRTUAL', 'SCRATCH'") SPAN INTEGER(address) REQUIRED(size)
-	  INTEGER(queue_id) INTEGER(stream_id) INTEGER(event_id) JSON(extdata),
-	  OWNER_KEYS KEY(tid, info_thread) KEY(agent_id, info_agent) KEY(stream_id, info_stream)
-	  KEY(queue_id, info_queue) KEY(event_id, event) },
-};
-/* clang-format on */
 
 static bool check(struct database *database, int result)
 {
@@ -157,25 +59,6 @@ static char *with_guid(const struct database *database, const char *sql)
 	return text;
 }
 
-/* Makes every table, its view, and the rows of metadata. */
-static void create_schema(struct database *database)
-{
-	for (const struct table *table = tables; table < tables + COUNT_OF(tables); table++) {
-		char *sql = memory_printf(
-			"CREATE TABLE `rocpd_%s_@` (\"id\" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT%s%s);"
-			"CREATE VIEW `rocpd_%s` AS SELECT * FROM `rocpd_%s_@`",
-			table->name, table->columns, table->keys, table->name, table->name);
-
-		database_script(database, sql);
-		free(sql);
-	}
-	database_script(
-		database,
-		"INSERT INTO rocpd_metadata_@ (tag, value) VALUES ('uuid', '_@'), ('guid', '@'),"
-		" ('schema_version', '3.0.0'), ('schema_version_major', '3'),"
-		" ('schema_version_minor', '0'), ('schema_version_patch', '0')");
-}
-
 struct database *database_open(const char *path, struct error *error)
 {
 	struct database *database = memory_zeroed(sizeof(*database));
@@ -184,6 +67,8 @@ struct database *database_open(const char *path, struct error *error)
 	uint64_t random[2];
 
 	database->error = error;
+	/* Counting takes a lock for each allocation. */
+	sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 	sqlite3_randomness(sizeof(random), random);
 	snprintf(database->guid, sizeof(database->guid), "%016" PRIx64 "%016" PRIx64, random[0],
 		 random[1]);
@@ -191,8 +76,9 @@ struct database *database_open(const char *path, struct error *error)
 					SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL));
 	free(plain_path);
 	/* An unfinished file is thrown away whole, so there is nothing for a journal to save. */
-	database_script(database, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN");
-	create_schema(database);
+	database_script(
+		database,
+		"PRAGMA page_size = 32768; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA secure_delete = OFF; BEGIN");
 	return database;
 }
 
@@ -207,43 +93,117 @@ void database_script(struct database *database, const char *sql)
 	free(text);
 }
 
+/* NULL after a failure. */
 static sqlite3_stmt *compile(struct database *database, const char *sql)
 {
-	sqlite3_stmt *statement = map_get(&database->statements, (uintptr_t)sql, 0);
-	char *text;
+	sqlite3_stmt *statement = NULL;
+	char *text = with_guid(database, sql);
 
-	if (statement)
-		return statement;
-	text = with_guid(database, sql);
-	if (check(database, sqlite3_prepare_v2(database->connection, text, -1, &statement, NULL)))
-		map_put(&database->statements, (uintptr_t)sql, 0, statement);
+	if (!database->failed)
+		check(database,
+		      sqlite3_prepare_v2(database->connection, text, -1, &statement, NULL));
 	free(text);
 	return statement;
 }
 
-static int bind_cell(sqlite3_stmt *statement, int position, struct cell cell)
+static int bind_cell(sqlite3_stmt *statement, int position, const struct cell *cell)
 {
-	if (cell.text)
-		return sqlite3_bind_text(statement, position, cell.text, -1, SQLITE_STATIC);
-	return cell.number < 0 ? sqlite3_bind_null(statement, position)
-			       : sqlite3_bind_int64(statement, position, cell.number);
+	if (cell->text)
+		return sqlite3_bind_text(statement, position, cell->text, -1, SQLITE_STATIC);
+	if (cell->number >= 0)
+		return sqlite3_bind_int64(statement, position, cell->number);
+	if (!cell->is_unsigned)
+		return sqlite3_bind_null(statement, position);
+	/* SQLite's integers are signed. */
+	return sqlite3_bind_text(statement, position,
+				 memory_printf("%" PRIu64, (uint64_t)cell->number), -1, free);
+}
+
+static void step(struct database *database, sqlite3_stmt *statement)
+{
+	if (!database->failed)
+		check(database, sqlite3_step(statement));
+	sqlite3_reset(statement);
+}
+
+static void execute(struct database *database, sqlite3_stmt *statement, const struct cell *cells)
+{
+	for (int i = 0; i < sqlite3_bind_parameter_count(statement); i++)
+		check(database, bind_cell(statement, i + 1, &cells[i]));
+	step(database, statement);
 }
 
 int64_t database_run(struct database *database, const char *sql, const struct cell *cells)
 {
-	sqlite3_stmt *statement = database->failed ? NULL : compile(database, sql);
+	sqlite3_stmt *statement = map_get(&database->statements, (uintptr_t)sql, 0);
 
-	if (!statement)
-		return 0;
-	for (int i = 0; i < sqlite3_bind_parameter_count(statement); i++)
-		check(database, bind_cell(statement, i + 1, cells[i]));
-	check(database, sqlite3_step(statement));
-	sqlite3_reset(statement);
+	if (!statement && (statement = compile(database, sql)))
+		map_put(&database->statements, (uintptr_t)sql, 0, statement);
+	execute(database, statement, cells);
 	return sqlite3_last_insert_rowid(database->connection);
+}
+
+/* OR FAIL spares SQLite the copies that it would keep to undo the statement. */
+static sqlite3_stmt *compile_batch(struct database *database, const struct batch *batch,
+				   int64_t rows)
+{
+	char *sql = memory_printf("INSERT OR FAIL INTO %s VALUES %s", batch->into, batch->row);
+	sqlite3_stmt *statement;
+
+	while (--rows)
+		memory_append(&sql, ",%s", batch->row);
+	statement = compile(database, sql);
+	free(sql);
+	return statement;
+}
+
+static struct batch *obtain_batch(struct database *database, const char *into, const char *row)
+{
+	struct batch batch = { .into = into, .row = row };
+
+	for (size_t i = 0; i < database->batches.count; i++)
+		if (database->batches.items[i].into == into)
+			return &database->batches.items[i];
+	batch.statement = compile_batch(database, &batch, BATCH_ROWS);
+	ARRAY_PUSH(database->batches) = batch;
+	return &database->batches.items[database->batches.count - 1];
+}
+
+int64_t database_append(struct database *database, const char *into, const char *row,
+			const struct cell *cells, size_t count)
+{
+	struct batch *batch = obtain_batch(database, into, row);
+	size_t first = (size_t)(batch->last_id % BATCH_ROWS) * count;
+
+	ARRAY_RESERVE(batch->cells, BATCH_ROWS * count);
+	/* A statement keeps its parameters, and half of them are as in the batch before. */
+	for (size_t i = 0; i < count && !database->failed; i++) {
+		struct cell *bound = &batch->cells.items[first + i];
+
+		if (batch->last_id >= BATCH_ROWS && bound->number == cells[i].number &&
+		    bound->text == cells[i].text && bound->is_unsigned == cells[i].is_unsigned)
+			continue;
+		*bound = cells[i];
+		check(database, bind_cell(batch->statement, (int)(first + i + 1), bound));
+	}
+	if (++batch->last_id % BATCH_ROWS == 0)
+		step(database, batch->statement);
+	return batch->last_id;
 }
 
 bool database_commit(struct database *database)
 {
+	for (size_t i = 0; i < database->batches.count; i++) {
+		struct batch *batch = &database->batches.items[i];
+
+		if (batch->last_id % BATCH_ROWS == 0)
+			continue;
+
+		sqlite3_stmt *rest = compile_batch(database, batch, batch->last_id % BATCH_ROWS);
+
+		execute(database, rest, batch->cells.items);
+		sqlite3_finalize(rest);
+	}
 	database_script(database, "COMMIT");
 	return !database->failed;
 }
@@ -258,6 +218,11 @@ void database_close(struct database *database)
 	if (!database)
 		return;
 	map_release(&database->statements, finalize);
+	for (size_t i = 0; i < database->batches.count; i++) {
+		sqlite3_finalize(database->batches.items[i].statement);
+		free(database->batches.items[i].cells.items);
+	}
+	free(database->batches.items);
 	sqlite3_close(database->connection);
 	free(database);
 }

@@ -4,11 +4,27 @@
 
 #include "account/stats/values.h"
 #include "emit/format.h"
-#include "emit/rocpd/database.h"
+#include "emit/rocpd/schema.h"
 #include "emit/timeline/boxes.h"
+
+/* Beyond any tid of Linux. */
+#define FIRST_TRACK_TID 5000000
+
+enum category {
+	SUBMIT,
+	EXECUTE,
+	WAIT,
+	FREQUENCY,
+	CATEGORIES
+};
+
+/* ROCm's summary counts a region only if its category has a prefix. */
+static const char *const category_names[] = { "submit", "execute", "GPU_WAIT", "freq" };
 
 struct thread_rows {
 	int64_t process, thread;
+	const struct task *task;
+	struct stretch seen;
 };
 
 struct device_rows {
@@ -30,6 +46,7 @@ struct rocpd {
 	struct device_rows devices[MAX_ENGINES];
 	int64_t dispatches, agents, engine_tracks[MAX_ENGINES];
 	int64_t frequency_track, frequency_pmc;
+	int64_t categories[CATEGORIES], wait_name, added_tracks;
 };
 
 static const char *name_of(const struct task *task)
@@ -63,7 +80,7 @@ static int64_t obtain_process(struct rocpd *rocpd, int32_t pid, const char *name
 }
 
 /* A NULL task is the unknown thread. */
-static struct thread_rows obtain_thread(struct rocpd *rocpd, const struct task *task)
+static struct thread_rows *obtain_thread(struct rocpd *rocpd, const struct task *task)
 {
 	int32_t tid = task && task->tid >= 0 ? task->tid : 0;
 	int32_t pid = tid && task->pid >= 0 ? task->pid : tid;
@@ -71,7 +88,9 @@ static struct thread_rows obtain_thread(struct rocpd *rocpd, const struct task *
 		map_obtain(&rocpd->threads, (uint64_t)pid, (uint64_t)tid, sizeof(*rows));
 
 	if (rows->thread)
-		return *rows;
+		return rows;
+	rows->task = task;
+	rows->seen = (struct stretch){ INT64_MAX, UNKNOWN };
 	rows->process = obtain_process(rocpd, pid, name_of(task));
 	rows->thread = DATABASE_RUN(
 		rocpd->database,
@@ -81,7 +100,40 @@ static struct thread_rows obtain_thread(struct rocpd *rocpd, const struct task *
 		     "INSERT INTO rocpd_track_@ (nid, pid, tid, name_id) VALUES (1, ?, ?, ?)",
 		     NUMBER(rows->process), NUMBER(rows->thread),
 		     NUMBER(obtain_string(rocpd, name_of(task))));
-	return *rows;
+	return rows;
+}
+
+/* The thread of a row that lasts for `stretch`. */
+static const struct thread_rows *obtain_owner(struct rocpd *rocpd, const struct task *task,
+					      struct stretch stretch)
+{
+	struct thread_rows *rows = obtain_thread(rocpd, task);
+
+	rows->seen.start_ns = min_ns(rows->seen.start_ns, stretch.start_ns);
+	rows->seen.end_ns = max_ns(rows->seen.end_ns, stretch.end_ns);
+	return rows;
+}
+
+/* ROCm's views drop the samples of a track without a thread, and a shared one would mix tracks. */
+static int64_t add_track(struct rocpd *rocpd)
+{
+	int64_t thread = DATABASE_RUN(
+		rocpd->database, "INSERT INTO rocpd_info_thread_@ (nid, pid, tid) VALUES (1, 1, ?)",
+		NUMBER(FIRST_TRACK_TID + rocpd->added_tracks++));
+
+	return DATABASE_RUN(rocpd->database,
+			    "INSERT INTO rocpd_track_@ (nid, pid, tid) VALUES (1, 1, ?)",
+			    NUMBER(thread));
+}
+
+static void name_track(struct rocpd *rocpd, int64_t track, const char *name)
+{
+	DATABASE_RUN(rocpd->database, "UPDATE rocpd_track_@ SET name_id = ? WHERE id = ?",
+		     NUMBER(obtain_string(rocpd, name)), NUMBER(track));
+	DATABASE_RUN(
+		rocpd->database,
+		"UPDATE rocpd_info_thread_@ SET name = ? WHERE id = (SELECT tid FROM rocpd_track_@ WHERE id = ?)",
+		STRING(name), NUMBER(track));
 }
 
 static struct device_rows obtain_device(struct rocpd *rocpd, const struct engine *engine)
@@ -110,8 +162,7 @@ static int64_t obtain_track(struct rocpd *rocpd, const struct engine *engine)
 	int64_t *id = &rocpd->engine_tracks[engine->info->index];
 
 	if (!*id)
-		*id = DATABASE_RUN(rocpd->database, "INSERT INTO rocpd_track_@ (nid) VALUES (?)",
-				   NUMBER(1));
+		*id = add_track(rocpd);
 	return *id;
 }
 
@@ -129,10 +180,10 @@ static int64_t obtain_queue(struct rocpd *rocpd, const struct engine *engine, in
 }
 
 /* A context first seen without an add gets a second set of rows once its owner is known. */
-static struct context_rows obtain_context(struct rocpd *rocpd, const struct slice *slice)
+static struct context_rows obtain_context(struct rocpd *rocpd, const struct slice *slice,
+					  int64_t process)
 {
 	const struct request_id *request = slice->request;
-	int64_t process = obtain_thread(rocpd, request->task).process;
 	struct context_rows *rows =
 		map_obtain(&rocpd->contexts, request->ctx,
 			   (uint64_t)process << 16 | request->device, sizeof(*rows));
@@ -158,9 +209,8 @@ static struct context_rows obtain_context(struct rocpd *rocpd, const struct slic
 
 static void add_frequency_rows(struct rocpd *rocpd)
 {
-	rocpd->frequency_track = DATABASE_RUN(
-		rocpd->database, "INSERT INTO rocpd_track_@ (nid, name_id) VALUES (1, ?)",
-		NUMBER(obtain_string(rocpd, "freq")));
+	rocpd->frequency_track = add_track(rocpd);
+	name_track(rocpd, rocpd->frequency_track, "freq");
 	rocpd->frequency_pmc = DATABASE_RUN(
 		rocpd->database,
 		"INSERT INTO rocpd_info_pmc_@ (nid, pid, target_arch, name, symbol, description,"
@@ -175,57 +225,56 @@ static void finish_engine(struct rocpd *rocpd, const struct engine *engine)
 	int64_t track = obtain_track(rocpd, engine);
 
 	obtain_device(rocpd, engine);
-	DATABASE_RUN(
-		rocpd->database,
-		"UPDATE rocpd_track_@ SET name_id = ?, extdata = '{\"accuracy\": \"' || ? || '\"}'"
-		" WHERE id = ?",
-		NUMBER(obtain_string(rocpd, engine->name)),
-		STRING(accuracy_names[engine->device->accuracy]), NUMBER(track));
+	name_track(rocpd, track, engine->name);
+	DATABASE_RUN(rocpd->database,
+		     "UPDATE rocpd_track_@ SET extdata = '{\"accuracy\": \"' || ? || '\"}'"
+		     " WHERE id = ?",
+		     STRING(accuracy_names[engine->device->accuracy]), NUMBER(track));
 	DATABASE_RUN(rocpd->database, "UPDATE rocpd_info_queue_@ SET name = ? WHERE name = ?",
 		     STRING(engine->name), STRING(engine->first_name));
 }
 
 /* Readers follow a request by its `stack_id`. */
-static int64_t add_event(struct rocpd *rocpd, const char *category,
+static int64_t add_event(struct rocpd *rocpd, enum category category,
 			 const struct request_id *request)
 {
-	return DATABASE_RUN(rocpd->database,
-			    "INSERT INTO rocpd_event_@ (category_id, stack_id, parent_stack_id,"
-			    " correlation_id) VALUES (?, ?, 0, 0)",
-			    NUMBER(obtain_string(rocpd, category)),
-			    NUMBER(request && !request->forgotten ? (int64_t)request->number : 0));
+	return DATABASE_APPEND(
+		rocpd->database,
+		"rocpd_event_@ (category_id, stack_id, parent_stack_id, correlation_id)",
+		"(?, ?, 0, 0)", NUMBER(rocpd->categories[category]),
+		NUMBER(request && !request->forgotten ? (int64_t)request->number : 0));
 }
 
 static void add_sample(struct rocpd *rocpd, int64_t track, int64_t time_ns, int64_t event)
 {
-	DATABASE_RUN(rocpd->database,
-		     "INSERT INTO rocpd_sample_@ (track_id, timestamp, event_id) VALUES (?, ?, ?)",
-		     NUMBER(track), NUMBER(time_ns), NUMBER(event));
+	DATABASE_APPEND(rocpd->database, "rocpd_sample_@ (track_id, timestamp, event_id)",
+			"(?, ?, ?)", NUMBER(track), NUMBER(time_ns), NUMBER(event));
 }
 
 /* Returns the region's event. */
-static int64_t add_region(struct rocpd *rocpd, const char *name, const struct request_id *request,
-			  const struct task *task, struct stretch stretch)
+static int64_t add_region(struct rocpd *rocpd, enum category category,
+			  const struct request_id *request, const struct task *task,
+			  struct stretch stretch)
 {
-	struct thread_rows owner = obtain_thread(rocpd, task);
-	int64_t event = add_event(rocpd, name, request);
+	const struct thread_rows *owner = obtain_owner(rocpd, task, stretch);
+	int64_t event = add_event(rocpd, category, request);
 
-	DATABASE_RUN(rocpd->database,
-		     "INSERT INTO rocpd_region_@ (nid, pid, tid, start, \"end\", name_id, event_id)"
-		     " VALUES (1, ?, ?, ?, ?, ?, ?)",
-		     NUMBER(owner.process), NUMBER(owner.thread), NUMBER(stretch.start_ns),
-		     NUMBER(stretch.end_ns), NUMBER(obtain_string(rocpd, name)), NUMBER(event));
+	DATABASE_APPEND(rocpd->database,
+			"rocpd_region_@ (nid, pid, tid, start, \"end\", name_id, event_id)",
+			"(1, ?, ?, ?, ?, ?, ?)", NUMBER(owner->process), NUMBER(owner->thread),
+			NUMBER(stretch.start_ns), NUMBER(stretch.end_ns),
+			NUMBER(category == WAIT ? rocpd->wait_name : rocpd->categories[SUBMIT]),
+			NUMBER(event));
 	return event;
 }
 
 static void add_arguments(struct rocpd *rocpd, int64_t event, const struct request *request)
 {
-	struct label ctx;
 	const struct {
 		const char *name;
 		struct cell value;
 	} arguments[] = {
-		{ "ctx", STRING(ctx.text) },
+		{ "ctx", UNSIGNED(request->id->ctx) },
 		{ "seqno", NUMBER(request->id->seqno) },
 		{ "add_ns", NUMBER(request->id->add_ns) },
 		{ "submit_ns", NUMBER(request->submit_ns) },
@@ -234,16 +283,13 @@ static void add_arguments(struct rocpd *rocpd, int64_t event, const struct reque
 	};
 	int64_t position = 0;
 
-	/* SQLite's integers are signed. */
-	snprintf(ctx.text, sizeof(ctx.text), "%" PRIu64, request->id->ctx);
 	for (size_t i = 0; i < COUNT_OF(arguments); i++)
-		if (arguments[i].value.number != UNKNOWN)
-			DATABASE_RUN(
-				rocpd->database,
-				"INSERT INTO rocpd_arg_@ (event_id, position, type, name, value)"
-				" VALUES (?, ?, 'uint64_t', ?, ?)",
-				NUMBER(event), NUMBER(position++), STRING(arguments[i].name),
-				arguments[i].value);
+		if (arguments[i].value.is_unsigned || arguments[i].value.number != UNKNOWN)
+			DATABASE_APPEND(rocpd->database,
+					"rocpd_arg_@ (event_id, position, type, name, value)",
+					"(?, ?, 'uint64_t', ?, ?)", NUMBER(event),
+					NUMBER(position++), STRING(arguments[i].name),
+					arguments[i].value);
 }
 
 /* A thread's regions must nest, but its requests overlap; so a request's region has no length. */
@@ -255,30 +301,29 @@ static void see_request(void *self, const struct request *request)
 
 	if (clip_keeps_request(&output->overview->window, request))
 		add_arguments(output->state,
-			      add_region(output->state, "submit", request->id, request->id->task,
+			      add_region(output->state, SUBMIT, request->id, request->id->task,
 					 (struct stretch){ time_ns, time_ns }),
 			      request);
 }
 
 static void add_dispatch(struct rocpd *rocpd, const struct slice *slice, struct stretch stretch)
 {
-	struct thread_rows owner = obtain_thread(rocpd, slice->request->task);
-	struct context_rows context = obtain_context(rocpd, slice);
+	const struct thread_rows *owner = obtain_owner(rocpd, slice->request->task, stretch);
+	struct context_rows context = obtain_context(rocpd, slice, owner->process);
 	int64_t agent = obtain_device(rocpd, slice->engine).agent;
-	int64_t queue = obtain_queue(rocpd, slice->engine, owner.process);
-	int64_t event = add_event(rocpd, "execute", slice->request);
+	int64_t queue = obtain_queue(rocpd, slice->engine, owner->process);
+	int64_t event = add_event(rocpd, EXECUTE, slice->request);
 
-	DATABASE_RUN(
-		rocpd->database,
-		"INSERT INTO rocpd_kernel_dispatch_@ (id, dispatch_id, nid, pid, tid, agent_id,"
-		" kernel_id, queue_id, stream_id, start, \"end\", region_name_id, event_id,"
-		" workgroup_size_x, workgroup_size_y, workgroup_size_z,"
-		" grid_size_x, grid_size_y, grid_size_z)"
-		" VALUES (?1, ?1, 1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 1, 1, 1, 1, 1, 1)",
-		NUMBER(++rocpd->dispatches), NUMBER(owner.process), NUMBER(owner.thread),
-		NUMBER(agent), NUMBER(context.symbol), NUMBER(queue), NUMBER(context.stream),
-		NUMBER(stretch.start_ns), NUMBER(stretch.end_ns), NUMBER(context.name),
-		NUMBER(event));
+	DATABASE_APPEND(rocpd->database,
+			"rocpd_kernel_dispatch_@ (dispatch_id, nid, pid, tid, agent_id,"
+			" kernel_id, queue_id, stream_id, start, \"end\", region_name_id, event_id,"
+			" workgroup_size_x, workgroup_size_y, workgroup_size_z,"
+			" grid_size_x, grid_size_y, grid_size_z)",
+			"(?, 1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 1, 1, 1, 1, 1, 1)",
+			NUMBER(++rocpd->dispatches), NUMBER(owner->process), NUMBER(owner->thread),
+			NUMBER(agent), NUMBER(context.symbol), NUMBER(queue),
+			NUMBER(context.stream), NUMBER(stretch.start_ns), NUMBER(stretch.end_ns),
+			NUMBER(context.name), NUMBER(event));
 	add_sample(rocpd, obtain_track(rocpd, slice->engine), stretch.start_ns, event);
 }
 
@@ -298,7 +343,7 @@ static void see_wait(void *self, const struct wait *wait)
 	struct stretch stretch = { wait->start_ns, wait->end_ns };
 
 	if (clip_stretch(&output->overview->window, &stretch))
-		add_region(output->state, "wait", wait->request, wait->task, stretch);
+		add_region(output->state, WAIT, wait->request, wait->task, stretch);
 }
 
 static void see_mark(void *self, const struct mark *mark)
@@ -311,7 +356,7 @@ static void see_mark(void *self, const struct mark *mark)
 		return;
 	if (!rocpd->frequency_track)
 		add_frequency_rows(rocpd);
-	event = add_event(rocpd, "freq", NULL);
+	event = add_event(rocpd, FREQUENCY, NULL);
 	add_sample(rocpd, rocpd->frequency_track, mark->time_ns, event);
 	DATABASE_RUN(rocpd->database,
 		     "INSERT INTO rocpd_pmc_event_@ (event_id, pmc_id, value) VALUES (?, ?, ?)",
@@ -330,12 +375,56 @@ static bool prepare(struct output *output)
 	output->state = rocpd = memory_zeroed(sizeof(*rocpd));
 	rocpd->database = database_open(output->temporary_path, output->error);
 	rocpd->strings = json_object();
+	schema_create(rocpd->database);
 	database_script(rocpd->database,
 			"INSERT INTO rocpd_info_node_@ (hash, machine_id, system_name, hostname,"
 			" release, version, hardware_name, domain_name)"
 			" VALUES (1, '@', '', '', '', '', '', '')");
 	obtain_thread(rocpd, NULL);
+	for (size_t i = 0; i < CATEGORIES; i++)
+		rocpd->categories[i] = obtain_string(rocpd, category_names[i]);
+	rocpd->wait_name = obtain_string(rocpd, "wait");
 	return output->error->status == STATUS_DONE;
+}
+
+/* A process is called after its main thread, which may have no row, or a late one. */
+static void name_processes(struct rocpd *rocpd, const struct overview *overview)
+{
+	size_t position = 0;
+
+	for (const struct thread_rows *rows; (rows = map_next(&rocpd->threads, &position));) {
+		const char *name = overview_client_name(overview, rows->task);
+
+		if (name && *name && rows->process != 1 &&
+		    (name != rows->task->comm || rows->task->tid == rows->task->pid))
+			DATABASE_RUN(rocpd->database,
+				     "UPDATE rocpd_info_process_@ SET command = ? WHERE id = ?",
+				     STRING(name), NUMBER(rows->process));
+	}
+}
+
+/*
+ * The trace shows no starts or exits, so each thread lasts from its first row to its last. Those
+ * that stand for the GPU last for the window.
+ */
+static void time_processes(struct rocpd *rocpd, const struct window *window)
+{
+	size_t position = 0;
+
+	DATABASE_RUN(rocpd->database, "UPDATE rocpd_info_thread_@ SET start = ?, \"end\" = ?",
+		     NUMBER(window->start_ns), NUMBER(window->end_ns));
+	for (const struct thread_rows *rows; (rows = map_next(&rocpd->threads, &position));)
+		if (rows->seen.end_ns != UNKNOWN)
+			DATABASE_RUN(
+				rocpd->database,
+				"UPDATE rocpd_info_thread_@ SET start = ?, \"end\" = ? WHERE id = ?",
+				NUMBER(rows->seen.start_ns), NUMBER(rows->seen.end_ns),
+				NUMBER(rows->thread));
+	database_script(
+		rocpd->database,
+		"UPDATE rocpd_info_process_@ SET init = first, start = first, \"end\" = last, fini = last"
+		" FROM (SELECT pid AS process, min(start) AS first, max(\"end\") AS last"
+		" FROM rocpd_info_thread_@ GROUP BY pid) WHERE id = process");
 }
 
 static bool finish(struct output *output, const struct summary *summary)
@@ -346,6 +435,8 @@ static bool finish(struct output *output, const struct summary *summary)
 	for (size_t i = 0; i < output->overview->engine_count; i++)
 		if (output->overview->engines[i].listed || rocpd->engine_tracks[i])
 			finish_engine(rocpd, &output->overview->engines[i]);
+	name_processes(rocpd, output->overview);
+	time_processes(rocpd, &output->overview->window);
 	/* Frequency events name no device. */
 	database_script(rocpd->database, "UPDATE rocpd_info_pmc_@ SET agent_id ="
 					 " (SELECT min(id) FROM rocpd_info_agent_@)");
