@@ -22,25 +22,33 @@ function fromBase64(text) {
 	return bytes;
 }
 
-/** @param {Uint8Array<ArrayBuffer>} bytes */
-async function inflate(bytes) {
+/** @param {string} text */
+async function inflate(text) {
+	if (!text) return new Uint8Array();
 	const { readable, writable } = new DecompressionStream("deflate");
 	const writer = writable.getWriter();
 	const [buffer] = await Promise.all([
-		new Response(readable).arrayBuffer(), writer.write(bytes), writer.close(),
+		new Response(readable).arrayBuffer(), writer.write(fromBase64(text)), writer.close(),
 	]);
 	return new Uint8Array(buffer);
 }
 
-/** @param {Uint8Array} bytes @param {Column} values */
-function decodeNumbers(bytes, values) {
-	for (let i = 0, at = 0, count = values.length; i < count; i++) {
-		let byte = bytes[at++], low = byte & 127, high = 0;
+/** Bytes that each have a code of one byte need no new array. @param {Uint8Array} codes */
+function decodeInPlace(codes) {
+	for (let i = 0; i < codes.length; i++) codes[i] >>= 2;
+	return codes;
+}
+
+/** @param {Uint8Array[]} planes @param {Column} values */
+function decodeNumbers([firsts, seconds, rest], values) {
+	for (let i = 0, second = 0, at = 0, count = values.length; i < count; i++) {
+		let byte = firsts[i], low = byte & 127, high = 0;
 		// Most guesses are right, and a new array holds zeros already.
 		if (byte === 0) continue;
-		for (let shift = 7; byte > 127 && shift < 28; shift += 7) low |= ((byte = bytes[at++]) & 127) << shift;
+		if (byte > 127) low |= ((byte = seconds[second++]) & 127) << 7;
+		for (let shift = 14; byte > 127 && shift < 28; shift += 7) low |= ((byte = rest[at++]) & 127) << shift;
 		// Bit operations are fast, but keep only 32 bits.
-		for (let weight = 2 ** 26; byte > 127; weight *= 128) high += ((byte = bytes[at++]) & 127) * weight;
+		for (let weight = 2 ** 26; byte > 127; weight *= 128) high += ((byte = rest[at++]) & 127) * weight;
 		const size = (high + (low >> 2)) * (low & 1 ? 1000 : 1);
 		values[i] = low & 2 ? -size || NaN : size;
 	}
@@ -54,9 +62,10 @@ function decodeNumbers(bytes, values) {
 export async function readColumns(table) {
 	const columns = await Promise.all(Object.entries(SCHEMA.columns[table]).map(async ([name, type]) => {
 		const source = byId(`${table}_${name}`);
-		const bytes = await inflate(fromBase64(source.textContent ?? ""));
+		const planes = await Promise.all((source.textContent ?? "").split(" ").map(inflate));
 		source.remove();
-		return [name, decodeNumbers(bytes, new TYPES[type](Number(source.dataset.count)))];
+		return [name, type === "byte" && !planes[1].length
+			? decodeInPlace(planes[0]) : decodeNumbers(planes, new TYPES[type](planes[0].length))];
 	}));
 	return /** @type {Record<keyof typeof SCHEMA.columns[Table], Column>} */ (Object.fromEntries(columns));
 }

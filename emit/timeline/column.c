@@ -1,46 +1,53 @@
 /*
  * A number takes seven bits a byte, lowest first. Its code is its size, a bit for its sign, and a
  * bit that says whether it counts thousands, as all times of a trace in microseconds do.
+ * The first bytes of all numbers, their second bytes and the rest are three planes, which deflate
+ * better apart.
  */
 #include "emit/timeline/column.h"
 
 #include <stdlib.h>
 
-#define LONGEST_NUMBER 10
 #define IN_THOUSANDS 1
 #define NEGATIVE 2
 
 /* Times are mostly noise, in which short repeats are chance and a long search finds little. */
 #define DEFLATE_LEVEL 5
 
-static void deflate_pending(struct column *column, int flush)
+static void deflate_pending(struct plane *plane, int flush)
 {
-	z_stream *deflater = &column->deflater;
+	z_stream *deflater = &plane->deflater;
 
-	if (!column->deflating &&
+	if (!plane->deflating &&
 	    deflateInit2(deflater, DEFLATE_LEVEL, Z_DEFLATED, MAX_WBITS, 8, Z_FILTERED) != Z_OK)
 		memory_exhausted();
-	column->deflating = true;
-	deflater->next_in = column->pending;
-	deflater->avail_in = (uInt)column->pending_length;
+	plane->deflating = true;
+	deflater->next_in = plane->pending;
+	deflater->avail_in = (uInt)plane->pending_length;
 	do {
-		ARRAY_RESERVE(column->packed, column->packed.count + sizeof(column->pending));
-		deflater->next_out = column->packed.items + column->packed.count;
-		deflater->avail_out = sizeof(column->pending);
+		ARRAY_RESERVE(plane->packed, plane->packed.count + sizeof(plane->pending));
+		deflater->next_out = plane->packed.items + plane->packed.count;
+		deflater->avail_out = sizeof(plane->pending);
 		deflate(deflater, flush);
-		column->packed.count += sizeof(column->pending) - deflater->avail_out;
+		plane->packed.count += sizeof(plane->pending) - deflater->avail_out;
 	} while (!deflater->avail_out);
-	column->pending_length = 0;
+	plane->pending_length = 0;
+}
+
+static void put_byte(struct plane *plane, uint8_t byte)
+{
+	if (plane->pending_length == sizeof(plane->pending))
+		deflate_pending(plane, Z_NO_FLUSH);
+	plane->pending[plane->pending_length++] = byte;
 }
 
 static void put_code(struct column *column, uint64_t code)
 {
-	if (column->pending_length + LONGEST_NUMBER > sizeof(column->pending))
-		deflate_pending(column, Z_NO_FLUSH);
-	for (; code >= 0x80; code >>= 7)
-		column->pending[column->pending_length++] = (uint8_t)(code | 0x80);
-	column->pending[column->pending_length++] = (uint8_t)code;
-	column->count++;
+	size_t plane = 0;
+
+	for (; code >= 0x80; code >>= 7, plane += plane < PLANES - 1)
+		put_byte(&column->planes[plane], (uint8_t)(code | 0x80));
+	put_byte(&column->planes[plane], (uint8_t)code);
 }
 
 void column_put(struct column *column, int64_t value)
@@ -85,13 +92,19 @@ static void write_base64(const uint8_t *bytes, size_t length, FILE *stream)
 
 void column_write(struct column *column, FILE *stream)
 {
-	deflate_pending(column, Z_FINISH);
-	write_base64(column->packed.items, column->packed.count, stream);
+	for (struct plane *plane = column->planes; plane < column->planes + PLANES; plane++) {
+		if (plane->pending_length)
+			deflate_pending(plane, Z_FINISH);
+		write_base64(plane->packed.items, plane->packed.count, stream);
+		fputc(' ', stream);
+	}
 }
 
 void column_release(struct column *column)
 {
-	if (column->deflating)
-		deflateEnd(&column->deflater);
-	free(column->packed.items);
+	for (struct plane *plane = column->planes; plane < column->planes + PLANES; plane++) {
+		if (plane->deflating)
+			deflateEnd(&plane->deflater);
+		free(plane->packed.items);
+	}
 }

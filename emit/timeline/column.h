@@ -8,14 +8,19 @@
 #include "base/memory.h"
 #include "base/units.h"
 
-/* Zero it to start. */
-struct column {
-	uint64_t count;
+#define PLANES 3
+
+struct plane {
 	bool deflating;
 	z_stream deflater;
 	ARRAY(uint8_t) packed;
 	size_t pending_length;
 	uint8_t pending[16384];
+};
+
+/* Zero it to start. */
+struct column {
+	struct plane planes[PLANES];
 };
 
 /* Numbers near zero take the least room. */
@@ -27,7 +32,7 @@ void column_put_near(struct column *column, int64_t ns, int64_t guess_ns);
 /* The text's bytes, and a zero after them. */
 void column_put_text(struct column *column, const char *text);
 
-/* Ends the column, and writes it in base64. */
+/* Ends the column, and writes its planes in base64, with a space after each. */
 void column_write(struct column *column, FILE *stream);
 
 void column_release(struct column *column);

@@ -131,8 +131,7 @@ static bool write_page(struct output *output, const struct summary *summary)
 	json_decref(description);
 	/* Browsers parse plain text faster than a script's. */
 	for (size_t i = 0; i < COLUMN_COUNT; i++) {
-		fprintf(output->stream, "<div hidden id=\"%s\" data-count=\"%" PRIu64 "\">",
-			column_names[i], tables->columns[i].count);
+		fprintf(output->stream, "<div hidden id=\"%s\">", column_names[i]);
 		column_write(&tables->columns[i], output->stream);
 		fputs("</div>\n", output->stream);
 	}
