@@ -7,7 +7,7 @@
 /* Small maps are kept sparse, since a probe that hits at once is a branch well predicted. */
 static size_t room_for(const struct map *map)
 {
-	return map->capacity <= 4096 ? map->capacity / 8 : map->capacity / 2;
+	return map->capacity <= 4096 ? map->capacity / 8 : map->capacity / 4 * 3;
 }
 
 static void grow(struct map *map)
@@ -58,14 +58,11 @@ void map_remove(struct map *map, uint64_t a, uint64_t b)
 	map->count--;
 }
 
-void *map_obtain(struct map *map, uint64_t a, uint64_t b, size_t size)
+void *map_add_zeroed(struct map *map, uint64_t a, uint64_t b, size_t size)
 {
-	void *value = map_get(map, a, b);
+	void *value = memory_zeroed(size);
 
-	if (!value) {
-		value = memory_zeroed(size);
-		map_put(map, a, b, value);
-	}
+	map_put(map, a, b, value);
 	return value;
 }
 

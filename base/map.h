@@ -41,8 +41,16 @@ static inline void *map_get(const struct map *map, uint64_t a, uint64_t b)
 void *map_put(struct map *map, uint64_t a, uint64_t b, void *value);
 void map_remove(struct map *map, uint64_t a, uint64_t b);
 
+void *map_add_zeroed(struct map *map, uint64_t a, uint64_t b, size_t size)
+	__attribute__((returns_nonnull));
+
 /* The key's value, made as `size` zeroed bytes if it is new. */
-void *map_obtain(struct map *map, uint64_t a, uint64_t b, size_t size);
+static inline void *map_obtain(struct map *map, uint64_t a, uint64_t b, size_t size)
+{
+	void *value = map_get(map, a, b);
+
+	return value ? value : map_add_zeroed(map, a, b, size);
+}
 
 /* Walks the values in no set order. Start with `*position` at 0; NULL ends the walk. */
 void *map_next(const struct map *map, size_t *position);

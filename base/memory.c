@@ -42,7 +42,7 @@ void *memory_zeroed(size_t size)
 
 void *memory_large(size_t size)
 {
-	const size_t huge_page = (size_t)2 << 20,
+	const size_t huge_page = CAPACITY((size_t)2 << 20),
 		     rounded = (size + huge_page - 1) / huge_page * huge_page;
 	void *block = memory_check(aligned_alloc(huge_page, rounded));
 
@@ -50,16 +50,27 @@ void *memory_large(size_t size)
 	return block;
 }
 
-void *memory_resident(size_t size)
+static void *zeroed_with_advice(size_t size, int advice)
 {
 	char *block = memory_zeroed(size);
-
-#ifdef MADV_POPULATE_WRITE
 	size_t lead = (uintptr_t)block % (size_t)getpagesize();
 
-	madvise(block - lead, size + lead, MADV_POPULATE_WRITE);
-#endif
+	madvise(block - lead, size + lead, advice);
 	return block;
+}
+
+void *memory_large_zeroed(size_t size)
+{
+	return zeroed_with_advice(size, MADV_HUGEPAGE);
+}
+
+void *memory_resident(size_t size)
+{
+#ifdef MADV_POPULATE_WRITE
+	return zeroed_with_advice(size, MADV_POPULATE_WRITE);
+#else
+	return memory_zeroed(size);
+#endif
 }
 
 char *memory_copy_text(const char *text, size_t length)

@@ -6,10 +6,21 @@
 #include <stddef.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-/* FLATTEN inlines all the calls of a hot function; SELDOM keeps a rare path out of one. */
+/* FLATTEN inlines all the calls of a hot function, but for those that are SELDOM or OUT_OF_LINE. */
 #define FLATTEN __attribute__((flatten, noinline, hot))
 #define SELDOM __attribute__((cold, noinline))
+#define OUT_OF_LINE __attribute__((noinline))
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
+
+/*
+ * The length of a ring or a table. A fuzzer's inputs are small, so its build has short ones: they
+ * then still fill and wrap, and a run is not spent on clearing them.
+ */
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+#define CAPACITY(items) ((items) / 128)
+#else
+#define CAPACITY(items) (items)
+#endif
 
 /* `handler` must not return. Without one, running out aborts. */
 void memory_set_handler(void (*handler)(void *data), void *data);
@@ -22,12 +33,16 @@ void *memory_check(void *block) __attribute__((returns_nonnull));
 void *memory_alloc(size_t size) __attribute__((returns_nonnull));
 void *memory_zeroed(size_t size) __attribute__((returns_nonnull));
 void *memory_large(size_t size) __attribute__((returns_nonnull)); /* in huge pages, if any */
-
-/* Zeroed, for a table that is read before it is written, which would cost two faults a page. */
-void *memory_resident(size_t size) __attribute__((returns_nonnull));
+void *memory_large_zeroed(size_t size) __attribute__((returns_nonnull));
 char *memory_copy_text(const char *text, size_t length) __attribute__((returns_nonnull));
 char *memory_printf(const char *format, ...) PRINTF_LIKE(1, 2);
 char *memory_vprintf(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
+
+/*
+ * As memory_zeroed(), with the pages faulted in at once. A table that is read before it is written
+ * would otherwise cost two faults a page.
+ */
+void *memory_resident(size_t size) __attribute__((returns_nonnull));
 
 /* Lengthens a text that may be NULL at first. */
 void memory_append(char **text, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -5,13 +5,13 @@
 #include <stdbool.h>
 
 /*
- * Makes an empty file that only the user can read, in the folder of `path`, or in the temporary
+ * Makes an empty file that only the user can read, in the folder of `beside`, or in the temporary
  * folder if that is NULL. Returns its descriptor, or -1 with errno set. `*name` is lent until the
  * file is kept or removed.
  */
 int scratch_create(const char *beside, const char **name);
 
-/* Renames any file. One that it replaces passes its owner on. */
+/* Renames any file. If it replaces one at `path`, it gets that file's owner. */
 bool scratch_replace(const char *name, const char *path);
 
 /* Gives the file its lasting name. If that fails, errno is set and the file is removed. */

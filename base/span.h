@@ -32,6 +32,19 @@ static inline struct span span_after(struct span span, size_t skipped)
 	return (struct span){ span.at + skipped, span.length - skipped };
 }
 
+/* The first `most` bytes, or all of a shorter span. */
+static inline struct span span_clip(struct span span, uint64_t most)
+{
+	return (struct span){ span.at, span.length < most ? span.length : (size_t)most };
+}
+
+/* Fills `size` bytes with as much as fits before a NUL, and then with zeros. */
+static inline void span_copy_to(char *into, size_t size, struct span span)
+{
+	memset(into, 0, size);
+	memcpy(into, span.at, span_clip(span, size - 1).length);
+}
+
 /* Unlike those of ctype.h, these are the same in every locale. */
 static inline bool is_digit(char c)
 {
