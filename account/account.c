@@ -44,16 +44,15 @@ struct account *account_new(const struct selection *selection, const struct cata
 void account_observe(struct account *account, const struct observer *observer, void *self)
 {
 	struct sink *sink = &account->tracker.sink;
+	any_callback *callbacks[CALLBACKS];
 
-	/* An output such as the table follows nothing, and should cost no record a detour. */
-	if (!memcmp(observer, &(struct observer){ 0 }, sizeof(*observer)))
-		return;
-	ARRAY_PUSH(sink->observers) = (struct subscription){ *observer, self };
-	sink->wants_states |= observer->engine_state || observer->counter || observer->settled;
-	sink->wants_all |= observer->any_request != NULL;
-	sink->wants_input |= observer->input != NULL;
-	sink->wants_steps |= observer->step != NULL;
-	account->lookahead.notes.keeps_retires = sink->wants_steps;
+	memcpy(callbacks, observer, sizeof(callbacks));
+	for (size_t i = 0; i < CALLBACKS; i++)
+		if (callbacks[i])
+			ARRAY_PUSH(sink->by_callback[i]) = (struct subscription){ *observer, self };
+	sink->wants_states |= observer->engine_state || observer->activity || observer->counter ||
+			      observer->settled;
+	account->lookahead.notes.keeps_retires = SINK_WANTS(sink, step);
 }
 
 const struct overview *account_overview(const struct account *account)
@@ -264,12 +263,14 @@ static void advance(struct account *account)
 /* What only frames need would shorten the look-ahead. */
 static void take_frame_events(const struct sink *sink, struct batch *batch)
 {
-	struct event *kept = batch->events;
+	struct event *kept = batch->events, *end = batch->events + batch->count;
 
 	SINK_TELL(sink, input, batch->events, batch->count);
-	for (size_t i = 0; i < batch->count; i++)
-		if (!event_is_for_frames(batch->events[i].kind))
-			*kept++ = batch->events[i];
+	while (kept < end && !event_is_for_frames(kept->kind))
+		kept++;
+	for (const struct event *event = kept; event < end; event++)
+		if (!event_is_for_frames(event->kind))
+			*kept++ = *event;
 	batch->count = (size_t)(kept - batch->events);
 }
 
@@ -282,7 +283,7 @@ void account_feed(struct account *account, struct batch *batch)
 	tracker->sink.overview.loss.cut_short = batch->cut_short;
 	if (threads_name(&account->threads, batch))
 		engines_select_clients(&tracker->engines);
-	if (tracker->sink.wants_input)
+	if (SINK_WANTS(&tracker->sink, input))
 		take_frame_events(&tracker->sink, batch);
 	lookahead_feed(&account->lookahead, batch);
 	advance(account);
@@ -324,7 +325,8 @@ void account_free(struct account *account)
 	pool_release(&tracker->contexts);
 	pool_release(&tracker->waits.pool);
 	free(tracker->occupancy.settle.held.items);
-	free(tracker->sink.observers.items);
+	for (size_t i = 0; i < CALLBACKS; i++)
+		free(tracker->sink.by_callback[i].items);
 	free(tracker->due_jobs.items);
 	lookahead_release(&account->lookahead);
 	threads_release(&account->threads);

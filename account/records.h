@@ -12,7 +12,7 @@
 #include "parse/event.h"
 
 /* How many later events are known when an event is accounted for. */
-#define LOOKAHEAD_EVENTS 16384
+#define LOOKAHEAD_EVENTS CAPACITY(16384)
 
 enum accuracy {
 	ACCURACY_UPPER_BOUND,
@@ -208,8 +208,7 @@ struct mark {
 	uint32_t crtc, frame, mhz;
 };
 
-/* An event of a request, or a notify, as the trace has it; or a job's submit, as it is worked out.
- */
+/* An event of a request or a notify, as the trace has it, or a job's inferred submit. */
 struct step {
 	const struct event *event;
 	const struct engine *event_engine; /* the one that the event names; NULL for a fence */
@@ -223,16 +222,14 @@ struct move {
 	const struct engine *engine;
 };
 
-/* Every callback is optional. */
+/* Holds only callbacks, each of which is optional. */
 struct observer {
-	/* Events as they are read, long before they are accounted for. No other has those for
-	 * frames. */
+	/* Events as they are read, before the look-ahead. Those for frames come only here. */
 	void (*input)(void *self, const struct event *events, size_t count);
 	/* Every event before this time has been accounted for. It is INT64_MAX at the end. */
 	void (*progress)(void *self, int64_t time_ns);
 
-	/* These are of every engine and client, and come before the same record for the selected
-	 * ones. */
+	/* These are of every engine and client, and come before the records below. */
 	void (*any_begin)(void *self, const struct request_id *request,
 			  const struct engine *engine);
 	void (*any_slice)(void *self, const struct slice *slice);
@@ -249,6 +246,9 @@ struct observer {
 	void (*wait)(void *self, const struct wait *wait);
 	/* In time order and within the window, at whose start every engine is idle and empty. */
 	void (*engine_state)(void *self, const struct engine_state *state);
+	/* The same, but it may leave out a state with the last one's `activity` and
+	 * `selected_busy`. */
+	void (*activity)(void *self, const struct engine_state *state);
 	void (*counter)(void *self, const struct counter *counter);
 	/* Every engine state, counter and finished request before this time has been given. */
 	void (*settled)(void *self, int64_t time_ns);
@@ -260,8 +260,7 @@ struct loss {
 	bool cut_short, lost_in_window, malformed_in_window, lost_at_unknown_time;
 	bool lacks_ends; /* on some device, nothing is ever seen to end */
 	int64_t last_lost_ns, last_malformed_ns, last_suspected_ns;
-	int64_t last_suspected_since_ns; /* the latest time from which suspected events may be
-					    missing */
+	int64_t last_suspected_since_ns; /* when the last suspected loss may have begun */
 };
 
 struct disorder {

@@ -46,8 +46,7 @@ static inline bool window_holds(const struct window *window, int64_t time_ns)
 	return time_ns >= window->from_ns && time_ns <= window->to_ns;
 }
 
-/* Whether events that are missing from this time on may be those of a CPU that was not recording.
- */
+/* Whether a CPU that was not recording yet may explain events that are missing from this time. */
 static inline bool window_excuses(const struct window *window, int64_t since_ns)
 {
 	return window->all_cpus_ns && since_ns <= window->all_cpus_ns &&

@@ -88,6 +88,11 @@ test_expect_success 'the frequency of i915 holds however long the GPU stays awak
 	grep -E "went from 1[12].. to [56].. MHz" slower.err
 '
 
+test_expect_success 'it is said to be sampled even if frequency events came long before the first reading' '
+	{ echo 0 gap | with_gaps && sampled 9000 1200; } | json_of mixed &&
+	figure_is mixed.json .engines.rcs0.doubts "[\"no_dispatches\",\"sampled_frequency\"]"
+'
+
 test_expect_success 'on Xe, busy time is a ratio of ticks, and each reading is a frequency' '
 	on_xe 76800 | json_of xe --report=freq &&
 	figure_is xe.json "[(.engines.bcs0 | .busy_pct, .counted.busy_pct | round), .warnings]" "[40,40,[]]" &&

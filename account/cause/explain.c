@@ -63,8 +63,7 @@ static void explain_ready(const struct explainer *explainer, const struct past_r
 	const struct holder *holder;
 
 	FOR_HOLDERS_SINCE(holder, explainer->history, request->engine->info->index,
-			  stretch.start_ns)
-	{
+			  stretch.start_ns) {
 		bool is_own = holder->task == request->task ||
 			      tasks_are_one_client(holder->task, request->task);
 

@@ -1,6 +1,6 @@
 #include "account/cause/history.h"
 
-#define SLICES_BETWEEN_TRIMS 32768
+#define SLICES_BETWEEN_TRIMS CAPACITY(32768)
 
 /* How long a request whose end is lost is taken to have lasted, at most, past its last event. */
 #define LOST_END_NS (100 * NS_PER_MS)
@@ -181,7 +181,7 @@ void history_follow(struct history *history, struct account *account)
 						  .mark = see_mark };
 
 	history->overview = account_overview(account);
-	history->requests = memory_zeroed(HISTORY_REQUESTS * sizeof(*history->requests));
+	history->requests = memory_large_zeroed(HISTORY_REQUESTS * sizeof(*history->requests));
 	account_observe(account, &observer, history);
 }
 

@@ -9,7 +9,7 @@
 
 #include "account/account.h"
 
-#define HISTORY_REQUESTS 65536
+#define HISTORY_REQUESTS CAPACITY(65536)
 
 struct past_request {
 	uint64_t number, ctx;

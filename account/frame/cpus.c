@@ -111,8 +111,7 @@ void cpus_see_switch(struct cpus *cpus, const struct event *event)
 	}
 	if (next) {
 		next->cpu = next->cpu == MAX_CPUS ? event->cpu : next->cpu;
-		/* If no wake-up followed the switch-out, the one just before it was what counted.
-		 */
+		/* A wake-up may come just before the switch-out that it undoes. */
 		if (next->activity == THREAD_SLEEPING && next->was_woken_early)
 			next->activity = THREAD_RUNNABLE;
 		change(cpus, next, event->time_ns, next->activity != THREAD_RUNNING,

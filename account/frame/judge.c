@@ -15,22 +15,21 @@ static int compare_durations(const void *a, const void *b)
 	       (*(const int64_t *)a < *(const int64_t *)b);
 }
 
-/* Each frame's time in a cause or, with CAUSE_COUNT, its duration; in rising order. */
-static int64_t *sorted_times(const struct stream *stream, size_t cause)
+/* Each frame's time in a cause or, with CAUSE_COUNT, its duration. */
+static int64_t *times_of(const struct stream *stream, size_t cause)
 {
 	int64_t *times = memory_alloc(stream->log.count * sizeof(*times)), *next = times;
 	struct log_place place = { 0 };
 
 	for (struct frame frame; frame_log_next(&stream->log, &place, &frame);)
 		*next++ = cause == CAUSE_COUNT ? duration_of(&frame) : frame.ns[cause];
-	qsort(times, stream->log.count, sizeof(*times), compare_durations);
 	return times;
 }
 
 static int64_t median_of(const struct stream *stream, size_t cause)
 {
-	int64_t *times = sorted_times(stream, cause),
-		median_ns = times[(stream->log.count - 1) / 2];
+	int64_t *times = times_of(stream, cause),
+		median_ns = durations_median(times, stream->log.count);
 
 	free(times);
 	return median_ns;
@@ -72,8 +71,7 @@ void judge_streams(struct frames *frames)
 		stream->median_ns = median_of(stream, CAUSE_COUNT);
 		stream->target_ns =
 			frames->options->target_ns ? frames->options->target_ns : stream->median_ns;
-		/* Without pids, a thread that never adds a request may have another do that for it.
-		 */
+		/* Without pids, another thread may be adding the requests of this one. */
 		stream->knows_gpu = !stream->has_bounds &&
 				    (stream->has_work || (stream->task && stream->task->pid > 0));
 		for (size_t cause = 0; cause < CAUSE_COUNT; cause++)
@@ -133,10 +131,11 @@ json_t *judge_describe(const struct frame *frame, const struct overview *overvie
 /* The mean rate of the slowest hundredth. */
 static double low_fps_of(const struct stream *stream)
 {
-	int64_t *times = sorted_times(stream, CAUSE_COUNT);
+	int64_t *times = times_of(stream, CAUSE_COUNT);
 	size_t count = stream->log.count < 100 ? 1 : stream->log.count / 100;
 	double total_ns = 0;
 
+	qsort(times, stream->log.count, sizeof(*times), compare_durations);
 	for (size_t i = stream->log.count - count; i < stream->log.count; i++)
 		total_ns += (double)times[i];
 	free(times);

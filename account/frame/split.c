@@ -83,8 +83,7 @@ static int64_t gather_slices(struct splitter *splitter, struct stream *stream,
 
 	splitter->slices.count = splitter->next_slice = 0;
 	for (size_t i = 0; i < history->overview->engine_count; i++) {
-		FOR_HOLDERS_SINCE(holder, history, i, frame.start_ns)
-		{
+		FOR_HOLDERS_SINCE(holder, history, i, frame.start_ns) {
 			if (!tasks_are_one_client(holder->task, client))
 				continue;
 			if (holder->engine->device->accuracy == ACCURACY_UPPER_BOUND)
@@ -142,8 +141,7 @@ static int64_t explain_next(struct splitter *splitter, struct stretch stretch,
 	return stretch.end_ns;
 }
 
-/* Where sleeps were joined, their time is spread over what the GPU did from the first to the last.
- */
+/* Sleeps that were joined share out what the GPU did from the first to the last. */
 static void explain_sleep(struct splitter *splitter, const struct sleep *sleep,
 			  enum cause idle_cause)
 {

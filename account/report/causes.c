@@ -11,7 +11,8 @@ struct line {
 	int64_t ns;
 };
 
-struct sufferer {
+/* One client's latency, with a line for each cause and culprit. */
+struct breakdown {
 	const struct task *task;
 	int64_t latency_ns, estimated_ns;
 	ARRAY(struct line *) lines;
@@ -19,8 +20,8 @@ struct sufferer {
 
 struct causes {
 	struct report_base base;
-	struct map sufferers, lines;
-	ARRAY(struct sufferer *) ranked;
+	struct map by_client, lines;
+	ARRAY(struct breakdown *) ranked;
 	struct tally tally;
 };
 
@@ -31,13 +32,13 @@ static uint64_t key_of_client(const struct task *task)
 	return task->pid >= 0 ? (uint64_t)task->pid << 1 | 1 : (uint64_t)task->tid << 33 | 1;
 }
 
-static void add(struct causes *causes, struct sufferer *sufferer, enum cause cause,
+static void add(struct causes *causes, struct breakdown *breakdown, enum cause cause,
 		const struct culprit *culprit, int64_t ns)
 {
 	if (!ns)
 		return;
 
-	uint64_t owner = (uintptr_t)sufferer * CAUSE_COUNT + cause,
+	uint64_t owner = (uintptr_t)breakdown * CAUSE_COUNT + cause,
 		 key = !culprit	       ? 0
 		       : culprit->task ? key_of_client(culprit->task)
 				       : (uintptr_t)culprit->timeline;
@@ -49,7 +50,7 @@ static void add(struct causes *causes, struct sufferer *sufferer, enum cause cau
 
 	if (!line->ns) {
 		*line = (struct line){ cause, key ? *culprit : (struct culprit){ 0 }, 0 };
-		ARRAY_PUSH(sufferer->lines) = line;
+		ARRAY_PUSH(breakdown->lines) = line;
 	}
 	line->ns = saturated_sum(line->ns, ns);
 }
@@ -63,36 +64,36 @@ static void see_request(void *self, const struct request *request)
 	if (!request_counts(request) || latency_ns <= 0)
 		return;
 
-	struct sufferer *sufferer = map_obtain(&causes->sufferers, key_of_client(request->id->task),
-					       0, sizeof(*sufferer));
+	struct breakdown *breakdown = map_obtain(
+		&causes->by_client, key_of_client(request->id->task), 0, sizeof(*breakdown));
 
-	if (!sufferer->latency_ns) {
-		sufferer->task = request->id->task;
-		ARRAY_PUSH(causes->ranked) = sufferer;
+	if (!breakdown->latency_ns) {
+		breakdown->task = request->id->task;
+		ARRAY_PUSH(causes->ranked) = breakdown;
 	}
 	explain_request(&(struct explainer){ causes->base.history, tally, false }, request);
-	sufferer->latency_ns = saturated_sum(sufferer->latency_ns, latency_ns);
-	sufferer->estimated_ns =
-		saturated_sum(sufferer->estimated_ns, tally->is_estimate ? latency_ns : 0);
+	breakdown->latency_ns = saturated_sum(breakdown->latency_ns, latency_ns);
+	breakdown->estimated_ns =
+		saturated_sum(breakdown->estimated_ns, tally->is_estimate ? latency_ns : 0);
 	for (const struct portion *portion = tally->portions;
 	     portion < tally->portions + tally->portion_count; portion++) {
 		if (portion->cause != CAUSE_GPU) {
-			add(causes, sufferer, portion->cause, &portion->longest, portion->ns);
+			add(causes, breakdown, portion->cause, &portion->longest, portion->ns);
 			tally->ns[portion->cause] -= portion->ns;
 		}
 	}
 	for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
-		add(causes, sufferer, cause, NULL, tally->ns[cause]);
+		add(causes, breakdown, cause, NULL, tally->ns[cause]);
 }
 
-static json_t *rows_of(const struct causes *causes, const struct sufferer *sufferer)
+static json_t *rows_of(const struct causes *causes, const struct breakdown *breakdown)
 {
 	const struct overview *overview = causes->base.overview;
-	const struct task *task = sufferer->task;
+	const struct task *task = breakdown->task;
 	json_t *rows = json_array();
 
-	for (size_t i = 0; i < sufferer->lines.count; i++) {
-		const struct line *line = sufferer->lines.items[i];
+	for (size_t i = 0; i < breakdown->lines.count; i++) {
+		const struct line *line = breakdown->lines.items[i];
 		json_t *row = values_add_row(
 			rows, "{so so so ss so so so s{}}", "comm",
 			value_of_text(overview_client_name(overview, task)), "pid",
@@ -101,10 +102,10 @@ static json_t *rows_of(const struct causes *causes, const struct sufferer *suffe
 			cause_names[line->cause], "culprit",
 			value_of_text(culprit_name(overview, line->cause, &line->culprit)),
 			"total_ns", value_of_ns(line->ns), "pct",
-			value_of_share((double)line->ns, (double)sufferer->latency_ns),
+			value_of_share((double)line->ns, (double)breakdown->latency_ns),
 			"certainty");
 
-		if (sufferer->estimated_ns > sufferer->latency_ns / 100) {
+		if (breakdown->estimated_ns > breakdown->latency_ns / 100) {
 			certainty_set(row, "total_ns", CERTAINTY_ESTIMATE);
 			certainty_set(row, "pct", CERTAINTY_ESTIMATE);
 		}
@@ -145,7 +146,7 @@ static void release(void *self)
 	for (size_t i = 0; i < causes->ranked.count; i++)
 		free(causes->ranked.items[i]->lines.items);
 	free(causes->ranked.items);
-	map_release(&causes->sufferers, free);
+	map_release(&causes->by_client, free);
 	map_release(&causes->lines, free);
 }
 

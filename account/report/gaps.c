@@ -185,7 +185,7 @@ const struct report gaps_report = {
 	.title = "Longest idle gaps, and the requests that ended them",
 	.by_engine = true,
 	.state_size = sizeof(struct gaps),
-	.observer = { .mark = see_mark, .engine_state = see_state },
+	.observer = { .mark = see_mark, .activity = see_state },
 	.result = result,
 	.release = release,
 };

@@ -103,7 +103,7 @@ const struct report hotspot_report = {
 	.name = "hotspot",
 	.title = "Hotspot: the stretch with most busy time, summed over engines",
 	.state_size = sizeof(struct hotspot),
-	.observer = { .engine_state = see_state },
+	.observer = { .activity = see_state },
 	.result = result,
 	.release = release,
 };

@@ -4,7 +4,7 @@
 
 #include "account/report/report.h"
 
-#define BINS 4096
+#define BINS CAPACITY(4096)
 #define COLUMNS 64
 
 struct lane {
@@ -115,7 +115,7 @@ const struct report lanes_report = {
 	.title = "Lanes: each engine's load from the window's start to its end",
 	.table_only = true,
 	.state_size = sizeof(struct lanes),
-	.observer = { .engine_state = see_state },
+	.observer = { .activity = see_state },
 	.result = result,
 	.release = release,
 };

@@ -75,6 +75,6 @@ const struct report overlap_report = {
 	.name = "overlap",
 	.title = "Overlap: time in which both engines were busy",
 	.state_size = sizeof(struct overlap),
-	.observer = { .engine_state = see_state },
+	.observer = { .activity = see_state },
 	.result = result,
 };

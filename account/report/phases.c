@@ -5,7 +5,7 @@
 #include "base/heap.h"
 
 #define MAX_NAMES 4096
-#define KEPT_STRETCHES 32768
+#define KEPT_STRETCHES CAPACITY(32768)
 
 struct named {
 	char *name;
@@ -208,7 +208,7 @@ const struct report phases_report = {
 	.is_rare = true,
 	.wants = WANTS_MARKS,
 	.state_size = sizeof(struct phase_report),
-	.observer = { .mark = see_mark, .engine_state = see_state, .settled = see_settled },
+	.observer = { .mark = see_mark, .activity = see_state, .settled = see_settled },
 	.result = result,
 	.add_hint = add_hint,
 	.release = release,

@@ -60,8 +60,8 @@ static void find_rivals(struct slowest *slowest, struct slow_request *slow,
 				shares_engine ? 0 : -request->stage_ns[STAGE_EXECUTE] };
 	FOR_HOLDERS_SINCE(holder, slowest->base.history, request->engine->info->index,
 			  ready.start_ns)
-	ARRAY_PUSH(slowest->rivals) =
-		(struct rival){ task_comm(holder->task), holder_time_in(holder, ready) };
+		ARRAY_PUSH(slowest->rivals) =
+			(struct rival){ task_comm(holder->task), holder_time_in(holder, ready) };
 
 	struct rival *rivals = slowest->rivals.items;
 

@@ -101,6 +101,12 @@ struct job_ahead {
 	bool signalled_unrun;  /* its fence's signal came with no sign that it ran */
 };
 
+/* The fence that an event names. A fence's event gives only the low half of its context. */
+static inline struct fence_name fence_of(const struct event *event)
+{
+	return (struct fence_name){ (uint32_t)event->ctx, event->seqno };
+}
+
 static inline struct job_ahead *job_of(const struct request_ahead *request)
 {
 	return (struct job_ahead *)request;

@@ -17,9 +17,7 @@ void blockers_see_signal(struct last_signal *last, const struct event *signal,
 		return;
 	*last = (struct last_signal){ signal->time_ns,
 				      { request && !request->only_waited ? request->number : 0,
-					{ (uint32_t)signal->ctx, signal->seqno },
-					signal->timeline,
-					BLOCKER_INFERRED } };
+					fence_of(signal), signal->timeline, BLOCKER_INFERRED } };
 }
 
 void blockers_see_submit(const struct last_signal *last, struct tracked_request *request)

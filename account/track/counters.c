@@ -104,10 +104,11 @@ static const struct device_info *device_of(const struct catalog *catalog,
 
 		if (!device || engine->info->driver != counter->driver)
 			continue;
-		if (counter->device && device->named && !strcmp(counter->device, device->name))
-			return device;
-		if (counter->device && device->named)
+		if (counter->device && device->named) {
+			if (!strcmp(counter->device, device->name))
+				return device;
 			continue;
+		}
 		several |= found && found != device;
 		found = device;
 	}

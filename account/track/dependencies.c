@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#define PAST_SIGNALS 32768
+#define PAST_SIGNALS CAPACITY(32768)
 #define MAX_BLOCKERS 1000000
 #define MAX_JOBS_WITH_ID 64
 
@@ -61,7 +61,7 @@ void dependencies_see_push(struct dependencies *dependencies, struct job_ahead *
 {
 	job->next_with_id =
 		map_put(&dependencies->jobs_by_id, scheduler_of(job), job->request.seqno, job);
-	/* The oldest of so many were dropped long ago, and must not slow every search. */
+	/* Cut a long chain short. Its oldest jobs were dropped, and would slow every search. */
 	for (size_t left = MAX_JOBS_WITH_ID; job->next_with_id; job = job->next_with_id) {
 		if (!--left) {
 			job->next_with_id = NULL;
@@ -121,12 +121,11 @@ void dependencies_see_event(struct dependencies *dependencies, const struct look
 		event->flags & EVENT_BY_HANDLE
 			? map_get(&dependencies->jobs_by_id,
 				  (uint64_t)event->engine << 32 | event->queue, event->seqno)
-			: lookup_job_of_fence(lookup, (struct fence_name){ (uint32_t)event->ctx,
-									   event->seqno });
+			: lookup_job_of_fence(lookup, fence_of(event));
 
 	if (job && job->next_with_id)
 		add_to_candidates(dependencies, job,
-				  map_get(&lookup->by_handle, event->blocker_handle, 0), event);
+				  lookup_job_of_handle(lookup, event->blocker_handle), event);
 	else if (job && !job->request.dispatched)
 		add_blocker(dependencies, job, event);
 }
@@ -136,9 +135,7 @@ void dependencies_see_signal(struct dependencies *dependencies, const struct eve
 {
 	struct map *by_fence = &dependencies->signals_by_fence;
 	bool by_handle = signal->flags & EVENT_BY_HANDLE;
-	uint64_t key =
-		by_handle ? signal->handle
-			  : key_of((struct fence_name){ (uint32_t)signal->ctx, signal->seqno });
+	uint64_t key = by_handle ? signal->handle : key_of(fence_of(signal));
 
 	/* A job's end is followed by its fence's own signal. */
 	if (!by_handle && map_get(by_fence, key, false))
@@ -183,7 +180,7 @@ static bool find_by_handle(const struct dependencies *dependencies, const struct
 {
 	const struct past_signal *past =
 		map_get(&dependencies->signals_by_fence, blocker->handle, true);
-	const struct job_ahead *job = map_get(&lookup->by_handle, blocker->handle, 0);
+	const struct job_ahead *job = lookup_job_of_handle(lookup, blocker->handle);
 
 	if (job && !job->request.ends && job->request.first_ns <= blocker->time_ns)
 		*found = signal_to_come(job);
@@ -208,7 +205,9 @@ static bool find_fence(const struct dependencies *dependencies, const struct loo
 	return has_name || has_handle;
 }
 
-/* When the blocker stopped holding the job back, or UNKNOWN. It finds `fence` if it gives a time.
+/*
+ * When the blocker stopped holding the job back: 0 if it never did, or UNKNOWN. With any other
+ * time, `fence` is filled in. `held_worker` says that the scheduler paused at this dependency.
  */
 static int64_t release_time(const struct dependencies *dependencies, const struct lookup *lookup,
 			    const struct job_ahead *job, const struct dependency *blocker,
@@ -229,8 +228,7 @@ static int64_t release_time(const struct dependencies *dependencies, const struc
 		return fence->time_ns;
 	if (fence->owner.entity == entity->number)
 		return 0;
-	/* No worker stops at the fence of a job that is long done, so the address is another's now.
-	 */
+	/* No worker stops at the fence of a job that is long done, so its address was reused. */
 	if (held_worker && fence->time_ns != UNKNOWN && fence->time_ns < job->request.first_ns)
 		return UNKNOWN;
 
@@ -277,13 +275,11 @@ static struct readiness weigh_blockers(const struct dependencies *dependencies,
 		int64_t time_ns =
 			release_time(dependencies, lookup, job, blocker, held_worker, &fence);
 
-		/* Without its signal, a fence counts only if the scheduler was seen to stop at it.
-		 */
+		/* A fence with no signal counts only if the scheduler was seen to stop at it. */
 		if (time_ns == UNKNOWN && (blocker->blocked || (held_worker && !would_be_seen))) {
-			ready.is_unsure = true;
 			if (next_step_ns > ready.time_ns)
-				ready = (struct readiness){ .time_ns = next_step_ns,
-							    .is_unsure = true };
+				ready = (struct readiness){ .time_ns = next_step_ns };
+			ready.is_unsure = true;
 		}
 		if (time_ns > ready.time_ns)
 			ready.blocker = (struct blocker){ fence.owner.number, blocker->fence,
@@ -315,8 +311,7 @@ void dependencies_see_run(struct dependencies *dependencies, const struct lookup
 		job->ready_ns = added ? entity->ready_ns : UNKNOWN;
 		if (ready.is_unsure)
 			entity->surely_ready_ns = run_ns;
-		/* Between a push and a run that follows at once, there is nothing to be unsure of.
-		 */
+		/* A run that follows its push at once leaves nothing to be unsure of. */
 		if (added && entity->surely_ready_ns - job->request.first_ns > AT_ONCE_NS)
 			job->doubts |= DOUBT_BIT(DOUBT_UNSEEN_SIGNALS);
 	}
@@ -327,14 +322,16 @@ static void unlist(struct map *jobs_by_id, struct job_ahead *job)
 {
 	struct job_ahead *newer = map_get(jobs_by_id, scheduler_of(job), job->request.seqno);
 
-	if (newer == job && job->next_with_id)
+	if (newer != job) {
+		while (newer && newer->next_with_id != job)
+			newer = newer->next_with_id;
+		if (newer)
+			newer->next_with_id = job->next_with_id;
+	} else if (job->next_with_id) {
 		map_put(jobs_by_id, scheduler_of(job), job->request.seqno, job->next_with_id);
-	else if (newer == job)
+	} else {
 		map_remove(jobs_by_id, scheduler_of(job), job->request.seqno);
-	while (newer && newer != job && newer->next_with_id != job)
-		newer = newer->next_with_id;
-	if (newer && newer != job)
-		newer->next_with_id = job->next_with_id;
+	}
 }
 
 void dependencies_forget(struct dependencies *dependencies, struct job_ahead *job)

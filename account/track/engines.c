@@ -1,7 +1,6 @@
 #include "account/track/engines.h"
 
 #include <inttypes.h>
-
 #include <stdlib.h>
 
 #include "account/track/meter.h"
@@ -175,26 +174,23 @@ void engines_update(struct engines *engines, const struct kinds *kinds)
 	choose_frequency(engines, kinds);
 }
 
-static void select_engine(struct overview *overview, struct tracked_engine *tracked)
+void engines_use(struct engines *engines, struct tracked_engine *tracked)
 {
-	const struct selection *selection = overview->selection;
+	const struct selection *selection = engines->overview->selection;
 	struct engine *engine = tracked->engine;
 
-	name_engine(overview, engine);
+	if (engine->used)
+		return;
+	name_engine(engines->overview, engine);
 	engine->used = true;
 	engine->first_name = engine->name;
 	tracked->ignored = is_ignored(selection, engine);
 	tracked->selected = engine->selected = is_wanted(selection, engine);
+	tracked->state_is_open_ns = INT64_MAX;
 	tracked->in_gpu = engine->selected && engine_is_in_gpu(engine);
 	for (size_t i = 0; i < selection->expected_engines.count; i++)
 		engine->listed |= engine->selected &&
 				  engine_is_called(engine, selection->expected_engines.items[i]);
-}
-
-void engines_use(struct engines *engines, struct tracked_engine *engine)
-{
-	if (!engine->engine->used)
-		select_engine(engines->overview, engine);
 }
 
 struct tracked_client *engines_client(struct engines *engines, struct tracked_engine *engine,

@@ -20,7 +20,7 @@ struct engines {
 void engines_update(struct engines *engines, const struct kinds *kinds);
 
 /* Decides, at its first use, whether an engine is reported. */
-void engines_use(struct engines *engines, struct tracked_engine *engine);
+void engines_use(struct engines *engines, struct tracked_engine *tracked);
 
 struct tracked_client *engines_client(struct engines *engines, struct tracked_engine *engine,
 				      const struct task *task);

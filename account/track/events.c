@@ -39,7 +39,7 @@ FLATTEN static struct tracked_request *begin(struct tracker *tracker, const stru
 {
 	struct tracked_request *request = request_new(tracker, ahead);
 
-	if (tracker->sink.wants_steps)
+	if (SINK_WANTS(&tracker->sink, step))
 		tell_step(tracker, event, request);
 	if (!request_is_already_completed(request))
 		move_clock(tracker, request->engine, event->time_ns);
@@ -53,7 +53,7 @@ static inline struct tracked_request *request_of(struct tracker *tracker, const 
 {
 	if (!ahead->tracked)
 		return begin(tracker, event, ahead);
-	if (tracker->sink.wants_steps)
+	if (SINK_WANTS(&tracker->sink, step))
 		tell_step(tracker, event, ahead->tracked);
 	return ahead->tracked;
 }
@@ -218,7 +218,9 @@ static void see_job_event(struct tracker *tracker, const struct ring_entry *entr
 		struct tracked_request *job = request_of(tracker, &entry->event, &ahead->request);
 
 		next = ahead->next_sibling;
-		/* This keeps a sibling, which no entry counts for, until the event is dealt with.
+		/*
+		 * The look-ahead counts events only for the first sibling. Lowering the count of
+		 * another keeps it from being freed before the request_put() below.
 		 */
 		job->events -= &ahead->request != entry->request;
 		if (state_is_in_flight(job))
@@ -243,7 +245,7 @@ static void see_notify(struct tracker *tracker, const struct event *event)
 {
 	struct tracked_engine *engine = &tracker->engines.all[event->engine];
 
-	if (tracker->sink.wants_steps)
+	if (SINK_WANTS(&tracker->sink, step))
 		tell_step(tracker, event, NULL);
 	for (struct tracked_request *request; (request = notify_next_reached(engine, event));) {
 		move_clock(tracker, engine, event->time_ns);
@@ -267,7 +269,7 @@ FLATTEN static void see_other(struct tracker *tracker, const struct event *event
 
 	switch (event->kind) {
 	case EVENT_SIGNAL:
-		if (tracker->sink.wants_all)
+		if (SINK_WANTS(&tracker->sink, any_request))
 			blockers_see_signal(&tracker->last_signal, event,
 					    lookup_awaited(&tracker->notes->lookup, event));
 		return;
@@ -316,8 +318,7 @@ static inline void take(struct tracker *tracker, const struct ring_entry *entry)
 		see_other(tracker, &entry->event);
 }
 
-FLATTEN __attribute__((noinline)) static void take_all(struct tracker *tracker,
-						       const struct ring_entry *entry, size_t count)
+FLATTEN static void take_all(struct tracker *tracker, const struct ring_entry *entry, size_t count)
 {
 	for (const struct ring_entry *end = entry + count; entry < end; entry++)
 		take(tracker, entry);

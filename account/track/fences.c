@@ -36,7 +36,7 @@ static void add_name(struct new_fences *made, const struct lookup *lookup, const
 	made->last_is_finished = made->count && last->seqno == init->seqno &&
 				 (step == 0 || (step == 1 && !made->last_is_finished));
 	made->count += !made->last_is_finished;
-	made->names[made->count - 1] = (struct fence_name){ (uint32_t)init->ctx, init->seqno };
+	made->names[made->count - 1] = fence_of(init);
 }
 
 static struct new_fences *obtain(struct fences *fences, const struct task *task, uint64_t ring)

@@ -16,6 +16,7 @@ static void change(struct cycle_count *count, struct kinds *kinds, struct ring_e
 	if (!mhz || mhz > HIGHEST_MHZ || mhz == count->last_mhz)
 		return;
 	count->last_mhz = (uint32_t)mhz;
+	kinds->version += !kinds->samples_frequency;
 	kinds->samples_frequency = true;
 	kinds_see_frequency(kinds, counter->driver);
 	entry->event = (struct event){ .time_ns = entry->event.time_ns,

@@ -8,7 +8,10 @@
 /* A submission that fails uses up an id, and threads may push in another order than their ids'. */
 #define IDS_THAT_MAY_SKIP 16
 
-/* Text may have no other sign of loss. An entity that is new may be on a second GPU. */
+/*
+ * In a text trace, a jump in a ring's job ids may be the only sign of lost events. The first job of
+ * an entity proves nothing, as it may be on a second GPU.
+ */
 static bool skips_ids(const struct engine_ahead *ring, const struct context_ahead *entity,
 		      uint32_t id, uint64_t number)
 {
@@ -30,7 +33,7 @@ void handles_see_push(struct engine_ahead *ring, const struct job_ahead *job,
 	}
 }
 
-/* Each processor tells of its loss only with its next event, so the word may come after the end. */
+/* A CPU reports its lost events only with its next event, which may come after the job's end. */
 SELDOM static bool loss_shows_soon(const struct lookup *lookup, const struct engine_ahead *engine,
 				   const struct ring *ring, const struct ring_entry *end)
 {
@@ -86,8 +89,8 @@ struct job_ahead *handles_take_ended(struct lookup *lookup, const struct kinds *
 	if (is_slow &&
 	    (dispatch.order <= engine->skip_order || loss_shows_soon(lookup, engine, ring, end)))
 		return NULL;
-	return (is_slow || is_overtaken) && job->fence.context && !job->fence_is_guessed &&
-			       is_anothers_end(job, ring, end)
-		       ? NULL
-		       : job;
+	if ((is_slow || is_overtaken) && job->fence.context && !job->fence_is_guessed &&
+	    is_anothers_end(job, ring, end))
+		return NULL;
+	return job;
 }

@@ -1,7 +1,7 @@
 #include "account/track/hardware.h"
 
 /* A job that is in flight for more events than this keeps the times of its events. */
-#define SEARCH_EVENTS 4096
+#define SEARCH_EVENTS CAPACITY(4096)
 
 /* The two clocks are read a moment apart. */
 #define TOLERANCE_NS NS_PER_MS

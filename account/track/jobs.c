@@ -20,7 +20,7 @@ void jobs_submit(struct tracker *tracker, struct tracked_request *job)
 	state_waive_wait(job, tracker->occupancy.meter.clock_ns);
 	request_submit(tracker, job);
 	occupancy_publish(&tracker->occupancy, job->engine);
-	if (tracker->sink.wants_steps)
+	if (SINK_WANTS(&tracker->sink, step))
 		SINK_TELL(&tracker->sink, step,
 			  (&(struct step){ &(struct event){ .time_ns = job->submit_ns,
 							    .kind = EVENT_SUBMIT,
@@ -61,7 +61,10 @@ static bool awaits_run(const struct tracked_request *job)
 	return job->state == STATE_QUEUED || job->state == STATE_RUNNABLE;
 }
 
-/* Behind a job that is going to run, one that may not changes nothing in its engine's idle time. */
+/*
+ * A job stalls if no run of it is in sight. It need not while it is behind one that is going to
+ * run, since that job already decides the cause of the engine's idle time.
+ */
 void jobs_see_push(struct tracker *tracker, struct tracked_request *job)
 {
 	const struct tracked_request *previous = previous_of(job);

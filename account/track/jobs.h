@@ -1,7 +1,6 @@
 /*
- * A scheduler job from its push to its run. It becomes runnable at a time that no event marks, and
- * it is charged for its wait only once it has run, because a job that never runs is charged
- * nothing.
+ * A scheduler job from its push to its run. It becomes runnable at a time that no event marks. Its
+ * wait is charged only once it has run, because a job that never runs is charged nothing.
  */
 #ifndef ACCOUNT_TRACK_JOBS_H
 #define ACCOUNT_TRACK_JOBS_H
@@ -14,8 +13,7 @@ void jobs_see_push(struct tracker *tracker, struct tracked_request *job);
 /* The look-ahead has met the run of a job that is tracked already. */
 void jobs_preview_run(struct tracker *tracker, struct tracked_request *job);
 
-/* `engine` is the one that the event names. The caller updates the engines' occupancy afterwards.
- */
+/* `engine` is the one that the event names. The caller then updates the engines' occupancy. */
 void jobs_see_run(struct tracker *tracker, struct tracked_request *job,
 		  struct tracked_engine *engine);
 

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#define REORDER_EVENTS 4096
+#define REORDER_EVENTS CAPACITY(4096)
 #define LIVE_REORDER_NS (300 * NS_PER_MS)
 #define LIVE_LOOKAHEAD_NS (1500 * NS_PER_MS)
 

@@ -25,9 +25,10 @@ void lookahead_feed(struct lookahead *lookahead, const struct batch *batch);
 /* Bounds the look-ahead in time too. Returns the time before which all is due. */
 int64_t lookahead_catch_up(struct lookahead *lookahead, int64_t now_ns);
 
-/* These are about the entries that are not taken yet. The first asks for one that widens the
- * window. */
+/* Whether an entry that is not taken yet, and not before `from_ns`, will widen the window. */
 bool lookahead_has_requests(const struct lookahead *lookahead, int64_t from_ns);
+
+/* How many of the entries that are not taken yet lie before the time. */
 uint64_t lookahead_count_before(const struct lookahead *lookahead, int64_t time_ns);
 
 /* Makes everything due. */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #define MAX_REQUESTS 300000
-#define CHAINS 65536
+#define CHAINS CAPACITY(65536)
 
 /* An event that is recorded twice has its second time this soon. No name is used again so soon. */
 #define DOUBLED_WITHIN_NS NS_PER_MS
@@ -282,11 +282,6 @@ static inline bool has_fence(const struct request_ahead *request, struct fence_n
 	return request->seqno == fence.seqno && (uint32_t)request->context->ctx == fence.context;
 }
 
-static inline struct fence_name fence_of(const struct event *event)
-{
-	return (struct fence_name){ (uint32_t)event->ctx, event->seqno };
-}
-
 struct request_ahead *lookup_signalled(const struct lookup *lookup, const struct event *event)
 {
 	struct request_ahead *request, *oldest = NULL;
@@ -310,7 +305,9 @@ static struct request_ahead *find_by_fence(const struct lookup *lookup, struct f
 	return request ? request : map_get(&lookup->by_fence, fence.context, fence.seqno);
 }
 
-/* A request that turned up during the wait has the wait's end only if it has had waits of its own.
+/*
+ * A wait may begin on a stand-in, before its request turns up. The stand-in then gets the wait's
+ * end too, unless the request has had waits of its own.
  */
 struct request_ahead *lookup_awaited(const struct lookup *lookup, const struct event *wait)
 {
@@ -328,9 +325,14 @@ struct job_ahead *lookup_job_of_fence(const struct lookup *lookup, struct fence_
 	return request && request->job ? job_of(request) : NULL;
 }
 
+struct job_ahead *lookup_job_of_handle(const struct lookup *lookup, uint64_t handle)
+{
+	return map_get(&lookup->by_handle, handle, 0);
+}
+
 struct job_ahead *lookup_take_handle(struct lookup *lookup, uint64_t handle)
 {
-	struct job_ahead *job = map_get(&lookup->by_handle, handle, 0);
+	struct job_ahead *job = lookup_job_of_handle(lookup, handle);
 
 	map_remove(&lookup->by_handle, handle, 0);
 	return job;

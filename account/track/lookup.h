@@ -44,6 +44,7 @@ struct request_ahead *lookup_add_awaited(struct lookup *lookup, const struct eve
 struct request_ahead *lookup_signalled(const struct lookup *lookup, const struct event *event);
 struct request_ahead *lookup_awaited(const struct lookup *lookup, const struct event *wait);
 struct job_ahead *lookup_job_of_fence(const struct lookup *lookup, struct fence_name fence);
+struct job_ahead *lookup_job_of_handle(const struct lookup *lookup, uint64_t handle);
 struct job_ahead *lookup_take_handle(struct lookup *lookup, uint64_t handle);
 const struct context_ahead *lookup_context_of_fence(const struct lookup *lookup,
 						    const struct event *event);

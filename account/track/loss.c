@@ -3,7 +3,7 @@
 /* Drivers reset an engine after 2 to 10 s, and few requests take a tenth of that. */
 #define HUNG_AFTER_NS NS_PER_S
 
-/* No hardware answers within the first. The second is for an end in the thread that ran the job. */
+/* No hardware ends a job this soon. A signal in the thread that ran the job may be later. */
 #define AT_DISPATCH_NS (10 * NS_PER_US)
 #define AT_DISPATCH_IN_THREAD_NS (100 * NS_PER_US)
 
@@ -156,16 +156,16 @@ void loss_check_ends(struct overview *overview)
 			!completed[device] && never_completed[device] > (in_all > 0);
 }
 
-void loss_check_signal(const struct tracked_request *request, const struct event *signal)
+void loss_check_signal(const struct tracked_request *job, const struct event *signal)
 {
-	if (!request->ahead->job || !request->ahead->dispatched)
+	if (!job->ahead->dispatched)
 		return;
 
-	bool in_thread = signal->task && signal->task == request->runner;
+	bool in_thread = signal->task && signal->task == job->runner;
 
-	request->context->jobs++;
-	request->context->completed_at_dispatch +=
-		signal->time_ns - request->ahead->dispatch.time_ns <=
+	job->context->jobs++;
+	job->context->completed_at_dispatch +=
+		signal->time_ns - job->ahead->dispatch.time_ns <=
 		(in_thread ? AT_DISPATCH_IN_THREAD_NS : AT_DISPATCH_NS);
 }
 

@@ -21,7 +21,7 @@ void loss_check_hang(struct overview *overview, const struct tracked_request *re
 void loss_check_ends(struct overview *overview);
 
 /* Some drivers signal a job as soon as they dispatch it, which hides the engine's load. */
-void loss_check_signal(const struct tracked_request *request, const struct event *signal);
+void loss_check_signal(const struct tracked_request *job, const struct event *signal);
 void loss_finish_context(const struct tracked_context *context);
 
 #endif

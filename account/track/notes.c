@@ -287,8 +287,10 @@ static void note_job_end(struct notes *notes, const struct event *event, struct 
 
 	job->signalled_unrun = !request->dispatched && !(event->flags & EVENT_JOB) &&
 			       job->losses == notes->lookup.losses;
-	/* A job that ends after one that was run later disproves a single line, if the end is its
-	 * own. */
+	/*
+	 * A job that ends after one that was run later shows that the engine is no FIFO, provided
+	 * that the end is surely its own.
+	 */
 	if (request->dispatched && request->dispatch.order < engine->ended.order &&
 	    event->time_ns > engine->ended_ns && !ahead_shows_end_lost(request) &&
 	    (!(event->flags & EVENT_BY_HANDLE) || request->dispatch.order > notes->last_gap))
@@ -298,7 +300,7 @@ static void note_job_end(struct notes *notes, const struct event *event, struct 
 		engine->ended_ns = event->time_ns;
 }
 
-__attribute__((noinline)) static struct request_ahead *
+OUT_OF_LINE static struct request_ahead *
 note_job_signal(struct notes *notes, const struct event *event, struct job_ahead *job)
 {
 	if (kinds_show_dependencies(&notes->kinds))
@@ -362,9 +364,11 @@ static struct request_ahead *note_job_layer(struct notes *notes, const struct ri
 	return note_job_signal(notes, event, request && request->job ? job_of(request) : NULL);
 }
 
-/* The hardware's times count whichever layer is used. They may put another entry in this one's
- * place. */
-__attribute__((noinline)) static struct request_ahead *
+/*
+ * The hardware's times apply whichever layer is used. Moving events to those times may put another
+ * entry in this one's place.
+ */
+OUT_OF_LINE static struct request_ahead *
 note_scheduler_event(struct notes *notes, const struct ring *ring, struct ring_entry *entry)
 {
 	entry->request = note_job_layer(notes, ring, entry);
@@ -378,8 +382,8 @@ note_scheduler_event(struct notes *notes, const struct ring *ring, struct ring_e
 	return entry->request;
 }
 
-__attribute__((noinline)) static struct request_ahead *
-note_other(struct notes *notes, const struct ring *ring, const struct ring_entry *entry)
+OUT_OF_LINE static struct request_ahead *note_other(struct notes *notes, const struct ring *ring,
+						    const struct ring_entry *entry)
 {
 	const struct event *event = &entry->event;
 

@@ -10,7 +10,9 @@ void notify_expect(struct tracked_request *request, uint32_t global_seqno);
 /* The same for a number that is being given out, which preemption may have taken from others. */
 void notify_renumber(struct tracked_request *request, uint32_t global_seqno);
 
-/* The last of the next requests of one context that the notify ends, or NULL. The caller ends it.
+/*
+ * Finds the oldest requests that the notify ends, as far as they are of one context, and returns
+ * the last of them, or NULL. The caller completes it, and asks again.
  */
 struct tracked_request *notify_next_reached(struct tracked_engine *engine,
 					    const struct event *notify);

@@ -44,8 +44,7 @@ static void charge(struct occupancy *occupancy, struct tracked_request *request,
 		if (engine->shows_submits)
 			request->ready_ns = slice.end_ns;
 	}
-	if (occupancy->sink->wants_all)
-		SINK_TELL(occupancy->sink, any_slice, &slice);
+	SINK_TELL(occupancy->sink, any_slice, &slice);
 	if (!engine->selected)
 		return;
 	if (in_window_ns)
@@ -53,8 +52,7 @@ static void charge(struct occupancy *occupancy, struct tracked_request *request,
 	SINK_TELL(occupancy->sink, slice, &slice);
 }
 
-__attribute__((noinline)) static void stop_beside_others(struct occupancy *occupancy,
-							 struct tracked_request *job)
+OUT_OF_LINE static void stop_beside_others(struct occupancy *occupancy, struct tracked_request *job)
 {
 	int64_t start_ns = job->context->running_since_ns, now_ns = occupancy->meter.now_ns;
 
@@ -143,7 +141,7 @@ static uint32_t requests_in(const struct tracked_engine *engine, enum queue queu
 	       engine->queues[OWNER_OTHER][queue].requests;
 }
 
-static void add_state(struct occupancy *occupancy, const struct tracked_engine *engine)
+static void add_state(struct occupancy *occupancy, struct tracked_engine *engine)
 {
 	const struct queue_total *queues = engine->queues[OWNER_SELECTED];
 	const struct tracked_request *holder =
@@ -161,12 +159,27 @@ static void add_state(struct occupancy *occupancy, const struct tracked_engine *
 	};
 
 	settle_add(&occupancy->settle, &(struct unsettled){ .state = state });
+	engine->state_is_open_ns =
+		TAILQ_EMPTY(&occupancy->meter.unconfirmed) ? state.time_ns : INT64_MAX;
+}
+
+/* Most states differ only in the queues or the holder, which most observers do not need. */
+static bool needs_state(const struct occupancy *occupancy, const struct tracked_engine *engine,
+			bool has_new_activity)
+{
+	return has_new_activity || SINK_WANTS(occupancy->sink, engine_state) ||
+	       occupancy->meter.now_ns <= engine->state_is_open_ns ||
+	       !TAILQ_EMPTY(&occupancy->meter.unconfirmed);
 }
 
 void occupancy_publish(struct occupancy *occupancy, struct tracked_engine *engine)
 {
 	if (!engine->changed)
 		return;
+
+	enum activity activity = engine->activity;
+	bool selected_busy = engine->selected_busy;
+
 	engine->changed = false;
 	if (engine->occupant)
 		meter_set_activity(&occupancy->meter, engine, ACTIVITY_BUSY,
@@ -180,7 +193,9 @@ void occupancy_publish(struct occupancy *occupancy, struct tracked_engine *engin
 				   : requests_in(engine, QUEUE_BLOCKED) ? ACTIVITY_IDLE_BLOCKED
 									: ACTIVITY_IDLE_EMPTY,
 				   false);
-	if (occupancy->sink->wants_states && engine->selected)
+	if (occupancy->sink->wants_states && engine->selected &&
+	    needs_state(occupancy, engine,
+			engine->activity != activity || engine->selected_busy != selected_busy))
 		add_state(occupancy, engine);
 }
 
@@ -201,8 +216,7 @@ static void start_beside_others(const struct occupancy *occupancy, struct tracke
 	parallel_start(job, since_ns);
 }
 
-__attribute__((noinline)) static void update_parallel(struct occupancy *occupancy,
-						      struct tracked_engine *engine)
+OUT_OF_LINE static void update_parallel(struct occupancy *occupancy, struct tracked_engine *engine)
 {
 	/* The engine may have been taken for a FIFO until now. */
 	if (engine->occupant)

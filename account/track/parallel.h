@@ -11,8 +11,7 @@
 /* Takes the next job whose turn it is, or gives NULL. */
 struct tracked_request *parallel_next(struct tracked_engine *engine);
 
-/* Call when a job no longer holds up the later ones of its entity, while it is still in the list.
- */
+/* Gives the turn to the entity's next job. Call it before `job` leaves its context's list. */
 void parallel_pass_on(const struct tracked_request *job);
 
 /* These keep the list of the jobs that hold the engine. */

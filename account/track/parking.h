@@ -21,7 +21,7 @@ struct parking {
 static inline void parking_see_unknown_signal(struct parking *parking, const struct event *signal)
 {
 	parking->signals[parking->count++ % RECENT_SIGNALS] =
-		(struct recent_signal){ { (uint32_t)signal->ctx, signal->seqno }, signal->time_ns };
+		(struct recent_signal){ fence_of(signal), signal->time_ns };
 }
 
 static inline void parking_see_add(struct engine_ahead *engine, struct request_ahead *request,

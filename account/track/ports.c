@@ -103,12 +103,11 @@ struct tracked_request *ports_find_missing_out(const struct tracked_request *ent
 	const struct tracked_context *context = entering->context;
 	struct tracked_request *last = context->newest_in.request;
 
-	return last && owes_out(last) && !seqno_reached(last->id.seqno, entering->id.seqno) &&
-			       context->port_engine->ports[0] != context &&
-			       context->port_engine->ports[1] != context &&
-			       last->last_event_ns < entering->last_event_ns
-		       ? last
-		       : NULL;
+	if (!last || !owes_out(last) || seqno_reached(last->id.seqno, entering->id.seqno))
+		return NULL;
+	if (context->port_engine->ports[0] == context || context->port_engine->ports[1] == context)
+		return NULL;
+	return last->last_event_ns < entering->last_event_ns ? last : NULL;
 }
 
 /* The last of a run needs no `out` if the trace ends first, or if the run is lengthened in time. */

@@ -92,7 +92,7 @@ static void finalize(struct tracker *tracker, struct tracked_request *request)
 
 	work_out_stages(request, &record);
 	overview->loss.requests_in_window += record.in_window && !engine->ignored;
-	if (tracker->sink.wants_all) {
+	if (SINK_WANTS(&tracker->sink, any_request)) {
 		record.blocker =
 			request->ahead->job ? &job_of(request->ahead)->blocker : &request->blocker;
 		SINK_TELL(&tracker->sink, any_request, &record);
@@ -229,7 +229,7 @@ FLATTEN void request_complete(struct tracker *tracker, struct tracked_request *l
 	int64_t now_ns = tracker->occupancy.meter.now_ns;
 	bool job = last->ahead->job;
 
-	if (tracker->sink.wants_all)
+	if (SINK_WANTS(&tracker->sink, any_request))
 		blockers_see_completion(&tracker->last_signal, last, now_ns);
 	if (completion_is_prompt(completion))
 		ports_see_signal(last);
@@ -296,7 +296,7 @@ void request_submit(struct tracker *tracker, struct tracked_request *request)
 	if (request->submit_ns != UNKNOWN)
 		return;
 	request->submit_ns = tracker->occupancy.meter.now_ns;
-	if (tracker->sink.wants_all)
+	if (SINK_WANTS(&tracker->sink, any_request))
 		blockers_see_submit(&tracker->last_signal, request);
 	if (!request->execute_ns && request->engine->shows_submits)
 		request->ready_ns = request->submit_ns;
@@ -386,7 +386,7 @@ void request_begin(struct tracker *tracker, struct tracked_request *request)
 		return;
 	}
 	tracker->sink.overview.requests++;
-	if (tracker->sink.wants_all) {
+	if (SINK_WANTS(&tracker->sink, any_request)) {
 		request->blocker = (struct blocker){ 0 };
 		SINK_TELL(&tracker->sink, any_begin, &request->id, request->engine->engine);
 	}

@@ -4,7 +4,7 @@
 
 #include "account/track/ahead.h"
 
-#define RING_ENTRIES 32768
+#define RING_ENTRIES CAPACITY(32768)
 
 /* This many entries past any other may be read, also at the end of the ring. */
 #define RING_MARGIN 16
@@ -33,7 +33,7 @@ static inline uint64_t ring_position_of(const struct ring *ring, const struct ri
 
 #define NO_POSITION UINT64_MAX
 
-/* A driver's word on a run follows it at once, but for what other processors trace in between. */
+/* A driver's event about a run follows it at once, apart from other CPUs' events in between. */
 #define RUN_SEARCH_EVENTS 256
 
 /* The run of the job that the entry's task has just taken from this queue. */

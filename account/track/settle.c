@@ -47,10 +47,12 @@ static void tell(const struct sink *sink, struct unsettled *held, int64_t time_n
 	struct counter counter = { time_ns, held->mhz };
 
 	held->state.time_ns = time_ns;
-	if (held->state.engine)
+	if (held->state.engine) {
 		SINK_TELL(sink, engine_state, &held->state);
-	else
+		SINK_TELL(sink, activity, &held->state);
+	} else {
 		SINK_TELL(sink, counter, &counter);
+	}
 }
 
 static void open_window(struct settle *settle, const struct sink *sink)

@@ -60,6 +60,8 @@ struct tracked_engine {
 	int64_t occupied_ns, occupied_clock_ns, held_ns, longest_save_ns;
 	struct queue_total queues[OWNER_COUNT][QUEUE_COUNT];
 	uint32_t waiting;
+	int64_t state_is_open_ns; /* until then, a new state may correct the last one for observers
+				   */
 
 	/* meter.c */
 	enum activity activity;
@@ -154,7 +156,7 @@ struct tracked_request {
 
 	/* These are not cleared when the request is made. */
 	struct request_id id;
-	struct blocker blocker; /* only if the sink wants all */
+	struct blocker blocker; /* only if the sink wants any_request */
 	TAILQ_ENTRY(tracked_request) context_link, fifo_link, notify_link;
 };
 
@@ -163,19 +165,24 @@ struct subscription {
 	void *self;
 };
 
+typedef void any_callback(void);
+#define CALLBACKS (sizeof(struct observer) / sizeof(any_callback *))
+
 /* Where the tracker's results go: into the overview, and to the observers. */
 struct sink {
-	ARRAY(struct subscription) observers;
-	bool wants_steps, wants_states, wants_all, wants_input;
+	ARRAY(struct subscription) by_callback[CALLBACKS]; /* the observers that have each */
+	bool wants_states;
 	struct overview overview;
 };
 
-#define SINK_TELL(sink, callback, ...)                                          \
-	do {                                                                    \
-		const struct subscription *to = (sink)->observers.items;        \
-		for (size_t left = (sink)->observers.count; left; left--, to++) \
-			if (to->observer.callback)                              \
-				to->observer.callback(to->self, __VA_ARGS__);   \
+#define SINK_LIST(sink, callback) \
+	((sink)->by_callback[offsetof(struct observer, callback) / sizeof(any_callback *)])
+#define SINK_WANTS(sink, callback) (SINK_LIST(sink, callback).count != 0)
+#define SINK_TELL(sink, callback, ...)                                                  \
+	do {                                                                            \
+		const struct subscription *to = SINK_LIST(sink, callback).items;        \
+		for (size_t left = SINK_LIST(sink, callback).count; left; left--, to++) \
+			to->observer.callback(to->self, __VA_ARGS__);                   \
 	} while (0)
 
 /* Whether its engine takes requests in turn, and one that was dispatched later is known to end. */
