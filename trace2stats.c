@@ -14,6 +14,7 @@
 #include "cli/outputs.h"
 #include "cli/record/record.h"
 #include "emit/diagnostics.h"
+#include "parse/advice.h"
 #include "parse/reader.h"
 
 /* Set aside, so that there is memory with which to say that memory ran out. */
@@ -160,13 +161,11 @@ static bool summarise_trace(struct run *run)
 
 	bool has_answer = !run->error.status && account_finish(run->account);
 
-	if (options->keep)
-		record_commit(options->keep,
-			      account_overview(run->account)->requests &&
-				      !run->command_error.status,
-			      &run->command_error);
+	record_commit(&run->recording,
+		      account_overview(run->account)->requests && !run->command_error.status,
+		      &run->command_error);
 	if (!has_answer) {
-		trace_explain_no_requests(run->trace, &run->error);
+		advice_explain_no_requests(run->trace, &run->error);
 		return false;
 	}
 	if (run->intervals)

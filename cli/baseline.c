@@ -5,6 +5,7 @@
 
 #include "account/stats/figures.h"
 #include "base/document.h"
+#include "parse/advice.h"
 #include "parse/reader.h"
 #include "parse/sniff.h"
 
@@ -108,7 +109,7 @@ static bool account_for(int fd, struct trace *trace, struct account *account, st
 		*error = trace->error;
 	if (!error->status && account_finish(account))
 		return true;
-	trace_explain_no_requests(trace, error);
+	advice_explain_no_requests(trace, error);
 	return false;
 }
 

@@ -8,9 +8,7 @@
 
 static char *copy_name(struct span name)
 {
-	if (name.length > MAX_NAME_BYTES)
-		name.length = MAX_NAME_BYTES;
-	return span_to_utf8(name);
+	return span_to_utf8(span_clip(name, MAX_NAME_BYTES));
 }
 
 /* There are never more devices than engines, so there is room. */

@@ -7,6 +7,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "parse/coverage.h"
 
 struct counter_info;
@@ -59,6 +60,8 @@ enum event_kind {
 	EVENT_VBLANK_DELIVERED, /* because it was queued, or else because a flip is done */
 };
 
+_Static_assert(EVENT_VBLANK_DELIVERED < 32, "a set of kinds is 32 bits");
+
 #define EVENT_BIT(kind) (UINT32_C(1) << (kind))
 #define DISPATCH_EVENTS (EVENT_BIT(EVENT_EXECUTE) | EVENT_BIT(EVENT_IN) | EVENT_BIT(EVENT_RUN))
 #define WAIT_BEGIN_EVENTS (EVENT_BIT(EVENT_WAIT_BEGIN) | EVENT_BIT(EVENT_FENCE_WAIT_BEGIN))
@@ -72,9 +75,8 @@ enum event_flag {
 	EVENT_BY_HANDLE = 1 << 3,  /* `handle` names it; `ctx` is opaque and seqnos may skip */
 	EVENT_ON_RING = 1 << 4,	   /* of a fence or a reset: `engine` and `queue` give its ring */
 	EVENT_DUPLICATE = 1 << 5,  /* a driver's own copy of what the scheduler may report too */
-	EVENT_HARDWARE_CLOCK =
-		1 << 6,		     /* a run has `hardware_ns`, and an end `hardware` and `mhz` */
-	EVENT_BOUNDS_FRAME = 1 << 7, /* --frames names it */
+	EVENT_HARDWARE_CLOCK = 1 << 6, /* a run has `hardware_ns`; an end, `hardware` and `mhz` */
+	EVENT_BOUNDS_FRAME = 1 << 7,   /* --frames names it */
 };
 
 /* As the fences' own events give it, with only the low half of the context. */
@@ -131,6 +133,9 @@ struct event {
 	uint8_t flags;
 };
 
+/* A task that is switched out with none of these in its state was preempted. */
+#define SLEEPING_STATES 0xff
+
 #define COMM_BYTES 16
 
 /* A switch has the name of its next task in the place of `ctx` and `handle`. */
@@ -141,9 +146,7 @@ static inline const char *event_comm(const struct event *event)
 
 static inline void event_set_comm(struct event *event, struct span comm)
 {
-	event->ctx = event->handle = 0;
-	memcpy((char *)event_comm(event), comm.at,
-	       comm.length < COMM_BYTES ? comm.length : COMM_BYTES - 1);
+	span_copy_to((char *)event_comm(event), COMM_BYTES, comm);
 }
 
 static inline void event_set_cpu(struct event *event, uint32_t cpu)
@@ -178,7 +181,7 @@ static inline bool seqno_reached(uint32_t seqno, uint32_t mark)
 	return seqno - mark < UINT32_C(1) << 31;
 }
 
-#define BATCH_EVENTS 2048
+#define BATCH_EVENTS CAPACITY(2048)
 
 struct batch {
 	size_t count;

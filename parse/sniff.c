@@ -36,9 +36,8 @@ static const struct format *refuse(struct trace *trace, const char *what, const 
 
 static bool is_compressed_atrace(struct span start)
 {
-	const size_t banner_bytes = 64;
-	const char *found = memmem(
-		start.at, start.length < banner_bytes ? start.length : banner_bytes, "TRACE:", 6);
+	struct span banner = span_clip(start, 64);
+	const char *found = memmem(banner.at, banner.length, "TRACE:", 6);
 	struct span rest = found ? span_between(found + 6, span_end(start)) : span_of("");
 
 	while (rest.length && (rest.at[0] == '\r' || rest.at[0] == '\n'))
@@ -53,7 +52,7 @@ const struct format *sniff_format(struct source *source, struct trace *trace)
 
 	struct span start = source_unread(source);
 
-	if (span_starts_with(start, "PERFILE2"))
+	if (span_starts_with(start, PERF_MAGIC))
 		return &perf_format;
 	if (span_starts_with(start, DAT_MAGIC))
 		return &dat_format;

@@ -4,8 +4,7 @@
 
 #include "parse/format.h"
 
-/* NULL, with the command that converts it in the trace's error, for what we know but cannot read.
- */
+/* NULL for a known format that we cannot read. The trace's error then says how to convert it. */
 const struct format *sniff_format(struct source *source, struct trace *trace);
 
 /* Whether a plain file holds a trace, in any form and of any events. */

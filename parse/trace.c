@@ -1,11 +1,9 @@
 #include "parse/trace.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #define MAX_EVENT_NAMES 8192
 #define MAX_EXAMPLE_BYTES 160
-#define NAMES_SHOWN 8
 
 struct trace *trace_new(const char *name)
 {
@@ -22,9 +20,8 @@ const struct event_type *trace_type_of(struct trace *trace, struct span name)
 {
 	const struct event_type *type = decode_find(name);
 
-	for (const struct event_type *each = frame_events; trace->wants_frames && each->name;
-	     each++)
-		type = span_equals(name, each->name) ? each : type;
+	if (!type && trace->wants_frames)
+		type = decode_find_in(frame_events, name);
 	if (trace->wants_timelines && span_equals(name, signal_with_timeline.name))
 		type = &signal_with_timeline;
 	if (!trace->boundary_name || !span_equals(name, trace->boundary_name))
@@ -77,6 +74,13 @@ uint64_t trace_events(const struct trace *trace)
 	return events;
 }
 
+void trace_set_kernel(struct trace *trace, struct span release)
+{
+	release = span_trim(release);
+	if (release.length && release.length < sizeof(trace->kernel))
+		span_copy_to(trace->kernel, sizeof(trace->kernel), release);
+}
+
 void trace_cut_short(struct trace *trace, uint64_t offset)
 {
 	if (!trace->cut_short)
@@ -97,97 +101,8 @@ void trace_add_malformed(struct trace *trace, uint64_t number, struct span line)
 
 	if (index >= MALFORMED_EXAMPLES)
 		return;
-	line = span_trim(line);
-	if (line.length > MAX_EXAMPLE_BYTES)
-		line.length = MAX_EXAMPLE_BYTES;
 	trace->malformed[index].line = number;
-	trace->malformed[index].text = span_to_utf8(line);
-}
-
-/* Whether the event is of the same driver, and the same version of it, as one that is there. */
-static bool goes_with(const struct event_type *type, const struct event_type *present)
-{
-	if (type->kind == EVENT_FENCE_WAIT_BEGIN || type->kind == EVENT_FENCE_WAIT_END)
-		return (present->flags & EVENT_JOB) && !strcmp(type->system, "dma_fence");
-	return (present->flags & ~EVENT_BOUNDS_FRAME) == type->flags &&
-	       !strcmp(present->system, type->system) &&
-	       (present->decode == type->decode || !event_names_request(type->kind));
-}
-
-void trace_suggest_events(const struct trace *trace, uint32_t kinds, struct strbuf *list)
-{
-	for (const struct event_type *type = NULL; (type = decode_next(type));) {
-		bool fits = false;
-
-		for (size_t i = 0; (kinds & EVENT_BIT(type->kind)) && i < trace->counts.count;
-		     i++) {
-			const struct event_type *present = trace->counts.items[i]->type;
-
-			fits |= present && event_names_request(present->kind) &&
-				goes_with(type, present);
-		}
-		if (fits)
-			strbuf_list(list, " and ", "%s:%s", type->system, type->name);
-	}
-}
-
-const char *trace_unseen_work(const struct trace *trace)
-{
-	bool in_use = trace->kfd_was_open;
-
-	for (size_t i = 0; i < trace->counts.count; i++)
-		in_use |= span_starts_with(span_of(trace->counts.items[i]->name), "kfd_");
-	return in_use ? "ROCm is in use, and its compute work goes through KFD's queues, which no event shows. The GPU may be far busier than it seems; rocprofv3 traces that work"
-		      : NULL;
-}
-
-static void describe_content(const struct trace *trace, struct strbuf *seen)
-{
-	size_t names = 0;
-
-	for (size_t i = 0; i < trace->counts.count; i++) {
-		const struct event_count *count = trace->counts.items[i];
-
-		if (count->count && ++names <= NAMES_SHOWN)
-			strbuf_addf(seen, "%s %.60s (%" PRIu64 ")",
-				    names == 1 ? "it holds only" : ",", count->name, count->count);
-	}
-	if (names > NAMES_SHOWN)
-		strbuf_addf(seen, " and %zu more", names - NAMES_SHOWN);
-	if (!names && trace->lines)
-		strbuf_addf(seen, "none of its %" PRIu64 " lines is a trace event", trace->lines);
-	else if (!names)
-		strbuf_addf(seen, "it is empty, or none of the recorded events fired");
-	if (trace->cut_short)
-		strbuf_addf(seen, "; it is cut short at offset %" PRIu64, trace->cut_offset);
-	if (trace->malformed_lines)
-		strbuf_addf(seen, "; %" PRIu64 " are damaged, such as line %" PRIu64 ": %s",
-			    trace->malformed_lines, trace->malformed[0].line,
-			    trace->malformed[0].text);
-}
-
-void trace_explain_no_requests(const struct trace *trace, struct error *error)
-{
-	struct strbuf seen = { 0 };
-
-	describe_content(trace, &seen);
-	if (trace_unseen_work(trace))
-		error_no_answer(error, "no_requests", "%s: no GPU request events: %s\nhint: %s",
-				trace->name, seen.text, trace_unseen_work(trace));
-	if (trace->was_recorded)
-		error_no_answer(
-			error, "no_requests",
-			"%s: no GPU request events: %s\n"
-			"hint: nothing used the GPU meanwhile; check that the command runs, and does not render in software",
-			trace->name, seen.text);
-	error_no_answer(
-		error, "no_requests",
-		"%s: no GPU request events: %s\n"
-		"hint: as root, let trace2stats choose the events: trace2stats --trace COMMAND\n"
-		"hint: i915:   perf record -a -c 1 -e 'i915:*req*' -e dma_fence:dma_fence_signaled -- COMMAND\n"
-		"hint: amdgpu and others: perf record -a -c 1 -e 'gpu_scheduler:*' -- COMMAND\n"
-		"hint: Xe:     perf record -a -c 1 -e 'gpu_scheduler:*' -e 'xe:xe_exec_queue_s*' -- COMMAND",
-		trace->name, seen.text);
+	trace->malformed[index].text = span_to_utf8(span_clip(span_trim(line), MAX_EXAMPLE_BYTES));
 }
 
 void trace_free(struct trace *trace)

@@ -18,12 +18,10 @@ struct event_count {
 struct trace {
 	const char *name;
 	bool wants_marks, wants_frames, wants_timelines;
-	const char
-		*boundary_name; /* of the event that bounds frames, without its system; or NULL */
-	bool wants_promptness;	/* at some risk to the order of events, when the input falls silent
-				 */
-	bool was_recorded;	/* by this run, so that its events were chosen well */
-	bool kfd_was_open;	/* while this run recorded */
+	const char *boundary_name; /* the event that bounds frames, without its system; or NULL */
+	bool wants_promptness; /* flush when the input falls silent, at some risk to the order */
+	bool was_recorded;     /* by this run, so that its events were chosen well */
+	bool kfd_was_open;     /* while this run recorded */
 	const char *formats_folder; /* a tracefs, for a perf.data that lacks its event layouts */
 	struct error error;
 	struct catalog catalog;
@@ -43,6 +41,7 @@ struct trace {
 	uint64_t cut_offset;
 	struct coverage coverage;
 	struct cpu_set cpus;
+	char kernel[65]; /* its release, or empty if the recording does not say */
 };
 
 /* `name` is borrowed. */
@@ -59,18 +58,10 @@ bool trace_wants(const struct trace *trace, const struct event_type *type);
 void trace_list_event(struct trace *trace, const struct event_type *type);
 
 uint64_t trace_events(const struct trace *trace);
+void trace_set_kernel(struct trace *trace, struct span release);
 void trace_cut_short(struct trace *trace, uint64_t offset);
 void trace_add_lost(struct trace *trace, uint64_t events);
 void trace_add_malformed(struct trace *trace, uint64_t number, struct span line);
-
-/* Lists the events that give these kinds on the trace's drivers, as `perf record -e` takes them. */
-void trace_suggest_events(const struct trace *trace, uint32_t kinds, struct strbuf *list);
-
-/* What work the GPU is known to have had that no event shows, or NULL. */
-const char *trace_unseen_work(const struct trace *trace);
-
-/* Says what the input held instead of requests, and how to record them. */
-void trace_explain_no_requests(const struct trace *trace, struct error *error);
 
 /* Accepts NULL. */
 void trace_free(struct trace *trace);

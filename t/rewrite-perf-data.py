@@ -94,10 +94,15 @@ def extract_tracefs(records):
     data = next(r for r in records if kind_of(r) == TRACING_DATA)
     for text in re.finditer(rb"name: (\w+)\nID: .*?\nprint fmt: [^\n]*\n", data, re.S):
         name = text[1].decode()
-        folder = pathlib.Path("tracefs/events", "dma_fence" if "fence" in name else "i915", name)
+        system = "dma_fence" if "fence" in name else name.partition("_")[0]
+        folder = pathlib.Path("tracefs/events", system, name)
         folder.mkdir(parents=True)
         (folder / "format").write_bytes(text[0])
     return records
+
+
+def name_kernel(records):
+    return [struct.pack("<IHHQI12s", 80, 0, 32, 4, 12, b"6.18.0")] + records
 
 
 CHANGES = {
@@ -107,6 +112,7 @@ CHANGES = {
     "no-rounds": lambda records: [r for r in records if kind_of(r) != ROUND],
     "fork": lambda records: map(fork, records),
     "lose": lose,
+    "name-kernel": name_kernel,
     "filter": drop_by_filter,
     "cut-in-round": cut_in_round,
     "zero-size": lambda records: damage(records, lambda r: r[:6] + bytes(2) + r[8:]),

@@ -105,6 +105,7 @@ CHANGES = {
     "counter": lambda *parts: clock(*parts, "counter"),
     "tsc": lambda *parts: clock(*parts, "x86-tsc", option(14, struct.pack("<IIQ", 8, 2, 0))),
     "offset": lambda *parts: build(*parts, option(7, b"-1000\0")),
+    "uname": lambda *parts: build(*parts, option(5, b"Linux host 6.18.0 x86_64\0")),
     "tgids": lambda *parts: build(*parts, option(32, sys.argv[2].encode())),
 }
 

@@ -55,6 +55,15 @@ test_expect_success 'cut before its layouts, a file is read with those of tracef
 	figure_is half.json ".engines.rcs0.requests > 0" true
 '
 
+test_expect_success 'tracefs gives the layouts of the events that only frames need too' '
+	generate --game 2 --duration 1s --format perf-data >game.data &&
+	generate --game 2 --duration 1s --format perf-pipe >game.pipe &&
+	rm -r tracefs && rewrite extract-tracefs <game.pipe >/dev/null &&
+	head -c "$(($(wc -c <game.data) / 2))" game.data >half.data &&
+	trace2stats --json --report=frames --frames event:i915_request_add --tracefs tracefs half.data >half.json &&
+	figure_is half.json "[.. | .causes? | objects | .cpu // 0] | add > 0" true
+'
+
 for change in zero-size huge-raw unknown-id; do
 	test_expect_success "damage is refused with its offset: $change" "
 		rewrite $change <pipe.data >bad.data 2>offset && refuses 3 \"offset \$(cat offset) \" bad.data

@@ -8,6 +8,7 @@
 #include "account/stats/clients.h"
 #include "account/stats/counted.h"
 #include "base/nearest.h"
+#include "parse/advice.h"
 
 const struct report *const reports[] = {
 	&frames_report,	  &causes_report, &phases_report,    &clients_report,
@@ -115,7 +116,7 @@ static void explain_lack(struct strbuf *reason, const struct section *section,
 	struct strbuf events = { 0 };
 
 	strbuf_addf(reason, "this trace cannot give the %s report", report->name);
-	trace_suggest_events(trace, report->needs, &events);
+	advice_list_events(trace, report->needs, &events);
 	if (report->add_hint)
 		report->add_hint(section->state, reason);
 	else if (events.length)

@@ -2,6 +2,7 @@
 
 #include "account/report/report.h"
 #include "base/strbuf.h"
+#include "parse/advice.h"
 #include "parse/driver/decode.h"
 
 /* With fewer prompt ends than this, an upper bound is mostly the wait for the clean-up. */
@@ -171,8 +172,8 @@ static void warn_of_late_ends(json_t *figures, const struct overview *overview)
 	if (overview->late_completions)
 		values_add_warning(
 			figures, "late_evidence",
-			"%" PRIu64
-			" completion%s or new kinds of event came more than %d events after the time in question, so some time may be placed wrongly or bounded loosely. Recording fewer kinds of event lengthens that look-ahead",
+			"in %" PRIu64
+			" case%s, a completion or a new kind of event came more than %d events after the time in question, so some time may be placed wrongly or bounded loosely. Recording fewer kinds of event lengthens that look-ahead",
 			overview->late_completions, plural(overview->late_completions),
 			LOOKAHEAD_EVENTS);
 	if (overview->presumed_busy)
@@ -312,7 +313,7 @@ void warnings_add(json_t *figures, const struct trace *trace, const struct overv
 	warn_of_stuck_requests(figures, overview);
 	warn_of_resets(figures, overview);
 	warn_of_engines(figures, overview);
-	if (trace_unseen_work(trace))
-		values_add_warning(figures, "unseen_work", "%s", trace_unseen_work(trace));
+	if (advice_unseen_work(trace))
+		values_add_warning(figures, "unseen_work", "%s", advice_unseen_work(trace));
 	warn_of_window(figures, overview);
 }

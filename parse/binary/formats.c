@@ -135,7 +135,7 @@ bool formats_read_tracing_data(struct formats *formats, struct span data)
 	const size_t order_long_and_page_bytes = 1 + 1 + 4;
 	struct cursor cursor = { data, false };
 
-	if (!span_equals(cursor_bytes(&cursor, 10), "\x17\x08\x44tracing"))
+	if (!span_equals(cursor_bytes(&cursor, strlen(DAT_MAGIC)), DAT_MAGIC))
 		return false;
 	cursor_string(&cursor);
 	cursor_bytes(&cursor, order_long_and_page_bytes);

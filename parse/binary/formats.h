@@ -6,6 +6,9 @@
 #include "parse/driver/prototype.h"
 #include "parse/trace.h"
 
+/* Starts a trace.dat, and the section of a perf.data that holds the layouts. */
+#define DAT_MAGIC "\x17\x08\x44tracing"
+
 #define SELECTOR_FIELDS 4
 
 struct binary_field {

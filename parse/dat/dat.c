@@ -21,15 +21,18 @@ struct dat {
 	ARRAY(struct record_type) types;
 };
 
-/* Puts the last CPU in its place. As in trace-cmd, the first in the file wins a tie. */
+/* As in trace-cmd, the first in the file wins a tie. */
+static bool goes_before(const struct dat_cpu *a, const struct dat_cpu *b)
+{
+	return a->time_ns < b->time_ns || (a->time_ns == b->time_ns && a < b);
+}
+
+/* Puts the last CPU in its place. */
 static void sort_last(struct dat *dat)
 {
 	struct dat_cpu **place = dat->order.items + dat->order.count - 1, *cpu = *place;
 
-	for (;
-	     place > dat->order.items && (place[-1]->time_ns < cpu->time_ns ||
-					  (place[-1]->time_ns == cpu->time_ns && place[-1] < cpu));
-	     place--)
+	for (; place > dat->order.items && goes_before(place[-1], cpu); place--)
 		*place = place[-1];
 	*place = cpu;
 }
@@ -52,7 +55,8 @@ static void *dat_open(struct source *source, struct trace *trace)
 	dat->trace = header->formats.trace = trace;
 	if (!source_make_seekable(source))
 		return dat;
-	dat->file = (struct dat_file){ source, trace, source_size(source), NULL, { 0 } };
+	dat->file =
+		(struct dat_file){ .source = source, .trace = trace, .size = source_size(source) };
 	if (!dat_header_read(header, &dat->file))
 		return dat;
 	source->bytes_read = 0;

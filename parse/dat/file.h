@@ -28,6 +28,12 @@ static inline bool dat_holds(const struct dat_file *file, uint64_t offset, uint6
 	return offset <= file->size && size <= file->size - offset;
 }
 
+/* How many bytes the file has from `offset` on. */
+static inline uint64_t dat_bytes_from(const struct dat_file *file, uint64_t offset)
+{
+	return offset < file->size ? file->size - offset : 0;
+}
+
 /* These replace what `bytes` holds, or set the trace's error. */
 bool dat_read(const struct dat_file *file, uint64_t offset, uint64_t size, struct dat_bytes *bytes);
 

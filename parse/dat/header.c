@@ -16,6 +16,7 @@ enum option {
 	OPTION_DATE = 1,
 	OPTION_BUFFER = 3,
 	OPTION_TRACE_CLOCK = 4,
+	OPTION_UNAME = 5,
 	OPTION_OFFSET = 7,
 	OPTION_TSC2NSEC = 14,
 	OPTION_HEADER_INFO = 16,
@@ -32,8 +33,8 @@ struct reading {
 	bool names_clock;
 	uint32_t sections_read; /* a bit for each */
 	uint64_t page_bytes, extent_bytes, next_options;
-	ARRAY(uint64_t) instances; /* of version 6: where each one's CPUs are listed */
-	struct strbuf counter_clock;
+	ARRAY(uint64_t) instances;   /* of version 6: where each one's CPUs are listed */
+	struct strbuf counter_clock; /* why the clock is refused, unless an option converts it */
 };
 
 /* A place in the file, or in a section that was unpacked. After an error it gives only zeros. */
@@ -183,7 +184,7 @@ static void note_clock(struct reading *reading, struct span name)
 static void add_extent(struct place *place, struct dat_extent extent)
 {
 	struct reading *reading = place->reading;
-	uint64_t size = reading->file->size, held = extent.offset < size ? size - extent.offset : 0;
+	uint64_t size = reading->file->size, held = dat_bytes_from(reading->file, extent.offset);
 
 	if (!extent.size)
 		return;
@@ -217,10 +218,18 @@ static void read_buffer_option(struct place *place, struct cursor *option)
 
 static uint64_t read_offset(struct span option)
 {
-	char text[32] = "";
+	char text[32];
 
-	memcpy(text, option.at, option.length < sizeof(text) ? option.length : sizeof(text) - 1);
+	span_copy_to(text, sizeof(text), option);
 	return (uint64_t)strtoll(text, NULL, 0);
+}
+
+/* The words are the system, the host, the release and the machine. */
+static void read_uname(struct trace *trace, struct span words)
+{
+	span_take(&words, ' ');
+	span_take(&words, ' ');
+	trace_set_kernel(trace, span_take(&words, ' '));
 }
 
 static void read_option(struct place *place, uint64_t id, struct span bytes)
@@ -241,6 +250,8 @@ static void read_option(struct place *place, uint64_t id, struct span bytes)
 	} else if (id == OPTION_TSC2NSEC) {
 		clock->multiplier = (uint32_t)cursor_number(&option, 4);
 		clock->shift = (uint32_t)cursor_number(&option, 4);
+	} else if (id == OPTION_UNAME) {
+		read_uname(reading->file->trace, bytes);
 	} else if (id == DAT_SAVED_TGIDS) {
 		dat_threads_read_pids(&reading->header->threads, bytes);
 	} else if (id == OPTION_BUFFER && !reading->has_sections) {
@@ -276,9 +287,10 @@ static void read_version_7(struct place *place)
 	struct reading *reading = place->reading;
 	struct strbuf compression = take_name(place);
 
-	if (!strcmp(compression.text, "zstd") || !strcmp(compression.text, "zlib"))
-		reading->file->unpacker =
-			unpack_new(compression.text[1] == 's' ? PACKING_ZSTD : PACKING_GZIP);
+	if (!strcmp(compression.text, "zstd"))
+		reading->file->unpacker = unpack_new(PACKING_ZSTD);
+	else if (!strcmp(compression.text, "zlib"))
+		reading->file->unpacker = unpack_new(PACKING_GZIP);
 	else if (strcmp(compression.text, "none") != 0)
 		refuse_form(reading, "that is compressed with neither zstd nor zlib");
 	take_name(place);

@@ -7,8 +7,6 @@
 #include "parse/dat/pages.h"
 #include "parse/dat/threads.h"
 
-#define DAT_MAGIC "\x17\x08\x44tracing"
-
 /*
  * trace-cmd does not keep the kernel's saved_tgids. gpuvis has it in an option of this number, and
  * --trace appends it as a section of this number, which ends with its own offset and this mark.

@@ -43,7 +43,7 @@ static bool read_plain(struct dat_pages *pages, struct dat_cpu *cpu)
 {
 	struct dat_extent *extent = &cpu->extent;
 	const struct dat_file *file = pages->file;
-	uint64_t held = extent->offset < file->size ? file->size - extent->offset : 0;
+	uint64_t held = dat_bytes_from(file, extent->offset);
 	uint64_t size = READ_BYTES > extent->page_bytes ? READ_BYTES : extent->page_bytes;
 
 	size = size < extent->size ? size : extent->size;

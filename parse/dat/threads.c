@@ -1,10 +1,12 @@
 #include "parse/dat/threads.h"
 
+#include "parse/event.h"
+
 /* Ten times what the kernel's table of names can hold. */
 #define MAX_THREADS 327680
 
 struct thread {
-	char comm[16];
+	char comm[COMM_BYTES];
 	int32_t pid; /* 0 if it is unknown */
 	const struct task *task;
 };
@@ -27,9 +29,7 @@ void dat_threads_read_names(struct map *threads, struct span text)
 		struct thread *thread = take_line(threads, &text, &comm);
 
 		if (thread && !thread->comm[0])
-			memcpy(thread->comm, comm.at,
-			       comm.length < sizeof(thread->comm) ? comm.length
-								  : sizeof(thread->comm) - 1);
+			span_copy_to(thread->comm, sizeof(thread->comm), comm);
 	}
 }
 

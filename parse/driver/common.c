@@ -47,7 +47,7 @@ static bool decode_mark(const struct fields *fields, struct catalog *catalog, st
 	if (span_equals(caller, "tracing_mark_write") ||
 	    (span_starts_with(caller, "0x") && span_to_number(caller, 16, &address)))
 		text = span_trim(rest);
-	text.length = text.length < longest ? text.length : longest;
+	text = span_clip(text, longest);
 	event->text = span_to_utf8(span_take(&text, '\n'));
 	return true;
 }

@@ -20,6 +20,14 @@ const struct event_type *decode_next(const struct event_type *type)
 	return NULL;
 }
 
+const struct event_type *decode_find_in(const struct event_type *table, struct span name)
+{
+	for (; table->name; table++)
+		if (span_equals(name, table->name))
+			return table;
+	return NULL;
+}
+
 const struct event_type *decode_find(struct span name)
 {
 	const struct event_type *type = NULL;

@@ -98,9 +98,12 @@ counter_map_fn i915_map_counter, xe_map_counter;
 /* Adds the counter that perf calls by this name. NULL if we know of none. */
 const struct counter_info *decode_counter(struct span name, struct catalog *catalog);
 
-/* Walks every known event: pass NULL for the first. NULL follows the last. */
+/* Walks the events of every driver: pass NULL for the first. NULL follows the last. */
 const struct event_type *decode_next(const struct event_type *type);
+
+/* The event of this name in any driver's table, or in the given one. NULL if there is none. */
 const struct event_type *decode_find(struct span name);
+const struct event_type *decode_find_in(const struct event_type *table, struct span name);
 
 /* The event that ends the requests which this one names. */
 const struct event_type *decode_end_of(const struct event_type *type);

@@ -1,9 +1,6 @@
 /* Events that only frames need: the CPU scheduler's, the present calls, and page flips. */
 #include "parse/driver/decode.h"
 
-/* Any other bit says that the task was preempted. */
-#define SLEEPING_STATES 0xff
-
 static const struct key switch_keys[] = {
 	{ "prev_pid", FIELD_SEQNO, KEY_NUMBER },
 	{ "prev_state", FIELD_CLASS, KEY_NUMBER },
@@ -60,7 +57,7 @@ static bool decode_vblank(const struct fields *fields, struct catalog *catalog, 
 const struct event_type frame_events[] = {
 	{ "sched", "sched_switch", EVENT_SWITCH, 0, switch_keys, decode_switch },
 	{ "sched", "sched_waking", EVENT_WAKING, 0, waking_keys, decode_waking },
-	{ "sched", "sched_wakeup", EVENT_WAKING, EVENT_DUPLICATE, waking_keys, decode_waking },
+	{ "sched", "sched_wakeup", EVENT_WAKING, 0, waking_keys, decode_waking },
 	{ "drm", "drm_vblank_event_queued", EVENT_VBLANK_QUEUED, 0, vblank_keys, decode_vblank },
 	{ "drm", "drm_vblank_event_delivered", EVENT_VBLANK_DELIVERED, 0, vblank_keys,
 	  decode_vblank },

@@ -226,8 +226,8 @@ const struct event_type i915_events[] = {
 	STEP("retire", EVENT_RETIRE),
 	STEP("wait_begin", EVENT_WAIT_BEGIN),
 	STEP("wait_end", EVENT_WAIT_END),
-	{ "i915", "i915_request_unsubmit", EVENT_UNSUBMIT, 0, keys,
-	  decode_request }, /* only a probe */
+	/* No kernel has a tracepoint of this name, but --trace sets a probe. */
+	{ "i915", "i915_request_unsubmit", EVENT_UNSUBMIT, 0, keys, decode_request },
 	{ "i915", "i915_request_guc_submit", EVENT_ACTIVITY, 0, keys, decode_request },
 	{ "i915", "intel_engine_notify", EVENT_NOTIFY, 0, notify_keys, decode_notify },
 	{ "i915", "intel_gpu_freq_change", EVENT_FREQUENCY, 0, frequency_keys, decode_frequency },

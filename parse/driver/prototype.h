@@ -20,7 +20,7 @@ struct prototypes {
 	struct prototype all[1 << PROTOTYPE_BITS];
 };
 
-/* The decoders of the others derive more than an engine and flags. */
+/* Whether the type's decoder derives only an engine and flags, which is all a prototype holds. */
 static inline bool prototypes_serve(const struct event_type *type)
 {
 	return !(type->flags & EVENT_JOB) && type->keys != signal_with_timeline.keys &&

@@ -114,7 +114,7 @@ static uint16_t engine_of(struct catalog *catalog, struct span device, uint8_t c
 		.kind = single ? ENGINE_REAL : ENGINE_UNPLACED,
 	};
 
-	/* They came after the scheduler's events had gained a device. */
+	/* Only kernels whose scheduler events name a device have schedulers for invalidations. */
 	if (class == XE_COPY && !single && device.length)
 		spec.traits.never_placed = add_invalidations(catalog, device, b);
 	return catalog_add_engine(catalog, a, b, &spec)->index;
@@ -187,7 +187,7 @@ static bool decode_job(const struct fields *fields, struct catalog *catalog, str
 	return true;
 }
 
-/* Of the terms between commas. One that is left out is 0. */
+/* The value of NAME=VALUE in a list with commas: 0 if it is left out, UINT64_MAX if it is bad. */
 static uint64_t term_of(struct span terms, const char *name)
 {
 	uint64_t value = 0;

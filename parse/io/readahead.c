@@ -20,8 +20,9 @@ struct readahead {
 	struct batch batches[BATCHES];
 };
 
-/* Waking a thread is dear, so after the start each side is woken only when it has half of the
- * batches to work on.
+/*
+ * Waking a thread is dear, so after the start each side is woken only when it has half of the
+ * batches to work on. Returns whether another batch is wanted.
  */
 static bool publish(struct readahead *ahead, bool last)
 {

@@ -47,7 +47,7 @@ static void report_bus_error(int signal_number)
 	_exit(STATUS_TROUBLE);
 }
 
-/* Zeros, without a file. With `at`, it replaces what was there. */
+/* Maps zeros if `fd` is -1. Unless `at` is NULL, the mapping replaces what was there. */
 static char *map(char *at, size_t length, int fd, uint64_t offset)
 {
 	int flags = MAP_PRIVATE | (fd < 0 ? MAP_ANONYMOUS : 0) | (at ? MAP_FIXED : 0);

@@ -17,8 +17,7 @@ struct source {
 	char *next, *end;    /* the unread bytes, which the reader may change; *end is '\n' */
 	bool finished;	     /* nothing follows `end` */
 	bool cut_short;	     /* compressed data stopped in the middle */
-	bool interrupted;    /* Ctrl-C ended the input, so its last bytes may be part of a line or
-				record */
+	bool interrupted;    /* by Ctrl-C, so the input may end within a line or a record */
 	uint64_t bytes_read; /* before decompression */
 
 	int fd;

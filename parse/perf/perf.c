@@ -13,14 +13,15 @@
 #define UNPACKED_BYTES ((size_t)256 << 10)
 #define PIPE_HEADER_BYTES 16
 #define FILE_HEADER_BYTES 104
+#define DATA_SECTION_OFFSET 40 /* within that header */
 #define SECTION_BYTES 16
 #define MAX_ATTRIBUTE_BYTES 4096
 #define MAX_PADDING_BYTES 4096
 #define MAX_TRACING_DATA_BYTES (UINT64_C(64) << 20)
 #define FEATURE_TRACING_DATA 1
+#define FEATURE_OSRELEASE 4
 #define FEATURE_EVENT_DESC 12
 #define FEATURE_DIR_FORMAT 24
-#define MAGIC "PERFILE2"
 
 /* In a LOST_SAMPLES record: a BPF filter dropped the samples, as it was asked to. */
 #define MISC_LOST_SAMPLES_BPF (1 << 15)
@@ -103,9 +104,7 @@ static bool read_tracing_data(struct perf *perf, uint64_t size)
 	ARRAY(char) data = { 0 };
 
 	while (data.count < size && size <= MAX_TRACING_DATA_BYTES && source_need(source, 1)) {
-		size_t length = source_unread(source).length < size - data.count
-					? source_unread(source).length
-					: (size_t)(size - data.count);
+		size_t length = span_clip(source_unread(source), size - data.count).length;
 
 		ARRAY_RESERVE(data, data.count + length);
 		memcpy(data.items + data.count, source->next, length);
@@ -153,22 +152,27 @@ static bool read_attributes(struct perf *perf, struct section list, uint64_t ent
 	return true;
 }
 
+static void read_format_from_tracefs(struct perf *perf, const struct event_type *type)
+{
+	const char *folder = perf->trace->formats_folder;
+	char *path = memory_printf("%s/events/%s/%s/format", folder, type->system, type->name);
+	struct error missing = { 0 };
+	size_t length;
+	char *text = document_read(path, &length, &missing);
+
+	if (text && !formats_read_one(&perf->samples.formats, (struct span){ text, length }))
+		error_trouble(&perf->trace->error, "the layout of %s in %s cannot be read",
+			      type->name, folder);
+	free(text);
+	free(path);
+}
+
 static void read_formats_from_tracefs(struct perf *perf)
 {
-	for (const struct event_type *type = NULL; (type = decode_next(type));) {
-		char *path = memory_printf("%s/events/%s/%s/format", perf->trace->formats_folder,
-					   type->system, type->name);
-		struct error missing = { 0 };
-		size_t length;
-		char *text = document_read(path, &length, &missing);
-
-		if (text &&
-		    !formats_read_one(&perf->samples.formats, (struct span){ text, length }))
-			error_trouble(&perf->trace->error, "the layout of %s in %s cannot be read",
-				      type->name, perf->trace->formats_folder);
-		free(text);
-		free(path);
-	}
+	for (const struct event_type *type = NULL; (type = decode_next(type));)
+		read_format_from_tracefs(perf, type);
+	for (const struct event_type *type = frame_events; type->name; type++)
+		read_format_from_tracefs(perf, type);
 }
 
 /* perf itself would ignore a recording that cat has put after this one. */
@@ -177,9 +181,20 @@ static bool check_end(struct perf *perf, uint64_t offset)
 	uint64_t left = source_size(perf->source) - offset;
 	struct span rest =
 		read_at(perf->source, offset, left < MAX_PADDING_BYTES ? left : MAX_PADDING_BYTES);
-	const char *second = rest.at ? memmem(rest.at, rest.length, MAGIC, strlen(MAGIC)) : NULL;
+	const char *second =
+		rest.at ? memmem(rest.at, rest.length, PERF_MAGIC, strlen(PERF_MAGIC)) : NULL;
 
 	return !second || refuse_joined(perf, offset + (uint64_t)(second - rest.at));
+}
+
+/* One of perf's strings: its size, and a text that is padded with zeros. */
+static void read_release(struct perf *perf, struct span feature)
+{
+	struct cursor cursor = { feature, false };
+
+	cursor_number(&cursor, 4);
+	if (!cursor.overrun)
+		trace_set_kernel(perf->trace, cursor_string(&cursor));
 }
 
 /* A table of sections follows the records, one for each feature whose bit is set. */
@@ -199,7 +214,10 @@ static bool read_features(struct perf *perf, uint64_t table_offset, uint64_t fea
 		return false;
 
 	struct section tracing = sections[FEATURE_TRACING_DATA],
-		       names = sections[FEATURE_EVENT_DESC];
+		       names = sections[FEATURE_EVENT_DESC], release = sections[FEATURE_OSRELEASE];
+
+	read_release(perf, read_at(perf->source, release.offset, release.size));
+
 	struct span description = read_at(perf->source, names.offset, names.size);
 
 	if (description.length && !samples_read_names(&perf->samples, description))
@@ -226,7 +244,7 @@ static bool read_file_header(struct perf *perf)
 	uint64_t entry_bytes = cursor_number(&cursor, 8);
 	struct section attributes = take_section(&cursor), data = take_section(&cursor);
 
-	take_section(&cursor);
+	take_section(&cursor); /* event_types, which perf no longer writes */
 
 	uint64_t features = cursor_number(&cursor, 8);
 
@@ -238,7 +256,8 @@ static bool read_file_header(struct perf *perf)
 			trace->name);
 	if (data.offset < FILE_HEADER_BYTES || data.offset > INT64_MAX / 4 ||
 	    data.size > INT64_MAX / 4)
-		return damaged_at(perf, 40, "the place of the records is impossible");
+		return damaged_at(perf, DATA_SECTION_OFFSET,
+				  "the place of the records is impossible");
 	/* perf writes the size last, so a recording that was killed has none. */
 	perf->end_offset = data.size ? data.offset + data.size : UINT64_MAX;
 	if (!data.size)
@@ -271,8 +290,8 @@ static void *perf_open(struct source *source, struct trace *trace)
 	struct perf *perf = memory_zeroed(sizeof(*perf));
 
 	perf->source = source;
-	perf->trace = perf->samples.trace = perf->samples.formats.trace = trace;
-	rounds_init(&perf->samples.rounds, &trace->catalog);
+	perf->trace = trace;
+	samples_init(&perf->samples, trace);
 	read_header(perf);
 	return perf;
 }
@@ -290,9 +309,9 @@ static inline struct record peek(struct span bytes)
 				{ bytes.at + RECORD_HEADER_BYTES, size - RECORD_HEADER_BYTES } };
 }
 
-static bool damaged(const struct perf *perf, const char *what)
+static void damaged(const struct perf *perf, const char *what)
 {
-	return damaged_at(perf, perf->offset, what);
+	damaged_at(perf, perf->offset, what);
 }
 
 static void end_records(struct perf *perf, bool whole)
@@ -304,13 +323,13 @@ static void end_records(struct perf *perf, bool whole)
 	samples_finish(&perf->samples);
 }
 
-static bool read_attribute(struct perf *perf, struct span body)
+static void read_attribute(struct perf *perf, struct span body)
 {
 	struct cursor cursor = { body, false };
 	struct span attr = cursor_bytes(&cursor, body.length < 8 ? 0 : number_at(body.at + 4, 4));
 
-	return samples_add_attribute(&perf->samples, attr, cursor.rest) ||
-	       damaged(perf, "an event's description is impossible");
+	if (!samples_add_attribute(&perf->samples, attr, cursor.rest))
+		damaged(perf, "an event's description is impossible");
 }
 
 static void start_unpacking(struct perf *perf, struct span packed)
@@ -322,6 +341,16 @@ static void start_unpacking(struct perf *perf, struct span packed)
 	}
 	unpack_give(perf->unpacker, packed);
 	perf->unpacking = true;
+}
+
+static void read_feature_record(struct perf *perf, struct cursor *cursor)
+{
+	uint64_t feature = cursor_number(cursor, 8);
+
+	if (feature == FEATURE_EVENT_DESC)
+		cursor->overrun = !samples_read_names(&perf->samples, cursor->rest);
+	else if (feature == FEATURE_OSRELEASE)
+		read_release(perf, cursor->rest);
 }
 
 /* These are never within compressed data, and some have more bytes after them. */
@@ -336,8 +365,8 @@ static void read_outer_record(struct perf *perf, struct record record)
 	else if (record.type == RECORD_AUXTRACE &&
 		 !source_skip(perf->source, cursor_number(&cursor, 8)))
 		end_records(perf, false);
-	else if (record.type == RECORD_FEATURE && cursor_number(&cursor, 8) == FEATURE_EVENT_DESC)
-		cursor.overrun = !samples_read_names(&perf->samples, cursor.rest);
+	else if (record.type == RECORD_FEATURE)
+		read_feature_record(perf, &cursor);
 	else if (record.type == RECORD_COMPRESSED)
 		start_unpacking(perf, record.body);
 	else if (record.type == RECORD_COMPRESSED_PADDED)
@@ -405,10 +434,9 @@ static void step_unpacked(struct perf *perf)
 static inline bool step(struct perf *perf)
 {
 	struct source *source = perf->source;
-	struct span unread = source_unread(source);
+	struct span unread =
+		span_clip(source_unread(source), perf->end_offset - source_offset(source));
 
-	if (unread.length > perf->end_offset - source_offset(source))
-		unread.length = (size_t)(perf->end_offset - source_offset(source));
 	source->next += samples_read_many(&perf->samples, unread);
 	if (perf->samples.rounds.taking)
 		return true;
@@ -418,7 +446,7 @@ static inline bool step(struct perf *perf)
 	perf->offset = source_offset(source);
 	if (perf->offset >= perf->end_offset) {
 		end_records(perf, true);
-	} else if (span_starts_with(source_unread(source), MAGIC)) {
+	} else if (span_starts_with(source_unread(source), PERF_MAGIC)) {
 		refuse_joined(perf, perf->offset);
 	} else if (record.size > perf->end_offset - perf->offset) {
 		damaged(perf, "a record runs past the end of the records");

@@ -9,7 +9,7 @@
 #define MAX_THREADS (1 << 20)
 
 struct thread {
-	char comm[16];
+	char comm[COMM_BYTES];
 	bool named;
 	const struct task *task; /* NULL until it is needed under this name */
 };
@@ -40,8 +40,7 @@ void rounds_add_events(struct rounds *rounds, const struct event *events, size_t
 
 void rounds_add_naming(struct rounds *rounds, struct naming naming, struct span comm)
 {
-	memcpy(naming.comm, comm.at,
-	       comm.length < sizeof(naming.comm) ? comm.length : sizeof(naming.comm) - 1);
+	span_copy_to(naming.comm, sizeof(naming.comm), comm);
 	*rounds_reserve(rounds) = (struct item){ .naming = naming, .kind = ITEM_NAMING };
 	rounds_keep(rounds);
 }

@@ -12,7 +12,7 @@
 struct naming {
 	int64_t time_ns;
 	int32_t tid, parent_tid;
-	char comm[16];
+	char comm[COMM_BYTES];
 };
 
 struct item {
@@ -67,7 +67,7 @@ static inline void rounds_keep(struct rounds *rounds)
 		rounds_make_room(rounds);
 }
 
-/* For those that name no task. These two may set `taking` too. */
+/* These may set `taking` too. The events must name no task. */
 void rounds_add_events(struct rounds *rounds, const struct event *events, size_t count);
 void rounds_add_naming(struct rounds *rounds, struct naming naming, struct span comm);
 

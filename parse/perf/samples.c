@@ -40,6 +40,12 @@ static size_t bytes_of(uint64_t sample_type, uint64_t parts)
 	return 8 * (size_t)__builtin_popcountll(sample_type & parts);
 }
 
+void samples_init(struct samples *samples, struct trace *trace)
+{
+	samples->trace = samples->formats.trace = trace;
+	rounds_init(&samples->rounds, &trace->catalog);
+}
+
 bool samples_add_attribute(struct samples *samples, struct span attr, struct span ids)
 {
 	struct perf_event_attr known = { 0 };
@@ -356,7 +362,7 @@ static bool read_other(struct samples *samples, uint32_t type, struct span body)
 		add_loss(samples, cursor_number(&cursor, 8),
 			 naming.time_ns ? naming.time_ns : samples->time_ns);
 		break;
-	default:
+	default: /* PERF_RECORD_LOST_SAMPLES */
 		samples->lost_in_totals += cursor_number(&cursor, 8) & UINT32_MAX;
 		break;
 	}

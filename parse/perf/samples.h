@@ -12,10 +12,11 @@ struct samples {
 	struct trace *trace;
 	struct rounds rounds;
 	struct formats formats;
-	size_t listed; /* how many of them the trace has been told of */
-	struct map attributes_by_id, last_values;
 	ARRAY(struct attribute *) attributes;
-	int64_t time_ns; /* of the last record that had one */
+	size_t listed; /* how many attributes the trace has been told of */
+	struct map attributes_by_id;
+	struct map last_values; /* of the counters, by id */
+	int64_t time_ns;	/* of the last record that had one */
 	bool lacks_formats, lacks_fields;
 	uint64_t lost_in_totals;
 	struct recent_id {
@@ -23,6 +24,9 @@ struct samples {
 		struct attribute *attribute;
 	} recent_ids[RECENT_IDS];
 };
+
+/* `samples` must be zeroed. */
+void samples_init(struct samples *samples, struct trace *trace);
 
 /* `attr` is a perf_event_attr of any size, and `ids` its events' ids. False if they are damaged. */
 bool samples_add_attribute(struct samples *samples, struct span attr, struct span ids);

@@ -9,12 +9,12 @@
 /* Takes the next word from `rest`. It is empty at the end. */
 static struct span next_word(struct span *rest)
 {
-	struct span word;
-
 	while (rest->length && is_blank(rest->at[0]))
 		*rest = span_after(*rest, 1);
-	for (word = (struct span){ rest->at, 0 };
-	     word.length < rest->length && !is_blank(word.at[word.length]);)
+
+	struct span word = { rest->at, 0 };
+
+	while (word.length < rest->length && !is_blank(word.at[word.length]))
 		word.length++;
 	*rest = span_after(*rest, word.length);
 	return word;
@@ -133,6 +133,14 @@ static void allow(struct template *template, size_t offset, size_t length, uint8
 	memset(template->range + offset, high - low, length);
 }
 
+/* Lets each digit in `part` be any digit. `start` is where the template's text begins. */
+static void allow_any_digits(struct template *template, const char *start, struct span part)
+{
+	for (const char *c = part.at; c < span_end(part); c++)
+		if (is_digit(*c))
+			allow(template, (size_t)(c - start), 1, '0', '9');
+}
+
 static void copy_literally(struct template *template, struct span text)
 {
 	template->length = (uint32_t)text.length;
@@ -161,9 +169,7 @@ static struct head *learn_head(struct layouts *layouts, const struct header *hea
 	head->fraction_digits = (uint8_t)fraction_digits;
 	copy_literally(&head->template, text);
 	allow(&head->template, 0, (size_t)(point - 1 - start), 0, UINT8_MAX);
-	for (const char *c = point - 1; c < header->name.at; c++)
-		if (is_digit(*c))
-			allow(&head->template, (size_t)(c - start), 1, '0', '9');
+	allow_any_digits(&head->template, start, span_between(point - 1, header->name.at));
 	return head;
 }
 
@@ -173,21 +179,16 @@ static void loosen_values(struct template *template, struct span text)
 	struct span rest = text;
 
 	for (struct span value; (value = next_word(&rest)).length;) {
+		const char *equals = memchr(value.at, '=', value.length);
+		const char *separator = equals ? equals : memrchr(value.at, ':', value.length);
 		uint64_t number;
 
 		/* A word with no key may be a damaged field, which must not match a sound one. */
-		if (!memchr(value.at, '=', value.length) && !memchr(value.at, ':', value.length)) {
-			for (const char *c = value.at; c < span_end(value); c++)
-				if (is_digit(*c))
-					allow(template, (size_t)(c - text.at), 1, '0', '9');
+		if (!separator) {
+			allow_any_digits(template, text.at, value);
 			continue;
 		}
-		if (memchr(value.at, '=', value.length))
-			span_take(&value, '=');
-		else
-			value = span_after(value,
-					   (size_t)((char *)memrchr(value.at, ':', value.length) +
-						    1 - value.at));
+		value = span_between(separator + 1, span_end(value));
 		value.length -= span_ends_with(value, ",");
 
 		bool decimal = !span_starts_with(value, "0x") && span_to_number(value, 10, &number);

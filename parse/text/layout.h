@@ -65,6 +65,7 @@ struct layout {
 	struct prototypes prototypes;
 };
 
+/* A map cannot hold NULL, which is the task of a header that names none. */
 struct known_task {
 	const struct task *task;
 };
@@ -110,9 +111,8 @@ static inline uint64_t payload_key(uint64_t spaces, size_t length)
 }
 
 /*
- * Learns a line that was read whole. `payload` is NULL for an event that is only counted,
- * and for one of the CPU scheduler.
- * The line must lie in the source's buffer, with its margins.
+ * Learns a line that was read whole. `payload` is NULL for an event that is only counted, and for
+ * one of the CPU scheduler. The line must lie in the source's buffer, with its margins.
  */
 void layouts_learn(struct layouts *layouts, const struct header *header, struct event_count *event,
 		   const struct payload *payload);

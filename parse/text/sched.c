@@ -46,7 +46,7 @@ static inline bool is_runnable(struct span state)
 
 	if (!is_digit(state.at[0]))
 		return state.at[0] == 'R';
-	return span_to_number(state, 10, &bits) && !(bits & 0xff);
+	return span_to_number(state, 10, &bits) && !(bits & SLEEPING_STATES);
 }
 
 static inline bool read_keyed_switch(struct span rest, struct event *event)

@@ -7,7 +7,7 @@
 #include "parse/driver/decode.h"
 
 #define MAX_HEADER_BYTES 512
-#define MAX_COMM_BYTES 15
+#define MAX_COMM_BYTES (COMM_BYTES - 1)
 #define MAX_EXAMINED_BYTES 512
 
 enum header_group {
@@ -20,6 +20,13 @@ enum task_group {
 	GROUP_COMM = 1,
 	GROUP_FIRST_ID,
 	GROUP_SECOND_ID,
+};
+
+enum event_name_group {
+	GROUP_MICROSECONDS = 1,
+	GROUP_COUNT,
+	GROUP_COMMA,
+	GROUP_EVENT,
 };
 
 enum expression {
@@ -122,8 +129,7 @@ static struct span group_of(const struct shapes *shapes, enum expression which, 
 
 bool shapes_read_header(struct shapes *shapes, struct span line, struct header *header)
 {
-	struct span start = { line.at,
-			      line.length < MAX_HEADER_BYTES ? line.length : MAX_HEADER_BYTES };
+	struct span start = span_clip(line, MAX_HEADER_BYTES);
 	const char *comm_end = span_trim(start).at + MAX_COMM_BYTES;
 	bool found = false;
 
@@ -154,10 +160,9 @@ uint32_t shape_cpu_before(struct span start)
 	while (++digit < span_end(start) && is_digit(*digit) && cpu < MAX_CPUS)
 		cpu = cpu * 10 + (uint32_t)(*digit - '0');
 	/* A CPU has three digits or more and stands alone, unlike a number in a task's name. */
-	return digit - bracket > 3 && digit < span_end(start) && *digit == ']' &&
-			       (bracket == start.at || bracket[-1] == ' ')
-		       ? cpu
-		       : MAX_CPUS;
+	if (digit - bracket <= 3 || digit == span_end(start) || *digit != ']')
+		return MAX_CPUS;
+	return bracket == start.at || bracket[-1] == ' ' ? cpu : MAX_CPUS;
 }
 
 /* What a CI log, a mail or cat -n has put before the line. */
@@ -243,18 +248,10 @@ static uint64_t count_in(const struct shapes *shapes, enum expression which, uin
 	return span_to_number(group_of(shapes, which, group), 10, &count) ? count : 1;
 }
 
-static enum nonevent_kind read_comment(struct shapes *shapes, struct span line)
+/* After a match of BUFFER_ENTRIES. */
+static enum nonevent_kind read_buffer_entries(struct shapes *shapes)
 {
 	struct trace *trace = shapes->trace;
-
-	if (matches(shapes, BUFFER_STARTED, line)) {
-		trace_add_lost(trace, !shapes->overwrite_counted);
-		trace->overwritten = trace->coverage.overrun = true;
-		return NONEVENT_LOSS;
-	}
-	if (!matches(shapes, BUFFER_ENTRIES, line))
-		return NONEVENT_OTHER;
-
 	uint64_t kept = count_in(shapes, BUFFER_ENTRIES, 1),
 		 written = count_in(shapes, BUFFER_ENTRIES, 2);
 
@@ -271,17 +268,24 @@ static void suspect(struct shapes *shapes, enum cause cause)
 		shapes->cause = cause;
 }
 
+/* Why a line that EVENT_NAME matches has no header, going by what stands before the name. */
+static enum cause cause_in(const struct pattern *match)
+{
+	if (pattern_group(match, GROUP_MICROSECONDS).at)
+		return CAUSE_LATENCY_FORMAT;
+	if (pattern_group(match, GROUP_COMMA).at)
+		return CAUSE_DECIMAL_COMMA;
+	return pattern_group(match, GROUP_COUNT).at ? CAUSE_COUNTER_CLOCK : CAUSE_MISSING_COLUMN;
+}
+
 static bool names_known_event(struct shapes *shapes, struct span line)
 {
 	for (size_t from = 0; matches_from(shapes, EVENT_NAME, line, from);) {
 		const struct pattern *match = shapes->patterns[EVENT_NAME];
-		const struct event_type *type = decode_find(pattern_group(match, 4));
+		const struct event_type *type = decode_find(pattern_group(match, GROUP_EVENT));
 
 		if (type && type->kind != EVENT_MARK) {
-			suspect(shapes, pattern_group(match, 1).at   ? CAUSE_LATENCY_FORMAT
-					: pattern_group(match, 3).at ? CAUSE_DECIMAL_COMMA
-					: pattern_group(match, 2).at ? CAUSE_COUNTER_CLOCK
-								     : CAUSE_MISSING_COLUMN);
+			suspect(shapes, cause_in(match));
 			return true;
 		}
 		from = (size_t)(span_end(pattern_group(match, 0)) - line.at);
@@ -293,8 +297,7 @@ enum nonevent_kind shapes_read_nonevent(struct shapes *shapes, struct span line,
 {
 	struct trace *trace = shapes->trace;
 
-	line.length = line.length < MAX_EXAMINED_BYTES ? line.length : MAX_EXAMINED_BYTES;
-	line = after_prefix(shapes, line);
+	line = after_prefix(shapes, span_clip(line, MAX_EXAMINED_BYTES));
 	if (matches(shapes, PERF_MESSAGE, line))
 		return NONEVENT_MESSAGE;
 	if (matches(shapes, PERF_LOST, line)) {
@@ -305,9 +308,15 @@ enum nonevent_kind shapes_read_nonevent(struct shapes *shapes, struct span line,
 		trace_add_lost(trace, count_in(shapes, PERF_LOST, 2));
 		return NONEVENT_LOSS;
 	}
-	if (span_starts_with(span_trim(line), "#") || matches(shapes, BUFFER_STARTED, line) ||
-	    matches(shapes, BUFFER_ENTRIES, line))
-		return read_comment(shapes, line);
+	if (matches(shapes, BUFFER_STARTED, line)) {
+		trace_add_lost(trace, !shapes->overwrite_counted);
+		trace->overwritten = trace->coverage.overrun = true;
+		return NONEVENT_LOSS;
+	}
+	if (matches(shapes, BUFFER_ENTRIES, line))
+		return read_buffer_entries(shapes);
+	if (span_starts_with(span_trim(line), "#"))
+		return NONEVENT_OTHER;
 	if (matches(shapes, FTRACE_LOST, line)) {
 		trace_add_lost(trace, count_in(shapes, FTRACE_LOST, 1));
 		return NONEVENT_LOSS;

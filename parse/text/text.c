@@ -99,15 +99,9 @@ static void add_malformed(struct text *text, struct span line, int64_t time_ns, 
 	add_bare_event(batch, EVENT_MALFORMED, time_ns);
 }
 
-/* perf script --header gives a line to each recorded event. */
-static void read_listed_event(struct trace *trace, struct span line)
+static void read_listed_event(struct trace *trace, struct span rest)
 {
-	static const char start[] = "# event : name = ";
-
-	if (!span_starts_with(line, start))
-		return;
-
-	struct span rest = span_after(line, strlen(start)), name = rest;
+	struct span name = rest;
 	const char *end = memmem(rest.at, rest.length, ", ", 2);
 
 	name.length = end ? (size_t)(end - rest.at) : rest.length;
@@ -118,13 +112,24 @@ static void read_listed_event(struct trace *trace, struct span line)
 	trace_list_event(trace, decode_find(name));
 }
 
+/* perf script --header names the kernel, and gives a line to each recorded event. */
+static void read_header_line(struct trace *trace, struct span line)
+{
+	static const char event[] = "# event : name = ", release[] = "# os release : ";
+
+	if (span_starts_with(line, event))
+		read_listed_event(trace, span_after(line, strlen(event)));
+	else if (span_starts_with(line, release))
+		trace_set_kernel(trace, span_after(line, strlen(release)));
+}
+
 static void read_nonevent(struct text *text, struct span line, bool broken_into, bool terminated,
 			  struct batch *batch)
 {
 	int64_t time_ns = last_time(text);
 	enum nonevent_kind kind = shapes_read_nonevent(text->shapes, line, &time_ns);
 
-	read_listed_event(text->trace, line);
+	read_header_line(text->trace, line);
 	if (kind == NONEVENT_LOSS) {
 		add_bare_event(batch, EVENT_LOST, time_ns);
 		text->loss_line = text->trace->lines;
@@ -156,10 +161,15 @@ static void check_keys(struct text *text, struct span payload, struct event_coun
 	counted->keys = keys;
 }
 
+static bool has_free_text(const struct event_type *type)
+{
+	return type->kind == EVENT_MARK || type->kind == EVENT_CALL;
+}
+
 static bool read_payload(struct text *text, const struct header *header, struct event_count *event,
 			 bool terminated, struct payload *payload)
 {
-	if (event->type->kind == EVENT_MARK || event->type->kind == EVENT_CALL) {
+	if (has_free_text(event->type)) {
 		payload->fields.present = FIELD_BIT(FIELD_TEXT);
 		payload->fields.text[FIELD_TEXT] = header->payload;
 		return true;
@@ -175,7 +185,7 @@ static bool read_payload(struct text *text, const struct header *header, struct 
 }
 
 /* The increase stands between the time and the name, where perf prints a sample's period. */
-static bool read_counter(const struct header *header, struct timed_line *line)
+static void read_counter(const struct header *header, struct timed_line *line)
 {
 	struct span period = span_trim(span_between(span_end(header->time) + 1, header->name.at));
 
@@ -184,10 +194,28 @@ static bool read_counter(const struct header *header, struct timed_line *line)
 				      .counter = line->counted->counter };
 	line->has_event = span_to_number(period, 10, &line->event.increase) &&
 			  line->event.increase <= LATEST_NS;
-	return true;
 }
 
-/* `pristine` says that the bytes are as the scanner will meet them. */
+static bool is_sched(const struct event_type *type)
+{
+	return type->kind == EVENT_SWITCH || type->kind == EVENT_WAKING;
+}
+
+/* Teaches the scanner a decoded line, unless it is of a kind that the scanner cannot decode. */
+static void teach_scanner(struct layouts *layouts, const struct header *header,
+			  const struct timed_line *line, const struct payload *payload)
+{
+	const struct event_type *type = line->counted->type;
+
+	if (decode_needs_task(type))
+		layouts_learn_task(layouts, header->task, line->event.task);
+	if (!is_sched(type) && !has_free_text(type))
+		layouts_learn(layouts, header, line->counted, payload);
+	else if (is_sched(type) && !(type->flags & EVENT_BOUNDS_FRAME))
+		layouts_learn(layouts, header, line->counted, NULL);
+}
+
+/* False if the line is malformed. `pristine` says that its bytes are as the scanner meets them. */
 static bool read_event(struct text *text, const struct header *header, bool terminated,
 		       bool pristine, struct timed_line *line)
 {
@@ -196,8 +224,10 @@ static bool read_event(struct text *text, const struct header *header, bool term
 	struct event *event = &line->event;
 	struct payload payload;
 
-	if (line->counted->counter)
-		return read_counter(header, line);
+	if (line->counted->counter) {
+		read_counter(header, line);
+		return true;
+	}
 	if (!type)
 		check_keys(text, header->payload, line->counted, terminated);
 	if (!type || !trace_wants(text->trace, type)) {
@@ -205,25 +235,28 @@ static bool read_event(struct text *text, const struct header *header, bool term
 			layouts_learn(layouts, header, line->counted, NULL);
 		return true;
 	}
-
-	bool is_sched = type->kind == EVENT_SWITCH || type->kind == EVENT_WAKING;
-
-	if (is_sched ? !sched_read(type->kind, header->task, header->payload, event)
-		     : !read_payload(text, header, line->counted, terminated, &payload) ||
-			       !decode_event(type, &payload.fields, &text->trace->catalog, event))
+	if (is_sched(type)) {
+		if (!sched_read(type->kind, header->task, header->payload, event))
+			return false;
+		event->flags |= type->flags;
+	} else if (!read_payload(text, header, line->counted, terminated, &payload) ||
+		   !decode_event(type, &payload.fields, &text->trace->catalog, event)) {
 		return false;
-	event->flags |= type->flags & EVENT_BOUNDS_FRAME;
-	event->time_ns = line->time_ns;
-	if (decode_needs_task(type)) {
-		event->task = shapes_read_task(text->shapes, header);
-		if (pristine)
-			layouts_learn_task(layouts, header->task, event->task);
 	}
-	if (pristine && is_sched && !(type->flags & EVENT_BOUNDS_FRAME))
-		layouts_learn(layouts, header, line->counted, NULL);
-	else if (pristine && !is_sched && type->kind != EVENT_MARK && type->kind != EVENT_CALL)
-		layouts_learn(layouts, header, line->counted, &payload);
+	event->time_ns = line->time_ns;
+	if (decode_needs_task(type))
+		event->task = shapes_read_task(text->shapes, header);
+	if (pristine)
+		teach_scanner(layouts, header, line, &payload);
 	return line->has_event = true;
+}
+
+/* The time of a malformed line may be damaged too, so it counts only if it is near the last. */
+static int64_t plausible_time(const struct text *text, int64_t time_ns)
+{
+	int64_t last_ns = last_time(text);
+
+	return last_ns && times_are_far_apart(time_ns, last_ns) ? last_ns : time_ns;
 }
 
 static void read_headed(struct text *text, struct span line, const struct header *header,
@@ -255,11 +288,7 @@ static void read_headed(struct text *text, struct span line, const struct header
 		times_take(&text->scan.times, &timed, batch);
 	else if (type)
 		add_malformed(text, line,
-			      whole && !(last_time(text) &&
-					 times_are_far_apart(timed.time_ns, last_time(text)))
-				      ? timed.time_ns
-				      : last_time(text),
-			      batch);
+			      whole ? plausible_time(text, timed.time_ns) : last_time(text), batch);
 }
 
 /*
@@ -274,7 +303,6 @@ static void read_line(struct text *text, char *bytes, size_t length, bool termin
 	bool broken_into =
 		span_ends_with(line, "Warning:") && span_trim(line).length > strlen("Warning:");
 	struct header header;
-
 	bool headed = shapes_read_header(text->shapes, line, &header);
 
 	if (!headed && memmem(line.at, line.length, NO_BREAK_SPACE, 2)) {

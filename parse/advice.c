@@ -1,0 +1,93 @@
+#include "parse/advice.h"
+
+#include <inttypes.h>
+
+#define NAMES_SHOWN 8
+
+/* Whether the event is of the same driver, and the same version of it, as one that is there. */
+static bool goes_with(const struct event_type *type, const struct event_type *present)
+{
+	if (type->kind == EVENT_FENCE_WAIT_BEGIN || type->kind == EVENT_FENCE_WAIT_END)
+		return (present->flags & EVENT_JOB) && !strcmp(type->system, "dma_fence");
+	return (present->flags & ~EVENT_BOUNDS_FRAME) == type->flags &&
+	       !strcmp(present->system, type->system) &&
+	       (present->decode == type->decode || !event_names_request(type->kind));
+}
+
+static bool goes_with_trace(const struct event_type *type, const struct trace *trace)
+{
+	for (size_t i = 0; i < trace->counts.count; i++) {
+		const struct event_type *present = trace->counts.items[i]->type;
+
+		if (present && event_names_request(present->kind) && goes_with(type, present))
+			return true;
+	}
+	return false;
+}
+
+void advice_list_events(const struct trace *trace, uint32_t kinds, struct strbuf *list)
+{
+	for (const struct event_type *type = NULL; (type = decode_next(type));)
+		if ((kinds & EVENT_BIT(type->kind)) && goes_with_trace(type, trace))
+			strbuf_list(list, " and ", "%s:%s", type->system, type->name);
+}
+
+const char *advice_unseen_work(const struct trace *trace)
+{
+	bool in_use = trace->kfd_was_open;
+
+	for (size_t i = 0; i < trace->counts.count; i++)
+		in_use |= span_starts_with(span_of(trace->counts.items[i]->name), "kfd_");
+	return in_use ? "ROCm is in use, and its compute work goes through KFD's queues, which no event shows. The GPU may be far busier than it seems; rocprofv3 traces that work"
+		      : NULL;
+}
+
+static void describe_content(const struct trace *trace, struct strbuf *seen)
+{
+	size_t names = 0;
+
+	for (size_t i = 0; i < trace->counts.count; i++) {
+		const struct event_count *count = trace->counts.items[i];
+
+		if (count->count && ++names <= NAMES_SHOWN)
+			strbuf_addf(seen, "%s %.60s (%" PRIu64 ")",
+				    names == 1 ? "it holds only" : ",", count->name, count->count);
+	}
+	if (names > NAMES_SHOWN)
+		strbuf_addf(seen, " and %zu more", names - NAMES_SHOWN);
+	if (!names && trace->lines)
+		strbuf_addf(seen, "none of its %" PRIu64 " lines is a trace event", trace->lines);
+	else if (!names)
+		strbuf_addf(seen, "it is empty, or none of the recorded events fired");
+	if (trace->cut_short)
+		strbuf_addf(seen, "; it is cut short at offset %" PRIu64, trace->cut_offset);
+	if (trace->malformed_lines)
+		strbuf_addf(seen, "; %" PRIu64 " are damaged, such as line %" PRIu64 ": %s",
+			    trace->malformed_lines, trace->malformed[0].line,
+			    trace->malformed[0].text);
+}
+
+static const char *no_requests_hint(const struct trace *trace)
+{
+	const char *unseen_work = advice_unseen_work(trace);
+
+	if (unseen_work)
+		return unseen_work;
+	if (span_ends_with(span_of(trace->name), ".json"))
+		return "to judge a run that --json wrote, give it as --current FILE";
+	if (trace->was_recorded)
+		return "nothing used the GPU meanwhile; check that the command runs, and does not render in software";
+	return "as root, let trace2stats choose the events: trace2stats --trace COMMAND\n"
+	       "hint: i915:   perf record -a -c 1 -e 'i915:*req*' -e dma_fence:dma_fence_signaled -- COMMAND\n"
+	       "hint: amdgpu and others: perf record -a -c 1 -e 'gpu_scheduler:*' -- COMMAND\n"
+	       "hint: Xe:     perf record -a -c 1 -e 'gpu_scheduler:*' -e 'xe:xe_exec_queue_s*' -- COMMAND";
+}
+
+void advice_explain_no_requests(const struct trace *trace, struct error *error)
+{
+	struct strbuf seen = { 0 };
+
+	describe_content(trace, &seen);
+	error_no_answer(error, "no_requests", "%s: no GPU request events: %s\nhint: %s",
+			trace->name, seen.text, no_requests_hint(trace));
+}
