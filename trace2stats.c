@@ -29,6 +29,7 @@ struct run {
 	struct outputs outputs;
 	struct summary summary;
 	json_t *baselines;
+	struct recording recording;
 	struct trace *trace;
 	struct reader *reader;
 	struct account *account;
@@ -129,12 +130,14 @@ static int open_input(struct run *run)
 	if (!options->command)
 		return reader_open_input(path, &run->error);
 
-	struct recording recording = { options, run->summary.wants,
-				       runs_have_accuracy(run->baselines, ACCURACY_UPPER_BOUND),
-				       false };
-	int fd = record_run(&recording, &run->command_error);
+	run->recording = (struct recording){ .options = options,
+					     .wants = run->summary.wants,
+					     .has_bounded_baseline = runs_have_accuracy(
+						     run->baselines, ACCURACY_UPPER_BOUND) };
 
-	run->trace->kfd_was_open = recording.saw_kfd_open;
+	int fd = record_run(&run->recording, &run->command_error);
+
+	run->trace->kfd_was_open = run->recording.saw_kfd_open;
 	if (fd < 0) {
 		run->error = run->command_error;
 		run->command_error.status = STATUS_DONE;

@@ -12,8 +12,10 @@
 
 #define PMUS "/sys/bus/event_source/devices"
 
-/* These PMUs cannot take samples themselves, so a timer reads them. Every 10 ms would keep step
- * with a display, and might always miss the moments that tell the frequency. */
+/*
+ * These PMUs cannot take samples themselves, so a timer reads them. Every 10 ms would keep step
+ * with a display, and might always miss the moments that tell the frequency.
+ */
 #define LEADER "cpu-clock/period=9700000/"
 
 #define XE_GTS 4

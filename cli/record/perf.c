@@ -32,8 +32,8 @@ static bool run_once(const struct plan *plan, const char *path, char *const *com
 	ARRAY_PUSH(words) = memory_printf("%s", path);
 	names_add_words(&words, "--");
 
-	bool ran = (plan->counters.count ? process_run_beside : process_run_within)(&words, command,
-										    ending, error);
+	bool ran = plan->counters.count ? process_run_beside(&words, command, ending, error)
+					: process_run_within(&words, command, ending, error);
 
 	names_release(&words);
 	return ran;
@@ -42,8 +42,10 @@ static bool run_once(const struct plan *plan, const char *path, char *const *com
 static bool run(struct plan *plan, const char *path, char *const *command, struct ending *ending,
 		struct error *error)
 {
-	if (!run_once(plan, path, command, ending, error) || !ending->recorder_failed)
-		return !error->status;
+	if (!run_once(plan, path, command, ending, error))
+		return false;
+	if (!ending->recorder_failed)
+		return true;
 	diagnostics_note("perf did not start, so it is tried again without the GPU's counters");
 	names_release(&plan->counters);
 	*ending = (struct ending){ 0 };

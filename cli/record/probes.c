@@ -91,13 +91,15 @@ bool probes_would_help(const struct plan *plan)
 }
 
 /* An entry of error_log is "[TIME] PLACE: error: MESSAGE", and then the command. */
-static void add_kernels_reason(struct strbuf *text, const char *tracefs, int failure)
+static void add_kernels_reason(struct strbuf *text, const char *tracefs, const char *function,
+			       int failure)
 {
 	char *log = tracefs_read(tracefs, "error_log");
 	const char *last = NULL;
 
 	for (const char *found = log; found && (found = strstr(found, ": error: ")); found++)
 		last = found + strlen(": error: ");
+	strbuf_addf(text, "the kernel refuses one on %s: ", function);
 	if (last && strstr(last, GROUP_PREFIX))
 		strbuf_addf(text, "%.*s", (int)strcspn(last, "\n"), last);
 	else
@@ -119,17 +121,15 @@ static void explain(struct strbuf *refusal, const char *tracefs, const char *fun
 	else if (needs_btf && (!syntax || !strstr(syntax, "<argname>[->field")))
 		strbuf_addf(refusal, "they need Linux 6.6 or later, built with BTF");
 	else
-		strbuf_addf(refusal, "the kernel refuses one on %s: ", function);
-	if (span_ends_with(span_of(refusal->text), ": "))
-		add_kernels_reason(refusal, tracefs, failure);
+		add_kernels_reason(refusal, tracefs, function, failure);
 	free(list);
 	free(syntax);
 }
 
 bool probes_add_i915(const struct probes *probes, struct plan *plan, struct strbuf *refusal)
 {
-	for (const struct kprobe *probe = i915_probes; probe < i915_probes + COUNT_OF(i915_probes);
-	     probe++) {
+	for (size_t i = 0; i < COUNT_OF(i915_probes); i++) {
+		const struct kprobe *probe = &i915_probes[i];
 		int failure = tracefs_append(probes->tracefs, LIST,
 					     definition_of(probe, probes->group).text);
 

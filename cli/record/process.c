@@ -150,14 +150,15 @@ static bool run(char *const *words, int stop_signal, struct ending *ending, stru
 	return true;
 }
 
-static char **joined(const struct names *first, const char *const *second)
+/* `second` and the result end with NULL. The caller frees the result, but not its words. */
+static char **joined(const struct names *first, char *const *second)
 {
 	ARRAY(char *) words = { 0 };
 
 	for (size_t i = 0; i < first->count; i++)
 		ARRAY_PUSH(words) = first->items[i];
 	do
-		ARRAY_PUSH(words) = (char *)*second;
+		ARRAY_PUSH(words) = *second;
 	while (*second++);
 	return words.items;
 }
@@ -165,30 +166,31 @@ static char **joined(const struct names *first, const char *const *second)
 bool process_run_within(const struct names *recorder, char *const *command, struct ending *ending,
 			struct error *error)
 {
-	char **words = joined(recorder, (const char *const *)command);
+	char **words = joined(recorder, command);
 	bool ran = run(words, SIGINT, ending, error);
 
 	free(words);
 	return ran;
 }
 
-/* The recorder runs a shell that says when it has started, and waits. It ends too if we are killed.
+/*
+ * The recorder runs a shell that writes to a socket once it has started, and then waits for us to
+ * close the socket. So the recorder ends even if we are killed.
  */
 bool process_run_beside(const struct names *recorder, char *const *command, struct ending *ending,
 			struct error *error)
 {
-	char **words = joined(recorder,
-			      (const char *[]){ "/bin/sh", "-c", "echo >&0; read _ || :", NULL });
+	static const char *const shell[] = { "/bin/sh", "-c", "echo >&0; read _ || :", NULL };
 	int ends[2];
 	char sign;
 
-	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends)) {
-		free(words);
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
 		return error_trouble(error, "cannot start the recording: %s", strerror(errno));
-	}
 
+	char **words = joined(recorder, (char *const *)shell);
 	pid_t pid = spawn(words, ends[1], error);
 
+	free(words);
 	close(ends[1]);
 	ending->recorder_failed = pid < 0 || read(ends[0], &sign, 1) != 1;
 	if (!ending->recorder_failed && run(command, SIGTERM, ending, error))
@@ -202,6 +204,5 @@ bool process_run_beside(const struct names *recorder, char *const *command, stru
 		waitpid(pid, &status, 0);
 	ending->recorder_broke_off = has_ended || status;
 	ending->status = ending->recorder_failed ? status : ending->status;
-	free(words);
 	return !error->status;
 }

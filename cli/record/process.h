@@ -15,7 +15,10 @@ struct ending {
 
 bool process_can_run(const char *name);
 
-/* In between, a signal ends only the command. The second call obeys any but Ctrl-C. */
+/*
+ * Between these two calls, a signal ends only the command. If one came, and it was not Ctrl-C, the
+ * second call ends us with it.
+ */
 void process_hold_signals(void);
 void process_release_signals(void);
 

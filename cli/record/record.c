@@ -53,33 +53,41 @@ static int take_recording(const char *path, const char *recorder, const struct e
 	return -1;
 }
 
-/* Where a recording waits until it has proved better than the file that it is to replace. */
-static char *pending;
-
-static void keep_recording(const char *path, const char *keep, struct error *error)
+static void keep_recording(struct recording *recording, const char *path, struct error *error)
 {
-	pending = memory_printf("%s.new", keep);
-	for (uint32_t number = 2; !access(pending, F_OK); number++) {
-		free(pending);
-		pending = memory_printf("%s.new%" PRIu32, keep, number);
+	const char *keep = recording->options->keep;
+	char *name = memory_printf("%s.new", keep);
+
+	for (uint32_t number = 2; !access(name, F_OK); number++) {
+		free(name);
+		name = memory_printf("%s.new%" PRIu32, keep, number);
 	}
-	if (!scratch_keep(path, pending))
-		error_trouble(error, "cannot keep the recording as %s: %s", pending,
-			      strerror(errno));
+	if (scratch_keep(path, name)) {
+		recording->kept_as = name;
+		return;
+	}
+	error_trouble(error, "cannot keep the recording as %s: %s", name, strerror(errno));
+	free(name);
 }
 
-void record_commit(const char *keep, bool is_good, struct error *error)
+void record_commit(struct recording *recording, bool is_good, struct error *error)
 {
+	char *name = recording->kept_as;
+
+	if (!name)
+		return;
+
+	const char *keep = recording->options->keep;
+
 	if (!is_good && !access(keep, F_OK))
-		diagnostics_note("%s is left as it was, and this recording is in %s", keep,
-				 pending);
-	else if (!scratch_replace(pending, keep))
-		error_trouble(error, "cannot rename %s to %s: %s", pending, keep, strerror(errno));
-	free(pending);
-	pending = NULL;
+		diagnostics_note("%s is left as it was, and this recording is in %s", keep, name);
+	else if (!scratch_replace(name, keep))
+		error_trouble(error, "cannot rename %s to %s: %s", name, keep, strerror(errno));
+	free(name);
+	recording->kept_as = NULL;
 }
 
-static void add_i915_probes(struct probes *probes, struct plan *plan,
+static void add_i915_probes(const struct probes *probes, struct plan *plan,
 			    const struct recording *recording)
 {
 	struct strbuf refusal = { 0 };
@@ -94,8 +102,7 @@ static void add_i915_probes(struct probes *probes, struct plan *plan,
 				 refusal.text);
 }
 
-/* A page draws the frames that it finds, but only a report is worth the cost of the CPUs' events.
- */
+/* The HTML page draws frames too, but only the report is worth recording the CPUs' events for. */
 static bool asks_for_frames(const struct options *options)
 {
 	return names_have(&options->reports.names, "frames") ||
@@ -113,7 +120,7 @@ static bool plan_frames(struct plan *plan, const struct recording *recording, st
 	return !frames->event || plan_add_named(plan, frames->text + strlen("event:"), error);
 }
 
-static void add_present_probes(struct probes *probes, struct plan *plan,
+static void add_present_probes(const struct probes *probes, struct plan *plan,
 			       const struct options *options)
 {
 	enum frame_source source = options->reports.frames.source;
@@ -166,7 +173,7 @@ static int record(const struct recorder *recorder, struct plan *plan, struct rec
 	if (fd < 0 || !keep)
 		scratch_remove(path);
 	else
-		keep_recording(path, keep, error);
+		keep_recording(recording, path, error);
 	return fd;
 }
 

@@ -9,8 +9,9 @@
 struct recording {
 	const struct options *options;
 	uint32_t wants;		   /* of the reports and the outputs */
-	bool has_bounded_baseline; /* which only a recording without probes compares with */
+	bool has_bounded_baseline; /* its figures are upper bounds, so set no probes either */
 	bool saw_kfd_open;	   /* afterwards: whether any process used ROCm meanwhile */
+	char *kept_as;		   /* afterwards: where it waits for record_commit(), or NULL */
 };
 
 /*
@@ -19,9 +20,10 @@ struct recording {
  */
 int record_run(struct recording *recording, struct error *error);
 
-/* Once a recording has been read, gives it the name `keep`. Only a good one replaces a file. */
-void record_commit(const char *keep, bool is_good, struct error *error);
+/* Once a recording has been read, gives it the name of --keep. Only a good one replaces a file. */
+void record_commit(struct recording *recording, bool is_good, struct error *error);
 
+/* --events. */
 void record_list_events(FILE *stream, const struct options *options, struct error *error);
 
 #endif

@@ -1,4 +1,6 @@
-/* Recording with trace-cmd. Marks go only to the top instance, so that is borrowed and given back.
+/*
+ * Recording with trace-cmd. Marks go only to the top instance of tracefs, so we record there, and
+ * restore its settings afterwards.
  */
 #include <inttypes.h>
 #include <stdio.h>

@@ -19,7 +19,7 @@ bool tracefs_has_event(const char *folder, const char *system, const char *name)
 /* NULL if the file cannot be read. The caller frees it. */
 char *tracefs_read(const char *folder, const char *file);
 
-/* These return 0 or an errno. Writing empties a list first, such as that of everyone's probes. */
+/* These return 0 or an errno. Add probes by appending, as a write removes everyone's. */
 int tracefs_write(const char *folder, const char *file, const char *text);
 int tracefs_append(const char *folder, const char *file, const char *text);
 
