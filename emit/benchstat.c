@@ -1,5 +1,7 @@
-/* --benchstat: Go's benchmark lines. A request or a frame is an operation; each run has its own
- * lines. */
+/*
+ * --benchstat: Go's benchmark lines. A request or a frame is an operation, and each run has its own
+ * lines.
+ */
 #include <ctype.h>
 #include <math.h>
 
@@ -19,6 +21,16 @@ static void put_value(FILE *stream, double value, const char *unit)
 {
 	if (!isnan(value))
 		fprintf(stream, "\t%.*f %s", value == floor(value) ? 0 : 3, value, unit);
+}
+
+static void put_gpu(FILE *stream, const json_t *gpu)
+{
+	if (isnan(values_number(gpu, "busy_ns")))
+		return;
+	fputs("BenchmarkGPU/busy\t1", stream);
+	put_value(stream, values_number(gpu, "busy_ns"), "ns/op");
+	put_value(stream, values_number(gpu, "busy_pct"), "busy-pct");
+	fputc('\n', stream);
 }
 
 static void put_stage(FILE *stream, const char *name, const json_t *engine, const char *stage_name)
@@ -61,15 +73,7 @@ static bool write_benchstat(struct output *output, const struct summary *summary
 
 	fputs("pkg: trace2stats\n", output->stream);
 	json_array_foreach(summary->runs, index, run) {
-		if (!isnan(values_number(json_object_get(run, "gpu"), "busy_ns"))) {
-			fputs("BenchmarkGPU/busy\t1", output->stream);
-			put_value(output->stream,
-				  values_number(json_object_get(run, "gpu"), "busy_ns"), "ns/op");
-			put_value(output->stream,
-				  values_number(json_object_get(run, "gpu"), "busy_pct"),
-				  "busy-pct");
-			fputc('\n', output->stream);
-		}
+		put_gpu(output->stream, json_object_get(run, "gpu"));
 		json_object_foreach(json_object_get(run, "engines"), name, engine)
 			for (size_t stage = 0; stage < STAGE_COUNT; stage++)
 				put_stage(output->stream, name, engine, stage_names[stage]);

@@ -12,17 +12,30 @@
 #define FIRST_PROGRESS_NS NS_PER_S
 #define NEXT_PROGRESS_NS (200 * NS_PER_MS)
 
-static void say(const char *kind, const char *message)
+static void say(const char *message)
 {
 	char *safe = safe_copy(message, true);
 
-	fprintf(stderr, "trace2stats: %s%s\n", kind, safe);
+	fprintf(stderr, "trace2stats: %s\n", safe);
+	free(safe);
+}
+
+/* Names from a run may hold newlines, and must not start a line of a CI log. */
+static void say_each_line(const char *kind, const char *message)
+{
+	char *safe = safe_copy(message, true);
+
+	for (struct span rest = span_of(safe); rest.length; kind = "") {
+		struct span line = span_take(&rest, '\n');
+
+		fprintf(stderr, "trace2stats: %s%.*s\n", kind, (int)line.length, line.at);
+	}
 	free(safe);
 }
 
 void diagnostics_error(const struct error *error)
 {
-	say("", error->message);
+	say(error->message);
 }
 
 void diagnostics_note(const char *format, ...)
@@ -32,7 +45,7 @@ void diagnostics_note(const char *format, ...)
 	va_start(arguments, format);
 	char *message = memory_vprintf(format, arguments);
 	va_end(arguments);
-	say("", message);
+	say(message);
 	free(message);
 }
 
@@ -41,7 +54,7 @@ void diagnostics_warnings(const json_t *figures)
 	const json_t *warnings = json_object_get(figures, "warnings");
 
 	for (size_t i = 0; i < json_array_size(warnings); i++)
-		say("warning: ", values_text(json_array_get(warnings, i), "message", ""));
+		say_each_line("warning: ", values_text(json_array_get(warnings, i), "message", ""));
 }
 
 void diagnostics_gates(const json_t *figures)
@@ -50,19 +63,18 @@ void diagnostics_gates(const json_t *figures)
 	size_t index;
 
 	json_array_foreach(json_object_get(figures, "gates"), index, result) {
-		struct strbuf text = { 0 };
+		enum gate_status status = view_gate_status(result);
+		struct strbuf text = { 0 }, blame = { 0 };
 
-		if (!strcmp(values_text(result, "status", ""), "pass") &&
-		    json_is_true(json_object_get(result, "proven")))
+		if (status == GATE_PASS && json_is_true(json_object_get(result, "proven")))
 			continue;
-		strbuf_addf(&text, "%s '%s': ", view_gate_status(result),
+		strbuf_addf(&text, "%s '%s': ", gate_status_names[status],
 			    values_text(result, "gate", ""));
 		view_gate(&text, result);
-		if (json_object_get(result, "change") || json_object_get(result, "stage_moved") ||
-		    json_object_get(result, "client_moved"))
-			strbuf_addf(&text, ".");
-		view_blame(&text, result);
-		say("", text.text);
+		view_blame(&blame, result);
+		if (blame.length)
+			strbuf_addf(&text, ". %s", blame.text);
+		say_each_line("", text.text);
 	}
 }
 

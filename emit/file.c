@@ -101,8 +101,7 @@ static int open_path(struct file *file, const char *path)
 bool file_open(struct file *file, const char *path, struct error *error)
 {
 	*file = (struct file){ .name = path ? path : "standard output" };
-	/* A file size limit and a closed pipe are then failed writes, which other outputs outlive.
-	 */
+	/* A file size limit or a closed pipe then fails a write, and other outputs go on. */
 	signal(SIGXFSZ, SIG_IGN);
 	signal(SIGPIPE, SIG_IGN);
 	file->fd = path ? open_path(file, path) : fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);

@@ -3,25 +3,17 @@
 #include "emit/text/safe.h"
 #include "emit/text/views.h"
 
-enum element {
-	ELEMENT_OUTPUT,
-	ELEMENT_FAILURE,
-	ELEMENT_ERROR,
-};
-
-static enum element element_of(const json_t *result)
-{
-	const char *status = view_gate_status(result);
-
-	return *status == 'F' ? ELEMENT_FAILURE : *status == 'U' ? ELEMENT_ERROR : ELEMENT_OUTPUT;
-}
-
 static void put_case(FILE *stream, const json_t *result)
 {
-	static const char *const names[] = { "system-out", "failure", "error" };
+	static const char *const elements[GATE_STATUS_COUNT] = {
+		[GATE_PASS] = "system-out",
+		[GATE_WARN] = "system-out",
+		[GATE_FAIL] = "failure",
+		[GATE_UNKNOWN] = "error",
+	};
 	const char *gate = values_text(result, "gate", ""),
 		   *metric = values_text(result, "metric", "");
-	enum element element = element_of(result);
+	enum gate_status status = view_gate_status(result);
 	struct strbuf name = { 0 }, text = { 0 }, blame = { 0 };
 
 	/* A glob gives several results, and CI systems merge cases of one name. */
@@ -31,17 +23,17 @@ static void put_case(FILE *stream, const json_t *result)
 	view_blame(&blame, result);
 	fputs("    <testcase classname=\"trace2stats\" name=\"", stream);
 	safe_put_xml(stream, name.text);
-	fprintf(stream, "\">\n      <%s", names[element]);
-	if (element != ELEMENT_OUTPUT) {
+	fprintf(stream, "\">\n      <%s", elements[status]);
+	if (status == GATE_FAIL || status == GATE_UNKNOWN) {
 		fputs(" message=\"", stream);
 		safe_put_xml(stream, text.text);
 		fputc('"', stream);
 	}
-	fprintf(stream, ">%s: ", view_gate_status(result));
+	fprintf(stream, ">%s: ", gate_status_names[status]);
 	safe_put_xml(stream, text.text);
 	fputs(blame.length ? ". " : "", stream);
 	safe_put_xml(stream, blame.text);
-	fprintf(stream, "</%s>\n    </testcase>\n", names[element]);
+	fprintf(stream, "</%s>\n    </testcase>\n", elements[status]);
 }
 
 /* Without gates, the run itself is the one case. CI systems take a file with none for a fault. */
@@ -89,14 +81,14 @@ static void put_notes(FILE *stream, const json_t *figures)
 static bool write_junit(struct output *output, const struct summary *summary)
 {
 	const json_t *gates = json_object_get(summary->figures, "gates");
-	size_t counts[ELEMENT_ERROR + 1] = { [ELEMENT_ERROR] = summary->failed };
+	size_t counts[GATE_STATUS_COUNT] = { 0 };
 	struct strbuf totals = { 0 };
 
 	for (size_t i = 0; i < json_array_size(gates); i++)
-		counts[element_of(json_array_get(gates, i))]++;
+		counts[view_gate_status(json_array_get(gates, i))]++;
 	strbuf_addf(&totals, "name=\"trace2stats\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\"",
-		    gates ? json_array_size(gates) : 1, counts[ELEMENT_FAILURE],
-		    counts[ELEMENT_ERROR]);
+		    gates ? json_array_size(gates) : 1, counts[GATE_FAIL],
+		    counts[GATE_UNKNOWN] + summary->failed);
 	fprintf(output->stream,
 		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites %s>\n  <testsuite %s>\n",
 		totals.text, totals.text);

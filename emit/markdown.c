@@ -18,7 +18,7 @@ static void put_gates(FILE *stream, const json_t *gates)
 
 		view_gate(&text, result);
 		view_blame(&blame, result);
-		grid_text(&grid, view_gate_status(result));
+		grid_text(&grid, gate_status_names[view_gate_status(result)]);
 		grid_figure(&grid, result, "gate");
 		grid_format(&grid, "%s%s%s", text.text, blame.length ? ". " : "", blame.text);
 	}

@@ -30,8 +30,8 @@ const char *style_tone(struct style style, enum tone tone);
 
 /* Zero it to start. The first row is the header. */
 struct grid {
-	ARRAY(bool)
-	left; /* by column: text is set left and may be cut; figures right */
+	/* By column. Text is set left and may be cut, and figures are set right. */
+	ARRAY(bool) left;
 	ARRAY(char *) cells;
 };
 
@@ -44,8 +44,10 @@ void grid_format(struct grid *grid, const char *format, ...) PRINTF_LIKE(2, 3);
 /* The value of `key`, in the unit that the key names and with the sign of its certainty. */
 void grid_figure(struct grid *grid, const json_t *object, const char *key);
 
-/* These write nothing if there is only a header, and empty the grid. The first drops a column of
- * dashes. */
+/*
+ * These empty the grid, and write nothing if it has only a header. grid_print() leaves out a column
+ * that is all dashes.
+ */
 void grid_print(struct grid *grid, FILE *stream, struct style style);
 void grid_print_markdown(struct grid *grid, FILE *stream);
 

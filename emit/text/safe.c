@@ -108,7 +108,7 @@ void safe_put_markdown(FILE *stream, const char *text)
 	char *safe = safe_copy(text, false);
 
 	for (const char *c = safe; *c; c++) {
-		bool within_word = *c == '_' && c > safe && c[-1] >= '0' && c[-1] != '_' &&
+		bool within_word = *c == '_' && c > safe &&
 				   (is_digit(c[1]) || (c[1] >= 'a' && c[1] <= 'z')) &&
 				   (is_digit(c[-1]) || c[-1] >= 'a');
 		bool starts_link = (*c == ':' && c[1] == '/') ||

@@ -23,7 +23,6 @@ void view_engines(struct grid *grid, const json_t *figures)
 {
 	static const char *const titles[] = { "<engine", "requests", "busy",	 "idle",
 					      "latency", "p99",	     "<accuracy" };
-	static const char *const keys[] = { "requests", "busy_pct", "idle_pct" };
 	const json_t *gpu = json_object_get(figures, "gpu");
 	const char *name;
 	json_t *engine;
@@ -33,16 +32,19 @@ void view_engines(struct grid *grid, const json_t *figures)
 		const json_t *usage =
 			shows_counted(engine) ? json_object_get(engine, "counted") : engine;
 
-		add_row(grid, name, engine, keys, 1);
-		for (size_t i = 1; i < COUNT_OF(keys); i++)
-			grid_figure(grid, usage, keys[i]);
+		grid_text(grid, name);
+		grid_figure(grid, engine, "requests");
+		grid_figure(grid, usage, "busy_pct");
+		grid_figure(grid, usage, "idle_pct");
 		grid_text(grid, figure_of_stage(engine, "latency", "mean_ns").text);
 		grid_text(grid, figure_of_stage(engine, "latency", "p99_ns").text);
 		grid_text(grid,
 			  usage == engine ? values_text(engine, "accuracy", NULL) : "counted");
 	}
 	grid_text(grid, "GPU");
-	add_row(grid, "", gpu, keys + 1, 2);
+	grid_text(grid, "");
+	grid_figure(grid, gpu, "busy_pct");
+	grid_figure(grid, gpu, "idle_pct");
 	while (grid->cells.count % COUNT_OF(titles))
 		grid_text(grid, "");
 }
@@ -231,15 +233,17 @@ void view_engine_line(struct strbuf *text, const char *name, const json_t *engin
 				    stage_names[stage]);
 }
 
-const char *view_gate_status(const json_t *result)
+const char *const gate_status_names[GATE_STATUS_COUNT] = { "PASS", "WARN", "FAIL", "UNKNOWN" };
+
+enum gate_status view_gate_status(const json_t *result)
 {
 	const char *status = values_text(result, "status", "");
 
 	if (!strcmp(status, "pass"))
-		return "PASS";
-	return json_is_true(json_object_get(result, "warn_only")) ? "WARN"
-	       : !strcmp(status, "fail")			  ? "FAIL"
-								  : "UNKNOWN";
+		return GATE_PASS;
+	if (json_is_true(json_object_get(result, "warn_only")))
+		return GATE_WARN;
+	return !strcmp(status, "fail") ? GATE_FAIL : GATE_UNKNOWN;
 }
 
 /* With all its digits if rounding would hide how it differs from `other`. */

@@ -30,7 +30,16 @@ void view_engine_line(struct strbuf *text, const char *name, const json_t *engin
 void view_gate(struct strbuf *text, const json_t *result);
 void view_blame(struct strbuf *text, const json_t *result);
 
-/* "PASS", "FAIL" or "UNKNOWN"; "WARN" for a gate that only warns and did not pass. */
-const char *view_gate_status(const json_t *result);
+enum gate_status {
+	GATE_PASS,
+	GATE_WARN, /* it only warns, and did not pass */
+	GATE_FAIL,
+	GATE_UNKNOWN,
+	GATE_STATUS_COUNT,
+};
+
+extern const char *const gate_status_names[GATE_STATUS_COUNT];
+
+enum gate_status view_gate_status(const json_t *result);
 
 #endif

@@ -73,8 +73,7 @@ static struct track track_of_task(struct output *output, const struct task *task
 	return track;
 }
 
-/* Slices on one track may not overlap, so jobs that run side by side get a track for each context.
- */
+/* Slices on a track may not overlap, so where jobs run side by side, each context gets one. */
 static struct track track_of_box(struct output *output, const struct request_box *box)
 {
 	struct perfetto *perfetto = output->state;

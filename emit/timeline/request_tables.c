@@ -172,8 +172,7 @@ static void put_link(struct tables *tables, const struct request *request, const
 	free(name);
 }
 
-/* The one that would take most room is left unknown, as it is what the others leave of the latency.
- */
+/* The largest is left unknown, as it is what the others leave of the latency. */
 static void put_causes(struct tables *tables, const struct explanation *why, int64_t execute_ns)
 {
 	static const enum column_id ids[] = { DETAIL_GPU, DETAIL_CONTENTION, DETAIL_DEPENDENCY,

@@ -1,7 +1,6 @@
 /*
- * The page's data, in the tables that emit/page/tables.json lists. They are stored by column, and a
- * value mostly as its distance from a guess. emit/page/tables.js and story.js make the same
- * guesses.
+ * The page's data, in the tables that emit/page/tables.json lists. They are stored by column, and
+ * most values as their distance from a guess, which the page's tables.js and story.js make too.
  */
 #ifndef EMIT_TIMELINE_TABLES_H
 #define EMIT_TIMELINE_TABLES_H
@@ -37,8 +36,8 @@ struct tables {
 		int64_t slice_end_ns[MAX_ENGINES], slice_request, result_request, wait_request;
 		int64_t sighting_request, number;
 		int64_t anchor_ns, wait_end_ns, sighting_end_ns;
-		int64_t note_end_ns; /* on the trace's clock, as some come before the window is
-					known */
+		/* On the trace's clock, as some notes come before the window is known. */
+		int64_t note_end_ns;
 	} last;
 	struct column columns[COLUMN_COUNT];
 };

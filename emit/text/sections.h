@@ -1,0 +1,13 @@
+/* The table's titled sections: the reports, and what --request shows. */
+#ifndef EMIT_TEXT_SECTIONS_H
+#define EMIT_TEXT_SECTIONS_H
+
+#include "account/report/summary.h"
+#include "emit/text/grid.h"
+
+/* Prints a report's named values, knowing only the units that their keys name. */
+void sections_print_report(const struct section *section, FILE *stream, struct style style);
+
+void sections_print_request(const json_t *detail, FILE *stream, struct style style);
+
+#endif
