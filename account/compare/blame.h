@@ -4,8 +4,10 @@
 
 #include "account/compare/runs.h"
 
-/* `figures` has the changes; it is NULL for a fixed limit, which may have failed before too.
- * Adds "change", "stage_moved" and "client_moved" to a gate's result, where anything did move. */
+/*
+ * Adds "change", "stage_moved" and "client_moved" to a gate's result, where anything did move.
+ * `figures` has the changes. It is NULL for a fixed limit, which may have failed before too.
+ */
 void blame_add(json_t *result, const json_t *figures, const struct run_sets *sets,
 	       const struct figure *figure);
 

@@ -252,8 +252,7 @@ static enum certainty certainty_of_rows(const struct run_sets *sets, const char 
 	return certainty ? CERTAINTY_ESTIMATE : CERTAINTY_EXACT;
 }
 
-/* One that came or went is a cause. Of the others, the engines' figures tell what they do
- * differently. */
+/* A client that came or went is a cause. For the others, the engines' figures tell more. */
 static void offer_clients(struct finder *finder)
 {
 	const struct run_sets *sets = finder->sets;

@@ -102,6 +102,52 @@ static void warn_of_request_counts(json_t *figures, const struct run_sets *sets)
 	json_decref(names);
 }
 
+/* Lists once each text that any of the runs has at a key, by itself or in an array. */
+static struct strbuf list_texts(const json_t *runs, const char *group, const char *key)
+{
+	json_t *texts = json_object(), *run, *member;
+	struct strbuf list = { 0 };
+	const char *text;
+	size_t i, j;
+
+	json_array_foreach(runs, i, run) {
+		json_t *value = json_object_get(group ? json_object_get(run, group) : run, key);
+
+		if (json_is_string(value))
+			values_set(texts, json_string_value(value), json_true());
+		json_array_foreach(value, j, member)
+			if (json_is_string(member))
+				values_set(texts, json_string_value(member), json_true());
+	}
+	texts = values_sorted_by_key(texts);
+	json_object_foreach(texts, text, member)
+		strbuf_list(&list, " and ", "%s", *text ? text : "none");
+	json_decref(texts);
+	return list;
+}
+
+static void warn_of_circumstances(json_t *figures, const struct run_sets *sets)
+{
+	static const struct {
+		const char *group, *key, *code, *noun;
+	} kinds[] = {
+		{ "machine", "kernel", "different_kernel", "kernel" },
+		{ "machine", "devices", "different_device", "device" },
+		{ NULL, "filters", "different_filters", "filters" },
+	};
+
+	for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+		struct strbuf base = list_texts(sets->baseline, kinds[i].group, kinds[i].key),
+			      now = list_texts(sets->current, kinds[i].group, kinds[i].key);
+
+		if (base.length && now.length && strcmp(base.text, now.text) != 0)
+			values_add_warning(
+				figures, kinds[i].code,
+				"the runs differ in their %s, which alone may change the figures: the baseline has %s, and this side has %s",
+				kinds[i].noun, base.text, now.text);
+	}
+}
+
 void comparison_add_warnings(json_t *figures, const struct run_sets *sets)
 {
 	struct figure frequency = { .subject = SUBJECT_GPU, .key = "mean_busy_mhz" };
@@ -109,6 +155,7 @@ void comparison_add_warnings(json_t *figures, const struct run_sets *sets)
 	       now_mhz = runs_median(sets->current, &frequency);
 	const char *mixed = runs_mixed_accuracy(sets, NULL);
 
+	warn_of_circumstances(figures, sets);
 	warn_of_request_counts(figures, sets);
 	if (fabs(change_pct(base_mhz, now_mhz)) > OTHER_FREQUENCY_FROM_PCT)
 		values_add_warning(

@@ -1,6 +1,5 @@
 #include <inttypes.h>
 
-#include "account/report/limits.h"
 #include "account/report/report.h"
 
 /* Handing a request over takes some tens of microseconds on a healthy system. */
@@ -123,7 +122,7 @@ void findings_add(json_t *figures, const struct stats *stats)
 	/* Lost events look just like an idle engine or a slow request. */
 	if (overview_is_damaged(stats->overview))
 		return;
-	limits_find(findings, figures);
+	cause_findings_add(findings, figures);
 	find_starved_engine(findings, figures);
 	if (!values_get(figures, "reports", "causes"))
 		find_client_behind(findings, stats);

@@ -64,4 +64,9 @@ void warnings_add(json_t *figures, const struct trace *trace, const struct overv
 /* The few things that an engineer would want pointed out. The figures have their reports. */
 void findings_add(json_t *figures, const struct stats *stats);
 
+/* These are about the report of causes and the first MAIN_STREAMS of "frames", if there are any. */
+#define MAIN_STREAMS 2
+void cause_findings_add(json_t *findings, json_t *figures);
+void cause_warnings_add(json_t *figures, bool has_wakings);
+
 #endif

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "account/frame/judge.h"
-#include "account/report/limits.h"
 #include "account/stats/clients.h"
 #include "account/stats/counted.h"
+#include "account/stats/input.h"
 #include "base/nearest.h"
 #include "parse/advice.h"
 
@@ -120,7 +120,7 @@ static void explain_lack(struct strbuf *reason, const struct section *section,
 	if (report->add_hint)
 		report->add_hint(section->state, reason);
 	else if (events.length)
-		strbuf_addf(reason, "; record %s, if the kernel has it", events.text);
+		strbuf_addf(reason, "; where the kernel allows, record %s", events.text);
 	else
 		strbuf_addf(reason, ", as no event tells that of the chosen engines");
 }
@@ -166,7 +166,7 @@ static void add_answers(struct summary *summary)
 				     "slowest", slowest_report.result(summary->slowest.state),
 				     "gaps", gaps_report.result(summary->gaps.state), "warnings");
 	if (!json_object_get(summary->figures, "frames"))
-		limits_warn(summary->answers, summary->frames.cpus.has_wakings);
+		cause_warnings_add(summary->answers, summary->frames.cpus.has_wakings);
 }
 
 bool summary_of_trace(struct summary *summary, const struct trace *trace, struct error *error)
@@ -180,7 +180,9 @@ bool summary_of_trace(struct summary *summary, const struct trace *trace, struct
 			    overview->window.end_ns);
 	values_set(json_object_get(figures, "window"), "unrecorded_ns",
 		   value_of_ns(overview->window.unrecorded_ns));
-	figures_add_input(figures, trace, overview);
+	input_add(figures, trace, overview);
+	input_add_machine(figures, trace, overview);
+	input_add_filters(figures, overview->selection);
 	clients_add(figures, &summary->stats);
 	clients_add_processes(figures, trace->catalog.newest_task);
 	rank_clients(summary);
@@ -195,7 +197,7 @@ bool summary_of_trace(struct summary *summary, const struct trace *trace, struct
 	for (size_t i = 0; i < summary->sections.count; i++)
 		add_report(figures, &summary->sections.items[i], trace);
 	findings_add(figures, &summary->stats);
-	limits_warn(figures, summary->frames.cpus.has_wakings);
+	cause_warnings_add(figures, summary->frames.cpus.has_wakings);
 	if (summary->frames.has_more_streams)
 		values_add_warning(
 			figures, "many_streams",
@@ -218,6 +220,45 @@ bool summary_of_trace(struct summary *summary, const struct trace *trace, struct
 	return true;
 }
 
+static bool is_of_comparison(struct span code)
+{
+	return span_starts_with(code, "different_") || span_starts_with(code, "damaged_") ||
+	       span_equals(code, "within_noise");
+}
+
+/* What a run said of its trace still holds. Each kind comes from the first run that has it. */
+static json_t *warnings_of_runs(const json_t *runs)
+{
+	json_t *warnings = json_array(), *first_runs = json_object(), *run, *warning;
+	size_t i, j;
+
+	json_array_foreach(runs, i, run) {
+		json_array_foreach(json_object_get(run, "warnings"), j, warning) {
+			const char *code = values_text(warning, "code", NULL);
+
+			if (!code || is_of_comparison(span_of(code)) ||
+			    values_number(first_runs, code) < (double)i)
+				continue;
+			values_set(first_runs, code, value_of_count(i));
+			values_add_row(warnings, "{ssss}", "code", code, "message",
+				       values_text(warning, "message", ""));
+		}
+	}
+	json_decref(first_runs);
+	return warnings;
+}
+
+static void recall_section(struct section *section, const json_t *figures, size_t runs)
+{
+	json_t *value = values_get(figures, "reports", section->report->name);
+
+	if (runs == 1 && !section->report->table_only)
+		section->value = json_is_null(value) ? NULL : json_incref(value);
+	else if (section->is_named && section->report != &frames_report)
+		section->reason =
+			"To see this report, give one trace as the input, without --current.";
+}
+
 void summary_of_runs(struct summary *summary, json_t *runs)
 {
 	json_t *figures = summary->figures =
@@ -231,8 +272,10 @@ void summary_of_runs(struct summary *summary, json_t *runs)
 	json_object_del(figures, "unchanged");
 	json_object_del(figures, "incomparable");
 	json_object_del(figures, "base_label");
-	values_set(figures, "warnings", json_array());
+	values_set(figures, "warnings", warnings_of_runs(runs));
 	rank_clients(summary);
+	for (size_t i = 0; i < summary->sections.count; i++)
+		recall_section(&summary->sections.items[i], figures, json_array_size(runs));
 }
 
 void summary_of_failure(struct summary *summary, const struct trace *trace,
@@ -242,7 +285,7 @@ void summary_of_failure(struct summary *summary, const struct trace *trace,
 	summary->figures = figures_new();
 	summary->failed = true;
 	if (trace)
-		figures_add_input(summary->figures, trace, NULL);
+		input_add(summary->figures, trace, NULL);
 	values_set(summary->figures, "warnings", json_array());
 	values_add_warning(summary->figures, error->code, "%s", error->message);
 }

@@ -38,8 +38,7 @@ struct summary {
 /* Those that --report takes. It ends with NULL. */
 extern const struct report *const reports[];
 
-/* Borrows the options, and checks the names of the reports before any trace is read.
- * `wants` are those of the outputs. */
+/* Borrows the options, and checks the reports' names. `wants` are those of the outputs. */
 bool summary_plan(struct summary *summary, const struct report_options *options, uint32_t wants,
 		  struct error *error);
 

@@ -265,26 +265,3 @@ void figures_add_engines(json_t *figures, const struct overview *overview,
 	values_set(figures, "classes", of_classes(overview, engines));
 	certainty_mark_gpu(figures);
 }
-
-void figures_add_input(json_t *figures, const struct trace *trace, const struct overview *overview)
-{
-	json_t *counts = json_object();
-
-	for (size_t i = 0; i < trace->counts.count; i++)
-		if (trace->counts.items[i]->count)
-			values_set(counts, trace->counts.items[i]->name,
-				   value_of_count(trace->counts.items[i]->count));
-	values_set(figures, "input",
-		   json_pack("{so so so so so so sb}", "events",
-			     value_of_count(trace_events(trace)), "event_counts",
-			     values_sorted_by_key(counts), "malformed_lines",
-			     value_of_count(trace->malformed_lines), "lost_events",
-			     value_of_count(trace->lost_events), "suspected_loss",
-			     overview ? value_of_count(overview->loss.suspected) : json_null(),
-			     "out_of_order",
-			     overview ? value_of_count(overview->disorder.too_late) : json_null(),
-			     "damaged",
-			     overview ? overview_is_damaged(overview)
-				      : trace->malformed_lines || trace->lost_events ||
-						trace->cut_short));
-}

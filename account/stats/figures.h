@@ -16,9 +16,6 @@ json_t *figures_new(void);
 void figures_add_engines(json_t *figures, const struct overview *overview,
 			 const struct totals *totals, int64_t start_ns, int64_t end_ns);
 
-/* `overview` may be NULL. */
-void figures_add_input(json_t *figures, const struct trace *trace, const struct overview *overview);
-
 json_t *figures_of_mean_frequency(const struct gpu_usage *gpu);
 
 /* With all but its count null unless the trace can tell. */

@@ -31,7 +31,12 @@ test_expect_success 'tracing is left as it was found' '
 
 test_expect_success 'a real recording with an instance gives the truth, as its report does' '
 	trace2stats --json instances.dat >instances.json && is_true instances.truth instances.json &&
-	trace-cmd report -t instances.dat | trace2stats --json >printed.json && test_cmp printed.json instances.json
+	trace-cmd report -t instances.dat | trace2stats --json >printed.json &&
+	figure_is printed.json . "$(jq -c ".machine.kernel = null" instances.json)"
+'
+
+test_expect_success 'the recording names the kernel that made it' '
+	figure_is instances.json .machine.kernel "\"$(cat release)\""
 '
 
 test_expect_success 'the counted time is true, in each form of recording' '

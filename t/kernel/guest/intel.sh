@@ -19,6 +19,7 @@ try dat trace2stats --json --keep /out/kept.dat --trace workload threaded:20 pip
 settings settings-after
 switch_events 0 sched:sched_process_exit
 try instances trace-cmd record -o /out/instances.dat -e dma_fence -B jobs -e gpu_scheduler $MIX pipeline:20
+uname -r >/out/release
 
 # The pushes of the pretend GPU's jobs stand in for the adds of a distribution's i915.
 printf '%s\n' 'p:i915/i915_request_add drm_sched_entity_push_job class=\0:u16 instance=\0:u16 ctx=sched_job->s_fence->finished.context seqno=sched_job->s_fence->finished.seqno' >>$PROBES
