@@ -39,10 +39,12 @@ GENERATOR = $(BUILD)/generate
 GENERATOR_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard bench/generator/*.c)))
 WORKLOAD = $(BUILD)/workload
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard t/unit/*.c)))
-FUZZERS = $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard t/fuzz/*.c)))
+FUZZ_PROGRAMS = $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard t/fuzz/*.c)))
 ALL_C = trace2stats.c t/kernel/workload.c $(shell find $(LAYERS) bench t/unit t/fuzz -name node_modules -prune -o -name '*.[ch]' -print)
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
-FUZZ_FLAGS ?= -max_total_time=600
+FUZZING = -O2 -fsanitize=fuzzer-no-link -fno-sanitize-coverage=stack-depth,trace-cmp \
+	-DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+FUZZ_FLAGS ?= -runs=1000000
 JOBS ?= $(shell nproc)
 TESTS ?= $(sort $(wildcard t/t[0-9]*.sh))
 KERNEL_TESTS ?= $(sort $(wildcard t/kernel/k[0-9]*.sh))
@@ -97,11 +99,10 @@ bench:
 	bench/run --program $(abspath $(PROGRAM)) --generator $(abspath $(GENERATOR)) $(BENCH_FLAGS)
 
 fuzz:
-	t/packages install build fuzz
-	$(MAKE) -j$(JOBS) $(GENERATOR)
-	$(MAKE) -j$(JOBS) BUILD=$(BUILD)/fuzz CC=clang \
-		CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' fuzzers
-	t/fuzz/run $(BUILD)/fuzz $(GENERATOR) $(FUZZ_FLAGS)
+	t/packages install build page test fuzz
+	$(MAKE) -j$(JOBS) $(PROGRAM) $(GENERATOR)
+	$(MAKE) -j$(JOBS) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZE) $(FUZZING)' fuzzers
+	t/fuzz/run $(BUILD)/fuzz $(abspath $(PROGRAM)) $(GENERATOR) $(FUZZ_FLAGS)
 
 sanitize:
 	SANITIZED=yes ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 \
@@ -120,9 +121,14 @@ run-tests: programs
 	TRACE2STATS=$(abspath $(PROGRAM)) GENERATE=$(abspath $(GENERATOR)) MAKEFLAGS= \
 		prove -j$(JOBS) --exec '' $(UNIT_TESTS) $(TESTS)
 
-fuzzers: $(FUZZERS)
+fuzzers: $(FUZZ_PROGRAMS)
 
-$(FUZZERS): %: %.o $(OBJECTS)
+# Following comparisons is dear, and pays only where the input is binary.
+ifneq ($(findstring fuzzer,$(CFLAGS)),)
+$(foreach part,binary dat perf,$(BUILD)/parse/$(part)/%.o): private ALL_CFLAGS += -fsanitize-coverage=trace-cmp
+endif
+
+$(FUZZ_PROGRAMS): %: %.o $(OBJECTS)
 	$(LINK) -fsanitize=fuzzer
 
 lint-c: $(PROGRAM)

@@ -27,7 +27,9 @@ static inline json_t *harness_runs(void)
 	return json_pack("[OOOo]", run, run, run, run);
 }
 
-static inline void harness_write(const struct summary *summary, const struct options *options)
+/* Each input gets one of the outputs, so that a run is quick and the fuzzer still reaches all. */
+static inline void harness_write(const struct summary *summary, const struct options *options,
+				 size_t choice)
 {
 	static const struct output_format *const formats[] = { &table_output,	  &json_output,
 							       &markdown_output,  &junit_output,
@@ -37,19 +39,19 @@ static inline void harness_write(const struct summary *summary, const struct opt
 				 .error = &error,
 				 .stream = memory_check(fopen("/dev/null", "w")) };
 
-	for (size_t i = 0; i < COUNT_OF(formats); i++)
-		formats[i]->write(&output, summary);
+	formats[choice % COUNT_OF(formats)]->write(&output, summary);
 	fclose(output.stream);
 }
 
 /* Takes both references. */
-static inline void harness_judge(json_t *baselines, json_t *runs, const struct options *options)
+static inline void harness_judge(json_t *baselines, json_t *runs, const struct options *options,
+				 size_t choice)
 {
 	struct summary summary = { .options = &options->reports };
 
 	summary_of_runs(&summary, runs);
 	verdict_reach(summary.figures, &(struct run_sets){ baselines, runs }, &options->gates);
-	harness_write(&summary, options);
+	harness_write(&summary, options, choice);
 	summary_release(&summary);
 	json_decref(baselines);
 }
@@ -69,18 +71,27 @@ static inline void harness_check_shares(const json_t *figures, void *unused)
 		abort();
 }
 
-static inline void harness_account(int fd, struct trace *trace, const struct options *options)
+/* Reports and outputs cost several times what reading does, so only some lengths of input get them.
+ */
+struct harness_use {
+	bool reports, intervals;
+	size_t output;
+};
+
+static inline void harness_account(int fd, struct trace *trace, const struct options *options,
+				   const struct harness_use *use)
 {
 	struct error error = { 0 };
 	struct summary summary = { 0 };
 	struct account *account = account_new(&options->selection, &trace->catalog, &error);
 	struct intervals *intervals =
-		intervals_new(account, 20 * NS_PER_MS, harness_check_shares, NULL);
+		use->intervals ? intervals_new(account, 50 * NS_PER_MS, harness_check_shares, NULL)
+			       : NULL;
 	struct batch *batch;
 
 	summary_plan(&summary, &options->reports, 0, &error);
 	summary_ask(&summary, trace);
-	summary_follow(&summary, account, true);
+	summary_follow(&summary, account, use->reports);
 
 	struct reader *reader = reader_new(fd, trace);
 
@@ -90,10 +101,12 @@ static inline void harness_account(int fd, struct trace *trace, const struct opt
 	} while (!batch->last);
 	reader_free(reader);
 	if (!trace->error.status && account_finish(account)) {
-		intervals_finish(intervals);
+		if (intervals)
+			intervals_finish(intervals);
 		summary_of_trace(&summary, trace, &error);
 		harness_check_shares(summary.figures, NULL);
-		harness_write(&summary, options);
+		if (use->reports)
+			harness_write(&summary, options, use->output);
 	}
 	summary_release(&summary);
 	intervals_free(intervals);
@@ -102,8 +115,9 @@ static inline void harness_account(int fd, struct trace *trace, const struct opt
 
 static inline void harness_read_trace(struct span magic, struct span rest)
 {
-	static char *const words[] = { "trace2stats", "--report=all", "--request=1/2",
-				       "--hotspot-width=1ms", NULL };
+	struct harness_use use = { rest.length % 5 == 0, rest.length % 31 == 0, rest.length / 5 };
+	char *const words[] = { "trace2stats", use.reports ? "--report=all" : NULL, "--request=1/2",
+				"--hotspot-width=1ms", NULL };
 	struct trace *trace = trace_new("input");
 	struct options options;
 	int fd = memfd_create("input", 0);
@@ -111,7 +125,7 @@ static inline void harness_read_trace(struct span magic, struct span rest)
 	if (write(fd, magic.at, magic.length) < 0 || write(fd, rest.at, rest.length) < 0 ||
 	    lseek(fd, 0, SEEK_SET) || !options_parse(&options, words, output_flags, &trace->error))
 		abort();
-	harness_account(fd, trace, &options);
+	harness_account(fd, trace, &options, &use);
 	options_release(&options);
 	trace_free(trace);
 	close(fd);
