@@ -17,13 +17,14 @@ completes() {
 
 test_expect_success '--help, the man page and both completions have the same options' '
 	trace2stats --help | options_in >expect && line_count_is -gt 40 expect &&
+	! trace2stats --help | grep ".\{81\}" &&
 	sed "s/\\\\-/-/g" "$ROOT/man/trace2stats.1" | grep -A1 "^\.TP" | options_in >actual && test_cmp expect actual &&
 	completes -- >actual && test_cmp expect actual &&
 	zsh -n "$ROOT/man/completion.zsh" && options_in <"$ROOT/man/completion.zsh" >actual && test_cmp expect actual
 '
 
 test_expect_success 'each report is in the completions and the manual' '
-	{ trace2stats --help | sed -n "s/^Reports: //p" | tr " " "\n" && echo all; } | sort >expect &&
+	{ trace2stats --help | sed -n "/^Reports: /,/^\$/p" | grep -oE " [a-z]+" | tr -d " " && echo all; } | sort >expect &&
 	completes --report = >actual && test_cmp expect actual &&
 	for report in $(cat expect); do
 		for page in man/completion.zsh man/trace2stats.1 docs/reports.md; do
