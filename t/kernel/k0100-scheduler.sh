@@ -4,12 +4,19 @@ test_description='the DRM scheduler of a real kernel, with a pretend GPU that lo
 
 test_expect_success 'the guest records' '
 	/usr/bin/python3 "$ROOT/t/manual.py" "$ROOT/README.md" sh 0 >readme.sh &&
-	boot scheduler.sh readme.sh
+	/usr/bin/python3 "$ROOT/t/manual.py" "$ROOT/docs/recording.md" sh 1 >allow.sh &&
+	/usr/bin/python3 "$ROOT/t/manual.py" "$ROOT/docs/recording.md" sh 2 >manual.sh &&
+	boot scheduler.sh readme.sh manual.sh
 '
 
 test_expect_success 'the commands in the README work, and tell the truth' '
 	ended_with 0 readme && grep Slowest readme.out && grep PASS readme.out && test -s readme/timeline.html &&
 	trace2stats --json readme/perf.data >readme.json && is_true readme.truth readme.json
+'
+
+test_expect_success 'so does the recording by hand of the manual, whose settings are those of the hint' '
+	ended_with 0 manual && grep "^GPU" manual.out &&
+	sed -n "s/^hint:   //p" refused.err >hinted && test_cmp allow.sh hinted
 '
 
 for mix in desktop crowd starved; do
@@ -58,10 +65,11 @@ test_expect_success 'Ctrl-C ends --trace and a live pipe, and the figures are wh
 	is_true live-pipe.truth live-pipe.out
 '
 
+# With perf record --no-buffering, the runnable time is off by about 15 us a job.
 test_expect_success 'intervals come while the input is still open, and add up to the truth' '
-	for input in live-intervals trace-pipe; do
-		is_true $input.truth $input.out busy latency queued runnable wait || return 1
-	done
+	set -- busy latency queued runnable wait &&
+	is_true trace-pipe.truth trace-pipe.out "$@" &&
+	(export TOLERANCE_US=25 && is_true live-intervals.truth live-intervals.out "$@")
 '
 
 test_expect_success 'the hint for recording without root is enough' '

@@ -2,7 +2,8 @@
 
 Holds what `trace2stats --json` said against what the pretend GPU did, and prints each figure that
 is off. FIGUREs are among busy, latency, queued, runnable, wait and clients; the default is all.
-RESULT may be the lines of --interval, which are added up. $TOLERANCE_PCT replaces the 2%.
+RESULT may be the lines of --interval, which are added up. $TOLERANCE_PCT replaces the 2%, and
+$TOLERANCE_US the 15 us a job.
 """
 import collections
 import csv
@@ -13,7 +14,7 @@ import types
 
 TOLERANCE = float(os.environ.get("TOLERANCE_PCT", "2")) / 100
 # The truth has the end of a job, and its fence is signalled a traced interrupt later.
-TOLERANCE_NS_EACH = 25000
+TOLERANCE_NS_EACH = int(os.environ.get("TOLERANCE_US", "15")) * 1000
 STAGES = {"latency": ("push_ns", "end_ns"), "queued": ("push_ns", "ready_ns"),
           "runnable": ("ready_ns", "start_ns"), "wait": ("wait_start_ns", "wait_end_ns")}
 

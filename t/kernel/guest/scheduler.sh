@@ -10,6 +10,8 @@ mkdir /out/readme
 printf '#!/bin/sh\nexec %s\n' "$MIX" >/out/readme/workload
 chmod +x /lab/sudo /out/readme/workload
 try readme sh -ec 'cd /out/readme; . /lab/readme.sh'
+cp /out/readme/workload .
+try manual sh -e /lab/manual.sh
 
 trace() {
 	name=$1 && shift
