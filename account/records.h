@@ -128,6 +128,7 @@ struct blocker {
 		BLOCKER_NAMED,
 		BLOCKER_INFERRED
 	} kind;
+	bool is_foreign; /* false for a request's fence, even if the trace began after its add */
 };
 
 /* A request's last record. Times and stages are UNKNOWN where the events cannot give them. */

@@ -59,6 +59,35 @@ test_expect_success 'a foreign fence goes by its timeline' '
 	figure_is foreign.json "[($row | $chain), .reports.causes[0].culprit]" "[[[\"camera\",77,null]],\"camera\"]"
 '
 
+test_expect_success 'a request from before the trace may be of any client, so the cause is unknown' '
+	json_of named --report=slowest <<-\EOF &&
+	0 push 9/1
+	0 dep 9/1 on=5/1
+	500 done 5/1
+	500 event dma_fence:dma_fence_signaled driver=drm_sched timeline=copy context=5 seqno=1
+	500 run 9/1
+	600 done 9/1
+	EOF
+	figure_is named.json "$row | [.causes, $chain]" "[{\"gpu\":100000,\"unknown\":500000},[[null,5,null]]]" &&
+	json_of addressed --report=slowest <<-\EOF &&
+	0 oldpush 9/1 fence=a0
+	0 olddep 9/1 on=5/1 fence=b0
+	500 olddone fence=b0
+	500 event dma_fence:dma_fence_signaled driver=drm_sched timeline=copy context=5 seqno=1
+	500 oldrun 9/1 fence=a0
+	600 olddone fence=a0
+	EOF
+	figure_is addressed.json ".reports.slowest[0].causes" "{\"gpu\":100000,\"unknown\":500000}" &&
+	script() {
+		printf "%s\n" "0 add 9/1" "500 signal $1" "500 submit 9/1" "500 execute 9/1" "600 signal 9/1" \
+			"700 add 5/2" "700 submit 5/2" "700 execute 5/2" "800 signal 5/2"
+	} &&
+	script 5/1 | json_of request --report=slowest &&
+	figure_is request.json "$row | .causes" "{\"gpu\":100000,\"unknown\":500000}" &&
+	script 77/1 | json_of fence --report=slowest &&
+	figure_is fence.json "$row | .causes" "{\"gpu\":100000,\"dependency\":500000}"
+'
+
 test_expect_success 'on i915 the blocker is the fence signalled just before the submit, as an estimate' '
 	script() {
 		printf "%s\n" "0 add 3/1 engine=2:0 comm=mpv tid=7" "0 submit 3/1 engine=2:0" "0 execute 3/1 engine=2:0" \

@@ -128,7 +128,7 @@ void explain_stretch(const struct explainer *explainer, const struct past_reques
 			break;
 		}
 		tally->is_estimate |= blocker->kind == BLOCKER_INFERRED;
-		if (!blocker->number) {
+		if (blocker->is_foreign) {
 			struct culprit fence = culprit_of_fence(blocker);
 
 			tally_add(tally, CAUSE_DEPENDENCY, &fence, rest.end_ns - rest.start_ns);

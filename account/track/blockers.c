@@ -10,14 +10,22 @@ void blockers_see_completion(struct last_signal *last, const struct tracked_requ
 				      { .number = request->id.number, .kind = BLOCKER_INFERRED } };
 }
 
-void blockers_see_signal(struct last_signal *last, const struct event *signal,
-			 const struct request_ahead *request)
+void blockers_see_signal(struct last_signal *last, const struct lookup *lookup,
+			 const struct event *signal)
 {
 	if (signal->flags & EVENT_JOB)
 		return;
-	*last = (struct last_signal){ signal->time_ns,
-				      { request && !request->only_waited ? request->number : 0,
-					fence_of(signal), signal->timeline, BLOCKER_INFERRED } };
+
+	const struct request_ahead *request = lookup_awaited(lookup, signal);
+
+	last->time_ns = signal->time_ns;
+	last->blocker = (struct blocker){
+		.number = request && !request->only_waited ? request->number : 0,
+		.fence = fence_of(signal),
+		.timeline = signal->timeline,
+		.kind = BLOCKER_INFERRED,
+		.is_foreign = !request && !lookup_context_of_fence(lookup, signal),
+	};
 }
 
 void blockers_see_submit(const struct last_signal *last, struct tracked_request *request)

@@ -5,6 +5,7 @@
 #ifndef ACCOUNT_TRACK_BLOCKERS_H
 #define ACCOUNT_TRACK_BLOCKERS_H
 
+#include "account/track/lookup.h"
 #include "account/track/tracked.h"
 
 /* Zero it to start. */
@@ -16,9 +17,9 @@ struct last_signal {
 void blockers_see_completion(struct last_signal *last, const struct tracked_request *request,
 			     int64_t time_ns);
 
-/* For a signal that completes no request. `request` is the one that has the fence, or NULL. */
-void blockers_see_signal(struct last_signal *last, const struct event *signal,
-			 const struct request_ahead *request);
+/* For a signal that completes no request. */
+void blockers_see_signal(struct last_signal *last, const struct lookup *lookup,
+			 const struct event *signal);
 
 /* Once the request has its `submit_ns`. */
 void blockers_see_submit(const struct last_signal *last, struct tracked_request *request);

@@ -29,7 +29,7 @@ struct owner {
 
 struct past_signal {
 	uint64_t key;
-	bool by_handle;
+	bool by_handle, is_foreign;
 	int64_t time_ns;
 	const char *timeline;
 	struct owner owner;
@@ -134,7 +134,7 @@ void dependencies_see_signal(struct dependencies *dependencies, const struct eve
 			     const struct job_ahead *job)
 {
 	struct map *by_fence = &dependencies->signals_by_fence;
-	bool by_handle = signal->flags & EVENT_BY_HANDLE;
+	bool by_handle = signal->flags & EVENT_BY_HANDLE, ends_job = signal->flags & EVENT_JOB;
 	uint64_t key = by_handle ? signal->handle : key_of(fence_of(signal));
 
 	/* A job's end is followed by its fence's own signal. */
@@ -149,9 +149,14 @@ void dependencies_see_signal(struct dependencies *dependencies, const struct eve
 	if (dependencies->signal_count++ >= PAST_SIGNALS &&
 	    map_get(by_fence, past->key, past->by_handle) == past)
 		map_remove(by_fence, past->key, past->by_handle);
-	*past = (struct past_signal){ key, by_handle, signal->time_ns,
-				      signal->flags & EVENT_JOB ? NULL : signal->timeline,
-				      job ? owner_of(job) : (struct owner){ 0 } };
+	*past = (struct past_signal){
+		.key = key,
+		.by_handle = by_handle,
+		.is_foreign = !job && !ends_job,
+		.time_ns = signal->time_ns,
+		.timeline = ends_job ? NULL : signal->timeline,
+		.owner = job ? owner_of(job) : (struct owner){ 0 },
+	};
 	map_put(by_fence, key, by_handle, past);
 }
 
@@ -282,8 +287,9 @@ static struct readiness weigh_blockers(const struct dependencies *dependencies,
 			ready.is_unsure = true;
 		}
 		if (time_ns > ready.time_ns)
-			ready.blocker = (struct blocker){ fence.owner.number, blocker->fence,
-							  fence.timeline, BLOCKER_NAMED };
+			ready.blocker =
+				(struct blocker){ fence.owner.number, blocker->fence,
+						  fence.timeline, BLOCKER_NAMED, fence.is_foreign };
 		ready.is_unsure |= time_ns == UNKNOWN && !would_be_seen;
 		ready.time_ns = max_ns(ready.time_ns, time_ns);
 		next_step_ns = blocker->time_ns;

@@ -270,8 +270,7 @@ FLATTEN static void see_other(struct tracker *tracker, const struct event *event
 	switch (event->kind) {
 	case EVENT_SIGNAL:
 		if (SINK_WANTS(&tracker->sink, any_request))
-			blockers_see_signal(&tracker->last_signal, event,
-					    lookup_awaited(&tracker->notes->lookup, event));
+			blockers_see_signal(&tracker->last_signal, &tracker->notes->lookup, event);
 		return;
 	case EVENT_NOTIFY:
 		see_notify(tracker, event);
