@@ -1,6 +1,7 @@
 // Keeps all that the reader has chosen in the address, as in #from=US&to=US&select=ID, so that a
 // link, a reload and Back each give the same view.
 import { KINDS } from "./captions.js";
+import { chosenList, showList } from "./lists.js";
 import { exists } from "./selection.js";
 /** @import { Chart } from "./chart.js" */
 /** @import { Search } from "./search.js" */
@@ -38,6 +39,7 @@ function addressOf({ chart: { scene, selection, byClient, trace: { options } }, 
 		to: scene.range.to / 1000,
 		[CHOICE_KEYS[selection?.kind ?? "request"]]: selection?.id,
 		find: search.query || undefined,
+		list: chosenList(),
 		client: Number.isNaN(usage.picked) ? undefined : usage.picked,
 		group: byClient ? 1 : undefined,
 		stack: scene.stack ? undefined : 0,
@@ -59,6 +61,7 @@ async function follow({ chart, search, usage }, firstRange) {
 	scene.hidden.clear();
 	for (const kind of hidden) scene.hidden.add(/** @type {Kind} */ (kind));
 	search.set(textOf("find") ?? "");
+	showList(textOf("list"));
 	usage.pick(numberOf("client"));
 	await chart.group(numberOf("group") === 1);
 	chart.show(range ?? firstRange);

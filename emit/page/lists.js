@@ -56,17 +56,24 @@ function longGaps(chart) {
 	});
 }
 
-/** @param {string} shown */
-export function showList(shown) {
+/** What a search found, or else the late frames, if there are any. */
+function firstList() {
+	if (!byId("matches-tab").hidden) return "matches";
+	return byId("late").querySelector("button") ? "late" : "slowest";
+}
+
+/** The list that is shown, unless that is the first. */
+export function chosenList() {
+	return Object.keys(TABS).find(id => !byId(id).hidden && id !== firstList());
+}
+
+/** @param {string | null} wanted the first list stands in for one that has no tab */
+export function showList(wanted = null) {
+	const shown = Object.keys(TABS).find(id => id === wanted && !byId(`${id}-tab`).hidden) ?? firstList();
 	for (const id of Object.keys(TABS)) {
 		byId(id).hidden = id !== shown;
 		byId(`${id}-tab`).ariaSelected = String(id === shown);
 	}
-}
-
-/** The late frames, if there are any. */
-export function showFirstList() {
-	showList(byId("late").querySelector("button") ? "late" : "slowest");
 }
 
 /** @param {Chart} chart */
@@ -81,8 +88,11 @@ export function setUpLists(chart) {
 	for (const [id, buttons, none] of lists) byId(id).append(...(buttons.length ? buttons : [element("p", "quiet", none)]));
 	byId("tabs").append(...Object.entries(TABS).map(([id, name]) => {
 		const tab = Object.assign(element("button", "", name), { id: `${id}-tab`, role: "tab", hidden: id === "matches" });
-		tab.addEventListener("click", () => showList(id));
+		tab.addEventListener("click", () => {
+			showList(id);
+			chart.update();
+		});
 		return tab;
 	}));
-	showFirstList();
+	showList();
 }

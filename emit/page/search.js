@@ -1,6 +1,6 @@
 // The search field: it lists what matches, fades all other requests, and steps through the matches.
 import { byId, element, find, jumpButton } from "./dom.js";
-import { frameButton, requestButton, showFirstList, showList } from "./lists.js";
+import { frameButton, requestButton, showList } from "./lists.js";
 import { frameMatcher, markMatcher, requestMatcher } from "./query.js";
 import { extentOf } from "./requests.js";
 import { counted, shortTime } from "./units.js";
@@ -66,8 +66,7 @@ export class Search {
 		]).map(([kind, count, matcher]) => ({ kind, ids: idsWhere(count, matcher) })).filter(({ ids }) => ids.length);
 		byId("matches-tab").hidden = !query;
 		byId("matches").replaceChildren(...this.#list());
-		if (query) showList("matches");
-		else showFirstList();
+		showList();
 		chart.setFilter("search", this.#found[0]?.kind === "request" ? matches : null);
 	}
 

@@ -130,6 +130,18 @@ describe("the page", () => {
 		assert.deepEqual(await stateOf(page), chosen);
 	}));
 
+	it("keeps the open list in its address", () => withPage({ fragment: "#list=matches" }, async page => {
+		const openTab = () => page.text("#tabs [aria-selected=true]");
+		assert.equal(await openTab(), "Slowest");
+		await page.clickOn("#gaps-tab");
+		await page.until(() => location.hash.includes("list=gaps"));
+		await page.reload();
+		assert.equal(await openTab(), "Gaps");
+		await page.run(() => { location.hash = "#find=game&list=slowest"; });
+		await page.until(() => gpuTimeline.scene.matches);
+		assert.equal(await openTab(), "Slowest");
+	}));
+
 	it("keeps rows and boxes on their lines in any view", () => withPage({ trace: generate("--duration", "1s") }, async page => {
 		const layout = () => page.run(() => [...document.querySelectorAll("#chart canvas, #chart .band")]
 			.map(part => part.getBoundingClientRect().top));
