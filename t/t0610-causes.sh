@@ -88,6 +88,40 @@ test_expect_success 'a request from before the trace may be of any client, so th
 	figure_is fence.json "$row | .causes" "{\"gpu\":100000,\"dependency\":500000}"
 '
 
+test_expect_success 'a scheduled fence belongs to its job, whether or not its signal is traced' '
+	cat >steps <<-\EOF &&
+	0 push 5/1 comm=mpv tid=7
+	0 push 9/1
+	0 dep 9/1 on=5/1
+	5 blocked 9/1 on=4/1
+	500 run 5/1
+	500 event dma_fence:dma_fence_signaled driver=drm_sched timeline=gfx context=4 seqno=1
+	505 run 9/1
+	550 done 5/1
+	600 done 9/1
+	EOF
+	json_of signalled --report=slowest <steps &&
+	figure_is signalled.json "$row | [.causes.dependency, .blocked_by.comm]" "[500000,\"mpv\"]" &&
+	grep -v context=4 steps | json_of silent --report=slowest &&
+	figure_is silent.json "$row | [.causes.dependency, .blocked_by.comm]" "[500000,\"mpv\"]" &&
+	sed 1d steps | json_of early --report=slowest &&
+	figure_is early.json "$row | [.causes.dependency, .causes.unknown]" "[null,550000]"
+'
+
+test_expect_success 'a blocker keeps its client when its signal follows the event that ended it' '
+	blocked_after() {
+		printf "%s\n" "$@" "501 signal 5/1" "505 submit 9/1" "505 execute 9/1" "600 signal 9/1" |
+			json_of late --report=slowest &&
+		figure_is late.json "$row | [.causes.dependency, .blocked_by.comm]" "[490000,\"mpv\"]"
+	} &&
+	blocked_after "0 add 5/1 engine=2:0 comm=mpv tid=7" "0 submit 5/1 engine=2:0" "0 in 5/1 engine=2:0" \
+		"10 add 9/1" "500 out 5/1 engine=2:0 completed?=1" &&
+	blocked_after "0 push 5/1 comm=mpv tid=7" "0 run 5/1" "10 add 9/1" "500 done 5/1" &&
+	init="0 event dma_fence:dma_fence_init driver=drm_sched timeline=gfx" &&
+	blocked_after "$init context=4 seqno=1 comm=mpv tid=7" "$init context=5 seqno=1 comm=mpv tid=7" \
+		"0 oldpush 3/7 fence=b0 comm=mpv tid=7" "0 oldrun 3/7 fence=b0" "10 add 9/1" "500 olddone fence=b0"
+'
+
 test_expect_success 'on i915 the blocker is the fence signalled just before the submit, as an estimate' '
 	script() {
 		printf "%s\n" "0 add 3/1 engine=2:0 comm=mpv tid=7" "0 submit 3/1 engine=2:0" "0 execute 3/1 engine=2:0" \

@@ -3,11 +3,20 @@
 /* A signal's callbacks run in the same interrupt, or in a worker that it wakes. */
 #define JUST_BEFORE_NS (200 * NS_PER_US)
 
+static struct fence_name fence_of_request(const struct request_ahead *request)
+{
+	if (request->context->by_handle)
+		return job_of(request)->fence;
+	return (struct fence_name){ (uint32_t)request->context->ctx, request->seqno };
+}
+
 void blockers_see_completion(struct last_signal *last, const struct tracked_request *request,
 			     int64_t time_ns)
 {
-	*last = (struct last_signal){ time_ns,
-				      { .number = request->id.number, .kind = BLOCKER_INFERRED } };
+	last->time_ns = time_ns;
+	last->blocker = (struct blocker){ .number = request->id.number,
+					  .fence = fence_of_request(request->ahead),
+					  .kind = BLOCKER_INFERRED };
 }
 
 void blockers_see_signal(struct last_signal *last, const struct lookup *lookup,
@@ -15,10 +24,14 @@ void blockers_see_signal(struct last_signal *last, const struct lookup *lookup,
 {
 	if (signal->flags & EVENT_JOB)
 		return;
+	last->time_ns = signal->time_ns;
+	/* A request that another event has just completed is no longer there to be looked up. */
+	if (last->blocker.fence.context == (uint32_t)signal->ctx &&
+	    last->blocker.fence.seqno == signal->seqno && last->blocker.number)
+		return;
 
 	const struct request_ahead *request = lookup_awaited(lookup, signal);
 
-	last->time_ns = signal->time_ns;
 	last->blocker = (struct blocker){
 		.number = request && !request->only_waited ? request->number : 0,
 		.fence = fence_of(signal),

@@ -211,6 +211,22 @@ static bool find_fence(const struct dependencies *dependencies, const struct loo
 }
 
 /*
+ * A fence that ends no job may be a job's scheduled fence, which has the context before its
+ * finished one's and is signalled as the job runs.
+ */
+static void match_scheduled(const struct dependencies *dependencies, const struct lookup *lookup,
+			    struct fence_name name, struct past_signal *fence)
+{
+	struct fence_name finished = { name.context + 1, name.seqno };
+	struct past_signal end;
+
+	if (!find_by_name(dependencies, lookup, finished, &end) || !end.owner.ring)
+		return;
+	end.time_ns = fence->time_ns == UNKNOWN ? end.owner.run_ns : fence->time_ns;
+	*fence = end;
+}
+
+/*
  * When the blocker stopped holding the job back: 0 if it never did, or UNKNOWN. With any other
  * time, `fence` is filled in. `held_worker` says that the scheduler paused at this dependency.
  */
@@ -218,19 +234,17 @@ static int64_t release_time(const struct dependencies *dependencies, const struc
 			    const struct job_ahead *job, const struct dependency *blocker,
 			    bool held_worker, struct past_signal *fence)
 {
-	struct fence_name finished = { blocker->fence.context + 1, blocker->fence.seqno };
 	const struct context_ahead *entity = job->request.context;
 
 	/* The scheduler drops a dependency within an entity. */
 	if (blocker->fence.context == (entity->by_handle ? entity->fence_context : entity->ctx))
 		return 0;
-	/* A job's scheduled fence has the context before its finished one's. */
 	if (!find_fence(dependencies, lookup, blocker, fence))
-		return find_by_name(dependencies, lookup, finished, fence) && fence->owner.ring
-			       ? fence->owner.run_ns
-			       : UNKNOWN;
-	if (!fence->owner.ring)
+		*fence = (struct past_signal){ .time_ns = UNKNOWN };
+	if (!fence->owner.ring) {
+		match_scheduled(dependencies, lookup, blocker->fence, fence);
 		return fence->time_ns;
+	}
 	if (fence->owner.entity == entity->number)
 		return 0;
 	/* No worker stops at the fence of a job that is long done, so its address was reused. */
