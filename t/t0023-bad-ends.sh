@@ -58,6 +58,17 @@ test_expect_success 'an address that is used again across a loss ends no job' '
 	figure_is slow.json "[.input.damaged, .engines.gfx.latency.max_ns]" "[false,400000000]"
 '
 
+test_expect_success 'the ids of another ring show a loss too, before the end or soon after it' '
+	skip_at() {
+		printf "%s\n" "0 oldpush a/1 fence=1" "0 oldrun a/1 fence=1" "400000 olddone fence=1" \
+			"400100 oldpush a/10 fence=1" "400100 oldrun a/10 fence=1" "401100 olddone fence=1" \
+			"10 oldpush b/1 fence=2 ring=copy" "10 oldrun b/1 fence=2 ring=copy" "20 olddone fence=2" \
+			"$1 oldpush b/200 fence=2 ring=copy" | sort -ns | json_of skip &&
+		figure_is skip.json .engines.gfx.latency.max_ns "$2"
+	} &&
+	skip_at 399000 1000000 && skip_at 400200 1000000 && skip_at 500000 400000000
+'
+
 test_expect_success 'the signal that follows an end shows whose it is' '
 	cat >script <<-EOF &&
 	0 init 11/1

@@ -32,7 +32,6 @@ struct engine_ahead {
 	/* handles.c */
 	uint32_t highest_id;
 	uint64_t highest_id_number; /* of the job that has it */
-	uint64_t skip_order;	    /* of the last dispatch before the ids last skipped */
 };
 
 struct context_ahead {

@@ -20,36 +20,49 @@ static bool skips_ids(const struct engine_ahead *ring, const struct context_ahea
 	       id - ring->highest_id > IDS_THAT_MAY_SKIP + number - ring->highest_id_number;
 }
 
-void handles_see_push(struct engine_ahead *ring, const struct job_ahead *job,
+void handles_see_push(struct lookup *lookup, struct engine_ahead *ring, const struct job_ahead *job,
 		      uint64_t last_dispatch)
 {
 	const struct request_ahead *request = &job->request;
 
 	if (skips_ids(ring, request->context, request->seqno, request->number))
-		ring->skip_order = last_dispatch;
+		lookup->skip_order = last_dispatch;
 	if (!ring->highest_id_number || seqno_reached(request->seqno, ring->highest_id)) {
 		ring->highest_id = request->seqno;
 		ring->highest_id_number = request->number;
 	}
 }
 
-/* A CPU reports its lost events only with its next event, which may come after the job's end. */
-SELDOM static bool loss_shows_soon(const struct lookup *lookup, const struct engine_ahead *engine,
-				   const struct ring *ring, const struct ring_entry *end)
+/*
+ * A CPU reports its lost events only with its next event, which may come after the job's end. It
+ * loses those of all rings, so any push soon after may tell, as may the next to the job's own ring.
+ */
+SELDOM static bool loss_shows_soon(const struct lookup *lookup, const struct kinds *kinds,
+				   const struct job_ahead *job, const struct ring *ring,
+				   const struct ring_entry *end)
 {
 	uint64_t position = ring_position_of(ring, end), number = lookup->last_number;
+	bool saw_own_ring = false;
 
 	for (size_t left = SEARCH_EVENTS; left && ++position < ring->entered; left--) {
 		const struct event *event = &ring_at(ring, position)->event;
+		bool is_soon = event->time_ns - end->event.time_ns < SLOW_NS;
 
 		if (event->kind == EVENT_LOST)
-			return event->time_ns - end->event.time_ns < SLOW_NS;
+			return is_soon;
 		if (event->kind != EVENT_ADD || !(event->flags & EVENT_BY_HANDLE))
 			continue;
 		number++;
-		if (event->engine == engine->info->index && !(event->flags & EVENT_DUPLICATE))
-			return skips_ids(engine, lookup_entity(lookup, event, engine), event->seqno,
-					 number);
+
+		const struct engine_ahead *engine = &kinds->engines[event->engine];
+		bool is_own_ring = event->engine == job->ring->index;
+
+		if (!engine->info || (event->flags & EVENT_DUPLICATE))
+			continue;
+		if ((is_soon || (is_own_ring && !saw_own_ring)) &&
+		    skips_ids(engine, lookup_entity(lookup, event, engine), event->seqno, number))
+			return true;
+		saw_own_ring |= is_own_ring;
 	}
 	return false;
 }
@@ -81,13 +94,12 @@ struct job_ahead *handles_take_ended(struct lookup *lookup, const struct kinds *
 	if (!job || job->losses != lookup->losses)
 		return NULL;
 
-	const struct engine_ahead *engine = &kinds->engines[job->ring->index];
 	struct dispatch dispatch = job->request.dispatch;
 	bool is_slow = end->event.time_ns - dispatch.time_ns >= SLOW_NS,
 	     is_overtaken = dispatch.order < job->request.engine->ended.order;
 
-	if (is_slow &&
-	    (dispatch.order <= engine->skip_order || loss_shows_soon(lookup, engine, ring, end)))
+	if (is_slow && (dispatch.order <= lookup->skip_order ||
+			loss_shows_soon(lookup, kinds, job, ring, end)))
 		return NULL;
 	if ((is_slow || is_overtaken) && job->fence.context && !job->fence_is_guessed &&
 	    is_anothers_end(job, ring, end))

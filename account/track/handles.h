@@ -10,7 +10,7 @@
 #include "account/track/ring.h"
 
 /* `last_dispatch` is the order of the latest dispatch of any job. Call before the add is noted. */
-void handles_see_push(struct engine_ahead *ring, const struct job_ahead *job,
+void handles_see_push(struct lookup *lookup, struct engine_ahead *ring, const struct job_ahead *job,
 		      uint64_t last_dispatch);
 
 /* The job that the entry ends, or NULL. Its address is free from then on. */

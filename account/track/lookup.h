@@ -11,6 +11,7 @@ struct lookup {
 	size_t requests, idle_contexts;
 	struct map by_handle, contexts;
 	struct map by_fence; /* the requests whose events have another name than their fence */
+	uint64_t skip_order; /* of the last dispatch before any ring's job ids last skipped */
 	uint32_t losses;     /* how many times the trace has told of lost events */
 	uint16_t device_count;
 	TAILQ_HEAD(, context_ahead) idle; /* contexts without requests, longest idle first */

@@ -231,7 +231,8 @@ static void note_push(struct notes *notes, const struct event *event, struct job
 	struct context_ahead *context = job->request.context;
 
 	if (context->by_handle)
-		handles_see_push(&notes->kinds.engines[event->engine], job, notes->last_dispatch);
+		handles_see_push(&notes->lookup, &notes->kinds.engines[event->engine], job,
+				 notes->last_dispatch);
 	note_add(notes, event, &job->request);
 	job->previous_number = context->pushed_number;
 	context->pushed_number = job->request.number;

@@ -36,9 +36,11 @@ try trace-cmd trace-cmd record -o trace.dat -e gpu_scheduler -e dma_fence $MIX
 trace-cmd report -t >/out/trace-cmd.txt
 trace-cmd reset
 
-# perf is stopped for a while, so that its buffers really overflow.
-try lost perf record -a -c 1 -m 4 -B -N -e 'gpu_scheduler:*' -o /out/lost.data -- sh -c '
-	workload game:100 pipeline:100 & sleep 0.3; kill -STOP $PPID; sleep 0.5; kill -CONT $PPID; wait'
+# perf is stopped for a while, so that its buffers really overflow. In text, a single loss may touch
+# too few requests to count as damage, so there are four.
+try lost perf record -a -c 1 -m 2 -B -N -e 'gpu_scheduler:*' -o /out/lost.data -- sh -c '
+	workload game:120 pipeline:120 &
+	for _ in 1 2 3 4; do sleep 0.05; kill -STOP $PPID; sleep 0.25; kill -CONT $PPID; done; wait'
 
 # Live inputs, which Ctrl-C ends.
 WORK="sh -c '$MIX; touch /tmp/finished; exec sleep infinity'"
