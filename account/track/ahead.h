@@ -106,6 +106,17 @@ static inline struct fence_name fence_of(const struct event *event)
 	return (struct fence_name){ (uint32_t)event->ctx, event->seqno };
 }
 
+/* Not for a job that goes by handle, whose fence has a name of its own. */
+static inline struct fence_name fence_of_request(const struct request_ahead *request)
+{
+	return (struct fence_name){ (uint32_t)request->context->ctx, request->seqno };
+}
+
+static inline bool is_same_fence(struct fence_name a, struct fence_name b)
+{
+	return a.seqno == b.seqno && a.context == b.context;
+}
+
 static inline struct job_ahead *job_of(const struct request_ahead *request)
 {
 	return (struct job_ahead *)request;

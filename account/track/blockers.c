@@ -3,19 +3,16 @@
 /* A signal's callbacks run in the same interrupt, or in a worker that it wakes. */
 #define JUST_BEFORE_NS (200 * NS_PER_US)
 
-static struct fence_name fence_of_request(const struct request_ahead *request)
-{
-	if (request->context->by_handle)
-		return job_of(request)->fence;
-	return (struct fence_name){ (uint32_t)request->context->ctx, request->seqno };
-}
-
 void blockers_see_completion(struct last_signal *last, const struct tracked_request *request,
 			     int64_t time_ns)
 {
+	const struct request_ahead *ahead = request->ahead;
+	struct fence_name fence =
+		ahead->context->by_handle ? job_of(ahead)->fence : fence_of_request(ahead);
+
 	last->time_ns = time_ns;
 	last->blocker = (struct blocker){ .number = request->id.number,
-					  .fence = fence_of_request(request->ahead),
+					  .fence = fence,
 					  .kind = BLOCKER_INFERRED };
 }
 
@@ -26,8 +23,7 @@ void blockers_see_signal(struct last_signal *last, const struct lookup *lookup,
 		return;
 	last->time_ns = signal->time_ns;
 	/* A request that another event has just completed is no longer there to be looked up. */
-	if (last->blocker.fence.context == (uint32_t)signal->ctx &&
-	    last->blocker.fence.seqno == signal->seqno && last->blocker.number)
+	if (last->blocker.number && is_same_fence(last->blocker.fence, fence_of(signal)))
 		return;
 
 	const struct request_ahead *request = lookup_awaited(lookup, signal);

@@ -46,8 +46,7 @@ static inline void parking_see_retire(const struct parking *parking, struct engi
 		return;
 	for (const struct recent_signal *signal = parking->signals;
 	     signal < parking->signals + RECENT_SIGNALS; signal++)
-		if (signal->fence.context == (uint32_t)context->ctx &&
-		    signal->fence.seqno == request->seqno)
+		if (is_same_fence(signal->fence, fence_of_request(request)))
 			time_ns = signal->time_ns;
 	/* Heartbeats come from the same context, and while the engine is busy. */
 	context->is_drivers |= time_ns >= engine->parked_ns && time_ns <= engine->unparked_ns;
