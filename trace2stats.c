@@ -35,7 +35,7 @@ struct run {
 	struct account *account;
 	struct intervals *intervals;
 	struct progress progress;
-	bool failed, told_of_silence;
+	bool failed, told_of_silence, was_interrupted, has_spared_recording;
 	void *reserve;
 };
 
@@ -60,6 +60,7 @@ static enum status fail(struct run *run)
 	if (!run->outputs.usable)
 		outputs_reopen_for_failure(&run->outputs, &run->options, &run->error);
 	summary_of_failure(&run->summary, run->trace, &cause);
+	summary_add_ending(&run->summary, &run->command_error, run->was_interrupted);
 	if (outputs_write_failure(&run->outputs, &run->summary, cause.status))
 		return cause.status;
 	diagnostics_error(&run->error);
@@ -164,9 +165,11 @@ static bool summarise_trace(struct run *run)
 
 	bool has_answer = !run->error.status && account_finish(run->account);
 
-	record_commit(&run->recording,
-		      account_overview(run->account)->requests && !run->command_error.status,
-		      &run->command_error);
+	const struct overview *overview = account_overview(run->account);
+	bool is_good = overview->requests && !overview_is_damaged(overview) &&
+		       !run->command_error.status && !run->was_interrupted;
+
+	record_commit(&run->recording, is_good, &run->command_error);
 	if (!has_answer) {
 		advice_explain_no_requests(run->trace, &run->error);
 		return false;
@@ -201,6 +204,8 @@ static enum status analyse(struct run *run)
 	if (options->label)
 		values_set(run->summary.figures, "label", value_of_text(options->label));
 
+	summary_add_ending(&run->summary, &run->command_error, run->was_interrupted);
+
 	struct run_sets sets = { run->baselines, run->summary.runs };
 	enum status status = verdict_reach(run->summary.figures, &sets, &options->gates);
 
@@ -209,6 +214,9 @@ static enum status analyse(struct run *run)
 	diagnostics_warnings(run->summary.figures);
 	if (!run->outputs.shows_gates)
 		diagnostics_gates(run->summary.figures);
+	/* A script must not take the old file for this run's. */
+	if (!status && (run->outputs.has_spared_file || run->has_spared_recording))
+		return summary_bad_ending(run->summary.figures) ? STATUS_TROUBLE : STATUS_NO_ANSWER;
 	return status;
 }
 
@@ -255,10 +263,11 @@ int main(int argc, char **argv)
 		status = fail(&run);
 	else
 		status = run.options.action == ACTION_ANALYSE ? analyse(&run) : inform(&run);
-	if (run.command_error.status) {
+	/* With figures, the command's failure is among their warnings. */
+	if (run.command_error.status && (run.failed || run.error.status))
 		diagnostics_error(&run.command_error);
+	if (run.command_error.status)
 		status = run.command_error.status;
-	}
 	/* As any filter does, though only now that the files are written. */
 	if (outputs_have_closed_pipe(&run.outputs))
 		scratch_die_of(SIGPIPE);

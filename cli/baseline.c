@@ -5,6 +5,7 @@
 
 #include "account/stats/figures.h"
 #include "base/document.h"
+#include "cli/upgrade.h"
 #include "parse/advice.h"
 #include "parse/reader.h"
 #include "parse/sniff.h"
@@ -77,8 +78,10 @@ json_t *baseline_parse(struct span text, struct error *error)
 	json_error_t fault;
 	json_t *run = json_loadb(text.at, text.length, 0, &fault);
 
-	if (run ? check(run, error) : explain_syntax(text, &fault, error))
+	if (run ? check(run, error) : explain_syntax(text, &fault, error)) {
+		upgrade_run(run);
 		return run;
+	}
 	json_decref(run);
 	return NULL;
 }

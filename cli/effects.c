@@ -18,6 +18,7 @@ static const struct {
 	{ "frame-target", FRAME_USERS },
 	{ "label", "json baseline" },
 	{ "allow-damaged", GATES },
+	{ "allow-unproven", GATES },
 	{ "strict", GATES },
 	{ "max-items", TIMELINES },
 	{ "max-requests", TIMELINES },

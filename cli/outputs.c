@@ -2,6 +2,7 @@
 
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/scratch.h"
@@ -199,42 +200,55 @@ static bool write_some(struct outputs *outputs, const struct summary *summary, b
 	return true;
 }
 
+/* Anything but an empty file, or a run that was no good either, may be the user's only copy. */
+static bool is_worth_keeping(const char *path)
+{
+	struct stat status;
+
+	if (stat(path, &status) || !status.st_size)
+		return false;
+
+	json_t *run = S_ISREG(status.st_mode) ? json_load_file(path, 0, NULL) : NULL;
+	bool is_bad_run = !strcmp(values_text(run, "format", ""), JSON_FORMAT) &&
+			  json_object_get(run, "input") && !summary_is_good(run);
+
+	json_decref(run);
+	return !is_bad_run;
+}
+
+static void spare_good_file(struct outputs *outputs, struct file *file)
+{
+	if (!file->target || !is_worth_keeping(file->target))
+		return;
+	do
+		memory_append(&file->target, ".new");
+	while (is_worth_keeping(file->target));
+	diagnostics_note("%s is left as it was, and this run is in %s", file->name, file->target);
+	outputs->has_spared_file = true;
+}
+
 /* Files come first, so that they are whole even if the reader of standard output never reads. */
 bool outputs_write(struct outputs *outputs, const struct summary *summary)
 {
+	for (struct destination *to = outputs->all; to < outputs->all + outputs->count; to++)
+		if (to->output.format->on_failure == FAILURE_TOLD_ASIDE && !to->skipped &&
+		    !summary_is_good(summary->figures))
+			spare_good_file(outputs, &to->file);
 	outputs->usable = false;
 	outputs->has_written_files = write_some(outputs, summary, false);
 	return outputs->has_written_files && write_some(outputs, summary, true);
 }
 
-/* The table says nothing of a failure, which leaves its place free. */
-static void write_aside(struct outputs *outputs, const struct destination *spared)
-{
-	struct destination *last = &outputs->all[outputs->count - 1];
-
-	diagnostics_note("%s is left as it was", spared->file.name);
-	if (last->output.format == &table_output && !last->output.state) {
-		last->output.format = spared->output.format;
-		last->skipped = false;
-	}
-}
-
 bool outputs_write_failure(struct outputs *outputs, const struct summary *summary,
 			   enum status status)
 {
-	struct destination *end = outputs->all + outputs->count;
-	const struct destination *spared = NULL;
-
-	for (struct destination *to = outputs->all; to < end; to++) {
+	for (struct destination *to = outputs->all; to < outputs->all + outputs->count; to++) {
 		enum on_failure on_failure = to->output.format->on_failure;
-		bool aside = on_failure == FAILURE_TOLD_ASIDE && status == STATUS_NO_ANSWER;
+		bool tells = on_failure == FAILURE_TOLD ||
+			     (on_failure == FAILURE_TOLD_ASIDE && status == STATUS_NO_ANSWER);
 
-		spared = aside && to->file.replaces ? to : spared;
-		to->skipped = !to->file.stream || to->file.failure ||
-			      (aside ? to->file.replaces : on_failure != FAILURE_TOLD);
+		to->skipped = !to->file.stream || to->file.failure || !tells;
 	}
-	if (spared)
-		write_aside(outputs, spared);
 	return outputs_write(outputs, summary);
 }
 

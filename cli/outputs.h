@@ -18,6 +18,7 @@ struct outputs {
 	bool shows_gates;	  /* on a terminal */
 	bool usable;		  /* all are open, and their results are still to be written */
 	bool has_written_files;
+	bool has_spared_file; /* this run was no good, so it went beside an older one */
 	struct error *error;
 };
 

@@ -89,7 +89,6 @@ static int open_path(struct file *file, const char *path)
 	if (exists && access(path, W_OK))
 		return -1;
 	file->target = resolve(path);
-	file->replaces = exists && status.st_size;
 
 	int fd = scratch_create(file->target, &file->temporary);
 

@@ -12,7 +12,6 @@ struct file {
 	char *target;	  /* what the temporary file replaces; NULL if there is none */
 	const char *temporary;
 	int fd, failure;
-	bool replaces; /* a file that is not empty */
 };
 
 /* A NULL path is standard output. The file must not move until it is released. */

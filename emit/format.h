@@ -50,7 +50,7 @@ struct output {
 /* What an output does when the run fails. */
 enum on_failure {
 	FAILURE_UNTOLD,
-	FAILURE_TOLD_ASIDE, /* if there is no answer, but never in place of a file's results */
+	FAILURE_TOLD_ASIDE, /* if there is no answer, but no bad run replaces a good file */
 	FAILURE_TOLD,	    /* in any case, or CI would show the last run's results */
 };
 

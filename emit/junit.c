@@ -36,17 +36,23 @@ static void put_case(FILE *stream, const json_t *result)
 	fprintf(stream, "</%s>\n    </testcase>\n", elements[status]);
 }
 
-/* Without gates, the run itself is the one case. CI systems take a file with none for a fault. */
-static void put_run(FILE *stream, const struct summary *summary)
+/* Why the run itself is an error, or NULL. */
+static const char *error_of(const struct summary *summary)
 {
-	const char *message = values_text(
-		json_array_get(json_object_get(summary->figures, "warnings"), 0), "message", "");
+	const json_t *first = json_array_get(json_object_get(summary->figures, "warnings"), 0);
 
+	if (summary_bad_ending(summary->figures))
+		return summary_bad_ending(summary->figures);
+	return summary->failed ? values_text(first, "message", "") : NULL;
+}
+
+static void put_run(FILE *stream, const char *error)
+{
 	fputs("    <testcase classname=\"trace2stats\" name=\"the trace gives figures\">\n",
 	      stream);
-	if (summary->failed) {
+	if (error) {
 		fputs("      <error message=\"", stream);
-		safe_put_xml(stream, message);
+		safe_put_xml(stream, error);
 		fputs("\"/>\n", stream);
 	}
 	fputs("    </testcase>\n", stream);
@@ -83,19 +89,22 @@ static bool write_junit(struct output *output, const struct summary *summary)
 	const json_t *gates = json_object_get(summary->figures, "gates");
 	size_t counts[GATE_STATUS_COUNT] = { 0 };
 	struct strbuf totals = { 0 };
+	const char *error = error_of(summary);
+	/* CI systems take a file without a case for a fault, so the run itself may be the one. */
+	bool lists_run = error || !gates;
 
 	for (size_t i = 0; i < json_array_size(gates); i++)
 		counts[view_gate_status(json_array_get(gates, i))]++;
 	strbuf_addf(&totals, "name=\"trace2stats\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\"",
-		    gates ? json_array_size(gates) : 1, counts[GATE_FAIL],
-		    counts[GATE_UNKNOWN] + summary->failed);
+		    json_array_size(gates) + lists_run, counts[GATE_FAIL],
+		    counts[GATE_UNKNOWN] + (error != NULL));
 	fprintf(output->stream,
 		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites %s>\n  <testsuite %s>\n",
 		totals.text, totals.text);
 	for (size_t i = 0; i < json_array_size(gates); i++)
 		put_case(output->stream, json_array_get(gates, i));
-	if (!gates)
-		put_run(output->stream, summary);
+	if (lists_run)
+		put_run(output->stream, error);
 	put_notes(output->stream, summary->figures);
 	fputs("  </testsuite>\n</testsuites>\n", output->stream);
 	return true;

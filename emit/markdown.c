@@ -70,9 +70,8 @@ static void put_figures(struct output *output, const struct summary *summary)
 
 	put_messages(output->stream, json_object_get(figures, "findings"), "");
 	if (runs > 1)
-		strbuf_addf(
-			&window,
-			"Gates and comparisons take the medians of %zu runs. The last run: ", runs);
+		strbuf_addf(&window,
+			    "Gates and comparisons take all %zu runs. The last run: ", runs);
 	view_window(&window, figures);
 	put_paragraph(output->stream, window.text);
 	if (view_damage(figures))
@@ -111,6 +110,11 @@ static void put_changes(FILE *stream, const struct summary *summary)
 static bool write_markdown(struct output *output, const struct summary *summary)
 {
 	fputs("### GPU figures from trace2stats\n", output->stream);
+	if (!summary->failed && summary_bad_ending(summary->figures)) {
+		fputs("\n**Error:** ", output->stream);
+		safe_put_markdown(output->stream, summary_bad_ending(summary->figures));
+		fputc('\n', output->stream);
+	}
 	put_gates(output->stream, json_object_get(summary->figures, "gates"));
 	if (!summary->failed) {
 		put_changes(output->stream, summary);

@@ -142,7 +142,7 @@ static bool write_table(struct output *output, const struct summary *summary)
 					       output->stream, style);
 		}
 	else if (json_array_size(summary->runs) > 1)
-		fprintf(output->stream, "Medians of %zu runs\n", json_array_size(summary->runs));
+		fprintf(output->stream, "Judged by %zu runs\n", json_array_size(summary->runs));
 	else
 		print_figures(output, summary);
 	for (size_t i = 0; i < summary->sections.count; i++)

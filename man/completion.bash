@@ -6,7 +6,7 @@ _trace2stats() {
 	local options='--json --classic --html --json-timeline --perfetto --csv --markdown --junit
 		--benchstat --rocpd --from --to --engine --comm --ignore-ring --expect-engines --report --top
 		--hotspot-width --request --interval --gate --warn --gates --baseline --current
-		--allow-damaged --strict --max-items --max-requests --zoom-width-ms --skip-box
+		--allow-damaged --allow-unproven --strict --max-items --max-requests --zoom-width-ms --skip-box
 		--colour-contexts --gpu-timeline --split-requests --avg-delay-stats --trace --keep --events
 		--label --pid --no-probes --no-counters --frames --frame-target --frames-csv --tracefs --help --version'
 

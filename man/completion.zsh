@@ -35,6 +35,7 @@ _arguments -s -S \
 	'*--current=[judge a stored run]:file:_files' \
 	'--label=[store this with the run]:text:' \
 	'--allow-damaged[judge a damaged trace too]' \
+	'--allow-unproven[let a bound or an estimate pass a fixed limit]' \
 	'--strict[accept only proven verdicts]' \
 	{-m+,--max-items=}'[draw at most so many boxes]:count:' \
 	'--max-requests=[draw at most so many requests]:count:' \

@@ -29,8 +29,22 @@ catches_interrupts() {
 
 test_expect_success 'the error document never replaces a good file' '
 	cp good.json main.json && refuses 3 "main.json is left as it was" --json=main.json /dev/null &&
-	test_cmp good.json main.json && figure_is out ".warnings[0].code" "\"no_requests\"" &&
+	test_cmp good.json main.json && figure_is main.json.new ".warnings[0].code" "\"no_requests\"" &&
 	refuses 3 "no GPU request" --json=new.json /dev/null && figure_is new.json .input.events 0
+'
+
+test_expect_success 'nor does a damaged run, which goes beside it and ends with 3' '
+	{ cat trace.txt && echo "CPU:0 [LOST 5 EVENTS]"; } >lossy.txt &&
+	for turn in 1 2; do
+		refuses 3 "this run is in $PWD/main.json.new" --allow-damaged --json=main.json lossy.txt &&
+		test_cmp good.json main.json && figure_is main.json.new .input.lost_events 5 || return 1
+	done &&
+	cp good.json main.json.new && refuses 3 main.json.new.new --json=main.json lossy.txt && test_cmp good.json main.json.new
+'
+
+test_expect_success 'with no good file in its way, a damaged run is written as usual' '
+	trace2stats --json=lossy.json lossy.txt >out 2>err && trace2stats --json=lossy.json lossy.txt >out 2>err &&
+	test ! -e lossy.json.new && trace2stats --json=lossy.json trace.txt >out && test_cmp good.json lossy.json
 '
 
 test_expect_success 'no output replaces a trace, and no hint leads there' '

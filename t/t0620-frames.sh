@@ -204,9 +204,21 @@ test_expect_success 'phases of each form have their count, duration and GPU time
 	70000 B|42|never ends
 	EOF
 	frames "mark frame" <phase.marks | sort -ns | json_of phases --report=phases &&
-	figure_is phases.json "[.reports.phases[] | [.name, .count, .total_ns / 1e3, .gpu_ns / 1e3]]" \
+	figure_is phases.json "[.reports.phases[] | select(.count > 0) | [.name, .count, .total_ns / 1e3, .gpu_ns / 1e3]]" \
 		"[[\"load\",1,12000,3999],[\"paint_all\",2,8000,3001],[\"Paint eDP-1\",1,5000,2000],[\"behind\",1,2500,1501],[\"inner\",1,2000,1001],[\"ahead\",1,1500,1499],[\"async\",1,1000,999]]" &&
+	figure_is phases.json ".reports.phases[-1] | [.name, .unended, .total_ns]" "[\"never ends\",1,null]" &&
+	grep "no end mark.*1 of .never ends" phases.err &&
 	trace2stats --report=phases game.txt 2>err >out && grep begin_ctx err
+'
+
+test_expect_success 'a process that leaves its phases open loses its own, and that is said' '
+	{
+		echo "0 job 7/1 us=10" && echo "20 mark B|42|benchmark" &&
+		seq 1100 | awk "{ print 20 + \$1, \"mark B|9|leak comm=other tid=\" 1000 + \$1 % 700 }" &&
+		echo "5020 mark E|42" && echo "6000 job 7/2 us=10"
+	} | json_of crowded --report=phases &&
+	figure_is crowded.json "[.reports.phases[] | [.name, .total_ns, .unended]]" "[[\"benchmark\",5000000,0],[\"leak\",null,1100]]" &&
+	grep "1100 of .leak" crowded.err
 '
 
 test_done

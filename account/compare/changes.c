@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "account/cause/tally.h"
+#include "account/compare/selections.h"
 #include "account/compare/series.h"
 #include "base/strbuf.h"
 
@@ -104,7 +105,8 @@ static bool can_compare(const struct run_sets *sets, const struct figure *figure
 
 	free(glob);
 	return !is_mixed && !runs_differ_in_model(sets, figure) &&
-	       runs_certainty(sets->baseline, figure) == runs_certainty(sets->current, figure);
+	       !runs_differ_in_certainty(sets, figure) &&
+	       selections_compare(sets, figure) <= SELECTIONS_UNRECORDED;
 }
 
 static void offer_figure(struct finder *finder, struct figure figure, enum role role,

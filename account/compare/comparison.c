@@ -134,6 +134,7 @@ static void warn_of_circumstances(json_t *figures, const struct run_sets *sets)
 		{ "machine", "kernel", "different_kernel", "kernel" },
 		{ "machine", "devices", "different_device", "device" },
 		{ NULL, "filters", "different_filters", "filters" },
+		{ NULL, "time_range", "different_time_range", "time range" },
 	};
 
 	for (size_t i = 0; i < COUNT_OF(kinds); i++) {

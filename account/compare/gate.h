@@ -28,7 +28,7 @@ struct gates {
 	struct gate *items;
 	size_t count, capacity;
 	ARRAY(const char *) files; /* that they came from */
-	bool allow_damaged, strict;
+	bool allow_damaged, allow_unproven, strict;
 };
 
 bool gates_add(struct gates *gates, struct span text, bool warns_only, struct error *error);

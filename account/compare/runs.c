@@ -165,7 +165,7 @@ static const char *figure_key(const struct figure *figure)
 }
 
 /* Of the engines that the figure is made from, in any of the runs. */
-static uint32_t doubts_in(const json_t *runs, const struct figure *figure)
+static uint32_t doubts_listed(const json_t *runs, const struct figure *figure, const char *list)
 {
 	char *glob = figure_engine_glob(figure);
 	uint32_t doubts = 0;
@@ -175,9 +175,31 @@ static uint32_t doubts_in(const json_t *runs, const struct figure *figure)
 	for (size_t i = 0; i < json_array_size(runs); i++)
 		json_object_foreach(json_object_get(json_array_get(runs, i), "engines"), name,
 				    engine)
-			doubts |= glob_matches(glob, name) ? doubts_of_engine(engine) : 0;
+			doubts |= glob_matches(glob, name)
+					  ? doubts_named(json_object_get(engine, list))
+					  : 0;
 	free(glob);
 	return doubts;
+}
+
+static uint32_t doubts_in(const json_t *runs, const struct figure *figure)
+{
+	return doubts_listed(runs, figure, "doubts");
+}
+
+bool runs_differ_in_certainty(const struct run_sets *sets, const struct figure *figure)
+{
+	if (runs_certainty(sets->current, figure) == runs_certainty(sets->baseline, figure))
+		return false;
+
+	/* A doubt that a stored run could not record counts as no difference. */
+	uint32_t possible = doubts_listed(sets->current, figure, "possible_doubts") |
+			    doubts_listed(sets->baseline, figure, "possible_doubts"),
+		 differing = doubts_in(sets->current, figure) ^ doubts_in(sets->baseline, figure);
+
+	return figure->subject == SUBJECT_FRAMES ||
+	       !certainty_of(differing & possible, figure_key(figure)) ||
+	       certainty_of(differing & ~possible, figure_key(figure));
 }
 
 static void suggest_counted(struct strbuf *text, const struct run_sets *sets,
@@ -207,6 +229,11 @@ void runs_explain_certainty(struct strbuf *text, const struct run_sets *sets,
 {
 	doubts_explain(text, doubts_in(sets->current, figure) | doubts_in(sets->baseline, figure),
 		       figure_key(figure));
+	if (certainty_of(doubts_listed(sets->current, figure, "possible_doubts") |
+				 doubts_listed(sets->baseline, figure, "possible_doubts"),
+			 figure_key(figure)))
+		strbuf_addf(text,
+			    " A run from an earlier release did not store whether that is so.");
 	if (figure->subject == SUBJECT_FRAMES)
 		strbuf_addf(
 			text,

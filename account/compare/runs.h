@@ -41,6 +41,8 @@ enum certainty runs_certainty(const json_t *runs, const struct figure *figure);
 void runs_explain_certainty(struct strbuf *text, const struct run_sets *sets,
 			    const struct figure *figure);
 
+bool runs_differ_in_certainty(const struct run_sets *sets, const struct figure *figure);
+
 /* Whether the figure is an estimate that took jobs to run side by side on one side only. */
 bool runs_differ_in_model(const struct run_sets *sets, const struct figure *figure);
 

@@ -6,7 +6,7 @@
 #include "account/compare/blame.h"
 #include "account/compare/changes.h"
 #include "account/compare/comparison.h"
-#include "account/compare/upgrade.h"
+#include "account/compare/selections.h"
 #include "base/strbuf.h"
 
 #define SIGNIFICANCE 0.05
@@ -85,7 +85,17 @@ static bool decides(const struct gate *gate, enum certainty certainty, double va
 	return upper == (value < limit);
 }
 
-/* Why the verdict is not proven, or NULL if it is. */
+/* A fixed limit is judged by the current runs alone. */
+static enum selections compare_selections(const struct evaluation *evaluation,
+					  const struct figure *figure)
+{
+	struct run_sets sets = evaluation->sets;
+
+	sets.baseline = evaluation->gate->on_base ? sets.baseline : NULL;
+	return selections_compare(&sets, figure);
+}
+
+/* Why the figure does not prove the verdict, or NULL if it does. */
 static json_t *reason_unproven(const struct evaluation *evaluation, const struct figure *figure,
 			       double value, double limit)
 {
@@ -95,15 +105,43 @@ static json_t *reason_unproven(const struct evaluation *evaluation, const struct
 	enum certainty certainty = runs_certainty(sets->current, figure);
 	struct strbuf text = { 0 };
 
-	if (figure->subject <= SUBJECT_GPU &&
-	    (runs_are_damaged(sets->current) || runs_are_damaged(sets->baseline)))
-		return json_string("a trace is damaged; record it again");
+	if (evaluation->gate->on_base)
+		certainty |= runs_certainty(sets->baseline, figure);
 	if (decides(evaluation->gate, certainty, value, limit))
-		return NULL;
+		return compare_selections(evaluation, figure) == SELECTIONS_AGREE
+			       ? NULL
+			       : json_string(
+					 "the runs leave requests out, and not all of them say which; record the baseline again");
 	strbuf_addf(&text, "the figure is %s.", kinds[certainty]);
 	runs_explain_certainty(&text, sets, figure);
 	/* Like every other reason, it ends without a full stop. */
 	return value_of_format("%.*s", (int)text.length - 1, text.text);
+}
+
+/* What the figures of some runs cannot show, so that they prove no pass. NULL if there is none. */
+static const char *find_flaw(const json_t *runs)
+{
+	static const char *const flaws[][2] = {
+		{ "command_failed", "is of a command or a recorder that failed" },
+		{ "interrupted", "was interrupted before its command ended" },
+		{ "gpu_reset", "has a timeout or a reset of the GPU" },
+		{ "hung_request", "has a request that may have hung" },
+		{ "unseen_work", "lacks GPU work that no event shows" },
+	};
+
+	for (size_t i = 0; i < COUNT_OF(flaws); i++)
+		if (runs_have_warning(runs, flaws[i][0]))
+			return flaws[i][1];
+	return runs_are_damaged(runs) ? "is damaged" : NULL;
+}
+
+static json_t *reason_flawed(const struct run_sets *sets)
+{
+	if (find_flaw(sets->current))
+		return value_of_format("the trace %s", find_flaw(sets->current));
+	if (find_flaw(sets->baseline))
+		return value_of_format("the baseline's trace %s", find_flaw(sets->baseline));
+	return NULL;
 }
 
 static bool is_partly_unrecorded(const json_t *runs)
@@ -127,11 +165,6 @@ static json_t *reason_in_runs(const json_t *runs, const struct gates *gates, con
 	if (!gates->allow_damaged && is_partly_unrecorded(runs))
 		return value_of_format(
 			"%s trace was not being recorded for all of the time from --from to --to; narrow them, or give --allow-damaged",
-			whose);
-	if (gates->strict &&
-	    (runs_have_warning(runs, "hung_request") || runs_have_warning(runs, "gpu_reset")))
-		return value_of_format(
-			"%s trace has a request that may have hung, which --strict does not allow",
 			whose);
 	return NULL;
 }
@@ -175,6 +208,12 @@ static json_t *reason_unknown(const struct evaluation *evaluation, const struct 
 	    (reason = reason_in_runs(sets->baseline, evaluation->gates, "the baseline's")) ||
 	    (reason = reason_in_engines(evaluation, figure)))
 		return reason;
+	if (compare_selections(evaluation, figure) == SELECTIONS_DIFFER_IN_FILTERS)
+		return json_string(
+			"the runs differ in their filters; give all the same --engine, --comm, --pid and -i");
+	if (compare_selections(evaluation, figure) == SELECTIONS_DIFFER_IN_TIME_RANGE)
+		return json_string(
+			"the runs cover different parts of their traces, so a total or a count does not compare; give all the same --from and --to, or gate on a mean or a share");
 	if (isnan(value) && figure->subject == SUBJECT_PROCESS)
 		return json_string(
 			"no process of that name has the figure; pids are in perf.data, and in text only with perf script -F +pid or the tgid column");
@@ -186,7 +225,7 @@ static json_t *reason_unknown(const struct evaluation *evaluation, const struct 
 			"the figure is missing or null, as this trace cannot tell it; --json shows what it can");
 	if (!isfinite(limit))
 		return json_string("the baseline lacks the figure; record a new baseline");
-	if (!isnan(runs_median(sets->baseline, figure)) && certainty != base_certainty)
+	if (!isnan(runs_median(sets->baseline, figure)) && runs_differ_in_certainty(sets, figure))
 		return value_of_format(
 			"the figure's certainty is %s now and %s in the baseline, so the two do not compare; record the baseline again, with the same events",
 			certainty_names[certainty], certainty_names[base_certainty]);
@@ -211,21 +250,80 @@ static json_t *add_result(struct evaluation *evaluation, const struct figure *fi
 			  relation_signs[gate->relation], "warn_only", gate->warns_only));
 }
 
+/* The median of runs would hide an incident that fewer than half of them have. */
+static bool counts_incidents(const struct figure *figure)
+{
+	static const char *const keys[] = { "max_ns",	       "late",	      "late_pct",
+					    "unfinished",      "partial",     "cancelled",
+					    "malformed_lines", "lost_events", "suspected_loss",
+					    "out_of_order",    "damaged" };
+
+	for (size_t i = 0; i < COUNT_OF(keys); i++)
+		if (!strcmp(figure->key, keys[i]))
+			return true;
+	return figure->group && !strcmp(figure->group, "late_causes");
+}
+
+/* That of the worst run where every run must keep the limit, and otherwise the median. */
+static double value_to_judge(const struct evaluation *evaluation, const struct figure *figure)
+{
+	const struct gate *gate = evaluation->gate;
+	double worst = runs_median(evaluation->sets.current, figure);
+
+	if (gate->on_base || isnan(worst) || !counts_incidents(figure))
+		return worst;
+
+	struct sample sample = runs_sample(evaluation->sets.current, figure);
+	bool is_equality = gate->relation == RELATION_EQUAL || gate->relation == RELATION_UNEQUAL;
+
+	worst = sample.items[0];
+	for (size_t i = 1; i < sample.count; i++)
+		if (!holds(gate->relation, sample.items[i], is_equality ? gate->amount : worst))
+			worst = sample.items[i];
+	free(sample.items);
+	return worst;
+}
+
+/* Why a verdict that could be given is unknown all the same, or NULL. The last two may be NULL. */
+static json_t *reason_withheld(const struct evaluation *evaluation, bool passes, const json_t *flaw,
+			       const json_t *doubt)
+{
+	const struct gates *gates = evaluation->gates;
+
+	if (passes && flaw && !gates->allow_damaged)
+		return value_of_format(
+			"%s, so no gate passes; see its warning, or give --allow-damaged",
+			json_string_value(flaw));
+	if (gates->strict && (flaw || doubt))
+		return value_of_format("--strict needs proof, and %s",
+				       json_string_value(doubt ? doubt : flaw));
+	if (passes && doubt && !evaluation->gate->on_base && !gates->allow_unproven)
+		return value_of_format("a pass is not proven, as %s. --allow-unproven accepts it",
+				       json_string_value(doubt));
+	return NULL;
+}
+
 static void judge_figure(struct evaluation *evaluation, const struct figure *figure)
 {
-	double value = runs_median(evaluation->sets.current, figure),
+	double value = value_to_judge(evaluation, figure),
 	       base = runs_median(evaluation->sets.baseline, figure),
 	       limit = limit_from(evaluation->gate, base);
-	json_t *reason = reason_unknown(evaluation, figure, value, limit),
-	       *hint = reason ? NULL : reason_unproven(evaluation, figure, value, limit);
+	json_t *reason = reason_unknown(evaluation, figure, value, limit), *hint = NULL;
+	struct test test = { NAN, false };
+	bool past = !holds(evaluation->gate->relation, value, limit);
 
-	if (hint && evaluation->gates->strict)
-		reason = value_of_format("--strict needs proof, and %s", json_string_value(hint));
+	if (!reason) {
+		json_t *flaw = reason_flawed(&evaluation->sets),
+		       *doubt = reason_unproven(evaluation, figure, value, limit);
 
-	struct test test =
-		reason ? (struct test){ NAN, false } : test_against_limit(evaluation, figure);
-	bool past = !reason && !holds(evaluation->gate->relation, value, limit),
-	     noise = past && test.may_be_noise;
+		test = test_against_limit(evaluation, figure);
+		reason = reason_withheld(evaluation, !past || test.may_be_noise, flaw, doubt);
+		hint = json_incref(doubt ? doubt : flaw);
+		json_decref(flaw);
+		json_decref(doubt);
+	}
+
+	bool noise = past && test.may_be_noise;
 	json_t *result = add_result(evaluation, figure,
 				    reason	     ? "unknown"
 				    : past && !noise ? "fail"
@@ -294,7 +392,6 @@ enum status verdict_reach(json_t *figures, const struct run_sets *sets, const st
 {
 	struct evaluation evaluation = { .figures = figures, .sets = *sets, .gates = gates };
 
-	upgrade_runs(sets);
 	/* A run that was just made has warned of its own damage. */
 	if (json_array_get(sets->current, 0) != figures && runs_are_damaged(sets->current))
 		values_add_warning(figures, "damaged_current",

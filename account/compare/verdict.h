@@ -5,7 +5,7 @@
 #include "account/compare/gate.h"
 #include "account/compare/runs.h"
 
-/* Upgrades older runs, adds "gates" or "comparison" to the figures, and gives the exit status. */
+/* Adds "gates" or "comparison" to the figures, and gives the exit status. */
 enum status verdict_reach(json_t *figures, const struct run_sets *sets, const struct gates *gates);
 
 #endif

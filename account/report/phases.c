@@ -1,5 +1,7 @@
 #include "account/stats/phases.h"
 
+#include <inttypes.h>
+
 #include "account/report/report.h"
 #include "account/stats/counter_tracks.h"
 #include "base/heap.h"
@@ -11,6 +13,8 @@ struct named {
 	char *name;
 	struct distribution durations;
 	int64_t gpu_ns;
+	uint64_t unended;
+	int64_t first_unended_ns;
 };
 
 /* A phase that has ended, while the engines' states of that time have not settled. */
@@ -126,15 +130,29 @@ static struct named *named_so(struct phase_report *report, const char *name)
 	return named;
 }
 
+static void add_unended(struct phase_report *report, const struct phase *phase)
+{
+	if (!window_holds(&report->base.overview->window, phase->when.start_ns))
+		return;
+
+	struct named *named = named_so(report, phase->name);
+
+	if (!named->unended++)
+		named->first_unended_ns = phase->when.start_ns;
+}
+
 static void see_mark(void *self, const struct mark *mark)
 {
 	struct phase_report *report = self;
 	const struct window *window = &report->base.overview->window;
 	struct phase phase;
+	enum phase_step step =
+		mark->kind == MARK_TEXT ? phases_see_mark(&report->phases, mark, &phase) : NO_PHASE;
 
-	if (mark->kind != MARK_TEXT ||
-	    phases_see_mark(&report->phases, mark, &phase) != PHASE_HAS_ENDED ||
-	    !window_holds(window, phase.when.start_ns) || !window_holds(window, phase.when.end_ns))
+	if (step == PHASE_WAS_DROPPED)
+		add_unended(report, &phase);
+	if (step != PHASE_HAS_ENDED || !window_holds(window, phase.when.start_ns) ||
+	    !window_holds(window, phase.when.end_ns))
 		return;
 
 	struct ended *ended = memory_alloc(sizeof(*ended));
@@ -144,10 +162,37 @@ static void see_mark(void *self, const struct mark *mark)
 	heap_add(&report->ended, phase.when.end_ns, ended);
 }
 
+static json_t *row_of(struct named *named, uint32_t doubts)
+{
+	struct distribution *durations = &named->durations;
+
+	distribution_finish(durations);
+
+	bool any = durations->count > 0;
+	json_t *row =
+		json_pack("{so so so so so so so so}", "name", value_of_text(named->name), "count",
+			  value_of_count(durations->count), "total_ns",
+			  value_of_ns(any ? durations->total : UNKNOWN), "mean_ns",
+			  value_of_ns(any ? durations->total / (int64_t)durations->count : UNKNOWN),
+			  "max_ns", value_of_ns(any ? durations->largest : UNKNOWN), "gpu_ns",
+			  value_of_ns(any ? named->gpu_ns : UNKNOWN), "gpu_pct",
+			  value_of_share((double)named->gpu_ns, (double)durations->total),
+			  "unended", value_of_count(named->unended));
+
+	if (any && named->unended) {
+		certainty_set(row, "total_ns", CERTAINTY_AT_LEAST);
+		certainty_set(row, "max_ns", CERTAINTY_AT_LEAST);
+	}
+	return certainty_mark(row, doubts, "busy_ns", "gpu_ns gpu_pct");
+}
+
 static json_t *result(void *self)
 {
 	struct phase_report *report = self;
+	const struct phase *open;
 
+	for (size_t i = 0; (open = phases_open(&report->phases, i)); i++)
+		add_unended(report, open);
 	if (!report->names.count)
 		return NULL;
 
@@ -157,24 +202,32 @@ static json_t *result(void *self)
 	counter_tracks_finish(&report->tracks, report->base.overview->window.end_ns);
 	report->tracks.busy_engines = 0;
 	see_settled(report, INT64_MAX);
-	for (size_t i = 0; i < report->names.count; i++) {
-		struct named *named = report->names.items[i];
-		struct distribution *durations = &named->durations;
-
-		distribution_finish(durations);
-		certainty_mark(
-			values_add_row(
-				rows, "{so so so so so so so}", "name", value_of_text(named->name),
-				"count", value_of_count(durations->count), "total_ns",
-				value_of_ns(durations->total), "mean_ns",
-				value_of_ns(durations->total / (int64_t)durations->count), "max_ns",
-				value_of_ns(durations->largest), "gpu_ns",
-				value_of_ns(named->gpu_ns), "gpu_pct",
-				value_of_share((double)named->gpu_ns, (double)durations->total)),
-			doubts, "busy_ns", "gpu_ns gpu_pct");
-	}
+	for (size_t i = 0; i < report->names.count; i++)
+		values_append(rows, row_of(report->names.items[i], doubts));
 	values_keep_top(rows, "total_ns", report->base.options->top);
 	return rows;
+}
+
+static void add_warnings(const void *self, json_t *figures)
+{
+	const struct phase_report *report = self;
+	int64_t end_ns = report->base.overview->window.recorded.end_ns;
+	struct strbuf list = { 0 };
+
+	for (size_t i = 0; i < report->names.count; i++) {
+		const struct named *named = report->names.items[i];
+
+		if (named->unended)
+			strbuf_list(
+				&list, ", ", "%" PRIu64 " of '%s' (open for up to %s)",
+				named->unended, named->name,
+				units_duration((double)(end_ns - named->first_unended_ns)).text);
+	}
+	if (list.length)
+		values_add_warning(
+			figures, "unended_phases",
+			"some phases have no end mark, so their time is in no figure: %s",
+			list.text);
 }
 
 static void add_hint(const struct report_base *base, struct strbuf *text)
@@ -211,5 +264,6 @@ const struct report phases_report = {
 	.observer = { .mark = see_mark, .activity = see_state, .settled = see_settled },
 	.result = result,
 	.add_hint = add_hint,
+	.add_warnings = add_warnings,
 	.release = release,
 };

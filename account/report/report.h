@@ -48,7 +48,9 @@ struct report {
 	uint32_t needs;
 	void (*add_hint)(const struct report_base *base,
 			 struct strbuf *text); /* or this says more */
-	void (*release)(void *self);	       /* optional */
+	/* These are optional. The first follows the result. */
+	void (*add_warnings)(const void *self, json_t *figures);
+	void (*release)(void *self);
 };
 
 extern const struct report clients_report, contexts_report, stages_report, histogram_report,

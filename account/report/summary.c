@@ -132,6 +132,8 @@ static void add_report(json_t *figures, struct section *section, const struct tr
 	struct strbuf reason = { 0 };
 
 	section->value = report->result(section->state);
+	if (report->add_warnings)
+		report->add_warnings(section->state, figures);
 	if (!report->table_only)
 		json_object_set(json_object_get(figures, "reports"), report->name,
 				section->value ? section->value : json_null());
@@ -182,7 +184,7 @@ bool summary_of_trace(struct summary *summary, const struct trace *trace, struct
 		   value_of_ns(overview->window.unrecorded_ns));
 	input_add(figures, trace, overview);
 	input_add_machine(figures, trace, overview);
-	input_add_filters(figures, overview->selection);
+	input_add_selection(figures, overview);
 	clients_add(figures, &summary->stats);
 	clients_add_processes(figures, trace->catalog.newest_task);
 	rank_clients(summary);
@@ -288,6 +290,36 @@ void summary_of_failure(struct summary *summary, const struct trace *trace,
 		input_add(summary->figures, trace, NULL);
 	values_set(summary->figures, "warnings", json_array());
 	values_add_warning(summary->figures, error->code, "%s", error->message);
+}
+
+void summary_add_ending(struct summary *summary, const struct error *command_error,
+			bool was_interrupted)
+{
+	if (command_error->status)
+		values_add_warning(summary->figures, "command_failed", "%s",
+				   command_error->message);
+	if (was_interrupted)
+		values_add_warning(
+			summary->figures, "interrupted",
+			"the traced command was interrupted, so the figures are of a part of its run");
+}
+
+const char *summary_bad_ending(const json_t *figures)
+{
+	const json_t *warning;
+	size_t index;
+
+	json_array_foreach(json_object_get(figures, "warnings"), index, warning)
+		if (!strcmp(values_text(warning, "code", ""), "command_failed") ||
+		    !strcmp(values_text(warning, "code", ""), "interrupted"))
+			return values_text(warning, "message", "");
+	return NULL;
+}
+
+bool summary_is_good(const json_t *figures)
+{
+	return json_object_get(figures, "engines") && !summary_bad_ending(figures) &&
+	       !json_is_true(values_get(figures, "input", "damaged"));
 }
 
 static void release_section(struct section *section)

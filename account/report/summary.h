@@ -58,6 +58,16 @@ void summary_of_runs(struct summary *summary, json_t *runs);
 void summary_of_failure(struct summary *summary, const struct trace *trace,
 			const struct error *error);
 
+/* Adds a warning if the traced command or its recorder did not end well. */
+void summary_add_ending(struct summary *summary, const struct error *command_error,
+			bool was_interrupted);
+
+/* The message of that warning, or NULL. */
+const char *summary_bad_ending(const json_t *figures);
+
+/* Whether a run has figures, ended well, and is not damaged. */
+bool summary_is_good(const json_t *figures);
+
 void summary_release(struct summary *summary);
 
 #endif

@@ -198,13 +198,19 @@ static void mark_all(json_t *object, uint32_t doubts)
 		mark(object, key, certainty_of(doubts, key));
 }
 
-void certainty_mark_engine(json_t *engine, uint32_t doubts)
+json_t *value_of_doubts(uint32_t doubts)
 {
-	json_t *names = values_set(engine, "doubts", json_array());
+	json_t *names = json_array();
 
 	for (enum doubt doubt = 0; doubt < DOUBT_COUNT; doubt++)
 		if (doubts & DOUBT_BIT(doubt))
 			values_append(names, json_string(table[doubt].name));
+	return names;
+}
+
+void certainty_mark_engine(json_t *engine, uint32_t doubts)
+{
+	values_set(engine, "doubts", value_of_doubts(doubts));
 	mark_all(engine, doubts);
 }
 
@@ -234,17 +240,22 @@ void certainty_mark_clients(json_t *figures)
 	}
 }
 
-uint32_t doubts_of_engine(const json_t *engine)
+uint32_t doubts_named(const json_t *names)
 {
 	uint32_t doubts = 0;
 	size_t index;
 	json_t *name;
 
-	json_array_foreach(json_object_get(engine, "doubts"), index, name)
+	json_array_foreach(names, index, name)
 		for (enum doubt doubt = 0; json_is_string(name) && doubt < DOUBT_COUNT; doubt++)
 			if (!strcmp(json_string_value(name), table[doubt].name))
 				doubts |= DOUBT_BIT(doubt);
 	return doubts;
+}
+
+uint32_t doubts_of_engine(const json_t *engine)
+{
+	return doubts_named(json_object_get(engine, "doubts"));
 }
 
 uint32_t doubts_of_figures(const json_t *figures)

@@ -43,6 +43,10 @@ void certainty_mark_engine(json_t *engine, uint32_t doubts);
 void certainty_mark_gpu(json_t *figures);
 void certainty_mark_clients(json_t *figures);
 
+/* These turn a set of doubts into a list of names, and back. */
+json_t *value_of_doubts(uint32_t doubts);
+uint32_t doubts_named(const json_t *names);
+
 uint32_t doubts_of_engine(const json_t *engine);
 uint32_t doubts_of_figures(const json_t *figures);
 

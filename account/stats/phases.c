@@ -2,12 +2,13 @@
 
 #include "parse/marks.h"
 
-/* The oldest of so many will never end. */
+/* Past this many open phases, assume that one of them has lost its end mark. */
 #define MAX_OPEN 1024
 
 struct open_phase {
 	struct phase phase;
 	uint64_t key;
+	size_t older_of_process; /* how many of its process's were open when it began */
 	bool nests;
 };
 
@@ -53,19 +54,52 @@ static void remove_open(struct phases *phases, size_t index)
 	memmove(open, open + 1, (--phases->open.count - index) * sizeof(*open));
 }
 
+/* Without pids, the threads of one name are the nearest thing to a process. */
+static bool may_be_one_process(const struct task *a, const struct task *b)
+{
+	return a == b || tasks_are_one_client(a, b) ||
+	       (task_comm(a) && task_comm(b) && a->pid < 0 && !strcmp(a->comm, b->comm));
+}
+
+/* The process with most open phases loses its oldest, so it never pushes out another's. */
+static struct phase drop_one(struct phases *phases)
+{
+	const struct open_phase *open = phases->open.items, *deepest = open;
+	size_t oldest = 0;
+
+	for (size_t i = 1; i < phases->open.count; i++)
+		if (open[i].older_of_process > deepest->older_of_process)
+			deepest = &open[i];
+	while (!may_be_one_process(open[oldest].phase.task, deepest->phase.task))
+		oldest++;
+
+	struct phase dropped = open[oldest].phase;
+
+	remove_open(phases, oldest);
+	return dropped;
+}
+
+static void add_open(struct phases *phases, const struct phase_mark *form, const struct mark *mark)
+{
+	struct open_phase open = { begin(phases, form, mark), form->key, 0,
+				   form->kind == PHASE_PUSH };
+
+	for (size_t i = 0; i < phases->open.count; i++)
+		open.older_of_process +=
+			may_be_one_process(phases->open.items[i].phase.task, mark->task);
+	ARRAY_PUSH(phases->open) = open;
+}
+
 enum phase_step phases_see_mark(struct phases *phases, const struct mark *mark, struct phase *phase)
 {
 	struct phase_mark form = marks_read_phase(mark->text);
 
 	if (form.kind == PHASE_PUSH || form.kind == PHASE_BEGIN) {
-		if (phases->open.count == MAX_OPEN)
-			remove_open(phases, 0);
-
-		struct open_phase open = { begin(phases, &form, mark), form.key,
-					   form.kind == PHASE_PUSH };
-
-		ARRAY_PUSH(phases->open) = open;
-		return PHASE_HAS_BEGUN;
+		add_open(phases, &form, mark);
+		if (phases->open.count <= MAX_OPEN)
+			return PHASE_HAS_BEGUN;
+		*phase = drop_one(phases);
+		return PHASE_WAS_DROPPED;
 	}
 	if (form.kind == PHASE_WHOLE) {
 		*phase = begin(phases, &form, mark);

@@ -21,7 +21,10 @@ struct phases {
 enum phase_step {
 	NO_PHASE,
 	PHASE_HAS_BEGUN,
-	PHASE_HAS_ENDED, /* `phase` is then set, and lent until the next call */
+	/* With these, `phase` is set, and lent until the next call. */
+	PHASE_HAS_ENDED,
+	PHASE_WAS_DROPPED, /* another has begun, and too many were open to wait for this one's end
+			    */
 };
 
 enum phase_step phases_see_mark(struct phases *phases, const struct mark *mark,

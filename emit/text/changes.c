@@ -51,7 +51,7 @@ void view_changes_lead(struct strbuf *text, const json_t *figures)
 	if (values_number(figures, "incomparable") > 0)
 		strbuf_addf(
 			text,
-			" %s figures could not be compared, as the sides differ in accuracy or certainty.",
+			" %s figures could not be compared, as the sides differ in accuracy, certainty, filters or time range.",
 			figure_of(figures, "incomparable").text);
 	if (changes && base)
 		strbuf_addf(text, " The baseline is %s.", base);

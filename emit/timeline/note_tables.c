@@ -37,6 +37,8 @@ static void see_text(struct tables *tables, const struct mark *mark)
 
 	if (step == PHASE_HAS_ENDED)
 		offer_text(tables, NOTE_SPAN, phase.when, phase.task, phase.name);
+	else if (step == PHASE_WAS_DROPPED)
+		offer_text(tables, NOTE_MARK, phase.when, phase.task, phase.name);
 	else if (step == NO_PHASE)
 		offer_text(tables, NOTE_MARK, (struct stretch){ mark->time_ns, mark->time_ns },
 			   mark->task, mark->text);
