@@ -73,6 +73,11 @@ void *memory_resident(size_t size)
 #endif
 }
 
+void *memory_copy(const void *block, size_t size)
+{
+	return memcpy(memory_alloc(size), block, size);
+}
+
 char *memory_copy_text(const char *text, size_t length)
 {
 	char *copy = memory_zeroed(length + 1);

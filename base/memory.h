@@ -34,6 +34,7 @@ void *memory_alloc(size_t size) __attribute__((returns_nonnull));
 void *memory_zeroed(size_t size) __attribute__((returns_nonnull));
 void *memory_large(size_t size) __attribute__((returns_nonnull)); /* in huge pages, if any */
 void *memory_large_zeroed(size_t size) __attribute__((returns_nonnull));
+void *memory_copy(const void *block, size_t size) __attribute__((returns_nonnull));
 char *memory_copy_text(const char *text, size_t length) __attribute__((returns_nonnull));
 char *memory_printf(const char *format, ...) PRINTF_LIKE(1, 2);
 char *memory_vprintf(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
@@ -53,6 +54,8 @@ void memory_clear(void *block, size_t size);
 /* Makes room for `needed` items. The new room is not cleared, so that it costs no pages. */
 void *memory_grow(void *items, size_t *capacity, size_t needed, size_t item_size)
 	__attribute__((returns_nonnull));
+
+#define MEMORY_NEW(type, ...) ((type *)memory_copy(&(type){ __VA_ARGS__ }, sizeof(type)))
 
 /* A growing array. Zero it to start, and free `items` to end. */
 #define ARRAY(type)                     \
@@ -78,6 +81,10 @@ void *memory_grow(void *items, size_t *capacity, size_t needed, size_t item_size
 				    memory_extend((array).items, &(array).count,                   \
 						  (size_t)(index) + 1, sizeof((array).items[0]))), \
 	 &(array).items[index])
+
+/* Walks an array with a pointer to each item. */
+#define FOR_EACH(type, item, array) /* NOLINTNEXTLINE(bugprone-macro-parentheses) */ \
+	for (type *item = (array).items; (item) && (item) < (array).items + (array).count; (item)++)
 
 /* Forgets the first `number` items. */
 #define ARRAY_DROP(array, number) \

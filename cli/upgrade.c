@@ -1,8 +1,7 @@
 #include "cli/upgrade.h"
 
-#include <math.h>
+#include <stdlib.h>
 
-#include "account/stats/certainty.h"
 #include "account/stats/clients.h"
 #include "account/stats/input.h"
 #include "parse/driver/decode.h"
@@ -13,23 +12,22 @@ struct recorded {
 	bool dispatches, placements, prompt_ends;
 };
 
-static struct recorded what_was_recorded(const json_t *run)
+static struct recorded what_was_recorded(const struct run *run)
 {
 	struct recorded recorded = { 0 };
-	const char *name;
-	json_t *count;
 
-	json_object_foreach(values_get(run, "input", "event_counts"), name, count) {
-		const struct event_type *type = decode_find(span_of(name));
+	FOR_EACH(const struct event_figures, event, run->input.event_counts) {
+		const struct event_type *type = decode_find(span_of(event->name));
+		double count = fmax(figure_value(event->count), 0);
 
 		if (!type)
 			continue;
 		if (type->kind == EVENT_ADD && (type->flags & EVENT_JOB))
-			recorded.job_adds = fmax(recorded.job_adds, json_number_value(count));
+			recorded.job_adds = fmax(recorded.job_adds, count);
 		else if (type->kind == EVENT_ADD)
-			recorded.request_adds += json_number_value(count);
+			recorded.request_adds += count;
 		else if (type->kind == EVENT_RUN)
-			recorded.job_runs = fmax(recorded.job_runs, json_number_value(count));
+			recorded.job_runs = fmax(recorded.job_runs, count);
 		recorded.dispatches |= type->kind == EVENT_IN || type->kind == EVENT_EXECUTE;
 		recorded.placements |= type->kind == EVENT_PLACE;
 		recorded.prompt_ends |= type->kind == EVENT_SIGNAL || type->kind == EVENT_NOTIFY;
@@ -45,9 +43,9 @@ static bool has_jobs(const char *engine, struct recorded recorded)
 		!span_starts_with(span_of(engine), "card"));
 }
 
-static bool is_common(const json_t *engine, const char *count)
+static bool is_common(const struct engine_figures *engine, struct figure count)
 {
-	return values_number(engine, count) > values_number(engine, "requests") / 100;
+	return figure_value(count) > figure_value(engine->requests) / 100;
 }
 
 /* Those that the run shows, and those that it can neither show nor rule out. */
@@ -55,24 +53,23 @@ struct doubts {
 	uint32_t shown, possible;
 };
 
-static struct doubts doubts_of(const char *name, const json_t *engine, struct recorded recorded)
+static struct doubts doubts_of(const struct engine_figures *engine, struct recorded recorded)
 {
-	const char *accuracy = values_text(engine, "accuracy", "");
 	const uint32_t shared = DOUBT_BIT(DOUBT_SHARED_END), late = DOUBT_BIT(DOUBT_LATE_END),
 		       firmware = DOUBT_BIT(DOUBT_FIRMWARE),
 		       out_of_order = DOUBT_BIT(DOUBT_OUT_OF_ORDER);
 	struct doubts doubts = { 0 };
 
-	if (!strcmp(accuracy, accuracy_names[ACCURACY_UPPER_BOUND])) {
+	if (engine->accuracy == ACCURACY_UPPER_BOUND) {
 		doubts.shown =
-			DOUBT_BIT(has_jobs(name, recorded) ? DOUBT_NO_RUNS : DOUBT_NO_DISPATCHES);
-		doubts.shown |= values_number(engine, "prompt_end_pct") < 99 ? late : 0;
-		doubts.possible = has_jobs(name, recorded) ? 0 : shared;
-	} else if (!strcmp(accuracy, accuracy_names[ACCURACY_MEASURED])) {
-		if (is_common(engine, "merged"))
+			DOUBT_BIT(has_jobs(engine->name, recorded) ? DOUBT_NO_RUNS : DOUBT_NO_DISPATCHES);
+		doubts.shown |= figure_value(engine->prompt_end_pct) < 99 ? late : 0;
+		doubts.possible = has_jobs(engine->name, recorded) ? 0 : shared;
+	} else if (engine->accuracy == ACCURACY_MEASURED) {
+		if (is_common(engine, engine->merged))
 			*(recorded.prompt_ends ? &doubts.possible : &doubts.shown) = shared;
-		doubts.possible |= is_common(engine, "partial") ? late : 0;
-	} else if (has_jobs(name, recorded)) {
+		doubts.possible |= is_common(engine, engine->partial) ? late : 0;
+	} else if (has_jobs(engine->name, recorded)) {
 		doubts.shown = DOUBT_BIT(DOUBT_NO_DEPENDENCIES);
 		doubts.shown |= recorded.placements ? firmware : 0;
 		doubts.possible = firmware | out_of_order;
@@ -84,33 +81,41 @@ static struct doubts doubts_of(const char *name, const json_t *engine, struct re
 }
 
 /* Such a run gave all the time of coalesced requests to the first, so only its sums compare. */
-static void forget_spread(json_t *engine)
+static void forget_spread(struct statistics *stage)
 {
-	static const char *const keys[] = { "stddev_ns", "p50_ns", "p95_ns", "p99_ns", "max_ns" };
-
-	for (size_t i = 0; i < COUNT_OF(keys); i++) {
-		json_object_del(json_object_get(engine, "execute"), keys[i]);
-		json_object_del(json_object_get(engine, "runnable"), keys[i]);
-	}
+	*stage = (struct statistics){ .count = stage->count, .total_ns = stage->total_ns, .mean_ns = stage->mean_ns };
 }
 
-static void add_doubts(const char *name, json_t *engine, struct recorded recorded, bool is_whole)
+static void add_doubts(struct engine_figures *engine, struct recorded recorded, bool is_whole)
 {
-	struct doubts doubts = doubts_of(name, engine, recorded);
+	struct doubts doubts = doubts_of(engine, recorded);
 
-	if (!is_whole && certainty_of(doubts.shown | doubts.possible, CLIENTS_FIGURE))
+	if (!is_whole && certainty_of(&client_doubts, doubts.shown | doubts.possible))
 		doubts.possible |= DOUBT_BIT(DOUBT_SOME_CLIENTS);
-	if ((doubts.shown & DOUBT_BIT(DOUBT_SHARED_END)) && values_number(engine, "merged") > 0)
-		forget_spread(engine);
+	if ((doubts.shown & DOUBT_BIT(DOUBT_SHARED_END)) && figure_value(engine->merged) > 0) {
+		forget_spread(&engine->stages[STAGE_EXECUTE]);
+		forget_spread(&engine->stages[STAGE_RUNNABLE]);
+	}
 	/* Such a run counted a job that never ran as queued. */
-	if (has_jobs(name, recorded) && recorded.job_runs &&
+	if (has_jobs(engine->name, recorded) && recorded.job_runs &&
 	    recorded.job_adds > recorded.job_runs &&
-	    values_number(engine, "unfinished") + values_number(engine, "partial") > 0)
-		json_object_del(engine, "idle_empty_pct");
-	certainty_mark_engine(engine, doubts.shown | doubts.possible);
-	if (doubts.possible & ~doubts.shown)
-		values_set(engine, "possible_doubts",
-			   value_of_doubts(doubts.possible & ~doubts.shown));
+	    figure_value(engine->unfinished) + figure_value(engine->partial) > 0)
+		engine->idle_empty_pct = (struct figure){ 0 };
+	engine->doubts = doubts.shown | doubts.possible;
+	engine->possible_doubts = doubts.possible & ~doubts.shown;
+	row_apply_doubts(&engine_layout, engine, engine->doubts);
+}
+
+static void add_certainty(struct run *run, struct recorded recorded)
+{
+	FOR_EACH(struct engine_figures, engine, run->engines) {
+		add_doubts(engine, recorded, run_is_whole(run));
+		FOR_EACH(struct class_figures, class, run->classes)
+			if (span_starts_with(span_of(engine->name), class->name))
+				class->busy_pct.certainty |= engine->busy_pct.certainty;
+	}
+	row_apply_doubts(&gpu_layout, &run->gpu, run_gpu_doubts(run));
+	clients_apply_doubts(run);
 }
 
 static bool is_outside_gpu(const char *engine)
@@ -132,30 +137,26 @@ static bool is_outside_gpu(const char *engine)
 	return is_outside;
 }
 
-void upgrade_run(json_t *run)
+void upgrade_run(struct run *run, bool has_certainty)
 {
 	struct recorded recorded = what_was_recorded(run);
-	bool lacks_certainty = false;
-	const char *name;
-	json_t *engine;
 
-	if (!json_object_get(run, "selected_pct"))
-		input_add_selected(run, recorded.request_adds + recorded.job_adds);
-	json_object_foreach(json_object_get(run, "engines"), name, engine) {
-		if (!json_object_get(engine, "certainty")) {
-			add_doubts(name, engine, recorded, input_is_whole(run));
-			lacks_certainty = true;
-		}
+	if (run->selected_pct.form == FIGURE_ABSENT)
+		input_set_selected(run, recorded.request_adds + recorded.job_adds);
+	FOR_EACH(struct engine_figures, engine, run->engines) {
 		/* The GPU's figures then hold work that is not the GPU's. */
-		if (!json_is_false(json_object_get(engine, "in_gpu")) && is_outside_gpu(name)) {
-			values_set(engine, "in_gpu", json_false());
-			json_object_clear(json_object_get(run, "gpu"));
+		if (engine_figures_in_gpu(engine) && is_outside_gpu(engine->name)) {
+			engine->in_gpu = figure_integer(false);
+			run->gpu = (struct gpu_figures){ figure_unknown(), figure_unknown(), figure_unknown(), figure_unknown() };
 		}
 	}
-	if (lacks_certainty && json_is_object(json_object_get(run, "gpu")))
-		certainty_mark_gpu(run);
-	if (lacks_certainty)
-		certainty_mark_clients(run);
-	if (!json_object_get(run, "processes"))
-		clients_add_processes(run, NULL);
+	if (!has_certainty)
+		add_certainty(run, recorded);
+	if (!run->processes.is_present)
+		clients_add_processes(run);
+	/* A row stores one certainty, for both its busy figures. */
+	FOR_EACH(struct client_figures, row, run->clients)
+		row->busy_pct.certainty = row->busy_ns.certainty;
+	FOR_EACH(struct client_figures, row, run->processes)
+		row->busy_pct.certainty = row->busy_ns.certainty;
 }

@@ -2,9 +2,9 @@
 #ifndef CLI_UPGRADE_H
 #define CLI_UPGRADE_H
 
-#include <jansson.h>
+#include "account/figures/run.h"
 
 /* It goes by the run's own contents alone, so the result is the same against every trace. */
-void upgrade_run(json_t *run);
+void upgrade_run(struct run *run, bool has_certainty);
 
 #endif

@@ -3,7 +3,6 @@
  * lines.
  */
 #include <ctype.h>
-#include <math.h>
 
 #include "emit/format.h"
 
@@ -17,68 +16,63 @@ static void put_name(FILE *stream, const char *name)
 		      stream);
 }
 
-static void put_value(FILE *stream, double value, const char *unit)
+static void put_value(FILE *stream, struct figure figure, const char *unit)
 {
-	if (!isnan(value))
+	double value = figure_value(figure);
+
+	if (figure_is_known(figure))
 		fprintf(stream, "\t%.*f %s", value == floor(value) ? 0 : 3, value, unit);
 }
 
-static void put_gpu(FILE *stream, const json_t *gpu)
+static void put_gpu(FILE *stream, const struct gpu_figures *gpu)
 {
-	if (isnan(values_number(gpu, "busy_ns")))
+	if (!figure_is_known(gpu->busy_ns))
 		return;
 	fputs("BenchmarkGPU/busy\t1", stream);
-	put_value(stream, values_number(gpu, "busy_ns"), "ns/op");
-	put_value(stream, values_number(gpu, "busy_pct"), "busy-pct");
+	put_value(stream, gpu->busy_ns, "ns/op");
+	put_value(stream, gpu->busy_pct, "busy-pct");
 	fputc('\n', stream);
 }
 
-static void put_stage(FILE *stream, const char *name, const json_t *engine, const char *stage_name)
+static void put_stage(FILE *stream, const struct engine_figures *engine, enum stage stage)
 {
-	const json_t *stage = json_object_get(engine, stage_name);
+	const struct statistics *times = &engine->stages[stage];
 
-	if (!(values_number(stage, "count") > 0) || isnan(values_number(stage, "mean_ns")))
+	if (!(figure_value(times->count) > 0) || !figure_is_known(times->mean_ns))
 		return;
 	fputs("BenchmarkEngine/", stream);
-	put_name(stream, name);
-	fprintf(stream, "/%s/accuracy=", stage_name);
-	put_name(stream, values_text(engine, "accuracy", ""));
-	fprintf(stream, "\t%.0f", values_number(stage, "count"));
-	put_value(stream, values_number(stage, "mean_ns"), "ns/op");
-	put_value(stream, values_number(stage, "p99_ns"), "p99-ns");
-	if (!strcmp(stage_name, stage_names[STAGE_EXECUTE]))
-		put_value(stream, values_number(engine, "busy_pct"), "busy-pct");
+	put_name(stream, engine->name);
+	fprintf(stream, "/%s/accuracy=%s\t%.0f", stage_names[stage], accuracy_names[engine->accuracy],
+		figure_value(times->count));
+	put_value(stream, times->mean_ns, "ns/op");
+	put_value(stream, times->p99_ns, "p99-ns");
+	if (stage == STAGE_EXECUTE)
+		put_value(stream, engine->busy_pct, "busy-pct");
 	fputc('\n', stream);
 }
 
-static void put_frames(FILE *stream, const char *name, const json_t *frames)
+static void put_frames(FILE *stream, const struct stream_figures *frames)
 {
-	const json_t *time = json_object_get(frames, "time");
-
 	fputs("BenchmarkFrames/", stream);
-	put_name(stream, name);
-	fprintf(stream, "\t%.0f", values_number(frames, "count"));
-	put_value(stream, values_number(time, "mean_ns"), "ns/op");
-	put_value(stream, values_number(time, "p99_ns"), "p99-ns");
-	put_value(stream, values_number(json_object_get(frames, "gpu"), "mean_ns"), "gpu-ns");
-	put_value(stream, values_number(frames, "late_pct"), "late-pct");
+	put_name(stream, frames->name);
+	fprintf(stream, "\t%.0f", figure_value(frames->count));
+	put_value(stream, frames->time.mean_ns, "ns/op");
+	put_value(stream, frames->time.p99_ns, "p99-ns");
+	put_value(stream, frames->gpu.mean_ns, "gpu-ns");
+	put_value(stream, frames->late_pct, "late-pct");
 	fputc('\n', stream);
 }
 
 static bool write_benchstat(struct output *output, const struct summary *summary)
 {
-	const char *name;
-	json_t *run, *engine, *frames;
-	size_t index;
-
 	fputs("pkg: trace2stats\n", output->stream);
-	json_array_foreach(summary->runs, index, run) {
-		put_gpu(output->stream, json_object_get(run, "gpu"));
-		json_object_foreach(json_object_get(run, "engines"), name, engine)
-			for (size_t stage = 0; stage < STAGE_COUNT; stage++)
-				put_stage(output->stream, name, engine, stage_names[stage]);
-		json_object_foreach(json_object_get(run, "frames"), name, frames)
-			put_frames(output->stream, name, frames);
+	FOR_EACH(const struct run, run, summary->runs) {
+		put_gpu(output->stream, &run->gpu);
+		FOR_EACH(const struct engine_figures, engine, run->engines)
+			for (enum stage stage = 0; stage < STAGE_COUNT; stage++)
+				put_stage(output->stream, engine, stage);
+		FOR_EACH(const struct stream_figures, frames, run->frames)
+			put_frames(output->stream, frames);
 	}
 	return true;
 }

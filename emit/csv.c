@@ -37,7 +37,7 @@ static void put_certainty(struct csv *csv, FILE *stream, const struct request *r
 
 	if (doubts != csv->doubts)
 		for (size_t stage = 0; stage < STAGE_WAIT; stage++)
-			csv->certainties[stage] = certainty_of(doubts, stage_names[stage]);
+			csv->certainties[stage] = certainty_of(&stage_doubts[stage], doubts);
 	csv->doubts = doubts;
 	fputc(',', stream);
 	for (size_t stage = 0; stage < STAGE_WAIT; stage++) {
@@ -60,9 +60,9 @@ static void see_request(void *self, const struct request *request)
 	write_header(output, NULL);
 	safe_put_csv(output->stream, request->engine->name);
 	fprintf(output->stream, ",%" PRIu64 ",%" PRIu32, request->id->ctx, request->id->seqno);
-	put_number(output->stream, request->id->task ? request->id->task->tid : UNKNOWN);
+	put_number(output->stream, thread_tid(request->id->thread));
 	fputc(',', output->stream);
-	safe_put_csv(output->stream, task_comm(request->id->task) ? request->id->task->comm : "");
+	safe_put_csv(output->stream, thread_comm(request->id->thread) ? request->id->thread->comm : "");
 	for (size_t i = 0; i < COUNT_OF(times_ns); i++)
 		put_number(output->stream, times_ns[i]);
 	for (size_t stage = 0; stage < STAGE_WAIT; stage++)

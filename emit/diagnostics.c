@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "account/stats/values.h"
 #include "base/system.h"
 #include "emit/text/safe.h"
 #include "emit/text/views.h"
@@ -49,31 +48,24 @@ void diagnostics_note(const char *format, ...)
 	free(message);
 }
 
-void diagnostics_warnings(const json_t *figures)
+void diagnostics_warnings(const struct run *run)
 {
-	const json_t *warnings = json_object_get(figures, "warnings");
-
-	for (size_t i = 0; i < json_array_size(warnings); i++)
-		say_each_line("warning: ", values_text(json_array_get(warnings, i), "message", ""));
+	FOR_EACH(const struct message, warning, run->warnings)
+		say_each_line("warning: ", warning->message);
 }
 
-void diagnostics_gates(const json_t *figures)
+void diagnostics_gates(const struct verdict *verdict)
 {
-	const json_t *result;
-	size_t index;
+	FOR_EACH(const struct gate_result, result, verdict->gates) {
+		struct strbuf text = { 0 }, movers = { 0 };
 
-	json_array_foreach(json_object_get(figures, "gates"), index, result) {
-		enum gate_status status = view_gate_status(result);
-		struct strbuf text = { 0 }, blame = { 0 };
-
-		if (status == GATE_PASS && json_is_true(json_object_get(result, "proven")))
+		if (result->status == GATE_PASS && result->proven.integer)
 			continue;
-		strbuf_addf(&text, "%s '%s': ", gate_status_names[status],
-			    values_text(result, "gate", ""));
+		strbuf_addf(&text, "%s '%s': ", gate_outcome_names[view_gate_outcome(result)], result->gate);
 		view_gate(&text, result);
-		view_blame(&blame, result);
-		if (blame.length)
-			strbuf_addf(&text, ". %s", blame.text);
+		view_movers(&movers, result);
+		if (movers.length)
+			strbuf_addf(&text, ". %s", movers.text);
 		say_each_line("", text.text);
 	}
 }

@@ -2,17 +2,15 @@
 #ifndef EMIT_DIAGNOSTICS_H
 #define EMIT_DIAGNOSTICS_H
 
-#include <jansson.h>
-#include <stdint.h>
-
-#include "base/error.h"
+#include "account/figures/run.h"
+#include "account/figures/verdict.h"
 
 void diagnostics_error(const struct error *error);
 void diagnostics_note(const char *format, ...) PRINTF_LIKE(1, 2);
-void diagnostics_warnings(const json_t *figures);
+void diagnostics_warnings(const struct run *run);
 
 /* The gates that did not pass, or whose pass is not proven. */
-void diagnostics_gates(const json_t *figures);
+void diagnostics_gates(const struct verdict *verdict);
 
 /* A line that shows how far a long run has come, only on a terminal. */
 struct progress {

@@ -40,6 +40,7 @@ struct output {
 	const struct output_options *options;
 	const struct overview *overview; /* NULL if no trace is read */
 	const struct history *history;	 /* the same; it is followed if the output wants causes */
+	uint32_t wants;			 /* of the whole run */
 	struct error *error;
 	FILE *stream;		    /* the caller checks it for failed writes, and closes it */
 	const char *temporary_path; /* the empty file behind `stream`; NULL if not a file */
@@ -63,8 +64,7 @@ struct output_format {
 	bool (*prepare)(struct output *output);
 	/* Its `self` is the struct output. A callback that sets the error ends the run. */
 	struct observer observer;
-	void (*thread_state)(void *output, const struct thread_state *state); /* for one output */
-	void (*interval)(struct output *output, const json_t *figures);
+	void (*interval)(struct output *output, const struct run *run);
 	bool (*write)(struct output *output, const struct summary *summary);
 	/* Called in any case, also if `prepare` was not. */
 	void (*release)(struct output *output);

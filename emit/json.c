@@ -1,17 +1,35 @@
 /* --json: one document or, with --interval, one line for each interval. */
 #include "emit/format.h"
-#include "emit/literal.h"
+#include "emit/writer.h"
 
-static void dump(struct output *output, const json_t *figures)
+/* `verdict` may be NULL. */
+static void write_run(struct output *output, const struct run *run, const struct verdict *verdict)
 {
-	literal_document(output->stream, figures, output->options->interval_ns);
+	struct writer writer = { .stream = output->stream,
+				 .style = output->options->interval_ns ? JSON_LINE : JSON_FILE };
+
+	writer_open(&writer, NULL, '{');
+	writer_text(&writer, "format", JSON_FORMAT);
+	writer_figure(&writer, "version", figure_count(JSON_VERSION));
+	writer_members(&writer, &run_layout, run);
+	if (verdict && verdict->changes.changes.is_present)
+		writer_members(&writer, &changes_layout, &verdict->changes);
+	if (verdict)
+		writer_members(&writer, &gates_layout, verdict);
+	writer_close(&writer, '}');
+	fputc('\n', output->stream);
+}
+
+static void write_interval(struct output *output, const struct run *run)
+{
+	write_run(output, run, NULL);
 }
 
 static bool write_json(struct output *output, const struct summary *summary)
 {
 	/* A line for the whole window would be counted twice by whoever adds the intervals up. */
 	if (!output->options->interval_ns || summary->failed)
-		dump(output, summary->figures);
+		write_run(output, summary->run, &summary->verdict);
 	return true;
 }
 
@@ -20,6 +38,6 @@ const struct output_format json_output = {
 		  .extension = ".json",
 		  .help = "the statistics, also as a baseline for later runs" },
 	.on_failure = FAILURE_TOLD_ASIDE,
-	.interval = dump,
+	.interval = write_interval,
 	.write = write_json,
 };

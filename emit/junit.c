@@ -3,24 +3,23 @@
 #include "emit/text/safe.h"
 #include "emit/text/views.h"
 
-static void put_case(FILE *stream, const json_t *result)
+static void put_case(FILE *stream, const struct gate_result *result)
 {
-	static const char *const elements[GATE_STATUS_COUNT] = {
+	static const char *const elements[GATE_OUTCOMES] = {
 		[GATE_PASS] = "system-out",
-		[GATE_WARN] = "system-out",
+		[GATE_WARNS] = "system-out",
 		[GATE_FAIL] = "failure",
 		[GATE_UNKNOWN] = "error",
 	};
-	const char *gate = values_text(result, "gate", ""),
-		   *metric = values_text(result, "metric", "");
-	enum gate_status status = view_gate_status(result);
-	struct strbuf name = { 0 }, text = { 0 }, blame = { 0 };
+	const char *gate = result->gate, *metric = result->metric;
+	uint32_t status = view_gate_outcome(result);
+	struct strbuf name = { 0 }, text = { 0 }, movers = { 0 };
 
 	/* A glob gives several results, and CI systems merge cases of one name. */
 	strbuf_addf(&name, span_starts_with(span_of(gate), metric) ? "%s" : "%s (%s)", gate,
 		    metric);
 	view_gate(&text, result);
-	view_blame(&blame, result);
+	view_movers(&movers, result);
 	fputs("    <testcase classname=\"trace2stats\" name=\"", stream);
 	safe_put_xml(stream, name.text);
 	fprintf(stream, "\">\n      <%s", elements[status]);
@@ -29,21 +28,19 @@ static void put_case(FILE *stream, const json_t *result)
 		safe_put_xml(stream, text.text);
 		fputc('"', stream);
 	}
-	fprintf(stream, ">%s: ", gate_status_names[status]);
+	fprintf(stream, ">%s: ", gate_outcome_names[status]);
 	safe_put_xml(stream, text.text);
-	fputs(blame.length ? ". " : "", stream);
-	safe_put_xml(stream, blame.text);
+	fputs(movers.length ? ". " : "", stream);
+	safe_put_xml(stream, movers.text);
 	fprintf(stream, "</%s>\n    </testcase>\n", elements[status]);
 }
 
 /* Why the run itself is an error, or NULL. */
 static const char *error_of(const struct summary *summary)
 {
-	const json_t *first = json_array_get(json_object_get(summary->figures, "warnings"), 0);
-
-	if (summary_bad_ending(summary->figures))
-		return summary_bad_ending(summary->figures);
-	return summary->failed ? values_text(first, "message", "") : NULL;
+	if (run_bad_ending(summary->run))
+		return run_bad_ending(summary->run);
+	return summary->failed ? summary->run->warnings.items->message : NULL;
 }
 
 static void put_run(FILE *stream, const char *error)
@@ -58,27 +55,24 @@ static void put_run(FILE *stream, const char *error)
 	fputs("    </testcase>\n", stream);
 }
 
-static void put_notes(FILE *stream, const json_t *figures)
+static void put_notes(FILE *stream, const struct run *run)
 {
-	const json_t *warnings = json_object_get(figures, "warnings");
 	struct strbuf doubts = { 0 };
-	const char *name;
-	json_t *engine;
 
 	fputs("    <system-out>", stream);
-	json_object_foreach(json_object_get(figures, "engines"), name, engine) {
+	FOR_EACH(const struct engine_figures, engine, run->engines) {
 		struct strbuf line = { 0 };
 
-		view_engine_line(&line, name, engine);
+		view_engine_line(&line, engine);
 		safe_put_xml(stream, line.text);
 		fputc('\n', stream);
 	}
-	view_doubts(&doubts, figures);
+	view_doubts(&doubts, run);
 	safe_put_xml(stream, doubts.text);
 	fputs(doubts.length ? "\n" : "", stream);
-	for (size_t i = 0; i < json_array_size(warnings); i++) {
+	FOR_EACH(const struct message, warning, run->warnings) {
 		fputs("warning: ", stream);
-		safe_put_xml(stream, values_text(json_array_get(warnings, i), "message", ""));
+		safe_put_xml(stream, warning->message);
 		fputc('\n', stream);
 	}
 	fputs("</system-out>\n", stream);
@@ -86,26 +80,26 @@ static void put_notes(FILE *stream, const json_t *figures)
 
 static bool write_junit(struct output *output, const struct summary *summary)
 {
-	const json_t *gates = json_object_get(summary->figures, "gates");
-	size_t counts[GATE_STATUS_COUNT] = { 0 };
+	const struct verdict *verdict = &summary->verdict;
+	size_t counts[GATE_OUTCOMES] = { 0 };
 	struct strbuf totals = { 0 };
 	const char *error = error_of(summary);
 	/* CI systems take a file without a case for a fault, so the run itself may be the one. */
-	bool lists_run = error || !gates;
+	bool lists_run = error || !verdict->gates.count;
 
-	for (size_t i = 0; i < json_array_size(gates); i++)
-		counts[view_gate_status(json_array_get(gates, i))]++;
+	FOR_EACH(const struct gate_result, result, verdict->gates)
+		counts[view_gate_outcome(result)]++;
 	strbuf_addf(&totals, "name=\"trace2stats\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\"",
-		    json_array_size(gates) + lists_run, counts[GATE_FAIL],
+		    verdict->gates.count + lists_run, counts[GATE_FAIL],
 		    counts[GATE_UNKNOWN] + (error != NULL));
 	fprintf(output->stream,
 		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites %s>\n  <testsuite %s>\n",
 		totals.text, totals.text);
-	for (size_t i = 0; i < json_array_size(gates); i++)
-		put_case(output->stream, json_array_get(gates, i));
+	FOR_EACH(const struct gate_result, result, verdict->gates)
+		put_case(output->stream, result);
 	if (lists_run)
 		put_run(output->stream, error);
-	put_notes(output->stream, summary->figures);
+	put_notes(output->stream, summary->run);
 	fputs("  </testsuite>\n</testsuites>\n", output->stream);
 	return true;
 }

@@ -1,9 +1,6 @@
 #include "emit/literal.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-
-#include "base/memory.h"
 
 enum escaping {
 	ESCAPE_STRING,
@@ -58,25 +55,9 @@ void literal_html(FILE *stream, const char *text)
 	fputc('"', stream);
 }
 
-static void dump(FILE *stream, const json_t *value, size_t flags, const char *special)
+void literal_dump(FILE *stream, const char *json, bool is_in_page)
 {
-	char *text = memory_check(json_dumps(value, flags));
-
-	write_escaped(stream, text, special, ESCAPE_DUMP);
-	free(text);
-}
-
-void literal_value(FILE *stream, const json_t *value)
-{
-	dump(stream, value ? value : json_null(), JSON_COMPACT | JSON_ENCODE_ANY, "<");
-}
-
-void literal_document(FILE *stream, const json_t *document, bool on_one_line)
-{
-	size_t layout = on_one_line ? JSON_COMPACT : JSON_INDENT(2);
-
-	dump(stream, document, layout | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15), "");
-	fputc('\n', stream);
+	write_escaped(stream, json, is_in_page ? "<" : "", ESCAPE_DUMP);
 }
 
 struct label literal_microseconds(int64_t ns)

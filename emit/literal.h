@@ -2,7 +2,6 @@
 #ifndef EMIT_LITERAL_H
 #define EMIT_LITERAL_H
 
-#include <jansson.h>
 #include <stdio.h>
 
 #include "base/units.h"
@@ -13,10 +12,8 @@ void literal_text(FILE *stream, const char *text);
 /* A string whose value is `text` as HTML, for readers that do not escape what they show. */
 void literal_html(FILE *stream, const char *text);
 
-void literal_value(FILE *stream, const json_t *value);
-
-/* A whole file or line of JSON, in ASCII. This one is not for a <script> element. */
-void literal_document(FILE *stream, const json_t *document, bool on_one_line);
+/* Writes what jansson has dumped, with the characters escaped that a terminal or a page would act on. */
+void literal_dump(FILE *stream, const char *json, bool is_in_page);
 
 /* Exact, with decimals only where they are needed. `ns` must not be negative. */
 struct label literal_microseconds(int64_t ns);

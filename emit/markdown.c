@@ -5,22 +5,20 @@
 #include "emit/text/safe.h"
 #include "emit/text/views.h"
 
-static void put_gates(FILE *stream, const json_t *gates)
+static void put_gates(FILE *stream, const struct verdict *verdict)
 {
 	static const char *const titles[] = { "<result", "<gate", "<detail" };
 	struct grid grid = { 0 };
-	const json_t *result;
-	size_t index;
 
 	grid_columns(&grid, titles, COUNT_OF(titles));
-	json_array_foreach(gates, index, result) {
-		struct strbuf text = { 0 }, blame = { 0 };
+	FOR_EACH(const struct gate_result, result, verdict->gates) {
+		struct strbuf text = { 0 }, movers = { 0 };
 
 		view_gate(&text, result);
-		view_blame(&blame, result);
-		grid_text(&grid, gate_status_names[view_gate_status(result)]);
-		grid_figure(&grid, result, "gate");
-		grid_format(&grid, "%s%s%s", text.text, blame.length ? ". " : "", blame.text);
+		view_movers(&movers, result);
+		grid_text(&grid, gate_outcome_names[view_gate_outcome(result)]);
+		grid_text(&grid, result->gate);
+		grid_format(&grid, "%s%s%s", text.text, movers.length ? ". " : "", movers.text);
 	}
 	grid_print_markdown(&grid, stream);
 }
@@ -34,25 +32,22 @@ static void put_paragraph(FILE *stream, const char *text)
 	fputc('\n', stream);
 }
 
-static void put_messages(FILE *stream, const json_t *messages, const char *lead)
+static void put_messages(FILE *stream, const struct message *messages, size_t count, const char *lead)
 {
-	for (size_t i = 0; i < json_array_size(messages); i++) {
+	for (size_t i = 0; i < count; i++) {
 		fprintf(stream, "%s- %s", i ? "" : "\n", lead);
-		safe_put_markdown(stream, values_text(json_array_get(messages, i), "message", ""));
+		safe_put_markdown(stream, text_or(messages[i].message, ""));
 		fputc('\n', stream);
 	}
 }
 
-static void put_frames(FILE *stream, json_t *streams)
+static void put_frames(FILE *stream, const struct run *run)
 {
-	const char *name;
-	json_t *frames;
-
-	json_object_foreach(streams, name, frames) {
+	FOR_EACH(const struct stream_figures, frames, run->frames) {
 		struct strbuf title = { 0 };
 		struct grid grid = { 0 };
 
-		view_stream(&title, name, frames);
+		view_stream(&title, frames);
 		put_paragraph(stream, title.text);
 		view_frame_times(&grid, frames);
 		grid_print_markdown(&grid, stream);
@@ -63,46 +58,47 @@ static void put_frames(FILE *stream, json_t *streams)
 
 static void put_figures(struct output *output, const struct summary *summary)
 {
-	const json_t *figures = summary->figures;
-	size_t runs = json_array_size(summary->runs);
+	const struct run *run = summary->run;
+	size_t runs = summary->runs.count;
 	struct strbuf window = { 0 }, doubts = { 0 };
 	struct grid grid = { 0 };
 
-	put_messages(output->stream, json_object_get(figures, "findings"), "");
+	put_messages(output->stream, run->findings.items, run->findings.count, "");
 	if (runs > 1)
 		strbuf_addf(&window,
 			    "Gates and comparisons take all %zu runs. The last run: ", runs);
-	view_window(&window, figures);
+	view_window(&window, run);
 	put_paragraph(output->stream, window.text);
-	if (view_damage(figures))
-		fprintf(output->stream, "\n**%s**\n", view_damage(figures));
-	view_engines(&grid, figures);
+	if (view_damage(run))
+		fprintf(output->stream, "\n**%s**\n", view_damage(run));
+	view_engines(&grid, run);
 	grid_print_markdown(&grid, output->stream);
 	put_paragraph(output->stream, view_selection(output->overview));
-	view_queues(&grid, figures);
+	view_queues(&grid, run);
 	grid_print_markdown(&grid, output->stream);
-	view_doubts(&doubts, figures);
+	view_doubts(&doubts, run);
 	put_paragraph(output->stream, doubts.text);
 	view_clients(&grid, &summary->top);
 	grid_print_markdown(&grid, output->stream);
-	put_frames(output->stream, json_object_get(figures, "frames"));
+	put_frames(output->stream, run);
 }
 
 static void put_changes(FILE *stream, const struct summary *summary)
 {
+	const struct changes *changes = &summary->verdict.changes;
 	struct strbuf lead = { 0 }, rest = { 0 };
 	struct grid grid = { 0 };
 
-	view_changes_lead(&lead, summary->figures);
+	view_changes_lead(&lead, changes, summary->run->label);
 	put_paragraph(stream, lead.text);
-	view_changes(&grid, summary->figures, summary->options->top);
+	view_changes(&grid, changes, summary->options->top);
 	grid_print_markdown(&grid, stream);
-	view_changes_rest(&rest, summary->figures, summary->options->top);
+	view_changes_rest(&rest, changes, summary->options->top);
 	put_paragraph(stream, rest.text);
-	if (!json_object_get(summary->figures, "comparison"))
+	if (!changes->comparison.is_present)
 		return;
 	fputs("\n<details><summary>All main figures</summary>\n", stream);
-	view_comparison(&grid, summary->figures);
+	view_comparison(&grid, changes);
 	grid_print_markdown(&grid, stream);
 	fputs("\n</details>\n", stream);
 }
@@ -110,17 +106,17 @@ static void put_changes(FILE *stream, const struct summary *summary)
 static bool write_markdown(struct output *output, const struct summary *summary)
 {
 	fputs("### GPU figures from trace2stats\n", output->stream);
-	if (!summary->failed && summary_bad_ending(summary->figures)) {
+	if (!summary->failed && run_bad_ending(summary->run)) {
 		fputs("\n**Error:** ", output->stream);
-		safe_put_markdown(output->stream, summary_bad_ending(summary->figures));
+		safe_put_markdown(output->stream, run_bad_ending(summary->run));
 		fputc('\n', output->stream);
 	}
-	put_gates(output->stream, json_object_get(summary->figures, "gates"));
+	put_gates(output->stream, &summary->verdict);
 	if (!summary->failed) {
 		put_changes(output->stream, summary);
 		put_figures(output, summary);
 	}
-	put_messages(output->stream, json_object_get(summary->figures, "warnings"),
+	put_messages(output->stream, summary->run->warnings.items, summary->run->warnings.count,
 		     summary->failed ? "**Error:** " : "**Warning:** ");
 	return true;
 }

@@ -10,26 +10,23 @@
 
 #define STATUS_WIDTH 9
 
-static void print_frames(json_t *streams, FILE *stream, struct style style)
+static void print_frames(const struct run *run, FILE *stream, struct style style)
 {
-	const char *name;
-	json_t *frames;
-
-	json_object_foreach(streams, name, frames) {
+	FOR_EACH(const struct stream_figures, frames, run->frames) {
 		struct strbuf title = { 0 }, causes = { 0 }, line = { 0 };
 		struct grid grid = { 0 };
 
-		view_stream(&title, name, frames);
+		view_stream(&title, frames);
 		fputs(style_tone(style, TONE_BOLD), stream);
 		safe_put_wrapped(stream, title.text, 2, PAGE_WIDTH);
 		fputs(style_tone(style, TONE_PLAIN), stream);
 		view_frame_times(&grid, frames);
 		grid_print(&grid, stream, style);
-		view_causes(&causes, frames);
+		view_causes(&causes, &frames->causes);
 		strbuf_addf(&line, "All their time: %s", causes.text);
 		safe_put_wrapped(stream, line.text, 2, PAGE_WIDTH);
 		view_late_frames(&grid, frames);
-		fputs(json_array_size(json_object_get(frames, "late_frames")) ? "\n" : "", stream);
+		fputs(frames->late_frames.count ? "\n" : "", stream);
 		grid_print(&grid, stream, style);
 		fputc('\n', stream);
 	}
@@ -43,40 +40,39 @@ static void print_grid(struct output *output, struct grid *grid)
 
 static void print_figures(struct output *output, const struct summary *summary)
 {
-	const json_t *figures = summary->figures;
+	const struct run *run = summary->run;
 	struct style style = style_for(output->on_terminal);
 	struct strbuf window = { 0 }, doubts = { 0 };
 	struct grid grid = { 0 };
 
-	print_frames(json_object_get(figures, "frames"), output->stream, style);
-	view_window(&window, figures);
+	print_frames(run, output->stream, style);
+	view_window(&window, run);
 	safe_put_wrapped(output->stream, window.text, 0, PAGE_WIDTH);
-	if (view_damage(figures))
+	if (view_damage(run))
 		fprintf(output->stream, "%s%s%s\n", style_tone(style, TONE_BAD),
-			view_damage(figures), style_tone(style, TONE_PLAIN));
-	view_engines(&grid, figures);
+			view_damage(run), style_tone(style, TONE_PLAIN));
+	view_engines(&grid, run);
 	print_grid(output, &grid);
 	safe_put_wrapped(output->stream, view_selection(output->overview), 0, PAGE_WIDTH);
-	view_doubts(&doubts, figures);
+	view_doubts(&doubts, run);
 	safe_put_wrapped(output->stream, doubts.text, 0, PAGE_WIDTH);
-	view_queues(&grid, figures);
+	view_queues(&grid, run);
 	print_grid(output, &grid);
-	view_incidents(&grid, figures);
+	view_incidents(&grid, run);
 	print_grid(output, &grid);
 	view_clients(&grid, &summary->top);
 	print_grid(output, &grid);
 }
 
-static void print_findings(FILE *stream, const json_t *findings)
+static void print_findings(FILE *stream, const struct run *run)
 {
-	for (size_t i = 0; i < json_array_size(findings); i++) {
-		char *text = memory_printf("* %s",
-					   values_text(json_array_get(findings, i), "message", ""));
+	FOR_EACH(const struct message, finding, run->findings) {
+		char *text = memory_printf("* %s", text_or(finding->message, ""));
 
 		safe_put_wrapped(stream, text, 2, PAGE_WIDTH);
-		fputs(i + 1 < json_array_size(findings) ? "" : "\n", stream);
 		free(text);
 	}
+	fputs(run->findings.count ? "\n" : "", stream);
 }
 
 static void print_indented(FILE *stream, const char *text)
@@ -88,68 +84,85 @@ static void print_indented(FILE *stream, const char *text)
 	free(indented);
 }
 
-static void print_gate(struct output *output, const json_t *result)
+static void print_gate(struct output *output, const struct gate_result *result)
 {
-	static const enum tone tones[GATE_STATUS_COUNT] = {
+	static const enum tone tones[GATE_OUTCOMES] = {
 		[GATE_PASS] = TONE_GOOD,
-		[GATE_WARN] = TONE_WARNING,
+		[GATE_WARNS] = TONE_WARNING,
 		[GATE_FAIL] = TONE_BAD,
 		[GATE_UNKNOWN] = TONE_WARNING,
 	};
 	struct style style = style_for(output->on_terminal);
-	enum gate_status status = view_gate_status(result);
-	struct strbuf heading = { 0 }, text = { 0 }, blame = { 0 };
+	uint32_t status = view_gate_outcome(result);
+	struct strbuf heading = { 0 }, text = { 0 }, movers = { 0 };
 
-	strbuf_addf(&heading, "%-*s%s", STATUS_WIDTH, gate_status_names[status],
-		    values_text(result, "gate", ""));
+	strbuf_addf(&heading, "%-*s%s", STATUS_WIDTH, gate_outcome_names[status],
+		    result->gate);
 	view_gate(&text, result);
-	view_blame(&blame, result);
+	view_movers(&movers, result);
 	fputs(style_tone(style, tones[status]), output->stream);
 	safe_put_wrapped(output->stream, heading.text, STATUS_WIDTH, PAGE_WIDTH);
 	fputs(style_tone(style, TONE_PLAIN), output->stream);
 	print_indented(output->stream, text.text);
-	print_indented(output->stream, blame.text);
+	print_indented(output->stream, movers.text);
 }
 
 static void print_changes(struct output *output, const struct summary *summary)
 {
+	const struct changes *changes = &summary->verdict.changes;
 	struct strbuf lead = { 0 }, rest = { 0 };
 	struct grid grid = { 0 };
 
-	view_changes_lead(&lead, summary->figures);
+	view_changes_lead(&lead, changes, summary->run->label);
 	safe_put_wrapped(output->stream, lead.text, 0, PAGE_WIDTH);
-	view_changes(&grid, summary->figures, summary->options->top);
+	view_changes(&grid, changes, summary->options->top);
 	print_grid(output, &grid);
-	view_changes_rest(&rest, summary->figures, summary->options->top);
+	view_changes_rest(&rest, changes, summary->options->top);
 	safe_put_wrapped(output->stream, rest.text, 0, PAGE_WIDTH);
 	fputc('\n', output->stream);
 }
 
+/* Runs that --current names have no one report, and keep only what their JSON has. */
+static void print_report(const struct output *output, const struct summary *summary,
+			 const struct chosen_report *chosen)
+{
+	const struct report *report = chosen->report;
+	const struct section *own = run_section(summary->run, &report->field);
+	struct section section = own ? *own : (struct section){ .field = &report->field };
+
+	if (!output->overview) {
+		section.reason = NULL;
+		section.rows.is_present &= summary->runs.count == 1 && !(report->field.flags & IS_TABLE_ONLY);
+		if (chosen->is_named && report != &frames_report &&
+		    (summary->runs.count > 1 || (report->field.flags & IS_TABLE_ONLY)))
+			section.reason = "To see this report, give one trace as the input, without --current.";
+	}
+	sections_print_report(report, &section, output->stream, style_for(output->on_terminal));
+}
+
 static bool write_table(struct output *output, const struct summary *summary)
 {
-	const json_t *gates = json_object_get(summary->figures, "gates");
-	struct style style = style_for(output->on_terminal);
+	const struct run *run = summary->run;
 
 	fputs(output->state ? "\n" : "", output->stream);
-	if (json_object_get(summary->figures, "changes"))
+	if (summary->verdict.changes.changes.is_present)
 		print_changes(output, summary);
-	if (!summary->request.value && json_array_size(summary->runs) == 1)
-		print_findings(output->stream, json_object_get(summary->figures, "findings"));
-	if (summary->request.value)
-		for (size_t i = 0; i < json_array_size(summary->request.value); i++) {
-			fputs(i ? "\n" : "", output->stream);
-			sections_print_request(json_array_get(summary->request.value, i),
-					       output->stream, style);
+	if (summary->options->request.wanted) {
+		FOR_EACH(const struct request_figures, request, run->request) {
+			fputs(request == run->request.items ? "" : "\n", output->stream);
+			sections_print_request(request, output->stream, style_for(output->on_terminal));
 		}
-	else if (json_array_size(summary->runs) > 1)
-		fprintf(output->stream, "Judged by %zu runs\n", json_array_size(summary->runs));
-	else
+	} else if (summary->runs.count > 1) {
+		fprintf(output->stream, "Judged by %zu runs\n", summary->runs.count);
+	} else {
+		print_findings(output->stream, run);
 		print_figures(output, summary);
-	for (size_t i = 0; i < summary->sections.count; i++)
-		sections_print_report(&summary->sections.items[i], output->stream, style);
-	fputs(json_array_size(gates) ? "\n" : "", output->stream);
-	for (size_t i = 0; i < json_array_size(gates); i++)
-		print_gate(output, json_array_get(gates, i));
+	}
+	FOR_EACH(const struct chosen_report, chosen, summary->options->chosen)
+		print_report(output, summary, chosen);
+	fputs(summary->verdict.gates.count ? "\n" : "", output->stream);
+	FOR_EACH(const struct gate_result, result, summary->verdict.gates)
+		print_gate(output, result);
 	return true;
 }
 
@@ -161,28 +174,24 @@ static void put_right(FILE *stream, struct label label, int width)
 }
 
 /* Rows are printed before the later ones are known, so the columns have fixed widths. */
-static void write_interval(struct output *output, const json_t *figures)
+static void write_interval(struct output *output, const struct run *run)
 {
-	const json_t *window = json_object_get(figures, "window");
-	const char *name;
-	json_t *engine;
-
 	if (!output->state)
 		fprintf(output->stream, "%-14s %8s  %-12s %8s %7s %8s %7s %8s\n", "start", "length",
 			"engine", "requests", "busy", "runnable", "queued", "latency");
 	output->state = output;
-	json_object_foreach(json_object_get(figures, "engines"), name, engine) {
-		char *safe = safe_copy(name, false);
+	FOR_EACH(const struct engine_figures, engine, run->engines) {
+		char *safe = safe_copy(engine->name, false);
 		size_t width = safe_width(span_of(safe));
 
-		fprintf(output->stream, "%-14s %8s  %s%*s", figure_of(window, "start_ns").text,
-			figure_of(window, "duration_ns").text, safe,
+		fprintf(output->stream, "%-14s %8s  %s%*s", figure_label(run->window.start_ns, UNIT_TIMESTAMP).text,
+			figure_label(run->window.duration_ns, UNIT_NS).text, safe,
 			width < 12 ? (int)(12 - width) : 0, "");
-		put_right(output->stream, figure_of(engine, "requests"), 8);
-		put_right(output->stream, figure_of(engine, "busy_pct"), 7);
-		put_right(output->stream, figure_of_depth(engine, "runnable_pct"), 8);
-		put_right(output->stream, figure_of_depth(engine, "queued_pct"), 7);
-		put_right(output->stream, figure_of_stage(engine, "latency", "mean_ns"), 8);
+		put_right(output->stream, figure_label(engine->requests, UNIT_NUMBER), 8);
+		put_right(output->stream, figure_label(engine->busy_pct, UNIT_PCT), 7);
+		put_right(output->stream, figure_depth_label(engine->runnable_pct), 8);
+		put_right(output->stream, figure_depth_label(engine->queued_pct), 7);
+		put_right(output->stream, figure_label(engine->stages[STAGE_LATENCY].mean_ns, UNIT_NS), 8);
 		fputc('\n', output->stream);
 		free(safe);
 	}

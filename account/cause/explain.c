@@ -1,11 +1,9 @@
 #include "account/cause/explain.h"
 
-#include "account/stats/certainty.h"
-
 #define MAX_DEPTH 256
 
 /* A driver takes this long from an add to its submit, with nothing to wait for. */
-#define AT_ONCE_NS (200 * NS_PER_US)
+#define SUBMIT_DELAY_NS (200 * NS_PER_US)
 
 bool doubts_touch_causes(uint32_t doubts)
 {
@@ -19,65 +17,50 @@ bool doubts_touch_causes(uint32_t doubts)
 
 static struct culprit culprit_of(const struct past_request *request)
 {
-	return (struct culprit){ request->task, NULL, request->engine, request->ctx,
-				 request->seqno };
+	return (struct culprit){ .thread = request->thread, .engine = request->engine, .ctx = request->ctx, .seqno = request->seqno };
 }
 
 static struct culprit culprit_of_fence(const struct blocker *blocker)
 {
-	return (struct culprit){ NULL, blocker->timeline, NULL, blocker->fence.context,
-				 blocker->fence.seqno };
+	return (struct culprit){ .timeline = blocker->timeline, .ctx = blocker->fence.context, .seqno = blocker->fence.seqno };
 }
 
-/* Returns how long it held the engine in the stretch, up to `room_ns`. */
-static int64_t add_holder(const struct explainer *explainer, const struct holder *holder,
-			  enum cause cause, struct stretch stretch, int64_t room_ns)
+struct ready_time {
+	struct breakdown *breakdown;
+	const struct past_request *request;
+	int64_t idle_ns; /* that no occupant of the engine has explained yet */
+};
+
+static void add_occupant(void *self, const struct culprit *occupant, int64_t ns)
 {
-	struct culprit culprit = { .task = holder->task, .engine = holder->engine };
-	int64_t left_ns = min_ns(holder_time_in(holder, stretch), room_ns), total_ns = left_ns;
+	struct ready_time *ready = self;
+	const struct past_request *request = ready->request;
+	bool is_own = occupant->thread == request->thread ||
+		      threads_are_one_client(occupant->thread, request->thread);
 
-	if (cause == CAUSE_UNKNOWN || !explainer->names_requests) {
-		tally_add(explainer->tally, cause, cause == CAUSE_UNKNOWN ? NULL : &culprit,
-			  total_ns);
-		return total_ns;
-	}
-	for (const struct past_slice *slice = holder_slice_after(holder, stretch.start_ns);
-	     left_ns > 0; slice++) {
-		int64_t ns =
-			min_ns(slice->end_ns - max_ns(slice->start_ns, stretch.start_ns), left_ns);
-
-		culprit.ctx = slice->ctx;
-		culprit.seqno = slice->seqno;
-		tally_add(explainer->tally, cause, &culprit, ns);
-		left_ns -= ns;
-	}
-	return total_ns;
+	/* What runs beside a job does not hold it up. */
+	if ((request->doubts & DOUBT_BIT(DOUBT_SIDE_BY_SIDE)) &&
+	    !(is_own && occupant->ctx == request->ctx))
+		return;
+	ns = min_ns(ns, ready->idle_ns);
+	ready->idle_ns -= ns;
+	if (!occupant->thread || !request->thread)
+		breakdown_add(ready->breakdown, CAUSE_UNKNOWN, NULL, ns);
+	else
+		breakdown_add(ready->breakdown, is_own ? CAUSE_GPU : CAUSE_GPU_CONTENTION, occupant, ns);
 }
 
 static void explain_ready(const struct explainer *explainer, const struct past_request *request,
 			  struct stretch stretch)
 {
-	/* What runs beside a job does not hold it up. */
-	bool is_shared = request->doubts & DOUBT_BIT(DOUBT_SIDE_BY_SIDE);
-	int64_t idle_ns = stretch.end_ns - stretch.start_ns;
-	const struct holder *holder;
+	struct ready_time ready = { explainer->breakdown, request, stretch_length(stretch) };
 
-	FOR_HOLDERS_SINCE(holder, explainer->history, request->engine->info->index,
-			  stretch.start_ns) {
-		bool is_own = holder->task == request->task ||
-			      tasks_are_one_client(holder->task, request->task);
-
-		if (idle_ns > 0 && (!is_shared || (is_own && holder->ctx == request->ctx)))
-			idle_ns -= add_holder(explainer, holder,
-					      !holder->task || !request->task ? CAUSE_UNKNOWN
-					      : is_own			      ? CAUSE_GPU
-						       : CAUSE_GPU_CONTENTION,
-					      stretch, idle_ns);
-	}
+	history_visit_engine(explainer->history, request->engine, stretch, explainer->names_requests,
+			     add_occupant, &ready);
 	/* If a signal is missing, the request may still have been blocked. */
-	tally_add(explainer->tally,
+	breakdown_add(explainer->breakdown,
 		  request->doubts & DOUBT_BIT(DOUBT_UNSEEN_SIGNALS) ? CAUSE_UNKNOWN : CAUSE_DRIVER,
-		  NULL, idle_ns);
+		  NULL, ready.idle_ns);
 }
 
 /* Takes from `rest` what lies after a time. */
@@ -91,12 +74,12 @@ static struct stretch take_after(struct stretch *rest, int64_t time_ns)
 }
 
 /* Once the chain has reached another client, that one is the cause of all the rest. */
-static void add_wait(struct tally *tally, const struct past_request *other, enum cause own_cause,
+static void add_wait(struct breakdown *breakdown, const struct past_request *other, enum cause own_cause,
 		     struct stretch stretch)
 {
 	struct culprit culprit = other ? culprit_of(other) : (struct culprit){ 0 };
 
-	tally_add(tally, other ? CAUSE_DEPENDENCY : own_cause, other ? &culprit : NULL,
+	breakdown_add(breakdown, other ? CAUSE_DEPENDENCY : own_cause, other ? &culprit : NULL,
 		  stretch.end_ns - stretch.start_ns);
 }
 
@@ -105,46 +88,46 @@ void explain_stretch(const struct explainer *explainer, const struct past_reques
 		     struct stretch stretch)
 {
 	const struct history *history = explainer->history;
-	const struct task *client = request->task;
+	const struct thread *client = request->thread;
 	const struct past_request *other = NULL;
-	struct tally *tally = explainer->tally;
+	struct breakdown *breakdown = explainer->breakdown;
 	struct stretch rest = take_after(&stretch, history->start_ns);
 
-	add_wait(tally, NULL, CAUSE_UNKNOWN, stretch);
-	for (size_t depth = 0; request->is_told && depth < MAX_DEPTH; depth++) {
+	add_wait(breakdown, NULL, CAUSE_UNKNOWN, stretch);
+	for (size_t depth = 0; request->is_complete && depth < MAX_DEPTH; depth++) {
 		const struct blocker *blocker = &request->blocker;
 		struct stretch ready = take_after(&rest, request->ready_ns);
 
-		tally->is_estimate |= !other && doubts_touch_causes(request->doubts);
+		breakdown->is_estimate |= !other && doubts_touch_causes(request->doubts);
 		if (other || ready.start_ns == ready.end_ns)
-			add_wait(tally, other, CAUSE_UNKNOWN, ready);
+			add_wait(breakdown, other, CAUSE_UNKNOWN, ready);
 		else
 			explain_ready(explainer, request, ready);
 		if (rest.start_ns == rest.end_ns || !request->shows_submit)
 			break;
 		if (!blocker->kind) {
-			if (request->ready_ns - request->add_ns <= AT_ONCE_NS)
-				add_wait(tally, other, CAUSE_DRIVER, take_after(&rest, 0));
+			if (request->ready_ns - request->add_ns <= SUBMIT_DELAY_NS)
+				add_wait(breakdown, other, CAUSE_DRIVER, take_after(&rest, 0));
 			break;
 		}
-		tally->is_estimate |= blocker->kind == BLOCKER_INFERRED;
+		breakdown->is_estimate |= blocker->kind == BLOCKER_INFERRED;
 		if (blocker->is_foreign) {
 			struct culprit fence = culprit_of_fence(blocker);
 
-			tally_add(tally, CAUSE_DEPENDENCY, &fence, rest.end_ns - rest.start_ns);
+			breakdown_add(breakdown, CAUSE_DEPENDENCY, &fence, rest.end_ns - rest.start_ns);
 			return;
 		}
-		if (!(request = history_request(history, blocker->number)) || !request->task)
+		if (!(request = history_request(history, blocker->number)) || !request->thread)
 			break;
-		add_wait(tally, other, CAUSE_DRIVER, take_after(&rest, request->end_ns));
+		add_wait(breakdown, other, CAUSE_DRIVER, take_after(&rest, request->end_ns));
 
 		struct stretch early = rest;
 
 		rest = take_after(&early, request->add_ns);
-		add_wait(tally, other, CAUSE_UNKNOWN, early);
-		other = tasks_are_one_client(request->task, client) ? other : request;
+		add_wait(breakdown, other, CAUSE_UNKNOWN, early);
+		other = threads_are_one_client(request->thread, client) ? other : request;
 	}
-	add_wait(tally, other, CAUSE_UNKNOWN, rest);
+	add_wait(breakdown, other, CAUSE_UNKNOWN, rest);
 }
 
 /* Only the history is told of blockers, so a request that is too old for it has none. */
@@ -160,11 +143,11 @@ void explain_request(const struct explainer *explainer, const struct request *re
 	struct past_request past = recall(explainer->history, request);
 	struct stretch life = { past.add_ns, past.end_ns };
 
-	tally_clear(explainer->tally);
+	breakdown_clear(explainer->breakdown);
 	if (request->stage_ns[STAGE_LATENCY] == UNKNOWN)
 		return;
-	if (history_has_loss(explainer->history, life))
-		add_wait(explainer->tally, NULL, CAUSE_UNKNOWN, life);
+	if (losses_overlap(&explainer->history->overview->losses, life))
+		add_wait(explainer->breakdown, NULL, CAUSE_UNKNOWN, life);
 	else
 		explain_stretch(explainer, &past, life);
 }
@@ -174,12 +157,12 @@ void explanation_of(struct explanation *explanation, const struct history *histo
 		    const struct request *request)
 {
 	struct past_request first = recall(history, request);
-	struct tally tally;
+	struct breakdown breakdown;
 
-	explain_request(&(struct explainer){ history, &tally, false }, request);
-	memcpy(explanation->ns, tally.ns, sizeof(tally.ns));
-	explanation->is_estimate = tally.is_estimate;
-	explanation->rival = tally_blame(&tally, CAUSE_GPU_CONTENTION, NULL).culprit.task;
+	explain_request(&(struct explainer){ history, &breakdown, false }, request);
+	memcpy(explanation->ns, breakdown.ns, sizeof(breakdown.ns));
+	explanation->is_estimate = breakdown.is_estimate;
+	explanation->competitor = breakdown_blame(&breakdown, CAUSE_GPU_CONTENTION, NULL).culprit.thread;
 	explanation->link_count = 0;
 	for (const struct past_request *past = &first;
 	     past && past->shows_submit && past->blocker.kind && past->ready_ns > first.add_ns &&
@@ -192,28 +175,4 @@ void explanation_of(struct explanation *explanation, const struct history *histo
 				(struct link){ past ? culprit_of(past) : culprit_of_fence(blocker),
 					       blocker->number, blocker->kind == BLOCKER_INFERRED };
 	}
-}
-
-void explanation_add_to(json_t *row, const struct explanation *explanation,
-			const struct overview *overview)
-{
-	values_set(row, "causes", value_of_causes(explanation->ns));
-	certainty_set(row, "causes",
-		      explanation->is_estimate ? CERTAINTY_ESTIMATE : CERTAINTY_EXACT);
-	for (const struct link *link = explanation->links;
-	     link < explanation->links + explanation->link_count; link++) {
-		const struct culprit *culprit = &link->culprit;
-
-		if (link->is_inferred)
-			certainty_set(row, "blocked_by", CERTAINTY_ESTIMATE);
-		row = values_set(
-			row, "blocked_by",
-			json_pack(
-				"{so so so so}", "engine",
-				value_of_text(culprit->engine ? culprit->engine->name : NULL),
-				"ctx", value_of_ctx(culprit->ctx), "seqno",
-				value_of_count(culprit->seqno), "comm",
-				value_of_text(culprit_name(overview, CAUSE_DEPENDENCY, culprit))));
-	}
-	values_set(row, "blocked_by", json_null());
 }

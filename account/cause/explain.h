@@ -3,28 +3,28 @@
 #define ACCOUNT_CAUSE_EXPLAIN_H
 
 #include "account/cause/history.h"
-#include "account/cause/tally.h"
+#include "account/cause/breakdown.h"
 
 #define MAX_LINKS 16
 
 struct explainer {
 	const struct history *history;
-	struct tally *tally;
+	struct breakdown *breakdown;
 	bool names_requests; /* or only their clients, which takes less time */
 };
 
-/* Adds a stretch of the request's life to the tally. */
+/* Adds a stretch of the request's life to the breakdown. */
 void explain_stretch(const struct explainer *explainer, const struct past_request *request,
 		     struct stretch stretch);
 
-/* Makes the tally that of the request's latency, while the request is being told to observers. */
+/* Makes the breakdown that of the request's latency, while the request is being told to observers. */
 void explain_request(const struct explainer *explainer, const struct request *request);
 
 /* A request's causes, and the blockers from its own to the root. */
 struct explanation {
 	int64_t ns[CAUSE_COUNT];
 	bool is_estimate;
-	const struct task *rival; /* that has most of the contention; or NULL */
+	const struct thread *competitor; /* that has most of the contention; or NULL */
 	size_t link_count;
 	struct link {
 		struct culprit culprit;
@@ -36,10 +36,6 @@ struct explanation {
 /* While the request is being told to observers. */
 void explanation_of(struct explanation *explanation, const struct history *history,
 		    const struct request *request);
-
-/* Adds "causes" and "blocked_by", and their certainty. */
-void explanation_add_to(json_t *row, const struct explanation *explanation,
-			const struct overview *overview);
 
 /* Whether these doubts leave it open whose turn it was on an engine, or when. */
 bool doubts_touch_causes(uint32_t doubts);

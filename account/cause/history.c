@@ -1,9 +1,20 @@
 #include "account/cause/history.h"
 
+#include <stdlib.h>
+
+#define LOGGED_SWITCHES 256
 #define SLICES_BETWEEN_TRIMS CAPACITY(32768)
 
 /* How long a request whose end is lost is taken to have lasted, at most, past its last event. */
 #define LOST_END_NS (100 * NS_PER_MS)
+
+struct cpu_log {
+	uint64_t count;
+	struct turn {
+		int64_t start_ns;
+		const struct thread *thread; /* NULL while the CPU is idle */
+	} turns[LOGGED_SWITCHES];
+};
 
 static struct past_request *place_of(const struct history *history, uint64_t number)
 {
@@ -20,7 +31,7 @@ static void see_begin(void *self, const struct request_id *id, const struct engi
 	history->start_ns = max_ns(history->start_ns, past->add_ns);
 	*past = (struct past_request){ .number = id->number,
 				       .ctx = id->ctx,
-				       .task = id->task,
+				       .thread = id->thread,
 				       .engine = engine,
 				       .add_ns = id->first_ns,
 				       .end_ns = INT64_MAX,
@@ -51,7 +62,7 @@ struct past_request past_request_of(const struct request *request)
 	return (struct past_request){
 		.number = id->number,
 		.ctx = id->ctx,
-		.task = id->task,
+		.thread = id->thread,
 		.engine = request->engine,
 		.add_ns = id->first_ns,
 		.ready_ns = ready_ns == UNKNOWN ? end_ns
@@ -60,7 +71,7 @@ struct past_request past_request_of(const struct request *request)
 		.blocker = request->blocker ? *request->blocker : (struct blocker){ 0 },
 		.seqno = id->seqno,
 		.doubts = (uint16_t)doubts,
-		.is_told = request->outcome == OUTCOME_DONE && !request->partial &&
+		.is_complete = request->outcome == OUTCOME_DONE && !request->partial &&
 			   request->engine->device->accuracy != ACCURACY_UPPER_BOUND,
 		.shows_submit = submitted && !(doubts & DOUBT_BIT(DOUBT_NO_DEPENDENCIES)),
 	};
@@ -74,46 +85,39 @@ static void see_request(void *self, const struct request *request)
 		*past = past_request_of(request);
 }
 
-static void forget_holder(void *holder)
+static void forget_occupant(void *occupant)
 {
-	free(((struct holder *)holder)->slices.items);
-	free(holder);
+	free(((struct occupant *)occupant)->slices.items);
+	free(occupant);
 }
 
 static uint64_t key_of(const struct engine *engine, uint64_t ctx)
 {
-	return ctx << 8 | engine->info->index;
+	return ctx << 8 | engine->index;
 }
 
 /* What lies before the trim before last goes, so that memory stays flat. */
 static void trim(struct history *history, int64_t now_ns)
 {
-	size_t old_losses = 0;
-
 	history->start_ns = max_ns(history->start_ns, history->trimmed_ns[1]);
 	history->trimmed_ns[1] = history->trimmed_ns[0];
 	history->trimmed_ns[0] = now_ns;
 	history->slices_since_trim = 0;
 	for (size_t i = 0; i < history->overview->engine_count; i++) {
-		for (struct holder *holder = LIST_FIRST(&history->by_engine[i]), *next; holder;
-		     holder = next) {
-			next = LIST_NEXT(holder, link);
-			ARRAY_DROP(holder->slices,
-				   (size_t)(holder_slice_after(holder, history->start_ns) -
-					    holder->slices.items));
-			if (holder->slices.count)
+		for (struct occupant *occupant = LIST_FIRST(&history->by_engine[i]), *next; occupant;
+		     occupant = next) {
+			next = LIST_NEXT(occupant, link);
+			ARRAY_DROP(occupant->slices,
+				   (size_t)(occupant_slice_after(occupant, history->start_ns) -
+					    occupant->slices.items));
+			if (occupant->slices.count)
 				continue;
-			LIST_REMOVE(holder, link);
-			map_remove(&history->holders, (uintptr_t)holder->task,
-				   key_of(holder->engine, holder->ctx));
-			forget_holder(holder);
+			LIST_REMOVE(occupant, link);
+			map_remove(&history->occupants, (uintptr_t)occupant->thread,
+				   key_of(occupant->engine, occupant->ctx));
+			forget_occupant(occupant);
 		}
 	}
-	while (old_losses < history->losses.count &&
-	       history->losses.items[old_losses].end_ns < history->start_ns)
-		old_losses++;
-	if (old_losses)
-		ARRAY_DROP(history->losses, old_losses);
 }
 
 static void see_slice(void *self, const struct slice *slice)
@@ -126,45 +130,39 @@ static void see_slice(void *self, const struct slice *slice)
 		return;
 
 	uint64_t ctx = engine->doubts & DOUBT_BIT(DOUBT_SIDE_BY_SIDE) ? id->ctx : 0;
-	struct holder *holder = map_obtain(&history->holders, (uintptr_t)id->task,
-					   key_of(engine, ctx), sizeof(*holder));
+	struct occupant *occupant = map_obtain(&history->occupants, (uintptr_t)id->thread,
+					   key_of(engine, ctx), sizeof(*occupant));
 	struct past_slice past = { slice->start_ns, slice->end_ns, 0, id->ctx, id->seqno };
 
-	if (holder->slices.count) {
-		const struct past_slice *last = holder_end(holder) - 1;
+	if (occupant->slices.count) {
+		const struct past_slice *last = occupant_end(occupant) - 1;
 
 		past.start_ns = max_ns(past.start_ns, last->end_ns);
 		past.end_ns = max_ns(past.end_ns, past.start_ns);
 		past.before_ns = last->before_ns + last->end_ns - last->start_ns;
-		LIST_REMOVE(holder, link);
+		LIST_REMOVE(occupant, link);
 	} else {
-		*holder = (struct holder){ .task = id->task, .engine = engine, .ctx = ctx };
+		*occupant = (struct occupant){ .thread = id->thread, .engine = engine, .ctx = ctx };
 	}
-	ARRAY_PUSH(holder->slices) = past;
-	LIST_INSERT_HEAD(&history->by_engine[engine->info->index], holder, link);
+	ARRAY_PUSH(occupant->slices) = past;
+	LIST_INSERT_HEAD(&history->by_engine[engine->index], occupant, link);
 	if (++history->slices_since_trim >= SLICES_BETWEEN_TRIMS)
 		trim(history, slice->end_ns);
 }
 
-static void see_mark(void *self, const struct mark *mark)
+static void see_thread_change(void *self, const struct thread_change *change)
 {
 	struct history *history = self;
-	struct stretch loss = { mark->since_ns, mark->time_ns };
 
-	if (mark->kind < MARK_LOST_EVENTS)
+	if (change->to.activity != THREAD_RUNNING || change->to.cpu == MAX_CPUS)
 		return;
-	/* Those that touch are joined, which keeps the starts in order too. */
-	for (; history->losses.count &&
-	       history->losses.items[history->losses.count - 1].end_ns >= loss.start_ns;
-	     history->losses.count--) {
-		struct stretch last = history->losses.items[history->losses.count - 1];
 
-		loss = (struct stretch){ min_ns(last.start_ns, loss.start_ns),
-					 max_ns(last.end_ns, loss.end_ns) };
-	}
-	ARRAY_PUSH(history->losses) = loss;
-	if (++history->slices_since_trim >= SLICES_BETWEEN_TRIMS)
-		trim(history, loss.end_ns);
+	struct cpu_log **log = ARRAY_AT(history->cpus, change->to.cpu);
+
+	if (!*log)
+		*log = memory_zeroed(sizeof(**log));
+	(*log)->turns[(*log)->count++ % LOGGED_SWITCHES] =
+		(struct turn){ change->to.start_ns, change->thread };
 }
 
 static void see_progress(void *self, int64_t time_ns)
@@ -172,17 +170,17 @@ static void see_progress(void *self, int64_t time_ns)
 	((struct history *)self)->now_ns = time_ns;
 }
 
-void history_follow(struct history *history, struct account *account)
+void history_follow(struct history *history, struct records *records, bool follows_cpus)
 {
-	static const struct observer observer = { .progress = see_progress,
-						  .any_begin = see_begin,
-						  .any_slice = see_slice,
-						  .any_request = see_request,
-						  .mark = see_mark };
+	struct observer observer = { .progress = see_progress,
+				     .any_begin = see_begin,
+				     .any_slice = see_slice,
+				     .any_request = see_request,
+				     .thread_change = follows_cpus ? see_thread_change : NULL };
 
-	history->overview = account_overview(account);
+	history->overview = &records->overview;
 	history->requests = memory_large_zeroed(HISTORY_REQUESTS * sizeof(*history->requests));
-	account_observe(account, &observer, history);
+	records_observe(records, &observer, history);
 }
 
 int64_t history_settled_ns(struct history *history)
@@ -197,26 +195,11 @@ int64_t history_settled_ns(struct history *history)
 	return history->now_ns;
 }
 
-bool history_has_loss(const struct history *history, struct stretch stretch)
-{
-	size_t low = 0, high = history->losses.count;
-
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-
-		if (history->losses.items[middle].end_ns < stretch.start_ns)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low < history->losses.count && history->losses.items[low].start_ns < stretch.end_ns;
-}
-
 /* What is asked for is mostly recent, so the search widens from the end. */
-const struct past_slice *holder_slice_after(const struct holder *holder, int64_t time_ns)
+const struct past_slice *occupant_slice_after(const struct occupant *occupant, int64_t time_ns)
 {
-	const struct past_slice *slices = holder->slices.items;
-	size_t high = holder->slices.count, step = 1;
+	const struct past_slice *slices = occupant->slices.items;
+	size_t high = occupant->slices.count, step = 1;
 
 	for (; step <= high && slices[high - step].end_ns > time_ns; step *= 2)
 		high -= step;
@@ -231,22 +214,101 @@ const struct past_slice *holder_slice_after(const struct holder *holder, int64_t
 	return slices + high;
 }
 
-static int64_t time_before(const struct holder *holder, int64_t time_ns)
+static int64_t time_before(const struct occupant *occupant, int64_t time_ns)
 {
-	const struct past_slice *slice = holder_slice_after(holder, time_ns);
+	const struct past_slice *slice = occupant_slice_after(occupant, time_ns);
 
-	slice -= slice == holder_end(holder);
+	slice -= slice == occupant_end(occupant);
 	return slice->before_ns + max_ns(min_ns(time_ns, slice->end_ns) - slice->start_ns, 0);
 }
 
-int64_t holder_time_in(const struct holder *holder, struct stretch stretch)
+void history_visit_engine(const struct history *history, const struct engine *engine,
+			  struct stretch stretch, bool by_slice, occupant_fn *visit, void *self)
 {
-	return time_before(holder, stretch.end_ns) - time_before(holder, stretch.start_ns);
+	const struct occupant *occupant;
+
+	FOR_OCCUPANTS_SINCE(occupant, history, engine->index, stretch.start_ns) {
+		struct culprit culprit = { .thread = occupant->thread, .engine = engine, .ctx = occupant->ctx };
+
+		if (!by_slice) {
+			visit(self, &culprit,
+			      time_before(occupant, stretch.end_ns) - time_before(occupant, stretch.start_ns));
+			continue;
+		}
+		for (const struct past_slice *slice = occupant_slice_after(occupant, stretch.start_ns);
+		     slice < occupant_end(occupant) && slice->start_ns < stretch.end_ns; slice++) {
+			culprit.ctx = slice->ctx;
+			culprit.seqno = slice->seqno;
+			visit(self, &culprit,
+			      min_ns(slice->end_ns, stretch.end_ns) - max_ns(slice->start_ns, stretch.start_ns));
+		}
+	}
+}
+
+/* The time of an idle CPU, and what the log has forgotten, is nobody's. */
+void history_visit_cpu(const struct history *history, uint32_t cpu, struct stretch stretch,
+		       occupant_fn *visit, void *self)
+{
+	const struct cpu_log *log = cpu < history->cpus.count ? history->cpus.items[cpu] : NULL;
+
+	for (uint64_t i = log ? log->count : 0;
+	     i && log->count - i < LOGGED_SWITCHES && stretch.end_ns > stretch.start_ns; i--) {
+		const struct turn *turn = &log->turns[(i - 1) % LOGGED_SWITCHES];
+		int64_t start_ns = min_ns(max_ns(turn->start_ns, stretch.start_ns), stretch.end_ns);
+
+		visit(self, &(struct culprit){ .thread = turn->thread, .cpu = cpu }, stretch.end_ns - start_ns);
+		stretch.end_ns = start_ns;
+	}
+	visit(self, &(struct culprit){ .cpu = cpu }, stretch_length(stretch));
+}
+
+struct ahead_of {
+	const struct request_id *request;
+	int64_t own_ns; /* that its thread's time includes; UNKNOWN if the slices come one by one */
+	occupant_fn *visit;
+	void *self;
+};
+
+static void visit_unless_own(void *self, const struct culprit *occupant, int64_t ns)
+{
+	const struct ahead_of *ahead = self;
+	const struct request_id *request = ahead->request;
+
+	if (ahead->own_ns != UNKNOWN && occupant->thread == request->thread)
+		ns -= ahead->own_ns;
+	else if (ahead->own_ns == UNKNOWN && occupant->ctx == request->ctx &&
+		 occupant->seqno == request->seqno)
+		return;
+	if (ns > 0)
+		ahead->visit(ahead->self, occupant, ns);
+}
+
+void history_visit_ahead_of(const struct history *history, const struct request *request,
+			    bool by_slice, occupant_fn *visit, void *self)
+{
+	/* What runs beside a job does not hold it up. */
+	bool ends_at_start = (request_doubts(request) & DOUBT_BIT(DOUBT_SIDE_BY_SIDE)) &&
+			     request->start_ns != UNKNOWN;
+	struct stretch ready = { request->submit_ns, request->done_ns };
+	struct ahead_of ahead = { request->id, max_ns(request->stage_ns[STAGE_EXECUTE], 0), visit, self };
+
+	if (ends_at_start) {
+		ready.end_ns = request->start_ns;
+		ahead.own_ns = 0;
+	} else if (request->done_ns == UNKNOWN) {
+		ready.end_ns = request->last_event_ns;
+	}
+	if (by_slice)
+		ahead.own_ns = UNKNOWN;
+	if (request->engine->device->shows_submits && ready.start_ns != UNKNOWN)
+		history_visit_engine(history, request->engine, ready, by_slice, visit_unless_own, &ahead);
 }
 
 void history_release(struct history *history)
 {
-	map_release(&history->holders, forget_holder);
+	map_release(&history->occupants, forget_occupant);
 	free(history->requests);
-	free(history->losses.items);
+	FOR_EACH(struct cpu_log *, log, history->cpus)
+		free(*log);
+	free(history->cpus.items);
 }

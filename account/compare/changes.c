@@ -1,12 +1,8 @@
 #include "account/compare/changes.h"
 
-#include <math.h>
 #include <stdlib.h>
 
-#include "account/cause/tally.h"
-#include "account/compare/selections.h"
-#include "account/compare/series.h"
-#include "base/strbuf.h"
+#include "account/compare/likeness.h"
 
 /* Stricter than a gate's, as dozens of figures are tested at once. */
 #define SIGNIFICANCE_AMONG_MANY 0.005
@@ -17,24 +13,18 @@
 /* A cause that moves less than this share of all busy time does not explain much. */
 #define LEAST_CAUSE_PCT 1
 
-enum role {
-	ROLE_EFFECT,
-	ROLE_BETWEEN, /* it tells who, or how */
-	ROLE_CAUSE,
-};
-
 struct finder {
 	const struct run_sets *sets;
-	json_t *rows;
-	uint64_t unchanged, incomparable;
+	struct changes *changes;
 	double busy_ns; /* of the baseline's engines together */
 	double speed;	/* of now, over the baseline's, by the frequency */
 };
 
 struct candidate {
-	json_t *metric, *what;
+	char *metric, *what;
 	const char *engine; /* NULL if it is about all */
-	struct sample base, now;
+	struct sample *base, *now;
+	enum field_type unit;
 	enum certainty certainty;
 	enum role role;
 	double moved_ns; /* of a cause: the busy time that it accounts for */
@@ -42,19 +32,17 @@ struct candidate {
 };
 
 /* Small figures swing by large shares. */
-static double least_difference(const char *metric)
+static double least_difference(enum field_type unit)
 {
-	struct span name = span_of(metric);
-
-	return span_ends_with(name, "_ns") ? NS_PER_US : span_ends_with(name, "_pct") ? 0.5 : 1.5;
+	return unit == UNIT_NS ? NS_PER_US : unit == UNIT_PCT ? 0.5 : 1.5;
 }
 
 /* Few runs cannot reach that significance, so it also counts if the sides lie apart. */
 static bool stands_out(struct candidate *candidate, double base, double now, double p)
 {
-	struct sample *low = now > base ? &candidate->base : &candidate->now,
-		      *high = now > base ? &candidate->now : &candidate->base;
-	double least = fmax(least_difference(json_string_value(candidate->metric)),
+	struct sample *low = now > base ? candidate->base : candidate->now,
+		      *high = now > base ? candidate->now : candidate->base;
+	double least = fmax(least_difference(candidate->unit),
 			    base * (isnan(p) ? LEAST_UNTESTED_PCT : LEAST_TESTED_PCT) / 100);
 
 	/* Finding the medians has sorted them. */
@@ -65,322 +53,248 @@ static bool stands_out(struct candidate *candidate, double base, double now, dou
 		 sample_is_higher_but_for_outliers(high, low)));
 }
 
-/* Takes what the candidate holds. */
+/* Causes come first, by the busy time that they account for. The rest go by their change. */
+static double rank_of(const struct finder *finder, const struct candidate *candidate, bool is_cause,
+		      double base, double now)
+{
+	if (is_cause)
+		return 2 + candidate->moved_ns / fmax(finder->busy_ns, 1);
+	return (candidate->role == ROLE_EVIDENCE ? 1 : 0) +
+	       0.9 * fabs(now - base) / (fabs(now) + fabs(base));
+}
+
+/* Takes the candidate's texts. */
 static void offer(struct finder *finder, struct candidate candidate)
 {
-	bool is_whole = sample_is_whole(&candidate.base) && sample_is_whole(&candidate.now);
-	double base = is_whole ? sample_median(&candidate.base) : 0,
-	       now = is_whole ? sample_median(&candidate.now) : 0,
-	       p = sample_two_sided_p(&candidate.base, &candidate.now);
+	bool is_whole = sample_is_whole(candidate.base) && sample_is_whole(candidate.now);
+	double base = is_whole ? sample_median(candidate.base) : 0,
+	       now = is_whole ? sample_median(candidate.now) : 0,
+	       p = sample_two_sided_p(candidate.base, candidate.now);
 	bool is_cause = candidate.role == ROLE_CAUSE &&
 			candidate.moved_ns > finder->busy_ns * LEAST_CAUSE_PCT / 100;
 
-	if (is_whole && stands_out(&candidate, base, now, p))
-		values_add_row(
-			finder->rows, "{sO so so so so sO so ss sb so}", "metric", candidate.metric,
-			"base", value_if(base || !candidate.zero_is_absence, value_of_real(base)),
-			"value", value_if(now || !candidate.zero_is_absence, value_of_real(now)),
-			"change_pct", value_of_real(100 * (now - base) / base), "p_value",
-			value_of_real(p), "what", candidate.what, "engine",
-			value_of_text(candidate.engine), "certainty",
-			certainty_names[candidate.certainty], "is_cause", is_cause, "rank",
-			/* The role, and then a fraction. */
-			json_real(is_cause ? ROLE_CAUSE +
-						     candidate.moved_ns / fmax(finder->busy_ns, 1)
-					   : (candidate.role == ROLE_BETWEEN) +
-						     0.9 * fabs(now - base) /
-							     (fabs(now) + fabs(base))));
-	else
-		finder->unchanged += is_whole;
-	json_decref(candidate.metric);
-	json_decref(candidate.what);
-	free(candidate.base.items);
-	free(candidate.now.items);
+	if (!is_whole || !stands_out(&candidate, base, now, p)) {
+		finder->changes->unchanged.integer += is_whole;
+		free(candidate.metric);
+		free(candidate.what);
+		return;
+	}
+	ARRAY_PUSH(finder->changes->changes) = (struct change){
+		.metric = candidate.metric,
+		.what = candidate.what,
+		.engine = figure_text(candidate.engine),
+		.unit = candidate.unit,
+		.certainty = candidate.certainty,
+		.base = figure_if(base || !candidate.zero_is_absence, figure_real(base)),
+		.value = figure_if(now || !candidate.zero_is_absence, figure_real(now)),
+		.change_pct = figure_real(100 * (now - base) / base),
+		.p_value = figure_real(p),
+		.is_cause = figure_integer(is_cause),
+		.rank = { .form = FIGURE_REAL, .real = rank_of(finder, &candidate, is_cause, base, now) },
+	};
 }
 
-static bool can_compare(const struct run_sets *sets, const struct figure *figure)
+static bool can_compare(const struct run_sets *sets, const struct metric *metric)
 {
-	char *glob = figure_engine_glob(figure);
-	bool is_mixed = runs_mixed_accuracy(sets, glob) && !figure_survives_accuracy(sets, figure);
-
-	free(glob);
-	return !is_mixed && !runs_differ_in_model(sets, figure) &&
-	       !runs_differ_in_certainty(sets, figure) &&
-	       selections_compare(sets, figure) <= SELECTIONS_UNRECORDED;
+	return !runs_differ_in_accuracy(sets, metric) && !runs_differ_in_model(sets, metric) &&
+	       !runs_differ_in_certainty(sets, metric) &&
+	       runs_compare_selections(sets, metric) <= SELECTIONS_UNRECORDED;
 }
 
-static void offer_figure(struct finder *finder, struct figure figure, enum role role,
-			 double moved_ns, const char *what)
+/* A statistic takes its role, and the rest of its name, from its group. */
+static const struct field *owner_of(const struct metric *metric)
+{
+	return metric_field(metric)->role ? metric_field(metric) : metric->steps[0].field;
+}
+
+static char *describe(const struct metric *metric)
+{
+	struct strbuf what = { 0 };
+
+	strbuf_addf(&what, "%s", metric_field(metric)->what);
+	if (owner_of(metric) != metric_field(metric))
+		strbuf_addf(&what, " %s", owner_of(metric)->what);
+	if (metric->name)
+		strbuf_addf(&what, " %s %s", metric->subject == SUBJECT_ENGINE ? "on" : "of",
+			    metric->name);
+	return figure_text(what.text);
+}
+
+static void offer_figure(struct finder *finder, const struct metric *metric, double moved_ns)
 {
 	const struct run_sets *sets = finder->sets;
-	bool of_engine = figure.subject == SUBJECT_ENGINE;
 
-	if (!can_compare(sets, &figure))
-		finder->incomparable++;
-	else
-		offer(finder, (struct candidate){ runs_path(&figure),
-						  value_of_format("%s%s%s", what,
-								  !figure.name ? ""
-								  : of_engine  ? " on "
-									       : " of ",
-								  figure.name ? figure.name : ""),
-						  of_engine ? figure.name : NULL,
-						  runs_sample(sets->baseline, &figure),
-						  runs_sample(sets->current, &figure),
-						  runs_certainty(sets->current, &figure), role,
-						  moved_ns, false });
+	if (!can_compare(sets, metric)) {
+		finder->changes->incomparable.integer++;
+		return;
+	}
+
+	struct sample base = runs_sample(&sets->baseline, metric),
+		      now = runs_sample(&sets->current, metric);
+
+	offer(finder, (struct candidate){ metric_path(metric), describe(metric),
+					  metric->subject == SUBJECT_ENGINE ? metric->name : NULL,
+					  &base, &now, metric_field(metric)->type,
+					  runs_certainty(&sets->current, metric),
+					  owner_of(metric)->role, moved_ns, false });
+	free(base.items);
+	free(now.items);
+}
+
+/* Offers a row's figures but for the causes, for which the caller knows what they account for. */
+static void offer_row(struct finder *finder, enum subject subject, const char *name)
+{
+	for (struct metric metric = { .subject = subject, .name = name };
+	     metric_next_compared(&metric);)
+		if (owner_of(&metric)->role && owner_of(&metric)->role != ROLE_CAUSE)
+			offer_figure(finder, &metric, 0);
 }
 
 /*
  * Splits the change in an engine's busy time into that from more jobs and that from longer ones.
  * It goes client by client, or a newcomer or another mix would pass for either.
  */
-static void split_busy(const struct finder *finder, json_t *counts, const json_t *times,
-		       double *more_ns, double *longer_ns)
+static void offer_engine(struct finder *finder, const struct row_sums *clients, const char *name)
 {
-	const char *comm;
-	json_t *series;
+	struct metric requests = ENGINE_METRIC(name, requests),
+		      execute = ENGINE_METRIC(name, stages[STAGE_EXECUTE].mean_ns);
+	double more_ns = 0, longer_ns = 0;
 
-	json_object_foreach(counts, comm, series) {
-		double base_count = series_median(series, finder->sets, true),
-		       count = series_median(series, finder->sets, false);
+	for (size_t i = 0; i < clients->all.count; i++) {
+		struct row_sum *sum = clients->all.items[i];
+		double base_count = sample_median(&sum->base_requests),
+		       count = sample_median(&sum->now_requests);
 
-		if (!base_count || !count)
+		if (!base_count || !count || strcmp(sum->detail, name) != 0)
 			continue;
 
-		double base_mean = series_median(json_object_get(times, comm), finder->sets, true) /
-				   base_count,
-		       mean = series_median(json_object_get(times, comm), finder->sets, false) /
-			      count;
+		double base_mean = sample_median(&sum->base_ns) / base_count,
+		       mean = sample_median(&sum->now_ns) / count;
 
-		*more_ns += fabs(count - base_count) * base_mean;
-		*longer_ns += fmin(fabs(mean - base_mean), fabs(mean * finder->speed - base_mean)) *
-			      count;
+		more_ns += fabs(count - base_count) * base_mean;
+		longer_ns +=
+			fmin(fabs(mean - base_mean), fabs(mean * finder->speed - base_mean)) * count;
 	}
+	offer_figure(finder, &requests, more_ns);
+	offer_figure(finder, &execute, longer_ns);
+	offer_row(finder, SUBJECT_ENGINE, name);
 }
 
 /* An engine that one side lacks had no requests there. */
 static void offer_presence(struct finder *finder, const char *name)
 {
-	struct figure requests = { .subject = SUBJECT_ENGINE, .name = name, .key = "requests" };
-	struct sample base = runs_sample(finder->sets->baseline, &requests),
-		      now = runs_sample(finder->sets->current, &requests);
+	struct metric requests = ENGINE_METRIC(name, requests);
+	struct sample base = runs_sample(&finder->sets->baseline, &requests),
+		      now = runs_sample(&finder->sets->current, &requests);
 
-	for (size_t i = 0; i < base.count; i++)
-		base.items[i] = fmax(base.items[i], 0);
-	for (size_t i = 0; i < now.count; i++)
-		now.items[i] = fmax(now.items[i], 0);
-	offer(finder,
-	      (struct candidate){ runs_path(&requests),
-				  value_of_format("the number of requests on %s", name), name, base,
-				  now, .role = ROLE_BETWEEN, .zero_is_absence = true });
-}
-
-static void offer_engines(struct finder *finder, json_t *names)
-{
-	static const struct {
-		const char *group, *key, *what;
-		enum role role;
-	} others[] = {
-		{ NULL, "preemptions", "the number of preemptions", ROLE_BETWEEN },
-		{ NULL, "idle_runnable_pct", "the idle time with work ready", ROLE_BETWEEN },
-		{ NULL, "busy_pct", "the busy time", ROLE_EFFECT },
-		{ "queued", "mean_ns", "the mean queued time", ROLE_EFFECT },
-		{ "runnable", "mean_ns", "the mean runnable time", ROLE_EFFECT },
-		{ "latency", "mean_ns", "the mean latency", ROLE_EFFECT },
-		{ "latency", "p99_ns", "the p99 latency", ROLE_EFFECT },
-	};
-	const struct run_sets *sets = finder->sets;
-	json_t *counts = series_gather(sets, (struct series_query){ NULL, "clients", "engine",
-								    "comm", "requests" }),
-	       *times = series_gather(
-		       sets, (struct series_query){ NULL, "clients", "engine", "comm", "busy_ns" }),
-	       *unused;
-	const char *name;
-
-	json_object_foreach(names, name, unused) {
-		double more_ns = 0, longer_ns = 0;
-
-		if (!runs_have_engine(sets->baseline, name) ||
-		    !runs_have_engine(sets->current, name)) {
-			offer_presence(finder, name);
-			continue;
-		}
-		split_busy(finder, json_object_get(counts, name), json_object_get(times, name),
-			   &more_ns, &longer_ns);
-		offer_figure(finder,
-			     (struct figure){ SUBJECT_ENGINE, name, NULL, NULL, "requests" },
-			     ROLE_CAUSE, more_ns, "the number of requests");
-		offer_figure(finder,
-			     (struct figure){ SUBJECT_ENGINE, name, NULL, "execute", "mean_ns" },
-			     ROLE_CAUSE, longer_ns, "the mean execute time");
-		for (size_t i = 0; i < COUNT_OF(others); i++)
-			offer_figure(finder,
-				     (struct figure){ SUBJECT_ENGINE, name, NULL, others[i].group,
-						      others[i].key },
-				     others[i].role, 0, others[i].what);
-	}
-	json_decref(counts);
-	json_decref(times);
-}
-
-static bool all_have(const struct run_sets *sets, const char *report, const char *key)
-{
-	const json_t *run;
-
-	for (size_t i = 0; (run = runs_at(sets, i)); i++) {
-		const json_t *part =
-			json_object_get(report ? json_object_get(run, report) : run, key);
-
-		if (!json_array_size(part) && !json_object_size(part))
-			return false;
-	}
-	return true;
-}
-
-/* A sum of rows is taken to be as unsure as any row of their kind. */
-static enum certainty certainty_of_rows(const struct run_sets *sets, const char *report,
-					const char *rows, const char *key)
-{
-	uint32_t certainty = CERTAINTY_EXACT;
-	const json_t *run, *row;
-	size_t index;
-
-	for (size_t i = 0; (run = runs_at(sets, i)); i++)
-		json_array_foreach(
-			json_object_get(report ? json_object_get(run, report) : run, rows), index,
-			row)
-			certainty |= certainty_in(row, key);
-	return certainty ? CERTAINTY_ESTIMATE : CERTAINTY_EXACT;
+	FOR_EACH(double, count, base)
+		*count = fmax(*count, 0);
+	FOR_EACH(double, count, now)
+		*count = fmax(*count, 0);
+	offer(finder, (struct candidate){ metric_path(&requests), describe(&requests), name, &base,
+					  &now, .role = ROLE_EVIDENCE, .zero_is_absence = true });
+	free(base.items);
+	free(now.items);
 }
 
 /* A client that came or went is a cause. For the others, the engines' figures tell more. */
 static void offer_clients(struct finder *finder)
 {
 	const struct run_sets *sets = finder->sets;
-	enum subject subject = all_have(sets, NULL, "processes") ? SUBJECT_PROCESS : SUBJECT_CLIENT;
-	json_t *all = series_gather(sets, (struct series_query){ NULL, subject_keys[subject],
-								 "comm", NULL, "busy_ns" }),
-	       *own;
-	enum certainty certainty = certainty_of_rows(sets, NULL, subject_keys[subject], "busy_ns");
+	enum subject subject = SUBJECT_PROCESS;
+	enum certainty certainty = CERTAINTY_EXACT;
 	bool is_mixed = runs_mixed_accuracy(sets, NULL);
-	const char *comm;
+	const struct run *run;
 
-	json_object_foreach(all, comm, own) {
-		const json_t *series = json_object_get(own, "");
-		double base = series_median(series, sets, true),
-		       now = series_median(series, sets, false);
-
-		if (*comm && (!is_mixed || !base || !now))
-			offer(finder,
-			      (struct candidate){
-				      runs_path(&(struct figure){
-					      .subject = subject, .name = comm, .key = "busy_ns" }),
-				      value_of_format("the busy time of %s", comm), NULL,
-				      series_sample(series, sets, true),
-				      series_sample(series, sets, false), certainty,
-				      base && now ? ROLE_BETWEEN : ROLE_CAUSE, base + now, true });
+	for (size_t i = 0; (run = runs_at(sets, i)); i++) {
+		subject = run->processes.count ? subject : SUBJECT_CLIENT;
+		/* A sum of rows is taken to be as unsure as any row of their kind. */
+		FOR_EACH(const struct client_figures, client, run->clients)
+			certainty = client->busy_ns.certainty ? CERTAINTY_ESTIMATE : certainty;
 	}
-	json_decref(all);
+
+	struct row_sums sums = row_sums_of_clients(sets, subject, false);
+
+	for (size_t i = 0; i < sums.all.count; i++) {
+		struct row_sum *sum = sums.all.items[i];
+		struct metric busy =
+			metric_at(subject, sum->comm, offsetof(struct client_figures, busy_ns));
+		double base = sample_median(&sum->base_ns), now = sample_median(&sum->now_ns);
+
+		if (*sum->comm && (!is_mixed || !base || !now))
+			offer(finder, (struct candidate){ metric_path(&busy),
+							  figure_textf("the busy time of %s", sum->comm),
+							  NULL, &sum->base_ns, &sum->now_ns, UNIT_NS,
+							  certainty, base && now ? ROLE_EVIDENCE : ROLE_CAUSE,
+							  base + now, true });
+	}
+	row_sums_release(&sums);
 }
 
 static void offer_causes(struct finder *finder)
 {
-	const struct run_sets *sets = finder->sets;
-	json_t *all = series_gather(sets, (struct series_query){ "reports", "causes", "comm",
-								 "cause", "total_ns" }),
-	       *own, *series;
-	enum certainty certainty = certainty_of_rows(sets, "reports", "causes", "total_ns");
-	const char *comm, *cause;
+	enum certainty certainty = CERTAINTY_EXACT;
+	struct row_sums sums = { 0 };
+	bool all_have = !runs_mixed_accuracy(finder->sets, NULL);
+	const struct run *run;
 
-	json_object_foreach(all, comm, own)
-		json_object_foreach(own, cause, series)
-			offer(finder,
-			      (struct candidate){
-				      value_of_format("causes[%s].%s_ns", comm, cause),
-				      value_of_format("the latency of %s through %s", comm, cause),
-				      NULL, series_sample(series, sets, true),
-				      series_sample(series, sets, false), certainty, ROLE_EFFECT, 0,
-				      false });
-	json_decref(all);
-}
+	for (size_t i = 0; all_have && (run = runs_at(finder->sets, i)); i++) {
+		const struct section *section = run_section(run, &causes_report.field);
 
-static void offer_stream(struct finder *finder, const char *name)
-{
-	static const char *const keys[][3] = {
-		{ NULL, "fps", "the frame rate" },
-		{ NULL, "low_1pct_fps", "the 1% low" },
-		{ NULL, "late_pct", "the share of late frames" },
-		{ "time", "p99_ns", "the p99 frame time" },
-		{ "gpu", "mean_ns", "the mean GPU time in a frame" },
-	};
+		all_have = section && section->rows.count;
+		for (size_t index = 0; all_have && index < section->rows.count; index++) {
+			const struct cause_figures *row =
+				(const struct cause_figures *)section->rows.items + index;
 
-	for (size_t i = 0; i < COUNT_OF(keys); i++)
-		offer_figure(finder,
-			     (struct figure){ SUBJECT_FRAMES, name, NULL, keys[i][0], keys[i][1] },
-			     ROLE_EFFECT, 0, keys[i][2]);
-	for (size_t cause = 0; cause < CAUSE_COUNT; cause++) {
-		struct strbuf what = { 0 };
-
-		strbuf_addf(&what, "the number of frames late through %s", cause_names[cause]);
-		offer_figure(finder,
-			     (struct figure){ SUBJECT_FRAMES, name, NULL, "late_causes",
-					      cause_names[cause] },
-			     ROLE_BETWEEN, 0, what.text);
+			row_sums_add(&sums, finder->sets, i, row->comm, cause_names[row->cause],
+				     row->total_ns, figure_unknown());
+			certainty = row->total_ns.certainty ? CERTAINTY_ESTIMATE : certainty;
+		}
 	}
+	for (size_t i = 0; all_have && i < sums.all.count; i++) {
+		struct row_sum *sum = sums.all.items[i];
+
+		offer(finder,
+		      (struct candidate){
+			      figure_textf("causes[%s].%s_ns", sum->comm, sum->detail),
+			      figure_textf("the latency of %s through %s", sum->comm, sum->detail), NULL,
+			      &sum->base_ns, &sum->now_ns, UNIT_NS, certainty, ROLE_EFFECT, 0, false });
+	}
+	row_sums_release(&sums);
 }
 
-void changes_add(json_t *figures, const struct run_sets *sets)
+void changes_find(struct changes *changes, const struct run_sets *sets)
 {
-	struct figure frequency = { .subject = SUBJECT_GPU, .key = "mean_busy_mhz" };
+	struct metric frequency = GPU_METRIC(mean_busy_mhz);
 	double speed =
-		runs_median(sets->current, &frequency) / runs_median(sets->baseline, &frequency);
-	struct finder finder = { .sets = sets,
-				 .rows = json_array(),
-				 .speed = speed > 0 && isfinite(speed) ? speed : 1 };
-	json_t *engines = runs_names(sets, SUBJECT_ENGINE, NULL),
-	       *streams = runs_names(sets, SUBJECT_FRAMES, NULL), *row;
-	const char *name;
-	size_t index;
+		runs_median(&sets->current, &frequency) / runs_median(&sets->baseline, &frequency);
+	struct finder finder = { sets, changes, .speed = speed > 0 && isfinite(speed) ? speed : 1 };
+	struct names engines = runs_names(sets, &(struct metric){ SUBJECT_ENGINE, .name = "*" }),
+		     streams = runs_names(sets, &(struct metric){ SUBJECT_FRAMES, .name = "*" });
+	struct row_sums clients = row_sums_of_clients(sets, SUBJECT_CLIENT, true);
 
-	json_object_foreach(engines, name, row)
-		finder.busy_ns += fmax(
-			runs_median(sets->baseline, &(struct figure){ .subject = SUBJECT_ENGINE,
-								      .name = name,
-								      .key = "busy_ns" }),
-			0);
-	offer_figure(&finder, frequency, ROLE_CAUSE, finder.busy_ns * fabs(1 / finder.speed - 1),
-		     "the GPU's mean frequency");
-	offer_figure(&finder, (struct figure){ .subject = SUBJECT_GPU, .key = "busy_pct" },
-		     ROLE_EFFECT, 0, "the GPU's busy time");
-	offer_engines(&finder, engines);
+	changes->changes.is_present = true;
+	changes->unchanged = changes->incomparable = figure_count(0);
+	FOR_EACH(char *, name, engines) {
+		struct metric busy = ENGINE_METRIC(*name, busy_ns);
+
+		finder.busy_ns += fmax(runs_median(&sets->baseline, &busy), 0);
+	}
+	offer_figure(&finder, &frequency, finder.busy_ns * fabs(1 / finder.speed - 1));
+	offer_row(&finder, SUBJECT_GPU, NULL);
+	FOR_EACH(char *, name, engines) {
+		if (runs_have_engine(&sets->baseline, *name) && runs_have_engine(&sets->current, *name))
+			offer_engine(&finder, &clients, *name);
+		else
+			offer_presence(&finder, *name);
+	}
 	offer_clients(&finder);
-	if (all_have(sets, "reports", "causes") && !runs_mixed_accuracy(sets, NULL))
-		offer_causes(&finder);
-	json_object_foreach(streams, name, row)
-		if (!runs_differ_in_source(sets, name))
-			offer_stream(&finder, name);
-	values_rank(finder.rows, "rank");
-	json_array_foreach(finder.rows, index, row)
-		json_object_del(row, "rank");
-	values_set(figures, "changes", finder.rows);
-	values_set(figures, "unchanged", value_of_count(finder.unchanged));
-	values_set(figures, "incomparable", value_of_count(finder.incomparable));
-	json_decref(engines);
-	json_decref(streams);
-}
-
-/* An engine may be slow through another, on whose results it waits. */
-json_t *changes_behind(const json_t *figures, const char *engines)
-{
-	const json_t *rows = json_object_get(figures, "changes");
-	json_t *row;
-	size_t index;
-
-	json_array_foreach(rows, index, row)
-		if (json_is_true(json_object_get(row, "is_cause")) &&
-		    (!values_text(row, "engine", NULL) ||
-		     glob_matches(engines, values_text(row, "engine", ""))))
-			return row;
-	return json_array_get(rows, 0);
+	offer_causes(&finder);
+	FOR_EACH(char *, name, streams)
+		if (!runs_differ_in_source(sets, *name))
+			offer_row(&finder, SUBJECT_FRAMES, *name);
+	list_rank(&changes->changes.rows, &change_layout, offsetof(struct change, rank), UINT64_MAX);
+	row_sums_release(&clients);
+	names_release(&engines);
+	names_release(&streams);
 }

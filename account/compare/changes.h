@@ -3,11 +3,9 @@
 #define ACCOUNT_COMPARE_CHANGES_H
 
 #include "account/compare/runs.h"
+#include "account/figures/verdict.h"
 
-/* Adds "changes", and the numbers of figures that are "unchanged" and "incomparable". */
-void changes_add(json_t *figures, const struct run_sets *sets);
-
-/* The change that best explains a figure of these engines, or NULL. */
-json_t *changes_behind(const json_t *figures, const char *engines);
+/* Sets the list, and the numbers of figures that are unchanged and incomparable. */
+void changes_find(struct changes *changes, const struct run_sets *sets);
 
 #endif

@@ -4,13 +4,11 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "base/units.h"
+#include "account/compare/path.h"
 
 #define MAX_GATE_BYTES 1024
 #define EXAMPLE \
 	"\nhint: write a gate like 'rcs0.latency.p99_ns <= 4ms' or '*.busy_pct <= base+10%%'"
-
-const char *const relation_signs[] = { "<=", ">=", "==", "!=", "<", ">" };
 
 /* What word processors, chat and web pages make of the characters that were typed. */
 static const char *plain_form(uint32_t character)
@@ -61,20 +59,6 @@ static char *make_plain(struct span text)
 	return plain;
 }
 
-/* A client's name may hold anything, so signs and comments are looked for after it. */
-static size_t length_of_client(struct span text)
-{
-	struct span start = span_trim(text);
-	const char *close = memmem(text.at, text.length, "].", 2);
-
-	return close && start.length > 7 &&
-			       (!strncasecmp(start.at, "client", 6) ||
-				!strncasecmp(start.at, "frame", 5) ||
-				!strncasecmp(start.at, "process", 7))
-		       ? (size_t)(close - text.at)
-		       : 0;
-}
-
 static const char *skip_spaces(const char *text)
 {
 	return text + strspn(text, " ");
@@ -100,7 +84,7 @@ static bool read_number(const char **text, double *number, struct error *error)
 
 static bool read_term(const char **text, double sign, struct gate *gate, struct error *error)
 {
-	struct span key = span_of(gate->metric.key);
+	const struct field *field = metric_field(&gate->metric);
 	double number = 0;
 
 	if (!read_number(text, &number, error))
@@ -113,27 +97,27 @@ static bool read_term(const char **text, double sign, struct gate *gate, struct 
 	number *= sign;
 	if (span_equals(unit, "%") && gate->on_base)
 		gate->percent += number;
-	else if (!unit.length || (span_equals(unit, "%") && span_ends_with(key, "_pct")) ||
+	else if (!unit.length || (span_equals(unit, "%") && field->type == UNIT_PCT) ||
 		 (unit.length == 3 && !strncasecmp(unit.at, "mhz", 3) &&
-		  span_ends_with(key, "_mhz")) ||
+		  field->type == UNIT_MHZ) ||
 		 (unit.length == 3 && !strncasecmp(unit.at, "fps", 3) &&
-		  span_ends_with(key, "fps")))
+		  field->type == UNIT_FPS))
 		gate->amount += number;
-	else if (unit_ns && span_ends_with(key, "_ns"))
+	else if (unit_ns && (field->type == UNIT_NS || field->type == UNIT_TIMESTAMP))
 		gate->amount += round(number * (double)unit_ns * 1000) /
 				1000; /* 1.1 ms is not 1100000.0000000002 ns */
 	else
 		return error_trouble(
 			error,
 			"'%.*s' is no unit of %s\nhint: a key in _ns takes ns, us, ms or s, one in _pct takes %%, and a count takes none",
-			(int)unit.length, unit.at, key.at);
+			(int)unit.length, unit.at, field->key ? field->key : "a count");
 	return true;
 }
 
 static bool read_limit(const char *text, struct gate *gate, struct error *error)
 {
 	text = skip_spaces(text);
-	if (!strcmp(gate->metric.key, "damaged") &&
+	if (metric_field(&gate->metric)->type == UNIT_FLAG &&
 	    (!strcasecmp(text, "true") || !strcasecmp(text, "false"))) {
 		gate->amount = !strcasecmp(text, "true");
 		return true;
@@ -160,14 +144,14 @@ static bool read_limit(const char *text, struct gate *gate, struct error *error)
 
 static bool parse(struct gate *gate, struct error *error)
 {
-	const char *sign = gate->text + length_of_client(span_of(gate->text));
+	const char *sign = gate->text + path_bracketed_length(span_of(gate->text));
 
 	/* A glob may hold [!...]. */
 	while (*sign && (!strchr("<>=!", *sign) || (*sign == '!' && sign[1] != '=')))
 		sign++;
 	for (gate->relation = 0; gate->relation <= RELATION_ABOVE; gate->relation++)
 		if (span_starts_with(span_of(sign), relation_signs[gate->relation]))
-			return metric_parse(span_trim(span_between(gate->text, sign)),
+			return path_parse(span_trim(span_between(gate->text, sign)),
 					    &gate->metric, error) &&
 			       read_limit(sign + strlen(relation_signs[gate->relation]), gate,
 					  error);
@@ -178,7 +162,7 @@ static bool parse(struct gate *gate, struct error *error)
 static void release_gate(struct gate *gate)
 {
 	free(gate->text);
-	metric_release(&gate->metric);
+	path_release(&gate->metric);
 }
 
 bool gates_add(struct gates *gates, struct span text, bool warns_only, struct error *error)
@@ -215,9 +199,9 @@ static struct span take_line(struct span *rest)
 /* Without its comment; empty if only spaces of any kind are left. */
 static struct span content_of(struct span line)
 {
-	struct span after_client = span_after(line, length_of_client(line));
+	struct span after_name = span_after(line, path_bracketed_length(line));
 
-	line = span_between(line.at, span_end(span_take(&after_client, '#')));
+	line = span_between(line.at, span_end(span_take(&after_name, '#')));
 
 	char *plain = make_plain(line);
 

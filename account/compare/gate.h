@@ -3,17 +3,7 @@
 #define ACCOUNT_COMPARE_GATE_H
 
 #include "account/compare/metric.h"
-
-enum relation {
-	RELATION_AT_MOST,
-	RELATION_AT_LEAST,
-	RELATION_EQUAL,
-	RELATION_UNEQUAL,
-	RELATION_BELOW,
-	RELATION_ABOVE,
-};
-
-extern const char *const relation_signs[];
+#include "account/figures/verdict.h"
 
 /* The limit is `amount`, or with `on_base` the baseline plus `percent` of it plus `amount`. */
 struct gate {

@@ -1,213 +1,195 @@
 #include "account/compare/metric.h"
 
-#include <stdlib.h>
-#include <strings.h>
+#include <fnmatch.h>
 
-#include "base/nearest.h"
-#include "base/strbuf.h"
-
-const char *const subject_keys[] = { "engines", "classes", "clients", "processes",
-				     "frames",	"gpu",	   "input",   "window" };
-
-static const char engine_keys[] =
-	"requests requests_per_s unfinished partial cancelled merged preemptions prompt_end_pct busy_ns "
-	"busy_pct idle_pct idle_runnable_pct idle_blocked_pct idle_empty_pct runnable_pct "
-	"queued_pct wait_pct";
-static const char *const keys_of[] = {
-	[SUBJECT_ENGINE] = engine_keys,
-	[SUBJECT_CLASS] = "busy_pct engines",
-	[SUBJECT_CLIENT] = "busy_pct busy_ns requests",
-	[SUBJECT_PROCESS] = "busy_pct busy_ns requests",
-	[SUBJECT_FRAMES] = "fps low_1pct_fps late late_pct count target_ns",
-	[SUBJECT_GPU] = "busy_pct busy_ns idle_pct mean_busy_mhz",
-	[SUBJECT_INPUT] = "events malformed_lines lost_events suspected_loss out_of_order damaged",
-	[SUBJECT_WINDOW] = "duration_ns start_ns end_ns",
-};
-static const char statistics[] = "mean_ns count total_ns stddev_ns p50_ns p95_ns p99_ns max_ns";
-static const char counted_keys[] = "busy_pct busy_ns idle_pct";
-static const char causes[] =
-	"gpu gpu_contention dependency driver cpu cpu_contention sleep outside_gpu unknown";
-
-/* The objects within a subject's own, and their keys. */
+/* Where each subject lies in a run, and what stands around its row's name in a path. */
 static const struct {
-	enum subject subject;
-	const char *names, *keys;
-} groups[] = {
-	{ SUBJECT_ENGINE, "queued runnable execute ctxsave latency wait", statistics },
-	{ SUBJECT_ENGINE, "counted", counted_keys },
-	{ SUBJECT_CLASS, "counted", counted_keys },
-	{ SUBJECT_FRAMES, "time gpu", statistics },
-	{ SUBJECT_FRAMES, "late_causes", causes },
+	size_t offset;
+	const struct layout *layout;
+	const char *before, *after;
+} subjects[] = {
+	[SUBJECT_ENGINE] = { offsetof(struct run, engines), &engine_layout, "", "." },
+	[SUBJECT_CLASS] = { offsetof(struct run, classes), &class_layout, "classes.", "." },
+	[SUBJECT_CLIENT] = { offsetof(struct run, clients), &client_layout, "client[", "]." },
+	[SUBJECT_PROCESS] = { offsetof(struct run, processes), &client_layout, "process[", "]." },
+	[SUBJECT_FRAMES] = { offsetof(struct run, frames), &stream_layout, "frames[", "]." },
+	[SUBJECT_GPU] = { offsetof(struct run, gpu), &gpu_layout, "gpu.", "" },
+	[SUBJECT_REPORT] = { 0, NULL, "reports.", "." },
+	[SUBJECT_REQUEST] = { offsetof(struct run, request), &request_layout, "request[", "]." },
+	[SUBJECT_INPUT] = { offsetof(struct run, input), &input_layout, "input.", "" },
+	[SUBJECT_WINDOW] = { offsetof(struct run, window), &window_layout, "window.", "" },
+	[SUBJECT_RUN] = { 0, &run_layout, "", "" },
 };
 
-static bool is_word(struct span text, struct span word)
+bool glob_matches(const char *glob, const char *name)
 {
-	return text.length == word.length && !strncasecmp(text.at, word.at, word.length);
+	return !glob || (name && (!strcmp(glob, name) || !fnmatch(glob, name, FNM_CASEFOLD)));
 }
 
-/* The list's own spelling of the word, or an empty span. */
-static struct span find_word(const char *list, struct span word)
+const struct layout *metric_layout(const struct metric *metric)
 {
-	struct span rest = span_of(list), known;
-
-	while ((known = span_take(&rest, ' ')).length && !is_word(word, known))
-		;
-	return known;
+	return metric->report ? metric->report->field.layout : subjects[metric->subject].layout;
 }
 
-static struct span take_last(struct span *path)
+struct metric metric_at(enum subject subject, const char *name, size_t offset)
 {
-	const char *dot = memrchr(path->at, '.', path->length);
-	struct span last = dot ? span_between(dot + 1, span_end(*path)) : *path;
+	struct metric metric = { .subject = subject, .name = name };
 
-	path->length -= last.length + (dot != NULL);
-	return last;
-}
+	for (const struct layout *layout = metric_layout(&metric); layout;) {
+		const struct field *field = layout->fields;
 
-static bool take_prefix(struct span *path, const char *prefix)
-{
-	size_t length = strlen(prefix);
-
-	if (path->length < length || strncasecmp(path->at, prefix, length) != 0)
-		return false;
-	*path = span_after(*path, length);
-	return true;
-}
-
-static void offer_all(struct nearest *nearest, struct span group, const char *list)
-{
-	for (struct span rest = span_of(list); rest.length;) {
-		struct span key = span_take(&rest, ' ');
-		struct strbuf word = { 0 };
-
-		strbuf_addf(&word, "%.*s%s%.*s", (int)group.length, group.at,
-			    group.length ? "." : "", (int)key.length, key.at);
-		nearest_offer(nearest, word.text);
+		while (field->type == TYPE_GROUP ? offset - field->offset >= field->layout->size
+						 : !field_is_figure(field) || field->offset != offset)
+			field++;
+		metric.steps[metric.step_count++].field = field;
+		offset -= field->offset;
+		layout = field->layout;
 	}
+	return metric;
 }
 
-#define BUSY_SYNONYMS \
-	"busy=busy_pct load=busy_pct usage=busy_pct util=busy_pct utilization=busy_pct"
-
-static bool reject_key(struct span path, enum subject subject, struct error *error)
+static bool is_compared(const struct field *group, const struct field *field)
 {
-	struct span typed = path;
-	struct nearest nearest;
-
-	/* An engine's name ends at the first dot that no digit follows. */
-	if (subject <= SUBJECT_CLASS)
-		do
-			span_take(&typed, '.');
-		while (typed.length && (is_digit(typed.at[0]) || typed.at[0] == '*'));
-	typed = typed.length ? typed : path;
-	nearest_start(&nearest, typed);
-	offer_all(&nearest, span_of(""), keys_of[subject]);
-	for (size_t i = 0; i < COUNT_OF(groups); i++)
-		for (struct span rest = span_of(groups[i].names);
-		     groups[i].subject == subject && rest.length;)
-			offer_all(&nearest, span_take(&rest, ' '), groups[i].keys);
-	if (subject == SUBJECT_ENGINE)
-		nearest_offer_synonyms(
-			&nearest,
-			"p50=latency.p50_ns p95=latency.p95_ns p99=latency.p99_ns latency=latency.mean_ns " BUSY_SYNONYMS);
-	else if (subject == SUBJECT_FRAMES)
-		nearest_offer_synonyms(
-			&nearest,
-			"p50=time.p50_ns p95=time.p95_ns p99=time.p99_ns rate=fps jank=late_pct");
-	else if (find_word(keys_of[subject], span_of("busy_pct")).length)
-		nearest_offer_synonyms(&nearest, BUSY_SYNONYMS);
-	if (!*nearest.word)
-		return error_trouble(
-			error,
-			"'%.*s' is no figure that can be gated\nhint: --json shows the figures, such as %s",
-			(int)typed.length, typed.at, keys_of[subject]);
-	return error_trouble(error,
-			     "'%.*s' is no figure that can be gated\nhint: did you mean '%s'?",
-			     (int)typed.length, typed.at, nearest.word);
+	return field->role || (field->flags & IS_IN_COMPARISON) ||
+	       (group && (group->flags & field->flags & (COMPARES_MEAN | COMPARES_P99)));
 }
 
-static bool read_subject(struct span *path, struct metric *metric, struct error *error)
+bool metric_next_compared(struct metric *metric)
 {
-	static const struct {
-		const char *prefix;
-		enum subject subject;
-	} bracketed[] = { { "client[", SUBJECT_CLIENT },   { "clients[", SUBJECT_CLIENT },
-			  { "process[", SUBJECT_PROCESS }, { "processes[", SUBJECT_PROCESS },
-			  { "frame[", SUBJECT_FRAMES },	   { "frames[", SUBJECT_FRAMES } };
+	const struct field *last = metric->step_count ? metric_field(metric) : NULL,
+			   *last_outer = metric->steps[0].field;
+	bool is_past = !last;
 
-	for (size_t i = 0; i < COUNT_OF(bracketed); i++) {
-		if (!take_prefix(path, bracketed[i].prefix))
+	FOR_FIELDS(outer, metric_layout(metric)) {
+		const struct field *group = outer->type == TYPE_GROUP ? outer : NULL;
+
+		for (size_t i = 0; i < (group ? group->layout->field_count : 1); i++) {
+			const struct field *field = group ? &group->layout->fields[i] : outer;
+
+			if (is_past && is_compared(group, field)) {
+				metric->step_count = group ? 2 : 1;
+				metric->steps[0].field = outer;
+				metric->steps[1].field = field;
+				return true;
+			}
+			is_past |= outer == last_outer && field == last;
+		}
+	}
+	return false;
+}
+
+const struct list *metric_rows(const struct metric *metric, const struct run *run)
+{
+	if (metric->report) {
+		const struct section *section = run_section(run, &metric->report->field);
+
+		return section ? &section->rows : NULL;
+	}
+	return metric->name ? (const void *)((const char *)run + subjects[metric->subject].offset)
+			    : NULL;
+}
+
+/* A row goes by its name or, where the JSON has an array, by its number from 0. */
+static const void *find_row(const struct list *list, const struct layout *layout, const char *name)
+{
+	uint64_t number = 0;
+
+	if (!list)
+		return NULL;
+	if (name && ((layout->fields->flags & IS_KEY) || !span_to_number(span_of(name), 10, &number)))
+		return list_find(list, layout, name);
+	return number < list->count ? list_row(list, layout, number) : NULL;
+}
+
+static struct figure figure_in(const struct metric *metric, const void *row)
+{
+	for (const struct path_step *step = metric->steps; row; step++) {
+		const struct field *field = step->field;
+
+		row = field_in(field, row);
+		if (field->type == TYPE_POINTER)
+			row = *(void *const *)row;
+		if (field->type == TYPE_LIST)
+			row = find_row(row, field->layout, step->row);
+		if (!field_is_figure(field))
 			continue;
 
-		const char *close = memrchr(path->at, ']', path->length),
-			   *first = memmem(path->at, path->length, "].", 2);
+		struct figure figure = *(const struct figure *)row;
 
-		close = first ? first : close;
-		if (!close)
-			return error_trouble(error, "%s lacks its ]\nhint: write %sNAME].FIGURE",
-					     bracketed[i].prefix, bracketed[i].prefix);
-		metric->subject = bracketed[i].subject;
-		metric->name = span_to_utf8(span_between(path->at, close));
-		*path = span_between(close + 1, span_end(*path));
-		take_prefix(path, ".");
-		return true;
+		if (figure.form == FIGURE_ABSENT && (field->flags & IS_ZERO_IF_ABSENT))
+			figure.form = FIGURE_INTEGER;
+		return figure;
 	}
-	for (enum subject subject = 0; subject <= SUBJECT_WINDOW; subject++) {
-		struct span rest = *path;
-
-		if (!subject_has_comm(subject) && subject != SUBJECT_FRAMES &&
-		    is_word(span_take(&rest, '.'), span_of(subject_keys[subject]))) {
-			metric->subject = subject;
-			*path = rest;
-			break;
-		}
-	}
-	return true;
+	return figure_unknown();
 }
 
-bool metric_parse(struct span path, struct metric *metric, struct error *error)
+/* Threads get new ids in each run, so a client or a process is all the rows of its name. */
+static struct figure sum_clients(const struct metric *metric, const struct list *rows)
 {
-	*metric = (struct metric){ .subject = SUBJECT_ENGINE };
-	if (!read_subject(&path, metric, error))
-		return false;
-	if (metric->subject == SUBJECT_INPUT && take_prefix(&path, "event_counts.")) {
-		metric->group = memory_printf("event_counts");
-		metric->key = span_to_utf8(path);
-		return path.length ||
-		       error_trouble(error, "event_counts needs an event's name after it");
+	struct figure sum = { .form = FIGURE_UNKNOWN };
+
+	for (size_t i = 0; i < rows->count; i++) {
+		const struct client_figures *row = list_row(rows, &client_layout, i);
+		struct figure figure = figure_in(metric, row);
+
+		if (row->comm && !strcmp(row->comm, metric->name) &&
+		    glob_matches(metric->engines, row->engine))
+			sum = (struct figure){ sum.certainty | figure.certainty, FIGURE_REAL,
+					       .real = sum.real + figure_value(figure) };
 	}
-
-	struct span name = path, last = take_last(&name),
-		    key = find_word(keys_of[metric->subject], last), owner = name,
-		    typed_group = take_last(&owner);
-
-	for (size_t i = 0; i < COUNT_OF(groups); i++) {
-		struct span group = find_word(groups[i].names, typed_group);
-
-		if (groups[i].subject == metric->subject && group.length) {
-			name = owner;
-			key = find_word(groups[i].keys, last);
-			metric->group = span_to_utf8(group);
-		}
-	}
-	if (!key.length || (name.length && metric->subject > SUBJECT_PROCESS))
-		return reject_key(path, metric->subject, error);
-	metric->key = span_to_utf8(key);
-	if (subject_has_comm(metric->subject) && name.length)
-		metric->engines = span_to_utf8(name);
-	if (metric->subject > SUBJECT_CLASS)
-		return true;
-	metric->name = span_to_utf8(name);
-	return name.length ||
-	       error_trouble(error, "it names no %s\nhint: put a name, or * for all, before .%s",
-			     metric->subject == SUBJECT_CLASS ? "class" : "engine",
-			     metric->group ? metric->group : metric->key);
+	return sum;
 }
 
-void metric_release(struct metric *metric)
+struct figure metric_figure(const struct metric *metric, const struct run *run)
 {
-	free(metric->name);
-	free(metric->engines);
-	free(metric->group);
-	free(metric->key);
+	if (subject_has_comm(metric->subject))
+		return sum_clients(metric, metric_rows(metric, run));
+	if (metric->name || metric->report)
+		return figure_in(metric, find_row(metric_rows(metric, run), metric_layout(metric),
+						  metric->name));
+	return figure_in(metric, (const char *)run + subjects[metric->subject].offset);
+}
+
+char *metric_path(const struct metric *metric)
+{
+	struct strbuf path = { 0 };
+	const char *name = metric->name ? metric->name : "", *separator = "";
+
+	strbuf_addf(&path, "%s", subjects[metric->subject].before);
+	if (metric->report)
+		strbuf_addf(&path, metric->name ? "%s[%s]" : "%s", metric->report->field.key, name);
+	else
+		strbuf_addf(&path, "%s", name);
+	strbuf_addf(&path, "%s", subjects[metric->subject].after);
+	if (metric->engines)
+		strbuf_addf(&path, "%s.", metric->engines);
+	for (const struct path_step *step = metric->steps; step < metric->steps + metric->step_count;
+	     step++, separator = ".") {
+		if (step->field->key)
+			strbuf_addf(&path, "%s%s", separator, step->field->key);
+		if (step->row)
+			strbuf_addf(&path, step->field->layout->fields->flags & IS_KEY ? ".%s" : "[%s]",
+				    step->row);
+	}
+	return figure_text(path.text);
+}
+
+char *metric_engine_glob(const struct metric *metric)
+{
+	if (metric->subject == SUBJECT_ENGINE || metric->subject == SUBJECT_CLASS)
+		return memory_printf("%s%s", metric->name, metric->subject == SUBJECT_CLASS ? "*" : "");
+	return memory_printf("%s", metric->engines ? metric->engines : "*");
+}
+
+bool metric_is(const struct metric *metric, uint32_t flags)
+{
+	for (size_t i = 0; i < metric->step_count; i++)
+		if (metric->steps[i].field->flags & flags)
+			return true;
+	return false;
+}
+
+const struct sensitivity *metric_doubts(const struct metric *metric)
+{
+	return metric->steps[0].field->doubts;
 }

@@ -1,364 +1,144 @@
 #include "account/compare/runs.h"
 
-#include <fnmatch.h>
-#include <math.h>
 #include <stdlib.h>
 
-bool glob_matches(const char *glob, const char *name)
+const struct run *runs_at(const struct run_sets *sets, size_t index)
 {
-	return !glob || !strcmp(glob, name) || !fnmatch(glob, name, FNM_CASEFOLD);
+	if (index < sets->current.count)
+		return &sets->current.items[index];
+	index -= sets->current.count;
+	return index < sets->baseline.count ? &sets->baseline.items[index] : NULL;
 }
 
-/* Threads get new ids in each run, so a client or a process is all the rows of its name. */
-static bool is_of_client(const json_t *row, const struct figure *figure)
-{
-	const char *comm = values_text(row, "comm", NULL);
-
-	return comm && !strcmp(comm, figure->name) &&
-	       glob_matches(figure->engines, values_text(row, "engine", ""));
-}
-
-static double client_value(const json_t *run, const struct figure *figure)
-{
-	double total = 0;
-	bool found = false;
-	const json_t *row;
-	size_t index;
-
-	json_array_foreach(json_object_get(run, subject_keys[figure->subject]), index, row) {
-		if (is_of_client(row, figure)) {
-			total += values_number(row, figure->key);
-			found = true;
-		}
-	}
-	return found ? total : NAN;
-}
-
-static double value_in(const json_t *run, const struct figure *figure)
-{
-	const json_t *object = json_object_get(run, subject_keys[figure->subject]);
-
-	if (subject_has_comm(figure->subject))
-		return client_value(run, figure);
-	if (figure->name)
-		object = json_object_get(object, figure->name);
-	/* A cause that made no frame late is not listed. */
-	if (figure->subject == SUBJECT_FRAMES && figure->group &&
-	    !strcmp(figure->group, "late_causes") && object)
-		return json_number_value(values_get(object, figure->group, figure->key));
-	return values_number(figure->group ? json_object_get(object, figure->group) : object,
-			     figure->key);
-}
-
-struct sample runs_sample(const json_t *runs, const struct figure *figure)
+struct sample runs_sample(const struct runs *runs, const struct metric *metric)
 {
 	struct sample sample = { 0 };
 
-	for (size_t i = 0; i < json_array_size(runs); i++)
-		ARRAY_PUSH(sample) = value_in(json_array_get(runs, i), figure);
+	FOR_EACH(const struct run, run, *runs)
+		ARRAY_PUSH(sample) = figure_value(metric_figure(metric, run));
 	return sample;
 }
 
-double runs_median(const json_t *runs, const struct figure *figure)
+double runs_median(const struct runs *runs, const struct metric *metric)
 {
-	struct sample sample = runs_sample(runs, figure);
+	struct sample sample = runs_sample(runs, metric);
 	double median = sample_is_whole(&sample) ? sample_median(&sample) : NAN;
 
 	free(sample.items);
 	return median;
 }
 
-json_t *runs_at(const struct run_sets *sets, size_t index)
+enum certainty runs_certainty(const struct runs *runs, const struct metric *metric)
 {
-	size_t currents = json_array_size(sets->current);
+	enum certainty certainty = CERTAINTY_EXACT;
 
-	return index < currents ? json_array_get(sets->current, index)
-				: json_array_get(sets->baseline, index - currents);
+	FOR_EACH(const struct run, run, *runs)
+		certainty |= metric_figure(metric, run).certainty;
+	return certainty;
 }
 
-json_t *runs_names(const struct run_sets *sets, enum subject subject, const char *glob)
+struct names runs_names(const struct run_sets *sets, const struct metric *metric)
 {
-	json_t *names = json_object(), *run, *value;
-	const char *name;
+	struct names names = { 0 };
+	struct map seen = { 0 };
+	const struct run *run;
 
-	for (size_t i = 0; (run = runs_at(sets, i)); i++)
-		json_object_foreach(json_object_get(run, subject_keys[subject]), name, value)
-			if (glob_matches(glob, name))
-				values_set(names, name, json_true());
+	for (size_t i = 0; (run = runs_at(sets, i)); i++) {
+		const struct list *rows = metric_rows(metric, run);
+
+		for (size_t row = 0; rows && row < rows->count; row++) {
+			struct strbuf name = row_name(metric_layout(metric),
+						      list_row(rows, metric_layout(metric), row));
+
+			if (glob_matches(metric->name, name.text) &&
+			    !map_put(&seen, span_hash(span_of(name.text)), 0, &seen))
+				ARRAY_PUSH(names) = figure_text(name.text);
+		}
+	}
+	map_release(&seen, NULL);
 	return names;
 }
 
-json_t *runs_path(const struct figure *figure)
+bool runs_are_damaged(const struct runs *runs)
 {
-	const char *group = figure->group ? figure->group : "", *dot = figure->group ? "." : "";
-
-	switch (figure->subject) {
-	case SUBJECT_ENGINE:
-		return value_of_format("%s.%s%s%s", figure->name, group, dot, figure->key);
-	case SUBJECT_CLASS:
-		return value_of_format("classes.%s.%s%s%s", figure->name, group, dot, figure->key);
-	case SUBJECT_FRAMES:
-		return value_of_format("frames[%s].%s%s%s", figure->name, group, dot, figure->key);
-	case SUBJECT_CLIENT:
-	case SUBJECT_PROCESS:
-		return value_of_format("%s[%s].%s%s%s",
-				       figure->subject == SUBJECT_CLIENT ? "client" : "process",
-				       figure->name, figure->engines ? figure->engines : "",
-				       figure->engines ? "." : "", figure->key);
-	default:
-		return value_of_format("%s.%s%s%s", subject_keys[figure->subject], group, dot,
-				       figure->key);
-	}
-}
-
-char *figure_engine_glob(const struct figure *figure)
-{
-	if (figure->subject <= SUBJECT_CLASS)
-		return memory_printf("%s%s", figure->name,
-				     figure->subject == SUBJECT_CLASS ? "*" : "");
-	return memory_printf("%s", figure->engines ? figure->engines : "*");
-}
-
-static enum certainty certainty_in_run(const json_t *run, const struct figure *figure)
-{
-	uint32_t certainty = CERTAINTY_EXACT;
-	const char *name;
-	json_t *part;
-	size_t index;
-
-	if (figure->subject == SUBJECT_ENGINE || figure->subject == SUBJECT_FRAMES) {
-		part = values_get(run, subject_keys[figure->subject], figure->name);
-		return figure->group ? certainty_of_statistic(certainty_in(part, figure->group),
-							      figure->key)
-				     : certainty_in(part, figure->key);
-	}
-	if (subject_has_comm(figure->subject)) {
-		json_array_foreach(json_object_get(run, subject_keys[figure->subject]), index, part)
-			certainty |=
-				is_of_client(part, figure) ? certainty_in(part, figure->key) : 0;
-	} else if (figure->subject == SUBJECT_CLASS && figure->group) {
-		return certainty_in(values_get(run, "classes", figure->name), figure->group);
-	} else if (figure->subject == SUBJECT_CLASS) {
-		json_object_foreach(json_object_get(run, "engines"), name, part)
-			if (span_starts_with(span_of(name), figure->name))
-				certainty |= certainty_in(part, figure->key);
-	} else if (figure->subject == SUBJECT_GPU) {
-		return certainty_in(json_object_get(run, "gpu"), figure->key);
-	}
-	return (enum certainty)certainty;
-}
-
-enum certainty runs_certainty(const json_t *runs, const struct figure *figure)
-{
-	uint32_t certainty = CERTAINTY_EXACT;
-
-	for (size_t i = 0; i < json_array_size(runs); i++)
-		certainty |= certainty_in_run(json_array_get(runs, i), figure);
-	return (enum certainty)certainty;
-}
-
-static const char *figure_key(const struct figure *figure)
-{
-	return subject_has_comm(figure->subject) ? CLIENTS_FIGURE
-	       : figure->group			 ? figure->group
-						 : figure->key;
-}
-
-/* Of the engines that the figure is made from, in any of the runs. */
-static uint32_t doubts_listed(const json_t *runs, const struct figure *figure, const char *list)
-{
-	char *glob = figure_engine_glob(figure);
-	uint32_t doubts = 0;
-	const char *name;
-	json_t *engine;
-
-	for (size_t i = 0; i < json_array_size(runs); i++)
-		json_object_foreach(json_object_get(json_array_get(runs, i), "engines"), name,
-				    engine)
-			doubts |= glob_matches(glob, name)
-					  ? doubts_named(json_object_get(engine, list))
-					  : 0;
-	free(glob);
-	return doubts;
-}
-
-static uint32_t doubts_in(const json_t *runs, const struct figure *figure)
-{
-	return doubts_listed(runs, figure, "doubts");
-}
-
-bool runs_differ_in_certainty(const struct run_sets *sets, const struct figure *figure)
-{
-	if (runs_certainty(sets->current, figure) == runs_certainty(sets->baseline, figure))
-		return false;
-
-	/* A doubt that a stored run could not record counts as no difference. */
-	uint32_t possible = doubts_listed(sets->current, figure, "possible_doubts") |
-			    doubts_listed(sets->baseline, figure, "possible_doubts"),
-		 differing = doubts_in(sets->current, figure) ^ doubts_in(sets->baseline, figure);
-
-	return figure->subject == SUBJECT_FRAMES ||
-	       !certainty_of(differing & possible, figure_key(figure)) ||
-	       certainty_of(differing & ~possible, figure_key(figure));
-}
-
-static void suggest_counted(struct strbuf *text, const struct run_sets *sets,
-			    const struct figure *figure)
-{
-	struct figure counted = *figure;
-	const char *name;
-	json_t *row;
-
-	counted.group = "counted";
-	json_object_foreach(
-		json_object_get(json_array_get(sets->current, 0), subject_keys[figure->subject]),
-		name, row) {
-		if (glob_matches(figure->name, name) && json_object_get(row, "counted")) {
-			json_t *path = runs_path(&counted);
-
-			strbuf_addf(text, " The hardware's counters know it exactly: gate on %s.",
-				    json_string_value(path));
-			json_decref(path);
-			return;
-		}
-	}
-}
-
-void runs_explain_certainty(struct strbuf *text, const struct run_sets *sets,
-			    const struct figure *figure)
-{
-	doubts_explain(text, doubts_in(sets->current, figure) | doubts_in(sets->baseline, figure),
-		       figure_key(figure));
-	if (certainty_of(doubts_listed(sets->current, figure, "possible_doubts") |
-				 doubts_listed(sets->baseline, figure, "possible_doubts"),
-			 figure_key(figure)))
-		strbuf_addf(text,
-			    " A run from an earlier release did not store whether that is so.");
-	if (figure->subject == SUBJECT_FRAMES)
-		strbuf_addf(
-			text,
-			" The trace leaves it open whose work ran when, or which of it a flip showed.");
-	if (doubts_in(sets->current, figure) & DOUBT_BIT(DOUBT_SOME_CLIENTS) &&
-	    !figure_is_counted(figure))
-		return;
-	if (figure_is_counted(figure))
-		strbuf_addf(
-			text,
-			" The counters are read only now and then, so they need a longer window, a recording that goes on for a moment after it, and in text perf script --header.");
-	else if (figure->subject <= SUBJECT_CLASS && !figure->group &&
-		 span_starts_with(span_of(figure->key), "busy_"))
-		suggest_counted(text, sets, figure);
-	else if (figure->subject == SUBJECT_GPU && strcmp(figure->key, "mean_busy_mhz") != 0)
-		suggest_counted(text, sets,
-				&(struct figure){ .subject = SUBJECT_ENGINE,
-						  .name = "*",
-						  .key = "busy_pct" });
-}
-
-bool figure_is_counted(const struct figure *figure)
-{
-	return figure->group && !strcmp(figure->group, "counted");
-}
-
-bool figure_survives_accuracy(const struct run_sets *sets, const struct figure *figure)
-{
-	static const char *const counts[] = { "requests", "requests_per_s", "cancelled", "wait_pct",
-					      "engines" };
-
-	if (figure->subject == SUBJECT_FRAMES)
-		return !figure->group || !strcmp(figure->group, "time");
-	for (size_t i = 0; !figure->group && i < COUNT_OF(counts); i++)
-		if (!strcmp(figure->key, counts[i]))
+	FOR_EACH(const struct run, run, *runs)
+		if (run_is_damaged(run))
 			return true;
-	if (figure->group && !strcmp(figure->group, "latency"))
-		return !runs_certainty(sets->current, figure) &&
-		       !runs_certainty(sets->baseline, figure);
-	return figure_is_counted(figure) || (figure->group && !strcmp(figure->group, "wait"));
+	return false;
 }
 
-bool runs_differ_in_model(const struct run_sets *sets, const struct figure *figure)
+bool runs_have_accuracy(const struct runs *runs, enum accuracy accuracy)
 {
-	uint32_t differing = doubts_in(sets->current, figure) ^ doubts_in(sets->baseline, figure);
-
-	return runs_certainty(sets->current, figure) &&
-	       certainty_of(differing & DOUBT_BIT(DOUBT_SIDE_BY_SIDE), figure_key(figure));
+	FOR_EACH(const struct run, run, *runs)
+		FOR_EACH(const struct engine_figures, engine, run->engines)
+			if (engine->accuracy == accuracy)
+				return true;
+	return false;
 }
 
-bool runs_differ_in_source(const struct run_sets *sets, const char *stream)
+bool runs_have_engine(const struct runs *runs, const char *engine)
 {
-	const char *first = NULL;
-	const json_t *run;
+	FOR_EACH(const struct run, run, *runs)
+		if (run_engine(run, engine))
+			return true;
+	return false;
+}
+
+static struct sample zeros(const struct runs *runs)
+{
+	return (struct sample){ memory_zeroed(runs->count * sizeof(double)), runs->count,
+				runs->count };
+}
+
+void row_sums_add(struct row_sums *sums, const struct run_sets *sets, size_t run, const char *comm,
+		  const char *detail, struct figure ns, struct figure requests)
+{
+	comm = comm ? comm : "";
+	detail = detail ? detail : "";
+
+	struct row_sum *sum = map_obtain(&sums->by_texts, span_hash(span_of(comm)),
+					 span_hash(span_of(detail)), sizeof(*sum));
+	bool is_current = run < sets->current.count;
+
+	if (!sum->comm) {
+		*sum = (struct row_sum){ comm, detail, zeros(&sets->baseline), zeros(&sets->current),
+					 zeros(&sets->baseline), zeros(&sets->current) };
+		ARRAY_PUSH(sums->all) = sum;
+	}
+	run -= is_current ? 0 : sets->current.count;
+	(is_current ? sum->now_ns : sum->base_ns).items[run] += fmax(figure_value(ns), 0);
+	(is_current ? sum->now_requests : sum->base_requests).items[run] +=
+		fmax(figure_value(requests), 0);
+}
+
+struct row_sums row_sums_of_clients(const struct run_sets *sets, enum subject subject,
+				    bool by_engine)
+{
+	struct row_sums sums = { 0 };
+	const struct run *run;
 
 	for (size_t i = 0; (run = runs_at(sets, i)); i++) {
-		const char *source =
-			values_text(values_get(run, "frames", stream), "source", first);
+		const struct list *rows =
+			subject == SUBJECT_PROCESS ? &run->processes.rows : &run->clients.rows;
 
-		if (first && strcmp(first, source) != 0)
-			return true;
-		first = source;
-	}
-	return false;
-}
+		for (size_t index = 0; index < rows->count; index++) {
+			const struct client_figures *row = list_row(rows, &client_layout, index);
 
-bool runs_have_warning(const json_t *runs, const char *code)
-{
-	const json_t *warning;
-	size_t index;
-
-	for (size_t i = 0; i < json_array_size(runs); i++)
-		json_array_foreach(json_object_get(json_array_get(runs, i), "warnings"), index,
-				   warning)
-			if (!strcmp(values_text(warning, "code", ""), code))
-				return true;
-	return false;
-}
-
-bool runs_are_damaged(const json_t *runs)
-{
-	for (size_t i = 0; i < json_array_size(runs); i++)
-		if (json_is_true(values_get(json_array_get(runs, i), "input", "damaged")))
-			return true;
-	return false;
-}
-
-bool runs_have_accuracy(const json_t *runs, enum accuracy accuracy)
-{
-	const char *name;
-	json_t *engine;
-
-	for (size_t i = 0; i < json_array_size(runs); i++)
-		json_object_foreach(json_object_get(json_array_get(runs, i), "engines"), name,
-				    engine)
-			if (!strcmp(values_text(engine, "accuracy", ""), accuracy_names[accuracy]))
-				return true;
-	return false;
-}
-
-bool runs_have_engine(const json_t *runs, const char *engine)
-{
-	for (size_t i = 0; i < json_array_size(runs); i++)
-		if (values_get(json_array_get(runs, i), "engines", engine))
-			return true;
-	return false;
-}
-
-const char *runs_mixed_accuracy(const struct run_sets *sets, const char *glob)
-{
-	json_t *first_seen = json_object(), *run, *engine;
-	const char *name, *mixed = NULL;
-
-	for (size_t i = 0; !mixed && (run = runs_at(sets, i)); i++) {
-		json_object_foreach(json_object_get(run, "engines"), name, engine) {
-			const json_t *first = json_object_get(first_seen, name);
-
-			if (!first)
-				json_object_set(first_seen, name, engine);
-			else if (!mixed && glob_matches(glob, name) &&
-				 strcmp(values_text(first, "accuracy", ""),
-					values_text(engine, "accuracy", "")) != 0)
-				mixed = name;
+			row_sums_add(&sums, sets, i, row->comm, by_engine ? row->engine : NULL,
+				     row->busy_ns, row->requests);
 		}
 	}
-	json_decref(first_seen);
-	return mixed;
+	return sums;
+}
+
+void row_sums_release(struct row_sums *sums)
+{
+	FOR_EACH(struct row_sum *, sum, sums->all) {
+		free((*sum)->base_ns.items);
+		free((*sum)->now_ns.items);
+		free((*sum)->base_requests.items);
+		free((*sum)->now_requests.items);
+	}
+	free(sums->all.items);
+	map_release(&sums->by_texts, free);
 }

@@ -5,7 +5,11 @@
 #include "account/compare/gate.h"
 #include "account/compare/runs.h"
 
-/* Adds "gates" or "comparison" to the figures, and gives the exit status. */
-enum status verdict_reach(json_t *figures, const struct run_sets *sets, const struct gates *gates);
+/*
+ * Judges the gates, compares with the baseline, and gives the exit status. The warnings go to the
+ * last current run. `are_stored` says that the current runs have not just been made.
+ */
+enum status verdict_reach(struct verdict *verdict, struct run_sets *sets, const struct gates *gates,
+			  bool are_stored);
 
 #endif

@@ -8,22 +8,22 @@ struct flip_count {
 };
 
 /* Counts this flip for the request's client. */
-static bool is_regular(struct stream *stream, const struct task *task)
+static bool is_regular(struct frame_stream *stream, const struct thread *thread)
 {
 	if (stream->flips_by_client.count >= MAX_CLIENTS &&
-	    !map_get(&stream->flips_by_client, (uintptr_t)task, 0))
+	    !map_get(&stream->flips_by_client, (uintptr_t)thread, 0))
 		return false;
 
 	struct flip_count *count =
-		map_obtain(&stream->flips_by_client, (uintptr_t)task, 0, sizeof(*count));
+		map_obtain(&stream->flips_by_client, (uintptr_t)thread, 0, sizeof(*count));
 
 	count->flips += count->last_flip != stream->flips;
 	count->last_flip = stream->flips;
 	return count->flips * 100 >= stream->flips * REGULAR_FROM_PCT;
 }
 
-const struct task *display_find_client(struct stream *stream, const struct history *history,
-				       const struct pending_frame *pending, struct frame *frame)
+const struct thread *display_find_client(struct frame_stream *stream, const struct history *history,
+				       const struct pending_frame *pending, struct split_frame *frame)
 {
 	struct stretch when = pending->when;
 	int64_t period_ns = (when.end_ns - when.start_ns) / max_ns(pending->refreshes, 1),
@@ -31,12 +31,12 @@ const struct task *display_find_client(struct stream *stream, const struct histo
 	const struct past_request *last = NULL, *slow = NULL;
 
 	stream->flips++;
-	for (size_t i = 0; i < stream->reaching.count; i++) {
+	for (size_t i = 0; i < stream->overlapping.count; i++) {
 		const struct past_request *request =
-			history_request(history, stream->reaching.items[i]);
+			history_request(history, stream->overlapping.items[i]);
 
-		if (!request->task || request->end_ns > when.end_ns ||
-		    !is_regular(stream, request->task))
+		if (!request->thread || request->end_ns > when.end_ns ||
+		    !is_regular(stream, request->thread))
 			continue;
 		last = !last || request->end_ns > last->end_ns ? request : last;
 
@@ -52,5 +52,5 @@ const struct task *display_find_client(struct stream *stream, const struct histo
 			slow = request;
 	}
 	frame->showed_nothing_new = !slow;
-	return slow ? slow->task : last ? last->task : NULL;
+	return slow ? slow->thread : last ? last->thread : NULL;
 }

@@ -9,7 +9,7 @@
 #include "account/frame/stream.h"
 
 /* The client that the frame's flip waited for, or NULL. Sets the frame's `showed_nothing_new`. */
-const struct task *display_find_client(struct stream *stream, const struct history *history,
-				       const struct pending_frame *pending, struct frame *frame);
+const struct thread *display_find_client(struct frame_stream *stream, const struct history *history,
+				       const struct pending_frame *pending, struct split_frame *frame);
 
 #endif

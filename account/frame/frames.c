@@ -1,138 +1,138 @@
 #include "account/frame/frames.h"
 
-/* What programs write at each frame, without being told to. */
-#define USUAL_MARK "^(?:(?i:frame)(?: \\d+)?$|\\[Compositor\\] NewFrame )"
+#include <stdlib.h>
 
-static bool wants(const struct frames *frames, enum frame_source source)
-{
-	return frames->options->source == source || !frames->options->source;
-}
+#include "account/frame/late.h"
 
-static struct stream *add_stream(struct frames *frames, enum frame_source source, int64_t time_ns)
+/* A thread that is woken onto another CPU, which is idle, gets it within this. */
+#define PLACING_NS NS_PER_MS
+
+/* Beyond this, the sleeps of a frame are kept as one, so that memory stays flat. */
+#define MAX_PENDING_SLEEPS 131072
+
+static struct frame_stream *add_stream(struct frames *frames, enum frame_source source, int64_t time_ns)
 {
 	frames->has_more_streams |= frames->streams.count == MAX_STREAMS;
 	if (frames->has_more_streams)
 		return NULL;
 
-	struct stream *stream = ARRAY_PUSH(frames->streams) = memory_zeroed(sizeof(*stream));
+	struct frame_stream *stream = ARRAY_PUSH(frames->streams) = memory_zeroed(sizeof(*stream));
 
 	stream->source = source;
 	stream->open.when.start_ns = time_ns;
-	stream->rivals = memory_zeroed(sizeof(*stream->rivals));
+	stream->competitors = memory_zeroed(sizeof(*stream->competitors));
 	stream->usual = memory_zeroed(sizeof(*stream->usual));
 	return stream;
 }
 
-static void close_frame(struct stream *stream, int64_t time_ns)
+static void close_frame(struct frame_stream *stream, int64_t time_ns)
 {
 	if (time_ns <= stream->open.when.start_ns)
 		return;
 	stream->open.when.end_ns = time_ns;
-	stream->open.rival = tally_blame(stream->rivals, CAUSE_CPU_CONTENTION, NULL);
+	stream->open.competitor = breakdown_blame(stream->competitors, CAUSE_CPU_CONTENTION, NULL);
 	ARRAY_PUSH(stream->pending) = stream->open;
 	stream->open = (struct pending_frame){ .when.start_ns = time_ns };
-	tally_clear(stream->rivals);
+	breakdown_clear(stream->competitors);
 }
 
-static void see_boundary(struct frames *frames, enum frame_source source, const struct event *event)
+/* The idle task is one on each CPU, so no switch is of its thread. */
+static struct frame_stream *streams_of(const struct frames *frames, const struct thread *thread)
 {
-	static const struct task unknown = { -1, -1, NULL, NULL };
-	const struct overview *overview = frames->history->overview;
-	const struct task *task = event->task ? event->task : &unknown;
-	const struct event_type *call = source == SOURCE_PRESENT ? event->type : NULL;
+	return map_get(&frames->by_tid, (uint32_t)thread->tid, thread->tid <= 0);
+}
 
-	if (!selection_takes_pid(overview->selection, task) ||
-	    (!selection_takes_comm(overview->selection, task->comm) &&
-	     !selection_takes_comm(overview->selection, overview_client_name(overview, task))))
-		return;
-	if (frames->has_more_streams &&
-	    !map_get(&frames->cpus.threads, (uint32_t)task->tid, task->tid <= 0))
-		return;
+static void see_in_thread(struct frames *frames, const struct boundary *boundary)
+{
+	const struct thread *thread = boundary->thread;
+	struct frame_stream *stream = streams_of(frames, thread);
 
-	struct frame_thread *thread = cpus_see_thread(&frames->cpus, task->tid, event->time_ns);
-	struct stream *stream = thread->streams;
-
-	while (stream && stream->source != source)
+	while (stream && stream->source != boundary->source)
 		stream = stream->next_of_thread;
-	if (!stream && (stream = add_stream(frames, source, thread->since_ns))) {
-		stream->call = call;
-		stream->next_of_thread = thread->streams;
-		thread->streams = stream;
+	if (!stream && (stream = add_stream(frames, boundary->source, boundary->time_ns))) {
+		stream->call = boundary->call;
+		stream->next_of_thread =
+			map_put(&frames->by_tid, (uint32_t)thread->tid, thread->tid <= 0, stream);
 	}
 	/* One present call may make another. */
-	if (!stream || stream->call != call)
+	if (!stream || stream->call != boundary->call)
 		return;
-	stream->task = task;
-	stream->open.has_cpu_side = frames->cpus.has_switches && task->tid > 0;
-	close_frame(stream, thread->since_ns);
+	stream->record.thread = thread;
+	stream->open.has_cpu_side = frames->records->overview.has_switches && thread->tid > 0;
+	close_frame(stream, boundary->time_ns);
 }
 
-static bool take_queued(struct frames *frames, const struct event *delivered)
+static void see_flip(struct frames *frames, const struct boundary *flip)
 {
-	for (struct event *queued = frames->queued; queued < frames->queued + frames->queued_count;
-	     queued++) {
-		if (queued->handle == delivered->handle && queued->crtc == delivered->crtc &&
-		    seqno_reached(delivered->seqno, queued->seqno)) {
-			*queued = frames->queued[--frames->queued_count];
-			return true;
-		}
+	struct frame_stream *stream = NULL;
+
+	FOR_EACH(struct frame_stream *, other, frames->streams)
+		if ((*other)->source == SOURCE_FLIP && (*other)->crtc == flip->crtc)
+			stream = *other;
+	if (!stream && !(stream = add_stream(frames, SOURCE_FLIP, flip->time_ns)))
+		return;
+	stream->crtc = flip->crtc;
+	stream->open.refreshes = flip->vblank - stream->vblank;
+	stream->vblank = flip->vblank;
+	close_frame(stream, flip->time_ns);
+}
+
+static void see_boundary(void *self, const struct boundary *boundary)
+{
+	if (boundary->thread)
+		see_in_thread(self, boundary);
+	else
+		see_flip(self, boundary);
+}
+
+static void add_sleep(struct frames *frames, struct frame_stream *stream, struct stretch when)
+{
+	if (stream->open.sleeps && frames->pending_sleeps >= MAX_PENDING_SLEEPS) {
+		struct sleep *last = &stream->sleeps.items[stream->sleeps.count - 1];
+
+		last->when.end_ns = when.end_ns;
+		last->slept_ns += stretch_length(when);
+		return;
 	}
-	return false;
+	ARRAY_PUSH(stream->sleeps) = (struct sleep){ when, stretch_length(when) };
+	stream->open.sleeps++;
+	frames->pending_sleeps++;
 }
 
-static void see_queued(struct frames *frames, const struct event *event)
+static void add_competitor(void *competitors, const struct culprit *occupant, int64_t ns)
 {
-	/* One whose client has gone is never delivered. */
-	if (frames->queued_count == COUNT_OF(frames->queued))
-		memory_drop(frames->queued, &frames->queued_count, 1, sizeof(*event));
-	frames->queued[frames->queued_count++] = *event;
+	breakdown_add(competitors, CAUSE_CPU_CONTENTION, occupant->thread ? occupant : NULL, ns);
 }
 
-static void see_flip(struct frames *frames, const struct event *event)
+/* A thread that was woken has a CPU only once it has got one. */
+static void add_runnable(const struct frames *frames, struct frame_stream *stream,
+			 const struct thread_change *change, struct stretch when)
 {
-	struct stream *stream = NULL;
+	bool was_woken = change->from.activity == THREAD_WOKEN;
 
-	for (size_t i = 0; i < frames->streams.count; i++)
-		if (frames->streams.items[i]->source == SOURCE_FLIP &&
-		    frames->streams.items[i]->crtc == event->crtc)
-			stream = frames->streams.items[i];
-	if (!stream && !(stream = add_stream(frames, SOURCE_FLIP, event->time_ns)))
-		return;
-	stream->crtc = event->crtc;
-	stream->open.refreshes = event->seqno - stream->vblank;
-	stream->vblank = event->seqno;
-	close_frame(stream, event->time_ns);
+	stream->open.runnable_ns += stretch_length(when);
+	stream->open.has_migrated |= was_woken && change->from.cpu != MAX_CPUS &&
+				     change->from.cpu != change->to.cpu &&
+				     stretch_length(when) > PLACING_NS;
+	history_visit_cpu(frames->history, was_woken ? change->to.cpu : change->from.cpu, when,
+			  add_competitor, stream->competitors);
 }
 
-static bool is_frame_mark(const struct frames *frames, const struct event *mark)
-{
-	return wants(frames, SOURCE_MARK) &&
-	       pattern_match(frames->options->mark ? frames->options->mark : frames->usual_mark,
-			     span_of(mark->text));
-}
-
-static void see_input(void *self, const struct event *events, size_t count)
+static void see_thread_change(void *self, const struct thread_change *change)
 {
 	struct frames *frames = self;
+	struct stretch when = { change->from.start_ns, change->to.start_ns };
 
-	for (const struct event *event = events; event < events + count; event++) {
-		if (event->flags & EVENT_BOUNDS_FRAME)
-			see_boundary(frames, SOURCE_EVENT, event);
-		if (event->kind == EVENT_SWITCH)
-			cpus_see_switch(&frames->cpus, event);
-		else if (event->kind < EVENT_MARK) /* those of requests come first */
-			continue;
-		else if (event->kind == EVENT_WAKING)
-			cpus_see_waking(&frames->cpus, event);
-		else if (event->kind == EVENT_MARK && is_frame_mark(frames, event))
-			see_boundary(frames, SOURCE_MARK, event);
-		else if (event->kind == EVENT_CALL && wants(frames, SOURCE_PRESENT))
-			see_boundary(frames, SOURCE_PRESENT, event);
-		else if (event->kind == EVENT_VBLANK_QUEUED)
-			see_queued(frames, event);
-		else if (event->kind == EVENT_VBLANK_DELIVERED && wants(frames, SOURCE_FLIP) &&
-			 !take_queued(frames, event))
-			see_flip(frames, event);
+	if (change->from.activity == THREAD_UNKNOWN || !stretch_length(when))
+		return;
+	for (struct frame_stream *stream = streams_of(frames, change->thread); stream;
+	     stream = stream->next_of_thread) {
+		if (change->from.activity == THREAD_RUNNING)
+			stream->open.cpu_ns += stretch_length(when);
+		else if (change->from.activity == THREAD_SLEEPING)
+			add_sleep(frames, stream, when);
+		else
+			add_runnable(frames, stream, change, when);
 	}
 }
 
@@ -143,7 +143,7 @@ static bool is_in_window(const struct window *window, struct stretch frame)
 	       (!window->selection->to.kind || frame.end_ns <= window->to_ns);
 }
 
-static void split_settled(struct frames *frames, struct stream *stream, int64_t settled_ns)
+static void split_settled(struct frames *frames, struct frame_stream *stream, int64_t settled_ns)
 {
 	size_t done = 0, sleeps = 0;
 
@@ -152,7 +152,7 @@ static void split_settled(struct frames *frames, struct stream *stream, int64_t 
 		const struct pending_frame *pending = &stream->pending.items[done];
 
 		if (is_in_window(&frames->history->overview->window, pending->when)) {
-			struct frame frame = splitter_split(
+			struct split_frame frame = splitter_split(
 				&frames->splitter, stream, pending,
 				pending->sleeps ? stream->sleeps.items + sleeps : NULL);
 
@@ -164,25 +164,25 @@ static void split_settled(struct frames *frames, struct stream *stream, int64_t 
 		ARRAY_DROP(stream->pending, done);
 	if (sleeps)
 		ARRAY_DROP(stream->sleeps, sleeps);
-	frames->cpus.pending_sleeps -= sleeps;
+	frames->pending_sleeps -= sleeps;
 }
 
-static void free_stream(struct stream *stream)
+static void free_stream(struct frame_stream *stream)
 {
 	frame_log_release(&stream->log);
 	map_release(&stream->flips_by_client, free);
 	free(stream->pending.items);
 	free(stream->sleeps.items);
-	free(stream->reaching.items);
-	free(stream->rivals);
+	free(stream->overlapping.items);
+	free(stream->competitors);
 	free(stream->usual);
-	free(stream->name);
+	free(stream->record.name);
 	free(stream);
 }
 
 static void keep_best_source(struct frames *frames)
 {
-	struct stream **streams = frames->streams.items;
+	struct frame_stream **streams = frames->streams.items;
 	enum frame_source best = SOURCE_NONE;
 	size_t kept = 0;
 
@@ -205,19 +205,21 @@ static void see_progress(void *self, int64_t time_ns)
 
 	for (size_t i = 0; i < frames->streams.count; i++)
 		split_settled(frames, frames->streams.items[i], settled_ns);
-	if (time_ns == INT64_MAX)
-		keep_best_source(frames);
+	if (time_ns < INT64_MAX)
+		return;
+	keep_best_source(frames);
+	late_give_frames(frames->streams.items, frames->streams.count, frames->options, frames->records);
 }
 
 void frames_follow(struct frames *frames, const struct frame_options *options,
-		   struct history *history, struct account *account)
+		   struct history *history, struct records *records)
 {
-	static const struct observer observer = { .input = see_input, .progress = see_progress };
+	static const struct observer observer = { .boundary = see_boundary, .thread_change = see_thread_change, .progress = see_progress };
 
 	frames->options = options;
 	frames->splitter.history = frames->history = history;
-	frames->usual_mark = pattern_new(USUAL_MARK);
-	account_observe(account, &observer, frames);
+	frames->records = records;
+	records_observe(records, &observer, frames);
 }
 
 void frames_release(struct frames *frames)
@@ -225,7 +227,6 @@ void frames_release(struct frames *frames)
 	for (size_t i = 0; i < frames->streams.count; i++)
 		free_stream(frames->streams.items[i]);
 	free(frames->streams.items);
-	pattern_free(frames->usual_mark);
-	cpus_release(&frames->cpus);
+	map_release(&frames->by_tid, NULL);
 	splitter_release(&frames->splitter);
 }

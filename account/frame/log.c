@@ -21,10 +21,10 @@ static int64_t get(const struct frame_log *log, struct log_place *place)
 
 static size_t place_of(struct frame_log *log, const struct culprit *culprit)
 {
-	uint64_t owner = culprit->task ? (uintptr_t)culprit->task : (uintptr_t)culprit->timeline,
-		 engine = culprit->engine ? culprit->engine->info->index + 1U : 0;
+	uint64_t owner = culprit->thread ? (uintptr_t)culprit->thread : (uintptr_t)culprit->timeline,
+		 engine = culprit->engine ? culprit->engine->index + 1U : 0;
 	size_t *place =
-		map_obtain(&log->culprit_places, owner, culprit->ctx << 9 | engine, sizeof(*place));
+		map_obtain(&log->culprit_places, owner, (culprit->ctx + culprit->cpu) << 9 | engine, sizeof(*place));
 
 	if (!*place) {
 		ARRAY_PUSH(log->culprits) = *culprit;
@@ -33,7 +33,7 @@ static size_t place_of(struct frame_log *log, const struct culprit *culprit)
 	return *place - 1;
 }
 
-void frame_log_add(struct frame_log *log, const struct frame *frame)
+void frame_log_add(struct frame_log *log, const struct split_frame *frame)
 {
 	put(log, (uint64_t)(frame->when.start_ns - log->end_ns));
 	put(log, (uint64_t)frame->gpu_ns);
@@ -54,7 +54,7 @@ void frame_log_add(struct frame_log *log, const struct frame *frame)
 	log->count++;
 }
 
-bool frame_log_next(const struct frame_log *log, struct log_place *place, struct frame *frame)
+bool frame_log_next(const struct frame_log *log, struct log_place *place, struct split_frame *frame)
 {
 	if (place->offset == log->bytes.count)
 		return false;

@@ -2,7 +2,17 @@
 #ifndef ACCOUNT_FRAME_LOG_H
 #define ACCOUNT_FRAME_LOG_H
 
-#include "account/frame/frame.h"
+#include "account/records.h"
+
+/* A frame with its causes, before it is known whether it was late. */
+struct split_frame {
+	struct stretch when;
+	int64_t gpu_ns;
+	int64_t ns[CAUSE_COUNT];
+	struct blame blamed[CAUSES_WITH_CULPRIT];
+	bool is_estimate, crosses_loss;
+	bool showed_nothing_new; /* a gap between flips in which no work was pending */
+};
 
 /* Zero it to start. */
 struct frame_log {
@@ -19,10 +29,10 @@ struct log_place {
 	int64_t end_ns;
 };
 
-void frame_log_add(struct frame_log *log, const struct frame *frame);
+void frame_log_add(struct frame_log *log, const struct split_frame *frame);
 
 /* False at the end. */
-bool frame_log_next(const struct frame_log *log, struct log_place *place, struct frame *frame);
+bool frame_log_next(const struct frame_log *log, struct log_place *place, struct split_frame *frame);
 
 void frame_log_release(struct frame_log *log);
 

@@ -8,14 +8,14 @@
 /* Room to work in. Zero it to start, and set `history`. */
 struct splitter {
 	const struct history *history;
-	struct tally tally;
+	struct breakdown breakdown;
 	ARRAY(const struct past_request *) requests; /* the client's, oldest first */
 	ARRAY(struct own_slice) slices;
 	size_t next_request, next_slice;
 };
 
 /* `sleeps` are those of the pending frame. */
-struct frame splitter_split(struct splitter *splitter, struct stream *stream,
+struct split_frame splitter_split(struct splitter *splitter, struct frame_stream *stream,
 			    const struct pending_frame *pending, const struct sleep *sleeps);
 
 void splitter_release(struct splitter *splitter);

@@ -1,136 +1,101 @@
 /* What the causes come to: what made most frames late, and what limits each main client. */
-#include "account/cause/tally.h"
-#include "account/report/report.h"
+#include "account/report/findings.h"
 
 #define MOST_CLIENTS 3
 #define MAIN_CLIENT_FROM_PCT 10
 
-static const char *const phrases[CAUSE_COUNT] = {
-	[CAUSE_GPU] = "its own GPU work",
-	[CAUSE_GPU_CONTENTION] = "the GPU work of others",
-	[CAUSE_DEPENDENCY] = "waiting for the results of others",
-	[CAUSE_CPU_CONTENTION] = "waiting for a CPU",
-	[CAUSE_DRIVER] = "the driver's delays",
-	[CAUSE_CPU] = "its own work or spinning on a CPU",
-	[CAUSE_SLEEP] = "sleep, with no GPU work pending",
-	[CAUSE_OUTSIDE_GPU] = "time outside the GPU",
-	[CAUSE_UNKNOWN] = "what the trace cannot tell",
-};
-
-static enum cause cause_named(const char *name)
-{
-	enum cause cause = 0;
-
-	while (cause < CAUSE_UNKNOWN && strcmp(name, cause_names[cause]) != 0)
-		cause++;
-	return cause;
-}
-
-/* Of an object with a number for each cause. */
-static enum cause largest_of(const json_t *by_cause)
+static enum cause largest_of(const struct by_cause *figures)
 {
 	enum cause largest = CAUSE_UNKNOWN;
 
 	for (enum cause cause = 0; cause < CAUSE_UNKNOWN; cause++)
-		if (values_number(by_cause, cause_names[cause]) >
-		    json_number_value(json_object_get(by_cause, cause_names[largest])))
+		if (figures->of[cause].integer > figures->of[largest].integer)
 			largest = cause;
 	return largest;
 }
 
-static void add_worst(struct strbuf *text, const json_t *frame, enum cause usual)
+/* Returns whether it has pointed to a request. */
+static bool add_worst(struct strbuf *text, const struct frame_figures *frame, enum cause usual)
 {
-	const json_t *culprit = json_object_get(frame, "culprit");
-	enum cause cause = cause_named(values_text(frame, "cause", ""));
-	const char *comm = cause == CAUSE_GPU ? NULL : values_text(culprit, "comm", NULL);
+	const struct culprit_figures *culprit = frame->culprit;
+	const char *comm = culprit && frame->cause != CAUSE_GPU ? culprit->comm : NULL;
 
 	strbuf_addf(text, " The worst took %s",
-		    units_duration(values_number(frame, "duration_ns")).text);
-	if (cause != usual)
-		strbuf_addf(text, ", through %s", phrases[cause]);
+		    units_duration(figure_value(frame->duration_ns)).text);
+	if (frame->cause != usual)
+		strbuf_addf(text, ", through %s", cause_phrases[frame->cause]);
 	strbuf_addf(text, "%s%s.", comm ? ", held up by " : "", comm ? comm : "");
-	if (values_text(culprit, "engine", NULL))
-		strbuf_addf(text, " See --request %.0f/%.0f.", values_number(culprit, "ctx"),
-			    values_number(culprit, "seqno"));
+	if (!culprit || !culprit->engine)
+		return false;
+	strbuf_addf(text, " See --request %.0f/%.0f.", figure_value(culprit->ctx),
+		    figure_value(culprit->seqno));
+	return true;
 }
 
-static void find_in_stream(json_t *findings, const char *name, const json_t *stream)
+static void find_in_stream(struct run *run, const struct stream_figures *stream)
 {
-	const json_t *late_causes = json_object_get(stream, "late_causes"),
-		     *causes = json_object_get(stream, "causes");
-	bool any_late = values_number(stream, "late") > 0;
-	enum cause cause = largest_of(any_late ? late_causes : causes);
+	bool any_late = stream->late.integer > 0, names_request = false;
+	enum cause cause = largest_of(any_late ? &stream->late_causes : &stream->causes);
 	struct strbuf text = { 0 };
 
 	if (any_late) {
-		double late = values_number(stream, "late"),
-		       most = values_number(late_causes, cause_names[cause]);
+		double late = figure_value(stream->late),
+		       most = figure_value(stream->late_causes.of[cause]);
 		bool stands_out = most > late / 3;
 
-		strbuf_addf(&text, "%s: %.0f of %.0f frames were late, ", name, late,
-			    values_number(stream, "count"));
+		strbuf_addf(&text, "%s: %.0f of %.0f frames were late, ", stream->name, late,
+			    figure_value(stream->count));
 		if (stands_out)
-			strbuf_addf(&text, "%.0f of them through %s.", most, phrases[cause]);
+			strbuf_addf(&text, "%.0f of them through %s.", most, cause_phrases[cause]);
 		else
 			strbuf_addf(&text, "through many causes.");
-		add_worst(&text, json_array_get(json_object_get(stream, "late_frames"), 0),
-			  stands_out ? cause : CAUSE_COUNT);
+		names_request =
+			add_worst(&text, stream->late_frames.items, stands_out ? cause : CAUSE_COUNT);
 	} else {
-		strbuf_addf(&text, "%s: no frame was late. %s%.0f%% of its time is %s.", name,
-			    certainty_signs[certainty_in(stream, "causes")],
-			    100 * values_number(causes, cause_names[cause]) /
-				    values_number(json_object_get(stream, "time"), "total_ns"),
-			    phrases[cause]);
+		strbuf_addf(&text, "%s: no frame was late. %s%.0f%% of its time is %s.", stream->name,
+			    certainty_signs[stream->causes.certainty],
+			    100 * figure_value(stream->causes.of[cause]) /
+				    figure_value(stream->time.total_ns),
+			    cause_phrases[cause]);
 	}
-	if (!strstr(text.text, "--request"))
+	if (!names_request)
 		strbuf_addf(&text, " Use --html to see each frame.");
-	values_add_row(findings, "{ssso}", "code", any_late ? "late_frames" : "frame_limit",
-		       "message", value_of_text(text.text));
+	ARRAY_PUSH(run->findings) = (struct message){
+		figure_text(any_late ? "late_frames" : "frame_limit"), figure_text(text.text) };
 }
 
 /* The first row of each client is its largest. */
-static void find_limits(json_t *findings, const json_t *rows)
+static void find_limits(struct run *run, const struct cause_figures *rows, size_t count)
 {
 	struct strbuf text = { 0 };
-	double first_ns = 0;
-	size_t clients = 0, index;
-	const json_t *row;
+	size_t clients = 0;
 
-	json_array_foreach(rows, index, row) {
-		const json_t *before = index ? json_array_get(rows, index - 1) : NULL;
-		const char *culprit = values_text(row, "culprit", NULL);
-		enum cause cause = cause_named(values_text(row, "cause", ""));
-		double latency_ns =
-			values_number(row, "total_ns") / values_number(row, "pct") * 100;
-
-		if (before &&
-		    json_equal(json_object_get(before, "tid"), json_object_get(row, "tid")) &&
-		    json_equal(json_object_get(before, "pid"), json_object_get(row, "pid")))
+	for (const struct cause_figures *row = rows; row < rows + count; row++) {
+		if (!row->latency_ns)
 			continue;
-		first_ns = index ? first_ns : latency_ns;
-		if (clients++ == MOST_CLIENTS || latency_ns < first_ns * MAIN_CLIENT_FROM_PCT / 100)
+		if (clients++ == MOST_CLIENTS ||
+		    (double)row->latency_ns < (double)rows->latency_ns * MAIN_CLIENT_FROM_PCT / 100)
 			break;
-		if (cause != CAUSE_UNKNOWN)
-			strbuf_list(&text, " ", "%s%.0f%% of the latency of %s is %s%s%s%s.",
-				    certainty_signs[certainty_in(row, "pct")],
-				    values_number(row, "pct"),
-				    values_text(row, "comm", "an unnamed client"), phrases[cause],
-				    culprit ? " (" : "", culprit ? culprit : "",
-				    culprit ? ")" : "");
+		if (row->cause == CAUSE_UNKNOWN)
+			continue;
+		strbuf_list(&text, " ", "%s%.0f%% of the latency of %s is %s",
+			    certainty_signs[row->pct.certainty], figure_value(row->pct),
+			    row->comm ? row->comm : "an unnamed client", cause_phrases[row->cause]);
+		if (row->culprit)
+			strbuf_addf(&text, " (%s)", row->culprit);
+		strbuf_addf(&text, ".");
 	}
 	if (text.length)
-		values_add_row(findings, "{ssso}", "code", "client_limits", "message",
-			       value_of_format("%s See --report=slowest.", text.text));
+		ARRAY_PUSH(run->findings) = (struct message){
+			figure_text("client_limits"), figure_textf("%s See --report=slowest.", text.text) };
 }
 
-void cause_findings_add(json_t *findings, json_t *figures)
+void findings_of_causes(struct run *run)
 {
-	size_t streams = 0;
-	const char *name;
-	json_t *stream;
+	const struct section *causes = run_section(run, &causes_report.field);
 
-	json_object_foreach(json_object_get(figures, "frames"), name, stream)
-		if (streams++ < MAIN_STREAMS)
-			find_in_stream(findings, name, stream);
-	find_limits(findings, values_get(figures, "reports", "causes"));
+	for (size_t i = 0; i < run->frames.count && i < MAIN_STREAMS; i++)
+		find_in_stream(run, &run->frames.items[i]);
+	if (causes && causes->rows.count)
+		find_limits(run, causes->rows.items, causes->rows.count);
 }

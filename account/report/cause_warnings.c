@@ -1,77 +1,65 @@
-/* Says what to record, where much of the time has no cause or only a rough one. */
-#include "account/report/report.h"
+#include "account/report/findings.h"
+#include "account/report/warnings.h"
 
 #define WHAT_CAUSES_NEED \
 	"That takes dispatch and dependency events, and no loss; --trace records what the kernel has"
 
-static bool is_notable(const json_t *row, const char *cause)
+static bool is_notable(const struct stream_figures *stream, enum cause cause)
 {
-	const json_t *causes = json_object_get(row, "causes");
-
-	return values_get(row, "late_causes", cause) ||
-	       values_number(causes, cause) >
-		       values_number(json_object_get(row, "time"), "total_ns") / 10;
+	return stream->late_causes.of[cause].integer ||
+	       figure_value(stream->causes.of[cause]) > figure_value(stream->time.total_ns) / 10;
 }
 
 /* Mesa names its threads after the program, as in game:cs0. */
-static bool blames_own_helper(const json_t *stream)
+static bool blames_own_helper(const struct stream_figures *stream)
 {
-	const char *comm = values_text(stream, "comm", "");
-	const json_t *frame;
-	size_t index;
+	FOR_EACH(const struct frame_figures, frame, stream->late_frames) {
+		if (!frame->culprit || !frame->culprit->comm)
+			continue;
 
-	json_array_foreach(json_object_get(stream, "late_frames"), index, frame) {
-		struct span rest = span_of(
-				    values_text(json_object_get(frame, "culprit"), "comm", "")),
-			    program = span_take(&rest, ':');
+		struct span rest = span_of(frame->culprit->comm), program = span_take(&rest, ':');
 
-		if (rest.length && !strncmp(comm, program.at, program.length))
+		if (rest.length &&
+		    !strncmp(stream->comm ? stream->comm : "", program.at, program.length))
 			return true;
 	}
 	return false;
 }
 
-static void warn_of_stream(json_t *figures, const char *name, const json_t *stream,
-			   bool has_wakings)
+static void warn_of_stream(struct run *run, const struct stream_figures *stream, bool has_wakings)
 {
-	if (is_notable(stream, "outside_gpu") && json_is_integer(json_object_get(stream, "tid")))
-		values_add_warning(
-			figures, "no_cpu_events",
-			"the trace does not show whether %s ran, waited for a CPU or slept. Record sched:sched_switch and sched:sched_waking too, as --trace does",
-			name);
-	else if (is_notable(stream, "sleep") && !has_wakings)
-		values_add_warning(
-			figures, "no_wakings",
-			"the sleep of %s includes its wait for a CPU after each wake-up. Record sched:sched_waking too, as --trace does",
-			name);
-	if (is_notable(stream, "unknown"))
-		values_add_warning(figures, "unknown_causes",
-				   "part of the frames of %s has no known cause. " WHAT_CAUSES_NEED,
-				   name);
-	if (json_is_null(json_object_get(stream, "pid")) &&
-	    json_is_integer(json_object_get(stream, "tid")) &&
-	    (is_notable(stream, "unknown") || blames_own_helper(stream)))
-		values_add_warning(
-			figures, "no_pids",
-			"without pids, what other threads submit for %s is not known to be its own. Use --trace, perf script -F +pid or ftrace's record-tgid",
-			name);
+	bool is_of_thread = figure_is_known(stream->tid);
+
+	if (is_notable(stream, CAUSE_OUTSIDE_GPU) && is_of_thread)
+		run_warn(run, WARNING_NO_CPU_EVENTS,
+			 "the trace does not show whether %s ran, waited for a CPU or slept. Record sched:sched_switch and sched:sched_waking too, as --trace does",
+			 stream->name);
+	else if (is_notable(stream, CAUSE_SLEEP) && !has_wakings)
+		run_warn(run, WARNING_NO_WAKINGS,
+			 "the sleep of %s includes its wait for a CPU after each wake-up. Record sched:sched_waking too, as --trace does",
+			 stream->name);
+	if (is_notable(stream, CAUSE_UNKNOWN))
+		run_warn(run, WARNING_UNKNOWN_CAUSES,
+			 "part of the frames of %s has no known cause. " WHAT_CAUSES_NEED, stream->name);
+	if (is_of_thread && !figure_is_known(stream->pid) &&
+	    (is_notable(stream, CAUSE_UNKNOWN) || blames_own_helper(stream)))
+		run_warn(run, WARNING_NO_PIDS,
+			 "without pids, what other threads submit for %s is not known to be its own. Use --trace, perf script -F +pid or ftrace's record-tgid",
+			 stream->name);
 }
 
-void cause_warnings_add(json_t *figures, bool has_wakings)
+void warnings_of_causes(struct run *run, const struct overview *overview)
 {
-	size_t streams = 0, index;
-	const char *name;
-	json_t *row;
+	const struct section *causes = run_section(run, &causes_report.field);
 
-	json_object_foreach(json_object_get(figures, "frames"), name, row)
-		if (streams++ < MAIN_STREAMS)
-			warn_of_stream(figures, name, row, has_wakings);
-	json_array_foreach(values_get(figures, "reports", "causes"), index, row) {
-		if (!strcmp(values_text(row, "cause", ""), "unknown") &&
-		    values_number(row, "pct") > 10) {
-			values_add_warning(
-				figures, "unknown_causes",
-				"part of the latency has no known cause. " WHAT_CAUSES_NEED);
+	for (size_t i = 0; i < run->frames.count && i < MAIN_STREAMS; i++)
+		warn_of_stream(run, &run->frames.items[i], overview->has_wakings);
+	for (size_t i = 0; causes && i < causes->rows.count; i++) {
+		const struct cause_figures *row = (struct cause_figures *)causes->rows.items + i;
+
+		if (row->cause == CAUSE_UNKNOWN && figure_value(row->pct) > 10) {
+			run_warn(run, WARNING_UNKNOWN_CAUSES,
+				 "part of the latency has no known cause. " WHAT_CAUSES_NEED);
 			break;
 		}
 	}

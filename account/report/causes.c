@@ -1,6 +1,6 @@
 #include "account/cause/explain.h"
 #include "account/report/report.h"
-#include "account/stats/certainty.h"
+#include "base/ranking.h"
 
 /* Beyond this, no new culprit is told apart. */
 #define MAX_LINES 100000
@@ -12,8 +12,8 @@ struct line {
 };
 
 /* One client's latency, with a line for each cause and culprit. */
-struct breakdown {
-	const struct task *task;
+struct client_latency {
+	const struct thread *thread;
 	int64_t latency_ns, estimated_ns;
 	ARRAY(struct line *) lines;
 };
@@ -21,26 +21,24 @@ struct breakdown {
 struct causes {
 	struct report_base base;
 	struct map by_client, lines;
-	ARRAY(struct breakdown *) ranked;
-	struct tally tally;
+	ARRAY(struct client_latency *) ranked;
+	struct breakdown breakdown;
 };
 
-static uint64_t key_of_client(const struct task *task)
+static uint64_t key_of_client(const struct thread *thread)
 {
-	if (!task || task->tid < 0)
-		return (uintptr_t)task;
-	return task->pid >= 0 ? (uint64_t)task->pid << 1 | 1 : (uint64_t)task->tid << 33 | 1;
+	return thread ? (uintptr_t)thread->process : 0;
 }
 
-static void add(struct causes *causes, struct breakdown *breakdown, enum cause cause,
+static void add(struct causes *causes, struct client_latency *client, enum cause cause,
 		const struct culprit *culprit, int64_t ns)
 {
 	if (!ns)
 		return;
 
-	uint64_t owner = (uintptr_t)breakdown * CAUSE_COUNT + cause,
+	uint64_t owner = (uintptr_t)client * CAUSE_COUNT + cause,
 		 key = !culprit	       ? 0
-		       : culprit->task ? key_of_client(culprit->task)
+		       : culprit->thread ? key_of_client(culprit->thread)
 				       : (uintptr_t)culprit->timeline;
 
 	if (causes->lines.count >= MAX_LINES && !map_get(&causes->lines, owner, key))
@@ -50,7 +48,7 @@ static void add(struct causes *causes, struct breakdown *breakdown, enum cause c
 
 	if (!line->ns) {
 		*line = (struct line){ cause, key ? *culprit : (struct culprit){ 0 }, 0 };
-		ARRAY_PUSH(breakdown->lines) = line;
+		ARRAY_PUSH(client->lines) = line;
 	}
 	line->ns = saturated_sum(line->ns, ns);
 }
@@ -58,85 +56,95 @@ static void add(struct causes *causes, struct breakdown *breakdown, enum cause c
 static void see_request(void *self, const struct request *request)
 {
 	struct causes *causes = self;
-	struct tally *tally = &causes->tally;
+	struct breakdown *breakdown = &causes->breakdown;
 	int64_t latency_ns = request->stage_ns[STAGE_LATENCY];
 
 	if (!request_counts(request) || latency_ns <= 0)
 		return;
 
-	struct breakdown *breakdown = map_obtain(
-		&causes->by_client, key_of_client(request->id->task), 0, sizeof(*breakdown));
+	struct client_latency *client = map_obtain(
+		&causes->by_client, key_of_client(request->id->thread), 0, sizeof(*client));
 
-	if (!breakdown->latency_ns) {
-		breakdown->task = request->id->task;
-		ARRAY_PUSH(causes->ranked) = breakdown;
+	if (!client->latency_ns) {
+		client->thread = request->id->thread;
+		ARRAY_PUSH(causes->ranked) = client;
 	}
-	explain_request(&(struct explainer){ causes->base.history, tally, false }, request);
-	breakdown->latency_ns = saturated_sum(breakdown->latency_ns, latency_ns);
-	breakdown->estimated_ns =
-		saturated_sum(breakdown->estimated_ns, tally->is_estimate ? latency_ns : 0);
-	for (const struct portion *portion = tally->portions;
-	     portion < tally->portions + tally->portion_count; portion++) {
-		if (portion->cause != CAUSE_GPU) {
-			add(causes, breakdown, portion->cause, &portion->longest, portion->ns);
-			tally->ns[portion->cause] -= portion->ns;
+	explain_request(&(struct explainer){ causes->base.history, breakdown, false }, request);
+	client->latency_ns = saturated_sum(client->latency_ns, latency_ns);
+	client->estimated_ns =
+		saturated_sum(client->estimated_ns, breakdown->is_estimate ? latency_ns : 0);
+	for (const struct share *share = breakdown->shares;
+	     share < breakdown->shares + breakdown->share_count; share++) {
+		if (share->cause != CAUSE_GPU) {
+			add(causes, client, share->cause, &share->longest, share->ns);
+			breakdown->ns[share->cause] -= share->ns;
 		}
 	}
 	for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
-		add(causes, breakdown, cause, NULL, tally->ns[cause]);
+		add(causes, client, cause, NULL, breakdown->ns[cause]);
 }
 
-static json_t *rows_of(const struct causes *causes, const struct breakdown *breakdown)
+/* clang-format off */
+#define ROW struct cause_figures
+static const struct layout layout = LAYOUT(
+	FIELD(comm, TYPE_TEXT, IS_NAME),
+	FIELD(pid, UNIT_NUMBER),
+	FIELD(tid, UNIT_NUMBER),
+	FIELD(cause, TYPE_ENUM, IS_NAME, .names = cause_names),
+	FIELD(culprit, TYPE_TEXT, IS_NAME),
+	FIELD(total_ns, UNIT_NS, IS_TOTAL),
+	FIELD(pct, UNIT_PCT, .what = "share"),
+	CERTAINTIES);
+/* clang-format on */
+
+static void add_rows(struct list *all, const struct client_latency *client, uint64_t top)
 {
-	const struct overview *overview = causes->base.overview;
-	const struct task *task = breakdown->task;
-	json_t *rows = json_array();
+	const struct thread *thread = client->thread;
+	LIST(struct cause_figures) own = { 0 };
 
-	for (size_t i = 0; i < breakdown->lines.count; i++) {
-		const struct line *line = breakdown->lines.items[i];
-		json_t *row = values_add_row(
-			rows, "{so so so ss so so so s{}}", "comm",
-			value_of_text(overview_client_name(overview, task)), "pid",
-			value_of_pid(task), "tid",
-			value_if(!task || task->pid < 0, value_of_tid(task)), "cause",
-			cause_names[line->cause], "culprit",
-			value_of_text(culprit_name(overview, line->cause, &line->culprit)),
-			"total_ns", value_of_ns(line->ns), "pct",
-			value_of_share((double)line->ns, (double)breakdown->latency_ns),
-			"certainty");
+	for (size_t i = 0; i < client->lines.count; i++) {
+		const struct line *line = client->lines.items[i];
+		struct cause_figures row = {
+			.comm = figure_text(thread_client_name(thread)),
+			.pid = figure_integer(thread_pid(thread)),
+			.tid = figure_if(thread_pid(thread) < 0, figure_integer(thread_tid(thread))),
+			.cause = line->cause,
+			.culprit = figure_text(culprit_name(line->cause, &line->culprit)),
+			.total_ns = figure_integer(line->ns),
+			.pct = figure_share((double)line->ns, (double)client->latency_ns),
+		};
 
-		if (breakdown->estimated_ns > breakdown->latency_ns / 100) {
-			certainty_set(row, "total_ns", CERTAINTY_ESTIMATE);
-			certainty_set(row, "pct", CERTAINTY_ESTIMATE);
-		}
+		if (client->estimated_ns > client->latency_ns / 100)
+			row.total_ns.certainty = row.pct.certainty = CERTAINTY_ESTIMATE;
+		ARRAY_PUSH(own) = row;
 	}
-	values_keep_top(rows, "total_ns", causes->base.options->top);
-	return rows;
+	list_rank(&own.rows, &layout, offsetof(ROW, total_ns), top);
+	for (size_t i = 0; i < own.count; i++) {
+		own.items[i].latency_ns = i ? 0 : client->latency_ns;
+		list_add(all, &own.items[i], layout.size);
+	}
+	free(own.items);
 }
 
-static json_t *result(void *self)
+static int compare_latencies(const void *a, const void *b, void *unused)
 {
-	const struct causes *causes = self;
+	int64_t left = (*(struct client_latency *const *)a)->latency_ns,
+		right = (*(struct client_latency *const *)b)->latency_ns;
 
-	if (!overview_has(causes->base.overview, EVENT_ADD))
-		return NULL;
+	(void)unused;
+	return (left < right) - (left > right);
+}
 
-	json_t *clients = json_array(), *rows = json_array();
+static bool result(void *self, struct list *rows)
+{
+	struct causes *causes = self;
+	uint64_t top = causes->base.options->top;
 
-	for (size_t i = 0; i < causes->ranked.count; i++)
-		values_add_row(clients, "{sIsI}", "ns",
-			       (json_int_t)causes->ranked.items[i]->latency_ns, "place",
-			       (json_int_t)i);
-	values_keep_top(clients, "ns", causes->base.options->top);
-	for (size_t i = 0; i < json_array_size(clients); i++) {
-		json_t *own = rows_of(causes, causes->ranked.items[(size_t)values_number(
-						      json_array_get(clients, i), "place")]);
-
-		json_array_extend(rows, own);
-		json_decref(own);
-	}
-	json_decref(clients);
-	return rows;
+	sort_stably(causes->ranked.items, causes->ranked.count, sizeof(struct client_latency *),
+		    compare_latencies, NULL);
+	for (size_t i = 0; i < causes->ranked.count && i < top; i++)
+		add_rows(rows, causes->ranked.items[i], top);
+	return overview_shows_adds(causes->base.overview);
 }
 
 static void release(void *self)
@@ -151,12 +159,12 @@ static void release(void *self)
 }
 
 const struct report causes_report = {
-	.name = "causes",
+	REPORT_FIELD("causes", layout, 0),
 	.title = "What each client's requests spent their latency on",
 	.wants = WANTS_CAUSES,
 	.state_size = sizeof(struct causes),
 	.observer = { .request = see_request },
 	.result = result,
-	.needs = EVENT_BIT(EVENT_ADD),
+	.add_hint = reports_hint_adds,
 	.release = release,
 };

@@ -3,10 +3,10 @@
  * as IGT's trace.pl did, faults included, so that stored results stay comparable: a batch runs
  * from its `in`, whichever port it is in.
  */
-#include <math.h>
 #include <stdlib.h>
 
 #include "account/report/report.h"
+#include "account/report/rows.h"
 
 /* trace.pl gives this length to a batch of which it sees no end. */
 #define INCOMPLETE_NS (999 * NS_PER_US)
@@ -70,7 +70,7 @@ static void cover_add(struct cover *cover, int64_t start_ns, int64_t end_ns, boo
 
 static void sum(struct classic *classic, const struct batch_times *batch)
 {
-	struct ring *ring = &classic->rings[batch->engine->info->index];
+	struct ring *ring = &classic->rings[batch->engine->index];
 	bool has_out = batch->out_ns != UNKNOWN, notified = batch->notify_ns != UNKNOWN;
 	int64_t end_ns = has_out    ? batch->out_ns
 			 : notified ? batch->notify_ns
@@ -112,7 +112,7 @@ static void sum_settled(struct classic *classic)
 	classic->summed += count;
 }
 
-static void see_notify(struct classic *classic, const struct event *event)
+static void see_notify(struct classic *classic, const struct step *step)
 {
 	const size_t furthest_back = 256;
 
@@ -120,22 +120,22 @@ static void see_notify(struct classic *classic, const struct event *event)
 	     i--) {
 		struct batch_times *batch = &classic->batches.items[i - 1];
 
-		if (batch->engine->info->index == event->engine &&
-		    batch->global == event->global_seqno) {
-			batch->notify_ns = event->time_ns;
+		if (batch->engine == step->event_engine &&
+		    batch->global == step->global_seqno) {
+			batch->notify_ns = step->time_ns;
 			return;
 		}
 	}
 }
 
 /* All waits for one request count as one, from the first's start to the last's end. */
-static void see_wait(struct classic *classic, const struct event *event, struct slot *slot)
+static void see_wait(struct classic *classic, const struct step *step, struct slot *slot)
 {
-	if (event->kind == EVENT_WAIT_END && slot->wait_ns != UNKNOWN)
-		classic->rings[event->engine].wait_ns += (double)window_overlap(
-			&classic->base.overview->window, slot->wait_ns, event->time_ns);
-	if ((event->kind == EVENT_WAIT_END) != (slot->wait_ns == UNKNOWN))
-		slot->wait_ns = event->time_ns;
+	if (step->kind == STEP_WAIT_END && slot->wait_ns != UNKNOWN)
+		classic->rings[step->event_engine->index].wait_ns += (double)window_overlap(
+			&classic->base.overview->window, slot->wait_ns, step->time_ns);
+	if ((step->kind == STEP_WAIT_END) != (slot->wait_ns == UNKNOWN))
+		slot->wait_ns = step->time_ns;
 }
 
 static void open_batch(struct classic *classic, const struct step *step, struct slot *slot)
@@ -146,7 +146,7 @@ static void open_batch(struct classic *classic, const struct step *step, struct 
 		.engine = step->event_engine,
 		.add_ns = step->request->add_ns,
 		.submit_ns = slot->submit_ns,
-		.in_ns = step->event->time_ns,
+		.in_ns = step->time_ns,
 		.out_ns = UNKNOWN,
 		.notify_ns = UNKNOWN,
 	};
@@ -160,29 +160,28 @@ static struct batch_times *unsummed_batch(struct classic *classic, const struct 
 		       : NULL;
 }
 
-static void time_batch(struct batch_times *batch, const struct event *event)
+static void time_batch(struct batch_times *batch, const struct step *step)
 {
-	if (event->kind == EVENT_IN) {
-		batch->global = event->global_seqno;
+	if (step->kind == STEP_IN) {
+		batch->global = step->global_seqno;
 		if (batch->port_entries++ <= 0)
-			batch->port_since_ns = event->time_ns;
-	} else if (event->kind == EVENT_OUT && batch->port_entries > 0) {
+			batch->port_since_ns = step->time_ns;
+	} else if (step->kind == STEP_OUT && batch->port_entries > 0) {
 		batch->port_entries--;
-		batch->was_put_back |= event->flags & EVENT_UNFINISHED;
-		batch->port_ns += event->time_ns - batch->port_since_ns;
-		batch->out_ns = batch->port_since_ns = event->time_ns;
-	} else if (event->kind == EVENT_SIGNAL && batch->notify_ns == UNKNOWN) {
-		batch->notify_ns = event->time_ns;
+		batch->was_put_back |= step->is_unfinished;
+		batch->port_ns += step->time_ns - batch->port_since_ns;
+		batch->out_ns = batch->port_since_ns = step->time_ns;
+	} else if (step->kind == STEP_SIGNAL && batch->notify_ns == UNKNOWN) {
+		batch->notify_ns = step->time_ns;
 	}
 }
 
 static void see_step(void *self, const struct step *step)
 {
 	struct classic *classic = self;
-	const struct event *event = step->event;
 
 	if (!step->request)
-		see_notify(classic, event);
+		see_notify(classic, step);
 	if (!step->request || !step->request->selected)
 		return;
 
@@ -190,14 +189,14 @@ static void see_step(void *self, const struct step *step)
 
 	if (slot->number != step->request->number)
 		*slot = (struct slot){ step->request->number, 0, UNKNOWN, UNKNOWN };
-	if (event->kind == EVENT_SUBMIT && slot->submit_ns == UNKNOWN)
-		slot->submit_ns = event->time_ns;
-	else if (event->kind == EVENT_WAIT_BEGIN || event->kind == EVENT_WAIT_END)
-		see_wait(classic, event, slot);
-	else if (event->kind == EVENT_IN && !slot->position && step->event_engine->selected)
+	if (step->kind == STEP_SUBMIT && slot->submit_ns == UNKNOWN)
+		slot->submit_ns = step->time_ns;
+	else if (step->kind == STEP_WAIT_BEGIN || step->kind == STEP_WAIT_END)
+		see_wait(classic, step, slot);
+	else if (step->kind == STEP_IN && !slot->position && step->event_engine->selected)
 		open_batch(classic, step, slot);
 	if (unsummed_batch(classic, slot))
-		time_batch(unsummed_batch(classic, slot), event);
+		time_batch(unsummed_batch(classic, slot), step);
 }
 
 static void see_request(void *self, const struct request *request)
@@ -210,59 +209,67 @@ static void see_request(void *self, const struct request *request)
 		batch->is_final = true;
 }
 
-static json_t *row_as_trace_pl(const struct ring *ring, double elapsed_ns)
+/* clang-format off */
+#define ROW struct ring_figures
+static const struct layout layout = LAYOUT(
+	FIELD(ring, TYPE_TEXT));
+/* clang-format on */
+
+static struct ring_figures row_as_trace_pl(const struct ring *ring, double elapsed_ns)
 {
 	double batches = (double)ring->batches;
 
-	return json_pack("{so so so so so so so so so so so}", "batches",
-			 value_of_count(ring->batches), "batch_ns",
-			 value_of_real(ring->duration_ns / batches), "engine_batch_ns",
-			 value_of_real(ring->span_ns / batches), "idle_pct",
-			 value_of_share(elapsed_ns - (double)cover_total(&ring->cover), elapsed_ns),
-			 "busy_pct", value_of_share(ring->busy_ns, elapsed_ns), "runnable_pct",
-			 value_of_share(ring->runnable_ns, elapsed_ns), "queued_pct",
-			 value_of_share(ring->queued_ns, elapsed_ns), "wait_pct",
-			 value_of_share(ring->wait_ns, elapsed_ns), "queued_ns",
-			 value_of_real(ring->queued_ns / batches), "runnable_ns",
-			 value_of_real(ring->runnable_ns / batches), "ctxsave_ns",
-			 value_of_real((ring->span_ns - ring->duration_ns) / batches));
+	return (struct ring_figures){
+		.batches = figure_count(ring->batches),
+		.batch_ns = figure_real(ring->duration_ns / batches),
+		.engine_batch_ns = figure_real(ring->span_ns / batches),
+		.idle_pct = figure_share(elapsed_ns - (double)cover_total(&ring->cover), elapsed_ns),
+		.busy_pct = figure_share(ring->busy_ns, elapsed_ns),
+		.runnable_pct = figure_share(ring->runnable_ns, elapsed_ns),
+		.queued_pct = figure_share(ring->queued_ns, elapsed_ns),
+		.wait_pct = figure_share(ring->wait_ns, elapsed_ns),
+		.queued_ns = figure_real(ring->queued_ns / batches),
+		.runnable_ns = figure_real(ring->runnable_ns / batches),
+		.ctxsave_ns = figure_real((ring->span_ns - ring->duration_ns) / batches),
+	};
 }
 
-static json_t *row_as_ours(const json_t *engine)
+static struct ring_figures row_as_ours(const struct engine_figures *engine)
 {
-	static const char *const shares[] = { "idle_pct", "busy_pct", "runnable_pct", "queued_pct",
-					      "wait_pct" };
-	const json_t *execute = json_object_get(engine, "execute");
-	double saved_ns = values_number(json_object_get(engine, "ctxsave"), "total_ns") /
-			  values_number(execute, "count");
-	json_t *row = json_pack(
-		"{sO sO so sO sO so}", "batches", json_object_get(engine, "requests"), "batch_ns",
-		json_object_get(execute, "mean_ns"), "engine_batch_ns",
-		value_of_real(values_number(execute, "mean_ns") + (isnan(saved_ns) ? 0 : saved_ns)),
-		"queued_ns", values_get(engine, "queued", "mean_ns"), "runnable_ns",
-		values_get(engine, "runnable", "mean_ns"), "ctxsave_ns", value_of_real(saved_ns));
+	const struct statistics *stages = engine->stages, *execute = &stages[STAGE_EXECUTE];
+	double saved_ns = figure_value(stages[STAGE_CTXSAVE].total_ns) / figure_value(execute->count);
 
-	for (size_t i = 0; i < COUNT_OF(shares); i++)
-		json_object_set(row, shares[i], json_object_get(engine, shares[i]));
-	return row;
+	return (struct ring_figures){
+		.batches = engine->requests,
+		.batch_ns = execute->mean_ns,
+		.engine_batch_ns = figure_real(figure_value(execute->mean_ns) + (isnan(saved_ns) ? 0 : saved_ns)),
+		.idle_pct = engine->idle_pct,
+		.busy_pct = engine->busy_pct,
+		.runnable_pct = engine->runnable_pct,
+		.queued_pct = engine->queued_pct,
+		.wait_pct = engine->wait_pct,
+		.queued_ns = stages[STAGE_QUEUED].mean_ns,
+		.runnable_ns = stages[STAGE_RUNNABLE].mean_ns,
+		.ctxsave_ns = figure_real(saved_ns),
+	};
 }
 
 static int compare_rings(const void *a, const void *b)
 {
-	const struct engine_info *left = (*(const struct engine *const *)a)->info,
-				 *right = (*(const struct engine *const *)b)->info;
+	const struct engine *left = *(const struct engine *const *)a,
+			    *right = *(const struct engine *const *)b;
 	int by_device = strverscmp(left->device->name, right->device->name);
 
 	return by_device ? by_device : strverscmp(left->ring, right->ring);
 }
 
-static json_t *result(void *self)
+static bool result(void *self, struct list *rows)
 {
 	struct classic *classic = self;
 	const struct overview *overview = classic->base.overview;
+	const struct run *run = classic->base.run;
 	const struct engine *engines[MAX_ENGINES];
 	size_t count = overview_list_engines(overview, engines);
-	json_t *ours = json_object(), *rows = json_array();
 	bool all_as_trace_pl = count > 0;
 
 	for (size_t i = 0; i < classic->batches.count; i++)
@@ -271,33 +278,26 @@ static json_t *result(void *self)
 	double elapsed_ns = (double)(classic->last_ns - classic->first_ns),
 	       busy_ns = (double)cover_total(&classic->gpu);
 
-	figures_add_engines(ours, overview, &classic->base.stats->totals, overview->window.start_ns,
-			    overview->window.end_ns);
 	qsort(engines, count, sizeof(const struct engine *), compare_rings);
 	for (size_t i = 0; i < count; i++) {
-		const struct engine_info *info = engines[i]->info;
-		const struct ring *ring = &classic->rings[info->index];
+		const struct engine *engine = engines[i];
+		const struct ring *ring = &classic->rings[engine->index];
 		bool as_trace_pl = ring->batches && !classic->base.options->split_requests &&
-				   device_shows_ports(engines[i]->device);
-		json_t *row = values_append(
-			rows, as_trace_pl
-				      ? row_as_trace_pl(ring, elapsed_ns)
-				      : row_as_ours(values_get(ours, "engines", engines[i]->name)));
+				   device_shows_ports(engine->device);
+		struct ring_figures row = as_trace_pl ? row_as_trace_pl(ring, elapsed_ns)
+						      : row_as_ours(run_engine(run, engine->name));
 
-		values_set(row, "ring",
-			   overview->several_gpus
-				   ? value_of_format("%s/%s", info->device->name, info->ring)
-				   : value_of_text(info->ring));
+		row.ring = overview->several_gpus
+				   ? figure_textf("%s/%s", engine->device->name, engine->ring)
+				   : figure_text(engine->ring);
+		list_add(rows, &row, sizeof(row));
 		all_as_trace_pl &= as_trace_pl;
 	}
-
-	json_t *gpu = all_as_trace_pl ? json_pack("{soso}", "busy_pct",
-						  value_of_share(busy_ns, elapsed_ns), "idle_pct",
-						  value_of_share(elapsed_ns - busy_ns, elapsed_ns))
-				      : json_incref(json_object_get(ours, "gpu"));
-
-	json_decref(ours);
-	return json_pack("{soso}", "rings", rows, "gpu", gpu);
+	LIST_ADD(rows, ROW,
+		 .busy_pct = all_as_trace_pl ? figure_share(busy_ns, elapsed_ns) : run->gpu.busy_pct,
+		 .idle_pct = all_as_trace_pl ? figure_share(elapsed_ns - busy_ns, elapsed_ns)
+					     : run->gpu.idle_pct);
+	return true;
 }
 
 static void release(void *self)
@@ -309,7 +309,7 @@ static void release(void *self)
 }
 
 const struct report classic_report = {
-	.name = "classic",
+	REPORT_FIELD("classic", layout, IS_TABLE_ONLY),
 	.state_size = sizeof(struct classic),
 	.observer = { .step = see_step, .request = see_request },
 	.result = result,

@@ -1,13 +1,10 @@
 #include <stdlib.h>
 
-#include "account/report/ranking.h"
 #include "account/report/report.h"
-
-#define MAX_LOSSES 1024
+#include "base/ranking.h"
 
 struct gap {
-	struct rank rank; /* its length */
-	int64_t start_ns;
+	int64_t length_ns, start_ns;
 	uint8_t cause;
 	bool ended;
 	uint64_t ctx; /* with `seqno`, the request that ended it */
@@ -24,49 +21,30 @@ struct gaps {
 	struct report_base base;
 	struct lane engines[MAX_ENGINES], gpu;
 	uint32_t engines_by_activity[ACTIVITY_BUSY + 1];
-	size_t loss_count;
-	struct stretch losses[MAX_LOSSES]; /* in order, and apart */
 };
 
-/* Keeps memory flat, at the price of the gaps between the losses that it joins. */
-static void join_pairs(struct gaps *gaps)
-{
-	gaps->loss_count /= 2;
-	for (size_t i = 0; i < gaps->loss_count; i++)
-		gaps->losses[i] = (struct stretch){ gaps->losses[2 * i].start_ns,
-						    gaps->losses[2 * i + 1].end_ns };
-}
+struct gap_figures {
+	char *engine, *cause;
+	struct figure start_ns, duration_ns, ctx, seqno;
+};
 
-static void see_mark(void *self, const struct mark *mark)
-{
-	struct gaps *gaps = self;
-	struct stretch loss = { mark->since_ns, mark->time_ns };
-
-	if (mark->kind < MARK_LOST_EVENTS)
-		return;
-	if (gaps->loss_count == MAX_LOSSES)
-		join_pairs(gaps);
-
-	size_t end = gaps->loss_count, start;
-
-	while (end && gaps->losses[end - 1].start_ns > loss.end_ns)
-		end--;
-	for (start = end; start && gaps->losses[start - 1].end_ns >= loss.start_ns; start--)
-		loss = (struct stretch){ min_ns(loss.start_ns, gaps->losses[start - 1].start_ns),
-					 max_ns(loss.end_ns, gaps->losses[start - 1].end_ns) };
-	memmove(gaps->losses + start + 1, gaps->losses + end,
-		(gaps->loss_count - end) * sizeof(loss));
-	gaps->losses[start] = loss;
-	gaps->loss_count = gaps->loss_count - end + start + 1;
-}
+/* clang-format off */
+#define ROW struct gap_figures
+static const struct layout layout = LAYOUT(
+	FIELD(engine, TYPE_TEXT, IS_NAME),
+	FIELD(start_ns, UNIT_TIMESTAMP),
+	FIELD(duration_ns, UNIT_NS, IS_INCIDENT, &idle_doubts),
+	FIELD(cause, TYPE_TEXT),
+	FIELD(ctx, UNIT_NUMBER),
+	FIELD(seqno, UNIT_NUMBER),
+	CERTAINTIES);
+/* clang-format on */
 
 /* Where events are missing, an engine only seems idle. */
 static bool touches_loss(const struct gaps *gaps, int64_t start_ns, int64_t length_ns)
 {
-	for (size_t i = gaps->loss_count; i && gaps->losses[i - 1].end_ns >= start_ns; i--)
-		if (gaps->losses[i - 1].start_ns <= start_ns + length_ns)
-			return true;
-	return false;
+	return losses_overlap(&gaps->base.overview->losses,
+			      (struct stretch){ start_ns, start_ns + length_ns + 1 });
 }
 
 /* A gap may have several causes in turn. It is named after the one that lasted longest. */
@@ -88,7 +66,7 @@ static void close_gap(const struct gaps *gaps, struct lane *lane, const struct e
 		ranking_offer(&lane->ranking, length_ns, sizeof(*gap), gaps->base.options->top);
 
 	if (gap)
-		*gap = (struct gap){ gap->rank,	 state->time_ns - length_ns,
+		*gap = (struct gap){ length_ns,	 state->time_ns - length_ns,
 				     cause,	 state->engine != NULL,
 				     state->ctx, state->seqno };
 }
@@ -110,7 +88,7 @@ static void enter(const struct gaps *gaps, struct lane *lane, enum activity acti
 static void see_state(void *self, const struct engine_state *state)
 {
 	struct gaps *gaps = self;
-	struct lane *lane = &gaps->engines[state->engine->info->index];
+	struct lane *lane = &gaps->engines[state->engine->index];
 	enum activity furthest = ACTIVITY_BUSY;
 
 	if (lane->activity == state->activity)
@@ -126,7 +104,7 @@ static void see_state(void *self, const struct engine_state *state)
 }
 
 static void add_rows(const struct gaps *gaps, struct lane *lane, const struct engine *engine,
-		     bool tells_causes, json_t *rows)
+		     bool tells_causes, struct list *rows)
 {
 	enter(gaps, lane, ACTIVITY_BUSY,
 	      &(struct engine_state){ .time_ns = gaps->base.overview->window.end_ns });
@@ -135,40 +113,36 @@ static void add_rows(const struct gaps *gaps, struct lane *lane, const struct en
 		const struct gap *gap = (const struct gap *)lane->ranking.items + i;
 
 		/* Some losses are suspected only long after. */
-		if (touches_loss(gaps, gap->start_ns, gap->rank.key))
+		if (touches_loss(gaps, gap->start_ns, gap->length_ns))
 			continue;
 
-		json_t *row = values_add_row(
-			rows, "{ss so so so so so}", "engine", engine ? engine->name : "gpu",
-			"start_ns", value_of_ns(gap->start_ns), "duration_ns",
-			value_of_ns(gap->rank.key), "cause",
-			value_of_text(tells_causes || gap->cause == ACTIVITY_IDLE_EMPTY
-					      ? idle_names[gap->cause]
-					      : NULL),
-			"ctx", value_if(gap->ended, value_of_ctx(gap->ctx)), "seqno",
-			value_if(gap->ended, value_of_count(gap->seqno)));
+		bool has_cause = tells_causes || gap->cause == ACTIVITY_IDLE_EMPTY;
+		ROW *row = LIST_ADD(rows, ROW, .engine = figure_text(engine ? engine->name : "gpu"),
+				    .cause = figure_text(has_cause ? idle_names[gap->cause] : NULL),
+				    .start_ns = figure_integer(gap->start_ns),
+				    .duration_ns = figure_integer(gap->length_ns),
+				    .ctx = figure_if(gap->ended, figure_ctx(gap->ctx)),
+				    .seqno = figure_if(gap->ended, figure_count(gap->seqno)));
 
-		certainty_mark(row, stats_doubts(gaps->base.stats, engine), "idle_pct",
-			       "duration_ns");
+		row_apply_doubts(&layout, row, stats_doubts(gaps->base.stats, engine));
 	}
 }
 
-static json_t *result(void *self)
+static bool result(void *self, struct list *rows)
 {
 	struct gaps *gaps = self;
 	const struct engine *engines[MAX_ENGINES];
 	size_t count = overview_list_engines(gaps->base.overview, engines);
-	json_t *rows = json_array();
 	bool all_tell_causes = true;
 
 	for (size_t i = 0; i < count; i++) {
-		all_tell_causes &= device_shows_submits(engines[i]->device);
-		add_rows(gaps, &gaps->engines[engines[i]->info->index], engines[i],
-			 device_shows_submits(engines[i]->device), rows);
+		all_tell_causes &= engines[i]->device->shows_submits;
+		add_rows(gaps, &gaps->engines[engines[i]->index], engines[i],
+			 engines[i]->device->shows_submits, rows);
 	}
 	add_rows(gaps, &gaps->gpu, NULL, all_tell_causes, rows);
-	values_rank(rows, "duration_ns");
-	return rows;
+	list_rank(rows, &layout, offsetof(ROW, duration_ns), UINT64_MAX);
+	return true;
 }
 
 static void release(void *self)
@@ -181,11 +155,11 @@ static void release(void *self)
 }
 
 const struct report gaps_report = {
-	.name = "gaps",
+	REPORT_FIELD("gaps", layout, 0),
 	.title = "Longest idle gaps, and the requests that ended them",
 	.by_engine = true,
 	.state_size = sizeof(struct gaps),
-	.observer = { .mark = see_mark, .activity = see_state },
+	.observer = { .activity = see_state },
 	.result = result,
 	.release = release,
 };

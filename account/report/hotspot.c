@@ -15,13 +15,25 @@ struct level {
 
 struct hotspot {
 	struct report_base base;
-	bool is_busy[MAX_ENGINES];
 	ARRAY(struct level) levels;
 	size_t trailing; /* the level in which the window's start lies */
 	bool found;
 	int64_t best_start_ns;
 	uint64_t best_busy_ns;
 };
+
+struct hotspot_figures {
+	struct figure start_ns, duration_ns, busy_ns;
+};
+
+/* clang-format off */
+#define ROW struct hotspot_figures
+static const struct layout layout = LAYOUT(
+	FIELD(start_ns, UNIT_TIMESTAMP),
+	FIELD(duration_ns, UNIT_NS),
+	FIELD(busy_ns, UNIT_NS, 0, &busy_doubts),
+	CERTAINTIES);
+/* clang-format on */
 
 static uint64_t busy_until(const struct level *level, int64_t time_ns)
 {
@@ -66,20 +78,18 @@ static void see_state(void *self, const struct engine_state *state)
 {
 	struct hotspot *hotspot = self;
 
-	if (hotspot->is_busy[state->engine->info->index] == state->selected_busy ||
-	    !engine_is_in_gpu(state->engine))
+	if (state->was_selected_busy == state->selected_busy || !engine_is_in_gpu(state->engine))
 		return;
-	hotspot->is_busy[state->engine->info->index] = state->selected_busy;
 	slide_to(hotspot, state->time_ns, hotspot->base.options->hotspot_width_ns);
 
 	const struct level *last = &hotspot->levels.items[hotspot->levels.count - 1];
 	struct level next = { state->time_ns, busy_until(last, state->time_ns),
-			      state->selected_busy ? last->engines + 1 : last->engines - 1 };
+			      state->busy_engines };
 
 	ARRAY_PUSH(hotspot->levels) = next;
 }
 
-static json_t *result(void *self)
+static bool result(void *self, struct list *rows)
 {
 	struct hotspot *hotspot = self;
 	const struct window *window = &hotspot->base.overview->window;
@@ -87,11 +97,11 @@ static json_t *result(void *self)
 
 	slide_to(hotspot, window->end_ns, width_ns);
 
-	json_t *row = json_pack("{sososo}", "start_ns", value_of_ns(hotspot->best_start_ns),
-				"duration_ns", value_of_ns(width_ns), "busy_ns",
-				value_of_count(hotspot->best_busy_ns));
+	ROW *row = LIST_ADD(rows, ROW, figure_integer(hotspot->best_start_ns), figure_integer(width_ns),
+			    figure_count(hotspot->best_busy_ns));
 
-	return certainty_mark(row, stats_doubts(hotspot->base.stats, NULL), "busy_ns", "busy_ns");
+	row_apply_doubts(&layout, row, stats_doubts(hotspot->base.stats, NULL));
+	return true;
 }
 
 static void release(void *self)
@@ -100,7 +110,7 @@ static void release(void *self)
 }
 
 const struct report hotspot_report = {
-	.name = "hotspot",
+	REPORT_FIELD("hotspot", layout, IS_SINGLE),
 	.title = "Hotspot: the stretch with most busy time, summed over engines",
 	.state_size = sizeof(struct hotspot),
 	.observer = { .activity = see_state },

@@ -1,5 +1,4 @@
 /* The window's length is known only at the end, so bins merge in pairs whenever they run out. */
-#include <math.h>
 #include <stdlib.h>
 
 #include "account/report/report.h"
@@ -18,6 +17,18 @@ struct lanes {
 	uint32_t bin_bits; /* a bin is 2^bin_bits ns wide */
 	struct lane *engines[MAX_ENGINES];
 };
+
+struct lane_figures {
+	char *engine;
+	LIST(struct figure) load;
+};
+
+/* clang-format off */
+#define ROW struct lane_figures
+static const struct layout layout = LAYOUT(
+	FIELD(engine, TYPE_TEXT),
+	FIELD(load, TYPE_LIST, .layout = &share_layout));
+/* clang-format on */
 
 static void widen_bins(struct lanes *lanes)
 {
@@ -48,7 +59,7 @@ static void advance(struct lanes *lanes, struct lane *lane, int64_t time_ns)
 
 static struct lane *lane_of(struct lanes *lanes, const struct engine *engine)
 {
-	struct lane **lane = &lanes->engines[engine->info->index];
+	struct lane **lane = &lanes->engines[engine->index];
 
 	return *lane ? *lane : (*lane = memory_zeroed(sizeof(**lane)));
 }
@@ -63,11 +74,10 @@ static void see_state(void *self, const struct engine_state *state)
 	lane->busy = state->selected_busy;
 }
 
-static json_t *columns_of(const struct lanes *lanes, const struct lane *lane)
+static void add_columns(ROW *row, const struct lanes *lanes, const struct lane *lane)
 {
 	double duration_ns = (double)window_duration(&lanes->base.overview->window),
 	       bin_ns = ldexp(1, (int)lanes->bin_bits);
-	json_t *columns = json_array();
 
 	for (uint32_t column = 0; column < COLUMNS; column++) {
 		double start_ns = duration_ns * column / COLUMNS,
@@ -82,26 +92,23 @@ static json_t *columns_of(const struct lanes *lanes, const struct lane *lane)
 				   (fmin(end_ns, bin_end_ns) - fmax(start_ns, bin_start_ns)) /
 				   (bin_end_ns - bin_start_ns);
 		}
-		values_append(columns, value_of_share(busy_ns, end_ns - start_ns));
+		ARRAY_PUSH(row->load) = figure_share(busy_ns, end_ns - start_ns);
 	}
-	return columns;
 }
 
-static json_t *result(void *self)
+static bool result(void *self, struct list *rows)
 {
 	struct lanes *lanes = self;
 	const struct engine *engines[MAX_ENGINES];
 	size_t count = overview_list_engines(lanes->base.overview, engines);
-	json_t *rows = json_array();
 
 	for (size_t i = 0; i < count; i++) {
 		struct lane *lane = lane_of(lanes, engines[i]);
 
 		advance(lanes, lane, lanes->base.overview->window.end_ns);
-		values_add_row(rows, "{ssso}", "engine", engines[i]->name, "load",
-			       columns_of(lanes, lane));
+		add_columns(LIST_ADD(rows, ROW, .engine = figure_text(engines[i]->name)), lanes, lane);
 	}
-	return rows;
+	return true;
 }
 
 static void release(void *self)
@@ -111,9 +118,8 @@ static void release(void *self)
 }
 
 const struct report lanes_report = {
-	.name = "lanes",
+	REPORT_FIELD("lanes", layout, IS_TABLE_ONLY),
 	.title = "Lanes: each engine's load from the window's start to its end",
-	.table_only = true,
 	.state_size = sizeof(struct lanes),
 	.observer = { .activity = see_state },
 	.result = result,

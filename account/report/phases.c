@@ -56,7 +56,7 @@ static int64_t busy_by(const struct phase_report *report, int64_t time_ns)
 	}
 	if (low < report->busy.count)
 		return stretches[low].before_ns + max_ns(time_ns - stretches[low].when.start_ns, 0);
-	return report->busy_ns + (report->tracks.busy_engines
+	return report->busy_ns + (report->tracks.is_busy
 					  ? max_ns(time_ns - report->tracks.busy_since_ns, 0)
 					  : 0);
 }
@@ -162,31 +162,47 @@ static void see_mark(void *self, const struct mark *mark)
 	heap_add(&report->ended, phase.when.end_ns, ended);
 }
 
-static json_t *row_of(struct named *named, uint32_t doubts)
+struct phase_figures {
+	char *name;
+	struct figure count, total_ns, mean_ns, max_ns, gpu_ns, gpu_pct, unended;
+};
+
+/* clang-format off */
+#define ROW struct phase_figures
+static const struct layout layout = LAYOUT(
+	FIELD(name, TYPE_TEXT, IS_NAME),
+	FIELD(count, UNIT_NUMBER, IS_TOTAL | SURVIVES_ACCURACY),
+	FIELD(total_ns, UNIT_NS, IS_TOTAL | SURVIVES_ACCURACY),
+	FIELD(mean_ns, UNIT_NS, SURVIVES_ACCURACY),
+	FIELD(max_ns, UNIT_NS, IS_INCIDENT | SURVIVES_ACCURACY),
+	FIELD(gpu_ns, UNIT_NS, IS_TOTAL, &busy_doubts),
+	FIELD(gpu_pct, UNIT_PCT, 0, &busy_doubts, .what = "gpu share"),
+	FIELD(unended, UNIT_NUMBER, IS_TOTAL | IS_INCIDENT | SURVIVES_ACCURACY),
+	CERTAINTIES);
+/* clang-format on */
+
+static void add_row(struct list *rows, struct named *named, uint32_t doubts)
 {
 	struct distribution *durations = &named->durations;
 
 	distribution_finish(durations);
 
 	bool any = durations->count > 0;
-	json_t *row =
-		json_pack("{so so so so so so so so}", "name", value_of_text(named->name), "count",
-			  value_of_count(durations->count), "total_ns",
-			  value_of_ns(any ? durations->total : UNKNOWN), "mean_ns",
-			  value_of_ns(any ? durations->total / (int64_t)durations->count : UNKNOWN),
-			  "max_ns", value_of_ns(any ? durations->largest : UNKNOWN), "gpu_ns",
-			  value_of_ns(any ? named->gpu_ns : UNKNOWN), "gpu_pct",
-			  value_of_share((double)named->gpu_ns, (double)durations->total),
-			  "unended", value_of_count(named->unended));
+	ROW *row = LIST_ADD(rows, ROW, .name = figure_text(named->name),
+		.count = figure_count(durations->count),
+		.total_ns = figure_if(any, figure_integer(durations->total)),
+		.mean_ns = figure_integer(any ? durations->total / (int64_t)durations->count : UNKNOWN),
+		.max_ns = figure_if(any, figure_integer(durations->largest)),
+		.gpu_ns = figure_if(any, figure_integer(named->gpu_ns)),
+		.gpu_pct = figure_share((double)named->gpu_ns, (double)durations->total),
+		.unended = figure_count(named->unended));
 
-	if (any && named->unended) {
-		certainty_set(row, "total_ns", CERTAINTY_AT_LEAST);
-		certainty_set(row, "max_ns", CERTAINTY_AT_LEAST);
-	}
-	return certainty_mark(row, doubts, "busy_ns", "gpu_ns gpu_pct");
+	if (any && named->unended)
+		row->total_ns.certainty = row->max_ns.certainty = CERTAINTY_AT_LEAST;
+	row_apply_doubts(&layout, row, doubts);
 }
 
-static json_t *result(void *self)
+static bool result(void *self, struct list *rows)
 {
 	struct phase_report *report = self;
 	const struct phase *open;
@@ -194,21 +210,19 @@ static json_t *result(void *self)
 	for (size_t i = 0; (open = phases_open(&report->phases, i)); i++)
 		add_unended(report, open);
 	if (!report->names.count)
-		return NULL;
+		return false;
 
-	json_t *rows = json_array();
 	uint32_t doubts = stats_doubts(report->base.stats, NULL) & ~DOUBT_BIT(DOUBT_PRIORITIES);
 
 	counter_tracks_finish(&report->tracks, report->base.overview->window.end_ns);
-	report->tracks.busy_engines = 0;
 	see_settled(report, INT64_MAX);
 	for (size_t i = 0; i < report->names.count; i++)
-		values_append(rows, row_of(report->names.items[i], doubts));
-	values_keep_top(rows, "total_ns", report->base.options->top);
-	return rows;
+		add_row(rows, report->names.items[i], doubts);
+	list_rank(rows, &layout, offsetof(ROW, total_ns), report->base.options->top);
+	return true;
 }
 
-static void add_warnings(const void *self, json_t *figures)
+static void add_warnings(const void *self, struct run *run)
 {
 	const struct phase_report *report = self;
 	int64_t end_ns = report->base.overview->window.recorded.end_ns;
@@ -224,8 +238,7 @@ static void add_warnings(const void *self, json_t *figures)
 				units_duration((double)(end_ns - named->first_unended_ns)).text);
 	}
 	if (list.length)
-		values_add_warning(
-			figures, "unended_phases",
+		run_warn(run, WARNING_UNENDED_PHASES,
 			"some phases have no end mark, so their time is in no figure: %s",
 			list.text);
 }
@@ -256,7 +269,7 @@ static void release(void *self)
 }
 
 const struct report phases_report = {
-	.name = "phases",
+	REPORT_FIELD("phases", layout, 0),
 	.title = "Marked phases, and how long the GPU was busy in them",
 	.is_rare = true,
 	.wants = WANTS_MARKS,

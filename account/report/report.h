@@ -1,8 +1,8 @@
-/* A report follows the trace as an observer, and at the end hands over named values. */
+/* A report follows the records as an observer, and at the end gives rows of figures. */
 #ifndef ACCOUNT_REPORT_REPORT_H
 #define ACCOUNT_REPORT_REPORT_H
 
-#include "account/frame/frames.h"
+#include "account/cause/history.h"
 #include "account/stats/figures.h"
 
 /* What is followed only if a report or an output asks for it. */
@@ -10,11 +10,15 @@ enum want {
 	WANTS_MARKS = 1 << 0,
 	WANTS_CAUSES = 1 << 1,
 	WANTS_FRAMES = 1 << 2,
-	WANTS_ANSWERS = 1 << 3, /* see struct summary */
+	WANTS_FRAMES_REPORT = 1 << 3, /* and not only a drawing of those that the trace has */
+	WANTS_ANSWERS = 1 << 4,	      /* see struct summary */
+	WANTS_CLASSIC = 1 << 5,
 };
 
 struct report_options {
-	struct names names;
+	struct names names; /* as they were asked for */
+	ARRAY(struct chosen_report) chosen;
+	uint32_t wants; /* of those, and of --request */
 	uint64_t top;
 	int64_t hotspot_width_ns;
 	struct request_name {
@@ -26,32 +30,43 @@ struct report_options {
 	bool split_requests;
 };
 
+struct chosen_report {
+	const struct report *report;
+	bool is_named; /* and not only one of all */
+};
+
 /* The start of every report's state, the rest of which starts zeroed. */
 struct report_base {
 	const struct overview *overview;
-	const struct stats *stats; /* to be read only for the result */
 	const struct report_options *options;
-	const struct history *history; /* these are followed if the report wants them */
-	const struct frames *frames;
+	const struct history *history; /* which is followed if the report wants causes */
+	/* These are to be read only for the result. The run has its engines by then. */
+	const struct stats *stats;
+	const struct run *run;
 };
 
 struct report {
-	const char *name, *title;
-	bool table_only; /* the JSON has it elsewhere, or it is a picture */
-	bool by_engine;	 /* ranked for each engine */
-	bool is_rare;	 /* most traces cannot give it, which is no news to one who asked for all */
+	struct field field; /* its name and its rows, as REPORT_FIELD() gives them */
+	const char *title;
+	bool by_engine; /* it is ranked for each engine, which its rows start with */
+	bool is_rare;	/* most traces cannot give it, which is no news to one who asked for all */
 	uint32_t wants;
-	size_t state_size;
+	size_t state_size; /* 0 for only the base */
 	struct observer observer;
-	/* NULL if the trace cannot give it. It then lacks events of the kinds in `needs`. */
-	json_t *(*result)(void *self);
-	uint32_t needs;
-	void (*add_hint)(const struct report_base *base,
-			 struct strbuf *text); /* or this says more */
-	/* These are optional. The first follows the result. */
-	void (*add_warnings)(const void *self, json_t *figures);
+	bool (*result)(void *self, struct list *rows); /* false if the trace cannot give it */
+	/* These are optional. The first says what to record where there is no result. */
+	void (*add_hint)(const struct report_base *base, struct strbuf *text);
+	void (*add_warnings)(const void *self, struct run *run);
 	void (*release)(void *self);
 };
+
+/* clang-format off */
+#define REPORT_FIELD(name, row_layout, field_flags) \
+	.field = { name, offsetof(struct section, rows), TYPE_LIST, field_flags, .layout = &(row_layout) }
+/* clang-format on */
+
+/* Those that --report takes. It ends with NULL. */
+extern const struct report *const reports[];
 
 extern const struct report clients_report, contexts_report, stages_report, histogram_report,
 	slowest_report, gaps_report, waits_report, overlap_report, hotspot_report, warmup_report,
@@ -60,15 +75,11 @@ extern const struct report clients_report, contexts_report, stages_report, histo
 /* These follow the trace in the same way, for --request and --classic. */
 extern const struct report request_report, classic_report;
 
-/* Adds to "warnings" what the trace lacks or cannot tell, and what to do about it. */
-void warnings_add(json_t *figures, const struct trace *trace, const struct overview *overview);
+/* Sets `chosen` and `wants` from the names. */
+bool reports_choose(struct report_options *options, struct error *error);
 
-/* The few things that an engineer would want pointed out. The figures have their reports. */
-void findings_add(json_t *figures, const struct stats *stats);
-
-/* These are about the report of causes and the first MAIN_STREAMS of "frames", if there are any. */
-#define MAIN_STREAMS 2
-void cause_findings_add(json_t *findings, json_t *figures);
-void cause_warnings_add(json_t *figures, bool has_wakings);
+/* The hint of a report that needs these events, which may be none that the kernel has. */
+void reports_hint_events(struct strbuf *text, const char *events);
+void reports_hint_adds(const struct report_base *base, struct strbuf *text);
 
 #endif

@@ -1,7 +1,7 @@
 /* --request: one request's events and stages, what it ran behind, and who waited for it. */
 #include <stdlib.h>
 
-#include "account/cause/explain.h"
+#include "account/cause/rows.h"
 #include "account/report/report.h"
 
 /* A name comes again on a second GPU, or when a context's number is reused. */
@@ -10,14 +10,11 @@
 
 struct detail {
 	uint64_t number;
-	const struct engine *engine; /* on which it waits now */
 	int64_t first_ns;
 	uint32_t doubts;
-	struct stretch ready; /* in which others may hold it up */
+	bool has_record;
 	struct explanation explanation;
-	json_t *figures, *events, *slices, *waits;
-	json_t *behind;
-	struct map behind_by_number;
+	struct request_figures figures;
 };
 
 struct details {
@@ -37,220 +34,137 @@ static struct detail *detail_of(struct details *details, const struct request_id
 			return &details->all[i];
 	if (details->count == MAX_DETAILS || !id->selected)
 		return NULL;
-	details->all[details->count] = (struct detail){
-		.first_ns = id->first_ns,
-		.number = id->number,
-		.ready = { UNKNOWN, INT64_MAX },
-		.behind = json_array(),
-		.events = json_array(),
-		.slices = json_array(),
-		.waits = json_array(),
-	};
+	details->all[details->count] = (struct detail){ id->number, id->first_ns, .doubts = 0 };
 	return &details->all[details->count++];
 }
 
-static void add_row(json_t *rows, json_t *row)
+static const char *remark_on(const struct step *step)
 {
-	if (json_array_size(rows) < MAX_ROWS)
-		values_append(rows, row);
-	else
-		json_decref(row);
-}
-
-static const char *remark_on(const struct event *event)
-{
-	if (event->kind == EVENT_IN)
-		return event->flags & EVENT_SECOND_PORT ? "port 1" : "port 0";
-	if (event->kind == EVENT_SUBMIT && (event->flags & EVENT_JOB))
+	if (step->kind == STEP_IN)
+		return step->is_in_second_port ? "port 1" : "port 0";
+	if (step->is_inferred)
 		return "nothing held it back any more";
-	if (event->kind == EVENT_OUT)
-		return event->flags & EVENT_UNFINISHED ? "not completed" : "completed";
-	return event->kind == EVENT_RUN || event->kind == EVENT_SIGNAL ? NULL
-								       : task_comm(event->task);
-}
-
-/* Slices of others come before the request's record, so its steps must tell when it was ready. */
-static void follow(struct detail *detail, const struct step *step)
-{
-	enum event_kind kind = step->event->kind;
-
-	detail->engine = step->engine;
-	if (device_shows_submits(step->engine->device) && detail->ready.start_ns == UNKNOWN &&
-	    (kind == EVENT_SUBMIT || kind == EVENT_RUN))
-		detail->ready.start_ns = step->event->time_ns;
-	/* What runs beside a job does not hold it up. */
-	if (kind == EVENT_RUN && (step->engine->doubts & DOUBT_BIT(DOUBT_SIDE_BY_SIDE)))
-		detail->ready.end_ns = step->event->time_ns;
-}
-
-static void see_move(void *self, const struct move *move)
-{
-	struct detail *detail = detail_of(self, move->request);
-
-	if (detail)
-		detail->engine = move->engine;
+	if (step->kind == STEP_OUT)
+		return step->is_unfinished ? "not completed" : "completed";
+	return step->kind == STEP_RUN || step->kind == STEP_SIGNAL ? NULL : thread_comm(step->thread);
 }
 
 static void see_step(void *self, const struct step *step)
 {
-	static const char *const names[] = {
-		[EVENT_ADD] = "add",
-		[EVENT_SUBMIT] = "submit",
-		[EVENT_EXECUTE] = "execute",
-		[EVENT_UNSUBMIT] = "unsubmit",
-		[EVENT_IN] = "in",
-		[EVENT_OUT] = "out",
-		[EVENT_RETIRE] = "retire",
-		[EVENT_WAIT_BEGIN] = "wait_begin",
-		[EVENT_WAIT_END] = "wait_end",
-		[EVENT_RUN] = "run",
-		[EVENT_SIGNAL] = "signal",
-		[EVENT_FENCE_WAIT_BEGIN] = "fence_wait_start",
-		[EVENT_FENCE_WAIT_END] = "fence_wait_end",
-	};
-	const struct event *event = step->event;
 	struct detail *detail = step->request ? detail_of(self, step->request) : NULL;
 
-	if (!detail)
-		return;
-	if (!detail->figures)
-		follow(detail, step);
-	add_row(detail->events,
-		json_pack("{so so ss so}", "time_ns", value_of_ns(event->time_ns), "offset_ns",
-			  value_of_ns(event->time_ns - detail->first_ns), "event",
-			  names[event->kind], "detail", value_of_text(remark_on(event))));
-}
-
-static void add_behind(struct detail *detail, const struct slice *slice)
-{
-	const struct request_id *id = slice->request;
-	int64_t ns = min_ns(slice->end_ns, detail->ready.end_ns) -
-		     max_ns(slice->start_ns, detail->ready.start_ns);
-	json_t *row = map_get(&detail->behind_by_number, id->number, 0);
-
-	if (ns <= 0 || detail->ready.start_ns == UNKNOWN ||
-	    (!row && json_array_size(detail->behind) == MAX_ROWS))
-		return;
-	if (!row) {
-		row = values_add_row(detail->behind, "{so so so}", "ctx", value_of_ctx(id->ctx),
-				     "seqno", value_of_count(id->seqno), "comm",
-				     value_of_text(task_comm(id->task)));
-		map_put(&detail->behind_by_number, id->number, 0, row);
-	}
-	values_set(row, "ns", value_of_ns(json_integer_value(json_object_get(row, "ns")) + ns));
+	if (detail && detail->figures.events.count < MAX_ROWS)
+		ARRAY_PUSH(detail->figures.events) = (struct step_figures){
+			figure_integer(step->time_ns), figure_integer(step->time_ns - detail->first_ns),
+			step->kind, figure_text(remark_on(step)) };
 }
 
 static void see_slice(void *self, const struct slice *slice)
 {
-	struct details *details = self;
+	struct detail *detail = slice->ctxsave ? NULL : detail_of(self, slice->request);
 
-	for (size_t i = 0; !slice->ctxsave && i < details->count; i++) {
-		struct detail *detail = &details->all[i];
-
-		if (detail->number == slice->request->number)
-			add_row(detail->slices,
-				json_pack("{ss so so}", "engine", slice->engine->name, "start_ns",
-					  value_of_ns(slice->start_ns), "duration_ns",
-					  value_of_ns(slice->end_ns - slice->start_ns)));
-		else if (slice->engine == detail->engine)
-			add_behind(detail, slice);
-	}
+	if (detail && detail->figures.slices.count < MAX_ROWS)
+		ARRAY_PUSH(detail->figures.slices) = (struct stretch_figures){
+			.engine = figure_text(slice->engine->name),
+			.start_ns = figure_integer(slice->start_ns),
+			.duration_ns = figure_integer(slice->end_ns - slice->start_ns) };
 }
 
 static void see_wait(void *self, const struct wait *wait)
 {
 	struct detail *detail = detail_of(self, wait->request);
 
-	if (detail)
-		add_row(detail->waits,
-			json_pack("{so so so so}", "comm", value_of_text(task_comm(wait->task)),
-				  "tid", value_of_tid(wait->task), "start_ns",
-				  value_of_ns(wait->start_ns), "duration_ns",
-				  value_of_ns(wait->finished ? wait->end_ns - wait->start_ns
-							     : UNKNOWN)));
+	if (detail && detail->figures.waits.count < MAX_ROWS)
+		ARRAY_PUSH(detail->figures.waits) = (struct stretch_figures){
+			.comm = figure_text(thread_comm(wait->thread)),
+			.tid = figure_integer(thread_tid(wait->thread)),
+			.start_ns = figure_integer(wait->start_ns),
+			.duration_ns = figure_if(wait->finished, figure_integer(wait->end_ns - wait->start_ns)) };
+}
+
+/* A request that was preempted comes once for each of its slices. */
+static void add_behind(void *self, const struct culprit *occupant, int64_t ns)
+{
+	struct request_figures *figures = self;
+
+	FOR_EACH(struct behind_figures, row, figures->behind) {
+		if (row->seqno.integer == occupant->seqno &&
+		    figure_value(row->ctx) == (double)occupant->ctx) {
+			row->ns.integer += ns;
+			return;
+		}
+	}
+	if (figures->behind.count < MAX_ROWS)
+		ARRAY_PUSH(figures->behind) = (struct behind_figures){
+			figure_text(thread_comm(occupant->thread)), figure_ctx(occupant->ctx),
+			figure_count(occupant->seqno), figure_integer(ns) };
 }
 
 static void see_request(void *self, const struct request *request)
 {
+	const struct history *history = ((struct details *)self)->base.history;
 	struct detail *detail = detail_of(self, request->id);
 
-	if (!detail)
+	if (!detail || detail->has_record)
 		return;
-	detail->engine = request->engine;
-	detail->ready.end_ns =
-		min_ns(detail->ready.end_ns,
-		       request->done_ns == UNKNOWN ? request->last_event_ns : request->done_ns);
-	detail->figures = json_pack(
-		"{ss ss so so so so so so sb sb sb so}", "engine", request->engine->name,
-		"accuracy", accuracy_names[request->engine->device->accuracy], "ctx",
-		value_of_ctx(request->id->ctx), "seqno", value_of_count(request->id->seqno), "comm",
-		value_of_text(task_comm(request->id->task)), "tid", value_of_tid(request->id->task),
-		"done_ns", value_of_ns(request->done_ns), "evidence",
-		value_of_text(completion_names[request->completion]), "partial", request->partial,
-		"cancelled", request->outcome == OUTCOME_CANCELLED, "merged", request->merged,
-		"preemptions", value_of_ns(request->preemptions));
-	for (size_t stage = 0; stage < STAGE_WAIT; stage++) {
-		char *key = memory_printf("%s_ns", stage_names[stage]);
 
-		values_set(detail->figures, key, value_of_ns(request->stage_ns[stage]));
-		free(key);
-	}
-	explanation_of(&detail->explanation, ((struct details *)self)->base.history, request);
+	struct request_figures *row = &detail->figures;
+
+	row->engine = figure_text(request->engine->name);
+	row->accuracy = request->engine->device->accuracy;
+	row->ctx = figure_ctx(request->id->ctx);
+	row->seqno = figure_count(request->id->seqno);
+	row->comm = figure_text(thread_comm(request->id->thread));
+	row->tid = figure_integer(thread_tid(request->id->thread));
+	row->done_ns = figure_integer(request->done_ns);
+	row->evidence = figure_text(completion_names[request->completion]);
+	row->partial = figure_integer(request->partial);
+	row->cancelled = figure_integer(request->outcome == OUTCOME_CANCELLED);
+	row->merged = figure_integer(request->merged);
+	row->preemptions = figure_integer(request->preemptions);
+	for (size_t stage = 0; stage < STAGE_WAIT; stage++)
+		row->stages[stage] = figure_integer(request->stage_ns[stage]);
+	history_visit_ahead_of(history, request, true, add_behind, row);
+	explanation_of(&detail->explanation, history, request);
 	detail->doubts = request_doubts(request);
-	certainty_mark_stages(detail->figures, detail->doubts);
+	detail->has_record = true;
 }
 
-static json_t *result(void *self)
+static bool result(void *self, struct list *rows)
 {
-	const struct details *details = self;
-	json_t *list = NULL;
+	struct details *details = self;
 
-	for (const struct detail *detail = details->all; detail < details->all + details->count;
-	     detail++) {
-		if (!detail->figures)
+	for (struct detail *detail = details->all; detail < details->all + details->count; detail++) {
+		struct request_figures *row = &detail->figures;
+
+		if (!detail->has_record)
 			continue;
-		for (size_t i = 0; i < json_array_size(detail->slices); i++)
-			certainty_mark(json_array_get(detail->slices, i), detail->doubts, "execute",
-				       "duration_ns");
-		for (size_t i = 0; i < json_array_size(detail->behind); i++)
-			certainty_mark(json_array_get(detail->behind, i), detail->doubts,
-				       "runnable", "ns");
-		values_rank(detail->behind, "ns");
-		explanation_add_to(detail->figures, &detail->explanation, details->base.overview);
-		json_object_update_new(detail->figures,
-				       json_pack("{sOsOsOsO}", "events", detail->events, "slices",
-						 detail->slices, "behind", detail->behind, "waits",
-						 detail->waits));
-		list = list ? list : json_array();
-		json_array_append(list, detail->figures);
+		row_apply_doubts(&request_layout, row, detail->doubts);
+		FOR_EACH(struct stretch_figures, slice, row->slices)
+			row_apply_doubts(&slice_layout, slice, detail->doubts);
+		FOR_EACH(struct behind_figures, behind, row->behind)
+			row_apply_doubts(&behind_layout, behind, detail->doubts);
+		list_rank(&row->behind.rows, &behind_layout, offsetof(struct behind_figures, ns), UINT64_MAX);
+		figures_set_explanation(row, &detail->explanation);
+		list_add(rows, row, sizeof(*row));
+		*row = (struct request_figures){ 0 };
 	}
-	return list;
+	return rows->count;
 }
 
 static void release(void *self)
 {
 	struct details *details = self;
 
-	for (struct detail *detail = details->all; detail < details->all + details->count;
-	     detail++) {
-		json_t *owned[] = { detail->figures, detail->events, detail->slices, detail->waits,
-				    detail->behind };
-
-		for (size_t i = 0; i < COUNT_OF(owned); i++)
-			json_decref(owned[i]);
-		map_release(&detail->behind_by_number, NULL);
-	}
+	for (size_t i = 0; i < details->count; i++)
+		row_release(&request_layout, &details->all[i].figures);
 }
 
 const struct report request_report = {
-	.name = "request",
+	REPORT_FIELD("request", request_layout, 0),
 	.wants = WANTS_CAUSES,
 	.state_size = sizeof(struct details),
-	.observer = { .step = see_step,
-		      .move = see_move,
-		      .slice = see_slice,
-		      .request = see_request,
-		      .wait = see_wait },
+	.observer = { .step = see_step, .slice = see_slice, .request = see_request, .wait = see_wait },
 	.result = result,
 	.release = release,
 };

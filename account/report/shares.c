@@ -1,9 +1,8 @@
 /* The clients and contexts reports: execute time by owner and engine. */
-#include <math.h>
 #include <stdlib.h>
 
-#include "account/report/ranking.h"
 #include "account/report/report.h"
+#include "base/ranking.h"
 
 struct shares {
 	struct report_base base;
@@ -13,14 +12,14 @@ struct shares {
 
 struct share {
 	const struct engine *engine;
-	const struct task *task;
+	const struct thread *thread;
 	bool of_context;
 	uint64_t ctx, requests;
 	struct distribution execute;
 };
 
 struct ranked_share {
-	struct rank rank;
+	int64_t total_ns;
 	struct share *share;
 };
 
@@ -29,9 +28,9 @@ static void add(struct shares *shares, const struct request *request, bool by_co
 	if (!request_counts(request))
 		return;
 
-	uint64_t owner = by_context ? request->id->ctx : (uintptr_t)request->id->task;
+	uint64_t owner = by_context ? request->id->ctx : (uintptr_t)request->id->thread;
 	struct share *share =
-		map_obtain(&shares->by_owner, owner, request->engine->info->index, sizeof(*share));
+		map_obtain(&shares->by_owner, owner, request->engine->index, sizeof(*share));
 
 	if (!share->requests++) {
 		share->engine = request->engine;
@@ -39,8 +38,8 @@ static void add(struct shares *shares, const struct request *request, bool by_co
 		share->ctx = request->id->ctx;
 		ARRAY_PUSH(shares->all) = share;
 	}
-	if (!share->task)
-		share->task = request->id->task;
+	if (!share->thread)
+		share->thread = request->id->thread;
 	if (request->stage_ns[STAGE_EXECUTE] != UNKNOWN)
 		distribution_add(&share->execute, request->stage_ns[STAGE_EXECUTE]);
 }
@@ -55,38 +54,50 @@ static void see_context(void *self, const struct request *request)
 	add(self, request, true);
 }
 
-static json_t *row_of(const struct share *share, const struct totals *totals)
+struct share_figures {
+	char *engine, *comm;
+	struct figure tid, ctx, requests, total_ns, pct, mean_ns, stddev_ns, tail_pct;
+};
+
+/* clang-format off */
+#define ROW struct share_figures
+static const struct layout layout = LAYOUT(
+	FIELD(engine, TYPE_TEXT, IS_NAME),
+	FIELD(comm, TYPE_TEXT, IS_NAME),
+	FIELD(tid, UNIT_NUMBER),
+	FIELD(ctx, UNIT_NUMBER),
+	FIELD(requests, UNIT_NUMBER, IS_TOTAL | SURVIVES_ACCURACY),
+	FIELD(total_ns, UNIT_NS, IS_TOTAL, &stage_doubts[STAGE_EXECUTE]),
+	FIELD(pct, UNIT_PCT, 0, &stage_doubts[STAGE_EXECUTE], .what = "share"),
+	FIELD(mean_ns, UNIT_NS, 0, &stage_doubts[STAGE_EXECUTE]),
+	FIELD(stddev_ns, UNIT_NS, IS_SPREAD, &stage_doubts[STAGE_EXECUTE]),
+	FIELD(tail_pct, UNIT_PCT, 0, &stage_doubts[STAGE_EXECUTE]),
+	CERTAINTIES);
+/* clang-format on */
+
+static void add_row(struct list *rows, const struct share *share, const struct totals *totals)
 {
 	const struct distribution *execute = &share->execute;
-	bool any = execute->count > 0;
-	uint64_t in_tail =
-		any ? distribution_count_above(execute, 2 * distribution_percentile(execute, 50))
-		    : 0;
+	struct statistics statistics = figures_of_stage(execute, false);
+	uint64_t in_tail = distribution_count_above(execute, 2 * statistics.p50_ns.integer);
+	int64_t all_ns = totals_of(totals, share->engine)->stages[STAGE_EXECUTE].total;
+	ROW *row = LIST_ADD(rows, ROW, .engine = figure_text(share->engine->name),
+		.comm = figure_text(thread_comm(share->thread)),
+		.tid = figure_integer(thread_tid(share->thread)),
+		.ctx = figure_if(share->of_context, figure_ctx(share->ctx)),
+		.requests = figure_count(share->requests), .total_ns = statistics.total_ns,
+		.pct = figure_share(figure_value(statistics.total_ns), (double)all_ns),
+		.mean_ns = statistics.mean_ns, .stddev_ns = statistics.stddev_ns,
+		.tail_pct = figure_share((double)in_tail, (double)execute->count));
 
-	json_t *row = json_pack(
-		"{ss so so so so so so so so so}", "engine", share->engine->name, "comm",
-		value_of_text(task_comm(share->task)), "tid", value_of_tid(share->task), "ctx",
-		value_if(share->of_context, value_of_ctx(share->ctx)), "requests",
-		value_of_count(share->requests), "total_ns",
-		value_of_ns(any ? execute->total : UNKNOWN), "pct",
-		value_if(any, value_of_share((double)execute->total,
-					     (double)totals_of(totals, share->engine)
-						     ->stages[STAGE_EXECUTE]
-						     .total)),
-		"mean_ns", value_of_ns(any ? llround(distribution_mean(execute)) : UNKNOWN),
-		"stddev_ns", value_of_ns(any ? llround(distribution_deviation(execute)) : UNKNOWN),
-		"tail_pct", value_of_share((double)in_tail, (double)execute->count));
-
-	return certainty_mark(row, totals_doubts(totals, share->engine), "execute",
-			      "total_ns pct mean_ns stddev_ns tail_pct");
+	row_apply_doubts(&layout, row, totals_doubts(totals, share->engine));
 }
 
-static json_t *result(void *self)
+static bool result(void *self, struct list *rows)
 {
 	struct shares *shares = self;
 	struct ranking rankings[MAX_ENGINES] = { 0 };
 	uint64_t top = shares->base.options->top;
-	json_t *rows = json_array();
 
 	for (size_t i = 0; i < shares->all.count; i++) {
 		struct share *share = shares->all.items[i];
@@ -94,7 +105,7 @@ static json_t *result(void *self)
 		distribution_finish(&share->execute);
 
 		struct ranked_share *ranked =
-			ranking_offer(&rankings[share->engine->info->index], share->execute.total,
+			ranking_offer(&rankings[share->engine->index], share->execute.total,
 				      sizeof(*ranked), top);
 
 		if (ranked)
@@ -105,11 +116,11 @@ static json_t *result(void *self)
 
 		ranking_trim(ranking, sizeof(*ranked), top);
 		for (size_t i = 0; ranked && i < ranking->count; i++)
-			values_append(rows, row_of(ranked[i].share, &shares->base.stats->totals));
+			add_row(rows, ranked[i].share, &shares->base.stats->totals);
 		free(ranking->items);
 	}
-	values_rank(rows, "total_ns");
-	return rows;
+	list_rank(rows, &layout, offsetof(ROW, total_ns), UINT64_MAX);
+	return true;
 }
 
 static void release(void *self)
@@ -123,7 +134,7 @@ static void release(void *self)
 }
 
 const struct report clients_report = {
-	.name = "clients",
+	REPORT_FIELD("clients", layout, 0),
 	.title = "Clients by execute time (tail: requests over twice the median)",
 	.by_engine = true,
 	.state_size = sizeof(struct shares),
@@ -133,7 +144,7 @@ const struct report clients_report = {
 };
 
 const struct report contexts_report = {
-	.name = "contexts",
+	REPORT_FIELD("contexts", layout, 0),
 	.title = "Contexts by execute time (tail: requests over twice the median)",
 	.by_engine = true,
 	.state_size = sizeof(struct shares),

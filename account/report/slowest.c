@@ -1,79 +1,93 @@
 #include <stdlib.h>
 
-#include "account/cause/explain.h"
-#include "account/report/ranking.h"
+#include "account/cause/rows.h"
 #include "account/report/report.h"
+#include "base/ranking.h"
 
-#define MAX_RIVALS 8
+#define MAX_NAMES_AHEAD 8
 
 /* The threads of one name that held the engine while a request was ready. */
-struct rival {
+struct ahead {
 	const char *comm;
 	int64_t ns;
 };
 
 struct slow_request {
-	struct rank rank;
+	int64_t latency_ns;
 	struct request_id id;
 	const struct engine *engine;
 	int64_t stage_ns[STAGE_WAIT];
 	uint32_t doubts;
-	struct rival rivals[MAX_RIVALS];
+	struct ahead ahead[MAX_NAMES_AHEAD];
 	struct explanation explanation;
 };
 
 struct slowest {
 	struct report_base base;
 	struct ranking ranking;
-	ARRAY(struct rival) rivals; /* room to work in */
+	ARRAY(struct ahead) ahead; /* room to work in */
 };
+
+/* clang-format off */
+#define ROW struct behind_figures
+static const struct layout name_layout = LAYOUT(FIELD(comm, TYPE_TEXT, IS_NAME), FIELD(ns, UNIT_NS));
+#undef ROW
+#define ROW struct request_figures
+static const struct layout layout = LAYOUT(
+	FIELD(engine, TYPE_TEXT, IS_NAME),
+	FIELD(ctx, UNIT_NUMBER),
+	FIELD(seqno, UNIT_NUMBER),
+	FIELD(comm, TYPE_TEXT, IS_NAME),
+	REQUEST_STAGE("latency_ns", STAGE_LATENCY),
+	REQUEST_STAGE("queued_ns", STAGE_QUEUED),
+	REQUEST_STAGE("runnable_ns", STAGE_RUNNABLE),
+	REQUEST_STAGE("execute_ns", STAGE_EXECUTE),
+	FIELD(behind, TYPE_LIST, 0, &stage_doubts[STAGE_RUNNABLE], .layout = &name_layout),
+	FIELD(causes, TYPE_GROUP, .layout = &by_cause_layout),
+	CERTAINTIES,
+	FIELD(blocked_by, TYPE_POINTER, .layout = &blocker_layout));
+/* clang-format on */
 
 static int compare_comms(const void *a, const void *b)
 {
-	const char *left = ((const struct rival *)a)->comm,
-		   *right = ((const struct rival *)b)->comm;
+	const char *left = ((const struct ahead *)a)->comm, *right = ((const struct ahead *)b)->comm;
 
 	return left && right ? strcmp(left, right) : !right - !left;
 }
 
-static int compare_rivals(const void *a, const void *b)
+static int compare_times(const void *a, const void *b)
 {
-	const struct rival *left = a, *right = b;
+	const struct ahead *left = a, *right = b;
 
 	return left->ns == right->ns ? compare_comms(a, b) : left->ns > right->ns ? -1 : 1;
 }
 
-static void find_rivals(struct slowest *slowest, struct slow_request *slow,
-			const struct request *request)
+static void add_ahead(void *self, const struct culprit *occupant, int64_t ns)
 {
-	/* What runs beside a job does not hold it up. */
-	bool shares_engine = slow->doubts & DOUBT_BIT(DOUBT_SIDE_BY_SIDE);
-	struct stretch ready = { request->submit_ns,
-				 shares_engine ? request->start_ns : request->done_ns };
-	const struct holder *holder;
+	ARRAY_PUSH(((struct slowest *)self)->ahead) = (struct ahead){ thread_comm(occupant->thread), ns };
+}
+
+static void find_ahead(struct slowest *slowest, struct slow_request *slow,
+		       const struct request *request)
+{
 	size_t last = 0;
 
-	/* Its client's time includes its own. */
-	slowest->rivals.count = 0;
-	ARRAY_PUSH(slowest->rivals) =
-		(struct rival){ task_comm(slow->id.task),
-				shares_engine ? 0 : -request->stage_ns[STAGE_EXECUTE] };
-	FOR_HOLDERS_SINCE(holder, slowest->base.history, request->engine->info->index,
-			  ready.start_ns)
-		ARRAY_PUSH(slowest->rivals) =
-			(struct rival){ task_comm(holder->task), holder_time_in(holder, ready) };
+	slowest->ahead.count = 0;
+	history_visit_ahead_of(slowest->base.history, request, false, add_ahead, slowest);
+	if (!slowest->ahead.count)
+		return;
 
-	struct rival *rivals = slowest->rivals.items;
+	struct ahead *ahead = slowest->ahead.items;
 
-	qsort(rivals, slowest->rivals.count, sizeof(*rivals), compare_comms);
-	for (size_t i = 1; i < slowest->rivals.count; i++) {
-		if (compare_comms(&rivals[last], &rivals[i]))
-			rivals[++last] = rivals[i];
+	qsort(ahead, slowest->ahead.count, sizeof(*ahead), compare_comms);
+	for (size_t i = 1; i < slowest->ahead.count; i++) {
+		if (compare_comms(&ahead[last], &ahead[i]))
+			ahead[++last] = ahead[i];
 		else
-			rivals[last].ns += rivals[i].ns;
+			ahead[last].ns += ahead[i].ns;
 	}
-	qsort(rivals, last + 1, sizeof(*rivals), compare_rivals);
-	memcpy(slow->rivals, rivals, (last < MAX_RIVALS ? last + 1 : MAX_RIVALS) * sizeof(*rivals));
+	qsort(ahead, last + 1, sizeof(*ahead), compare_times);
+	memcpy(slow->ahead, ahead, (last < MAX_NAMES_AHEAD ? last + 1 : MAX_NAMES_AHEAD) * sizeof(*ahead));
 }
 
 static void see_request(void *self, const struct request *request)
@@ -90,63 +104,50 @@ static void see_request(void *self, const struct request *request)
 	slow->doubts = request_doubts(request);
 	memcpy(slow->stage_ns, request->stage_ns, sizeof(slow->stage_ns));
 	if (request->stage_ns[STAGE_RUNNABLE] != UNKNOWN)
-		find_rivals(slowest, slow, request);
+		find_ahead(slowest, slow, request);
 	explanation_of(&slow->explanation, slowest->base.history, request);
 }
 
-static json_t *row_of(const struct slow_request *slow, const struct overview *overview)
+static void add_row(struct list *rows, const struct slow_request *slow)
 {
-	const int64_t *stage_ns = slow->stage_ns;
-	json_t *behind = json_array();
+	ROW *row = LIST_ADD(rows, ROW, .engine = figure_text(slow->engine->name),
+			    .ctx = figure_ctx(slow->id.ctx), .seqno = figure_count(slow->id.seqno),
+			    .comm = figure_text(thread_comm(slow->id.thread)));
 
-	for (size_t i = 0; i < MAX_RIVALS && slow->rivals[i].ns > 0; i++)
-		values_add_row(behind, "{soso}", "comm", value_of_text(slow->rivals[i].comm), "ns",
-			       value_of_ns(slow->rivals[i].ns));
-
-	json_t *row = json_pack("{ss so so so so so so so so}", "engine", slow->engine->name, "ctx",
-				value_of_ctx(slow->id.ctx), "seqno", value_of_count(slow->id.seqno),
-				"comm", value_of_text(task_comm(slow->id.task)), "latency_ns",
-				value_of_ns(stage_ns[STAGE_LATENCY]), "queued_ns",
-				value_of_ns(stage_ns[STAGE_QUEUED]), "runnable_ns",
-				value_of_ns(stage_ns[STAGE_RUNNABLE]), "execute_ns",
-				value_of_ns(stage_ns[STAGE_EXECUTE]), "behind", behind);
-
-	explanation_add_to(row, &slow->explanation, overview);
-	return certainty_mark(certainty_mark_stages(row, slow->doubts), slow->doubts, "runnable",
-			      "behind");
+	for (size_t stage = 0; stage < STAGE_WAIT; stage++)
+		row->stages[stage] = figure_integer(slow->stage_ns[stage]);
+	for (size_t i = 0; i < MAX_NAMES_AHEAD && slow->ahead[i].ns > 0; i++)
+		ARRAY_PUSH(row->behind) = (struct behind_figures){
+			figure_text(slow->ahead[i].comm), .ns = figure_integer(slow->ahead[i].ns) };
+	figures_set_explanation(row, &slow->explanation);
+	row_apply_doubts(&layout, row, slow->doubts);
 }
 
-static json_t *result(void *self)
+static bool result(void *self, struct list *rows)
 {
 	struct slowest *slowest = self;
 
-	if (!overview_has(slowest->base.overview, EVENT_ADD))
-		return NULL;
-
-	json_t *rows = json_array();
-
 	ranking_trim(&slowest->ranking, sizeof(struct slow_request), slowest->base.options->top);
 	for (size_t i = 0; i < slowest->ranking.count; i++)
-		values_append(rows, row_of((struct slow_request *)slowest->ranking.items + i,
-					   slowest->base.overview));
-	return rows;
+		add_row(rows, (struct slow_request *)slowest->ranking.items + i);
+	return overview_shows_adds(slowest->base.overview);
 }
 
 static void release(void *self)
 {
 	struct slowest *slowest = self;
 
-	free(slowest->rivals.items);
+	free(slowest->ahead.items);
 	free(slowest->ranking.items);
 }
 
 const struct report slowest_report = {
-	.name = "slowest",
+	REPORT_FIELD("slowest", layout, 0),
 	.title = "Slowest requests, and whom they waited behind",
 	.wants = WANTS_CAUSES,
 	.state_size = sizeof(struct slowest),
 	.observer = { .request = see_request },
 	.result = result,
-	.needs = EVENT_BIT(EVENT_ADD),
+	.add_hint = reports_hint_adds,
 	.release = release,
 };

@@ -3,7 +3,7 @@
 #include "account/report/report.h"
 
 struct waiter {
-	const struct task *task;
+	const struct thread *thread;
 	const struct engine *engine;
 	uint64_t count;
 	int64_t total_ns, longest_ns;
@@ -15,6 +15,22 @@ struct waiters {
 	ARRAY(struct waiter *) all;
 };
 
+struct waiter_figures {
+	char *comm, *engine;
+	struct figure tid, count, total_ns, max_ns;
+};
+
+/* clang-format off */
+#define ROW struct waiter_figures
+static const struct layout layout = LAYOUT(
+	FIELD(comm, TYPE_TEXT, IS_NAME),
+	FIELD(tid, UNIT_NUMBER),
+	FIELD(engine, TYPE_TEXT, IS_NAME),
+	FIELD(count, UNIT_NUMBER, IS_TOTAL | SURVIVES_ACCURACY),
+	FIELD(total_ns, UNIT_NS, IS_TOTAL | SURVIVES_ACCURACY),
+	FIELD(max_ns, UNIT_NS, IS_INCIDENT | SURVIVES_ACCURACY));
+/* clang-format on */
+
 static void see_wait(void *self, const struct wait *wait)
 {
 	struct waiters *waiters = self;
@@ -22,11 +38,11 @@ static void see_wait(void *self, const struct wait *wait)
 	if (!wait->in_window)
 		return;
 
-	struct waiter *waiter = map_obtain(&waiters->by_key, (uintptr_t)wait->task,
-					   wait->engine->info->index, sizeof(*waiter));
+	struct waiter *waiter = map_obtain(&waiters->by_key, (uintptr_t)wait->thread,
+					   wait->engine->index, sizeof(*waiter));
 
 	if (!waiter->count++) {
-		waiter->task = wait->task;
+		waiter->thread = wait->thread;
 		waiter->engine = wait->engine;
 		ARRAY_PUSH(waiters->all) = waiter;
 	}
@@ -34,26 +50,29 @@ static void see_wait(void *self, const struct wait *wait)
 	waiter->longest_ns = max_ns(waiter->longest_ns, wait->end_ns - wait->start_ns);
 }
 
-static json_t *result(void *self)
+static bool result(void *self, struct list *rows)
 {
 	const struct waiters *waiters = self;
+	const struct overview *overview = waiters->base.overview;
+	bool shows_waits = false;
 
-	if (!overview_has(waiters->base.overview, EVENT_WAIT_BEGIN))
-		return NULL;
-
-	json_t *rows = json_array();
-
-	for (size_t i = 0; i < waiters->all.count; i++) {
+	for (size_t i = 0; i < overview->engine_count; i++)
+		shows_waits |= overview->engines[i].device && overview->engines[i].device->shows_wait_begins;
+	for (size_t i = 0; shows_waits && i < waiters->all.count; i++) {
 		const struct waiter *waiter = waiters->all.items[i];
 
-		values_add_row(
-			rows, "{so so ss so so so}", "comm", value_of_text(task_comm(waiter->task)),
-			"tid", value_of_tid(waiter->task), "engine", waiter->engine->name, "count",
-			value_of_count(waiter->count), "total_ns", value_of_ns(waiter->total_ns),
-			"max_ns", value_of_ns(waiter->longest_ns));
+		LIST_ADD(rows, ROW, figure_text(thread_comm(waiter->thread)),
+			 figure_text(waiter->engine->name), figure_integer(thread_tid(waiter->thread)),
+			 figure_count(waiter->count), figure_integer(waiter->total_ns),
+			 figure_integer(waiter->longest_ns));
 	}
-	values_keep_top(rows, "total_ns", waiters->base.options->top);
-	return rows;
+	list_rank(rows, &layout, offsetof(ROW, total_ns), waiters->base.options->top);
+	return shows_waits;
+}
+
+static void add_hint(const struct report_base *base, struct strbuf *text)
+{
+	reports_hint_events(text, base->overview->input.wait_events.text);
 }
 
 static void release(void *self)
@@ -65,11 +84,11 @@ static void release(void *self)
 }
 
 const struct report waits_report = {
-	.name = "waits",
+	REPORT_FIELD("waits", layout, 0),
 	.title = "Waits: threads that blocked on the GPU",
 	.state_size = sizeof(struct waiters),
 	.observer = { .wait = see_wait },
 	.result = result,
-	.needs = WAIT_BEGIN_EVENTS | WAIT_END_EVENTS,
+	.add_hint = add_hint,
 	.release = release,
 };

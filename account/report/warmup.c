@@ -1,33 +1,46 @@
 #include "account/report/report.h"
 
-static json_t *result(void *self)
+struct warmup_figures {
+	char *engine, *comm;
+	struct figure ctx, requests, steady_ns, excess_ns;
+};
+
+/* clang-format off */
+#define ROW struct warmup_figures
+static const struct layout layout = LAYOUT(
+	FIELD(engine, TYPE_TEXT, IS_NAME),
+	FIELD(ctx, UNIT_NUMBER),
+	FIELD(comm, TYPE_TEXT, IS_NAME),
+	FIELD(requests, UNIT_NUMBER),
+	FIELD(steady_ns, UNIT_NS, 0, &stage_doubts[STAGE_EXECUTE]),
+	FIELD(excess_ns, UNIT_NS, 0, &stage_doubts[STAGE_EXECUTE]),
+	CERTAINTIES);
+/* clang-format on */
+
+static bool result(void *self, struct list *rows)
 {
 	const struct report_base *base = self;
-	json_t *rows = json_array();
 
-	for (size_t i = 0; i < base->stats->warmups.series.count; i++) {
-		const struct series *series = base->stats->warmups.series.items[i];
-		struct warmup warmup = warmup_of(series);
+	for (size_t i = 0; i < base->stats->warmups.contexts.count; i++) {
+		const struct context_times *times = base->stats->warmups.contexts.items[i];
+		struct warmup warmup = warmup_of(times);
 
 		if (!warmup.requests)
 			continue;
 
-		json_t *row = values_add_row(
-			rows, "{ss so so so so so}", "engine", series->engine->name, "ctx",
-			value_of_ctx(series->ctx), "comm", value_of_text(task_comm(series->task)),
-			"requests", value_of_count(warmup.requests), "steady_ns",
-			value_of_ns(warmup.steady_ns), "excess_ns", value_of_ns(warmup.excess_ns));
+		ROW *row = LIST_ADD(rows, ROW, figure_text(times->engine->name),
+				    figure_text(thread_comm(times->thread)), figure_ctx(times->ctx),
+				    figure_count(warmup.requests), figure_integer(warmup.steady_ns),
+				    figure_integer(warmup.excess_ns));
 
-		certainty_mark(row, stats_doubts(base->stats, series->engine), "execute",
-			       "steady_ns excess_ns");
+		row_apply_doubts(&layout, row, stats_doubts(base->stats, times->engine));
 	}
-	values_keep_top(rows, "excess_ns", base->options->top);
-	return rows;
+	list_rank(rows, &layout, offsetof(ROW, excess_ns), base->options->top);
+	return true;
 }
 
 const struct report warmup_report = {
-	.name = "warmup",
+	REPORT_FIELD("warmup", layout, 0),
 	.title = "Warm-up: first requests that took over 1.2 times the steady time",
-	.state_size = sizeof(struct report_base),
 	.result = result,
 };

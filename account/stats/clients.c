@@ -1,134 +1,136 @@
 #include "account/stats/clients.h"
 
-#include <math.h>
+#define BUSY_TIME offsetof(struct client_figures, busy_ns)
 
-#include "account/stats/certainty.h"
+void clients_apply_doubts(struct run *run)
+{
+	FOR_EACH(struct client_figures, client, run->clients) {
+		const struct engine_figures *engine = run_engine(run, client->engine);
 
-void clients_add(json_t *figures, const struct stats *stats)
+		client->busy_pct.certainty = client->busy_ns.certainty =
+			certainty_of(&client_doubts, engine ? engine->doubts : 0);
+	}
+}
+
+void clients_add(struct run *run, const struct stats *stats)
 {
 	const struct overview *overview = stats->overview;
-	json_t *rows = values_set(figures, "clients", json_array());
 
+	run->clients.is_present = true;
 	for (size_t i = 0; i < overview->clients.count; i++) {
 		const struct client *client = overview->clients.items[i];
 		const struct client_totals *sums = &stats->clients.items[i];
-		const struct task *task = client->task;
-		bool known = !isnan(values_number(
-			values_get(figures, "engines", client->engine->name), "busy_ns"));
+		const struct thread *thread = client->thread;
 
 		if (!client->selected || !client->engine->listed ||
 		    !(sums->requests || sums->busy_ns))
 			continue;
-		values_add_row(
-			rows, "{so so so ss so so so}", "comm", value_of_text(task_comm(task)),
-			"tid", value_of_tid(task), "pid", value_of_pid(task), "engine",
-			client->engine->name, "requests", value_of_count(sums->requests), "busy_ns",
-			value_if(known, value_of_ns(sums->busy_ns)), "busy_pct",
-			value_if(known,
-				 value_of_share((double)sums->busy_ns,
-						(double)window_duration(&overview->window))));
+
+		bool known = figure_is_known(run_engine(run, client->engine->name)->busy_ns);
+
+		ARRAY_PUSH(run->clients) = (struct client_figures){
+			.comm = figure_text(thread_comm(thread)),
+			.tid = figure_integer(thread_tid(thread)),
+			.pid = figure_integer(thread_pid(thread)),
+			.engine = figure_text(client->engine->name),
+			.requests = figure_count(sums->requests),
+			.busy_ns = figure_if(known, figure_integer(sums->busy_ns)),
+			.busy_pct = figure_if(known, figure_share((double)sums->busy_ns, (double)window_duration(&overview->window))),
+			.process_name = thread ? thread->process->name : NULL,
+		};
 	}
-	values_rank(rows, "busy_ns");
-	certainty_mark_clients(figures);
+	list_rank(&run->clients.rows, &client_layout, BUSY_TIME, UINT64_MAX);
+	clients_apply_doubts(run);
 }
 
-static json_t *sum_of(const json_t *a, const json_t *b)
+static void add_to(struct figure *sum, struct figure figure)
 {
-	if (json_is_integer(a) && json_is_integer(b))
-		return json_integer(saturated_sum(json_integer_value(a), json_integer_value(b)));
-	return json_is_number(a) && json_is_number(b)
-		       ? value_of_real(json_number_value(a) + json_number_value(b))
-		       : json_null();
+	enum certainty certainty = sum->certainty | figure.certainty;
+
+	if (sum->form == FIGURE_INTEGER && figure.form == FIGURE_INTEGER)
+		sum->integer = saturated_sum(sum->integer, figure.integer);
+	else
+		*sum = figure_real(figure_value(*sum) + figure_value(figure));
+	sum->certainty = certainty;
 }
 
-static void add_row(json_t *sums, const json_t *row)
+static void add_row(struct client_figures *sums, const struct client_figures *row)
 {
-	static const char *const keys[] = { "requests", "busy_ns", "busy_pct" };
-
-	for (size_t i = 0; i < COUNT_OF(keys); i++)
-		values_set(sums, keys[i],
-			   sum_of(json_object_get(sums, keys[i]), json_object_get(row, keys[i])));
-	values_set(sums, "certainty",
-		   json_string(certainty_names[certainty_in(sums, "busy_ns") |
-					       certainty_in(row, "busy_ns")]));
+	add_to(&sums->requests, row->requests);
+	add_to(&sums->busy_ns, row->busy_ns);
+	add_to(&sums->busy_pct, row->busy_pct);
 }
 
-static json_t *add_zeros(json_t *row)
+static struct client_figures no_use(void)
 {
-	json_object_update_new(row,
-			       json_pack("{sisisf}", "requests", 0, "busy_ns", 0, "busy_pct", 0.0));
-	return row;
+	return (struct client_figures){ .requests = figure_count(0),
+					.busy_ns = figure_count(0),
+					.busy_pct = figure_real(0) };
 }
 
-/* Fills a map from each pid to a name. */
-static void name_processes(struct map *names, const json_t *clients, const struct task *task)
+static uint64_t pid_of(const struct client_figures *client)
 {
-	const json_t *row;
-	size_t index;
+	return client->pid.form == FIGURE_INTEGER ? (uint64_t)client->pid.integer : UINT64_MAX;
+}
 
-	for (; task; task = task->older)
-		if (task->comm && task->tid == task->pid && !map_get(names, (uint64_t)task->pid, 0))
-			map_put(names, (uint64_t)task->pid, 0, task->comm);
-	for (uint32_t any_thread = 0; any_thread < 2; any_thread++) {
-		json_array_foreach(clients, index, row) {
-			const json_t *pid = json_object_get(row, "pid");
-			const char *comm = values_text(row, "comm", NULL);
+/* Fills a map from each pid to a name. A stored run has only its rows to go by. */
+static void name_processes(struct map *names, const struct run *run)
+{
+	FOR_EACH(const struct client_figures, client, run->clients) {
+		bool is_main = figure_value(client->tid) == figure_value(client->pid);
 
-			if (comm && json_is_integer(pid) &&
-			    (any_thread || json_equal(pid, json_object_get(row, "tid"))) &&
-			    !map_get(names, (uint64_t)json_integer_value(pid), 0))
-				map_put(names, (uint64_t)json_integer_value(pid), 0, (void *)comm);
+		if (client->process_name)
+			map_put(names, pid_of(client), 0, (void *)client->process_name);
+		else if (client->comm && pid_of(client) != UINT64_MAX &&
+			 (is_main || !map_get(names, pid_of(client), 0)))
+			map_put(names, pid_of(client), 0, client->comm);
+	}
+}
+
+void clients_add_processes(struct run *run)
+{
+	struct map names = { 0 }, places = { 0 };
+
+	run->processes.is_present = true;
+	name_processes(&names, run);
+	for (size_t i = 0; i < run->clients.count; i++) {
+		const struct client_figures *client = &run->clients.items[i];
+		size_t *place = map_obtain(&places, pid_of(client),
+					   span_hash(span_of(client->engine ? client->engine : "")),
+					   sizeof(*place));
+
+		if (!*place) {
+			struct client_figures row = no_use();
+
+			row.comm = figure_text(map_get(&names, pid_of(client), 0));
+			row.pid = figure_integer((int64_t)pid_of(client));
+			row.engine = figure_text(client->engine);
+			ARRAY_PUSH(run->processes) = row;
+			*place = run->processes.count;
 		}
+		add_row(&run->processes.items[*place - 1], client);
 	}
-}
 
-void clients_add_processes(json_t *figures, const struct task *newest_task)
-{
-	const json_t *clients = json_object_get(figures, "clients"), *client;
-	json_t *rows = values_set(figures, "processes", json_array()), *row;
-	struct map names = { 0 }, rows_by_key = { 0 };
-	bool any_pid = false;
-	size_t index;
+	bool has_pids = false;
 
-	name_processes(&names, clients, newest_task);
-	json_array_foreach(clients, index, client) {
-		const char *engine = values_text(client, "engine", "");
-		bool known = json_is_integer(json_object_get(client, "pid"));
-		json_int_t pid = known ? json_integer_value(json_object_get(client, "pid")) : -1;
-
-		any_pid |= known;
-		row = map_get(&rows_by_key, (uint64_t)pid, span_hash(span_of(engine)));
-		if (!row) {
-			row = add_zeros(values_add_row(
-				rows, "{so so ss}", "comm",
-				value_of_text(known ? map_get(&names, (uint64_t)pid, 0) : NULL),
-				"pid", value_if(known, json_integer(pid)), "engine", engine));
-			map_put(&rows_by_key, (uint64_t)pid, span_hash(span_of(engine)), row);
-		}
-		add_row(row, client);
+	FOR_EACH(struct client_figures, process, run->processes) {
+		/* The threads' shares are rounded, so their sum would not do. */
+		process->busy_pct = figure_share(figure_value(process->busy_ns),
+						 figure_value(run->window.duration_ns));
+		process->busy_pct.certainty = process->busy_ns.certainty;
+		has_pids |= figure_is_known(process->pid);
 	}
-	if (!any_pid)
-		json_array_clear(rows);
-	/* The threads' shares are rounded. */
-	json_array_foreach(rows, index, row)
-		values_set(row, "busy_pct",
-			   value_of_share(values_number(row, "busy_ns"),
-					  values_number(json_object_get(figures, "window"),
-							"duration_ns")));
-	values_rank(rows, "busy_ns");
+	list_rank(&run->processes.rows, &client_layout, BUSY_TIME, has_pids ? UINT64_MAX : 0);
 	map_release(&names, NULL);
-	map_release(&rows_by_key, NULL);
+	map_release(&places, free);
 }
 
-json_t *clients_sum_rest(const json_t *rows, size_t first)
+struct client_figures clients_sum_rest(const struct client_figures *rows, size_t count,
+				       size_t first)
 {
-	if (first >= json_array_size(rows))
-		return NULL;
+	struct client_figures sums = no_use();
 
-	json_t *sums =
-		add_zeros(json_pack("{so}", "rows", value_of_count(json_array_size(rows) - first)));
-
-	for (size_t i = first; i < json_array_size(rows); i++)
-		add_row(sums, json_array_get(rows, i));
+	for (size_t i = first; i < count; i++)
+		add_row(&sums, &rows[i]);
 	return sums;
 }

@@ -2,19 +2,20 @@
 #ifndef ACCOUNT_STATS_CLIENTS_H
 #define ACCOUNT_STATS_CLIENTS_H
 
+#include "account/figures/run.h"
 #include "account/stats/totals.h"
-#include "account/stats/values.h"
 
-/* The figures have their engines. */
-void clients_add(json_t *figures, const struct stats *stats);
+/* The run has its engines. */
+void clients_add(struct run *run, const struct stats *stats);
 
-/*
- * Sums "clients" into "processes". A process is called after its main thread, which is looked for
- * from `newest_task` back, or else after its busiest. `newest_task` may be NULL.
- */
-void clients_add_processes(json_t *figures, const struct task *newest_task);
+/* Gives each client the certainty that its engine's doubts leave. */
+void clients_apply_doubts(struct run *run);
 
-/* A new row that sums the rows from `first` on, and has their number as "rows". NULL if none. */
-json_t *clients_sum_rest(const json_t *rows, size_t first);
+/* Sums the clients into processes. Without its main thread, a process is called after its busiest. */
+void clients_add_processes(struct run *run);
+
+/* Sums the rows from `first` on. The result owns nothing. */
+struct client_figures clients_sum_rest(const struct client_figures *rows, size_t count,
+				       size_t first);
 
 #endif

@@ -16,14 +16,12 @@ static void end_busy(struct counter_tracks *tracks, int64_t time_ns)
 
 void counter_tracks_see_state(struct counter_tracks *tracks, const struct engine_state *state)
 {
-	bool *was_busy = &tracks->is_busy[state->engine->info->index];
-
-	if (!tracks->busy || !engine_is_in_gpu(state->engine) || *was_busy == state->selected_busy)
+	if (!tracks->busy || tracks->is_busy == (state->busy_engines > 0))
 		return;
-	*was_busy = state->selected_busy;
-	if (*was_busy && !tracks->busy_engines++)
+	tracks->is_busy = state->busy_engines > 0;
+	if (tracks->is_busy)
 		tracks->busy_since_ns = state->time_ns;
-	if (!*was_busy && !--tracks->busy_engines)
+	else
 		end_busy(tracks, state->time_ns);
 }
 
@@ -38,6 +36,7 @@ void counter_tracks_see_counter(struct counter_tracks *tracks, const struct coun
 void counter_tracks_finish(struct counter_tracks *tracks, int64_t end_ns)
 {
 	end_frequency(tracks, end_ns);
-	if (tracks->busy_engines)
+	if (tracks->is_busy)
 		end_busy(tracks, end_ns);
+	tracks->is_busy = false;
 }

@@ -11,9 +11,8 @@ struct counter_tracks {
 	void *self;
 
 	uint32_t mhz; /* 0 until the first counter: the time before it is at no known frequency */
-	uint32_t busy_engines;
 	int64_t mhz_since_ns, busy_since_ns;
-	bool is_busy[MAX_ENGINES];
+	bool is_busy;
 };
 
 void counter_tracks_see_state(struct counter_tracks *tracks, const struct engine_state *state);

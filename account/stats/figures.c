@@ -1,113 +1,82 @@
 #include "account/stats/figures.h"
 
-#include <math.h>
 #include <stdlib.h>
 
-json_t *figures_new(void)
-{
-	return json_pack("{sssi}", "format", JSON_FORMAT, "version", JSON_VERSION);
-}
-
-json_t *figures_of_stage(const struct distribution *stage, bool knowable)
+struct statistics figures_of_stage(const struct distribution *stage, bool knowable)
 {
 	bool any = stage->count > 0;
 
-	return json_pack("{so so so so so so so so}", "count", value_of_count(stage->count),
-			 "total_ns", value_of_ns(any || knowable ? stage->total : UNKNOWN),
-			 "mean_ns", value_of_ns(any ? llround(distribution_mean(stage)) : UNKNOWN),
-			 "stddev_ns",
-			 value_of_ns(any ? llround(distribution_deviation(stage)) : UNKNOWN),
-			 "p50_ns", value_of_ns(any ? distribution_percentile(stage, 50) : UNKNOWN),
-			 "p95_ns", value_of_ns(any ? distribution_percentile(stage, 95) : UNKNOWN),
-			 "p99_ns", value_of_ns(any ? distribution_percentile(stage, 99) : UNKNOWN),
-			 "max_ns", value_of_ns(any ? stage->largest : UNKNOWN));
+	return (struct statistics){
+		.count = figure_count(stage->count),
+		.total_ns = figure_integer(any || knowable ? stage->total : UNKNOWN),
+		.mean_ns = figure_integer(any ? llround(distribution_mean(stage)) : UNKNOWN),
+		.stddev_ns = figure_integer(any ? llround(distribution_deviation(stage)) : UNKNOWN),
+		.p50_ns = figure_integer(any ? distribution_percentile(stage, 50) : UNKNOWN),
+		.p95_ns = figure_integer(any ? distribution_percentile(stage, 95) : UNKNOWN),
+		.p99_ns = figure_integer(any ? distribution_percentile(stage, 99) : UNKNOWN),
+		.max_ns = figure_integer(any ? stage->largest : UNKNOWN),
+	};
 }
 
 static bool can_tell(const struct device *device, enum stage stage)
 {
 	switch (stage) {
 	case STAGE_QUEUED:
-		return device_shows_submits(device) && device_has(device, EVENT_ADD);
+		return device->shows_submits && device->shows_adds;
 	case STAGE_RUNNABLE:
-		return device_shows_submits(device);
+		return device->shows_submits;
 	case STAGE_CTXSAVE:
 		return device_shows_ports(device);
 	case STAGE_LATENCY:
-		return device_has(device, EVENT_ADD);
+		return device->shows_adds;
 	case STAGE_WAIT:
-		return device_has(device, EVENT_WAIT_BEGIN) && device_has(device, EVENT_WAIT_END);
+		return device->shows_wait_begins && device->shows_wait_ends;
 	default:
-		return device->accuracy != ACCURACY_UPPER_BOUND || device_has(device, EVENT_ADD);
+		return device->accuracy != ACCURACY_UPPER_BOUND || device->shows_adds;
 	}
 }
 
-static void add_counts(json_t *figures, const struct engine_totals *totals,
-		       const struct device *device, double duration_ns)
+static struct engine_figures of_engine(const struct engine *engine,
+				       const struct engine_totals *totals, uint32_t doubts,
+				       double duration_ns)
 {
-	bool measured = device_shows_ports(device);
-
-	values_set(figures, "requests", value_of_count(totals->requests));
-	values_set(figures, "requests_per_s",
-		   duration_ns > 0
-			   ? value_of_real((double)totals->requests * NS_PER_S / duration_ns)
-			   : json_null());
-	values_set(figures, "unfinished", value_of_count(totals->unfinished));
-	values_set(figures, "partial", value_of_count(totals->partial));
-	values_set(figures, "cancelled", value_of_count(totals->cancelled));
-	values_set(figures, "merged", value_if(measured, value_of_count(totals->merged)));
-	values_set(figures, "preemptions", value_if(measured, value_of_count(totals->preemptions)));
-	values_set(figures, "prompt_end_pct",
-		   value_if(device->accuracy == ACCURACY_UPPER_BOUND,
-			    value_of_share((double)totals->prompt_ends,
-					   (double)(totals->requests - totals->drivers_own))));
-}
-
-static void add_times(json_t *figures, const struct engine_totals *totals,
-		      const struct device *device, double duration_ns)
-{
-	double idle_ns = duration_ns - (double)totals->usage.activity_ns[ACTIVITY_BUSY];
-	double ready_ns = (double)totals->usage.activity_ns[ACTIVITY_IDLE_RUNNABLE],
-	       blocked_ns = (double)totals->usage.activity_ns[ACTIVITY_IDLE_BLOCKED];
-	bool executes = can_tell(device, STAGE_EXECUTE),
+	const struct device *device = engine->device;
+	const struct engine_usage *usage = &totals->usage;
+	double idle_ns = duration_ns - (double)usage->activity_ns[ACTIVITY_BUSY],
+	       ready_ns = (double)usage->activity_ns[ACTIVITY_IDLE_RUNNABLE],
+	       blocked_ns = (double)usage->activity_ns[ACTIVITY_IDLE_BLOCKED];
+	bool executes = can_tell(device, STAGE_EXECUTE), has_ports = device_shows_ports(device),
 	     runnable = can_tell(device, STAGE_RUNNABLE), queued = can_tell(device, STAGE_QUEUED);
-	const struct {
-		const char *key;
-		bool known;
-		double ns;
-	} shares[] = {
-		{ "busy_pct", executes, (double)totals->usage.selected_busy_ns },
-		{ "idle_pct", executes, idle_ns },
-		{ "idle_runnable_pct", runnable, ready_ns },
-		{ "idle_blocked_pct", queued, blocked_ns },
-		{ "idle_empty_pct", device_has(device, EVENT_ADD),
-		  idle_ns - ready_ns - blocked_ns },
-		{ "runnable_pct", runnable, totals->usage.runnable_ns },
-		{ "queued_pct", queued, totals->usage.queued_ns },
-		{ "wait_pct", can_tell(device, STAGE_WAIT), totals->usage.wait_ns },
+	struct engine_figures figures = {
+		.name = figure_text(engine->name),
+		.accuracy = device->accuracy,
+		.in_gpu = figure_integer(engine_is_in_gpu(engine)),
+		.requests = figure_count(totals->requests),
+		.requests_per_s = figure_real((double)totals->requests * NS_PER_S / duration_ns),
+		.unfinished = figure_count(totals->unfinished),
+		.partial = figure_count(totals->partial),
+		.cancelled = figure_count(totals->cancelled),
+		.merged = figure_if(has_ports, figure_count(totals->merged)),
+		.preemptions = figure_if(has_ports, figure_count(totals->preemptions)),
+		.prompt_end_pct = figure_if(device->accuracy == ACCURACY_UPPER_BOUND, figure_share((double)totals->prompt_ends, (double)(totals->requests - totals->drivers_own))),
+		.busy_ns = figure_if(executes, figure_integer(usage->selected_busy_ns)),
+		.busy_pct = figure_if(executes, figure_share((double)usage->selected_busy_ns, duration_ns)),
+		.idle_pct = figure_if(executes, figure_share(idle_ns, duration_ns)),
+		.idle_runnable_pct = figure_if(runnable, figure_share(ready_ns, duration_ns)),
+		.idle_blocked_pct = figure_if(queued, figure_share(blocked_ns, duration_ns)),
+		.idle_empty_pct = figure_if(device->shows_adds, figure_share(idle_ns - ready_ns - blocked_ns, duration_ns)),
+		.runnable_pct = figure_if(runnable, figure_share(usage->runnable_ns, duration_ns)),
+		.queued_pct = figure_if(queued, figure_share(usage->queued_ns, duration_ns)),
+		.wait_pct = figure_if(can_tell(device, STAGE_WAIT), figure_share(usage->wait_ns, duration_ns)),
+		.doubts = doubts,
 	};
 
-	values_set(figures, "busy_ns",
-		   value_if(executes, value_of_ns(totals->usage.selected_busy_ns)));
-	for (size_t i = 0; i < COUNT_OF(shares); i++)
-		values_set(figures, shares[i].key,
-			   value_if(shares[i].known, value_of_share(shares[i].ns, duration_ns)));
-}
-
-static json_t *of_engine(const struct engine_totals *totals, const struct device *device,
-			 uint32_t doubts, bool in_gpu, double duration_ns)
-{
-	json_t *figures =
-		json_pack("{sssb}", "accuracy", accuracy_names[device->accuracy], "in_gpu", in_gpu);
-
-	add_counts(figures, totals, device, duration_ns);
-	add_times(figures, totals, device, duration_ns);
 	/* Where requests finished but none gave a stage, its total is not 0 but unknown. */
 	for (enum stage stage = 0; stage < STAGE_COUNT; stage++)
-		values_set(figures, stage_names[stage],
-			   figures_of_stage(&totals->stages[stage],
-					    can_tell(device, stage) &&
-						    (stage == STAGE_WAIT || !totals->requests)));
-	certainty_mark_engine(figures, doubts);
+		figures.stages[stage] = figures_of_stage(
+			&totals->stages[stage],
+			can_tell(device, stage) && (stage == STAGE_WAIT || !totals->requests));
+	row_apply_doubts(&engine_layout, &figures, doubts);
 	return figures;
 }
 
@@ -121,34 +90,32 @@ static const struct device *device_for(const struct overview *overview, const ch
 
 		if (!engine->used)
 			continue;
-		if (!strncmp(name, engine->full_name, strlen(engine->info->device->name) + 1))
+		if (!strncmp(name, engine->full_name, strlen(engine->device->name) + 1))
 			return engine->device;
 		first = first ? first : engine->device;
 	}
 	return first;
 }
 
-static void add_expected(json_t *figures, const struct overview *overview, const char *name,
+static void add_expected(struct run *run, const struct overview *overview, const char *name,
 			 double duration_ns)
 {
-	const struct device *device = device_for(overview, name);
+	struct engine engine = { .name = name, .device = device_for(overview, name) };
 	struct pattern *pattern = overview->selection->engine;
-	struct engine_totals nothing = { 0 };
 
 	for (size_t i = 0; i < overview->engine_count; i++)
 		if (overview->engines[i].used && engine_is_called(&overview->engines[i], name))
 			return;
-	if (device && (!pattern || pattern_match(pattern, span_of(name))))
-		values_set(figures, name,
-			   of_engine(&nothing, device, device_doubts(device, NULL), true,
-				     duration_ns));
+	if (engine.device && !run_engine(run, name) &&
+	    (!pattern || pattern_match(pattern, span_of(name))))
+		ARRAY_PUSH(run->engines) = of_engine(&engine, &(struct engine_totals){ 0 },
+						     engine.device->doubts, duration_ns);
 }
 
-static json_t *of_engines(const struct overview *overview, const struct totals *totals,
-			  double duration_ns)
+static void add_engines(struct run *run, const struct overview *overview,
+			const struct totals *totals, double duration_ns)
 {
 	const struct names *expected = &overview->selection->expected_engines;
-	json_t *figures = json_object();
 
 	for (size_t i = 0; i < overview->engine_count; i++) {
 		const struct engine *engine = &overview->engines[i];
@@ -162,15 +129,14 @@ static json_t *of_engines(const struct overview *overview, const struct totals *
 		uint32_t doubts = totals_doubts(totals, engine);
 
 		if (selection_limits_clients(overview->selection) &&
-		    certainty_of(doubts, CLIENTS_FIGURE))
+		    certainty_of(&client_doubts, doubts))
 			doubts |= DOUBT_BIT(DOUBT_SOME_CLIENTS);
-		values_set(figures, engine->name,
-			   of_engine(totals_of(totals, engine), engine->device, doubts,
-				     engine_is_in_gpu(engine), duration_ns));
+		ARRAY_PUSH(run->engines) =
+			of_engine(engine, totals_of(totals, engine), doubts, duration_ns);
 	}
 	for (size_t i = 0; i < expected->count; i++)
-		add_expected(figures, overview, expected->items[i], duration_ns);
-	return values_sorted_by_key(figures);
+		add_expected(run, overview, expected->items[i], duration_ns);
+	list_sort(&run->engines.rows, &engine_layout, offsetof(struct engine_figures, name));
 }
 
 /* For an engine's name in the figures, which may be one that the user only expects. */
@@ -180,88 +146,72 @@ static char *class_of(const struct overview *overview, const char *name, bool *i
 		const struct engine *engine = &overview->engines[i];
 
 		if (engine->used && !strcmp(engine->name, name)) {
-			*is_real = engine->info->kind == ENGINE_REAL;
-			return memory_printf("%.*s%s",
-					     (int)(strlen(name) - strlen(engine->info->name)), name,
-					     engine->info->class_name);
+			*is_real = !engine->is_virtual;
+			return figure_textf("%.*s%s", (int)(strlen(name) - strlen(engine->short_name)),
+					    name, engine->class_name);
 		}
 	}
 	*is_real = !strstr(name, ANY_ENGINE);
-	return catalog_class_of(name);
+	return hardware_class_of(name);
 }
 
 /* A virtual engine's work ran on the real ones, so it adds to their load but not their number. */
-static json_t *of_classes(const struct overview *overview, json_t *engines)
+static void add_classes(struct run *run, const struct overview *overview)
 {
-	json_t *classes = json_object(), *value;
-	const char *name;
-
-	json_object_foreach(engines, name, value) {
+	FOR_EACH(const struct engine_figures, engine, run->engines) {
 		bool is_real;
-		char *class_name = class_of(overview, name, &is_real);
-		const json_t *sums = json_object_get(classes, class_name);
-		double count = (sums ? values_number(sums, "engines") : 0) + is_real;
-		double busy_pct = (sums ? values_number(sums, "busy_pct") : 0) +
-				  values_number(value, "busy_pct");
-		json_int_t doubts = json_integer_value(json_object_get(sums, "doubts")) |
-				    doubts_of_engine(value);
+		char *name = class_of(overview, engine->name, &is_real);
+		struct class_figures *sums = list_find(&run->classes.rows, &class_layout, name);
 
-		values_set(classes, class_name,
-			   json_pack("{sisosI}", "engines", (int)count, "busy_pct",
-				     value_of_real(busy_pct), "doubts", doubts));
-		free(class_name);
+		if (!sums)
+			sums = LIST_ADD(&run->classes.rows, struct class_figures, figure_text(name),
+					.engines = figure_count(0), .busy_pct = figure_real(0));
+
+		enum certainty certainty = sums->busy_pct.certainty | engine->busy_pct.certainty;
+
+		sums->engines.integer += is_real;
+		sums->busy_pct = figure_real(figure_value(sums->busy_pct) + figure_value(engine->busy_pct));
+		if (figure_is_known(sums->busy_pct))
+			sums->busy_pct.certainty = certainty;
+		free(name);
 	}
-	json_object_foreach(classes, name, value) {
-		double count = fmax(values_number(value, "engines"), 1),
-		       mean = values_number(value, "busy_pct") / count;
-
-		values_set(value, "engines", json_integer((int)count));
-		values_set(value, "busy_pct", value_of_real(mean > 100 ? 100 : mean));
-		certainty_mark(value, (uint32_t)values_number(value, "doubts"), "busy_pct",
-			       "busy_pct");
-		json_object_del(value, "doubts");
+	FOR_EACH(struct class_figures, class, run->classes) {
+		class->engines.integer = max_ns(class->engines.integer, 1);
+		class->busy_pct.real = figure_real(fmin(class->busy_pct.real / (double)class->engines.integer, 100)).real;
 	}
-	return classes;
 }
 
-json_t *figures_of_mean_frequency(const struct gpu_usage *gpu)
+struct figure figures_of_mean_frequency(const struct gpu_usage *gpu)
 {
-	return gpu->known_mhz_ns ? value_of_real(gpu->mhz_ns / (double)gpu->known_mhz_ns)
-				 : json_null();
+	return figure_real(gpu->mhz_ns / (double)gpu->known_mhz_ns);
 }
 
-static json_t *of_gpu(const struct overview *overview, const struct totals *totals, json_t *engines,
-		      double duration_ns)
+static void set_gpu(struct run *run, const struct overview *overview, const struct gpu_usage *usage,
+		    double duration_ns)
 {
-	const char *name;
-	json_t *engine;
-	bool known = !overview->loss.lacks_ends || totals->gpu.busy_ns;
+	bool known = !overview->loss.lacks_ends || usage->busy_ns;
 
-	json_object_foreach(engines, name, engine)
-		known &= !json_is_null(json_object_get(engine, "busy_ns")) ||
-			 json_is_false(json_object_get(engine, "in_gpu"));
-	return json_pack(
-		"{so so so so}", "busy_ns",
-		value_if(known, value_of_ns(totals->gpu.selected_busy_ns)), "busy_pct",
-		value_if(known, value_of_share((double)totals->gpu.selected_busy_ns, duration_ns)),
-		"idle_pct",
-		value_if(known,
-			 value_of_share(duration_ns - (double)totals->gpu.busy_ns, duration_ns)),
-		"mean_busy_mhz",
-		value_if(overview->has_frequency, figures_of_mean_frequency(&totals->gpu)));
+	FOR_EACH(const struct engine_figures, engine, run->engines)
+		known &= figure_is_known(engine->busy_ns) || !engine_figures_in_gpu(engine);
+	run->gpu = (struct gpu_figures){
+		.busy_ns = figure_if(known, figure_integer(usage->selected_busy_ns)),
+		.busy_pct = figure_if(known, figure_share((double)usage->selected_busy_ns, duration_ns)),
+		.idle_pct = figure_if(known, figure_share(duration_ns - (double)usage->busy_ns, duration_ns)),
+		.mean_busy_mhz = figure_if(overview->has_frequency, figures_of_mean_frequency(usage)),
+	};
+	row_apply_doubts(&gpu_layout, &run->gpu, run_gpu_doubts(run));
 }
 
-void figures_add_engines(json_t *figures, const struct overview *overview,
-			 const struct totals *totals, int64_t start_ns, int64_t end_ns)
+void figures_set_engines(struct run *run, const struct overview *overview,
+			 const struct totals *totals, struct stretch when)
 {
-	double duration_ns = (double)(end_ns - start_ns);
-	json_t *engines = of_engines(overview, totals, duration_ns);
+	int64_t duration_ns = when.end_ns - when.start_ns;
 
-	values_set(figures, "window",
-		   json_pack("{sososo}", "start_ns", value_of_ns(start_ns), "end_ns",
-			     value_of_ns(end_ns), "duration_ns", value_of_ns(end_ns - start_ns)));
-	values_set(figures, "gpu", of_gpu(overview, totals, engines, duration_ns));
-	values_set(figures, "engines", engines);
-	values_set(figures, "classes", of_classes(overview, engines));
-	certainty_mark_gpu(figures);
+	run->window = (struct window_figures){ .start_ns = figure_integer(when.start_ns),
+					       .end_ns = figure_integer(when.end_ns),
+					       .duration_ns = figure_integer(duration_ns) };
+	run->engines.is_present = run->classes.is_present = true;
+	add_engines(run, overview, totals, (double)duration_ns);
+	add_classes(run, overview);
+	set_gpu(run, overview, &totals->gpu, (double)duration_ns);
 }

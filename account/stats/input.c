@@ -1,36 +1,29 @@
 #include "account/stats/input.h"
 
-#include <math.h>
+#include <stdlib.h>
 
-#define WHOLE_FROM_PCT 99
-
-void input_add_machine(json_t *figures, const struct trace *trace, const struct overview *overview)
+static void set_machine(struct machine *machine, const struct overview *overview)
 {
-	json_t *devices = json_array();
 	bool seen[MAX_ENGINES] = { 0 };
 
+	machine->kernel = figure_text(overview->input.kernel);
+	machine->devices.is_present = true;
 	for (size_t i = 0; i < overview->engine_count; i++) {
+		const struct device *device = overview->engines[i].device;
+
 		if (!overview->engines[i].listed || !engine_is_in_gpu(&overview->engines[i]))
 			continue;
-
-		const struct device_info *device = overview->engines[i].info->device;
-
-		if (device->named && !seen[device->index])
-			values_append(devices, value_of_text(device->name));
+		if (device->is_named && !seen[device->index])
+			ARRAY_PUSH(machine->devices) = figure_text(device->name);
 		seen[device->index] = true;
 	}
-	values_set(figures, "machine",
-		   json_pack("{so so}", "kernel",
-			     value_of_text(*trace->kernel ? trace->kernel : NULL), "devices",
-			     devices));
 }
 
 /* A pid is new in each run, so only its use is noted. */
-static void add_filters(json_t *figures, const struct selection *selection)
+static char *describe_filters(const struct selection *selection)
 {
-	json_t *rings = json_object(), *unused;
+	LIST(char *) rings = { 0 };
 	struct strbuf text = { 0 };
-	const char *ring;
 
 	if (selection->engine)
 		strbuf_list(&text, " ", "--engine %s", pattern_text(selection->engine));
@@ -38,13 +31,14 @@ static void add_filters(json_t *figures, const struct selection *selection)
 		strbuf_list(&text, " ", "--comm %s", pattern_text(selection->comm));
 	if (selection->pid)
 		strbuf_list(&text, " ", "--pid");
-	for (size_t i = 0; i < selection->ignored_rings.count; i++)
-		values_set(rings, selection->ignored_rings.items[i], json_true());
-	rings = values_sorted_by_key(rings);
-	json_object_foreach(rings, ring, unused)
-		strbuf_list(&text, " ", "-i %s", ring);
-	json_decref(rings);
-	values_set(figures, "filters", value_of_text(text.text));
+	FOR_EACH(char *const, ring, selection->ignored_rings)
+		ARRAY_PUSH(rings) = *ring;
+	list_sort(&rings.rows, &text_layout, 0);
+	for (size_t i = 0; i < rings.count; i++)
+		if (!i || strcmp(rings.items[i], rings.items[i - 1]) != 0)
+			strbuf_list(&text, " ", "-i %s", rings.items[i]);
+	free(rings.items);
+	return figure_text(text.text);
 }
 
 /* A time on the trace's clock is new in each run, so only its use is noted. */
@@ -58,59 +52,51 @@ static void add_moment(struct strbuf *text, const char *option, const struct mom
 		strbuf_list(text, " ", "%s", option);
 }
 
-void input_add_selected(json_t *figures, double requests_in_trace)
+void input_set_selected(struct run *run, double requests_in_trace)
 {
 	double requests = 0;
-	const char *name;
-	json_t *engine;
 
-	json_object_foreach(json_object_get(figures, "engines"), name, engine)
-		requests += fmax(values_number(engine, "requests"), 0) +
-			    fmax(values_number(engine, "unfinished"), 0) +
-			    fmax(values_number(engine, "cancelled"), 0);
-	values_set(figures, "selected_pct",
-		   value_of_real(requests < requests_in_trace ? 100 * requests / requests_in_trace
-							      : 100));
+	FOR_EACH(const struct engine_figures, engine, run->engines)
+		requests += fmax(figure_value(engine->requests), 0) +
+			    fmax(figure_value(engine->unfinished), 0) +
+			    fmax(figure_value(engine->cancelled), 0);
+	run->selected_pct = requests < requests_in_trace ? figure_share(requests, requests_in_trace)
+							 : figure_real(100);
 }
 
-bool input_is_whole(const json_t *figures)
-{
-	return values_number(figures, "selected_pct") >= WHOLE_FROM_PCT;
-}
-
-void input_add_selection(json_t *figures, const struct overview *overview)
+void input_set_circumstances(struct run *run, const struct overview *overview)
 {
 	const struct selection *selection = overview->selection;
 	/* No option then tells how much of the run is left out. */
 	bool starts_with_last_cpu = !selection->from.kind && overview->window.from_ns > 0;
 	struct strbuf range = { 0 };
 
-	add_filters(figures, selection);
+	set_machine(&run->machine, overview);
+	run->filters = describe_filters(selection);
 	add_moment(&range, "--from", &selection->from);
 	add_moment(&range, "--to", &selection->to);
-	values_set(figures, "time_range", value_of_text(starts_with_last_cpu ? NULL : range.text));
-	input_add_selected(figures, (double)overview->requests);
+	run->time_range = figure_text(starts_with_last_cpu ? NULL : range.text);
+	input_set_selected(run, (double)overview->requests);
 }
 
-void input_add(json_t *figures, const struct trace *trace, const struct overview *overview)
+void input_set(struct run *run, const struct overview *overview, bool has_figures)
 {
-	json_t *counts = json_object();
+	const struct input *input = &overview->input;
+	bool is_damaged = has_figures
+				  ? overview_is_damaged(overview)
+				  : input->malformed_lines || input->lost_events || input->cut_short;
+	uint64_t events = 0;
 
-	for (size_t i = 0; i < trace->counts.count; i++)
-		if (trace->counts.items[i]->count)
-			values_set(counts, trace->counts.items[i]->name,
-				   value_of_count(trace->counts.items[i]->count));
-	values_set(figures, "input",
-		   json_pack("{so so so so so so sb}", "events",
-			     value_of_count(trace_events(trace)), "event_counts",
-			     values_sorted_by_key(counts), "malformed_lines",
-			     value_of_count(trace->malformed_lines), "lost_events",
-			     value_of_count(trace->lost_events), "suspected_loss",
-			     overview ? value_of_count(overview->loss.suspected) : json_null(),
-			     "out_of_order",
-			     overview ? value_of_count(overview->disorder.too_late) : json_null(),
-			     "damaged",
-			     overview ? overview_is_damaged(overview)
-				      : trace->malformed_lines || trace->lost_events ||
-						trace->cut_short));
+	FOR_EACH(const struct event_total, total, input->events) {
+		ARRAY_PUSH(run->input.event_counts) =
+			(struct event_figures){ figure_text(total->name), figure_count(total->count) };
+		events += total->count;
+	}
+	list_sort(&run->input.event_counts.rows, &event_layout, offsetof(struct event_figures, name));
+	run->input.events = figure_count(events);
+	run->input.malformed_lines = figure_count(input->malformed_lines);
+	run->input.lost_events = figure_count(input->lost_events);
+	run->input.suspected_loss = figure_if(has_figures, figure_count(overview->loss.suspected));
+	run->input.out_of_order = figure_if(has_figures, figure_count(overview->disorder.too_late));
+	run->input.damaged = figure_integer(is_damaged);
 }

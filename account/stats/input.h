@@ -1,19 +1,14 @@
-/* What the JSON says of where its figures came from. */
+/* What a run says of where its figures came from. */
 #ifndef ACCOUNT_STATS_INPUT_H
 #define ACCOUNT_STATS_INPUT_H
 
-#include "account/stats/values.h"
-#include "parse/trace.h"
+#include "account/figures/run.h"
 
-/* These add "input" and "machine". For the first, `overview` may be NULL. */
-void input_add(json_t *figures, const struct trace *trace, const struct overview *overview);
-void input_add_machine(json_t *figures, const struct trace *trace, const struct overview *overview);
+/* Without `has_figures`, it says only what reading the input has shown. */
+void input_set(struct run *run, const struct overview *overview, bool has_figures);
 
-/* Adds "filters", "time_range" and "selected_pct" to figures that have their engines. */
-void input_add_selection(json_t *figures, const struct overview *overview);
-void input_add_selected(json_t *figures, double requests_in_trace);
-
-/* Whether the figures count nearly all the requests of their trace. */
-bool input_is_whole(const json_t *figures);
+/* Sets the machine, the filters, the time range and `selected_pct`. The run has its engines. */
+void input_set_circumstances(struct run *run, const struct overview *overview);
+void input_set_selected(struct run *run, double requests_in_trace);
 
 #endif

@@ -44,12 +44,12 @@ static void advance_engine(struct totals *totals, struct engine_state *state, in
 static void give(struct intervals *intervals, struct totals *totals, int64_t start_ns,
 		 int64_t end_ns)
 {
-	json_t *figures = figures_new();
+	struct run run = { 0 };
 
 	totals_finish(totals);
-	figures_add_engines(figures, intervals->overview, totals, start_ns, end_ns);
-	intervals->settled(figures, intervals->data);
-	json_decref(figures);
+	figures_set_engines(&run, intervals->overview, totals, (struct stretch){ start_ns, end_ns });
+	intervals->settled(&run, intervals->data);
+	row_release(&run_layout, &run);
 	totals_release(totals);
 }
 
@@ -151,7 +151,7 @@ static void advance(struct intervals *intervals, int64_t time_ns)
 static void see_state(void *self, const struct engine_state *state)
 {
 	struct intervals *intervals = self;
-	struct engine_state *last = &intervals->states[state->engine->info->index];
+	struct engine_state *last = &intervals->states[state->engine->index];
 
 	advance(intervals, state->time_ns);
 	if (last->engine)
@@ -220,7 +220,7 @@ static void see_wait(void *self, const struct wait *wait)
 						  .request.engine = wait->engine });
 }
 
-struct intervals *intervals_new(struct account *account, int64_t length_ns, interval_fn *settled,
+struct intervals *intervals_new(struct records *records, int64_t length_ns, interval_fn *settled,
 				void *data)
 {
 	static const struct observer observer = { .request = see_request,
@@ -230,12 +230,12 @@ struct intervals *intervals_new(struct account *account, int64_t length_ns, inte
 						  .settled = see_settled };
 	struct intervals *intervals = memory_zeroed(sizeof(*intervals));
 
-	intervals->overview = account_overview(account);
+	intervals->overview = &records->overview;
 	intervals->length_ns = length_ns;
 	intervals->settled = settled;
 	intervals->data = data;
 	intervals->start_ns = intervals->empty_since_ns = UNKNOWN;
-	account_observe(account, &observer, intervals);
+	records_observe(records, &observer, intervals);
 	return intervals;
 }
 

@@ -6,11 +6,11 @@
 
 struct intervals;
 
-/* `figures` is lent for the call only. */
-typedef void interval_fn(const json_t *figures, void *data);
+/* The run has only a window, the GPU, engines and classes. It is lent for the call only. */
+typedef void interval_fn(const struct run *run, void *data);
 
 /* Follows the account from now on. */
-struct intervals *intervals_new(struct account *account, int64_t length_ns, interval_fn *settled,
+struct intervals *intervals_new(struct records *records, int64_t length_ns, interval_fn *settled,
 				void *data);
 
 /*

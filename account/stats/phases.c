@@ -1,6 +1,6 @@
 #include "account/stats/phases.h"
 
-#include "parse/marks.h"
+#include "account/stats/phase_marks.h"
 
 /* Past this many open phases, assume that one of them has lost its end mark. */
 #define MAX_OPEN 1024
@@ -12,23 +12,18 @@ struct open_phase {
 	bool nests;
 };
 
-static bool are_one_thread(const struct task *a, const struct task *b)
-{
-	return a == b || (a && b && a->tid == b->tid);
-}
-
 static bool is_ended_by(const struct open_phase *open, const struct phase_mark *end,
-			const struct task *task)
+			const struct thread *thread)
 {
-	const struct task *owner = open->phase.task;
+	const struct thread *owner = open->phase.thread;
 
 	if (end->kind == PHASE_POP)
-		return open->nests && are_one_thread(owner, task);
+		return open->nests && threads_are_one(owner, thread);
 	/* Another thread may end it, and without pids nothing tells whose that is. */
 	return !open->nests && open->key == end->key &&
-	       (end->key_is_global || !owner || !task || owner->pid < 0 ||
-		owner->pid == task->pid) &&
-	       (end->key_is_global || are_one_thread(owner, task) || !end->name.length ||
+	       (end->key_is_global || !owner || !thread || thread_pid(owner) < 0 ||
+		threads_are_one_client(owner, thread)) &&
+	       (end->key_is_global || threads_are_one(owner, thread) || !end->name.length ||
 		span_equals(end->name, open->phase.name));
 }
 
@@ -36,12 +31,12 @@ static struct phase begin(const struct phases *phases, const struct phase_mark *
 			  const struct mark *mark)
 {
 	struct phase phase = { .name = memory_copy_text(form->name.at, form->name.length),
-			       .task = mark->task,
+			       .thread = mark->thread,
 			       .when = { mark->time_ns, mark->time_ns },
 			       .at_begin = UNKNOWN };
 
 	for (size_t i = 0; i < phases->open.count; i++)
-		phase.depth += are_one_thread(phases->open.items[i].phase.task, mark->task);
+		phase.depth += threads_are_one(phases->open.items[i].phase.thread, mark->thread);
 	return phase;
 }
 
@@ -55,10 +50,10 @@ static void remove_open(struct phases *phases, size_t index)
 }
 
 /* Without pids, the threads of one name are the nearest thing to a process. */
-static bool may_be_one_process(const struct task *a, const struct task *b)
+static bool may_be_one_process(const struct thread *a, const struct thread *b)
 {
-	return a == b || tasks_are_one_client(a, b) ||
-	       (task_comm(a) && task_comm(b) && a->pid < 0 && !strcmp(a->comm, b->comm));
+	return a == b || threads_are_one_client(a, b) ||
+	       (thread_comm(a) && thread_comm(b) && thread_pid(a) < 0 && !strcmp(a->comm, b->comm));
 }
 
 /* The process with most open phases loses its oldest, so it never pushes out another's. */
@@ -70,7 +65,7 @@ static struct phase drop_one(struct phases *phases)
 	for (size_t i = 1; i < phases->open.count; i++)
 		if (open[i].older_of_process > deepest->older_of_process)
 			deepest = &open[i];
-	while (!may_be_one_process(open[oldest].phase.task, deepest->phase.task))
+	while (!may_be_one_process(open[oldest].phase.thread, deepest->phase.thread))
 		oldest++;
 
 	struct phase dropped = open[oldest].phase;
@@ -86,7 +81,7 @@ static void add_open(struct phases *phases, const struct phase_mark *form, const
 
 	for (size_t i = 0; i < phases->open.count; i++)
 		open.older_of_process +=
-			may_be_one_process(phases->open.items[i].phase.task, mark->task);
+			may_be_one_process(phases->open.items[i].phase.thread, mark->thread);
 	ARRAY_PUSH(phases->open) = open;
 }
 
@@ -110,7 +105,7 @@ enum phase_step phases_see_mark(struct phases *phases, const struct mark *mark, 
 		return PHASE_HAS_ENDED;
 	}
 	for (size_t i = form.kind ? phases->open.count : 0; i--;) {
-		if (is_ended_by(&phases->open.items[i], &form, mark->task)) {
+		if (is_ended_by(&phases->open.items[i], &form, mark->thread)) {
 			*phase = phases->open.items[i].phase;
 			phase->when.end_ns = mark->time_ns;
 			remove_open(phases, i);

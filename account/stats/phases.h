@@ -6,7 +6,7 @@
 
 struct phase {
 	char *name;
-	const struct task *task; /* that began it */
+	const struct thread *thread; /* that began it */
 	struct stretch when;
 	uint32_t depth;	  /* how many of its thread's were open when it began */
 	int64_t at_begin; /* whatever the caller noted then */

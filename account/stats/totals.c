@@ -4,7 +4,7 @@
 
 struct engine_totals *totals_obtain(struct totals *totals, const struct engine *engine)
 {
-	struct engine_totals **sums = &totals->engines[engine->info->index];
+	struct engine_totals **sums = &totals->engines[engine->index];
 
 	return *sums ? *sums : (*sums = memory_zeroed(sizeof(**sums)));
 }
@@ -12,7 +12,7 @@ struct engine_totals *totals_obtain(struct totals *totals, const struct engine *
 const struct engine_totals *totals_of(const struct totals *totals, const struct engine *engine)
 {
 	static const struct engine_totals nothing;
-	const struct engine_totals *sums = totals->engines[engine->info->index];
+	const struct engine_totals *sums = totals->engines[engine->index];
 
 	return sums ? sums : &nothing;
 }
@@ -107,14 +107,14 @@ static void see_wait(void *self, const struct wait *wait)
 				 wait->end_ns - wait->start_ns);
 }
 
-void stats_follow(struct stats *stats, struct account *account)
+void stats_follow(struct stats *stats, struct records *records)
 {
 	static const struct observer observer = { .slice = see_slice,
 						  .request = see_request,
 						  .wait = see_wait };
 
-	stats->overview = account_overview(account);
-	account_observe(account, &observer, stats);
+	stats->overview = &records->overview;
+	records_observe(records, &observer, stats);
 }
 
 uint32_t stats_doubts(const struct stats *stats, const struct engine *engine)

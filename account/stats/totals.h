@@ -2,7 +2,7 @@
 #ifndef ACCOUNT_STATS_TOTALS_H
 #define ACCOUNT_STATS_TOTALS_H
 
-#include "account/account.h"
+#include "account/records.h"
 #include "account/stats/distribution.h"
 #include "account/stats/warmup.h"
 
@@ -50,7 +50,7 @@ uint32_t totals_doubts(const struct totals *totals, const struct engine *engine)
 void totals_release(struct totals *totals);
 
 /* The stats start zeroed, and must not move. */
-void stats_follow(struct stats *stats, struct account *account);
+void stats_follow(struct stats *stats, struct records *records);
 
 /* Of an engine in the whole window or, with NULL, of all the GPU's that are listed. */
 uint32_t stats_doubts(const struct stats *stats, const struct engine *engine);

@@ -9,30 +9,30 @@
 
 /* A warm-up that matters comes early in a context, and early in the trace. */
 #define FIRST_REQUESTS 64
-#define FIRST_SERIES 1024
+#define FIRST_CONTEXTS 1024
 
 void warmups_add(struct warmups *warmups, const struct request *request)
 {
-	uint64_t ctx = request->id->ctx, engine = request->engine->info->index;
+	uint64_t ctx = request->id->ctx, engine = request->engine->index;
 	int64_t execute_ns = request->stage_ns[STAGE_EXECUTE];
-	struct series *series = map_get(&warmups->by_context, ctx, engine);
+	struct context_times *times = map_get(&warmups->by_context, ctx, engine);
 
-	if (!series) {
-		if (warmups->series.count >= FIRST_SERIES && !warmups->keeps_all)
+	if (!times) {
+		if (warmups->contexts.count >= FIRST_CONTEXTS && !warmups->keeps_all)
 			return;
-		series = map_obtain(&warmups->by_context, ctx, engine, sizeof(*series));
-		*series = (struct series){ .engine = request->engine,
+		times = map_obtain(&warmups->by_context, ctx, engine, sizeof(*times));
+		*times = (struct context_times){ .engine = request->engine,
 					   .ctx = ctx,
-					   .is_early = warmups->series.count < FIRST_SERIES };
-		ARRAY_PUSH(warmups->series) = series;
+					   .is_early = warmups->contexts.count < FIRST_CONTEXTS };
+		ARRAY_PUSH(warmups->contexts) = times;
 	}
-	if (!series->task)
-		series->task = request->id->task;
-	series->total_ns = saturated_sum(series->total_ns, execute_ns);
-	if (series->count >= FIRST_REQUESTS)
-		series->longest_later_ns = max_ns(series->longest_later_ns, execute_ns);
-	if (series->count++ < FIRST_REQUESTS || warmups->keeps_all)
-		ARRAY_PUSH(series->executes) = execute_ns;
+	if (!times->thread)
+		times->thread = request->id->thread;
+	times->total_ns = saturated_sum(times->total_ns, execute_ns);
+	if (times->count >= FIRST_REQUESTS)
+		times->longest_later_ns = max_ns(times->longest_later_ns, execute_ns);
+	if (times->count++ < FIRST_REQUESTS || warmups->keeps_all)
+		ARRAY_PUSH(times->executes) = execute_ns;
 }
 
 /* Over 1.2 times the other, in integers. */
@@ -62,10 +62,10 @@ static bool recurs(const int64_t *later, size_t count, int64_t steady_ns, int64_
 	       (far_longer >= 2 && far_longer * 5 >= count);
 }
 
-struct warmup warmup_of(const struct series *series)
+struct warmup warmup_of(const struct context_times *times)
 {
-	const int64_t *executes = series->executes.items;
-	size_t count = series->executes.count, half = count - count / 2;
+	const int64_t *executes = times->executes.items;
+	size_t count = times->executes.count, half = count - count / 2;
 	int64_t longest_ns = 0;
 
 	if (count < ENOUGH_REQUESTS)
@@ -83,23 +83,23 @@ struct warmup warmup_of(const struct series *series)
 		       : warmup;
 }
 
-struct warmup warmup_if_marked(const struct series *series)
+struct warmup warmup_if_marked(const struct context_times *times)
 {
-	const int64_t *executes = series->executes.items;
-	int64_t longest_after_ns = series->longest_later_ns;
-	size_t count = series->count < FIRST_REQUESTS ? series->count : FIRST_REQUESTS;
+	const int64_t *executes = times->executes.items;
+	int64_t longest_after_ns = times->longest_later_ns;
+	size_t count = times->count < FIRST_REQUESTS ? times->count : FIRST_REQUESTS;
 
-	for (; count && series->is_early && series->count >= ENOUGH_REQUESTS; count--) {
+	for (; count && times->is_early && times->count >= ENOUGH_REQUESTS; count--) {
 		int64_t shortest_ns = INT64_MAX, first_ns = 0;
 
 		for (size_t i = 0; i < count; i++) {
 			shortest_ns = min_ns(shortest_ns, executes[i]);
 			first_ns = saturated_sum(first_ns, executes[i]);
 		}
-		if (count <= series->count / 2 &&
+		if (count <= times->count / 2 &&
 		    (double)shortest_ns > MARKED_FACTOR * (double)longest_after_ns) {
 			int64_t steady_ns =
-				(series->total_ns - first_ns) / (int64_t)(series->count - count);
+				(times->total_ns - first_ns) / (int64_t)(times->count - count);
 
 			return (struct warmup){ count, steady_ns,
 						first_ns - (int64_t)count * steady_ns };
@@ -111,8 +111,8 @@ struct warmup warmup_if_marked(const struct series *series)
 
 void warmups_release(struct warmups *warmups)
 {
-	for (size_t i = 0; i < warmups->series.count; i++)
-		free(warmups->series.items[i]->executes.items);
-	free(warmups->series.items);
+	for (size_t i = 0; i < warmups->contexts.count; i++)
+		free(warmups->contexts.items[i]->executes.items);
+	free(warmups->contexts.items);
 	map_release(&warmups->by_context, free);
 }

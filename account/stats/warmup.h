@@ -5,9 +5,9 @@
 #include "account/records.h"
 
 /* The execute times of one context on one engine. */
-struct series {
+struct context_times {
 	const struct engine *engine;
-	const struct task *task;
+	const struct thread *thread;
 	uint64_t ctx, count;
 	ARRAY(int64_t) executes;	    /* all of them, or only the first few */
 	int64_t total_ns, longest_later_ns; /* the second leaves out the first few */
@@ -18,7 +18,7 @@ struct series {
 struct warmups {
 	bool keeps_all;
 	struct map by_context;
-	ARRAY(struct series *) series;
+	ARRAY(struct context_times *) contexts;
 };
 
 /* `requests` is 0 if there is none. */
@@ -31,13 +31,13 @@ struct warmup {
 void warmups_add(struct warmups *warmups, const struct request *request);
 
 /* Needs all the times: the first requests that took over 1.2 times the median of the later half. */
-struct warmup warmup_of(const struct series *series);
+struct warmup warmup_of(const struct context_times *times);
 
 /*
  * Needs only the first few: the first requests that each took 1.5 times as long as any later one.
  * Wherever this finds a warm-up, so does warmup_of().
  */
-struct warmup warmup_if_marked(const struct series *series);
+struct warmup warmup_if_marked(const struct context_times *times);
 
 void warmups_release(struct warmups *warmups);
 

@@ -17,26 +17,13 @@ const STAGES = /** @type {const} */ ([
 ]);
 
 /** @type {Record<string, string>} */
-const MEANINGS = {
-	gpu: "Its own client's work executes",
-	gpu_contention: "It is ready, and another client holds the engine",
-	dependency: "It waits for another client's result, or for a foreign fence",
-	driver: "It is ready, and the engine is idle",
-	cpu: "The thread is on a CPU",
-	cpu_contention: "The thread is runnable, but on no CPU",
-	sleep: "The thread sleeps, with no GPU work pending",
-	outside_gpu: "No GPU work is pending, and the trace does not show the CPU",
-	unknown: "The trace cannot tell",
-};
-
-/** @type {Record<string, string>} */
 const IDLE_CAUSES = { idle_runnable: "work was ready", idle_blocked: "work was blocked", idle_empty: "no work" };
 
 /** Each has a name, a value and maybe a colour. @param {[string, string, string?][]} facts */
 function factList(facts) {
 	return element("dl", "", ...facts.filter(([, value]) => value).flatMap(([name, value, fill]) => {
 		const term = element("dt", "", fill ? swatch(fill) : "", name);
-		if (fill && Object.hasOwn(MEANINGS, name)) term.title = MEANINGS[name];
+		if (fill && Object.hasOwn(MEANINGS, name)) term.title = trace.meanings[name];
 		return [term, element("dd", "", value)];
 	}));
 }
@@ -106,7 +93,7 @@ function ofFrame(chart, frame, story) {
 	const culprit = frames.culpritOf(frame), request = culpritRequest(trace, frame);
 	return [
 		element("h2", "", cause ? `Late frame of ${name}: ${signed(certainty.causes, cause)}` : `Frame of ${name}`),
-		...(cause ? [element("p", "", culprit?.text ?? `${MEANINGS[cause]}.`)] : []),
+		...(cause ? [element("p", "", culprit?.text ?? `${trace.meanings[cause]}.`)] : []),
 		...(request === NONE ? [] : [requestButton(chart, request, "culprit"), ...blockerList(chart, story)]),
 		...(request === NONE && culprit?.engine ? [element("p", "quiet", "A filter or a cap left that request off this page.")] : []),
 		...causeList(frames.causesOf(frame).map((ns, i) => [trace.causes[i], ns]), certainty.causes),

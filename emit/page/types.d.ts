@@ -105,6 +105,7 @@ interface Description {
 	contexts: string[];
 	certainties: Certainties[];
 	causes: string[];
+	meanings: Record<string, string>;
 	capped: boolean;
 }
 

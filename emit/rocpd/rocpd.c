@@ -23,7 +23,7 @@ static const char *const category_names[] = { "submit", "execute", "GPU_WAIT", "
 
 struct thread_rows {
 	int64_t process, thread;
-	const struct task *task;
+	const struct thread *thread;
 	struct stretch seen;
 };
 
@@ -41,7 +41,7 @@ struct context_rows {
  */
 struct rocpd {
 	struct database *database;
-	json_t *strings;
+	struct map strings;
 	struct map processes, threads, queues, contexts;
 	struct device_rows devices[MAX_ENGINES];
 	int64_t dispatches, agents, engine_tracks[MAX_ENGINES];
@@ -49,22 +49,19 @@ struct rocpd {
 	int64_t categories[CATEGORIES], wait_name, added_tracks;
 };
 
-static const char *name_of(const struct task *task)
+static const char *name_of(const struct thread *thread)
 {
-	return task_comm(task) && *task->comm ? task->comm : "unknown";
+	return thread_comm(thread) && *thread->comm ? thread->comm : "unknown";
 }
 
 static int64_t obtain_string(struct rocpd *rocpd, const char *text)
 {
-	const json_t *id = json_object_get(rocpd->strings, text);
+	struct span span = span_of(text);
+	int64_t *id = map_obtain(&rocpd->strings, span_hash(span), span.length, sizeof(*id));
 
-	if (!id)
-		id = values_set(
-			rocpd->strings, text,
-			json_integer(DATABASE_RUN(rocpd->database,
-						  "INSERT INTO rocpd_string_@ (string) VALUES (?)",
-						  STRING(text))));
-	return json_integer_value(id);
+	if (!*id)
+		*id = DATABASE_RUN(rocpd->database, "INSERT INTO rocpd_string_@ (string) VALUES (?)", STRING(text));
+	return *id;
 }
 
 static int64_t obtain_process(struct rocpd *rocpd, int32_t pid, const char *name)
@@ -79,35 +76,35 @@ static int64_t obtain_process(struct rocpd *rocpd, int32_t pid, const char *name
 	return *id;
 }
 
-/* A NULL task is the unknown thread. */
-static struct thread_rows *obtain_thread(struct rocpd *rocpd, const struct task *task)
+/* A NULL thread is the unknown thread. */
+static struct thread_rows *obtain_thread(struct rocpd *rocpd, const struct thread *thread)
 {
-	int32_t tid = task && task->tid >= 0 ? task->tid : 0;
-	int32_t pid = tid && task->pid >= 0 ? task->pid : tid;
+	int32_t tid = thread && thread->tid >= 0 ? thread->tid : 0;
+	int32_t pid = tid && thread_pid(thread) >= 0 ? thread_pid(thread) : tid;
 	struct thread_rows *rows =
 		map_obtain(&rocpd->threads, (uint64_t)pid, (uint64_t)tid, sizeof(*rows));
 
 	if (rows->thread)
 		return rows;
-	rows->task = task;
+	rows->thread = thread;
 	rows->seen = (struct stretch){ INT64_MAX, UNKNOWN };
-	rows->process = obtain_process(rocpd, pid, name_of(task));
+	rows->process = obtain_process(rocpd, pid, name_of(thread));
 	rows->thread = DATABASE_RUN(
 		rocpd->database,
 		"INSERT INTO rocpd_info_thread_@ (nid, pid, tid, name) VALUES (1, ?, ?, ?)",
-		NUMBER(rows->process), NUMBER(tid), STRING(name_of(task)));
+		NUMBER(rows->process), NUMBER(tid), STRING(name_of(thread)));
 	DATABASE_RUN(rocpd->database,
 		     "INSERT INTO rocpd_track_@ (nid, pid, tid, name_id) VALUES (1, ?, ?, ?)",
 		     NUMBER(rows->process), NUMBER(rows->thread),
-		     NUMBER(obtain_string(rocpd, name_of(task))));
+		     NUMBER(obtain_string(rocpd, name_of(thread))));
 	return rows;
 }
 
 /* The thread of a row that lasts for `stretch`. */
-static const struct thread_rows *obtain_owner(struct rocpd *rocpd, const struct task *task,
+static const struct thread_rows *obtain_owner(struct rocpd *rocpd, const struct thread *thread,
 					      struct stretch stretch)
 {
-	struct thread_rows *rows = obtain_thread(rocpd, task);
+	struct thread_rows *rows = obtain_thread(rocpd, thread);
 
 	rows->seen.start_ns = min_ns(rows->seen.start_ns, stretch.start_ns);
 	rows->seen.end_ns = max_ns(rows->seen.end_ns, stretch.end_ns);
@@ -138,7 +135,7 @@ static void name_track(struct rocpd *rocpd, int64_t track, const char *name)
 
 static struct device_rows obtain_device(struct rocpd *rocpd, const struct engine *engine)
 {
-	const struct device_info *device = engine->info->device;
+	const struct device *device = engine->device;
 	struct device_rows *rows = &rocpd->devices[device->index];
 
 	if (rows->agent)
@@ -159,7 +156,7 @@ static struct device_rows obtain_device(struct rocpd *rocpd, const struct engine
 
 static int64_t obtain_track(struct rocpd *rocpd, const struct engine *engine)
 {
-	int64_t *id = &rocpd->engine_tracks[engine->info->index];
+	int64_t *id = &rocpd->engine_tracks[engine->index];
 
 	if (!*id)
 		*id = add_track(rocpd);
@@ -169,7 +166,7 @@ static int64_t obtain_track(struct rocpd *rocpd, const struct engine *engine)
 static int64_t obtain_queue(struct rocpd *rocpd, const struct engine *engine, int64_t process)
 {
 	int64_t *id =
-		map_obtain(&rocpd->queues, engine->info->index, (uint64_t)process, sizeof(*id));
+		map_obtain(&rocpd->queues, engine->index, (uint64_t)process, sizeof(*id));
 
 	if (!*id)
 		*id = DATABASE_RUN(
@@ -191,7 +188,7 @@ static struct context_rows obtain_context(struct rocpd *rocpd, const struct slic
 
 	if (rows->stream)
 		return *rows;
-	name = memory_printf("%s ctx %" PRIu64, name_of(request->task), request->ctx);
+	name = memory_printf("%s ctx %" PRIu64, name_of(request->thread), request->ctx);
 	rows->name = obtain_string(rocpd, name);
 	rows->stream =
 		DATABASE_RUN(rocpd->database,
@@ -253,10 +250,10 @@ static void add_sample(struct rocpd *rocpd, int64_t track, int64_t time_ns, int6
 
 /* Returns the region's event. */
 static int64_t add_region(struct rocpd *rocpd, enum category category,
-			  const struct request_id *request, const struct task *task,
+			  const struct request_id *request, const struct thread *thread,
 			  struct stretch stretch)
 {
-	const struct thread_rows *owner = obtain_owner(rocpd, task, stretch);
+	const struct thread_rows *owner = obtain_owner(rocpd, thread, stretch);
 	int64_t event = add_event(rocpd, category, request);
 
 	DATABASE_APPEND(rocpd->database,
@@ -301,14 +298,14 @@ static void see_request(void *self, const struct request *request)
 
 	if (clip_keeps_request(&output->overview->window, request))
 		add_arguments(output->state,
-			      add_region(output->state, SUBMIT, request->id, request->id->task,
+			      add_region(output->state, SUBMIT, request->id, request->id->thread,
 					 (struct stretch){ time_ns, time_ns }),
 			      request);
 }
 
 static void add_dispatch(struct rocpd *rocpd, const struct slice *slice, struct stretch stretch)
 {
-	const struct thread_rows *owner = obtain_owner(rocpd, slice->request->task, stretch);
+	const struct thread_rows *owner = obtain_owner(rocpd, slice->request->thread, stretch);
 	struct context_rows context = obtain_context(rocpd, slice, owner->process);
 	int64_t agent = obtain_device(rocpd, slice->engine).agent;
 	int64_t queue = obtain_queue(rocpd, slice->engine, owner->process);
@@ -343,7 +340,7 @@ static void see_wait(void *self, const struct wait *wait)
 	struct stretch stretch = { wait->start_ns, wait->end_ns };
 
 	if (clip_stretch(&output->overview->window, &stretch))
-		add_region(output->state, WAIT, wait->request, wait->task, stretch);
+		add_region(output->state, WAIT, wait->request, wait->thread, stretch);
 }
 
 static void see_mark(void *self, const struct mark *mark)
@@ -374,7 +371,6 @@ static bool prepare(struct output *output)
 				     "hint: name a regular file, as in --rocpd=trace.db");
 	output->state = rocpd = memory_zeroed(sizeof(*rocpd));
 	rocpd->database = database_open(output->temporary_path, output->error);
-	rocpd->strings = json_object();
 	schema_create(rocpd->database);
 	database_script(rocpd->database,
 			"INSERT INTO rocpd_info_node_@ (hash, machine_id, system_name, hostname,"
@@ -393,10 +389,10 @@ static void name_processes(struct rocpd *rocpd, const struct overview *overview)
 	size_t position = 0;
 
 	for (const struct thread_rows *rows; (rows = map_next(&rocpd->threads, &position));) {
-		const char *name = overview_client_name(overview, rows->task);
+		const char *name = thread_client_name(rows->thread);
 
 		if (name && *name && rows->process != 1 &&
-		    (name != rows->task->comm || rows->task->tid == rows->task->pid))
+		    (name != rows->thread->comm || rows->thread->tid == thread_pid(rows->thread)))
 			DATABASE_RUN(rocpd->database,
 				     "UPDATE rocpd_info_process_@ SET command = ? WHERE id = ?",
 				     STRING(name), NUMBER(rows->process));
@@ -449,7 +445,7 @@ static void release(struct output *output)
 
 	if (!rocpd)
 		return;
-	json_decref(rocpd->strings);
+	map_release(&rocpd->strings, free);
 	map_release(&rocpd->processes, free);
 	map_release(&rocpd->threads, free);
 	map_release(&rocpd->queues, free);

@@ -1,119 +1,118 @@
 #include "emit/text/causes.h"
 
-#include <math.h>
-
 #define SHOWN_FROM_PCT 1
 
-void view_stream(struct strbuf *text, const char *name, const json_t *stream)
+void view_stream(struct strbuf *text, const struct stream_figures *stream)
 {
-	strbuf_addf(text, "%s: %s frames (%s), %.1f fps, 1%% low %.1f; %s late; target %s", name,
-		    figure_of(stream, "count").text, values_text(stream, "source", ""),
-		    values_number(stream, "fps"), values_number(stream, "low_1pct_fps"),
-		    figure_of(stream, "late").text, figure_of(stream, "target_ns").text);
+	strbuf_addf(text, "%s: %s frames (%s), %.1f fps, 1%% low %.1f; %s late; target %s", stream->name,
+		    figure_label(stream->count, UNIT_NUMBER).text, text_or(stream->source, ""),
+		    figure_value(stream->fps), figure_value(stream->low_1pct_fps),
+		    figure_label(stream->late, UNIT_NUMBER).text,
+		    figure_label(stream->target_ns, UNIT_NS).text);
 }
 
-void view_frame_times(struct grid *grid, const json_t *stream)
+static void add_times(struct grid *grid, const char *title, const struct statistics *times)
+{
+	const struct figure shown[] = { times->mean_ns, times->p50_ns, times->p95_ns, times->p99_ns,
+					times->max_ns };
+
+	grid_text(grid, title);
+	for (size_t i = 0; i < COUNT_OF(shown); i++)
+		grid_figure(grid, shown[i], UNIT_NS);
+}
+
+void view_frame_times(struct grid *grid, const struct stream_figures *stream)
 {
 	static const char *const titles[] = { "<each frame", "mean", "p50", "p95", "p99", "max" };
-	static const char *const keys[] = { "mean_ns", "p50_ns", "p95_ns", "p99_ns", "max_ns" };
-	static const char *const stages[][2] = { { "time", "took" }, { "gpu", "on the GPU" } };
 
 	grid_columns(grid, titles, COUNT_OF(titles));
-	for (size_t i = 0; i < COUNT_OF(stages); i++) {
-		grid_text(grid, stages[i][1]);
-		for (size_t key = 0; key < COUNT_OF(keys); key++)
-			grid_text(grid, figure_of_stage(stream, stages[i][0], keys[key]).text);
-	}
+	add_times(grid, "took", &stream->time);
+	add_times(grid, "on the GPU", &stream->gpu);
 }
 
-void view_late_frames(struct grid *grid, const json_t *stream)
+void view_late_frames(struct grid *grid, const struct stream_figures *stream)
 {
 	static const char *const titles[] = { "<late frame", "took", "<cause", "<culprit" };
-	const json_t *frame;
-	size_t index;
 
 	grid_columns(grid, titles, COUNT_OF(titles));
-	json_array_foreach(json_object_get(stream, "late_frames"), index, frame) {
+	FOR_EACH(const struct frame_figures, frame, stream->late_frames) {
 		struct strbuf culprit = { 0 };
 
 		view_culprit(&culprit, frame);
-		grid_figure(grid, frame, "start_ns");
-		grid_figure(grid, frame, "duration_ns");
-		grid_format(grid, "%s%s", certainty_signs[certainty_in(frame, "causes")],
-			    values_text(frame, "cause", ""));
+		grid_figure(grid, frame->start_ns, UNIT_TIMESTAMP);
+		grid_figure(grid, frame->duration_ns, UNIT_NS);
+		grid_format(grid, "%s%s", certainty_signs[frame->causes.certainty], cause_names[frame->cause]);
 		grid_text(grid, culprit.text);
 	}
 }
 
-void view_causes(struct strbuf *text, const json_t *row)
+void view_causes(struct strbuf *text, const struct by_cause *causes)
 {
-	json_t *ranked = json_array(), *value;
-	double total_ns = 0;
-	const char *cause;
-	size_t index;
+	double ns[CAUSE_COUNT], total_ns = 0;
 
-	json_object_foreach(json_object_get(row, "causes"), cause, value) {
-		values_add_row(ranked, "{sssO}", "cause", cause, "ns", value);
-		total_ns += json_number_value(value);
-	}
-	values_rank(ranked, "ns");
-	json_array_foreach(ranked, index, value) {
-		double pct = 100 * values_number(value, "ns") / total_ns;
+	for (size_t cause = 0; cause < CAUSE_COUNT; cause++)
+		total_ns += ns[cause] = fmax(figure_value(causes->of[cause]), 0);
+	for (size_t listed = 0; listed < CAUSE_COUNT; listed++) {
+		size_t largest = 0;
 
-		if (pct >= SHOWN_FROM_PCT)
-			strbuf_list(text, ", ", "%s %s%.0f%%", values_text(value, "cause", ""),
-				    certainty_signs[certainty_in(row, "causes")], pct);
+		for (size_t cause = 1; cause < CAUSE_COUNT; cause++)
+			largest = ns[cause] > ns[largest] ? cause : largest;
+		if (100 * ns[largest] / total_ns >= SHOWN_FROM_PCT)
+			strbuf_list(text, ", ", "%s %s%.0f%%", cause_names[largest],
+				    certainty_signs[causes->certainty], 100 * ns[largest] / total_ns);
+		ns[largest] = 0;
 	}
-	json_decref(ranked);
 }
 
-static void add_request(struct strbuf *text, const json_t *request, bool with_owner)
+/* `owner` and `engine` may be NULL. Without an engine, it is a fence. */
+static void add_request(struct strbuf *text, const char *owner, struct figure ctx,
+			struct figure seqno, const char *engine)
 {
-	const char *engine = values_text(request, "engine", NULL),
-		   *comm = values_text(request, "comm", NULL);
-
-	if (comm && with_owner)
-		strbuf_addf(text, "%s's ", comm);
-	strbuf_addf(text, "%s%s/%s%s%s", engine ? "" : "fence ", figure_of(request, "ctx").text,
-		    figure_of(request, "seqno").text, engine ? " on " : "", engine ? engine : "");
+	if (owner)
+		strbuf_addf(text, "%s's ", owner);
+	strbuf_addf(text, "%s%s/%s", engine ? "" : "fence ", figure_label(ctx, UNIT_NUMBER).text,
+		    figure_label(seqno, UNIT_NUMBER).text);
+	if (engine)
+		strbuf_addf(text, " on %s", engine);
 }
 
-void view_culprit(struct strbuf *text, const json_t *frame)
+void view_culprit(struct strbuf *text, const struct frame_figures *frame)
 {
-	const json_t *culprit = json_object_get(frame, "culprit");
-	const char *cause = values_text(frame, "cause", ""),
-		   *comm = values_text(culprit, "comm", "another");
-	struct label time = figure_of(culprit, "ns");
-	bool is_one = values_number(culprit, "request_ns") == values_number(culprit, "ns");
+	const struct culprit_figures *culprit = frame->culprit;
 
-	if (!json_is_object(culprit))
+	if (!culprit)
 		return;
-	if (!strcmp(cause, "cpu_contention")) {
-		strbuf_addf(text, "%s held CPU %s for %s", comm, figure_of(culprit, "cpu").text,
-			    time.text);
-	} else if (!strcmp(cause, "gpu_contention") && is_one) {
-		strbuf_addf(text, "%s held %s for %s", comm, values_text(culprit, "engine", ""),
-			    time.text);
-	} else if (!strcmp(cause, "gpu_contention")) {
-		strbuf_addf(text, "%s ran for %s, most in ", comm, time.text);
-		add_request(text, culprit, false);
-	} else if (!strcmp(cause, "dependency")) {
-		strbuf_addf(text, "waited %s for ", time.text);
-		if (!is_one)
-			strbuf_addf(text, "%s, most for ", comm);
-		add_request(text, culprit, is_one);
-	} else {
-		strbuf_addf(text, "%s, most in ", time.text);
-		add_request(text, culprit, false);
+
+	const char *comm = text_or(culprit->comm, "another"), *owner = NULL;
+	struct label time = figure_label(culprit->ns, UNIT_NS);
+	bool is_one = figure_value(culprit->request_ns) == figure_value(culprit->ns);
+
+	if (frame->cause == CAUSE_CPU_CONTENTION) {
+		strbuf_addf(text, "%s held CPU %s for %s", comm, figure_label(culprit->cpu, UNIT_NUMBER).text, time.text);
+		return;
 	}
+	if (frame->cause == CAUSE_GPU_CONTENTION && is_one) {
+		strbuf_addf(text, "%s held %s for %s", comm, text_or(culprit->engine, ""), time.text);
+		return;
+	}
+	if (frame->cause == CAUSE_GPU_CONTENTION) {
+		strbuf_addf(text, "%s ran for %s, most in ", comm, time.text);
+	} else if (frame->cause != CAUSE_DEPENDENCY) {
+		strbuf_addf(text, "%s, most in ", time.text);
+	} else if (is_one) {
+		strbuf_addf(text, "waited %s for ", time.text);
+		owner = culprit->comm;
+	} else {
+		strbuf_addf(text, "waited %s for %s, most for ", time.text, comm);
+	}
+	add_request(text, owner, culprit->ctx, culprit->seqno, culprit->engine);
 }
 
-void view_blockers(struct strbuf *text, const json_t *row)
+void view_blockers(struct strbuf *text, const struct blocker_figures *blocker)
 {
-	for (const json_t *blocker; json_is_object(blocker = json_object_get(row, "blocked_by"));
-	     row = blocker) {
+	for (; blocker; blocker = blocker->blocked_by) {
 		strbuf_addf(text, "%s%s", text->length ? ", that by " : "blocked by ",
-			    certainty_in(row, "blocked_by") ? "probably " : "");
-		add_request(text, blocker, true);
+			    blocker->certainty ? "probably " : "");
+		add_request(text, blocker->comm, blocker->ctx, blocker->seqno, blocker->engine);
 	}
 }

@@ -1,6 +1,6 @@
 #include "emit/text/grid.h"
 
-#include <math.h>
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "emit/text/safe.h"
@@ -43,66 +43,46 @@ const char *style_tone(struct style style, enum tone tone)
 	return style.colour ? codes[tone] : "";
 }
 
-struct label figure_label(const json_t *value, const char *key)
+static struct label bare_label(struct figure figure, enum field_type unit)
 {
-	struct span name = span_of(key);
-	double number = json_number_value(value);
-	struct label label = { "-" };
-
-	if (json_is_boolean(value))
-		snprintf(label.text, sizeof(label.text), "%s", json_is_true(value) ? "yes" : "no");
-	else if (!json_is_number(value))
-		return label;
-	else if (number >= 0 && number < (double)LATEST_NS &&
-		 (span_ends_with(name, "start_ns") || span_ends_with(name, "end_ns") ||
-		  span_equals(name, "time_ns")))
-		return units_timestamp(json_is_integer(value) ? json_integer_value(value)
-							      : (int64_t)number);
-	else if (span_ends_with(name, "_ns") || span_equals(name, "ns"))
-		return units_duration(number);
-	else if (span_ends_with(name, "pct"))
-		snprintf(label.text, sizeof(label.text), fabs(number) < 1e4 ? "%.1f%%" : "%.3g%%",
-			 number);
-	else if (span_ends_with(name, "mhz"))
-		snprintf(label.text, sizeof(label.text), "%.6g MHz", round(number));
-	else if (json_is_integer(value))
-		snprintf(label.text, sizeof(label.text), "%" JSON_INTEGER_FORMAT,
-			 json_integer_value(value));
-	else
-		snprintf(label.text, sizeof(label.text), number == floor(number) ? "%.15g" : "%.6g",
-			 number);
-	return label;
-}
-
-struct label figure_with_sign(const json_t *value, const char *key, enum certainty certainty)
-{
+	double number = figure_value(figure);
 	struct label label;
 
-	snprintf(label.text, sizeof(label.text), "%.3s%.36s",
-		 json_is_number(value) ? certainty_signs[certainty] : "",
-		 figure_label(value, key).text);
+	if (unit == UNIT_TIMESTAMP && number >= 0 && number < (double)LATEST_NS)
+		return units_timestamp(figure.form == FIGURE_INTEGER ? figure.integer : (int64_t)number);
+	if (unit == UNIT_NS || unit == UNIT_TIMESTAMP)
+		return units_duration(number);
+	if (unit == UNIT_FLAG && figure.form == FIGURE_INTEGER)
+		snprintf(label.text, sizeof(label.text), "%s", figure.integer ? "yes" : "no");
+	else if (unit == UNIT_PCT)
+		snprintf(label.text, sizeof(label.text), fabs(number) < 1e4 ? "%.1f%%" : "%.3g%%", number);
+	else if (unit == UNIT_MHZ)
+		snprintf(label.text, sizeof(label.text), "%.6g MHz", round(number));
+	else if (figure.form == FIGURE_INTEGER)
+		snprintf(label.text, sizeof(label.text), "%" PRId64, figure.integer);
+	else
+		snprintf(label.text, sizeof(label.text), number == floor(number) ? "%.15g" : "%.6g", number);
 	return label;
 }
 
-struct label figure_of(const json_t *object, const char *key)
+struct label figure_label(struct figure figure, enum field_type unit)
 {
-	return figure_with_sign(json_object_get(object, key), key, certainty_in(object, key));
-}
-
-struct label figure_of_stage(const json_t *engine, const char *stage, const char *statistic)
-{
-	return figure_with_sign(values_get(engine, stage, statistic), statistic,
-				certainty_of_statistic(certainty_in(engine, stage), statistic));
-}
-
-struct label figure_of_depth(const json_t *engine, const char *key)
-{
-	double depth = values_number(engine, key) / 100;
 	struct label label = { "-" };
 
-	if (!isnan(depth))
-		snprintf(label.text, sizeof(label.text), "%s%.*f",
-			 certainty_signs[certainty_in(engine, key)], depth < 100 ? 2 : 0, depth);
+	if (figure_is_known(figure))
+		snprintf(label.text, sizeof(label.text), "%.3s%.36s", certainty_signs[figure.certainty],
+			 bare_label(figure, unit).text);
+	return label;
+}
+
+struct label figure_depth_label(struct figure share)
+{
+	double depth = figure_value(share) / 100;
+	struct label label = { "-" };
+
+	if (figure_is_known(share))
+		snprintf(label.text, sizeof(label.text), "%s%.*f", certainty_signs[share.certainty],
+			 depth < 100 ? 2 : 0, depth);
 	return label;
 }
 
@@ -130,12 +110,9 @@ void grid_format(struct grid *grid, const char *format, ...)
 	free(text);
 }
 
-void grid_figure(struct grid *grid, const json_t *object, const char *key)
+void grid_figure(struct grid *grid, struct figure figure, enum field_type unit)
 {
-	const json_t *value = json_object_get(object, key);
-
-	grid_text(grid,
-		  json_is_string(value) ? json_string_value(value) : figure_of(object, key).text);
+	grid_text(grid, figure_label(figure, unit).text);
 }
 
 static void release(struct grid *grid)

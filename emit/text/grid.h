@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "account/stats/certainty.h"
+#include "account/figures/figure.h"
 
 #define PAGE_WIDTH 80
 
@@ -41,8 +41,7 @@ void grid_columns(struct grid *grid, const char *const *titles, size_t count);
 void grid_text(struct grid *grid, const char *text);
 void grid_format(struct grid *grid, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* The value of `key`, in the unit that the key names and with the sign of its certainty. */
-void grid_figure(struct grid *grid, const json_t *object, const char *key);
+void grid_figure(struct grid *grid, struct figure figure, enum field_type unit);
 
 /*
  * These empty the grid, and write nothing if it has only a header. grid_print() leaves out a column
@@ -51,17 +50,16 @@ void grid_figure(struct grid *grid, const json_t *object, const char *key);
 void grid_print(struct grid *grid, FILE *stream, struct style style);
 void grid_print_markdown(struct grid *grid, FILE *stream);
 
-/* A number as people read it: "4.21 ms" for a key in _ns, "-" if it is unknown. */
-struct label figure_label(const json_t *value, const char *key);
-
-/* The same after a sign, as in "≤4.21 ms". */
-struct label figure_with_sign(const json_t *value, const char *key, enum certainty certainty);
-
-/* An object's figure, and a statistic of an engine's stage, as sure as its "certainty" says. */
-struct label figure_of(const json_t *object, const char *key);
-struct label figure_of_stage(const json_t *engine, const char *stage, const char *statistic);
+/* A number as people read it, after the sign of its certainty: "≤4.21 ms", or "-" if unknown. */
+struct label figure_label(struct figure figure, enum field_type unit);
 
 /* An engine's runnable, queued or wait time over the window, as the mean number at a time. */
-struct label figure_of_depth(const json_t *engine, const char *key);
+struct label figure_depth_label(struct figure share);
+
+/* A stored run may lack any text. */
+static inline const char *text_or(const char *text, const char *fallback)
+{
+	return text ? text : fallback;
+}
 
 #endif

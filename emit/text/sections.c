@@ -1,8 +1,8 @@
 #include "emit/text/sections.h"
 
-#include <math.h>
 #include <stdlib.h>
 
+#include "account/report/rows.h"
 #include "emit/text/causes.h"
 #include "emit/text/safe.h"
 
@@ -15,16 +15,16 @@ static void print_title(const char *title, FILE *stream, struct style style)
 	fprintf(stream, "%s\n", style_tone(style, TONE_PLAIN));
 }
 
-static void add_sparkline(struct strbuf *text, const json_t *shares, struct style style)
+static void add_sparkline(struct strbuf *text, const struct list *shares, struct style style)
 {
 	static const char *const blocks[] = { " ",	"\u2581", "\u2582", "\u2583", "\u2584",
 					      "\u2585", "\u2586", "\u2587", "\u2588" };
 	static const char *const marks[] = { " ", ".", ":", "-", "=", "+", "*", "%", "#" };
 
 	strbuf_addf(text, "|");
-	for (size_t i = 0; i < json_array_size(shares); i++) {
+	for (size_t i = 0; i < shares->count; i++) {
 		double level = fmin(
-			ceil(json_number_value(json_array_get(shares, i)) / 100 * 8 - 1e-4), 8);
+			ceil(fmax(figure_value(((struct figure *)shares->items)[i]), 0) / 100 * 8 - 1e-4), 8);
 
 		strbuf_addf(text, "%s",
 			    (style.unicode ? blocks : marks)[level > 0 ? (size_t)level : 0]);
@@ -32,113 +32,131 @@ static void add_sparkline(struct strbuf *text, const json_t *shares, struct styl
 	strbuf_addf(text, "|");
 }
 
-/* A list in one cell: names, names with their times, or shares as a picture. */
-static void add_list(struct grid *grid, const json_t *list, enum certainty certainty,
+/* A list in one cell: shares as a picture, names, or names with their times. */
+static void add_list(struct grid *grid, const struct layout *layout, const struct list *list,
 		     struct style style)
 {
 	struct strbuf text = { 0 };
-	const json_t *item;
-	size_t index;
 
-	json_array_foreach(list, index, item) {
-		if (json_is_string(item))
-			strbuf_list(&text, " + ", "%s", json_string_value(item));
-		else if (json_is_object(item))
-			strbuf_list(&text, ", ", "%s %s", values_text(item, "comm", "(unknown)"),
-				    figure_with_sign(json_object_get(item, "ns"), "ns", certainty)
-					    .text);
-	}
-	if (!text.length && json_array_size(list))
+	if (layout == &share_layout)
 		add_sparkline(&text, list, style);
+	for (size_t i = 0; layout != &share_layout && i < list->count; i++) {
+		if (layout == &text_layout) {
+			strbuf_list(&text, " + ", "%s", text_or(((char **)list->items)[i], ""));
+			continue;
+		}
+
+		struct behind_figures item = ((struct behind_figures *)list->items)[i];
+
+		item.ns.certainty = list->certainty;
+		strbuf_list(&text, ", ", "%s %s", text_or(item.comm, "(unknown)"), figure_label(item.ns, UNIT_NS).text);
+	}
 	grid_text(grid, text.length ? text.text : NULL);
 }
 
-static void add_title(struct grid *grid, const char *key, bool is_text)
+/* The key without its unit, unless the column has a title of its own. */
+static void add_title(struct grid *grid, const struct field *field, bool names_request)
 {
-	struct span name = span_of(key);
+	struct span name = span_of(names_request ? "request" : field->key);
 	struct strbuf title = { 0 };
 
-	if (span_ends_with(name, "_ns") || span_ends_with(name, "_pct") ||
-	    span_ends_with(name, "_mhz"))
-		name.length = (size_t)(strrchr(key, '_') - key);
-	if (span_equals(name, "ns") || span_equals(name, "pct") || span_equals(name, "mhz"))
-		name = span_of(*key == 'n' ? "time" : *key == 'p' ? "share" : "frequency");
-	strbuf_addf(&title, "%s%.*s%s", is_text ? "<" : "", (int)name.length, name.at,
-		    strcmp(key, "gpu_pct") ? "" : " share");
+	if (field->what && !(field->flags & (COMPARES_MEAN | COMPARES_P99)))
+		name = span_of(field->what);
+	else if (field_is_figure(field) && field->type >= UNIT_TIMESTAMP)
+		name.length = (size_t)(strrchr(field->key, '_') - field->key);
+	strbuf_addf(&title, "%s%.*s", field_is_figure(field) ? "" : "<", (int)name.length, name.at);
 	for (char *c = title.text; (c = strchr(c, '_'));)
 		*c = ' ';
 	grid_columns(grid, (const char *[]){ title.text }, 1);
 }
 
-static void add_cell(struct grid *grid, const json_t *row, const char *key, bool is_request,
-		     struct style style)
+static void add_cell(struct grid *grid, const struct field *field, const void *row, struct style style)
 {
-	const json_t *value = json_object_get(row, key);
+	const void *member = field_in(field, row);
 
-	if (json_is_array(value))
-		add_list(grid, value, certainty_in(row, key), style);
-	else if (is_request && !strcmp(key, "ctx") && !json_is_null(value))
-		grid_format(grid, "%s/%s", figure_of(row, "ctx").text,
-			    figure_of(row, "seqno").text);
+	if (field_is_figure(field))
+		grid_figure(grid, *(const struct figure *)member, field->type);
+	else if (field->type == TYPE_LIST)
+		add_list(grid, field->layout, member, style);
+	else if (field->type == TYPE_ENUM)
+		grid_text(grid, field->names[*(const uint32_t *)member]);
 	else
-		grid_figure(grid, row, key);
+		grid_text(grid, *(char *const *)member);
 }
 
-/* The first value in a column that is not null. */
-static const json_t *example_of(const json_t *rows, const char *key)
+/* A request's seqno follows its ctx, and they share a cell, as --request takes them. */
+static bool names_request(const struct layout *layout, const struct field *field)
 {
-	for (size_t i = 0; i < json_array_size(rows); i++)
-		if (!json_is_null(json_object_get(json_array_get(rows, i), key)))
-			return json_object_get(json_array_get(rows, i), key);
-	return NULL;
+	return field + 1 < layout->fields + layout->field_count && !strcmp(field[1].key, "seqno");
 }
 
-/* Leaves out the columns that say nothing, and joins ctx and seqno as --request takes them. */
-static void print_rows(const json_t *rows, FILE *stream, struct style style)
+static void add_request(struct grid *grid, const struct field *ctx, const void *row)
 {
-	json_t *first = json_array_get(rows, 0), *value;
-	bool has_requests = json_object_get(first, "seqno") != NULL;
-	ARRAY(const char *) keys = { 0 };
-	struct grid grid = { 0 };
-	const char *key;
+	struct figure number = *(struct figure *)field_in(ctx, row);
 
-	json_object_foreach(first, key, value) {
-		const json_t *example = example_of(rows, key);
+	if (figure_is_known(number))
+		grid_format(grid, "%s/%s", figure_label(number, UNIT_NUMBER).text,
+			    figure_label(*(struct figure *)field_in(ctx + 1, row), UNIT_NUMBER).text);
+	else
+		grid_text(grid, NULL);
+}
 
-		if (!example || json_is_object(example) || !strcmp(key, "seqno"))
-			continue;
-		ARRAY_PUSH(keys) = key;
-		add_title(&grid, has_requests && !strcmp(key, "ctx") ? "request" : key,
-			  json_is_string(example) || json_is_array(example));
+static bool says_anything(const struct field *field, const struct layout *layout,
+			  const struct list *rows, bool with_lists)
+{
+	if (!field_is_figure(field) && field->type != TYPE_TEXT)
+		return rows->count && (field->type == TYPE_ENUM || (field->type == TYPE_LIST && with_lists));
+	for (size_t i = 0; i < rows->count; i++) {
+		const void *member = field_in(field, list_row(rows, layout, i));
+
+		if (field->type == TYPE_TEXT ? *(char *const *)member != NULL
+					     : figure_is_known(*(const struct figure *)member))
+			return true;
 	}
-	for (size_t i = 0; i < json_array_size(rows); i++)
-		for (size_t column = 0; column < keys.count; column++)
-			add_cell(&grid, json_array_get(rows, i), keys.items[column], has_requests,
-				 style);
-	fputs(keys.count ? "" : "none\n", stream);
-	grid_print(&grid, stream, style);
-	free(keys.items);
+	return false;
 }
 
-static void print_bars(const json_t *row, FILE *stream, struct style style)
+static void print_rows(const struct layout *layout, const struct list *rows, bool with_lists,
+		       FILE *stream, struct style style)
 {
-	const json_t *buckets = json_object_get(row, "buckets"), *bucket;
+	ARRAY(const struct field *) columns = { 0 };
+	struct grid grid = { 0 };
+
+	FOR_FIELDS(field, layout) {
+		if (says_anything(field, layout, rows, with_lists)) {
+			ARRAY_PUSH(columns) = field;
+			add_title(&grid, field, names_request(layout, field));
+		}
+		if (names_request(layout, field))
+			field++;
+	}
+	for (size_t i = 0; i < rows->count; i++) {
+		FOR_EACH(const struct field *, column, columns) {
+			if (names_request(layout, *column))
+				add_request(&grid, *column, list_row(rows, layout, i));
+			else
+				add_cell(&grid, *column, list_row(rows, layout, i), style);
+		}
+	}
+	fputs(columns.count ? "" : "none\n", stream);
+	grid_print(&grid, stream, style);
+	free(columns.items);
+}
+
+static void print_bars(const struct histogram_figures *row, FILE *stream, struct style style)
+{
 	double most = 1;
-	size_t index;
 
-	json_array_foreach(buckets, index, bucket)
-		most = fmax(most, values_number(bucket, "count"));
-	safe_put(stream, values_text(row, "engine", ""));
-	fprintf(stream, " %s", values_text(row, "stage", ""));
-	fprintf(stream, certainty_in(row, "buckets") ? " (%s)\n" : "\n",
-		certainty_names[certainty_in(row, "buckets")]);
-	json_array_foreach(buckets, index, bucket) {
-		double count = values_number(bucket, "count");
+	FOR_EACH(const struct bucket_figures, bucket, row->buckets)
+		most = fmax(most, figure_value(bucket->count));
+	safe_put(stream, text_or(row->engine, ""));
+	fprintf(stream, " %s", stage_names[row->stage]);
+	fprintf(stream, row->buckets.certainty ? " (%s)\n" : "\n", certainty_names[row->buckets.certainty]);
+	FOR_EACH(const struct bucket_figures, bucket, row->buckets) {
+		double count = fmax(figure_value(bucket->count), 0);
 
-		fprintf(stream, "  %8s to %8s %9.0f%s",
-			units_duration(values_number(bucket, "low_ns")).text,
-			units_duration(values_number(bucket, "high_ns")).text, count,
-			count > 0 ? "  " : "");
+		fprintf(stream, "  %8s to %8s %9.0f%s", figure_label(bucket->low_ns, UNIT_NS).text,
+			figure_label(bucket->high_ns, UNIT_NS).text, count, count > 0 ? "  " : "");
 		for (size_t length = (size_t)ceil(count / most * BAR_WIDTH); length; length--)
 			fputs(style.unicode ? "\u2588" : "#", stream);
 		fputc('\n', stream);
@@ -146,129 +164,114 @@ static void print_bars(const json_t *row, FILE *stream, struct style style)
 }
 
 /* Keeps each engine's rows in their order. */
-static json_t *group_by_engine(const json_t *rows)
+static void print_by_engine(const struct layout *layout, struct list rows, FILE *stream,
+			    struct style style)
 {
-	json_t *groups = json_object(), *grouped = json_array(), *row, *group;
-	const char *name;
-	size_t index;
-
-	json_array_foreach(rows, index, row) {
-		name = values_text(row, "engine", "");
-		group = json_object_get(groups, name);
-		json_array_append(group ? group : values_set(groups, name, json_array()), row);
-	}
-	groups = values_sorted_by_key(groups);
-	json_object_foreach(groups, name, group)
-		json_array_extend(grouped, group);
-	json_decref(groups);
-	return grouped;
+	rows.items = rows.count ? memory_copy(rows.items, rows.count * layout->size) : NULL;
+	list_sort(&rows, layout, layout->fields->offset);
+	print_rows(layout, &rows, true, stream, style);
+	free(rows.items);
 }
 
 /* Its plain values make one row, and each list a table. */
-static void print_object(json_t *object, FILE *stream, struct style style)
+static void print_single(const struct layout *layout, const struct list *rows, FILE *stream,
+			 struct style style)
 {
-	json_t *rows = json_pack("[{}]"), *value;
-	const char *key;
-
-	json_object_foreach(object, key, value)
-		if (!json_is_array(value))
-			json_object_set(json_array_get(rows, 0), key, value);
-	print_rows(rows, stream, style);
-	json_object_foreach(object, key, value)
-		if (json_is_array(value))
-			print_rows(value, stream, style);
-	json_decref(rows);
+	print_rows(layout, rows, false, stream, style);
+	FOR_FIELDS(field, layout)
+		if (field->type == TYPE_LIST)
+			print_rows(field->layout, field_in(field, rows->items), true, stream, style);
 }
 
-static void print_explanation(const json_t *row, const char *lead, FILE *stream)
+static void print_explanation(const struct request_figures *row, const char *lead, FILE *stream)
 {
 	struct strbuf causes = { 0 }, blockers = { 0 }, line = { 0 };
 
-	view_causes(&causes, row);
-	view_blockers(&blockers, row);
+	view_causes(&causes, &row->causes);
+	view_blockers(&blockers, row->blocked_by);
 	strbuf_addf(&line, "%s%s%s%s", lead, causes.length ? causes.text : "unknown",
 		    blockers.length ? "; " : "", blockers.text);
 	safe_put_wrapped(stream, line.text, *lead ? 4 : 0, PAGE_WIDTH);
 }
 
-static void print_explanations(const json_t *rows, FILE *stream)
+static void print_explanations(const struct request_figures *rows, size_t count, FILE *stream)
 {
-	const json_t *row;
-	size_t index;
-
-	json_array_foreach(rows, index, row) {
+	for (size_t i = 0; i < count; i++) {
 		struct strbuf name = { 0 };
 
-		if (!json_object_get(row, "causes"))
-			return;
-		fputs(index ? "" : "\n", stream);
-		strbuf_addf(&name, "%s/%s: ", figure_of(row, "ctx").text,
-			    figure_of(row, "seqno").text);
-		print_explanation(row, name.text, stream);
+		fputs(i ? "" : "\n", stream);
+		strbuf_addf(&name, "%s/%s: ", figure_label(rows[i].ctx, UNIT_NUMBER).text,
+			    figure_label(rows[i].seqno, UNIT_NUMBER).text);
+		print_explanation(&rows[i], name.text, stream);
 	}
 }
 
-void sections_print_report(const struct section *section, FILE *stream, struct style style)
+void sections_print_report(const struct report *report, const struct section *section, FILE *stream,
+			   struct style style)
 {
-	if (section->value ? section->report == &frames_report : !section->reason)
+	const struct layout *layout = report->field.layout;
+	const struct list *rows = &section->rows;
+
+	if (!rows->is_present && !section->reason)
 		return;
-
-	json_t *rows = section->report->by_engine ? group_by_engine(section->value)
-						  : json_incref(section->value);
-
-	print_title(section->report->title, stream, style);
-	if (!section->value)
+	print_title(report->title, stream, style);
+	if (!rows->is_present)
 		safe_put_wrapped(stream, section->reason, 0, PAGE_WIDTH);
-	else if (json_is_object(rows))
-		print_object(rows, stream, style);
-	else if (!json_object_get(json_array_get(rows, 0), "buckets"))
-		print_rows(rows, stream, style);
+	else if (report->field.flags & IS_SINGLE)
+		print_single(layout, rows, stream, style);
+	else if (report->by_engine)
+		print_by_engine(layout, *rows, stream, style);
+	else if (report != &histogram_report || !rows->count)
+		print_rows(layout, rows, true, stream, style);
 	else
-		for (size_t i = 0; i < json_array_size(rows); i++)
-			print_bars(json_array_get(rows, i), stream, style);
-	print_explanations(rows, stream);
-	json_decref(rows);
+		for (size_t i = 0; i < rows->count; i++)
+			print_bars(list_row(rows, layout, i), stream, style);
+	if (report == &slowest_report)
+		print_explanations(rows->items, rows->count, stream);
 }
 
-void sections_print_request(const json_t *detail, FILE *stream, struct style style)
+static void print_heading(const struct request_figures *detail, FILE *stream)
+{
+	struct strbuf text = { 0 };
+
+	strbuf_addf(&text, "Request %s/%s of %s (tid %s) on %s, %s: ",
+		    figure_label(detail->ctx, UNIT_NUMBER).text, figure_label(detail->seqno, UNIT_NUMBER).text,
+		    text_or(detail->comm, "an unknown client"), figure_label(detail->tid, UNIT_NUMBER).text,
+		    detail->engine, accuracy_names[detail->accuracy]);
+	if (detail->evidence)
+		strbuf_addf(&text, "done at %s (%s)", figure_label(detail->done_ns, UNIT_TIMESTAMP).text,
+			    detail->evidence);
+	else
+		strbuf_addf(&text, detail->cancelled.integer ? "cancelled before it ran" : "never seen to finish");
+	safe_put_wrapped(stream, text.text, 2, PAGE_WIDTH);
+}
+
+void sections_print_request(const struct request_figures *detail, FILE *stream, struct style style)
 {
 	static const char *const titles[] = { "queued",	 "runnable",	"execute", "ctxsave",
 					      "latency", "preemptions", "merged",  "partial" };
-	static const char *const keys[] = { "queued_ns",  "runnable_ns", "execute_ns", "ctxsave_ns",
-					    "latency_ns", "preemptions", "merged",     "partial" };
-	static const char *const lists[][2] = { { "events", "Events" },
-						{ "slices", "On the engine" },
-						{ "behind", "Ran behind" },
-						{ "waits", "Waits for it" } };
-	struct strbuf text = { 0 };
 	struct grid grid = { 0 };
 
-	strbuf_addf(&text,
-		    "Request %s/%s of %s (tid %s) on %s, %s: ", figure_of(detail, "ctx").text,
-		    figure_of(detail, "seqno").text,
-		    values_text(detail, "comm", "an unknown client"), figure_of(detail, "tid").text,
-		    values_text(detail, "engine", ""), values_text(detail, "accuracy", ""));
-	if (values_text(detail, "evidence", NULL))
-		strbuf_addf(&text, "done at %s (%s)",
-			    figure_label(json_object_get(detail, "done_ns"), "time_ns").text,
-			    values_text(detail, "evidence", ""));
-	else
-		strbuf_addf(&text, json_is_true(json_object_get(detail, "cancelled"))
-					   ? "cancelled before it ran"
-					   : "never seen to finish");
-	safe_put_wrapped(stream, text.text, 2, PAGE_WIDTH);
+	print_heading(detail, stream);
 	print_title("Stages", stream, style);
 	grid_columns(&grid, titles, COUNT_OF(titles));
-	for (size_t i = 0; i < COUNT_OF(keys); i++)
-		grid_figure(&grid, detail, keys[i]);
+	for (size_t stage = 0; stage < STAGE_WAIT; stage++)
+		grid_figure(&grid, detail->stages[stage], UNIT_NS);
+	grid_figure(&grid, detail->preemptions, UNIT_NUMBER);
+	grid_figure(&grid, detail->merged, UNIT_FLAG);
+	grid_figure(&grid, detail->partial, UNIT_FLAG);
 	grid_print(&grid, stream, style);
 	print_title("Causes", stream, style);
 	print_explanation(detail, "", stream);
-	for (size_t i = 0; i < COUNT_OF(lists); i++) {
-		print_title(lists[i][1], stream, style);
-		if (!strcmp(lists[i][0], "behind") && isnan(values_number(detail, "runnable_ns")))
-			fputs("unknown, as the trace does not show when it was ready\n", stream);
-		else
-			print_rows(json_object_get(detail, lists[i][0]), stream, style);
-	}
+	print_title("Events", stream, style);
+	print_rows(&step_layout, &detail->events.rows, true, stream, style);
+	print_title("On the engine", stream, style);
+	print_rows(&slice_layout, &detail->slices.rows, true, stream, style);
+	print_title("Ran behind", stream, style);
+	if (figure_is_known(detail->stages[STAGE_RUNNABLE]))
+		print_rows(&behind_layout, &detail->behind.rows, true, stream, style);
+	else
+		fputs("unknown, as the trace does not show when it was ready\n", stream);
+	print_title("Waits for it", stream, style);
+	print_rows(&wait_layout, &detail->waits.rows, true, stream, style);
 }

@@ -1,88 +1,75 @@
 #include "emit/text/views.h"
 
-#include <math.h>
-
 #include "emit/text/changes.h"
 
-static void add_row(struct grid *grid, const char *name, const json_t *object,
-		    const char *const *keys, size_t count)
-{
-	grid_text(grid, name);
-	for (size_t i = 0; i < count; i++)
-		grid_figure(grid, object, keys[i]);
-}
-
 /* With --comm, the busy time is that of some clients, and the counter's that of all. */
-static bool shows_counted(const json_t *engine)
+static bool shows_counted(const struct engine_figures *engine)
 {
-	return json_object_get(engine, "counted") && !certainty_in(engine, "counted") &&
-	       certainty_in(engine, "busy_pct") == CERTAINTY_AT_MOST;
+	return figure_is_known(engine->counted.busy_ns) && !engine->counted.certainty &&
+	       engine->busy_pct.certainty == CERTAINTY_AT_MOST;
 }
 
-void view_engines(struct grid *grid, const json_t *figures)
+void view_engines(struct grid *grid, const struct run *run)
 {
 	static const char *const titles[] = { "<engine", "requests", "busy",	 "idle",
 					      "latency", "p99",	     "<accuracy" };
-	const json_t *gpu = json_object_get(figures, "gpu");
-	const char *name;
-	json_t *engine;
 
 	grid_columns(grid, titles, COUNT_OF(titles));
-	json_object_foreach(json_object_get(figures, "engines"), name, engine) {
-		const json_t *usage =
-			shows_counted(engine) ? json_object_get(engine, "counted") : engine;
+	FOR_EACH(const struct engine_figures, engine, run->engines) {
+		bool is_counted = shows_counted(engine);
 
-		grid_text(grid, name);
-		grid_figure(grid, engine, "requests");
-		grid_figure(grid, usage, "busy_pct");
-		grid_figure(grid, usage, "idle_pct");
-		grid_text(grid, figure_of_stage(engine, "latency", "mean_ns").text);
-		grid_text(grid, figure_of_stage(engine, "latency", "p99_ns").text);
-		grid_text(grid,
-			  usage == engine ? values_text(engine, "accuracy", NULL) : "counted");
+		grid_text(grid, engine->name);
+		grid_figure(grid, engine->requests, UNIT_NUMBER);
+		grid_figure(grid, is_counted ? engine->counted.busy_pct : engine->busy_pct, UNIT_PCT);
+		grid_figure(grid, is_counted ? engine->counted.idle_pct : engine->idle_pct, UNIT_PCT);
+		grid_figure(grid, engine->stages[STAGE_LATENCY].mean_ns, UNIT_NS);
+		grid_figure(grid, engine->stages[STAGE_LATENCY].p99_ns, UNIT_NS);
+		grid_text(grid, is_counted ? "counted" : accuracy_names[engine->accuracy]);
 	}
 	grid_text(grid, "GPU");
 	grid_text(grid, "");
-	grid_figure(grid, gpu, "busy_pct");
-	grid_figure(grid, gpu, "idle_pct");
+	grid_figure(grid, run->gpu.busy_pct, UNIT_PCT);
+	grid_figure(grid, run->gpu.idle_pct, UNIT_PCT);
 	while (grid->cells.count % COUNT_OF(titles))
 		grid_text(grid, "");
 }
 
-void view_queues(struct grid *grid, const json_t *figures)
+void view_queues(struct grid *grid, const struct run *run)
 {
 	static const char *const titles[] = { "<engine", "idle: ready",		 "blocked",
 					      "no work", "mean depth: runnable", "queued",
 					      "waits" };
-	static const char *const idle[] = { "idle_runnable_pct", "idle_blocked_pct",
-					    "idle_empty_pct" };
-	static const char *const depths[] = { "runnable_pct", "queued_pct", "wait_pct" };
-	const char *name;
-	json_t *engine;
 
 	grid_columns(grid, titles, COUNT_OF(titles));
-	json_object_foreach(json_object_get(figures, "engines"), name, engine) {
-		add_row(grid, name, engine, idle, COUNT_OF(idle));
-		for (size_t i = 0; i < COUNT_OF(depths); i++)
-			grid_text(grid, figure_of_depth(engine, depths[i]).text);
+	FOR_EACH(const struct engine_figures, engine, run->engines) {
+		grid_text(grid, engine->name);
+		grid_figure(grid, engine->idle_runnable_pct, UNIT_PCT);
+		grid_figure(grid, engine->idle_blocked_pct, UNIT_PCT);
+		grid_figure(grid, engine->idle_empty_pct, UNIT_PCT);
+		grid_text(grid, figure_depth_label(engine->runnable_pct).text);
+		grid_text(grid, figure_depth_label(engine->queued_pct).text);
+		grid_text(grid, figure_depth_label(engine->wait_pct).text);
 	}
 }
 
-void view_incidents(struct grid *grid, const json_t *figures)
+void view_incidents(struct grid *grid, const struct run *run)
 {
 	static const char *const titles[] = { "<engine", "preemptions", "unfinished", "partial",
 					      "cancelled" };
-	const char *name;
-	json_t *engine;
 
 	grid_columns(grid, titles, COUNT_OF(titles));
-	json_object_foreach(json_object_get(figures, "engines"), name, engine) {
+	FOR_EACH(const struct engine_figures, engine, run->engines) {
+		const struct figure counts[] = { engine->preemptions, engine->unfinished,
+						 engine->partial, engine->cancelled };
 		bool has_any = false;
 
-		for (size_t i = 1; i < COUNT_OF(titles); i++)
-			has_any |= values_number(engine, titles[i]) > 0;
-		if (has_any)
-			add_row(grid, name, engine, titles + 1, COUNT_OF(titles) - 1);
+		for (size_t i = 0; i < COUNT_OF(counts); i++)
+			has_any |= figure_value(counts[i]) > 0;
+		if (!has_any)
+			continue;
+		grid_text(grid, engine->name);
+		for (size_t i = 0; i < COUNT_OF(counts); i++)
+			grid_figure(grid, counts[i], UNIT_NUMBER);
 	}
 }
 
@@ -93,216 +80,187 @@ const char *view_selection(const struct overview *overview)
 		       : "";
 }
 
+static void add_use(struct grid *grid, const struct client_figures *row)
+{
+	grid_figure(grid, row->requests, UNIT_NUMBER);
+	grid_figure(grid, row->busy_ns, UNIT_NS);
+	grid_figure(grid, row->busy_pct, UNIT_PCT);
+}
+
 void view_clients(struct grid *grid, const struct top_clients *top)
 {
-	const char *id = top->by_process ? "pid" : "tid";
 	const char *const titles[] = { top->by_process ? "<top processes" : "<top clients",
-				       id,
+				       top->by_process ? "pid" : "tid",
 				       "<engine",
 				       "requests",
 				       "busy time",
 				       "busy" };
-	const char *const keys[] = { id, "engine", "requests", "busy_ns", "busy_pct" };
 
 	grid_columns(grid, titles, COUNT_OF(titles));
-	for (size_t i = 0; i < top->count; i++)
-		add_row(grid, values_text(json_array_get(top->rows, i), "comm", "(unknown)"),
-			json_array_get(top->rows, i), keys, COUNT_OF(keys));
-	if (!top->rest)
+	for (size_t i = 0; i < top->shown; i++) {
+		const struct client_figures *row = &top->rows[i];
+
+		grid_text(grid, text_or(row->comm, "(unknown)"));
+		grid_figure(grid, top->by_process ? row->pid : row->tid, UNIT_NUMBER);
+		grid_text(grid, row->engine);
+		add_use(grid, row);
+	}
+	if (top->shown == top->count)
 		return;
-	grid_format(grid, "(%s more)", figure_of(top->rest, "rows").text);
+	grid_format(grid, "(%zu more)", top->count - top->shown);
 	grid_text(grid, "");
-	add_row(grid, "", top->rest, keys + 2, COUNT_OF(keys) - 2);
+	grid_text(grid, "");
+	add_use(grid, &top->rest);
 }
 
-static bool any_has(const json_t *rows, const char *key)
+static void add_spread(struct grid *grid, struct figure spread)
 {
-	for (size_t i = 0; i < json_array_size(rows); i++)
-		if (!isnan(values_number(json_array_get(rows, i), key)))
-			return true;
-	return false;
+	grid_format(grid, "%s%s", figure_is_known(spread) ? "+-" : "", figure_label(spread, UNIT_PCT).text);
 }
 
-static void add_side(struct grid *grid, const json_t *row, const char *key,
-		     const char *certainty_key, const char *spread_key, bool with_spread)
-{
-	grid_text(grid, figure_with_sign(json_object_get(row, key), values_text(row, "metric", ""),
-					 certainty_named(values_text(row, certainty_key, NULL)))
-				.text);
-	if (with_spread)
-		grid_format(grid, "%s%s", isnan(values_number(row, spread_key)) ? "" : "+-",
-			    figure_of(row, spread_key).text);
-}
-
-void view_comparison(struct grid *grid, const json_t *figures)
+void view_comparison(struct grid *grid, const struct changes *changes)
 {
 	static const char *const titles[] = { "<figure", "base",   "spread", "now",
 					      "spread",	 "change", "p" };
-	const json_t *rows = json_object_get(figures, "comparison"), *row;
-	bool base_spread = any_has(rows, "base_spread_pct"),
-	     now_spread = any_has(rows, "now_spread_pct"), tested = any_has(rows, "p_value");
-	size_t index;
+	bool base_spread = false, now_spread = false, tested = false;
 
-	grid_columns(grid, titles, 2 + base_spread);
-	grid_columns(grid, titles + 3, 1 + now_spread);
-	grid_columns(grid, titles + 5, 1 + tested);
-	json_array_foreach(rows, index, row) {
-		double change = values_number(row, "change_pct"), p = values_number(row, "p_value");
-
-		grid_figure(grid, row, "metric");
-		add_side(grid, row, "base", "base_certainty", "base_spread_pct", base_spread);
-		add_side(grid, row, "now", "certainty", "now_spread_pct", now_spread);
-		grid_format(grid, "%s%s", change > 0 ? "+" : "", figure_of(row, "change_pct").text);
+	FOR_EACH(const struct compared, row, changes->comparison) {
+		base_spread |= figure_is_known(row->base_spread_pct);
+		now_spread |= figure_is_known(row->now_spread_pct);
+		tested |= figure_is_known(row->p_value);
+	}
+	grid_columns(grid, titles, base_spread ? 3 : 2);
+	grid_columns(grid, titles + 3, now_spread ? 2 : 1);
+	grid_columns(grid, titles + 5, tested ? 2 : 1);
+	FOR_EACH(const struct compared, row, changes->comparison) {
+		grid_text(grid, row->metric);
+		grid_figure(grid, row->base, row->unit);
+		if (base_spread)
+			add_spread(grid, row->base_spread_pct);
+		grid_figure(grid, row->now, row->unit);
+		if (now_spread)
+			add_spread(grid, row->now_spread_pct);
+		grid_format(grid, "%s%s", figure_value(row->change_pct) > 0 ? "+" : "",
+			    figure_label(row->change_pct, UNIT_PCT).text);
 		if (tested)
-			grid_format(grid, isnan(p) ? "-" : "%.3f", p);
+			grid_format(grid, figure_is_known(row->p_value) ? "%.3f" : "-", figure_value(row->p_value));
 	}
 }
 
-void view_window(struct strbuf *text, const json_t *figures)
+void view_window(struct strbuf *text, const struct run *run)
 {
-	const json_t *window = json_object_get(figures, "window"),
-		     *input = json_object_get(figures, "input"),
-		     *gpu = json_object_get(figures, "gpu");
-
-	strbuf_addf(text, "%s, from %s to %s; %s events", figure_of(window, "duration_ns").text,
-		    figure_of(window, "start_ns").text, figure_of(window, "end_ns").text,
-		    figure_of(input, "events").text);
-	if (!isnan(values_number(gpu, "mean_busy_mhz")))
-		strbuf_addf(text, "; %s while busy", figure_of(gpu, "mean_busy_mhz").text);
+	strbuf_addf(text, "%s, from %s to %s; %s events",
+		    figure_label(run->window.duration_ns, UNIT_NS).text,
+		    figure_label(run->window.start_ns, UNIT_TIMESTAMP).text,
+		    figure_label(run->window.end_ns, UNIT_TIMESTAMP).text,
+		    figure_label(run->input.events, UNIT_NUMBER).text);
+	if (figure_is_known(run->gpu.mean_busy_mhz))
+		strbuf_addf(text, "; %s while busy", figure_label(run->gpu.mean_busy_mhz, UNIT_MHZ).text);
 }
 
-static void add_counted(struct strbuf *text, const json_t *figures)
+static void add_counted(struct strbuf *text, const struct run *run)
 {
 	struct strbuf names = { 0 };
-	const char *name;
-	json_t *row;
 
-	json_object_foreach(json_object_get(figures, "engines"), name, row)
-		if (shows_counted(row))
-			strbuf_list(&names, ", ", "%s", name);
+	FOR_EACH(const struct engine_figures, engine, run->engines)
+		if (shows_counted(engine))
+			strbuf_list(&names, ", ", "%s", engine->name);
 	if (names.length)
-		strbuf_list(text, " ",
-			    "The busy and idle time of %s come from the hardware's counters.",
+		strbuf_list(text, " ", "The busy and idle time of %s come from the hardware's counters.",
 			    names.text);
-	json_object_foreach(json_object_get(figures, "classes"), name, row) {
+	FOR_EACH(const struct class_figures, class, run->classes) {
 		struct strbuf any = { 0 };
 
-		strbuf_addf(&any, "%s" ANY_ENGINE, name);
-		if (json_object_get(row, "counted") && values_get(figures, "engines", any.text))
-			strbuf_list(text, " ",
-				    "By the counters, the %s engines were %s busy on average.",
-				    name, figure_of_stage(row, "counted", "busy_pct").text);
+		strbuf_addf(&any, "%s" ANY_ENGINE, class->name);
+		if (figure_is_known(class->counted.busy_ns) && run_engine(run, any.text))
+			strbuf_list(text, " ", "By the counters, the %s engines were %s busy on average.",
+				    class->name, figure_label(class->counted.busy_pct, UNIT_PCT).text);
 	}
 }
 
-const char *view_damage(const json_t *figures)
+const char *view_damage(const struct run *run)
 {
-	return json_is_true(values_get(figures, "input", "damaged"))
-		       ? "The trace is damaged: events are missing, so these figures are unsure."
-		       : NULL;
+	return run_is_damaged(run) ? "The trace is damaged: events are missing, so these figures are unsure." : NULL;
 }
 
-void view_doubts(struct strbuf *text, const json_t *figures)
+void view_doubts(struct strbuf *text, const struct run *run)
 {
-	uint32_t doubts = doubts_of_figures(figures);
-	const char *name;
-	json_t *engine;
-
-	if (doubts)
+	if (run_doubts(run))
 		strbuf_addf(text, "%s is at most, %s at least and %s an estimate.",
 			    certainty_signs[CERTAINTY_AT_MOST], certainty_signs[CERTAINTY_AT_LEAST],
 			    certainty_signs[CERTAINTY_ESTIMATE]);
-	add_counted(text, figures);
-	doubts_explain(text, doubts, NULL);
-	json_object_foreach(json_object_get(figures, "engines"), name, engine)
-		if (json_is_false(json_object_get(engine, "in_gpu")))
-			strbuf_list(text, " ",
-				    "%s is not the GPU's work, and is left out of its total.",
-				    name);
+	add_counted(text, run);
+	doubts_explain(text, run_doubts(run));
+	FOR_EACH(const struct engine_figures, engine, run->engines)
+		if (!engine_figures_in_gpu(engine))
+			strbuf_list(text, " ", "%s is not the GPU's work, and is left out of its total.",
+				    engine->name);
 }
 
-void view_engine_line(struct strbuf *text, const char *name, const json_t *engine)
+void view_engine_line(struct strbuf *text, const struct engine_figures *engine)
 {
-	strbuf_addf(text, "%s: %s", name, values_text(engine, "accuracy", ""));
-	if (certainty_in(engine, "busy_pct"))
-		strbuf_addf(text, ", %sbusy", certainty_signs[certainty_in(engine, "busy_pct")]);
+	strbuf_addf(text, "%s: %s", engine->name, accuracy_names[engine->accuracy]);
+	if (engine->busy_pct.certainty)
+		strbuf_addf(text, ", %sbusy", certainty_signs[engine->busy_pct.certainty]);
 	for (enum stage stage = 0; stage < STAGE_COUNT; stage++)
-		if (certainty_in(engine, stage_names[stage]))
-			strbuf_addf(text, ", %s%s",
-				    certainty_signs[certainty_in(engine, stage_names[stage])],
+		if (engine->stages[stage].certainty)
+			strbuf_addf(text, ", %s%s", certainty_signs[engine->stages[stage].certainty],
 				    stage_names[stage]);
 }
 
-const char *const gate_status_names[GATE_STATUS_COUNT] = { "PASS", "WARN", "FAIL", "UNKNOWN" };
+const char *const gate_outcome_names[GATE_OUTCOMES] = { "PASS", "FAIL", "UNKNOWN", "WARN" };
 
-enum gate_status view_gate_status(const json_t *result)
+uint32_t view_gate_outcome(const struct gate_result *result)
 {
-	const char *status = values_text(result, "status", "");
-
-	if (!strcmp(status, "pass"))
-		return GATE_PASS;
-	if (json_is_true(json_object_get(result, "warn_only")))
-		return GATE_WARN;
-	return !strcmp(status, "fail") ? GATE_FAIL : GATE_UNKNOWN;
+	return result->status != GATE_PASS && result->warn_only.integer ? GATE_WARNS : result->status;
 }
 
 /* With all its digits if rounding would hide how it differs from `other`. */
-static void add_number(struct strbuf *text, const json_t *result, const char *key,
-		       const char *other)
+static void add_number(struct strbuf *text, struct figure figure, struct figure other,
+		       enum field_type unit)
 {
-	const char *metric = values_text(result, "metric", "");
-	struct label label = figure_label(json_object_get(result, key), metric);
-	bool hides = values_number(result, key) != values_number(result, other) &&
-		     !strcmp(label.text, figure_label(json_object_get(result, other), metric).text);
+	const char *sign = certainty_signs[figure.certainty];
 
-	if (hides)
-		strbuf_addf(text, "%.15g%s", values_number(result, key),
-			    span_ends_with(span_of(metric), "_ns")    ? " ns"
-			    : span_ends_with(span_of(metric), "_pct") ? "%"
-								      : "");
+	other.certainty = figure.certainty;
+	if (figure_value(figure) == figure_value(other) ||
+	    strcmp(figure_label(figure, unit).text, figure_label(other, unit).text) != 0)
+		strbuf_addf(text, "%s", figure_label(figure, unit).text);
+	else if (unit == UNIT_NS || unit == UNIT_TIMESTAMP)
+		strbuf_addf(text, "%s%.15g ns", sign, figure_value(figure));
 	else
-		strbuf_addf(text, "%s", label.text);
+		strbuf_addf(text, "%s%.15g%s", sign, figure_value(figure), unit == UNIT_PCT ? "%" : "");
 }
 
-void view_gate(struct strbuf *text, const json_t *result)
+void view_gate(struct strbuf *text, const struct gate_result *result)
 {
-	const char *metric = values_text(result, "metric", ""),
-		   *reason = values_text(result, "reason", NULL),
-		   *sign = certainty_signs[certainty_named(values_text(result, "certainty", NULL))];
-	double p = values_number(result, "p_value");
-
-	if (reason) {
-		strbuf_addf(text, "%s: %s", metric, reason);
+	if (result->reason) {
+		strbuf_addf(text, "%s: %s", result->metric, result->reason);
 		return;
 	}
-	strbuf_addf(text, "%s is %s", metric, sign);
-	add_number(text, result, "value", "limit");
-	strbuf_addf(text, "; the limit is %s ", values_text(result, "relation", ""));
-	add_number(text, result, "limit", "value");
-	if (!isnan(values_number(result, "base")))
-		strbuf_addf(text, "; the baseline is %s",
-			    figure_label(json_object_get(result, "base"), metric).text);
-	if (!isnan(p))
-		strbuf_addf(text, "; p = %.3f", p);
-	if (values_text(result, "hint", NULL))
-		strbuf_addf(text, ". This is not proven, as %s", values_text(result, "hint", ""));
+	strbuf_addf(text, "%s is ", result->metric);
+	add_number(text, result->value, result->limit, result->unit);
+	strbuf_addf(text, "; the limit is %s ", relation_signs[result->relation]);
+	add_number(text, result->limit, result->value, result->unit);
+	if (figure_is_known(result->base))
+		strbuf_addf(text, "; the baseline is %s", figure_label(result->base, result->unit).text);
+	if (figure_is_known(result->p_value))
+		strbuf_addf(text, "; p = %.3f", figure_value(result->p_value));
+	if (result->hint)
+		strbuf_addf(text, ". This is not proven, as %s", result->hint);
 }
 
-void view_blame(struct strbuf *text, const json_t *result)
+void view_movers(struct strbuf *text, const struct gate_result *result)
 {
-	const json_t *stage = json_object_get(result, "stage_moved"),
-		     *client = json_object_get(result, "client_moved");
+	const struct mover *stage = result->stage_moved, *client = result->client_moved;
 
-	if (json_object_get(result, "change"))
-		view_change(text, "What changed most for it", json_object_get(result, "change"));
+	if (result->change)
+		view_change(text, "What changed most for it", result->change);
 	else if (stage)
-		strbuf_list(text, " ",
-			    "The stage that moved most is %s on %s, whose mean went from %s to %s.",
-			    values_text(stage, "stage", ""), values_text(stage, "engine", ""),
-			    figure_of(stage, "base_ns").text, figure_of(stage, "now_ns").text);
+		strbuf_list(text, " ", "The stage that moved most is %s on %s, whose mean went from %s to %s.",
+			    stage->stage, stage->engine, figure_label(stage->base_ns, UNIT_NS).text,
+			    figure_label(stage->now_ns, UNIT_NS).text);
 	if (client)
-		strbuf_list(text, " ",
-			    "The client that moved most is %s, whose busy time went from %s to %s.",
-			    values_text(client, "comm", ""), figure_of(client, "base_ns").text,
-			    figure_of(client, "now_ns").text);
+		strbuf_list(text, " ", "The client that moved most is %s, whose busy time went from %s to %s.",
+			    client->comm, figure_label(client->base_ns, UNIT_NS).text,
+			    figure_label(client->now_ns, UNIT_NS).text);
 }

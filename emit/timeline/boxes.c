@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "emit/literal.h"
+#include "emit/writer.h"
 
 const char *const box_names[BOX_COUNT] = { "queue", "ready", "execute", "ctxsave", "wait", "freq" };
 
@@ -66,7 +66,7 @@ static void offer(struct output *output, struct request_box box)
 		box.begins_execution = !entry->execute_ns;
 		entry->execute_ns += box.stretch.end_ns - box.stretch.start_ns;
 	}
-	boxes->drawn_on[box.engine->info->index] = true;
+	boxes->drawn_on[box.engine->index] = true;
 	boxes->draw(output, &box);
 }
 
@@ -77,7 +77,7 @@ static struct request_box box_of(const struct request_id *request, const struct 
 				     .stretch = { start_ns, end_ns },
 				     .request = request,
 				     .engine = engine,
-				     .task = request->task };
+				     .thread = request->thread };
 }
 
 void boxes_see_slice(void *output, const struct slice *slice)
@@ -107,23 +107,22 @@ void boxes_see_wait(void *output, const struct wait *wait)
 	struct request_box box =
 		box_of(wait->request, wait->engine, BOX_WAIT, wait->start_ns, wait->end_ns);
 
-	box.task = wait->task;
+	box.thread = wait->thread;
 	offer(output, box);
 }
 
 bool boxes_show_engine(const struct boxes *boxes, const struct engine *engine)
 {
-	return engine->info && (engine->listed || boxes->drawn_on[engine->info->index]);
+	return engine->device && (engine->listed || boxes->drawn_on[engine->index]);
 }
 
 void boxes_write_caveats(const struct boxes *boxes, const struct summary *summary)
 {
-	FILE *stream = boxes->output->stream;
+	struct writer writer = { .stream = boxes->output->stream };
 
-	fprintf(stream, "\"capped\":%s,\"window\":", boxes->ids.capped ? "true" : "false");
-	literal_value(stream, json_object_get(summary->figures, "window"));
-	fputs(",\"warnings\":", stream);
-	literal_value(stream, json_object_get(summary->figures, "warnings"));
+	writer_value(&writer, "capped", json_boolean(boxes->ids.capped));
+	writer_row(&writer, "window", &window_layout, &summary->run->window);
+	writer_list(&writer, "warnings", &message_layout, &summary->run->warnings.rows);
 }
 
 void boxes_release(struct output *output)

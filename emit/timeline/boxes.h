@@ -54,7 +54,7 @@ struct request_box {
 	struct stretch stretch;
 	const struct request_id *request;
 	const struct engine *engine;
-	const struct task *task; /* who waited, or else who added the request */
+	const struct thread *thread; /* who waited, or else who added the request */
 	bool begins_execution;	 /* the first execute box of its request */
 };
 

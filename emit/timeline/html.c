@@ -2,10 +2,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "emit/literal.h"
 #include "emit/text/views.h"
 #include "emit/timeline/note_tables.h"
 #include "emit/timeline/request_tables.h"
+#include "emit/writer.h"
 
 /* The page without its data. It is empty in a build with PAGE=no. */
 static const uint8_t page_template[] = {
@@ -30,105 +30,147 @@ static bool prepare(struct output *output)
 	struct tables *tables = output->state = memory_zeroed(sizeof(*tables));
 
 	tables->output = output;
-	tables->contexts = json_array();
-	tables->certainties = json_array();
 	/* The page counts the boxes. As many requests are enough to make that many. */
 	tables->ids.cap = boxes && (!requests || boxes < requests) ? boxes : requests;
 	note_tables_start(tables);
 	return true;
 }
 
-/* By the index that the tables use. */
-static json_t *describe_engines(const struct overview *overview)
+static void describe_figures(struct writer *writer, const struct summary *summary)
 {
-	json_t *list = json_array();
+	const struct run *run = summary->run;
+	const struct top_clients *top = &summary->top;
+	struct strbuf doubts = { 0 };
 
-	for (const struct engine *engine = overview->engines;
-	     engine < overview->engines + overview->engine_count; engine++)
-		values_add_row(list, "{ss ss sb}", "name", engine->info ? engine->name : "",
-			       "accuracy",
-			       accuracy_names[engine->info ? engine->device->accuracy
-							   : ACCURACY_UPPER_BOUND],
-			       "side_by_side", !!(engine->doubts & DOUBT_BIT(DOUBT_SIDE_BY_SIDE)));
-	return list;
+	writer_open(writer, "figures", '{');
+	writer_row(writer, "window", &window_layout, &run->window);
+	writer_row(writer, "gpu", &gpu_layout, &run->gpu);
+	writer_list(writer, "engines", &engine_layout, &run->engines.rows);
+	writer_list(writer, "findings", &message_layout, &run->findings.rows);
+	writer_list(writer, "warnings", &message_layout, &run->warnings.rows);
+	writer_close(writer, '}');
+	writer_open(writer, "answers", '{');
+	writer_section(writer, run_section(&summary->answers, &slowest_report.field));
+	writer_section(writer, run_section(&summary->answers, &gaps_report.field));
+	writer_list(writer, "warnings", &message_layout, &summary->answers.warnings.rows);
+	writer_close(writer, '}');
+	writer_list(writer, "usage", &client_layout,
+		    top->by_process ? &run->processes.rows : &run->clients.rows);
+	writer_value(writer, "by_process", json_boolean(top->by_process));
+	writer_text(writer, "damage", view_damage(run));
+	view_doubts(&doubts, run);
+	writer_text(writer, "doubts", doubts.text);
 }
 
-static json_t *describe_tasks(const struct tables *tables)
+static void describe_options(struct writer *writer, const struct output_options *options)
 {
-	json_t *list = json_array();
+	writer_open(writer, "options", '{');
+	writer_open(writer, "skipped", '[');
+	for (enum box box = 0; box < BOX_COUNT; box++)
+		if (options->skipped_boxes & UINT32_C(1) << box)
+			writer_text(writer, NULL, box_names[box]);
+	writer_close(writer, ']');
+	writer_figure(writer, "max_items", figure_count(options->max_items));
+	writer_figure(writer, "zoom_width_ns", figure_integer(options->zoom_width_ns));
+	writer_value(writer, "colour_contexts", json_boolean(options->colour_contexts));
+	writer_value(writer, "gpu_timeline", json_boolean(options->gpu_timeline));
+	writer_close(writer, '}');
+}
 
-	for (size_t i = 0; i < tables->tasks.count; i++) {
-		const struct task *task = tables->tasks.items[i];
-
-		values_add_row(list, "{so so so so}", "comm", value_of_text(task_comm(task)),
-			       "client",
-			       value_of_text(overview_client_name(tables->output->overview, task)),
-			       "tid", value_of_tid(task), "pid", value_of_pid(task));
-	}
-	return list;
+/* By the index that the tables use. */
+static void describe_engines(struct writer *writer, const struct overview *overview)
+{
+	writer_open(writer, "engines", '[');
+	for (const struct engine *engine = overview->engines;
+	     engine < overview->engines + overview->engine_count; engine++)
+		writer_value(writer, NULL,
+			     json_pack("{ss ss sb}", "name", engine->device ? engine->name : "", "accuracy",
+				       accuracy_names[engine->device ? engine->device->accuracy : ACCURACY_UPPER_BOUND],
+				       "side_by_side", !!(engine->doubts & DOUBT_BIT(DOUBT_SIDE_BY_SIDE))));
+	writer_close(writer, ']');
 }
 
 /* A list, as JavaScript would reorder keys that look like numbers. */
-static json_t *describe_streams(const json_t *answers)
+static void describe_streams(struct writer *writer, const struct run *answers)
 {
-	json_t *list = json_array(), *stream;
-	const char *name;
-
-	json_object_foreach(json_object_get(answers, "frames"), name, stream)
-		values_add_row(list, "{sssO}", "name", name, "figures", stream);
-	return list;
+	writer_open(writer, "streams", '[');
+	FOR_EACH(const struct stream_figures, stream, answers->frames) {
+		writer_open(writer, NULL, '{');
+		writer_text(writer, "name", stream->name);
+		writer_row(writer, "figures", &stream_layout, stream);
+		writer_close(writer, '}');
+	}
+	writer_close(writer, ']');
 }
 
-static json_t *describe_options(const struct output_options *options)
+static void describe_threads(struct writer *writer, const struct tables *tables)
 {
-	json_t *skipped = json_array();
-
-	for (enum box box = 0; box < BOX_COUNT; box++)
-		if (options->skipped_boxes & UINT32_C(1) << box)
-			values_append(skipped, value_of_text(box_names[box]));
-	return json_pack("{so so so sb sb}", "skipped", skipped, "max_items",
-			 value_of_count(options->max_items), "zoom_width_ns",
-			 value_of_ns(options->zoom_width_ns), "colour_contexts",
-			 options->colour_contexts, "gpu_timeline", options->gpu_timeline);
+	writer_open(writer, "tasks", '[');
+	FOR_EACH(const struct thread *const, thread, tables->threads) {
+		writer_open(writer, NULL, '{');
+		writer_text(writer, "comm", thread_comm(*thread));
+		writer_text(writer, "client", thread_client_name(*thread));
+		writer_figure(writer, "tid", figure_integer(thread_tid(*thread)));
+		writer_figure(writer, "pid", figure_integer(thread_pid(*thread)));
+		writer_close(writer, '}');
+	}
+	writer_close(writer, ']');
 }
 
-static json_t *describe(const struct output *output, const struct summary *summary)
+static void describe_certainty(struct writer *writer, const struct request_certainty *listed)
 {
-	static const char *const shown_figures[] = { "window", "gpu", "engines", "findings",
-						     "warnings" };
-	const struct tables *tables = tables_of(output);
-	json_t *figures = json_object(), *causes = json_array();
-	struct strbuf doubts = { 0 };
+	writer_open(writer, NULL, '{');
+	for (enum stage stage = 0; stage < STAGE_WAIT; stage++) {
+		enum certainty certainty = certainty_of(&stage_doubts[stage], listed->doubts);
 
-	for (size_t i = 0; i < COUNT_OF(shown_figures); i++)
-		json_object_set(figures, shown_figures[i],
-				json_object_get(summary->figures, shown_figures[i]));
+		if (certainty)
+			writer_text(writer, stage_names[stage], certainty_names[certainty]);
+	}
+	if (listed->causes_are_estimate || certainty_of(&stage_doubts[STAGE_LATENCY], listed->doubts))
+		writer_text(writer, "causes", certainty_names[CERTAINTY_ESTIMATE]);
+	writer_close(writer, '}');
+}
+
+/* What the rows of the tables point at. */
+static void describe_listings(struct writer *writer, const struct tables *tables)
+{
+	describe_threads(writer, tables);
+	/* A context's number is text, because JavaScript's numbers have too few bits for it. */
+	writer_open(writer, "contexts", '[');
+	FOR_EACH(const uint64_t, ctx, tables->contexts)
+		writer_value(writer, NULL, json_sprintf("%" PRIu64, *ctx));
+	writer_close(writer, ']');
+	writer_open(writer, "certainties", '[');
+	FOR_EACH(const struct request_certainty, listed, tables->certainties)
+		describe_certainty(writer, listed);
+	writer_close(writer, ']');
+	writer_open(writer, "causes", '[');
 	for (size_t cause = 0; cause < CAUSE_COUNT; cause++)
-		values_append(causes, value_of_text(cause_names[cause]));
-	view_doubts(&doubts, summary->figures);
-	return json_pack(
-		"{so sO sO sb so so so so so so sO sO so sb}", "figures", figures, "answers",
-		summary->answers, "usage", summary->top.rows, "by_process", summary->top.by_process,
-		"damage", value_of_text(view_damage(summary->figures)), "doubts",
-		value_of_text(doubts.text), "options", describe_options(output->options), "engines",
-		describe_engines(output->overview), "streams", describe_streams(summary->answers),
-		"tasks", describe_tasks(tables), "contexts", tables->contexts, "certainties",
-		tables->certainties, "causes", causes, "capped", tables->ids.capped);
+		writer_text(writer, NULL, cause_names[cause]);
+	writer_close(writer, ']');
+	writer_open(writer, "meanings", '{');
+	for (size_t cause = 0; cause < CAUSE_COUNT; cause++)
+		writer_text(writer, cause_names[cause], cause_meanings[cause]);
+	writer_close(writer, '}');
 }
 
 static bool write_page(struct output *output, const struct summary *summary)
 {
 	struct tables *tables = tables_of(output);
+	struct writer writer = { .stream = output->stream };
 
-	note_tables_finish(tables, &summary->frames);
-
-	json_t *description = describe(output, summary);
-
+	note_tables_finish(tables);
 	fputs((const char *)page_template, output->stream);
 	fputs("<script type=\"application/json\" id=\"description\">", output->stream);
-	literal_value(output->stream, description);
+	writer_open(&writer, NULL, '{');
+	describe_figures(&writer, summary);
+	describe_options(&writer, output->options);
+	describe_engines(&writer, output->overview);
+	describe_streams(&writer, &summary->answers);
+	describe_listings(&writer, tables);
+	writer_value(&writer, "capped", json_boolean(tables->ids.capped));
+	writer_close(&writer, '}');
 	fputs("</script>\n", output->stream);
-	json_decref(description);
 	/* Browsers parse plain text faster than a script's. */
 	for (size_t i = 0; i < COLUMN_COUNT; i++) {
 		fprintf(output->stream, "<div hidden id=\"%s\">", column_names[i]);
@@ -148,13 +190,14 @@ static void release(struct output *output)
 	for (size_t i = 0; i < COLUMN_COUNT; i++)
 		column_release(&tables->columns[i]);
 	free(tables->ids.by_slot.items);
-	free(tables->tasks.items);
+	free(tables->threads.items);
 	phases_release(&tables->phases);
-	map_release(&tables->task_listings, free);
+	map_release(&tables->thread_listings, free);
 	map_release(&tables->context_listings, free);
 	map_release(&tables->certainty_listings, free);
-	json_decref(tables->contexts);
-	json_decref(tables->certainties);
+	map_release(&tables->with_frames, NULL);
+	free(tables->contexts.items);
+	free(tables->certainties.items);
 	free(tables);
 }
 
@@ -170,8 +213,10 @@ const struct output_format html_output = {
 		      .request = request_tables_see_request,
 		      .wait = request_tables_see_wait,
 		      .engine_state = note_tables_see_state,
-		      .counter = note_tables_see_counter },
-	.thread_state = note_tables_see_thread,
+		      .counter = note_tables_see_counter,
+ .thread_change = note_tables_see_thread,
+ .boundary = note_tables_see_boundary,
+ .frame = note_tables_see_frame },
 	.write = write_page,
 	.release = release,
 };

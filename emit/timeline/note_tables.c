@@ -1,7 +1,10 @@
 #include "emit/timeline/note_tables.h"
 
-#include "account/frame/judge.h"
+#include <stdlib.h>
+
+#include "account/cause/rows.h"
 #include "emit/text/causes.h"
+#include "emit/writer.h"
 
 static void put_note(struct tables *tables, int32_t kind, struct stretch stretch, int64_t value)
 {
@@ -23,9 +26,9 @@ static bool offer_note(struct tables *tables, int32_t kind, struct stretch stret
 }
 
 static void offer_text(struct tables *tables, int32_t kind, struct stretch stretch,
-		       const struct task *task, const char *text)
+		       const struct thread *thread, const char *text)
 {
-	if (offer_note(tables, kind, stretch, tables_task(tables, task)))
+	if (offer_note(tables, kind, stretch, tables_task(tables, thread)))
 		column_put_text(&tables->columns[NOTE_TEXT], text);
 }
 
@@ -36,12 +39,12 @@ static void see_text(struct tables *tables, const struct mark *mark)
 	enum phase_step step = phases_see_mark(&tables->phases, mark, &phase);
 
 	if (step == PHASE_HAS_ENDED)
-		offer_text(tables, NOTE_SPAN, phase.when, phase.task, phase.name);
+		offer_text(tables, NOTE_SPAN, phase.when, phase.thread, phase.name);
 	else if (step == PHASE_WAS_DROPPED)
-		offer_text(tables, NOTE_MARK, phase.when, phase.task, phase.name);
+		offer_text(tables, NOTE_MARK, phase.when, phase.thread, phase.name);
 	else if (step == NO_PHASE)
 		offer_text(tables, NOTE_MARK, (struct stretch){ mark->time_ns, mark->time_ns },
-			   mark->task, mark->text);
+			   mark->thread, mark->text);
 }
 
 void note_tables_see_mark(void *output, const struct mark *mark)
@@ -75,16 +78,27 @@ void note_tables_see_counter(void *output, const struct counter *counter)
 	counter_tracks_see_counter(&tables_of(output)->tracks, counter);
 }
 
+void note_tables_see_boundary(void *output, const struct boundary *boundary)
+{
+	if (boundary->thread)
+		map_put(&tables_of(output)->with_frames, (uint32_t)boundary->thread->tid, 0, output);
+}
+
 /* These come before the window is known, so the page clips them. */
-void note_tables_see_thread(void *output, const struct thread_state *state)
+void note_tables_see_thread(void *output, const struct thread_change *change)
 {
 	static const int32_t kinds[] = { [THREAD_RUNNING] = NOTE_RUNNING,
-					 [THREAD_RUNNABLE] = NOTE_RUNNABLE,
+					 [THREAD_PREEMPTED] = NOTE_RUNNABLE,
+					 [THREAD_WOKEN] = NOTE_RUNNABLE,
 					 [THREAD_SLEEPING] = NOTE_SLEEPING };
 	struct tables *tables = tables_of(output);
+	struct stretch when = { change->from.start_ns, change->to.start_ns };
 
-	if (!tables->ids.capped && state->when.start_ns <= tables_window(tables)->to_ns)
-		put_note(tables, kinds[state->activity], state->when, state->tid);
+	if (change->from.activity != THREAD_UNKNOWN && stretch_length(when) &&
+	    map_get(&tables->with_frames, (uint32_t)change->thread->tid, 0) &&
+	    tables->output->overview->has_switches && !tables->ids.capped &&
+	    when.start_ns <= tables_window(tables)->to_ns)
+		put_note(tables, kinds[change->from.activity], when, change->thread->tid);
 }
 
 static void add_frequency(void *tables, struct stretch stretch, uint32_t mhz)
@@ -107,54 +121,52 @@ void note_tables_start(struct tables *tables)
 /* As in the JSON, with the table's sentence as "text". Most frames have none. */
 static void put_culprit(struct tables *tables, const struct frame *frame)
 {
-	json_t *row = frame->is_late && judge_has_culprit(frame)
-			      ? judge_describe(frame, tables->output->overview)
-			      : NULL;
-	json_t *culprit = json_object_get(row, "culprit");
 	char *text = NULL;
+	size_t length;
 
-	if (row) {
+	if (frame->blame.ns) {
+		struct writer writer = { .stream = memory_check(open_memstream(&text, &length)) };
+		struct frame_figures row = figures_of_frame(frame);
 		struct strbuf sentence = { 0 };
 
-		view_culprit(&sentence, row);
-		values_set(culprit, "text", value_of_text(sentence.text));
-		text = json_dumps(culprit, JSON_COMPACT);
+		view_culprit(&sentence, &row);
+		writer_open(&writer, NULL, '{');
+		writer_members(&writer, &culprit_layout, row.culprit);
+		writer_text(&writer, "text", sentence.text);
+		writer_close(&writer, '}');
+		fclose(writer.stream);
+		row_release(&frame_layout, &row);
 	}
 	column_put_text(&tables->columns[FRAME_CULPRIT], text ? text : "");
 	free(text);
-	json_decref(row);
 }
 
 /* A frame has a row of "causes" for each cause, and lasts for their sum. */
-static void put_stream(struct tables *tables, const struct stream *stream)
+void note_tables_see_frame(void *output, const struct frame *frame)
 {
-	int64_t last_end_ns = tables_window(tables)->start_ns;
-	struct log_place place = { 0 };
+	struct tables *tables = tables_of(output);
 
-	for (struct frame frame; judge_next(stream, &place, &frame);) {
-		tables_put(tables, FRAME_START, frame.when.start_ns - last_end_ns);
-		tables_put(tables, FRAME_LATE, frame.is_late ? frame.cause + 1 : 0);
-		tables_put(tables, FRAME_FLAGS,
-			   (frame.is_estimate ? DOUBTED_CAUSES : 0) |
-				   (frame.crosses_loss ? DOUBTED_LENGTH : 0));
-		column_put_near(&tables->columns[FRAME_GPU],
-				stream->knows_gpu ? frame.gpu_ns : UNKNOWN, 0);
-		for (size_t cause = 0; cause < CAUSE_COUNT; cause++)
-			tables_put(tables, FRAME_CAUSES, frame.ns[cause]);
-		put_culprit(tables, &frame);
-		last_end_ns = frame.when.end_ns;
-	}
+	if (frame->stream != tables->last.stream)
+		tables->last.frame_end_ns = tables_window(tables)->start_ns;
+	tables_put(tables, FRAME_START, frame->when.start_ns - tables->last.frame_end_ns);
+	tables_put(tables, FRAME_LATE, frame->is_late ? frame->cause + 1 : 0);
+	tables_put(tables, FRAME_FLAGS,
+		   (frame->is_estimate ? DOUBTED_CAUSES : 0) | (frame->crosses_loss ? DOUBTED_LENGTH : 0));
+	column_put_near(&tables->columns[FRAME_GPU], frame->gpu_ns, 0);
+	for (size_t cause = 0; cause < CAUSE_COUNT; cause++)
+		tables_put(tables, FRAME_CAUSES, frame->ns[cause]);
+	put_culprit(tables, frame);
+	tables->last.stream = frame->stream;
+	tables->last.frame_end_ns = frame->when.end_ns;
 }
 
-void note_tables_finish(struct tables *tables, const struct frames *frames)
+void note_tables_finish(struct tables *tables)
 {
 	const struct phase *open;
 
 	counter_tracks_finish(&tables->tracks, tables_window(tables)->end_ns);
 	for (size_t i = 0; (open = phases_open(&tables->phases, i)); i++)
 		offer_text(tables, NOTE_MARK,
-			   (struct stretch){ open->when.start_ns, open->when.start_ns }, open->task,
+			   (struct stretch){ open->when.start_ns, open->when.start_ns }, open->thread,
 			   open->name);
-	for (size_t i = 0; i < frames->streams.count; i++)
-		put_stream(tables, frames->streams.items[i]);
 }

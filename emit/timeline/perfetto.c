@@ -4,11 +4,12 @@
  */
 #include <inttypes.h>
 
-#include "account/frame/judge.h"
+#include "account/cause/rows.h"
 #include "emit/literal.h"
 #include "emit/text/causes.h"
 #include "emit/text/views.h"
 #include "emit/timeline/boxes.h"
+#include "emit/writer.h"
 
 /* Linux hands out no pid above 2^22. */
 #define GPU_PID 5000000
@@ -25,13 +26,15 @@ static const struct track gpu_track = { GPU_PID, GPU_PID };
 struct perfetto {
 	struct boxes boxes;
 	bool begun;
-	struct map named_tasks, context_tids;
+	const struct stream *stream; /* whose frames are being written */
+	int32_t streams;
+	struct map named_thread, context_tids;
 	uint32_t depths[MAX_ENGINES];
 };
 
 static struct track track_of_engine(const struct engine *engine)
 {
-	int32_t pid = GPU_PID + 1 + engine->info->index;
+	int32_t pid = GPU_PID + 1 + engine->index;
 
 	return (struct track){ pid, pid };
 }
@@ -58,14 +61,14 @@ static void describe(struct output *output, struct track track, const char *what
 }
 
 /* Names the thread when it is first used. */
-static struct track track_of_task(struct output *output, const struct task *task)
+static struct track track_of_thread(struct output *output, const struct thread *thread)
 {
 	struct perfetto *perfetto = output->state;
-	int32_t tid = task && task->tid >= 0 ? task->tid : UNKNOWN_PID;
-	struct track track = { task && task->pid >= 0 ? task->pid : tid, tid };
-	const char *name = task_comm(task) ? task->comm : "unknown";
+	int32_t tid = thread_tid(thread) >= 0 ? thread->tid : UNKNOWN_PID;
+	struct track track = { thread_pid(thread) >= 0 ? thread_pid(thread) : tid, tid };
+	const char *name = thread_comm(thread) ? thread->comm : "unknown";
 
-	if (map_put(&perfetto->named_tasks, (uintptr_t)task, 0, perfetto))
+	if (map_put(&perfetto->named_thread, (uintptr_t)thread, 0, perfetto))
 		return track;
 	describe(output, track, "thread_name", "name", name);
 	if (track.pid == track.tid)
@@ -83,7 +86,7 @@ static struct track track_of_box(struct output *output, const struct request_box
 		return track;
 
 	int32_t *tid = map_obtain(&perfetto->context_tids, box->request->ctx,
-				  box->engine->info->index, sizeof(*tid));
+				  box->engine->index, sizeof(*tid));
 	struct strbuf name = { 0 };
 
 	if (*tid)
@@ -99,7 +102,7 @@ static void end_with_request(FILE *stream, const struct request_id *request)
 	fprintf(stream,
 		"\"args\":{\"ctx\":%" PRIu64 ",\"seqno\":%" PRIu32 ",\"comm\":", request->ctx,
 		request->seqno);
-	literal_text(stream, task_comm(request->task));
+	literal_text(stream, thread_comm(request->thread));
 	fputs("}}", stream);
 }
 
@@ -140,7 +143,7 @@ static void write_flow(struct output *output, const struct request_box *box)
 
 	if (!clip_stretch(&output->overview->window, &add))
 		return;
-	thread = track_of_task(output, request->task);
+	thread = track_of_thread(output, request->thread);
 	write_slice(output, thread, "submit", add, request);
 	begin_event(output, 's', thread, add.start_ns);
 	fprintf(output->stream, "\"cat\":\"flow\",\"name\":\"request\",\"id\":%" PRIu64 "}",
@@ -158,7 +161,7 @@ static void draw_box(struct output *output, const struct request_box *box)
 		return;
 	}
 	write_slice(output,
-		    box->kind == BOX_WAIT ? track_of_task(output, box->task)
+		    box->kind == BOX_WAIT ? track_of_thread(output, box->thread)
 					  : track_of_box(output, box),
 		    box_names[box->kind], box->stretch, box->request);
 	if (box->begins_execution)
@@ -174,7 +177,7 @@ static void see_state(void *self, const struct engine_state *state)
 {
 	struct output *output = self;
 	struct perfetto *perfetto = output->state;
-	uint16_t index = state->engine->info->index;
+	uint16_t index = state->engine->index;
 	uint32_t depth = state->depth.runnable + state->depth.queued;
 
 	if (is_capped(output) || depth == perfetto->depths[index])
@@ -240,30 +243,28 @@ static void write_note(struct output *output, const char *category, const char *
 }
 
 /* Perfetto's importer drops labels and "otherData", so what a reader must know is drawn. */
-static void write_notes(struct output *output, const json_t *figures)
+static void write_notes(struct output *output, const struct run *run)
 {
 	struct strbuf doubts = { 0 };
-	const json_t *warning;
-	size_t index;
 
-	view_doubts(&doubts, figures);
+	view_doubts(&doubts, run);
 	if (doubts.length)
 		write_note(output, "certainty", doubts.text);
 	if (is_capped(output))
 		write_note(output, "warning",
 			   "--max-items or --max-requests cut this timeline short");
-	json_array_foreach(json_object_get(figures, "warnings"), index, warning)
-		write_note(output, "warning", values_text(warning, "message", ""));
+	FOR_EACH(const struct message, warning, run->warnings)
+		write_note(output, "warning", warning->message);
 }
 
 static void describe_engine(struct output *output, const struct engine *engine,
-			    const json_t *figures)
+			    const struct engine_figures *figures)
 {
 	const char *accuracy = accuracy_names[engine->device->accuracy];
 	struct strbuf line = { 0 };
 
 	if (figures)
-		view_engine_line(&line, engine->name, figures);
+		view_engine_line(&line, figures);
 	else
 		strbuf_addf(&line, "%s: %s", engine->name, accuracy);
 	describe(output, track_of_engine(engine), "process_name", "name", engine->name);
@@ -273,11 +274,10 @@ static void describe_engine(struct output *output, const struct engine *engine,
 
 static void write_frame(struct output *output, struct track track, const struct frame *frame)
 {
-	json_t *row = judge_describe(frame, output->overview);
+	struct frame_figures row = figures_of_frame(frame);
 	struct strbuf culprit = { 0 };
 
-	if (frame->is_late)
-		view_culprit(&culprit, row);
+	view_culprit(&culprit, &row);
 	begin_event(output, 'X', track, frame->when.start_ns);
 	fprintf(output->stream,
 		"\"dur\":%s,\"cat\":\"frame\",\"name\":\"%s%s\",\"args\":{\"culprit\":",
@@ -286,24 +286,30 @@ static void write_frame(struct output *output, struct track track, const struct 
 		frame->is_late ? cause_names[frame->cause] : "");
 	literal_text(output->stream, culprit.length ? culprit.text : NULL);
 	fputs(",\"causes_ns\":", output->stream);
-	literal_value(output->stream, json_object_get(row, "causes"));
+	writer_row(&(struct writer){ .stream = output->stream }, NULL, &by_cause_layout, &row.causes);
 	fputs("}}", output->stream);
-	json_decref(row);
+	row_release(&frame_layout, &row);
 }
 
-static void write_frames(struct output *output, const struct frames *frames)
+static void see_frame(void *self, const struct frame *frame)
 {
-	for (size_t i = 0; i < frames->streams.count; i++) {
-		const struct stream *stream = frames->streams.items[i];
-		struct track track = { FRAMES_PID, FRAMES_PID + (int32_t)i };
-		struct log_place place = { 0 };
+	struct output *output = self;
+	struct perfetto *perfetto = output->state;
+	bool is_first = frame->stream != perfetto->stream;
 
-		if (!i)
-			describe(output, track, "process_name", "name", "frames");
-		describe(output, track, "thread_name", "name", stream->name);
-		for (struct frame frame; judge_next(stream, &place, &frame);)
-			write_frame(output, track, &frame);
-	}
+	if (!(output->wants & WANTS_FRAMES_REPORT))
+		return;
+	perfetto->stream = frame->stream;
+	if (is_first)
+		perfetto->streams++;
+
+	struct track track = { FRAMES_PID, FRAMES_PID + perfetto->streams - 1 };
+
+	if (is_first && perfetto->streams == 1)
+		describe(output, track, "process_name", "name", "frames");
+	if (is_first)
+		describe(output, track, "thread_name", "name", frame->stream->name);
+	write_frame(output, track, frame);
 }
 
 static bool write_rest(struct output *output, const struct summary *summary)
@@ -316,10 +322,8 @@ static bool write_rest(struct output *output, const struct summary *summary)
 	     engine < overview->engines + overview->engine_count; engine++)
 		if (boxes_show_engine(output->state, engine))
 			describe_engine(output, engine,
-					values_get(summary->figures, "engines", engine->name));
-	if (json_object_get(summary->figures, "frames"))
-		write_frames(output, &summary->frames);
-	write_notes(output, summary->figures);
+					run_engine(summary->run, engine->name));
+	write_notes(output, summary->run);
 	fputs("\n],\"displayTimeUnit\":\"ns\",\"otherData\":{", output->stream);
 	boxes_write_caveats(output->state, summary);
 	fputs("}}\n", output->stream);
@@ -331,7 +335,7 @@ static void release(struct output *output)
 	struct perfetto *perfetto = output->state;
 
 	if (perfetto) {
-		map_release(&perfetto->named_tasks, NULL);
+		map_release(&perfetto->named_thread, NULL);
 		map_release(&perfetto->context_tids, free);
 	}
 	boxes_release(output);
@@ -349,7 +353,7 @@ const struct output_format perfetto_output = {
 		      .request = boxes_see_request,
 		      .wait = boxes_see_wait,
 		      .engine_state = see_state,
-		      .counter = see_counter },
+		      .counter = see_counter, .frame = see_frame },
 	.write = write_rest,
 	.release = release,
 };

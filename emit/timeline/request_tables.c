@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "account/cause/explain.h"
-#include "account/stats/certainty.h"
 #include "emit/timeline/tables.h"
 
 static int64_t origin_of(const struct tables *tables)
@@ -27,12 +26,11 @@ static struct id_entry *admit(struct tables *tables, const struct request_id *re
 	struct listing *context = map_obtain(&tables->context_listings, request->ctx,
 					     request->device, sizeof(*context));
 
-	/* The number is text, because JavaScript's numbers have too few bits for it. */
 	if (!context->place) {
-		values_append(tables->contexts, value_of_format("%" PRIu64, request->ctx));
-		context->place = (int64_t)json_array_size(tables->contexts);
+		ARRAY_PUSH(tables->contexts) = request->ctx;
+		context->place = (int64_t)tables->contexts.count;
 	}
-	tables_put(tables, REQUEST_TASK, tables_task(tables, request->task));
+	tables_put(tables, REQUEST_TASK, tables_task(tables, request->thread));
 	tables_put(tables, REQUEST_CONTEXT, context->place - 1);
 	tables_put(tables, REQUEST_SEQNO, (int64_t)request->seqno - context->last_seqno);
 	context->last_seqno = request->seqno;
@@ -51,12 +49,12 @@ static void credit(struct id_entry *entry, const struct slice *slice)
 	entry->last_end_ns = slice->end_ns;
 }
 
-/* The slice of a client that --comm left out has a task as its owner. */
+/* The slice of a client that --comm left out has a thread as its owner. */
 void request_tables_see_slice(void *output, const struct slice *slice)
 {
 	struct tables *tables = tables_of(output);
 	const struct request_id *request = slice->request;
-	uint16_t engine = slice->engine->info->index;
+	uint16_t engine = slice->engine->index;
 	int64_t *last_end_ns = &tables->last.slice_end_ns[engine];
 	struct id_entry *entry = NULL;
 
@@ -70,7 +68,7 @@ void request_tables_see_slice(void *output, const struct slice *slice)
 		tables_put_step(tables, SLICE_OWNER, &tables->last.slice_request, entry->index);
 	} else if (!tables->ids.capped) {
 		tables_put(tables, SLICE_KIND, HELD_BY_OTHER);
-		tables_put(tables, SLICE_OWNER, tables_task(tables, request->task));
+		tables_put(tables, SLICE_OWNER, tables_task(tables, request->thread));
 	} else {
 		return;
 	}
@@ -99,7 +97,7 @@ static void put_result(struct tables *tables, const struct request *request,
 		       const struct id_entry *entry)
 {
 	int64_t submit_ns =
-		device_shows_submits(request->engine->device) ? request->submit_ns : UNKNOWN;
+		request->engine->device->shows_submits ? request->submit_ns : UNKNOWN;
 
 	if (entry->execute_ns)
 		tables->last.anchor_ns = entry->first_start_ns - origin_of(tables);
@@ -107,7 +105,7 @@ static void put_result(struct tables *tables, const struct request *request,
 	int64_t anchor_ns = tables->last.anchor_ns + origin_of(tables);
 
 	tables_put_step(tables, RESULT_REQUEST, &tables->last.result_request, entry->index);
-	tables_put(tables, RESULT_ENGINE, request->engine->info->index);
+	tables_put(tables, RESULT_ENGINE, request->engine->index);
 	tables_put(tables, RESULT_FLAGS, flags_of(request));
 	put_near(tables, RESULT_SUBMIT, submit_ns, anchor_ns);
 	put_near(tables, RESULT_ADD, request->id->add_ns,
@@ -135,18 +133,8 @@ static int64_t certainty_place(struct tables *tables, uint32_t doubts, bool caus
 					     causes_are_estimate, sizeof(*listing));
 
 	if (!listing->place) {
-		json_t *row = json_object();
-
-		for (enum stage stage = 0; stage < STAGE_WAIT; stage++)
-			certainty_set(row, stage_names[stage],
-				      certainty_of(doubts, stage_names[stage]));
-		certainty_set(row, "causes",
-			      causes_are_estimate || certainty_of(doubts, "latency")
-				      ? CERTAINTY_ESTIMATE
-				      : CERTAINTY_EXACT);
-		json_array_append(tables->certainties, json_object_get(row, "certainty"));
-		json_decref(row);
-		listing->place = (int64_t)json_array_size(tables->certainties);
+		ARRAY_PUSH(tables->certainties) = (struct request_certainty){ doubts, causes_are_estimate };
+		listing->place = (int64_t)tables->certainties.count;
 	}
 	return listing->place - 1;
 }
@@ -156,7 +144,7 @@ static void put_link(struct tables *tables, const struct request *request, const
 {
 	const struct overview *overview = tables->output->overview;
 	const struct culprit *culprit = &link->culprit;
-	const char *owner = culprit_name(overview, CAUSE_DEPENDENCY, culprit);
+	const char *owner = culprit_name(CAUSE_DEPENDENCY, culprit);
 	char *name = NULL;
 
 	if (!link->number || !culprit->engine->selected ||
@@ -205,7 +193,7 @@ static void put_detail(struct tables *tables, const struct request *request,
 	put_near(tables, DETAIL_EXECUTE, stage_ns[STAGE_EXECUTE], entry->execute_ns);
 	put_near(tables, DETAIL_CTXSAVE, stage_ns[STAGE_CTXSAVE], entry->ctxsave_ns);
 	put_causes(tables, &why, entry->execute_ns);
-	tables_put(tables, DETAIL_RIVAL, why.rival ? tables_task(tables, why.rival) : -1);
+	tables_put(tables, DETAIL_RIVAL, why.competitor ? tables_task(tables, why.competitor) : -1);
 	tables_put(tables, DETAIL_LINKS, (int64_t)why.link_count);
 	for (size_t i = 0; i < why.link_count; i++)
 		put_link(tables, request, &why.links[i]);
@@ -243,8 +231,8 @@ void request_tables_see_wait(void *output, const struct wait *wait)
 		tables_put_step(tables, WAIT_REQUEST, &tables->last.wait_request, entry->index);
 	else
 		put_near(tables, WAIT_REQUEST, UNKNOWN, 0);
-	tables_put(tables, WAIT_ENGINE, wait->engine->info->index);
-	tables_put(tables, WAIT_TASK, tables_task(tables, wait->task));
+	tables_put(tables, WAIT_ENGINE, wait->engine->index);
+	tables_put(tables, WAIT_TASK, tables_task(tables, wait->thread));
 	tables_put_step(tables, WAIT_END, &tables->last.wait_end_ns,
 			wait->end_ns - origin_of(tables));
 	tables_put(tables, WAIT_LENGTH, wait->end_ns - wait->start_ns);

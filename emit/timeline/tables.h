@@ -21,6 +21,11 @@ enum {
 	CONSTANTS
 };
 
+struct request_certainty {
+	uint32_t doubts;
+	bool causes_are_estimate;
+};
+
 /* Zero it to start, and set `output`. */
 struct tables {
 	const struct output *output;
@@ -28,21 +33,24 @@ struct tables {
 	struct counter_tracks tracks;
 	struct phases phases;
 	/* What rows point at by its place in a list, and those places. */
-	ARRAY(const struct task *) tasks;
-	json_t *contexts, *certainties;
-	struct map task_listings, context_listings, certainty_listings;
+	ARRAY(const struct thread *) threads;
+	ARRAY(uint64_t) contexts;
+	ARRAY(struct request_certainty) certainties;
+	struct map with_frames; /* the tids of the threads whose states are drawn */
+	struct map thread_listings, context_listings, certainty_listings;
 	/* What the next row is measured from. Times count from the start of the window. */
 	struct {
 		int64_t slice_end_ns[MAX_ENGINES], slice_request, result_request, wait_request;
 		int64_t sighting_request, number;
 		int64_t anchor_ns, wait_end_ns, sighting_end_ns;
 		/* On the trace's clock, as some notes come before the window is known. */
-		int64_t note_end_ns;
+		int64_t note_end_ns, frame_end_ns;
+		const struct stream *stream;
 	} last;
 	struct column columns[COLUMN_COUNT];
 };
 
-/* A task, a context or a certainty that the tables point at. */
+/* A thread, a context or a certainty that the tables point at. */
 struct listing {
 	int64_t place; /* from 1 */
 	uint32_t last_seqno;
@@ -70,14 +78,14 @@ static inline void tables_put_step(struct tables *tables, enum column_id id, int
 	*last = value;
 }
 
-static inline int64_t tables_task(struct tables *tables, const struct task *task)
+static inline int64_t tables_task(struct tables *tables, const struct thread *thread)
 {
 	struct listing *listing =
-		map_obtain(&tables->task_listings, (uintptr_t)task, 0, sizeof(*listing));
+		map_obtain(&tables->thread_listings, (uintptr_t)thread, 0, sizeof(*listing));
 
 	if (!listing->place) {
-		ARRAY_PUSH(tables->tasks) = task;
-		listing->place = (int64_t)tables->tasks.count;
+		ARRAY_PUSH(tables->threads) = thread;
+		listing->place = (int64_t)tables->threads.count;
 	}
 	return listing->place - 1;
 }

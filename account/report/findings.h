@@ -1,0 +1,16 @@
+/* The few things that an engineer would want pointed out. */
+#ifndef ACCOUNT_REPORT_FINDINGS_H
+#define ACCOUNT_REPORT_FINDINGS_H
+
+#include "account/report/report.h"
+
+/* Findings and warnings speak of so many of a run's streams of frames. */
+#define MAIN_STREAMS 2
+
+/* The run has its reports. */
+void findings_add(struct run *run, const struct stats *stats);
+
+/* Those of the frames and of the report of causes, if the run has them. */
+void findings_of_causes(struct run *run);
+
+#endif

@@ -1,0 +1,72 @@
+/* The processes and threads that records point at. */
+#ifndef ACCOUNT_THREADS_H
+#define ACCOUNT_THREADS_H
+
+#include <stdbool.h>
+
+#include "base/map.h"
+#include "base/memory.h"
+
+/* A client. A thread whose pid the trace does not give is a process of its own. */
+struct process {
+	int32_t pid;	  /* -1 if unknown */
+	const char *name; /* that of its main thread; NULL if the trace does not show that */
+};
+
+/* A thread that takes another name is another of these, in the same process. */
+struct thread {
+	int32_t tid; /* -1 if unknown */
+	char *comm;  /* UTF-8; NULL until the trace gives it */
+	const struct process *process;
+};
+
+/* Zero it to start. */
+struct threads {
+	struct map by_tid; /* the latest of each */
+	struct map processes;
+	ARRAY(struct thread *) all;
+	uint64_t late_names; /* how many threads were given their name after their first use */
+};
+
+/* Without a name, this gives the latest thread of that tid, if there is one. */
+const struct thread *threads_add(struct threads *threads, int32_t tid, int32_t pid,
+				 const char *comm);
+
+/* The same for a thread that is only seen on a CPU, which names no client. */
+const struct thread *threads_add_on_cpu(struct threads *threads, int32_t tid, const char *comm);
+
+void threads_release(struct threads *threads);
+
+/* These accept NULL, for a thread that is unknown. */
+static inline const char *thread_comm(const struct thread *thread)
+{
+	return thread ? thread->comm : NULL;
+}
+
+static inline int32_t thread_tid(const struct thread *thread)
+{
+	return thread ? thread->tid : -1;
+}
+
+static inline int32_t thread_pid(const struct thread *thread)
+{
+	return thread ? thread->process->pid : -1;
+}
+
+/* The name of the thread's process where that is known, and else its own. */
+static inline const char *thread_client_name(const struct thread *thread)
+{
+	return thread && thread->process->name ? thread->process->name : thread_comm(thread);
+}
+
+static inline bool threads_are_one_client(const struct thread *a, const struct thread *b)
+{
+	return a && b && a->process == b->process;
+}
+
+static inline bool threads_are_one(const struct thread *a, const struct thread *b)
+{
+	return a == b || (a && b && a->tid >= 0 && a->tid == b->tid);
+}
+
+#endif

@@ -1,0 +1,23 @@
+/* Follows each thread through the CPU scheduler's events, and gives its states as records. */
+#ifndef ACCOUNT_TRACK_CPU_STATES_H
+#define ACCOUNT_TRACK_CPU_STATES_H
+
+#include "account/records.h"
+#include "parse/event.h"
+
+/* Zero it to start, and set `records`. */
+struct thread_states {
+	struct records *records;
+	struct map by_tid, by_name;
+};
+
+void thread_states_see_switch(struct thread_states *states, const struct event *event);
+void thread_states_see_waking(struct thread_states *states, const struct event *event);
+
+/* For an event that the thread fired. Returns its time, or a later one that the thread is at. */
+int64_t thread_states_see_running(struct thread_states *states, const struct thread *thread,
+				  int64_t time_ns);
+
+void thread_states_release(struct thread_states *states);
+
+#endif

@@ -1,0 +1,63 @@
+#include "cli/analysis.h"
+
+#include <unistd.h>
+
+#include "parse/advice.h"
+
+void analysis_start(struct analysis *analysis, const char *name, const struct selection *selection,
+		    const struct report_options *options, uint32_t wants, struct error *error)
+{
+	struct trace *trace = analysis->trace = trace_new(name);
+
+	trace->wants_frames = wants & WANTS_FRAMES;
+	trace->wants_marks = (wants & WANTS_MARKS) || (trace->wants_frames && !options->frames.source);
+	trace->wants_timelines = wants & WANTS_CAUSES;
+	trace->boundary_name = options->frames.event;
+	analysis->options = options;
+	analysis->error = error;
+	analysis->records = records_new(selection);
+	analysis->reporter = reporter_new(analysis->records, options, wants);
+}
+
+void analysis_stop_reading(struct analysis *analysis)
+{
+	struct reader *reader = analysis->reader;
+
+	if (!reader)
+		return;
+	analysis->reader = NULL;
+	reader_free(reader);
+	account_describe_input(analysis->account, analysis->trace);
+}
+
+bool analysis_read(struct analysis *analysis, int fd,
+		   bool (*go_on)(void *self, const struct batch *batch), void *self)
+{
+	struct error *error = analysis->error;
+	struct batch *batch;
+
+	analysis->account = account_new(analysis->records, &analysis->trace->catalog,
+					analysis->trace->wants_frames ? &analysis->options->frames : NULL,
+					error);
+	analysis->reader = reader_new(fd, analysis->trace);
+	do {
+		batch = reader_next(analysis->reader);
+		account_feed(analysis->account, batch);
+	} while ((!go_on || go_on(self, batch)) && !batch->last && !error->status);
+	analysis_stop_reading(analysis);
+	close(fd);
+	if (!error->status)
+		*error = analysis->trace->error;
+	if (!error->status && account_finish(analysis->account))
+		return true;
+	advice_explain_no_requests(analysis->trace, error);
+	return false;
+}
+
+void analysis_release(struct analysis *analysis)
+{
+	reporter_free(analysis->reporter);
+	account_free(analysis->account);
+	records_free(analysis->records);
+	trace_free(analysis->trace);
+}

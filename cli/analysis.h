@@ -1,0 +1,36 @@
+/* Wires the way from a trace to a run: bytes -> events -> records -> figures. */
+#ifndef CLI_ANALYSIS_H
+#define CLI_ANALYSIS_H
+
+#include "account/account.h"
+#include "account/report/reporter.h"
+#include "parse/reader.h"
+
+/* Zero it to start. */
+struct analysis {
+	struct trace *trace;
+	struct records *records;
+	struct reporter *reporter;
+	struct account *account;
+	struct reader *reader;
+	const struct report_options *options;
+	struct error *error;
+};
+
+/* Borrows its arguments. More observers may then be added to the records, until it is read. */
+void analysis_start(struct analysis *analysis, const char *name, const struct selection *selection,
+		    const struct report_options *options, uint32_t wants, struct error *error);
+
+/*
+ * Reads the trace into the records, and closes `fd`. False, with the error set, if there is no
+ * answer. `go_on` may be NULL; it is called after each batch, and may end the reading.
+ */
+bool analysis_read(struct analysis *analysis, int fd,
+		   bool (*go_on)(void *self, const struct batch *batch), void *self);
+
+/* Stops the reading thread, after which the records have what is known of the input. */
+void analysis_stop_reading(struct analysis *analysis);
+
+void analysis_release(struct analysis *analysis);
+
+#endif
