@@ -69,6 +69,47 @@ test_expect_success 'the ids of another ring show a loss too, before the end or 
 	skip_at 399000 1000000 && skip_at 400200 1000000 && skip_at 500000 400000000
 '
 
+# old_jobs FIRST_MS LAST_MS ENTITY FIRST_ID [KEY=VALUE...]: a job of 8 ms in every 10.
+old_jobs() {
+	awk -v first="$1" -v last="$2" -v entity="$3" -v id="$4" -v keys="$5 $6" 'BEGIN {
+		for (us = first * 1000; us <= last * 1000; us += 10000) {
+			job = entity "/" id++ " fence=" entity " " keys
+			print us, "oldpush", job; print us + 10, "oldrun", job; print us + 8000, "olddone", job
+		}
+	}'
+}
+
+LOSS='[.input.suspected_loss, .input.damaged]'
+
+test_expect_success 'a long run of ids that never turns up is lost jobs, and --from starts after it' '
+	{ old_jobs 0 990 a 1 && old_jobs 9000 9990 a 901; } | json_of hole &&
+	figure_is hole.json "$LOSS" "[800,true]" && grep -e "--from 10.000001" hole.err &&
+	trace2stats --json --from 10.000001 hole.txt >after.json &&
+	figure_is after.json "[.input.damaged, (.gpu.busy_pct | round)]" "[false,80]" &&
+	trace2stats --json --to 1.99 hole.txt >before.json && figure_is before.json .input.damaged false &&
+	trace2stats --json --to 6 hole.txt >within.json && figure_is within.json .input.damaged true
+'
+
+test_expect_success 'it counts once for each ring, whichever entities come after it' '
+	{ old_jobs 0 990 a 1 && old_jobs 9000 9990 b 901; } | json_of new && figure_is new.json "$LOSS" "[800,true]" &&
+	{ old_jobs 0 490 a 1 && old_jobs 500 990 b 51 && old_jobs 9000 9490 a 901 && old_jobs 9500 9990 b 951 &&
+		old_jobs 0 990 c 7001 ring=copy && old_jobs 9000 9990 c 7401 ring=copy; } | sort -ns | json_of rings &&
+	figure_is rings.json "$LOSS" "[1100,true]" &&
+	{ old_jobs 0 990 a 1 && old_jobs 9000 9990 a 901 && old_jobs 1 991 b 5001; } | sort -ns |
+	sed "s/$/ ring=nouveau_sched/" | json_of shared && figure_is shared.json "$LOSS" "[799,true]"
+'
+
+test_expect_success 'ids that skip a few, or that are those of another scheduler, are no loss' '
+	is_whole() { sort -ns | json_of whole && figure_is whole.json "$LOSS" "[0,false]"; } &&
+	{ old_jobs 0 990 a 1 && old_jobs 1000 1990 a 111; } | is_whole &&
+	{ old_jobs 0 990 a 1 && old_jobs 501 991 b 901; } | is_whole &&
+	{ old_jobs 0 990 a 1 && old_jobs 1000 1990 b 901; } | is_whole &&
+	{ old_jobs 0 990 a 1 && old_jobs 9000 9490 b 901 && old_jobs 9500 9990 a 101; } | is_whole &&
+	{ old_jobs 0 990 a 1 && old_jobs 9000 9990 a 901 ring=copy; } | is_whole &&
+	{ old_jobs 0 990 a 1 ring=pan_js && old_jobs 9000 9990 b 901 ring=pan_js; } | is_whole &&
+	{ old_jobs 0 990 a 901 ring=rcs5 && old_jobs 9000 9990 a 1 ring=rcs5; } | is_whole
+'
+
 test_expect_success 'the signal that follows an end shows whose it is' '
 	cat >script <<-EOF &&
 	0 init 11/1

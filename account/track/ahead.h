@@ -28,10 +28,6 @@ struct engine_ahead {
 	/* parking.h */
 	uint64_t last_added; /* a request's number */
 	int64_t parked_ns, unparked_ns;
-
-	/* handles.c */
-	uint32_t highest_id;
-	uint64_t highest_id_number; /* of the job that has it */
 };
 
 struct context_ahead {
@@ -56,6 +52,11 @@ struct context_ahead {
 	struct blocker blocker;		    /* that made it so */
 	int64_t surely_ready_ns;	    /* the run of its latest job for which that is unsure */
 	TAILQ_ENTRY(context_ahead) idle_link;
+
+	/* ids.c: the ring of its latest push, that push's id, and how many jobs the ring had then.
+	 */
+	struct ring_ids *ring_ids;
+	uint32_t last_id, ring_jobs;
 };
 
 /* Thousands of these wait in the ring, so they are kept small. */
@@ -92,8 +93,10 @@ struct job_ahead {
 	struct dependency *blockers;
 	/* A parallel job is a job on each of its engines. Events point at the first. */
 	struct job_ahead *next_sibling, *previous_sibling;
-	int64_t ready_ns;	/* known with its run; UNKNOWN if its push is not in the trace */
-	struct blocker blocker; /* known with its run too */
+	int64_t ready_ns;	  /* known with its run; UNKNOWN if its push is not in the trace */
+	struct blocker blocker;	  /* known with its run too */
+	int64_t skipped_since_ns; /* 0 if only its entity's previous push bounds that */
+	uint32_t skipped_ids;	  /* how many jobs before it the trace lacks altogether */
 	uint16_t doubts;
 	uint16_t mhz;	       /* at which the hardware says that it ran; or 0 */
 	bool fence_is_guessed; /* from the order in which a gang of jobs was made */

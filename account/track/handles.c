@@ -1,37 +1,11 @@
 #include "account/track/handles.h"
 
+#include "account/track/ids.h"
+
 /* A wrong end matters once it makes a job look slow. Only then is loss searched for. */
 #define SLOW_NS (20 * NS_PER_MS)
 #define SEARCH_EVENTS 32
 #define AT_ONCE_NS (20 * NS_PER_US)
-
-/* A submission that fails uses up an id, and threads may push in another order than their ids'. */
-#define IDS_THAT_MAY_SKIP 16
-
-/*
- * In a text trace, a jump in a ring's job ids may be the only sign of lost events. The first job of
- * an entity proves nothing, as it may be on a second GPU.
- */
-static bool skips_ids(const struct engine_ahead *ring, const struct context_ahead *entity,
-		      uint32_t id, uint64_t number)
-{
-	return ring->highest_id_number && entity && entity->has_add &&
-	       seqno_reached(id, ring->highest_id) &&
-	       id - ring->highest_id > IDS_THAT_MAY_SKIP + number - ring->highest_id_number;
-}
-
-void handles_see_push(struct lookup *lookup, struct engine_ahead *ring, const struct job_ahead *job,
-		      uint64_t last_dispatch)
-{
-	const struct request_ahead *request = &job->request;
-
-	if (skips_ids(ring, request->context, request->seqno, request->number))
-		lookup->skip_order = last_dispatch;
-	if (!ring->highest_id_number || seqno_reached(request->seqno, ring->highest_id)) {
-		ring->highest_id = request->seqno;
-		ring->highest_id_number = request->number;
-	}
-}
 
 /*
  * A CPU reports its lost events only with its next event, which may come after the job's end. It
@@ -41,7 +15,8 @@ SELDOM static bool loss_shows_soon(const struct lookup *lookup, const struct kin
 				   const struct job_ahead *job, const struct ring *ring,
 				   const struct ring_entry *end)
 {
-	uint64_t position = ring_position_of(ring, end), number = lookup->last_number;
+	uint64_t position = ring_position_of(ring, end);
+	uint32_t pushes = 0;
 	bool saw_own_ring = false;
 
 	for (size_t left = SEARCH_EVENTS; left && ++position < ring->entered; left--) {
@@ -52,7 +27,6 @@ SELDOM static bool loss_shows_soon(const struct lookup *lookup, const struct kin
 			return is_soon;
 		if (event->kind != EVENT_ADD || !(event->flags & EVENT_BY_HANDLE))
 			continue;
-		number++;
 
 		const struct engine_ahead *engine = &kinds->engines[event->engine];
 		bool is_own_ring = event->engine == job->ring->index;
@@ -60,9 +34,11 @@ SELDOM static bool loss_shows_soon(const struct lookup *lookup, const struct kin
 		if (!engine->info || (event->flags & EVENT_DUPLICATE))
 			continue;
 		if ((is_soon || (is_own_ring && !saw_own_ring)) &&
-		    skips_ids(engine, lookup_entity(lookup, event, engine), event->seqno, number))
+		    ids_will_skip(lookup_entity(lookup, event, engine), engine->info, event,
+				  pushes))
 			return true;
 		saw_own_ring |= is_own_ring;
+		pushes++;
 	}
 	return false;
 }

@@ -9,10 +9,6 @@
 #include "account/track/lookup.h"
 #include "account/track/ring.h"
 
-/* `last_dispatch` is the order of the latest dispatch of any job. Call before the add is noted. */
-void handles_see_push(struct lookup *lookup, struct engine_ahead *ring, const struct job_ahead *job,
-		      uint64_t last_dispatch);
-
 /* The job that the entry ends, or NULL. Its address is free from then on. */
 struct job_ahead *handles_take_ended(struct lookup *lookup, const struct kinds *kinds,
 				     const struct ring *ring, const struct ring_entry *end);

@@ -46,7 +46,15 @@ SELDOM static void count(struct sink *sink, const struct tracked_engine *engine,
 	if (engine->ignored)
 		return;
 	loss->suspected += requests;
-	if (!window_holds(window, mark.time_ns) || window_excuses(window, mark.since_ns))
+	/* A loss that goes on past the window's end counts by its share of time within the window.
+	 */
+	if (mark.time_ns > window->to_ns && mark.time_ns > mark.since_ns)
+		requests = (uint64_t)((double)requests *
+				      (double)window_overlap(window, mark.since_ns, mark.time_ns) /
+				      (double)(mark.time_ns - mark.since_ns));
+	else if (!window_holds(window, mark.time_ns))
+		return;
+	if (!requests || window_excuses(window, mark.since_ns))
 		return;
 	loss->suspected_in_window += requests;
 	loss->last_suspected_ns = max_ns(loss->last_suspected_ns, mark.time_ns);
@@ -79,6 +87,18 @@ static void check_missing_add(struct sink *sink, struct tracked_request *request
 		loss_suspect(sink, request, request->id.first_ns);
 }
 
+static void check_ids(struct sink *sink, const struct tracked_request *request)
+{
+	const struct job_ahead *job = job_of(request->ahead);
+
+	if (job->skipped_ids)
+		count(sink, request->engine,
+		      (struct stretch){
+			      max_ns(job->skipped_since_ns, request->context->last_add_ns),
+			      request->id.add_ns },
+		      job->skipped_ids);
+}
+
 void loss_check_first_event(struct sink *sink, struct tracked_request *request, bool needs_no_add)
 {
 	struct tracked_context *context = request->context;
@@ -89,6 +109,8 @@ void loss_check_first_event(struct sink *sink, struct tracked_request *request, 
 		check_missing_add(sink, request, needs_no_add);
 		return;
 	}
+	if (ahead->by_handle)
+		check_ids(sink, request);
 	if (!context->has_add) {
 		context->first_add = seqno;
 	} else if (seqno - context->last_add > ahead->seqno_step && ahead->seqno_step &&

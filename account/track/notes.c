@@ -230,9 +230,6 @@ static void note_push(struct notes *notes, const struct event *event, struct job
 {
 	struct context_ahead *context = job->request.context;
 
-	if (context->by_handle)
-		handles_see_push(&notes->lookup, &notes->kinds.engines[event->engine], job,
-				 notes->last_dispatch);
 	note_add(notes, event, &job->request);
 	job->previous_number = context->pushed_number;
 	context->pushed_number = job->request.number;
@@ -267,6 +264,11 @@ static struct request_ahead *note_job_event(struct notes *notes, const struct ev
 
 	struct request_ahead *request = &job->request;
 
+	if (request->context->by_handle && !request->added && !request->dispatched) {
+		ids_see_job(&notes->ids, job, engine, event);
+		if (job->skipped_ids)
+			notes->lookup.skip_order = notes->last_dispatch;
+	}
 	if (is_push) {
 		note_push(notes, event, job, fence);
 	} else if (!request->dispatched) {
@@ -435,6 +437,8 @@ void notes_forget(struct notes *notes, const struct request_ahead *request)
 {
 	if (request->job && !request->dispatched)
 		dependencies_forget(&notes->dependencies, job_of(request));
+	if (request->job && job_of(request)->skipped_ids)
+		ids_forget(&notes->ids, job_of(request));
 	lookup_forget_request(&notes->lookup, request);
 }
 
@@ -443,4 +447,5 @@ void notes_release(struct notes *notes)
 	lookup_release(&notes->lookup);
 	dependencies_release(&notes->dependencies);
 	fences_release(&notes->fences);
+	ids_release(&notes->ids);
 }

@@ -5,6 +5,7 @@
 #include "account/track/dependencies.h"
 #include "account/track/fences.h"
 #include "account/track/frequency.h"
+#include "account/track/ids.h"
 #include "account/track/parking.h"
 #include "account/track/ring.h"
 
@@ -19,6 +20,7 @@ struct notes {
 	struct dependencies dependencies;
 	struct kinds kinds;
 	struct fences fences;
+	struct ids ids;
 	struct cycle_count cycles;
 };
 
