@@ -240,8 +240,10 @@ static bool cpus_began_apart(const struct account *account)
 
 	struct loss loss = rehearse(lookahead);
 
+	/* A request's events are spread over CPUs, so one that starts late takes only some of them.
+	 */
 	return loss_is_widely_suspected(&loss) && !loss.lost_in_window &&
-	       loss.last_suspected_since_ns < last_cpu_ns;
+	       loss.skipped <= loss.suspected / 2 && loss.last_suspected_since_ns < last_cpu_ns;
 }
 
 /* The window's start is decided once, before the first event is tracked. */

@@ -258,6 +258,7 @@ struct observer {
 /* Events that the trace lacks. The times are those of the last in the window, or 0. */
 struct loss {
 	uint64_t suspected, suspected_in_window, requests_in_window;
+	uint64_t skipped; /* those of the suspected that only a jump in the numbers shows */
 	bool cut_short, lost_in_window, malformed_in_window, lost_at_unknown_time;
 	bool lacks_ends; /* on some device, nothing is ever seen to end */
 	int64_t last_lost_ns, last_malformed_ns, last_suspected_ns;

@@ -62,6 +62,13 @@ SELDOM static void count(struct sink *sink, const struct tracked_engine *engine,
 	SINK_TELL(sink, mark, &mark);
 }
 
+static void count_skipped(struct sink *sink, const struct tracked_request *next, int64_t since_ns,
+			  uint32_t requests)
+{
+	sink->overview.loss.skipped += next->engine->ignored ? 0 : requests;
+	count(sink, next->engine, (struct stretch){ since_ns, next->id.add_ns }, requests);
+}
+
 void loss_suspect(struct sink *sink, struct tracked_request *request, int64_t time_ns)
 {
 	int64_t since_ns =
@@ -92,11 +99,9 @@ static void check_ids(struct sink *sink, const struct tracked_request *request)
 	const struct job_ahead *job = job_of(request->ahead);
 
 	if (job->skipped_ids)
-		count(sink, request->engine,
-		      (struct stretch){
+		count_skipped(sink, request,
 			      max_ns(job->skipped_since_ns, request->context->last_add_ns),
-			      request->id.add_ns },
-		      job->skipped_ids);
+			      job->skipped_ids);
 }
 
 void loss_check_first_event(struct sink *sink, struct tracked_request *request, bool needs_no_add)
@@ -118,9 +123,8 @@ void loss_check_first_event(struct sink *sink, struct tracked_request *request, 
 		uint32_t skipped = (seqno - context->last_add - 1) / ahead->seqno_step;
 
 		if (skipped > context->missing_adds)
-			count(sink, request->engine,
-			      (struct stretch){ context->last_add_ns, request->id.add_ns },
-			      skipped - context->missing_adds);
+			count_skipped(sink, request, context->last_add_ns,
+				      skipped - context->missing_adds);
 	}
 	context->has_add = true;
 	context->last_add = seqno;
