@@ -260,7 +260,9 @@ struct loss {
 	uint64_t suspected, suspected_in_window, requests_in_window;
 	uint64_t skipped; /* those of the suspected that only a jump in the numbers shows */
 	bool cut_short, lost_in_window, malformed_in_window, lost_at_unknown_time;
-	bool lacks_ends; /* on some device, nothing is ever seen to end */
+	bool lacks_ends;	    /* on some device, nothing is ever seen to end */
+	bool user_queues_in_window; /* their work has no events but its signals */
+	int64_t last_user_queue_ns; /* of such a signal, in the window or not */
 	int64_t last_lost_ns, last_malformed_ns, last_suspected_ns;
 	int64_t last_suspected_since_ns; /* when the last suspected loss may have begun */
 };

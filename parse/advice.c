@@ -32,12 +32,15 @@ void advice_list_events(const struct trace *trace, uint32_t kinds, struct strbuf
 			strbuf_list(list, " and ", "%s:%s", type->system, type->name);
 }
 
-const char *advice_unseen_work(const struct trace *trace)
+const char *advice_unseen_work(const struct trace *trace, bool has_user_queues)
 {
 	bool in_use = trace->kfd_was_open;
 
+	if (has_user_queues)
+		return "amdgpu's user queues are in use, and only their fences show in a trace. The GPU may be far busier than it seems; boot with amdgpu.user_queue=0 to send that work through the scheduler";
 	for (size_t i = 0; i < trace->counts.count; i++)
-		in_use |= span_starts_with(span_of(trace->counts.items[i]->name), "kfd_");
+		in_use |= trace->counts.items[i]->count &&
+			  span_starts_with(span_of(trace->counts.items[i]->name), "kfd_");
 	return in_use ? "ROCm is in use, and its compute work goes through KFD's queues, which no event shows. The GPU may be far busier than it seems; rocprofv3 traces that work"
 		      : NULL;
 }
@@ -69,7 +72,7 @@ static void describe_content(const struct trace *trace, struct strbuf *seen)
 
 static const char *no_requests_hint(const struct trace *trace)
 {
-	const char *unseen_work = advice_unseen_work(trace);
+	const char *unseen_work = advice_unseen_work(trace, trace->catalog.has_user_queues);
 
 	if (unseen_work)
 		return unseen_work;

@@ -8,7 +8,7 @@
 void advice_list_events(const struct trace *trace, uint32_t kinds, struct strbuf *list);
 
 /* What work the GPU is known to have had that no event shows, or NULL. */
-const char *advice_unseen_work(const struct trace *trace);
+const char *advice_unseen_work(const struct trace *trace, bool has_user_queues);
 
 /* Says what the input held instead of requests, and how to record them. */
 void advice_explain_no_requests(const struct trace *trace, struct error *error);

@@ -96,7 +96,8 @@ struct catalog {
 	struct device_info devices[MAX_ENGINES];
 	struct engine_info engines[MAX_ENGINES];
 	struct counter_info counters[MAX_COUNTERS];
-	bool lists_counters; /* also those that stay at 0 */
+	bool lists_counters;  /* also those that stay at 0 */
+	bool has_user_queues; /* read it only once the reader has stopped */
 	struct map engines_by_key, tasks, timelines;
 	const struct task *newest_task;
 };

@@ -77,6 +77,10 @@ enum event_flag {
 	EVENT_DUPLICATE = 1 << 5,  /* a driver's own copy of what the scheduler may report too */
 	EVENT_HARDWARE_CLOCK = 1 << 6, /* a run has `hardware_ns`; an end, `hardware` and `mhz` */
 	EVENT_BOUNDS_FRAME = 1 << 7,   /* --frames names it */
+
+	/* Events that name no port use its bit for these. */
+	EVENT_ROUTINE = EVENT_SECOND_PORT,    /* a reset that is only the clean-up after a client */
+	EVENT_USER_QUEUE = EVENT_SECOND_PORT, /* a signal of work that no other event shows */
 };
 
 /* As the fences' own events give it, with only the low half of the context. */

@@ -305,6 +305,8 @@ static void warn_of_window(json_t *figures, const struct overview *overview)
 
 void warnings_add(json_t *figures, const struct trace *trace, const struct overview *overview)
 {
+	const char *unseen_work = advice_unseen_work(trace, overview->loss.user_queues_in_window);
+
 	warn_of_loss(figures, trace, &overview->loss);
 	if (overview->loss.lacks_ends)
 		warn_of_missing_ends(figures, trace);
@@ -313,7 +315,7 @@ void warnings_add(json_t *figures, const struct trace *trace, const struct overv
 	warn_of_stuck_requests(figures, overview);
 	warn_of_resets(figures, overview);
 	warn_of_engines(figures, overview);
-	if (advice_unseen_work(trace))
-		values_add_warning(figures, "unseen_work", "%s", advice_unseen_work(trace));
+	if (unseen_work)
+		values_add_warning(figures, "unseen_work", "%s", unseen_work);
 	warn_of_window(figures, overview);
 }

@@ -269,6 +269,8 @@ FLATTEN static void see_other(struct tracker *tracker, const struct event *event
 
 	switch (event->kind) {
 	case EVENT_SIGNAL:
+		if (event->flags & EVENT_USER_QUEUE)
+			loss_see_user_queue(&tracker->sink.overview, event->time_ns);
 		if (SINK_WANTS(&tracker->sink, any_request))
 			blockers_see_signal(&tracker->last_signal, &tracker->notes->lookup, event);
 		return;

@@ -67,7 +67,8 @@ static void move(const struct ring *ring, uint64_t position, uint64_t last, int6
 	*ring_at(ring, position) = moved;
 }
 
-const struct job_ahead *hardware_see_report(const struct ring *ring, uint64_t position)
+const struct job_ahead *hardware_see_report(const struct ring *ring, uint64_t position,
+					    int64_t *last_end_ns)
 {
 	const struct event report = ring_at(ring, position)->event;
 	uint64_t flush_at = report.hardware.length_ns ? find_flush(ring, position) : NO_POSITION;
@@ -88,12 +89,16 @@ const struct job_ahead *hardware_see_report(const struct ring *ring, uint64_t po
 		latest_ns = ring_at(ring, end)->event.time_ns - report.hardware.length_ns,
 		start_ns = start_of(&flush->event, &report, latest_ns);
 
-	if (start_ns < run_ns - TOLERANCE_NS || latest_ns < run_ns)
+	if (latest_ns < run_ns)
 		return NULL;
+	/* The start may be by another clock than the flush. The GPU takes a job once it is free. */
+	if (start_ns < run_ns - TOLERANCE_NS)
+		start_ns = max_ns(flush->event.time_ns, *last_end_ns);
 	start_ns = max_ns(min_ns(start_ns, latest_ns), run_ns);
 	job->dispatch.time_ns = start_ns;
 	job_of(job)->mhz = (uint16_t)report.mhz;
 	move(ring, run, end - 1, start_ns);
-	move(ring, end, end, start_ns + report.hardware.length_ns);
+	*last_end_ns = start_ns + report.hardware.length_ns;
+	move(ring, end, end, *last_end_ns);
 	return job_of(job);
 }

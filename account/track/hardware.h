@@ -13,8 +13,9 @@ void hardware_see_flush(const struct ring *ring, uint64_t position);
 
 /*
  * For the entry that is being noted, whose place another may then have. Returns the job, or NULL if
- * its events keep their times.
+ * its events keep their times. `last_end_ns` carries the end of one job to the call for the next.
  */
-const struct job_ahead *hardware_see_report(const struct ring *ring, uint64_t position);
+const struct job_ahead *hardware_see_report(const struct ring *ring, uint64_t position,
+					    int64_t *last_end_ns);
 
 #endif

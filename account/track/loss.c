@@ -34,6 +34,18 @@ void loss_see_event(struct sink *sink, const struct event *event)
 		SINK_TELL(sink, mark, &mark);
 }
 
+/* The work may have begun at the previous signal, so a short window may lie between the two. */
+SELDOM void loss_see_user_queue(struct overview *overview, int64_t time_ns)
+{
+	struct loss *loss = &overview->loss;
+
+	loss->user_queues_in_window |=
+		window_holds(&overview->window, time_ns) ||
+		(loss->last_user_queue_ns && time_ns - loss->last_user_queue_ns < HUNG_AFTER_NS &&
+		 window_overlap(&overview->window, loss->last_user_queue_ns, time_ns));
+	loss->last_user_queue_ns = time_ns;
+}
+
 /* The events that the requests lack lie somewhere in `when`. */
 SELDOM static void count(struct sink *sink, const struct tracked_engine *engine,
 			 struct stretch when, uint64_t requests)

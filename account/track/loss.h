@@ -7,6 +7,9 @@
 /* For EVENT_LOST and EVENT_MALFORMED. */
 void loss_see_event(struct sink *sink, const struct event *event);
 
+/* For a signal with EVENT_USER_QUEUE. */
+void loss_see_user_queue(struct overview *overview, int64_t time_ns);
+
 /* Counts a request once, however many of its events are missing. */
 void loss_suspect(struct sink *sink, struct tracked_request *request, int64_t time_ns);
 

@@ -3,6 +3,9 @@
 #include "account/track/handles.h"
 #include "account/track/hardware.h"
 
+/* The thread that runs a job hands it to the firmware this soon, unless it is preempted. */
+#define PLACED_WITHIN_NS NS_PER_MS
+
 void notes_init(struct notes *notes, const struct catalog *catalog, struct error *error)
 {
 	notes->kinds.catalog = catalog;
@@ -183,11 +186,42 @@ SELDOM static void add_siblings(struct notes *notes, struct job_ahead *job,
 	}
 }
 
+/*
+ * The event of a queue in a group may name the group's first queue. Its job is then the one that
+ * its thread has run a moment ago, if that is of the same class and no other event has placed it.
+ */
+static struct job_ahead *job_of_placement(const struct notes *notes, const struct ring *ring,
+					  const struct ring_entry *entry)
+{
+	const struct event *event = &entry->event;
+	const char *class_name = notes->kinds.engines[event->engine].info->class_name;
+	uint64_t position = ring_position_of(ring, entry);
+	size_t left = event->task && event->task->tid >= 0 ? RUN_SEARCH_EVENTS : 0;
+
+	for (; left && position > ring->taken; left--) {
+		const struct ring_entry *run = ring_at(ring, --position);
+
+		if (event->time_ns - run->event.time_ns > PLACED_WITHIN_NS ||
+		    (run->event.task == event->task && run->event.kind == EVENT_PLACE))
+			break;
+		if (run->event.task != event->task || run->event.kind != EVENT_RUN || !run->request)
+			continue;
+
+		struct job_ahead *job = job_of(run->request);
+
+		if (job->queue == event->queue || !strcmp(job->ring->class_name, class_name) ||
+		    !strcmp(job->ring->class_name, ANY_CLASS))
+			return job;
+		break;
+	}
+	return job_just_run(ring, entry);
+}
+
 static void note_placement(struct notes *notes, const struct ring *ring,
 			   const struct ring_entry *entry)
 {
 	const struct event *event = &entry->event;
-	struct job_ahead *job = job_just_run(ring, entry);
+	struct job_ahead *job = job_of_placement(notes, ring, entry);
 
 	if (!job)
 		return;
@@ -376,8 +410,8 @@ note_scheduler_event(struct notes *notes, const struct ring *ring, struct ring_e
 {
 	entry->request = note_job_layer(notes, ring, entry);
 	if (entry->event.kind == EVENT_SIGNAL && (entry->event.flags & EVENT_HARDWARE_CLOCK)) {
-		const struct job_ahead *job =
-			hardware_see_report(ring, ring_position_of(ring, entry));
+		const struct job_ahead *job = hardware_see_report(
+			ring, ring_position_of(ring, entry), &notes->hardware_end_ns);
 
 		if (job && job->mhz)
 			kinds_see_frequency(&notes->kinds, job->ring->driver);

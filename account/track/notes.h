@@ -14,8 +14,9 @@ struct notes {
 	uint64_t last_dispatch;
 	uint64_t last_gap; /* the last dispatch before an event of a job whose push is not there */
 	uint64_t doubled;
-	bool keeps_retires; /* even those that tell nothing new */
-	bool are_complete;  /* no event is still to come */
+	int64_t hardware_end_ns; /* of the latest job that the hardware timed */
+	bool keeps_retires;	 /* even those that tell nothing new */
+	bool are_complete;	 /* no event is still to come */
 	struct parking parking;
 	struct dependencies dependencies;
 	struct kinds kinds;

@@ -46,7 +46,7 @@ static const struct tracked_request *find_job(const struct notes *notes, const s
 void resets_see_event(struct overview *overview, const struct notes *notes,
 		      const struct event *event)
 {
-	if (!window_holds(&overview->window, event->time_ns) ||
+	if ((event->flags & EVENT_ROUTINE) || !window_holds(&overview->window, event->time_ns) ||
 	    overview->reset_count++ >= COUNT_OF(overview->resets))
 		return;
 

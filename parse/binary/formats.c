@@ -8,6 +8,9 @@
 #define MAX_FORMATS 16384
 #define MAX_OFFSET 65535
 
+/* A dynamic field has its length in the high half. */
+#define LONG_LENGTH_BITS ((uint64_t)(UINT16_MAX & ~(LONG_WORD_BYTES - 1)) << 16)
+
 /*
  * libtraceevent is not made for damaged text, so it is given only fields that are well formed. It
  * leaks on brackets in odd places, and on words that end in _PR_FMT, which it takes for macros.
@@ -24,7 +27,7 @@ static void add_field(struct tracepoint *tracepoint, const struct key *key,
 		      const struct tep_format_field *found)
 {
 	struct binary_field field = { key->field, BINARY_NUMBER, (uint32_t)found->offset,
-				      (uint32_t)found->size };
+				      (uint32_t)found->size, key->form == KEY_LONG_WORD };
 	bool is_text = found->flags & (TEP_FIELD_IS_ARRAY | TEP_FIELD_IS_DYNAMIC) || !field.size;
 
 	if (found->flags & TEP_FIELD_IS_DYNAMIC)
@@ -50,6 +53,13 @@ static bool make_plain(struct tracepoint *tracepoint)
 
 	for (const struct binary_field *field = tracepoint->fields;
 	     field < tracepoint->fields + tracepoint->count; field++) {
+		/* The length of a long word makes the selector too large for a prototype. */
+		if (field->only_if_long && field->form > BINARY_TEXT &&
+		    selectors < SELECTOR_FIELDS) {
+			tracepoint->selectors[selectors++] =
+				(struct masked_word){ field->offset, LONG_LENGTH_BITS };
+			continue;
+		}
 		if (field->form != BINARY_NUMBER || field->field == FIELD_HANDLE ||
 		    (field->field >= COPIED_FIELDS && selectors == SELECTOR_FIELDS))
 			return false;

@@ -20,6 +20,7 @@ struct binary_field {
 		BINARY_RELATIVE_TEXT, /* the same, from after the field */
 	} form;
 	uint32_t offset, size;
+	bool only_if_long;
 };
 
 struct tracepoint {

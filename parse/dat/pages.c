@@ -12,6 +12,9 @@
 #define MISSED_EVENTS (UINT64_C(1) << 31)
 #define MISSED_COUNT_FOLLOWS (UINT64_C(1) << 30)
 
+/* An absolute time stamp has room for only the low 59 bits of the clock. */
+#define TIME_STAMP_RANGE (UINT64_C(1) << 59)
+
 void dat_pages_init(struct dat_pages *pages, struct dat_file *file, struct dat_clock clock,
 		    size_t long_bytes)
 {
@@ -123,6 +126,14 @@ static uint64_t to_ns(struct dat_clock clock, uint64_t time)
 	return time + clock.offset_ns;
 }
 
+/* Takes the missing bits from the time before it. Only a clock such as tai has any of them set. */
+static uint64_t widen_time_stamp(uint64_t stamp, uint64_t previous)
+{
+	uint64_t time = previous - previous % TIME_STAMP_RANGE + stamp % TIME_STAMP_RANGE;
+
+	return time + TIME_STAMP_RANGE / 2 < previous ? time + TIME_STAMP_RANGE : time;
+}
+
 /* kbuffer's own walk would follow a length that leads backwards, so it takes one step at a time. */
 bool dat_pages_next(struct dat_pages *pages, struct dat_cpu *cpu)
 {
@@ -137,7 +148,9 @@ bool dat_pages_next(struct dat_pages *pages, struct dat_cpu *cpu)
 		    ((char *)entry.next > cpu->end && entry.type != KBUFFER_TYPE_PADDING))
 			return dat_pages_damaged(pages, cpu, "a record's length is impossible");
 		cpu->next = (char *)entry.next < cpu->end ? entry.next : cpu->end;
-		cpu->clock = entry.delta + (entry.type == KBUFFER_TYPE_TIME_STAMP ? 0 : cpu->clock);
+		cpu->clock = entry.type == KBUFFER_TYPE_TIME_STAMP
+				     ? widen_time_stamp(entry.delta, cpu->clock)
+				     : cpu->clock + entry.delta;
 	} while (entry.type >= KBUFFER_TYPE_PADDING);
 
 	uint64_t time_ns = to_ns(pages->clock, cpu->clock);

@@ -24,6 +24,7 @@ enum field {
 	FIELD_RING,
 	FIELD_PORT,
 	FIELD_COMPLETED,
+	FIELD_STATE = FIELD_COMPLETED, /* no event has both */
 	FIELD_TILE,
 	FIELD_WIDTH,
 	FIELD_BLOCKER_CTX,
@@ -51,7 +52,11 @@ enum key_form {
 	/* From here on they are text. */
 	KEY_TEXT,
 	KEY_LEFTMOST_WORD, /* free text after it may imitate the key */
+	KEY_LONG_WORD,	   /* the same, but a short one may be left out, which is much faster */
 };
+
+/* With its NUL. It is a power of two, so that a mask can test a field's length against it. */
+#define LONG_WORD_BYTES 16
 
 /*
  * Lists of keys hold the printed names and the kernel's own, and end with a NULL name. A name that

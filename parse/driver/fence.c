@@ -30,7 +30,24 @@ static bool decode_fence(const struct fields *fields, struct catalog *catalog, s
 	return true;
 }
 
+static const struct key signal_keys[] = {
+	{ "driver", FIELD_TEXT, KEY_LONG_WORD },
+	{ "context", FIELD_CTX, KEY_RIGHTMOST_NUMBER },
+	{ "seqno", FIELD_SEQNO, KEY_RIGHTMOST_NUMBER },
+	{ 0 },
+};
+
+static bool decode_signal(const struct fields *fields, struct catalog *catalog, struct event *event)
+{
+	if (span_equals(fields_text(fields, FIELD_TEXT), "amdgpu_userq_fence")) {
+		event->flags |= EVENT_USER_QUEUE;
+		catalog->has_user_queues = true;
+	}
+	return fields_have_name(fields);
+}
+
 static const struct key timeline_keys[] = {
+	{ "driver", FIELD_TEXT, KEY_LONG_WORD },
 	{ "timeline", FIELD_RING, KEY_LEFTMOST_WORD },
 	{ "context", FIELD_CTX, KEY_RIGHTMOST_NUMBER },
 	{ "seqno", FIELD_SEQNO, KEY_RIGHTMOST_NUMBER },
@@ -45,7 +62,7 @@ static bool decode_timeline(const struct fields *fields, struct catalog *catalog
 	/* A fence that is signalled may no longer tell. */
 	if (timeline.length && !span_equals(timeline, "signaled"))
 		event->timeline = catalog_timeline(catalog, timeline);
-	return fields_have_name(fields);
+	return decode_signal(fields, catalog, event);
 }
 
 const struct event_type signal_with_timeline = {
@@ -54,7 +71,7 @@ const struct event_type signal_with_timeline = {
 
 /* clang-format off */
 #define EVENTS(system) \
-	{ system, system "_signaled", EVENT_SIGNAL, 0, name_keys, NULL }, \
+	{ system, system "_signaled", EVENT_SIGNAL, 0, signal_keys, decode_signal }, \
 	{ system, system "_init", EVENT_FENCE_INIT, 0, keys, decode_fence }, \
 	{ system, system "_wait_start", EVENT_FENCE_WAIT_BEGIN, 0, keys, decode_fence }, \
 	{ system, system "_wait_end", EVENT_FENCE_WAIT_END, 0, name_keys, NULL }

@@ -96,6 +96,8 @@ static const struct engine_info *add_engine(struct catalog *catalog, uint64_t a,
 	for (size_t i = 0; i < COUNT_OF(odd_rings); i++)
 		if (span_equals(ring, odd_rings[i].name))
 			spec.traits = odd_rings[i].traits;
+	/* Rockchip's NPU names the ring of each core after its device, such as fdab0000.npu. */
+	spec.traits.outside_gpu |= span_ends_with(ring, ".npu");
 	return catalog_add_engine(catalog, a, b, &spec);
 }
 

@@ -9,6 +9,7 @@
 
 #define KEY_SALT UINT64_C(0x8e8e000000000000)
 #define NO_CLASS 0xff
+#define GUC_STATE_KILLED 0x80
 #define DUPLICATE (EVENT_JOB | EVENT_BY_HANDLE | EVENT_DUPLICATE)
 
 enum xe_class {
@@ -40,6 +41,13 @@ static const struct key queue_keys[] = {
 	{ "gt_id", FIELD_TILE, KEY_NUMBER },
 	{ "guc_id", FIELD_VALUE, KEY_NUMBER },
 	{ "width", FIELD_WIDTH, KEY_NUMBER },
+	{ 0 },
+};
+
+static const struct key timeout_keys[] = {
+	{ "dev", FIELD_DEVICE, KEY_TEXT },
+	{ "guc_id", FIELD_VALUE, KEY_NUMBER },
+	{ "guc_state", FIELD_STATE, KEY_NUMBER },
 	{ 0 },
 };
 
@@ -172,6 +180,15 @@ static bool decode_reset(const struct fields *fields, struct catalog *catalog, s
 	return fields_have(fields, FIELD_BIT(FIELD_VALUE));
 }
 
+/* Closing a queue that still has jobs takes them through the timeout handler. */
+static bool decode_timeout(const struct fields *fields, struct catalog *catalog,
+			   struct event *event)
+{
+	if (fields_number(fields, FIELD_STATE, 0) & GUC_STATE_KILLED)
+		event->flags |= EVENT_ROUTINE;
+	return decode_reset(fields, catalog, event);
+}
+
 static bool decode_job(const struct fields *fields, struct catalog *catalog, struct event *event)
 {
 	uint32_t needed = FIELD_BIT(FIELD_HANDLE) | FIELD_BIT(FIELD_SEQNO);
@@ -235,7 +252,7 @@ const struct event_type xe_events[] = {
 	{ "xe", "xe_sched_job_exec", EVENT_ADD, DUPLICATE, job_keys, decode_job },
 	{ "xe", "xe_sched_job_run", EVENT_RUN, DUPLICATE, job_keys, decode_job },
 	{ "xe", "xe_hw_fence_signal", EVENT_SIGNAL, DUPLICATE, job_keys, decode_job },
-	{ "xe", "xe_sched_job_timedout", EVENT_RESET, 0, queue_keys, decode_reset },
+	{ "xe", "xe_sched_job_timedout", EVENT_RESET, 0, timeout_keys, decode_timeout },
 	{ "xe", "xe_sched_job_ban", EVENT_RESET, 0, queue_keys, decode_reset },
 	{ "xe", "xe_exec_queue_reset", EVENT_RESET, 0, queue_keys, decode_reset },
 	{ "xe", "xe_exec_queue_memory_cat_error", EVENT_RESET, 0, queue_keys, decode_reset },

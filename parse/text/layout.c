@@ -66,6 +66,10 @@ static bool place_value(struct payload *payload, const struct key *key, struct s
 		return place(payload, key->field, value, 16, false);
 	case KEY_TEXT:
 		return place(payload, key->field, value, 0, false);
+	case KEY_LONG_WORD:
+		if (value.length + 1 < LONG_WORD_BYTES)
+			return true;
+		/* fall through */
 	case KEY_LEFTMOST_WORD:
 		place(payload, key->field, value, 0, false);
 		return true;

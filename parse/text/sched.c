@@ -105,7 +105,9 @@ static bool read_waking(struct span rest, struct event *event)
 	if (!take_number(&rest, &cpu) || !(TAKE(&rest, " target_cpu=") || TAKE(&rest, " CPU:")))
 		return false;
 	event_set_cpu(event, cpu);
-	TAKE(&rest, " success=1");
+	/* Linux has dropped this field, and libtraceevent before 1.4 complains in its place. */
+	if (!TAKE(&rest, " success=1") && TAKE(&rest, "<CANT FIND FIELD success>"))
+		TAKE(&rest, " ");
 	if (span_end(rest)[-1] == ']')
 		return take_short_task(&rest, &event->tid);
 	take_priority(&rest);
