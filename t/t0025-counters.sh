@@ -61,6 +61,35 @@ test_expect_success 'a short recording that stops between two readings gives a l
 	figure_is short.json ".engines.rcs0 | [.counted.busy_ns, .certainty.counted]" "[9000000,\"at-least\"]"
 '
 
+# without_readings FROM_MS TO_MS
+without_readings() {
+	awk -v from="$1" -v to="$2" '$2 != "count" || $1 <= from * 1000 || $1 > to * 1000'
+}
+
+test_expect_success 'readings with a gap, a late start or an early end give a lower bound' '
+	for span in "100 900" "20 820" "0 810" "210 1010"; do
+		bounded | without_readings $span | json_of gap &&
+		figure_is gap.json "[.engines.rcs0, .classes.rcs | .counted.busy_ns, .certainty.counted]" \
+			"[60000000,\"at-least\",60000000,\"at-least\"]" || return 1
+	done
+'
+
+test_expect_success 'a counter that is silent while its engine is idle, or beside another counter, is exact' '
+	bounded | awk "\$1 <= 100000 || \$1 > 900000" | awk "\$2 != \"count\" { sub(/\/.*/, \"/\" (n += \$2 == \"add\")) } 1" |
+	json_of idle && figure_is idle.json ".engines.rcs0 | [.counted.busy_ns, .certainty.counted]" "[60000000,null]" &&
+	bounded "i915/software-gt-awake-time/ 10000000" | awk "!/busy/ || \$1 <= 210000" | json_of awake &&
+	figure_is awake.json ".engines.rcs0 | [.counted.busy_ns, .certainty.counted]" "[60000000,null]"
+'
+
+test_expect_success 'on Xe, a gap or a late start gives an estimate, and an early end a lower bound' '
+	counted_without() {
+		on_xe 76800 | without_readings "$1" "$2" | json_of ticks &&
+		figure_is ticks.json ".engines.bcs0 | [(.counted.busy_pct | round), .certainty.counted]" "$3"
+	} &&
+	counted_without 0 0 "[40,null]" && counted_without 100 900 "[40,\"estimate\"]" &&
+	counted_without 0 800 "[40,\"estimate\"]" && counted_without 200 1000 "[8,\"at-least\"]"
+'
+
 test_expect_success 'gates can name it, and an unproven one points to it' '
 	trace2stats --strict --gate "rcs0.counted.busy_pct <= 31" --gate "classes.rcs.counted.busy_ns > 0.2s" counted.txt &&
 	refuses 1 "gate on rcs0.counted.busy_pct" --gate "rcs0.busy_pct <= 50" counted.txt &&

@@ -25,25 +25,78 @@ static double part_of(const struct event *reading, int64_t length_ns, int64_t ov
 	return evenly ? increase * overlap / (double)length_ns : fmin(increase, overlap);
 }
 
-static void see_moment(struct pmu_times *pmu, int64_t time_ns)
+/* The reading that ends a silence covers its last period. Readings may come a little late. */
+static int64_t unread_in(struct silence silence, const struct pmu_times *pmu)
 {
-	int64_t gap_ns = time_ns - pmu->read_ns;
-
-	if (gap_ns <= 0)
-		return;
-	if (pmu->read_ns && (!pmu->period_ns || gap_ns < pmu->period_ns))
-		pmu->period_ns = gap_ns;
-	pmu->read_before_ns = pmu->read_ns;
-	pmu->read_ns = time_ns;
+	return silence.length_ns > pmu->usual_ns + pmu->usual_ns / 2
+		       ? max_ns(silence.relevant_ns - pmu->usual_ns, 0)
+		       : 0;
 }
 
-void counters_see_reading(struct counters *counters, const struct window *window,
-			  const struct event *reading)
+static void add_silence(struct unread *unread, const struct pmu_times *pmu, int64_t relevant_ns)
 {
+	struct silence silence = { pmu->read_ns - pmu->read_before_ns, relevant_ns };
+
+	if (unread->first_count < FIRST_SILENCES)
+		unread->first[unread->first_count++] = silence;
+	else
+		unread->ns += unread_in(silence, pmu);
+}
+
+static int64_t total_unread(const struct unread *unread, const struct pmu_times *pmu)
+{
+	int64_t ns = unread->ns;
+
+	for (size_t i = 0; i < unread->first_count; i++)
+		ns += unread_in(unread->first[i], pmu);
+	return ns;
+}
+
+static void see_moment(struct pmu_times *pmu, const struct window *window, int64_t time_ns)
+{
+	int64_t gap_ns = time_ns - pmu->read_ns,
+		longer_ns = max_ns(gap_ns, pmu->read_ns - pmu->read_before_ns);
+
+	if (pmu->read_ns && (!pmu->period_ns || gap_ns < pmu->period_ns))
+		pmu->period_ns = gap_ns;
+	if (!pmu->read_before_ns)
+		pmu->usual_ns = pmu->period_ns;
+	else
+		pmu->usual_ns = min_ns(pmu->usual_ns, longer_ns);
+	pmu->read_before_ns = pmu->read_ns;
+	pmu->read_ns = time_ns;
+	if (window->start_ns != UNKNOWN)
+		add_silence(&pmu->unread, pmu,
+			    window_overlap(window, max_ns(pmu->read_before_ns, window->start_ns),
+					   time_ns));
+}
+
+/* A busy counter that is silent may have been 0, which only the trace can tell. */
+static void see_traced(struct traced *traced, const struct pmu_times *pmu,
+		       const struct window *window, const struct tracked_engine *engine)
+{
+	int64_t busy_ns = engine->engine->usage.activity_ns[ACTIVITY_BUSY];
+
+	if (engine->activity == ACTIVITY_BUSY)
+		busy_ns += window_elapsed(window, pmu->read_ns) - engine->activity_clock_ns;
+	add_silence(&traced->unread, pmu, busy_ns - traced->busy_ns);
+	traced->busy_ns = busy_ns;
+}
+
+void counters_see_reading(struct counters *counters, const struct overview *overview,
+			  const struct tracked_engine *engines, const struct event *reading)
+{
+	const struct window *window = &overview->window;
 	struct pmu_times *pmu = &counters->pmus[reading->counter->pmu_index];
 	struct counter_sum *sum = &counters->sums[reading->counter->index];
 
-	see_moment(pmu, reading->time_ns);
+	if (reading->time_ns > pmu->read_ns) {
+		see_moment(pmu, window, reading->time_ns);
+		for (size_t i = 0; i < overview->engine_count; i++)
+			if (engines[i].engine &&
+			    engines[i].engine->info->driver == reading->counter->driver)
+				see_traced(&counters->traced[i], pmu, window, &engines[i]);
+	}
 	if (window->start_ns == UNKNOWN)
 		return;
 
@@ -119,13 +172,55 @@ static const struct device_info *device_of(const struct catalog *catalog,
 }
 
 /* A recording may stop between two readings. */
-static int64_t unread_ns(const struct pmu_times *pmu, const struct window *window)
+static int64_t unread_at_stop(const struct pmu_times *pmu, const struct window *window)
 {
 	int64_t period_ns = pmu->period_ns ? pmu->period_ns : INT64_MAX;
 
 	if (window->recorded.end_ns - window->end_ns >= period_ns)
 		return 0;
 	return min_ns(max_ns(window->end_ns - pmu->read_ns, 0), period_ns);
+}
+
+/* Work that the trace has on a virtual engine may have run on any of its class. */
+static bool may_count(const struct counted *counted, const struct engine_info *engine)
+{
+	return engine && engine->device == counted->device &&
+	       (engine->kind == ENGINE_REAL
+			? !strcmp(counted->engine, engine->name)
+			: span_starts_with(span_of(counted->engine), engine->class_name));
+}
+
+/* The busy time that the trace has before, between and after the readings. */
+static int64_t unread_busy_ns(const struct counters *counters, const struct pmu_times *pmu,
+			      const struct overview *overview, const struct counted *counted)
+{
+	int64_t ns = 0;
+
+	for (size_t i = 0; i < overview->engine_count; i++) {
+		const struct engine *engine = &overview->engines[i];
+		const struct traced *traced = &counters->traced[i];
+
+		if (may_count(counted, engine->info))
+			ns += total_unread(&traced->unread, pmu) +
+			      max_ns(engine->usage.activity_ns[ACTIVITY_BUSY] - traced->busy_ns, 0);
+	}
+	return ns;
+}
+
+static void add_unread(const struct counters *counters, const struct overview *overview,
+		       const struct counter_info *counter, struct counted *counted)
+{
+	const struct window *window = &overview->window;
+	const struct pmu_times *pmu = &counters->pmus[counter->pmu_index];
+
+	if (counter->unit == COUNTER_BUSY_NS) {
+		counted->unread_ns = max_ns(unread_at_stop(pmu, window),
+					    unread_busy_ns(counters, pmu, overview, counted));
+		return;
+	}
+	/* The total of ticks is never 0, and the ratio of the readings stands in for any gap. */
+	counted->unread_ns = max_ns(window->end_ns - pmu->read_ns, 0);
+	counted->guessed_ns += total_unread(&pmu->unread, pmu);
 }
 
 void counters_finish(const struct counters *counters, const struct catalog *catalog,
@@ -145,13 +240,17 @@ void counters_finish(const struct counters *counters, const struct catalog *cata
 		const struct device_info *device = device_of(catalog, overview, counter);
 		double busy_ns = busy_ns_of(counters, catalog, window, counter);
 
-		if (device && busy_ns >= 0)
-			ARRAY_PUSH(overview->counted) = (struct counted){
-				.device = device,
-				.engine = counter->engine,
-				.busy_ns = llround(fmin(busy_ns, (double)window_duration(window))),
-				.unread_ns = unread_ns(pmu, window),
-				.guessed_ns = counters->sums[counter->index].guessed_ns,
-			};
+		if (!device || isnan(busy_ns) || busy_ns < 0)
+			continue;
+
+		struct counted counted = {
+			.device = device,
+			.engine = counter->engine,
+			.busy_ns = llround(fmin(busy_ns, (double)window_duration(window))),
+			.guessed_ns = counters->sums[counter->index].guessed_ns,
+		};
+
+		add_unread(counters, overview, counter, &counted);
+		ARRAY_PUSH(overview->counted) = counted;
 	}
 }

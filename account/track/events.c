@@ -288,7 +288,8 @@ FLATTEN static void see_other(struct tracker *tracker, const struct event *event
 		see_frequency(tracker, event->driver, event->time_ns, event->mhz);
 		return;
 	case EVENT_COUNTER:
-		counters_see_reading(&tracker->counters, &tracker->sink.overview.window, event);
+		counters_see_reading(&tracker->counters, &tracker->sink.overview,
+				     tracker->engines.all, event);
 		return;
 	case EVENT_VBLANK:
 		mark.kind = MARK_VBLANK;
