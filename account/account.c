@@ -240,10 +240,12 @@ static bool cpus_began_apart(const struct account *account)
 
 	struct loss loss = rehearse(lookahead);
 
-	/* A request's events are spread over CPUs, so one that starts late takes only some of them.
-	 */
-	return loss_is_widely_suspected(&loss) && !loss.lost_in_window &&
-	       loss.skipped <= loss.suspected / 2 && loss.last_suspected_since_ns < last_cpu_ns;
+	/* A CPU that starts late takes requests now and then, and one long loss in a row. */
+	bool is_one_loss =
+		loss.in_stretches > loss.suspected / 2 && loss.common.start_ns < loss.common.end_ns;
+
+	return loss_is_widely_suspected(&loss) && !loss.lost_in_window && !is_one_loss &&
+	       loss.last_suspected_since_ns < last_cpu_ns;
 }
 
 /* The window's start is decided once, before the first event is tracked. */

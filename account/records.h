@@ -258,7 +258,8 @@ struct observer {
 /* Events that the trace lacks. The times are those of the last in the window, or 0. */
 struct loss {
 	uint64_t suspected, suspected_in_window, requests_in_window;
-	uint64_t skipped; /* those of the suspected that only a jump in the numbers shows */
+	uint64_t in_stretches; /* of the suspected, those that passed unseen between two others */
+	struct stretch common; /* to the times in which each of those did; reversed if none is */
 	bool cut_short, lost_in_window, malformed_in_window, lost_at_unknown_time;
 	bool lacks_ends;	    /* on some device, nothing is ever seen to end */
 	bool user_queues_in_window; /* their work has no events but its signals */
@@ -296,8 +297,8 @@ struct counted {
 	const struct device_info *device;
 	const char *engine;
 	int64_t busy_ns;
-	int64_t unread_ns;  /* at the window's end, after the counter may last have been read */
-	int64_t guessed_ns; /* how far off it may be, where the window cuts readings */
+	int64_t unread_ns;  /* in which the engine may have been busy, and that no reading covers */
+	int64_t guessed_ns; /* how far off it may be, where readings are cut or missing */
 };
 
 /* The trace as a whole. It is final once the account is finished. */
@@ -317,6 +318,7 @@ struct overview {
 	uint64_t late_completions; /* that came from beyond the look-ahead */
 	uint64_t presumed_busy; /* jobs that observers were shown running, and that never ended */
 	struct stuck hung, never_ran;
+	struct stuck overdue; /* as old as those when the window ends, though they finish later */
 	uint64_t reset_count;
 	struct reset resets[32]; /* the first ones */
 

@@ -110,6 +110,59 @@ test_expect_success 'ids that skip a few, or that are those of another scheduler
 	{ old_jobs 0 990 a 901 ring=rcs5 && old_jobs 9000 9990 a 1 ring=rcs5; } | is_whole
 '
 
+test_expect_success 'one long loss is not taken for a CPU that started late' '
+	sed "\$s/\[000\]/[001]/; 400,\$s/\[000\]/[001]/" hole.txt | trace2stats --json >late.json 2>err &&
+	figure_is late.json "[.input.damaged, .window.start_ns]" "[true,1000000000]"
+'
+
+test_expect_success 'a loss within a queue of jobs lies where they ran, and not where they were pushed' '
+	for id in $(seq 100); do
+		echo "$id oldpush a/$id fence=$id" &&
+		{ test "$id" -gt 20 && test "$id" -le 60 || printf "%s\n" "${id}000 oldrun a/$id fence=$id" "${id}900 olddone fence=$id"; }
+	done | sort -ns | json_of queue && figure_is queue.json "$LOSS" "[40,true]" &&
+	grep -e "--from 1.061001" queue.err
+'
+
+test_expect_success 'a job whose push is among the skipped ids counts once, though its run comes later' '
+	for id in $(seq 100); do
+		printf "%s\n" "${id}000 oldrun a/$id fence=$id" "${id}900 olddone fence=$id" &&
+		{ test "$id" -gt 20 && test "$id" -le 60 || echo "$id oldpush a/$id fence=$id"; }
+	done | sort -ns | json_of pushes && figure_is pushes.json "$LOSS" "[40,true]"
+'
+
+CODES='[.warnings[].code]'
+
+test_expect_success 'a hang is told whatever is selected of its engine, also if it ends after the window' '
+	printf "%s\n" "0 push 5/1 comm=other" "0 run 5/1" "100 done 5/1" "200 push 7/1" "200 run 7/1" \
+		"9700000 push 9/1 ring=copy" "9700000 run 9/1 ring=copy" "9700100 done 9/1" >script &&
+	for options in "" "--engine gfx" "--comm other" "--from 5" "--to 1.5"; do
+		json_of hang $options <script && figure_is hang.json "$CODES" "[\"hung_request\"]" || return 1
+	done &&
+	json_of before --to 1.00015 <script && figure_is before.json "$CODES" "[]" &&
+	json_of beside --engine copy <script && figure_is beside.json "$CODES" "[]" &&
+	echo "9800000 done 7/1" >>script &&
+	json_of cut --to 9 <script && figure_is cut.json "$CODES" "[\"hung_request\"]" &&
+	grep "7/1 of app .* 8.* s before the window ends" cut.err &&
+	json_of long <script && figure_is long.json "$CODES" "[]"
+'
+
+test_expect_success 'a job is no hang while those before it finish, nor a request whose retire may be late' '
+	printf "%s\n" "0 push 5/1" "0 run 5/1" "1 push 7/1" "1 run 7/1" "1500000 done 5/1" "2000000 mark end" |
+	json_of behind && figure_is behind.json "$CODES" "[]" &&
+	printf "%s\n" "0 add 7/2" "50 signal 7/2" "100 add 7/4" "1500000 mark end" >script &&
+	json_of lazy <script && figure_is lazy.json "$CODES" "[]" &&
+	sed s/^1500/9700/ script | json_of stuck && figure_is stuck.json "$CODES" "[\"hung_request\"]"
+'
+
+test_expect_success 'Xe takes a killed queue through its timeout handler, which is no reset' '
+	timeout_in() {
+		printf "%s\n" "0 push 11/1 ring=rcs5" "0 run 11/1 ring=rcs5" "0 place 0:0x1 guc=5 xe=0000:03:00.0" "900 done 11/1" \
+			"900 event xe:xe_sched_job_timedout dev=0000:03:00.0, fence=0xffff1, seqno=1, guc_id=5, guc_state=$1, error=0" |
+		json_of timeout && figure_is timeout.json "$CODES" "$2"
+	} &&
+	timeout_in 0x281 "[]" && timeout_in 0x201 "[\"gpu_reset\"]"
+'
+
 test_expect_success 'the signal that follows an end shows whose it is' '
 	cat >script <<-EOF &&
 	0 init 11/1

@@ -193,11 +193,13 @@ static void add_request(struct strbuf *text, const struct request_id *request)
 
 static void warn_of_stuck_requests(json_t *figures, const struct overview *overview)
 {
-	const struct stuck *hung = &overview->hung, *never_ran = &overview->never_ran;
-	struct strbuf hung_name = { 0 }, unrun_name = { 0 };
+	const struct stuck *hung = &overview->hung, *never_ran = &overview->never_ran,
+			   *overdue = &overview->overdue;
+	struct strbuf hung_name = { 0 }, unrun_name = { 0 }, overdue_name = { 0 };
 
 	add_request(&hung_name, &hung->request);
 	add_request(&unrun_name, &never_ran->request);
+	add_request(&overdue_name, &overdue->request);
 	if (hung->count)
 		values_add_warning(
 			figures, "hung_request",
@@ -207,6 +209,12 @@ static void warn_of_stuck_requests(json_t *figures, const struct overview *overv
 			units_duration((double)hung->age_ns).text,
 			hung->charged ? "to the end of the window" : "nothing", hung->count,
 			plural(hung->count));
+	else if (overdue->count)
+		values_add_warning(
+			figures, "hung_request",
+			"%s was dispatched to %s %s before the window ends, and finished only after it: a hang, or very long work. No latency includes it, unless --to is later",
+			overdue_name.text, overdue->engine->name,
+			units_duration((double)overdue->age_ns).text);
 	if (never_ran->count)
 		values_add_warning(
 			figures, "never_ran",

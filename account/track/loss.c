@@ -3,6 +3,9 @@
 /* Drivers reset an engine after 2 to 10 s, and few requests take a tenth of that. */
 #define HUNG_AFTER_NS NS_PER_S
 
+/* On an upper bound the retire may be the only sign of an end, and it may run on a timer. */
+#define RETIRED_WITHIN_NS NS_PER_S
+
 /* No hardware ends a job this soon. A signal in the thread that ran the job may be later. */
 #define AT_DISPATCH_NS (10 * NS_PER_US)
 #define AT_DISPATCH_IN_THREAD_NS (100 * NS_PER_US)
@@ -58,8 +61,7 @@ SELDOM static void count(struct sink *sink, const struct tracked_engine *engine,
 	if (engine->ignored)
 		return;
 	loss->suspected += requests;
-	/* A loss that goes on past the window's end counts by its share of time within the window.
-	 */
+	/* A loss that goes on past the window counts by its share of time within it. */
 	if (mark.time_ns > window->to_ns && mark.time_ns > mark.since_ns)
 		requests = (uint64_t)((double)requests *
 				      (double)window_overlap(window, mark.since_ns, mark.time_ns) /
@@ -74,11 +76,26 @@ SELDOM static void count(struct sink *sink, const struct tracked_engine *engine,
 	SINK_TELL(sink, mark, &mark);
 }
 
+/* For requests that passed unseen between two others. */
+static void note_stretch(struct loss *loss, const struct tracked_engine *engine,
+			 struct stretch when, uint32_t requests)
+{
+	if (engine->ignored)
+		return;
+	if (!loss->in_stretches || when.end_ns < loss->common.end_ns)
+		loss->common.end_ns = when.end_ns;
+	loss->common.start_ns = max_ns(loss->common.start_ns, when.start_ns);
+	loss->in_stretches += requests;
+}
+
+/* For requests that only a jump in the numbers shows, which `next` comes after. */
 static void count_skipped(struct sink *sink, const struct tracked_request *next, int64_t since_ns,
 			  uint32_t requests)
 {
-	sink->overview.loss.skipped += next->engine->ignored ? 0 : requests;
-	count(sink, next->engine, (struct stretch){ since_ns, next->id.add_ns }, requests);
+	struct stretch when = { since_ns, next->id.add_ns };
+
+	note_stretch(&sink->overview.loss, next->engine, when, requests);
+	count(sink, next->engine, when, requests);
 }
 
 void loss_suspect(struct sink *sink, struct tracked_request *request, int64_t time_ns)
@@ -92,6 +109,20 @@ void loss_suspect(struct sink *sink, struct tracked_request *request, int64_t ti
 	request->suspected = true;
 }
 
+SELDOM void loss_check_queue(struct sink *sink, struct tracked_request *job,
+			     const struct tracked_request *later, int64_t now_ns)
+{
+	struct stretch when = { max_ns(job->context->done_ns, job->id.add_ns),
+				later->dispatched ? later->ahead->dispatch.time_ns : now_ns };
+
+	if (job->dispatched || job->suspected || when.end_ns < when.start_ns)
+		return;
+	note_stretch(&sink->overview.loss, job->engine, when, 1);
+	when.end_ns = max_ns(when.start_ns, min_ns(when.end_ns, sink->overview.window.to_ns));
+	count(sink, job->engine, when, 1);
+	job->suspected = true;
+}
+
 static void check_missing_add(struct sink *sink, struct tracked_request *request, bool needs_no_add)
 {
 	struct tracked_context *context = request->context;
@@ -99,17 +130,23 @@ static void check_missing_add(struct sink *sink, struct tracked_request *request
 	if (!context->has_add || seqno_reached(context->first_add, request->id.seqno))
 		return;
 	/* If a later add has come, this one was counted among the seqnos that it skipped. */
-	request->suspected = !request->ahead->context->by_handle &&
-			     seqno_reached(context->last_add, request->id.seqno);
+	request->suspected = seqno_reached(context->last_add, request->id.seqno) &&
+			     (!request->ahead->context->by_handle || context->skipped_ids);
+	if (request->suspected && context->skipped_ids)
+		context->skipped_ids--;
 	context->missing_adds += !request->suspected;
-	if (!needs_no_add)
-		loss_suspect(sink, request, request->id.first_ns);
+	if (needs_no_add || request->suspected)
+		return;
+	note_stretch(&sink->overview.loss, request->engine,
+		     (struct stretch){ context->last_add_ns, request->id.first_ns }, 1);
+	loss_suspect(sink, request, request->id.first_ns);
 }
 
 static void check_ids(struct sink *sink, const struct tracked_request *request)
 {
 	const struct job_ahead *job = job_of(request->ahead);
 
+	request->context->skipped_ids += job->skipped_ids;
 	if (job->skipped_ids)
 		count_skipped(sink, request,
 			      max_ns(job->skipped_since_ns, request->context->last_add_ns),
@@ -152,23 +189,55 @@ void loss_check_completion(struct sink *sink, struct tracked_request *request, b
 		loss_suspect(sink, request, request->done_ns);
 }
 
-void loss_check_hang(struct overview *overview, const struct tracked_request *request)
+/* A request that is behind others does not age while those finish. */
+static bool is_stuck(const struct tracked_request *request, int64_t now_ns)
+{
+	const struct dispatch *dispatch = &request->ahead->dispatch,
+			      *done = &request->engine->last_done;
+	int64_t since_ns = max_ns(dispatch->time_ns, request->context->done_ns);
+	bool may_end_late = !request->ahead->job &&
+			    request->engine->engine->device->accuracy == ACCURACY_UPPER_BOUND;
+
+	if (done->order < dispatch->order)
+		since_ns = max_ns(since_ns, done->time_ns);
+	return now_ns - since_ns >= HUNG_AFTER_NS + (may_end_late ? RETIRED_WITHIN_NS : 0);
+}
+
+static void count_stuck(const struct window *window, struct stuck *stuck,
+			const struct tracked_request *request, int64_t end_ns)
 {
 	/* Until it is dispatched, this is the time of its add. */
-	int64_t since_ns = request->ahead->dispatch.time_ns,
-		age_ns = overview->window.recorded.end_ns - since_ns;
-	bool never_ran =
-		request->ahead->job && !request->dispatched && !ahead_shows_run(request->ahead);
-	struct stuck *stuck = never_ran ? &overview->never_ran : &overview->hung;
+	int64_t since_ns = request->ahead->dispatch.time_ns;
 
-	if (!(request->dispatched || never_ran) || age_ns < HUNG_AFTER_NS ||
-	    !request->engine->selected || since_ns > overview->window.to_ns ||
-	    since_ns < overview->window.all_cpus_ns)
+	if (!request->engine->selected || since_ns > window->to_ns ||
+	    since_ns < window->all_cpus_ns)
 		return;
 	stuck->count++;
-	if (age_ns > stuck->age_ns)
-		*stuck = (struct stuck){ stuck->count, request->engine->engine, request->id, age_ns,
-					 !request->unconfirmed };
+	if (end_ns - since_ns > stuck->age_ns)
+		*stuck = (struct stuck){ stuck->count, request->engine->engine, request->id,
+					 end_ns - since_ns, !request->unconfirmed };
+}
+
+void loss_check_hang(struct overview *overview, const struct tracked_request *request)
+{
+	const struct window *window = &overview->window;
+	int64_t end_ns = window->recorded.end_ns;
+
+	if (request->dispatched) {
+		if (is_stuck(request, end_ns))
+			count_stuck(window, &overview->hung, request, end_ns);
+	} else if (request->ahead->job && !ahead_shows_run(request->ahead) &&
+		   end_ns - request->ahead->dispatch.time_ns >= HUNG_AFTER_NS) {
+		count_stuck(window, &overview->never_ran, request, end_ns);
+	}
+}
+
+SELDOM void loss_check_overdue(struct overview *overview, const struct tracked_request *request)
+{
+	const struct window *window = &overview->window;
+
+	if (request->dispatched && is_stuck(request, window->to_ns))
+		count_stuck(window, &overview->overdue, request, window->to_ns);
 }
 
 void loss_check_ends(struct overview *overview)

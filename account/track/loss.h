@@ -13,12 +13,22 @@ void loss_see_user_queue(struct overview *overview, int64_t time_ns);
 /* Counts a request once, however many of its events are missing. */
 void loss_suspect(struct sink *sink, struct tracked_request *request, int64_t time_ns);
 
+/*
+ * For a job whose end is lost, as a later job of its entity shows. If its run is lost too, then the
+ * loss lies where it would have run, however early it was pushed.
+ */
+void loss_check_queue(struct sink *sink, struct tracked_request *job,
+		      const struct tracked_request *later, int64_t now_ns);
+
 /* These look for missing events at a request's first event, and at its completion. */
 void loss_check_first_event(struct sink *sink, struct tracked_request *request, bool needs_no_add);
 void loss_check_completion(struct sink *sink, struct tracked_request *request, bool lacks_out);
 
 /* For a request that the trace leaves unfinished. */
 void loss_check_hang(struct overview *overview, const struct tracked_request *request);
+
+/* For one that completes after the window, so that no figure has its latency. */
+void loss_check_overdue(struct overview *overview, const struct tracked_request *request);
 
 /* Once every request is final: finds a device whose ends were not recorded. */
 void loss_check_ends(struct overview *overview);

@@ -191,6 +191,7 @@ static void complete_one(struct tracker *tracker, struct tracked_request *reques
 	request->done_ns = done_ns;
 	request->completion = (uint8_t)completion;
 	engine->engine->completed++;
+	engine->last_done = (struct dispatch){ request->ahead->dispatch.order, done_ns };
 
 	struct port_exit port = model_complete(request);
 
@@ -229,6 +230,8 @@ FLATTEN void request_complete(struct tracker *tracker, struct tracked_request *l
 	int64_t now_ns = tracker->occupancy.meter.now_ns;
 	bool job = last->ahead->job;
 
+	if (now_ns > tracker->sink.overview.window.to_ns)
+		loss_check_overdue(&tracker->sink.overview, last);
 	if (SINK_WANTS(&tracker->sink, any_request))
 		blockers_see_completion(&tracker->last_signal, last, now_ns);
 	if (completion_is_prompt(completion))
@@ -237,12 +240,14 @@ FLATTEN void request_complete(struct tracker *tracker, struct tracked_request *l
 		share_end(tracker, last);
 	/* Only an end of its own completes a job. */
 	for (struct tracked_request *first; (first = TAILQ_FIRST(&context->requests)) != last;) {
-		if (!job)
+		if (!job) {
 			complete_one(tracker, first, now_ns, completion);
-		else if (ahead_shows_end_lost(first->ahead))
+		} else if (ahead_shows_end_lost(first->ahead)) {
+			loss_check_queue(&tracker->sink, first, last, now_ns);
 			end_without_completion(tracker, first, ON_END_LOST);
-		else
+		} else {
 			break;
+		}
 	}
 	context->has_done = !job;
 	context->done_seqno = last->id.seqno;

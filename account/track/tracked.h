@@ -84,6 +84,9 @@ struct tracked_engine {
 	struct request_list running;
 	uint32_t selected_running;
 
+	/* requests.c: the place of the last request to complete, and the time at which it did. */
+	struct dispatch last_done;
+
 	/* notify.c */
 	struct request_list by_global_seqno;
 	int64_t notified_ns;
@@ -107,6 +110,7 @@ struct tracked_context {
 	/* loss.c */
 	bool has_add;
 	uint32_t first_add, last_add, missing_adds;
+	uint32_t skipped_ids; /* of jobs that are counted as lost, whose runs may still come */
 	int64_t last_add_ns;
 	uint32_t jobs, completed_at_dispatch;
 
