@@ -93,7 +93,19 @@ def clock(head, cpus, name, options=b""):
     return build(head, cpus, option(4, b"") + options, struct.pack("<Q", len(text)) + text)
 
 
+def tai(head, cpus):
+    """Adds 3 << 59 to the times, and starts each page that has room with an absolute time stamp."""
+    for pages in cpus:
+        for at in range(0, len(pages), PAGE):
+            time, length = struct.unpack_from("<QQ", pages, at)
+            stamp = struct.pack("<II", 31 | time % (1 << 27) << 5, time >> 27) * (length + 24 <= PAGE)
+            header = struct.pack("<QQ", time + (3 << 59), length + len(stamp))
+            pages[at:at + PAGE] = (header + stamp + pages[at + 16:at + PAGE])[:PAGE]
+    return clock(head, cpus, "tai")
+
+
 CHANGES = {
+    "tai": tai,
     "instance": instance,
     "zlib": with_zlib,
     "lose": lambda *parts: lose(*parts, 2),

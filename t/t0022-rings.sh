@@ -93,7 +93,7 @@ test_expect_success 'the TLB invalidations of Xe are no work of the GPU' '
 '
 
 test_expect_success 'an NPU and queues on the CPU keep their rows, and stay out of the GPU' '
-	for ring in v3d_cpu panthor-vm-bind msm-vm-bind amdxdna_js; do
+	for ring in v3d_cpu panthor-vm-bind msm-vm-bind fdab0000.npu amdxdna_js; do
 		two_jobs "$ring device=other" gfx 300 | json_of outside --report=gaps &&
 		figure_is outside.json "[.engines.gfx.busy_pct, .engines[\"$ring\"].busy_pct, .gpu.busy_pct]" "[10,100,10]" &&
 		figure_is outside.json "[.reports.gaps[] | select(.engine == \"gpu\") | .duration_ns]" "[700000,200000]" || return 1
@@ -135,6 +135,38 @@ test_expect_success 'ROCm gets a warning, also where it is all that there is' '
 	echo "5 event amdkfd:kfd_map_memory_to_gpu_end pasid = 32770, StatusMsg=Success" >script &&
 	two_jobs gfx gfx 1000 | sort -ns - script | json_of rocm && figure_is rocm.json "[.warnings[].code]" "[\"unseen_work\"]" &&
 	trace <script >only.txt && refuses 3 ROCm only.txt
+'
+
+test_expect_success 'the signals of user queues are unseen work, within the window' '
+	for us in 300 400 500; do
+		echo "$us event dma_fence:dma_fence_signaled driver=some_other_fence_1 timeline=game context=80 seqno=$us" &&
+		echo "$((us + 300)) event dma_fence:dma_fence_signaled driver=amdgpu_userq_fence timeline=game context=88 seqno=$us"
+	done | sort -ns >script &&
+	unseen() {
+		codes=$1 && shift && two_jobs gfx gfx 1000 | sort -ns - script | json_of user "$@" &&
+		figure_is user.json "[.warnings[].code | select(. == \"unseen_work\")] | length" "$codes"
+	} &&
+	unseen 1 && unseen 1 --report=causes && unseen 1 --from 1.00061 --to 1.00062 &&
+	unseen 0 --to 1.00055 && unseen 0 --from 1.00085 &&
+	trace <script >only.txt && refuses 3 "user queues" only.txt
+'
+
+test_expect_success 'they are found in perf.data and trace.dat too' '
+	for format in perf-data trace-dat; do
+		generate --kernel sched-6.17 --format $format >plain.bin &&
+		trace2stats --json plain.bin >plain.json && figure_is plain.json .warnings "[]" &&
+		python3 "$ROOT/t/rewrite-fences.py" <plain.bin | trace2stats --json >user.json 2>err &&
+		figure_is user.json "[.warnings[].code]" "[\"unseen_work\"]" || return 1
+	done
+'
+
+test_expect_success 'a queue of an Xe group is placed by the event that names the first of the group' '
+	for us in 0 400 800; do
+		printf "%s\n" "$us push 5/$((us + 400)) ring=ccs5" "$us run 5/$((us + 400)) ring=ccs5" \
+			"$us place 5:0x1 guc=5 xe=0000:03:00.0" "$((us + 150)) done 5/$((us + 400))" \
+			"$((us + 200)) push 7/$((us + 400)) ring=ccs6" "$((us + 200)) run 7/$((us + 400)) ring=ccs6" \
+			"$((us + 200)) place 5:0x1 guc=5 xe=0000:03:00.0" "$((us + 350)) done 7/$((us + 400))"
+	done | json_of group && figure_is group.json "[(.engines | map_values(.requests)), .warnings]" "[{\"ccs0\":6},[]]"
 '
 
 test_expect_success 'the GSC engine of i915 is other0' '

@@ -43,6 +43,13 @@ test_expect_success 'a job may wait for longer than the low half of the clock ca
 	json_of long && figure_is long.json "$figures" "[585,1,2000000,5002600,false]"
 '
 
+test_expect_success 'where the start is by another clock, each job runs for its time once the GPU is free' '
+	for id in 31 32; do
+		printf "%s\n" "$submit" "$flush" "$retired" | sed "s/id=31/id=$id/; s/^3000/6000/; s/start=.*/start=1001920 end=1040320/"
+	done | sort -ns | json_of other &&
+	figure_is other.json "$figures" "[585,2,4000000,6200,false]"
+'
+
 test_expect_success 'times that cannot be true leave those of the events' '
 	printf "%s\n" "$submit" "$flush" "$retired" | sed s/elapsed=2/elapsed=9/ | json_of odd &&
 	figure_is odd.json ".engines.ring0.busy_ns" 2900000

@@ -120,6 +120,13 @@ test_expect_success 'other formats are refused, with the command that converts t
 	mkdir threads && touch threads/data && refuses 3 --threads threads
 '
 
+test_expect_success 'the complaint of an old libtraceevent within a wake-up is no damage' '
+	for space in "" " "; do
+		printf "%s\n" "0 job 7/2 us=100" "200 event sched:sched_wakeup game:41 [120]$space<CANT FIND FIELD success> CPU:000" |
+		json_of wakeup --report=frames && figure_is wakeup.json "[.input.malformed_lines, .input.event_counts.sched_wakeup]" "[0,1]" || return 1
+	done
+'
+
 test_expect_success 'input without requests says what it holds, and how to record' '
 	grep cpu-clock noisy.txt >clock.txt &&
 	refuses 3 "cpu-clock (1200)" --json clock.txt && grep "perf record" err &&

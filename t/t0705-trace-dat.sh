@@ -56,6 +56,11 @@ test_expect_success 'times are converted as the options say, and a counter is re
 	rewrite counter >counter.dat && refuses 3 "-C mono" counter.dat
 '
 
+test_expect_success 'on the tai clock, an absolute time stamp gets back its top bits' '
+	rewrite tai | trace2stats --json >tai.json &&
+	figure_is tai.json "[.input, .engines, .window.duration_ns]" "$(jq -c "[.input, .engines, .window.duration_ns]" expect)"
+'
+
 test_expect_success 'saved_tgids gives the processes' '
 	tid=$(jq ".clients[0].tid" expect) &&
 	rewrite tgids "$tid 77" | trace2stats --json >tgids.json &&
