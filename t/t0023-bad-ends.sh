@@ -154,6 +154,16 @@ test_expect_success 'a job is no hang while those before it finish, nor a reques
 	sed s/^1500/9700/ script | json_of stuck && figure_is stuck.json "$CODES" "[\"hung_request\"]"
 '
 
+test_expect_success 'on i915 and Xe, a hang is told though other contexts go on beside it' '
+	for n in $(seq 200); do
+		printf "%s\n" "$((n * 50000)) add 5/$n" "$((n * 50000 + 500)) signal 5/$n" "$((n * 50000 + 600)) retire 5/$n"
+	done | sed "1i 0 add 7/2" | json_of i915 && grep "7/2 .*a hang" i915.err &&
+	for n in $(seq 0 200); do
+		job="$((n ? 5 : 7))/$((n + 1)) ring=rcs$((n ? 5 : 7))" us=$((n * 50000)) &&
+		printf "%s\n" "$us push $job" "$us run $job" "$us place 0:0x1 guc=$((n ? 5 : 7)) xe=0000:03:00.0" "$((us + 500)) done $job"
+	done | grep -v "done 7/" | json_of xe && grep "7/1 .*a hang" xe.err
+'
+
 test_expect_success 'Xe takes a killed queue through its timeout handler, which is no reset' '
 	timeout_in() {
 		printf "%s\n" "0 push 11/1 ring=rcs5" "0 run 11/1 ring=rcs5" "0 place 0:0x1 guc=5 xe=0000:03:00.0" "900 done 11/1" \

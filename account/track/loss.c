@@ -218,6 +218,19 @@ static void count_stuck(const struct window *window, struct stuck *stuck,
 					 end_ns - since_ns, !request->unconfirmed };
 }
 
+/* An engine that shares out its time goes on with other contexts while one hangs. */
+bool loss_may_hang_aside(const struct overview *overview, const struct tracked_request *request)
+{
+	const struct engine *engine = request->engine->engine;
+	const struct loss *loss = &overview->loss;
+
+	if (loss->suspected || loss->lost_in_window || loss->malformed_in_window ||
+	    ahead_shows_end_lost(request->ahead))
+		return false;
+	return request->ahead->job ? engine->info->driver->has_firmware_scheduler
+				   : device_has(engine->device, EVENT_RETIRE);
+}
+
 void loss_check_hang(struct overview *overview, const struct tracked_request *request)
 {
 	const struct window *window = &overview->window;

@@ -24,6 +24,9 @@ void loss_check_queue(struct sink *sink, struct tracked_request *job,
 void loss_check_first_event(struct sink *sink, struct tracked_request *request, bool needs_no_add);
 void loss_check_completion(struct sink *sink, struct tracked_request *request, bool lacks_out);
 
+/* Whether a request that later ones have overtaken may have hung, and not lost its end. */
+bool loss_may_hang_aside(const struct overview *overview, const struct tracked_request *request);
+
 /* For a request that the trace leaves unfinished. */
 void loss_check_hang(struct overview *overview, const struct tracked_request *request);
 

@@ -159,11 +159,11 @@ void request_cut_off(struct tracker *tracker, struct tracked_request *request)
 	bool lost = ahead_shows_end_lost(ahead) ||
 		    ((ahead->job || request->unconfirmed) && request_is_overtaken(request));
 
-	if (!lost) {
+	if (!lost)
 		request->engine->engine->jobs_left_running +=
 			request->ahead->job && request->dispatched;
+	if (!lost || loss_may_hang_aside(&tracker->sink.overview, request))
 		loss_check_hang(&tracker->sink.overview, request);
-	}
 	end_without_completion(tracker, request, lost ? ON_END_LOST : ON_END_OF_TRACE);
 }
 
