@@ -240,7 +240,11 @@ static bool cpus_began_apart(const struct account *account)
 
 	struct loss loss = rehearse(lookahead);
 
-	return loss_is_widely_suspected(&loss) && !loss.lost_in_window &&
+	/* A CPU that starts late takes requests now and then, and one long loss in a row. */
+	bool is_one_loss =
+		loss.in_stretches > loss.suspected / 2 && loss.common.start_ns < loss.common.end_ns;
+
+	return loss_is_widely_suspected(&loss) && !loss.lost_in_window && !is_one_loss &&
 	       loss.last_suspected_since_ns < last_cpu_ns;
 }
 
