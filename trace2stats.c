@@ -248,6 +248,8 @@ int main(int argc, char **argv)
 
 	(void)argc;
 	system_hold_standard_streams();
+	if (record_is_service(argv))
+		return (int)record_serve(argv);
 	run.reserve = malloc(RESERVE_BYTES);
 	memory_set_handler(give_up, &run);
 	json_set_alloc_funcs(memory_alloc, free);

@@ -98,7 +98,7 @@ bool scratch_replace(const char *name, const char *path)
 	struct stat old;
 
 	/* This is for sudo. Others may not give a file away, which is no reason to lose it. */
-	if (!stat(path, &old))
+	if (!stat(path, &old) || system_sudo_user(&old.st_uid, &old.st_gid))
 		(void)!lchown(name, old.st_uid, old.st_gid);
 	return !rename(name, path);
 }

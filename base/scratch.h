@@ -11,7 +11,8 @@
  */
 int scratch_create(const char *beside, const char **name);
 
-/* Renames any file. If it replaces one at `path`, it gets that file's owner. */
+/* Renames any file. It gets the owner of the file that it replaces, or else the user who ran sudo.
+ */
 bool scratch_replace(const char *name, const char *path);
 
 /* Gives the file its lasting name. If that fails, errno is set and the file is removed. */

@@ -5,6 +5,9 @@ test_description='--events and --trace, with made-up tracefs trees and a stand-i
 real_perf=$(command -v perf || true)
 [ -n "$real_perf" ] && "$real_perf" record -a -e cpu-clock -o probe.data -- true 2>/dev/null && test_set_prereq PERF
 
+test "$(id -u)" = 0 && test_set_prereq ROOT
+unset SUDO_UID
+
 mkdir bin tmp
 ln -s "$ROOT/t/fake-perf" bin/perf
 generate --seed 1 --duration 50ms --format perf-data >recording.data
@@ -15,7 +18,7 @@ tracefs() {
 	folder=$1 && shift
 	for event in sched/sched_switch dma_fence/dma_fence_signaled dma_fence/dma_fence_init \
 		dma_fence/dma_fence_wait_start dma_fence/dma_fence_wait_end "$@"; do
-		mkdir -p "$folder/events/$event"
+		mkdir -p "$folder/events/$event" "$folder/instances"
 	done
 }
 
@@ -31,6 +34,7 @@ amdgpu='amdgpu/amdgpu_cs_ioctl amdgpu/amdgpu_sched_run_job'
 		xe/xe_sched_job_timedout
 	tracefs named v3d/v3d_reset_begin $(printf 'gpu_scheduler/drm_sched_job_%s ' queue run 'done' add_dep unschedulable)
 	tracefs none
+	tracefs display $scheduler gpu_scheduler/drm_run_job sched/sched_waking drm/drm_vblank_event probes/swap
 }
 
 # chooses TREE ACCURACY EVENTS
@@ -49,16 +53,86 @@ test_expect_success '--events chooses just the useful events, and tells their ac
 	chooses named inferred drm_sched_job_queue,drm_sched_job_run,drm_sched_job_done,drm_sched_job_add_dep,v3d_reset_begin,dma_fence_signaled,dma_fence_wait_start,dma_fence_wait_end
 '
 
+# agrees OPTION...: --events lists the events that --trace gives perf. They are left in `listed`.
+agrees() {
+	trace2stats --events --no-probes --tracefs display "$@" >out &&
+		sed -n 's/.*perf record .* -e \([^ ]*\) -- COMMAND/\1/p' out >listed &&
+		trace2stats --no-probes --tracefs display "$@" --trace true >out 2>err &&
+		grep : perf.log >recorded && test_cmp recorded listed
+}
+
+test_expect_success '--events lists what --trace records for the other options' '
+	agrees && ! grep "sched_switch\|vblank" listed &&
+	agrees --report=frames && grep "drm_vblank_event,sched:sched_switch,sched:sched_waking" listed &&
+	agrees --frames flip && grep vblank listed && ! grep sched_switch listed &&
+	agrees --frames event:swap && grep probes:swap listed &&
+	agrees --perfetto=trace.json && ! grep vblank listed &&
+	trace2stats --events --tracefs display --html >out && grep drm:drm_vblank_event out &&
+	refuses 2 "has no event" --events --tracefs display --frames event:../../instances
+'
+
+test_expect_success '--events names the recorder that they need, and the instance' '
+	trace2stats --events --tracefs display --report=phases >out && grep trace_marker out && grep "trace-cmd record -q -C" out &&
+	trace2stats --events --tracefs display --keep x.dat >out && ! grep trace_marker out && grep "trace-cmd record -q -B" out
+'
+
 test_expect_success 'probes that cannot be set cost one line, and --no-probes not even that' '
 	trace2stats --tracefs stock --trace true >out 2>err && line_count_is -eq 1 err && grep "no probes.*no dynamic events" err &&
 	trace2stats --no-probes --tracefs stock --trace true >out 2>err && test_must_be_empty err &&
 	trace2stats --tracefs lowlevel --trace true >out 2>err && test_must_be_empty err &&
-	trace2stats --events --tracefs stock >out && grep "p:gpu_probes/i915_request_execute __i915_request_submit" out
+	trace2stats --events --tracefs stock >out && grep "p:gpu_probes/i915_request_execute __i915_request_submit" out &&
+	trace2stats --events --no-probes --tracefs stock >out && ! grep gpu_probes out
+'
+
+# library MACHINE ADDRESS: an ELF file whose function `swap` lies 0x1000 before that address.
+library() {
+	/usr/bin/python3 - "$@" <<-\EOF
+		import struct, sys
+		machine, address = (int(word, 0) for word in sys.argv[1:])
+		def section(kind, offset, size, link):
+		    return struct.pack("<10I", 0, kind, 0, 0, offset, size, link, 0, 4, 16)
+		sys.stdout.buffer.write(
+		    struct.pack("<16sHH5I6H", b"\x7fELF\1\1\1", 3, machine, 1, 0, 52, 124, 0, 52, 32, 1, 40, 3, 0)
+		    + struct.pack("<8I", 1, 0, 0x1000, 0, 0x1000, 0x1000, 5, 4)
+		    + bytes(16) + struct.pack("<3IBBH", 1, address, 4, 0x12, 0, 1) + b"\0swap\0\0\0"
+		    + bytes(40) + section(11, 84, 32, 2) + section(3, 116, 8, 0))
+	EOF
+}
+
+I386=3 ARM=40 X86_64=62 AARCH64=183
+
+# probed_at OFFSET KERNEL MACHINE ADDRESS: the offset is 0 for a library that gets no probe.
+probed_at() {
+	library "$3" "$4" >library.so && test "$(./offset "$2")" = "$1"
+}
+
+test_expect_success 'a library of another architecture, or with Thumb code, gets no probe' '
+	cat >offset.c <<-\EOF &&
+	#include <stdio.h>
+	#include <stdlib.h>
+	#include "cli/record/libraries.h"
+	int main(int argc, char **argv)
+	{
+		printf("%#x\n", (unsigned)libraries_offset_of("library.so", "swap", atoi(argv[argc - 1])));
+	}
+	EOF
+	cc -D_GNU_SOURCE -I"$ROOT" -o offset offset.c "$ROOT/cli/record/libraries.c" "$ROOT/base/memory.c" -lelf &&
+	probed_at 0x201 $X86_64 $X86_64 0x1201 && probed_at 0x201 $X86_64 $I386 0x1201 &&
+	probed_at 0 $X86_64 $AARCH64 0x1200 && probed_at 0 $AARCH64 $X86_64 0x1200 && probed_at 0 $AARCH64 $ARM 0x1200 &&
+	probed_at 0x200 $ARM $ARM 0x1200 && probed_at 0 $ARM $ARM 0x1201
 '
 
 test_expect_success 'marks need trace-cmd' '
-	test_expect_code 2 env PATH="$PWD/bin" "$TRACE2STATS" --tracefs stock --from mark:go --trace true 2>err &&
+	test_expect_code 2 env PATH="$PWD/bin" "$TRACE2STATS" --tracefs stock --from mark:go --trace /bin/true 2>err &&
 	grep "install trace-cmd" err
+'
+
+test_expect_success 'marks are refused while somebody else is tracing' '
+	cp -R stock busy && mkdir -p busy/per_cpu/cpu0 && echo "entries: 5" >busy/per_cpu/cpu0/stats &&
+	set -- --no-probes --tracefs busy --report=phases --trace touch has-run &&
+	refuses 2 "its buffer holds a trace" "$@" &&
+	echo sched:sched_switch >busy/set_event && refuses 2 "events are enabled" "$@" &&
+	echo function >busy/current_tracer && refuses 2 "a tracer is running" "$@" && ! test -e has-run
 '
 
 test_expect_success 'a recorder that ends before the command gives exit 2' '
@@ -75,8 +149,8 @@ test_expect_success 'a recorder that ends before the command gives exit 2' '
 test_expect_success 'no tracefs, no GPU events, no perf and no permission each get their cure' '
 	refuses 2 "mount -t tracefs" --events --tracefs nowhere &&
 	refuses 3 "load the GPU" --tracefs none --trace true &&
-	test_expect_code 2 env PATH=/nowhere "$TRACE2STATS" --tracefs stock --trace true 2>err && grep linux-perf err &&
-	(FAKE_RECORDING= && refuses 2 "run as root" --tracefs stock --trace true)
+	test_expect_code 2 env PATH=/nowhere "$TRACE2STATS" --tracefs stock --trace /bin/true 2>err && grep linux-perf err &&
+	(FAKE_RECORDING= && refuses 2 "perf recorded nothing and failed with status 255" --tracefs stock --trace true)
 '
 
 test_expect_success 'a tracefs that cannot be read asks for root' '
@@ -122,6 +196,22 @@ test_expect_success 'only a good recording replaces the one that was kept' '
 	! grep -e --trace err && test_cmp recording.data good.data &&
 	FAKE_RECORDING=$PWD/other.data trace2stats --tracefs stock --keep good.data --trace true >out &&
 	test_cmp other.data good.data && test_cmp nothing.txt good.data.new && ! test -e good.data.new2
+'
+
+test_expect_success '--keep replaces no file but a recording' '
+	echo "int main;" >main.c && cp main.c before &&
+	refuses 2 "main.c is no recording" --tracefs stock --keep main.c --trace touch has-run &&
+	refuses 2 "tmp is no recording" --tracefs stock --keep tmp --trace touch has-run &&
+	test_cmp before main.c && ! test -e has-run &&
+	refuses 2 "is in late.c.new" --tracefs stock --keep late.c --trace cp main.c late.c &&
+	test_cmp before late.c && test_cmp recording.data late.c.new &&
+	: >empty && trace2stats --tracefs stock --keep empty --trace true >out && test_cmp recording.data empty
+'
+
+test_expect_success ROOT 'under sudo, the command and the new files belong to the user' '
+	SUDO_UID=1234 SUDO_GID=4321 trace2stats --no-probes --tracefs stock --json=mine.json --keep mine.data \
+		--trace /bin/sh -c "echo \$(/usr/bin/id -u) \$(/usr/bin/id -G) \$SUDO_UID" >out 2>err &&
+	test "$(cat err)" = "1234 4321" && test "$(stat -c %u:%g mine.json mine.data | uniq)" = 1234:4321
 '
 
 test_done

@@ -7,7 +7,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "cli/record/tracefs.h"
+#include "base/system.h"
 #include "parse/driver/decode.h"
 
 #define PMUS "/sys/bus/event_source/devices"
@@ -50,12 +50,12 @@ static void add_i915_members(char **members, const char *folder)
 	free(pattern);
 }
 
-static uint64_t number_in(const char *folder, const char *file)
+static int64_t number_in(const char *folder, const char *file)
 {
-	char *text = tracefs_read(folder, file);
-	uint64_t number = text ? strtoull(text, NULL, 10) : 0;
+	char *path = memory_printf("%s/%s", folder, file);
+	int64_t number = system_read_number(path);
 
-	free(text);
+	free(path);
 	return number;
 }
 

@@ -3,7 +3,8 @@
 #include <fcntl.h>
 #include <gelf.h>
 #include <glob.h>
-#include <inttypes.h>
+#include <link.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -31,41 +32,62 @@ static uint64_t address_of(Elf *elf, const char *function)
 	return 0;
 }
 
-static uint64_t offset_of(const char *path, const char *function)
+/*
+ * The kernel looks at the code only when a probe's event is enabled, and one refusal then fails the
+ * whole recording. An odd address on ARM is Thumb code. It cannot be probed at the even address
+ * either, because the kernel would write an ARM breakpoint into it.
+ */
+static bool can_probe(Elf *elf, uint64_t address, uint16_t machine)
 {
+	GElf_Ehdr header;
+
+	if (!gelf_getehdr(elf, &header) || (header.e_machine == EM_ARM && address % 2))
+		return false;
+	return header.e_machine == machine || (machine == EM_X86_64 && header.e_machine == EM_386);
+}
+
+uint64_t libraries_offset_of(const char *path, const char *function, uint16_t machine)
+{
+	elf_version(EV_CURRENT);
+
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
 	Elf *elf = fd < 0 ? NULL : elf_begin(fd, ELF_C_READ, NULL);
 	uint64_t address = elf ? address_of(elf, function) : 0, offset = 0;
 	GElf_Phdr segment;
 
-	for (int i = 0; address && gelf_getphdr(elf, i, &segment); i++)
-		if (segment.p_type == PT_LOAD && address - segment.p_vaddr < segment.p_filesz)
-			offset = address - segment.p_vaddr + segment.p_offset;
+	if (address && can_probe(elf, address, machine))
+		for (int i = 0; gelf_getphdr(elf, i, &segment); i++)
+			if (segment.p_type == PT_LOAD &&
+			    address - segment.p_vaddr < segment.p_filesz)
+				offset = address - segment.p_vaddr + segment.p_offset;
 	elf_end(elf);
 	if (fd >= 0)
 		close(fd);
 	return offset;
 }
 
-static void add_place(struct names *places, const char *link, const char *function)
+static void add_place(struct places *places, const char *link, const char *function)
 {
-	char *path = realpath(link, NULL);
-	uint64_t offset = path ? offset_of(path, function) : 0;
-	char *place = offset ? memory_printf("%s:0x%" PRIx64, path, offset) : NULL;
+	/* The linker gives this name to our own ELF header. */
+	extern const ElfW(Ehdr) __ehdr_start;
+	struct place place = { .function = function };
 
-	free(path);
-	if (place && !names_have(places, place))
+	if (!realpath(link, place.path))
+		return;
+	for (size_t i = 0; i < places->count; i++)
+		if (!strcmp(places->items[i].function, function) &&
+		    !strcmp(places->items[i].path, place.path))
+			return;
+	place.offset = libraries_offset_of(place.path, function, __ehdr_start.e_machine);
+	if (place.offset)
 		ARRAY_PUSH(*places) = place;
-	else
-		free(place);
 }
 
-void libraries_find_function(struct names *places, const char *library, const char *function)
+void libraries_find_function(struct places *places, const char *library, const char *function)
 {
 	char *pattern = memory_printf(FOLDERS "/%s", library);
 	glob_t found = { 0 };
 
-	elf_version(EV_CURRENT);
 	glob(pattern, GLOB_BRACE, NULL, &found);
 	for (size_t i = 0; i < found.gl_pathc; i++)
 		add_place(places, found.gl_pathv[i], function);

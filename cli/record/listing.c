@@ -1,8 +1,6 @@
-/* --events: what --trace would record, and how to do the same by hand. */
-#include "cli/record/counters.h"
+#include "cli/record/listing.h"
+
 #include "cli/record/probes.h"
-#include "cli/record/record.h"
-#include "cli/record/recorder.h"
 #include "emit/text/grid.h"
 #include "emit/text/safe.h"
 
@@ -28,36 +26,35 @@ static void print_system(FILE *stream, const struct plan *plan, const char *syst
 	safe_put_wrapped(stream, names.text, 2, PAGE_WIDTH);
 }
 
-static void print_command(FILE *stream, const struct plan *plan)
+static void print_command(FILE *stream, const struct plan *plan, const struct recorder *recorder)
 {
 	struct names words = { 0 };
 
-	perf_add_words(&words, plan);
+	recorder->add_words(&words, plan);
 	fputc(' ', stream);
 	for (size_t i = 0; i < words.count; i++)
 		fprintf(stream, strchr(words.items[i], '{') ? " '%s'" : " %s", words.items[i]);
 	fputs(plan->counters.count ? " -- sh -c 'COMMAND; sleep 0.1'\n" : " -- COMMAND\n", stream);
-	fputs("  trace2stats perf.data\n", stream);
+	fprintf(stream, "  trace2stats %s\n", recorder->default_file);
 	names_release(&words);
 }
 
-void record_list_events(FILE *stream, const struct options *options, struct error *error)
+void listing_print(FILE *stream, const struct plan *plan, const struct recorder *recorder)
 {
-	struct plan plan = { 0 };
+	struct names printed = { 0 };
 
-	if (!options->no_counters)
-		counters_find(&plan.counters);
-	if (plan_make(&plan, options->tracefs, error)) {
-		const struct planned_event *events = plan.events.items;
+	for (size_t i = 0; i < plan->events.count; i++) {
+		const char *system = plan->events.items[i].system;
 
-		for (size_t i = 0; i < plan.events.count; i++)
-			if (!i || strcmp(events[i].system, events[i - 1].system) != 0)
-				print_system(stream, &plan, events[i].system);
-		fputs("\nAs root, record with trace2stats --trace COMMAND, or with:\n\n", stream);
-		print_command(stream, &plan);
-		if (probes_would_help(&plan) && !options->no_probes)
-			probes_print_i915(stream, plan.tracefs);
-		recorder_find(&perf_recorder, error);
+		if (!names_have(&printed, system)) {
+			print_system(stream, plan, system);
+			names_add_words(&printed, system);
+		}
 	}
-	plan_release(&plan);
+	names_release(&printed);
+	if (plan->request->marks)
+		fputs("ftrace\n  print (the marks that programs write to trace_marker)\n", stream);
+	fputs("\nRecord with trace2stats --trace COMMAND, or as root with:\n\n", stream);
+	print_command(stream, plan, recorder);
+	probes_print(stream, plan);
 }

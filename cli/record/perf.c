@@ -1,10 +1,11 @@
 /* Recording with perf, which can read counters too. */
 #include <inttypes.h>
+#include <unistd.h>
 
 #include "cli/record/recorder.h"
 #include "emit/diagnostics.h"
 
-void perf_add_words(struct names *words, const struct plan *plan)
+static void add_words(struct names *words, const struct plan *plan)
 {
 	char *list = NULL;
 
@@ -21,38 +22,30 @@ void perf_add_words(struct names *words, const struct plan *plan)
 	}
 }
 
-static bool run_once(const struct plan *plan, const char *path, char *const *command,
-		     struct ending *ending, struct error *error)
+static bool run(const struct plan *plan, int output, int channel, struct error *error)
 {
 	struct names words = { 0 };
 
-	perf_add_words(&words, plan);
+	add_words(&words, plan);
 	/* -B and -N keep perf from scanning for binaries, and from copying them to ~/.debug. */
 	names_add_words(&words, "-B -N -o");
-	ARRAY_PUSH(words) = memory_printf("%s", path);
-	names_add_words(&words, "--");
-
-	bool ran = plan->counters.count ? process_run_beside(&words, command, ending, error)
-					: process_run_within(&words, command, ending, error);
-
-	names_release(&words);
-	return ran;
+	ARRAY_PUSH(words) = memory_printf(OUTPUT_PATH, output);
+	return recorder_run(&words, channel, error);
 }
 
-static bool run(struct plan *plan, const char *path, char *const *command, struct ending *ending,
-		struct error *error)
+static void record(struct plan *plan, int output, int channel, struct error *error)
 {
-	if (!run_once(plan, path, command, ending, error))
-		return false;
-	if (!ending->recorder_failed)
-		return true;
+	/* perf would try to rename a file that is not empty. */
+	if (run(plan, output, channel, error) || !plan->counters.count || ftruncate(output, 0))
+		return;
 	diagnostics_note("perf did not start, so it is tried again without the GPU's counters");
 	names_release(&plan->counters);
-	*ending = (struct ending){ 0 };
-	return run_once(plan, path, command, ending, error);
+	*error = (struct error){ 0 };
+	run(plan, output, channel, error);
 }
 
 const struct recorder perf_recorder = {
-	"perf", "install linux-perf on Debian, linux-tools-generic on Ubuntu, or perf elsewhere",
-	run
+	"perf", "perf.data",
+	"install linux-perf on Debian, linux-tools-generic on Ubuntu, or perf elsewhere", add_words,
+	record
 };

@@ -1,10 +1,11 @@
 #include "cli/record/plan.h"
 
-#include <glob.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "cli/record/tracefs.h"
+#include "cli/record/counters.h"
+#include "cli/record/ftrace.h"
+#include "emit/diagnostics.h"
 
 /* For each processor. The first holds about 80,000 events; the second is what anyone may lock. */
 #define BUFFER_KIB 8192
@@ -16,12 +17,12 @@ struct kernel {
 	bool has_requests, has_jobs, has_scheduler_runs, has_handles;
 };
 
-static struct kernel survey(const char *folder)
+static struct kernel survey(bool (*has_event)(const char *system, const char *name))
 {
 	struct kernel kernel = { 0 };
 
 	for (const struct event_type *type = NULL; (type = decode_next(type));) {
-		if (!tracefs_has_event(folder, type->system, type->name))
+		if (!has_event(type->system, type->name))
 			continue;
 
 		bool is_schedulers = (type->flags & (EVENT_JOB | EVENT_DUPLICATE)) == EVENT_JOB;
@@ -69,18 +70,24 @@ static uint64_t buffer_kib(void)
 	return kib;
 }
 
-bool plan_make(struct plan *plan, const char *tracefs, struct error *error)
+bool plan_add(struct plan *plan, const char *system, const char *name)
 {
-	plan->tracefs = tracefs_find(tracefs, error);
-	if (!plan->tracefs)
+	for (size_t i = 0; i < plan->events.count; i++)
+		if (!strcmp(plan->events.items[i].system, system) &&
+		    !strcmp(plan->events.items[i].name, name))
+			return true;
+	if (!ftrace_has_event(system, name))
 		return false;
+	ARRAY_PUSH(plan->events) = (struct planned_event){ system, name, EVENT_CALL };
+	return true;
+}
 
-	struct kernel kernel = survey(plan->tracefs);
+static bool add_gpus(struct plan *plan, struct error *error)
+{
+	struct kernel kernel = survey(ftrace_has_event);
 
-	plan->buffer_kib = buffer_kib();
 	for (const struct event_type *type = NULL; (type = decode_next(type));)
-		if (is_useful(type, kernel) &&
-		    tracefs_has_event(plan->tracefs, type->system, type->name))
+		if (is_useful(type, kernel) && ftrace_has_event(type->system, type->name))
 			ARRAY_PUSH(plan->events) =
 				(struct planned_event){ type->system, type->name, type->kind };
 	return kernel.has_requests ||
@@ -88,55 +95,63 @@ bool plan_make(struct plan *plan, const char *tracefs, struct error *error)
 		       error, "no_requests",
 		       "%s has no GPU request events\n"
 		       "hint: load the GPU's driver first (i915, xe, amdgpu or another on the DRM scheduler); NVIDIA's own has no such events",
-		       plan->tracefs);
+		       tracefs_tracing_dir());
 }
 
-bool plan_add(struct plan *plan, const char *system, const char *name)
-{
-	for (size_t i = 0; i < plan->events.count; i++)
-		if (!strcmp(plan->events.items[i].system, system) &&
-		    !strcmp(plan->events.items[i].name, name))
-			return true;
-	if (!tracefs_has_event(plan->tracefs, system, name))
-		return false;
-	ARRAY_PUSH(plan->events) = (struct planned_event){ system, name, EVENT_CALL };
-	return true;
-}
-
-bool plan_add_named(struct plan *plan, const char *text, struct error *error)
+/* `text` is [SYSTEM:]NAME. It becomes a path and an argument of the recorder, which runs as root.
+ */
+static bool add_named(struct plan *plan, const char *text, struct error *error)
 {
 	const char *colon = strchr(text, ':'), *name = colon ? colon + 1 : text;
-	char *pattern = memory_printf("%s/events/%.*s/%s", plan->tracefs,
-				      colon ? (int)(colon - text) : 1, colon ? text : "*", name);
-	glob_t found = { 0 };
-	bool any = !glob(pattern, 0, NULL, &found);
+	char *pattern = memory_printf("events/%.*s/%s", colon ? (int)(colon - text) : 1,
+				      colon ? text : "*", name);
 
-	for (size_t i = 0; i < found.gl_pathc; i++) {
-		*strrchr(found.gl_pathv[i], '/') = '\0';
-		names_add_words(&plan->systems, strrchr(found.gl_pathv[i], '/') + 1);
-		plan_add(plan, plan->systems.items[plan->systems.count - 1], name);
-	}
-	globfree(&found);
+	if (*name && !strpbrk(text, "/.*?[\\"))
+		ftrace_glob(&plan->systems, pattern);
 	free(pattern);
-	return any ||
+	for (size_t i = 0; i < plan->systems.count; i++) {
+		*strrchr(plan->systems.items[i], '/') = '\0';
+		plan_add(plan, plan->systems.items[i] + strlen("events/"), name);
+	}
+	return plan->systems.count ||
 	       error_trouble(
 		       error,
 		       "--frames: the kernel has no event %s\nhint: %s/available_events lists them; perf probe adds one",
-		       text, plan->tracefs);
+		       text, tracefs_tracing_dir());
 }
 
-void plan_add_display(struct plan *plan)
+static bool lacks_i915_tracepoints(void)
 {
-	plan_add(plan, "drm", "drm_vblank_event");
-	plan_add(plan, "drm", "drm_vblank_event_queued");
-	plan_add(plan, "drm", "drm_vblank_event_delivered");
+	return ftrace_has_event("i915", "i915_request_add") &&
+	       !ftrace_has_event("i915", "i915_request_in") &&
+	       !ftrace_has_event("i915", "i915_request_execute");
 }
 
-void plan_add_cpus(struct plan *plan)
+bool plan_make(struct plan *plan, const struct record_request *request, struct error *error)
 {
-	plan_add(plan, "sched", "sched_switch");
-	if (!plan_add(plan, "sched", "sched_waking"))
-		plan_add(plan, "sched", "sched_wakeup");
+	plan->request = request;
+	plan->buffer_kib = buffer_kib();
+	if (!add_gpus(plan, error))
+		return false;
+	if (request->display) {
+		plan_add(plan, "drm", "drm_vblank_event");
+		plan_add(plan, "drm", "drm_vblank_event_queued");
+		plan_add(plan, "drm", "drm_vblank_event_delivered");
+	}
+	if (request->cpus) {
+		plan_add(plan, "sched", "sched_switch");
+		if (!plan_add(plan, "sched", "sched_waking"))
+			plan_add(plan, "sched", "sched_wakeup");
+	}
+	if (request->counters)
+		counters_find(&plan->counters);
+	plan->probes_i915 = request->i915_probes && lacks_i915_tracepoints();
+	if (plan->probes_i915 && request->has_bounded_baseline) {
+		plan->probes_i915 = false;
+		diagnostics_note(
+			"the baseline is an upper bound, so this run sets no probes either; record a new baseline to get true figures");
+	}
+	return !*request->frame_event || add_named(plan, request->frame_event, error);
 }
 
 void plan_release(struct plan *plan)

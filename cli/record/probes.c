@@ -1,13 +1,13 @@
 #include "cli/record/probes.h"
 
 #include <errno.h>
-#include <signal.h>
-#include <unistd.h>
+#include <inttypes.h>
 
+#include "base/strbuf.h"
+#include "cli/record/ftrace.h"
 #include "cli/record/libraries.h"
-#include "cli/record/tracefs.h"
+#include "emit/diagnostics.h"
 
-#define GROUP_PREFIX "trace2stats_"
 #define GROUP_BY_HAND "gpu_probes"
 #define LIST "dynamic_events"
 
@@ -27,7 +27,7 @@ static const struct kprobe {
 	{ "i915_request_unsubmit", "__i915_request_unsubmit", "request" },
 };
 
-static struct strbuf definition_of(const struct kprobe *probe, const char *group)
+static struct strbuf fields_of(const struct kprobe *probe)
 {
 	static const char *const fields[][2] = {
 		{ "dev", "engine->i915->drm.primary->index:u32" },
@@ -38,150 +38,155 @@ static struct strbuf definition_of(const struct kprobe *probe, const char *group
 	};
 	struct strbuf text = { 0 };
 
-	strbuf_addf(&text, "p:%s/%s %s", group, probe->event, probe->function);
 	for (size_t i = 0; i < COUNT_OF(fields); i++)
-		strbuf_addf(&text, " %s=%s->%s", fields[i][0], probe->argument, fields[i][1]);
+		strbuf_list(&text, " ", "%s=%s->%s", fields[i][0], probe->argument, fields[i][1]);
 	return text;
 }
 
-static bool is_first_of_event(size_t index)
+static struct places find_present_calls(void)
 {
-	return !index || strcmp(i915_probes[index].event, i915_probes[index - 1].event) != 0;
-}
+	struct places places = { 0 };
 
-/* The kernel lists each probe as "p:GROUP/NAME ...". One that is in use cannot be removed. */
-static void remove_own_and_stale(const char *tracefs)
-{
-	char *list = tracefs_read(tracefs, LIST);
-
-	for (struct span rest = span_of(list ? list : ""); rest.length;) {
-		struct span line = span_take(&rest, '\n'), event = span_take(&line, ' ');
-		struct strbuf removal = { 0 };
-		uint64_t pid;
-
-		span_take(&event, ':');
-		strbuf_addf(&removal, "-:%.*s\n", (int)event.length, event.at);
-		if (!span_starts_with(event, GROUP_PREFIX))
-			continue;
-		event = span_after(event, strlen(GROUP_PREFIX));
-		if (span_to_number(span_take(&event, '/'), 10, &pid) && pid <= INT32_MAX &&
-		    ((pid_t)pid == getpid() || (kill((pid_t)pid, 0) && errno == ESRCH)))
-			tracefs_append(tracefs, LIST, removal.text);
-	}
-	free(list);
-}
-
-void probes_start(struct probes *probes, const char *tracefs)
-{
-	probes->tracefs = tracefs;
-	snprintf(probes->group, sizeof(probes->group), GROUP_PREFIX "%d", (int)getpid());
-	remove_own_and_stale(tracefs);
-}
-
-void probes_remove(const struct probes *probes)
-{
-	remove_own_and_stale(probes->tracefs);
-}
-
-bool probes_would_help(const struct plan *plan)
-{
-	return tracefs_has_event(plan->tracefs, "i915", "i915_request_add") &&
-	       !tracefs_has_event(plan->tracefs, "i915", "i915_request_in") &&
-	       !tracefs_has_event(plan->tracefs, "i915", "i915_request_execute");
+	for (const struct event_type *call = frame_events; call->name; call++)
+		if (call->kind == EVENT_CALL)
+			libraries_find_function(&places, call->system, call->name);
+	return places;
 }
 
 /* An entry of error_log is "[TIME] PLACE: error: MESSAGE", and then the command. */
-static void add_kernels_reason(struct strbuf *text, const char *tracefs, const char *function,
-			       int failure)
+static void add_kernels_reason(struct strbuf *text, const char *function, int failure)
 {
-	char *log = tracefs_read(tracefs, "error_log");
-	const char *last = NULL;
+	char *entry = tracefs_error_last(NULL);
+	const char *label =
+		entry && strstr(entry, ftrace_own_name()) ? strstr(entry, "error: ") : NULL;
+	const char *reason = label ? label + strlen("error: ") : strerror(failure);
 
-	for (const char *found = log; found && (found = strstr(found, ": error: ")); found++)
-		last = found + strlen(": error: ");
-	strbuf_addf(text, "the kernel refuses one on %s: ", function);
-	if (last && strstr(last, GROUP_PREFIX))
-		strbuf_addf(text, "%.*s", (int)strcspn(last, "\n"), last);
-	else
-		strbuf_addf(text, "%s", strerror(failure));
-	free(log);
+	strbuf_addf(text, "the kernel refuses one on %s: %.*s", function,
+		    (int)strcspn(reason, "\n"), reason);
+	free(entry);
 }
 
-static void explain(struct strbuf *refusal, const char *tracefs, const char *function, int failure,
-		    bool needs_btf)
+static struct strbuf explain(const char *function, int failure, bool needs_btf)
 {
-	char *list = tracefs_read(tracefs, LIST), *syntax = tracefs_read(tracefs, "README");
+	char *syntax = tracefs_instance_file_read(NULL, "README", NULL);
+	struct strbuf refusal = { 0 };
 
 	if (failure == EACCES)
-		strbuf_addf(refusal, "setting them needs root");
+		strbuf_addf(&refusal, "setting them needs root, so run it under sudo");
 	else if (failure == EPERM)
-		strbuf_addf(refusal, "the kernel is locked down, as Secure Boot may have it");
-	else if (!list)
-		strbuf_addf(refusal, "the kernel has no dynamic events");
+		strbuf_addf(&refusal, "the kernel is locked down, as Secure Boot may have it");
+	else if (!ftrace_has_file(LIST))
+		strbuf_addf(&refusal, "the kernel has no dynamic events");
 	else if (needs_btf && (!syntax || !strstr(syntax, "<argname>[->field")))
-		strbuf_addf(refusal, "they need Linux 6.6 or later, built with BTF");
+		strbuf_addf(&refusal, "they need Linux 6.6 or later, built with BTF");
 	else
-		add_kernels_reason(refusal, tracefs, function, failure);
-	free(list);
+		add_kernels_reason(&refusal, function, failure);
 	free(syntax);
+	return refusal;
 }
 
-bool probes_add_i915(const struct probes *probes, struct plan *plan, struct strbuf *refusal)
+/* Takes over the probe. Returns 0 or an errno. */
+static int create(struct tracefs_dynevent *probe)
 {
+	int failure = tracefs_dynevent_create(probe) ? errno : 0;
+
+	tracefs_dynevent_free(probe);
+	return failure;
+}
+
+/* Some without the others would give wrong figures, so it is all or none. */
+static void set_i915(struct plan *plan)
+{
+	const char *group = ftrace_own_name();
+
 	for (size_t i = 0; i < COUNT_OF(i915_probes); i++) {
 		const struct kprobe *probe = &i915_probes[i];
-		int failure = tracefs_append(probes->tracefs, LIST,
-					     definition_of(probe, probes->group).text);
+		int failure = create(tracefs_kprobe_alloc(group, probe->event, probe->function,
+							  fields_of(probe).text));
 
 		if (failure) {
-			explain(refusal, probes->tracefs, probe->function, failure, true);
-			probes_remove(probes);
-			return false;
+			diagnostics_note(
+				"no probes on i915, so its busy time is an upper bound: %s",
+				explain(probe->function, failure, true).text);
+			return;
 		}
 	}
 	for (size_t i = 0; i < COUNT_OF(i915_probes); i++)
-		plan_add(plan, probes->group, i915_probes[i].event);
-	return true;
+		plan_add(plan, group, i915_probes[i].event);
 }
 
-bool probes_add_present(const struct probes *probes, struct plan *plan, struct strbuf *refusal)
+/* Any one of them is enough. */
+static void set_present(struct plan *plan)
 {
+	const char *group = ftrace_own_name();
+	struct places places = find_present_calls();
+	struct strbuf refusal = { 0 };
 	bool any = false;
 
-	for (const struct event_type *call = frame_events; call->name; call++) {
-		struct names places = { 0 };
+	for (size_t i = 0; i < places.count; i++) {
+		const struct place *place = &places.items[i];
+		int failure = create(tracefs_uprobe_alloc(group, place->function, place->path,
+							  place->offset, NULL));
 
-		if (call->kind == EVENT_CALL)
-			libraries_find_function(&places, call->system, call->name);
-		for (size_t i = 0; i < places.count; i++) {
-			char *definition = memory_printf("p:%s/%s %s", probes->group, call->name,
-							 places.items[i]);
-			int failure = tracefs_append(probes->tracefs, LIST, definition);
-
-			if (failure && !refusal->length)
-				explain(refusal, probes->tracefs, call->name, failure, false);
-			any |= !failure && plan_add(plan, probes->group, call->name);
-			free(definition);
-		}
-		names_release(&places);
+		if (failure)
+			refusal = explain(place->function, failure, false);
+		else if (plan_add(plan, group, place->function))
+			any = true;
 	}
-	if (!refusal->length)
-		strbuf_addf(refusal, "none of libEGL, libGLX and libvulkan is installed");
-	return any;
+	if (!any)
+		diagnostics_note("no probes on the present calls: %s",
+				 places.count
+					 ? refusal.text
+					 : "none of libEGL, libGLX and libvulkan is installed");
+	free(places.items);
 }
 
-void probes_print_i915(FILE *stream, const char *tracefs)
+void probes_set(struct plan *plan)
 {
-	fprintf(stream,
-		"\nFrom Linux 6.6, with BTF, --trace also sets probes that make i915's accuracy inferred.\n"
-		"To do that by hand, run this first, and add -e '" GROUP_BY_HAND
-		":*' to perf record:\n\n");
-	for (size_t i = 0; i < COUNT_OF(i915_probes); i++)
-		fprintf(stream, "  echo '%s' >>%s/" LIST "\n",
-			definition_of(&i915_probes[i], GROUP_BY_HAND).text, tracefs);
+	if (plan->probes_i915)
+		set_i915(plan);
+	if (plan->request->present_probes)
+		set_present(plan);
+}
+
+/* Several probes may feed one event, and one line removes them all. */
+static void print_one(FILE *stream, struct names *events, const char *event, char *target)
+{
+	fprintf(stream, "  echo 'p:" GROUP_BY_HAND "/%s %s' >>%s/" LIST "\n", event, target,
+		tracefs_tracing_dir());
+	if (!names_have(events, event))
+		names_add_words(events, event);
+	free(target);
+}
+
+void probes_print(FILE *stream, const struct plan *plan)
+{
+	struct places places =
+		plan->request->present_probes ? find_present_calls() : (struct places){ 0 };
+	struct names events = { 0 };
+
+	if (!plan->probes_i915 && !places.count)
+		return;
+	if (plan->probes_i915)
+		fputs("\nFrom Linux 6.6, with BTF, --trace also sets probes that make i915's accuracy inferred.",
+		      stream);
+	if (places.count)
+		fputs("\n--trace also sets probes on the calls that present a frame.", stream);
+	fputs("\nTo do that by hand, run this first, and add -e '" GROUP_BY_HAND
+	      ":*' to the recorder:\n\n",
+	      stream);
+	for (size_t i = 0; plan->probes_i915 && i < COUNT_OF(i915_probes); i++)
+		print_one(stream, &events, i915_probes[i].event,
+			  memory_printf("%s %s", i915_probes[i].function,
+					fields_of(&i915_probes[i]).text));
+	for (size_t i = 0; i < places.count; i++)
+		print_one(stream, &events, places.items[i].function,
+			  memory_printf("%s:0x%" PRIx64, places.items[i].path,
+					places.items[i].offset));
 	fputs("\nAfterwards, remove them:\n\n", stream);
-	for (size_t i = 0; i < COUNT_OF(i915_probes); i++)
-		if (is_first_of_event(i))
-			fprintf(stream, "  echo '-:" GROUP_BY_HAND "/%s' >>%s/" LIST "\n",
-				i915_probes[i].event, tracefs);
+	for (size_t i = 0; i < events.count; i++)
+		fprintf(stream, "  echo '-:" GROUP_BY_HAND "/%s' >>%s/" LIST "\n", events.items[i],
+			tracefs_tracing_dir());
+	names_release(&events);
+	free(places.items);
 }

@@ -1,32 +1,15 @@
-/* Dynamic events that stand in for tracepoints. They are in a group named after our process. */
+/* Dynamic events that stand in for tracepoints. ftrace_remove_own() removes them. */
 #ifndef CLI_RECORD_PROBES_H
 #define CLI_RECORD_PROBES_H
 
 #include <stdio.h>
 
-#include "base/strbuf.h"
 #include "cli/record/plan.h"
 
-struct probes {
-	const char *tracefs;
-	char group[32];
-};
+/* Sets the plan's probes and adds their events to it. A refusal by the kernel costs only a note. */
+void probes_set(struct plan *plan);
 
-/* Removes those that a killed run has left. */
-void probes_start(struct probes *probes, const char *tracefs);
-
-/* Whether the kernel has i915, but not its low-level tracepoints. */
-bool probes_would_help(const struct plan *plan);
-
-/* Sets them and adds them to the plan, which borrows the group; or sets none, and says why. */
-bool probes_add_i915(const struct probes *probes, struct plan *plan, struct strbuf *refusal);
-
-/* The same for the present calls of the libraries that are installed. Any one is enough. */
-bool probes_add_present(const struct probes *probes, struct plan *plan, struct strbuf *refusal);
-
-/* Prints the commands that set them by hand. */
-void probes_print_i915(FILE *stream, const char *tracefs);
-
-void probes_remove(const struct probes *probes);
+/* Prints the commands that set and remove the same probes by hand. */
+void probes_print(FILE *stream, const struct plan *plan);
 
 #endif

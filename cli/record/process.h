@@ -1,33 +1,22 @@
-/* Runs a recorder and the traced command, and passes on the signals that would end us. */
+/* Finds and starts other programs. */
 #ifndef CLI_RECORD_PROCESS_H
 #define CLI_RECORD_PROCESS_H
 
 #include "base/error.h"
-#include "base/names.h"
+#include "base/strbuf.h"
+#include "cli/record/user.h"
 
-/* Zero it to start. */
-struct ending {
-	int status;	      /* as from waitpid() */
-	bool recorder_failed; /* then the command has not run, and the status is the recorder's */
-	bool recorder_broke_off; /* it ended before it was told to, or failed then */
-	bool interrupted, saw_kfd_open;
-};
-
-bool process_can_run(const char *name);
+/* Looks as a shell does, where `path` may be NULL. The caller frees the result, or gets NULL. */
+char *process_find(const char *name, const char *path);
 
 /*
- * Between these two calls, a signal ends only the command. If one came, and it was not Ctrl-C, the
- * second call ends us with it.
+ * Returns the pid, or -1 with `error` set. `words` ends with NULL. The program reads `input`, or
+ * our standard input if that is -1, and its output goes to our standard error. With a `user` it
+ * runs as that user, and ends if we are killed.
  */
-void process_hold_signals(void);
-void process_release_signals(void);
+pid_t process_start(char *const *words, int input, const struct user *user, struct error *error);
 
-/* The recorder runs the command, and ends as that did. */
-bool process_run_within(const struct names *recorder, char *const *command, struct ending *ending,
-			struct error *error);
-
-/* We run the command once the recorder has started, and stop the recorder a moment after it. */
-bool process_run_beside(const struct names *recorder, char *const *command, struct ending *ending,
-			struct error *error);
+/* Words for a status from waitpid(), such as "failed with status 1". */
+struct strbuf process_describe_end(int status);
 
 #endif

@@ -1,160 +1,77 @@
 #include "cli/record/record.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <inttypes.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
+#include "account/compare/runs.h"
 #include "base/scratch.h"
-#include "cli/record/counters.h"
-#include "cli/record/probes.h"
-#include "cli/record/recorder.h"
-#include "cli/record/tracefs.h"
-#include "emit/diagnostics.h"
+#include "cli/baseline.h"
+#include "cli/record/client.h"
+#include "cli/record/command.h"
+#include "cli/record/keep.h"
 
-static bool find_command(const char *name, struct error *error)
+/* --trace and --events both start here, so that they always agree. */
+static struct record_request request_of(const struct recording *recording)
 {
-	return process_can_run(name) ||
-	       error_trouble(
-		       error,
-		       "cannot run %s: there is no such program, or it is not executable\n"
-		       "hint: the command runs through no shell, and sudo has a PATH of its own",
-		       name);
+	const struct options *options = recording->options;
+	const struct frame_options *frames = &options->reports.frames;
+	bool keeps_dat = options->keep && span_ends_with(span_of(options->keep), ".dat");
+	/* The page draws frames too, but only the report is worth the CPUs' events and probes. */
+	bool reports_frames = names_have(&options->reports.names, "frames") ||
+			      names_have(&options->reports.names, "all");
+	bool shows_marks = (recording->wants & WANTS_MARKS) || (reports_frames && !frames->source);
+	/* Only ftrace receives marks, and only perf reads counters. */
+	bool uses_trace_cmd = keeps_dat || options_need_marks(options);
+	struct record_request request = {
+		.uses_trace_cmd = uses_trace_cmd,
+		.marks = uses_trace_cmd && shows_marks,
+		.display = recording->wants & WANTS_FRAMES,
+		.cpus = reports_frames && frames->source != SOURCE_FLIP,
+		.counters = !uses_trace_cmd && !options->no_counters,
+		.i915_probes = !options->no_probes,
+		.present_probes = reports_frames && !options->no_probes &&
+				  (!frames->source || frames->source == SOURCE_PRESENT),
+		.has_bounded_baseline = recording->has_bounded_baseline,
+	};
+
+	if (frames->event)
+		span_copy_to(request.frame_event, sizeof(request.frame_event),
+			     span_of(frames->text + strlen("event:")));
+	if (options->tracefs)
+		span_copy_to(request.tracefs, sizeof(request.tracefs), span_of(options->tracefs));
+	return request;
 }
 
-static int take_recording(const char *path, const char *recorder, const struct ending *ending,
-			  const char *program, struct error *error)
-{
-	int fd = open(path, O_RDONLY | O_CLOEXEC), status = ending->status;
-	const char *how = WIFSIGNALED(status) ? "was killed by signal" : "failed with status";
-	int code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
-	struct stat recording;
-
-	if (fd >= 0 && !ending->recorder_failed && !fstat(fd, &recording) && recording.st_size) {
-		if (ending->recorder_broke_off)
-			error_trouble(
-				error,
-				"%s failed while it recorded, so the recording may lack its end",
-				recorder);
-		else if (code && !ending->interrupted)
-			error_trouble(error, "the traced command, %s, %s %d", program, how, code);
-		return fd;
-	}
-	if (fd >= 0)
-		close(fd);
-	error_trouble(error,
-		      "%s recorded nothing and %s %d; its own message is above\n" PERMISSION_HINT
-		      "\n"
-		      "hint: check too that %s can be run",
-		      recorder, code ? how : "ended with status", code, TRACEFS, program);
-	return -1;
-}
-
-static void keep_recording(struct recording *recording, const char *path, struct error *error)
-{
-	const char *keep = recording->options->keep;
-	char *name = memory_printf("%s.new", keep);
-
-	for (uint32_t number = 2; !access(name, F_OK); number++) {
-		free(name);
-		name = memory_printf("%s.new%" PRIu32, keep, number);
-	}
-	if (scratch_keep(path, name)) {
-		recording->kept_as = name;
-		return;
-	}
-	error_trouble(error, "cannot keep the recording as %s: %s", name, strerror(errno));
-	free(name);
-}
-
-void record_commit(struct recording *recording, bool is_good, struct error *error)
-{
-	char *name = recording->kept_as;
-
-	if (!name)
-		return;
-
-	const char *keep = recording->options->keep;
-
-	if (!is_good && !access(keep, F_OK))
-		diagnostics_note("%s is left as it was, and this recording is in %s", keep, name);
-	else if (!scratch_replace(name, keep))
-		error_trouble(error, "cannot rename %s to %s: %s", name, keep, strerror(errno));
-	free(name);
-	recording->kept_as = NULL;
-}
-
-static void add_i915_probes(const struct probes *probes, struct plan *plan,
-			    const struct recording *recording)
-{
-	struct strbuf refusal = { 0 };
-
-	if (!probes_would_help(plan) || recording->options->no_probes)
-		return;
-	if (recording->has_bounded_baseline)
-		diagnostics_note(
-			"the baseline is an upper bound, so this run sets no probes either; record a new baseline to get true figures");
-	else if (!probes_add_i915(probes, plan, &refusal))
-		diagnostics_note("no probes on i915, so its busy time is an upper bound: %s",
-				 refusal.text);
-}
-
-/* The HTML page draws frames too, but only the report is worth recording the CPUs' events for. */
-static bool asks_for_frames(const struct options *options)
-{
-	return names_have(&options->reports.names, "frames") ||
-	       names_have(&options->reports.names, "all");
-}
-
-static bool plan_frames(struct plan *plan, const struct recording *recording, struct error *error)
-{
-	const struct frame_options *frames = &recording->options->reports.frames;
-
-	if (recording->wants & WANTS_FRAMES)
-		plan_add_display(plan);
-	if (asks_for_frames(recording->options) && frames->source != SOURCE_FLIP)
-		plan_add_cpus(plan);
-	return !frames->event || plan_add_named(plan, frames->text + strlen("event:"), error);
-}
-
-static void add_present_probes(const struct probes *probes, struct plan *plan,
-			       const struct options *options)
-{
-	enum frame_source source = options->reports.frames.source;
-	struct strbuf refusal = { 0 };
-
-	if (asks_for_frames(options) && !options->no_probes &&
-	    (!source || source == SOURCE_PRESENT) && !probes_add_present(probes, plan, &refusal))
-		diagnostics_note("no probes on the present calls: %s", refusal.text);
-}
-
-/* A signal takes effect only once the kernel is as it was. */
-static bool record_into(const char *path, const struct recorder *recorder, struct plan *plan,
-			const struct recording *recording, struct ending *ending,
+/* Returns whether `output` holds a recording. */
+static bool record_into(int output, struct recording *recording, const struct user *user,
 			struct error *error)
 {
-	struct probes probes;
+	struct record_request request = request_of(recording);
+	struct error command_error = { 0 };
 
-	process_hold_signals();
-	probes_start(&probes, plan->tracefs);
-	add_i915_probes(&probes, plan, recording);
-	add_present_probes(&probes, plan, recording->options);
+	request.user = user->uid;
 
-	bool ran = recorder->run(plan, path, recording->options->command, ending, error);
+	int channel = client_start(&request, output, error);
 
-	probes_remove(&probes);
-	process_release_signals();
-	return ran;
+	if (channel < 0)
+		return false;
+	command_hold_signals();
+	command_run(recording, user, &command_error);
+	client_stop(channel, error);
+	command_release_signals();
+	if (lseek(output, 0, SEEK_END) <= 0 || lseek(output, 0, SEEK_SET))
+		return error_trouble(error,
+				     "the recorder wrote nothing; its own message may be above");
+	if (!error->status)
+		*error = command_error;
+	return true;
 }
 
-static int record(const struct recorder *recorder, struct plan *plan, struct recording *recording,
-		  struct error *error)
+static int record(struct recording *recording, const struct user *user, struct error *error)
 {
 	const char *path, *keep = recording->options->keep;
-	struct ending ending = { 0 };
 	int fd = scratch_create(keep, &path);
 
 	if (fd < 0) {
@@ -164,46 +81,68 @@ static int record(const struct recorder *recorder, struct plan *plan, struct rec
 			strerror(errno));
 		return -1;
 	}
-	close(fd);
-	fd = record_into(path, recorder, plan, recording, &ending, error)
-		     ? take_recording(path, recorder->program, &ending,
-				      recording->options->command[0], error)
-		     : -1;
-	recording->saw_kfd_open = ending.saw_kfd_open;
-	if (fd < 0 || !keep)
+	/* A file without a name does not outlive even SIGKILL. */
+	if (!keep)
 		scratch_remove(path);
-	else
-		keep_recording(recording, path, error);
-	return fd;
-}
-
-/* Only ftrace receives marks. */
-static const struct recorder *choose_recorder(const struct options *options)
-{
-	bool keeps_dat = options->keep && span_ends_with(span_of(options->keep), ".dat");
-
-	return keeps_dat || options_need_marks(options) ? &trace_cmd_recorder : &perf_recorder;
+	if (record_into(fd, recording, user, error)) {
+		if (keep)
+			recording->kept_as = keep_beside(keep, path, error);
+		return fd;
+	}
+	if (keep)
+		scratch_remove(path);
+	close(fd);
+	return -1;
 }
 
 int record_run(struct recording *recording, struct error *error)
 {
 	const struct options *options = recording->options;
-	const struct recorder *recorder = choose_recorder(options);
-	struct plan plan = { 0 };
-	struct stat existing;
+	struct user user = user_find();
 	int fd = -1;
 
-	if (recorder == &perf_recorder && !options->no_counters)
-		counters_find(&plan.counters);
-	if (options->keep && !stat(options->keep, &existing) && !S_ISREG(existing.st_mode))
-		error_trouble(
-			error,
-			"--keep: %s is not a plain file\nhint: name a file, such as perf.data",
-			options->keep);
-	else if (plan_make(&plan, options->tracefs, error) &&
-		 plan_frames(&plan, recording, error) && recorder_find(recorder, error) &&
-		 find_command(options->command[0], error))
-		fd = record(recorder, &plan, recording, error);
-	plan_release(&plan);
+	if ((!options->keep || keep_check(options->keep, error)) &&
+	    command_find(options->command[0], &user, error))
+		fd = record(recording, &user, error);
+	names_release(&user.environment);
 	return fd;
+}
+
+static void list_events(FILE *stream, const struct recording *recording, struct error *error)
+{
+	struct record_request request = request_of(recording);
+	int listing = memfd_create("events", MFD_CLOEXEC);
+	char bytes[BUFSIZ];
+	ssize_t length;
+
+	if (listing < 0) {
+		error_trouble(error, "cannot list the events: %s", strerror(errno));
+		return;
+	}
+	request.only_lists = true;
+
+	int channel = client_start(&request, listing, error);
+
+	if (channel >= 0)
+		close(channel);
+	lseek(listing, 0, SEEK_SET);
+	while ((length = read(listing, bytes, sizeof(bytes))) > 0)
+		fwrite(bytes, 1, (size_t)length, stream);
+	close(listing);
+}
+
+void record_list_events(FILE *stream, const struct options *options, struct error *error)
+{
+	json_t *baselines = baselines_read(&options->baselines, options, error);
+	struct summary summary = { 0 };
+
+	if (baselines && summary_plan(&summary, &options->reports, options_wants(options), error))
+		list_events(stream,
+			    &(struct recording){ .options = options,
+						 .wants = summary.wants,
+						 .has_bounded_baseline = runs_have_accuracy(
+							 baselines, ACCURACY_UPPER_BOUND) },
+			    error);
+	summary_release(&summary);
+	json_decref(baselines);
 }

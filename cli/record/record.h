@@ -11,6 +11,7 @@ struct recording {
 	uint32_t wants;		   /* of the reports and the outputs */
 	bool has_bounded_baseline; /* its figures are upper bounds, so set no probes either */
 	bool saw_kfd_open;	   /* afterwards: whether any process used ROCm meanwhile */
+	bool was_interrupted;	   /* afterwards: whether Ctrl-C ended the command */
 	char *kept_as;		   /* afterwards: where it waits for record_commit(), or NULL */
 };
 
@@ -20,10 +21,17 @@ struct recording {
  */
 int record_run(struct recording *recording, struct error *error);
 
-/* Once a recording has been read, gives it the name of --keep. Only a good one replaces a file. */
-void record_commit(struct recording *recording, bool is_good, struct error *error);
+/*
+ * Once a recording has been read, gives it the name of --keep. Only a good one replaces a file.
+ * Returns false if it left that file as it was, with the recording beside it.
+ */
+bool record_commit(struct recording *recording, bool is_good, struct error *error);
 
 /* --events. */
 void record_list_events(FILE *stream, const struct options *options, struct error *error);
+
+/* The two functions above start this program again, as the service that needs root. */
+bool record_is_service(char *const *argv);
+enum status record_serve(char *const *argv);
 
 #endif

@@ -1,27 +1,28 @@
-/* The programs that can make a recording. */
+/* The programs that can make a recording. Only the service runs them. */
 #ifndef CLI_RECORD_RECORDER_H
 #define CLI_RECORD_RECORDER_H
 
 #include "cli/record/plan.h"
-#include "cli/record/process.h"
+
+/* A recorder inherits the descriptor of the output, and opens it by this name. */
+#define OUTPUT_PATH "/proc/self/fd/%d"
 
 struct recorder {
-	const char *program, *install_hint;
-	/* False if the program cannot be run. */
-	bool (*run)(struct plan *plan, const char *path, char *const *command,
-		    struct ending *ending, struct error *error);
+	const char *program, *default_file, *install_hint;
+	/* Adds the command line that records the plan, without an output or a command. */
+	void (*add_words)(struct names *words, const struct plan *plan);
+	/* Records until the channel closes, and undoes what it has changed. */
+	void (*record)(struct plan *plan, int output, int channel, struct error *error);
 };
 
 extern const struct recorder perf_recorder, trace_cmd_recorder;
 
-/* perf's arguments, up to the output file. */
-void perf_add_words(struct names *words, const struct plan *plan);
+bool recorder_find(const struct recorder *recorder, struct error *error);
 
-static inline bool recorder_find(const struct recorder *recorder, struct error *error)
-{
-	return process_can_run(recorder->program) ||
-	       error_trouble(error, "%s is not installed, or not on the PATH\nhint: %s",
-			     recorder->program, recorder->install_hint);
-}
+/*
+ * Runs the command line, which it releases. It replies on the channel once the recorder has
+ * started, and stops the recorder when the channel closes. Returns whether it started.
+ */
+bool recorder_run(struct names *words, int channel, struct error *error);
 
 #endif

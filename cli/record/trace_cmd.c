@@ -1,132 +1,152 @@
 /*
- * Recording with trace-cmd. Marks go only to the top instance of tracefs, so we record there, and
- * restore its settings afterwards.
+ * Recording with trace-cmd, which clears the instance that it uses. So it gets one of its own,
+ * unless marks are needed, as programs write those to the top instance.
  */
+#include <errno.h>
 #include <inttypes.h>
-#include <stdio.h>
+#include <sys/uio.h>
+#include <unistd.h>
 
+#include "base/system.h"
+#include "cli/record/ftrace.h"
+#include "cli/record/marker.h"
 #include "cli/record/recorder.h"
-#include "cli/record/tracefs.h"
 #include "parse/dat/header.h"
 
 /* The most that the kernel allows. With its 128, short-lived threads would have no name. */
 #define SAVED_NAMES "32768"
 
-struct settings {
-	struct names files, values;
-};
-
-/* A file may say more than can be written to it: "local [mono]", "7 (expanded: 1408)", "no pid". */
-static struct span value_in(const char *file, const char *text)
+static void add_words(struct names *words, const struct plan *plan)
 {
-	struct span rest = span_of(text);
-
-	if (!strcmp(file, "trace_clock")) {
-		span_take(&rest, '[');
-		return span_take(&rest, ']');
+	names_add_words(words, "trace-cmd record -q");
+	if (!plan->request->marks) {
+		names_add_words(words, "-B");
+		names_add_words(words, plan->request->only_lists ? "gpu" : ftrace_own_name());
 	}
-	if (!strcmp(file, "buffer_size_kb") && strchr(text, ':')) {
-		span_take(&rest, ':');
-		return span_trim(span_take(&rest, ')'));
+	names_add_words(words, "-C mono -b");
+	ARRAY_PUSH(*words) = memory_printf("%" PRIu64, plan->buffer_kib);
+	for (size_t i = 0; i < plan->events.count; i++) {
+		names_add_words(words, "-e");
+		ARRAY_PUSH(*words) = memory_printf("%s:%s", plan->events.items[i].system,
+						   plan->events.items[i].name);
 	}
-	return span_starts_with(rest, "no pid") ? span_of("") : rest;
 }
 
-/* Takes over `file`. */
-static void save(struct settings *settings, const char *tracefs, char *file)
+/* What trace-cmd changes is saved, and so is what would keep events out of the recording. */
+static bool prepare_top_instance(const struct plan *plan, struct error *error)
 {
-	char *text = tracefs_read(tracefs, file);
+	struct names files = { 0 };
 
-	if (text && strcmp(text, "none\n") != 0) {
-		ARRAY_PUSH(settings->values) = span_to_utf8(value_in(file, text));
-		ARRAY_PUSH(settings->files) = file;
-	} else {
-		free(file);
-	}
-	free(text);
+	names_add_words(
+		&files,
+		"tracing_on trace trace_clock buffer_size_kb set_ftrace_pid options/func_stack_trace");
+	ftrace_glob(&files, "events/*/*/filter");
+	for (size_t i = 0; i < files.count; i++)
+		settings_save(files.items[i]);
+	names_release(&files);
+	settings_change("set_event_pid", "");
+	settings_change("options/markers", "1");
+	settings_change("options/record-tgid", "1");
+	for (size_t i = 0; i < plan->events.count; i++)
+		settings_save_event(plan->events.items[i].system, plan->events.items[i].name);
+	return marker_grant(plan->request->user, error);
 }
 
-/* In the order in which they are put back. */
-static void save_all(struct settings *settings, const char *tracefs)
+static bool prepare_own_instance(struct error *error)
 {
-	static const char *const files[] = { "trace_clock",	    "buffer_size_kb",
-					     "saved_cmdlines_size", "options/record-tgid",
-					     "set_event_pid",	    "set_ftrace_pid",
-					     "current_tracer",	    "set_event",
-					     "tracing_on" };
-	char *enabled = tracefs_read(tracefs, "set_event");
+	struct tracefs_instance *instance = tracefs_instance_create(ftrace_own_name());
 
-	for (struct span rest = span_of(enabled ? enabled : ""); rest.length;) {
-		struct span name = span_take(&rest, '\n'), system = span_take(&name, ':');
-
-		save(settings, tracefs,
-		     memory_printf("events/%.*s/%.*s/filter", (int)system.length, system.at,
-				   (int)name.length, name.at));
-	}
-	for (size_t i = 0; i < COUNT_OF(files); i++)
-		save(settings, tracefs, memory_printf("%s", files[i]));
-	free(enabled);
+	if (!instance)
+		return error_trouble(
+			error,
+			"cannot make an instance in %s/instances: %s\nhint: record with perf, by giving --keep a name that does not end in .dat",
+			tracefs_tracing_dir(), strerror(errno));
+	tracefs_option_enable(instance, TRACEFS_OPTION_RECORD_TGID);
+	tracefs_instance_free(instance);
+	return true;
 }
 
-static void restore(struct settings *settings, const char *tracefs)
+static bool prepare(const struct plan *plan, struct error *error)
 {
-	for (size_t i = 0; i < settings->files.count; i++)
-		tracefs_write(tracefs, settings->files.items[i], settings->values.items[i]);
-	names_release(&settings->files);
-	names_release(&settings->values);
+	const char *use = settings_take();
+
+	/* All instances share the names, and a new size discards them. */
+	if (!use)
+		settings_change("saved_cmdlines_size", SAVED_NAMES);
+	if (!plan->request->marks)
+		return prepare_own_instance(error);
+	if (!use)
+		return prepare_top_instance(plan, error);
+	return error_trouble(
+		error,
+		"somebody else is tracing in %s, where the marks go: %s\n"
+		"hint: recording would discard that trace, so wait until it is done, or use no option that needs marks\n"
+		"hint: if nobody needs it, discard it with: sudo trace-cmd reset -t",
+		tracefs_tracing_dir(), use);
 }
 
-/* As a section, which trace-cmd and KernelShark pass over. */
-static void append_tgids(const char *path, const char *tracefs)
+/* As a section, which trace-cmd and KernelShark pass over. Without it threads have no process. */
+static void append_tgids(int output)
 {
-	char *text = tracefs_read(tracefs, "saved_tgids");
-	FILE *file = fopen(path, "abe");
-	uint64_t start = file && !fseeko(file, 0, SEEK_END) ? (uint64_t)ftello(file) : 0;
+	int length = 0;
+	char *text = tracefs_instance_file_read(NULL, "saved_tgids", &length);
+	off_t end = lseek(output, 0, SEEK_END);
+	uint64_t start = (uint64_t)end;
 	struct {
 		uint16_t id, flags;
 		uint32_t description;
 		uint64_t size;
 	} header = { DAT_SAVED_TGIDS, 0, 0,
-		     (text ? strlen(text) : 0) + sizeof(start) + sizeof(DAT_TGIDS_MARK) };
+		     (uint64_t)length + sizeof(start) + sizeof(DAT_TGIDS_MARK) };
+	const struct iovec parts[] = { { &header, sizeof(header) },
+				       { text, (size_t)length },
+				       { &start, sizeof(start) },
+				       { DAT_TGIDS_MARK, sizeof(DAT_TGIDS_MARK) } };
 
-	if (start) {
-		fwrite(&header, sizeof(header), 1, file);
-		fputs(text ? text : "", file);
-		fwrite(&start, sizeof(start), 1, file);
-		fwrite(DAT_TGIDS_MARK, sizeof(DAT_TGIDS_MARK), 1, file);
-	}
-	if (file)
-		fclose(file);
+	if (end > 0)
+		(void)!writev(output, parts, COUNT_OF(parts));
 	free(text);
 }
 
-static bool run(struct plan *plan, const char *path, char *const *command, struct ending *ending,
+/* trace-cmd puts a file for each processor beside its output, so that is a link in a new folder. */
+static void run(const struct plan *plan, const char *folder, int output, int channel,
 		struct error *error)
 {
-	struct settings settings = { 0 };
+	char *link = memory_printf("%s/trace.dat", folder);
+	char *target = memory_printf(OUTPUT_PATH, output);
 	struct names words = { 0 };
 
-	names_add_words(&words, "trace-cmd record -q -C mono -b");
-	ARRAY_PUSH(words) = memory_printf("%" PRIu64, plan->buffer_kib);
-	names_add_words(&words, "-o");
-	ARRAY_PUSH(words) = memory_printf("%s", path);
-	for (size_t i = 0; i < plan->events.count; i++) {
-		names_add_words(&words, "-e");
-		ARRAY_PUSH(words) = memory_printf("%s:%s", plan->events.items[i].system,
-						  plan->events.items[i].name);
+	if (symlink(target, link)) {
+		error_trouble(error, "cannot make %s: %s", link, strerror(errno));
+	} else {
+		add_words(&words, plan);
+		names_add_words(&words, "-o");
+		ARRAY_PUSH(words) = memory_printf("%s", link);
+		if (recorder_run(&words, channel, error))
+			append_tgids(output);
+		unlink(link);
 	}
-	save_all(&settings, plan->tracefs);
-	tracefs_write(plan->tracefs, "saved_cmdlines_size", SAVED_NAMES);
-	tracefs_write(plan->tracefs, "options/record-tgid", "1");
+	free(target);
+	free(link);
+}
 
-	bool ran = process_run_beside(&words, command, ending, error);
+static void record(struct plan *plan, int output, int channel, struct error *error)
+{
+	char *folder = memory_printf("%s/trace2stats-XXXXXX", system_temporary_folder());
 
-	append_tgids(path, plan->tracefs);
-	restore(&settings, plan->tracefs);
-	names_release(&words);
-	return ran;
+	if (!mkdtemp(folder)) {
+		error_trouble(error, "cannot make a folder in %s: %s\nhint: set TMPDIR to another",
+			      system_temporary_folder(), strerror(errno));
+	} else {
+		if (prepare(plan, error))
+			run(plan, folder, output, channel, error);
+		settings_restore();
+		rmdir(folder);
+	}
+	free(folder);
 }
 
 const struct recorder trace_cmd_recorder = {
-	"trace-cmd", "install trace-cmd; it is needed for marks, and for --keep NAME.dat", run
+	"trace-cmd", "trace.dat",
+	"install trace-cmd; it is needed for marks, and for --keep NAME.dat", add_words, record
 };

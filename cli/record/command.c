@@ -1,0 +1,111 @@
+#include "cli/record/command.h"
+
+#include <errno.h>
+#include <glob.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/scratch.h"
+#include "cli/record/process.h"
+
+/* It has a folder for each process that uses ROCm. */
+#define KFD_PROCESSES "/sys/class/kfd/kfd/proc"
+#define KFD_LOOKS_EVERY_MS 100
+
+static const int stop_signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
+static struct sigaction actions_before[COUNT_OF(stop_signals)];
+static volatile sig_atomic_t child, received;
+
+bool command_find(const char *name, const struct user *user, struct error *error)
+{
+	char *program = process_find(name, user_getenv(user, "PATH"));
+	bool found = program;
+
+	free(program);
+	return found ||
+	       error_trouble(
+		       error,
+		       "cannot run %s: there is no such program, or it is not executable\n"
+		       "hint: the command runs through no shell; for one, use --trace sh -c '...'",
+		       name);
+}
+
+/* A terminal signals the child by itself, but kill(1) reaches only us. */
+static void pass_on(int signal_number)
+{
+	int cause = errno;
+
+	if (received != SIGTERM && received != SIGHUP)
+		received = signal_number;
+	if (child > 0)
+		kill(child, SIGTERM);
+	errno = cause;
+}
+
+void command_hold_signals(void)
+{
+	for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
+		sigaction(stop_signals[i], NULL, &actions_before[i]);
+		if (stop_signals[i] == SIGINT || actions_before[i].sa_handler != SIG_IGN)
+			sigaction(stop_signals[i],
+				  &(struct sigaction){ .sa_handler = pass_on,
+						       .sa_flags = SA_RESTART },
+				  NULL);
+	}
+}
+
+void command_release_signals(void)
+{
+	for (size_t i = 0; i < COUNT_OF(stop_signals); i++)
+		sigaction(stop_signals[i], &actions_before[i], NULL);
+	if (received && received != SIGINT)
+		scratch_die_of(received);
+}
+
+static bool kfd_is_open(void)
+{
+	glob_t found;
+	bool any = !glob(KFD_PROCESSES "/*", GLOB_NOSORT, NULL, &found);
+
+	globfree(&found);
+	return any;
+}
+
+static int wait_for(pid_t pid, bool *saw_kfd_open)
+{
+	int status = 0;
+
+	for (bool has_kfd = !access(KFD_PROCESSES, F_OK); has_kfd && !*saw_kfd_open;) {
+		*saw_kfd_open = kfd_is_open();
+		if (waitpid(pid, &status, WNOHANG))
+			return status;
+		poll(NULL, 0, KFD_LOOKS_EVERY_MS);
+	}
+	waitpid(pid, &status, 0);
+	return status;
+}
+
+void command_run(struct recording *recording, const struct user *user, struct error *error)
+{
+	char *const *words = recording->options->command;
+	pid_t pid = process_start(words, -1, user, error);
+
+	if (pid < 0)
+		return;
+	child = pid;
+	if (received)
+		kill(pid, SIGTERM);
+
+	int status = wait_for(pid, &recording->saw_kfd_open);
+
+	child = 0;
+	/* Ctrl-C misses us if the command has taken over the terminal, as sudo does. */
+	recording->was_interrupted =
+		received || (WIFSIGNALED(status) && WTERMSIG(status) == SIGINT);
+	if (status && !recording->was_interrupted)
+		error_trouble(error, "the traced command, %s, %s", words[0],
+			      process_describe_end(status).text);
+}

@@ -1,0 +1,82 @@
+#include "cli/record/recorder.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cli/record/channel.h"
+#include "cli/record/process.h"
+
+/* We wait this long so that the counters are read once more after the last request. */
+#define LINGER_MS 25
+
+bool recorder_find(const struct recorder *recorder, struct error *error)
+{
+	char *program = process_find(recorder->program, getenv("PATH"));
+	bool found = program;
+
+	free(program);
+	return found || error_trouble(error, "%s is not installed, or not on %s PATH\nhint: %s",
+				      recorder->program, getenv("SUDO_UID") ? "sudo's" : "the",
+				      recorder->install_hint);
+}
+
+/* Takes over `shell`. */
+static bool supervise(const char *program, pid_t pid, int shell, int channel, struct error *error)
+{
+	char sign;
+	int status = 0;
+	bool has_started = read(shell, &sign, 1) == 1;
+
+	if (has_started) {
+		channel_send_reply(channel, error);
+		channel_wait_for_close(channel);
+		poll(NULL, 0, LINGER_MS);
+	}
+
+	bool has_ended = waitpid(pid, &status, WNOHANG);
+
+	close(shell);
+	if (!has_ended)
+		waitpid(pid, &status, 0);
+	if (!has_started)
+		error_trouble(error, "%s recorded nothing and %s; its own message is above%s",
+			      program, process_describe_end(status).text,
+			      geteuid()
+				      ? "\nhint: if it lacks permission, run trace2stats under sudo"
+				      : "");
+	else if (has_ended || status)
+		error_trouble(error,
+			      "%s failed while it recorded, so the recording may lack its end",
+			      program);
+	return has_started;
+}
+
+/*
+ * The recorder runs a shell that writes to a socket once it has started, and then waits for us to
+ * close the socket. So the recorder ends even if we are killed.
+ */
+bool recorder_run(struct names *words, int channel, struct error *error)
+{
+	bool has_started = false;
+	int ends[2];
+
+	names_add_words(words, "-- /bin/sh -c");
+	ARRAY_PUSH(*words) = memory_printf("echo >&0; read _ || :");
+	ARRAY_PUSH(*words) = NULL;
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends)) {
+		error_trouble(error, "cannot start the recording: %s", strerror(errno));
+	} else {
+		pid_t pid = process_start(words->items, ends[1], NULL, error);
+
+		close(ends[1]);
+		if (pid < 0)
+			close(ends[0]);
+		else
+			has_started = supervise(words->items[0], pid, ends[0], channel, error);
+	}
+	names_release(words);
+	return has_started;
+}

@@ -1,0 +1,74 @@
+/*
+ * The recording service does all that needs root, and nothing else. It may have more rights than
+ * the user who asks, so it runs none of the user's programs and opens none of the user's paths.
+ */
+#include <signal.h>
+#include <unistd.h>
+
+#include "cli/record/channel.h"
+#include "cli/record/ftrace.h"
+#include "cli/record/listing.h"
+#include "cli/record/probes.h"
+#include "cli/record/record.h"
+#include "cli/record/settings.h"
+
+static void serve(const struct record_request *request, int output, int channel,
+		  struct error *error)
+{
+	const struct recorder *recorder =
+		request->uses_trace_cmd ? &trace_cmd_recorder : &perf_recorder;
+	struct plan plan = { 0 };
+
+	if (!plan_make(&plan, request, error)) {
+		plan_release(&plan);
+		return;
+	}
+	if (request->only_lists) {
+		FILE *stream = memory_check(fdopen(output, "w"));
+
+		listing_print(stream, &plan, recorder);
+		fclose(stream);
+		recorder_find(recorder, error);
+	} else if (recorder_find(recorder, error)) {
+		settings_recover();
+		ftrace_remove_own();
+		probes_set(&plan);
+		recorder->record(&plan, output, channel, error);
+		ftrace_remove_own();
+	}
+	plan_release(&plan);
+}
+
+bool record_is_service(char *const *argv)
+{
+	return argv[0] && argv[1] && !strcmp(argv[1], SERVICE_OPTION) && argv[2] && !argv[3];
+}
+
+enum status record_serve(char *const *argv)
+{
+	struct record_request request;
+	struct error error = { 0 };
+	int channel = channel_connect(argv[2]);
+	sigset_t all;
+
+	/* Only the channel ends the service, so that it always cleans up. */
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, NULL);
+	/* While sudo runs it may take the terminal's keys, Ctrl-C too, so we let it end. */
+	if (channel < 0 || daemon(true, false))
+		return STATUS_TROUBLE;
+
+	int output = channel_receive_request(channel, &request);
+
+	if (output < 0)
+		return STATUS_TROUBLE;
+	/* Every mount of tracefs shows the same files, so we need not trust the user's path. */
+	if (channel_peer(channel) != geteuid()) {
+		request.user = channel_peer(channel);
+		request.tracefs[0] = '\0';
+	}
+	if (ftrace_find(request.tracefs, &error))
+		serve(&request, output, channel, &error);
+	channel_send_reply(channel, &error);
+	return error.status;
+}
