@@ -53,6 +53,7 @@ int channel_accept(int listener)
 {
 	int channel;
 
+	/* cppcheck-suppress nullPointer ; accept4() may be given no address */
 	while ((channel = accept4(listener, NULL, NULL, SOCK_CLOEXEC)) >= 0 &&
 	       channel_peer(channel) && channel_peer(channel) != geteuid())
 		close(channel);

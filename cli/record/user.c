@@ -9,6 +9,12 @@
 #include "base/span.h"
 #include "base/system.h"
 
+static const struct passwd *account_of(uid_t uid)
+{
+	/* cppcheck-suppress getpwuidCalled ; no other thread runs while we record */
+	return getpwuid(uid);
+}
+
 static const char *find_variable(const struct names *environment, struct span name)
 {
 	for (size_t i = 0; i < environment->count && environment->items[i]; i++) {
@@ -85,7 +91,7 @@ static void add_variables_of_sudo(struct names *environment)
 /* These are for when sudo has ended already, or the user had none of them. */
 static void add_defaults(struct names *environment, uid_t uid)
 {
-	const struct passwd *account = getpwuid(uid);
+	const struct passwd *account = account_of(uid);
 	const char *path = getenv("PATH");
 
 	if (path)
@@ -125,7 +131,7 @@ const char *user_getenv(const struct user *user, const char *name)
 
 static bool take_ids(const struct user *user)
 {
-	const struct passwd *account = getpwuid(user->uid);
+	const struct passwd *account = account_of(user->uid);
 
 	return !(account ? initgroups(account->pw_name, user->gid) : setgroups(0, NULL)) &&
 	       !setgid(user->gid) && !setuid(user->uid);
