@@ -6,7 +6,8 @@ test_expect_success 'the guest records' '
 	/usr/bin/python3 "$ROOT/t/manual.py" "$ROOT/README.md" sh 0 >readme.sh &&
 	/usr/bin/python3 "$ROOT/t/manual.py" "$ROOT/docs/recording.md" sh 1 >allow.sh &&
 	/usr/bin/python3 "$ROOT/t/manual.py" "$ROOT/docs/recording.md" sh 2 >manual.sh &&
-	boot scheduler.sh readme.sh manual.sh
+	/usr/bin/python3 "$ROOT/t/manual.py" "$ROOT/docs/recording.md" shell 0 >one-command.sh &&
+	boot scheduler.sh readme.sh manual.sh one-command.sh
 '
 
 test_expect_success 'the commands in the README work, and tell the truth' '
@@ -14,9 +15,10 @@ test_expect_success 'the commands in the README work, and tell the truth' '
 	trace2stats --json readme/perf.data >readme.json && is_true readme.truth readme.json
 '
 
-test_expect_success 'so does the recording by hand of the manual, whose settings are those of the hint' '
+test_expect_success 'so do those of the manual, whose settings are those of the hint' '
+	ended_with 0 one-command && grep "^GPU" one-command.out &&
 	ended_with 0 manual && grep "^GPU" manual.out &&
-	sed -n "s/^hint:   //p" refused.err >hinted && test_cmp allow.sh hinted
+	sed -n "s/^hint:   sudo/sudo/p" refused.err >hinted && test_cmp allow.sh hinted
 '
 
 for mix in desktop crowd starved; do
@@ -59,6 +61,15 @@ test_expect_success 'after real loss no job has the end of another, and the advi
 		trace2stats --gate "*.latency.max_ns <= 20ms" $(grep -o -e "--from [0-9.]*" err) $input || return 1
 	done
 '
+
+for name in gap-game gap-desktop gap-pipeline; do
+	test_expect_success "plain text that lacks a quarter of its events in one loss passes no gate: $name" '
+		trace2stats --json $name.data >$name.json 2>err &&
+		figure_is $name.json ".input | .lost_events >= (.events + .lost_events) / 4" true &&
+		perf script --force -i $name.data >$name.txt 2>err && ! grep LOST $name.txt &&
+		refuses 3 damaged --gate "*.requests >= 1" $name.txt
+	'
+done
 
 test_expect_success 'Ctrl-C ends --trace and a live pipe, and the figures are whole' '
 	ended_with 0 ctrl-c && is_true ctrl-c.truth ctrl-c.out &&

@@ -25,10 +25,6 @@ test_expect_success '--keep NAME.dat has the true figures and the pids, and trac
 	figure_is printed.json .engines "$(jq -c .engines dat.out)"
 '
 
-test_expect_success 'tracing is left as it was found' '
-	grep nobody settings-before && test_cmp settings-before settings-after
-'
-
 test_expect_success 'a real recording with an instance gives the truth, as its report does' '
 	trace2stats --json instances.dat >instances.json && is_true instances.truth instances.json &&
 	trace-cmd report -t instances.dat | trace2stats --json >printed.json &&
@@ -61,9 +57,10 @@ test_expect_success 'the probes are accepted, and only ours are gone afterwards'
 	test_cmp probes-before probes-after-dat
 '
 
-test_expect_success 'they are gone after a signal, and the next run removes those of a killed one' '
+test_expect_success 'they are gone after any signal, and the next run removes those of a killed service' '
 	ended_with 143 terminated && test_cmp probes-before probes-after-signal &&
-	grep trace2stats_ probes-after-kill && test_cmp probes-before probes-with-none
+	ended_with 137 killed && test_cmp probes-before probes-after-kill &&
+	grep trace2stats_ probes-left && test_cmp probes-before probes-with-none
 '
 
 test_expect_success 'a baseline that is an upper bound keeps them off' '

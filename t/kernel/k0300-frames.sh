@@ -24,6 +24,12 @@ test_expect_success 'a program that calls the real eglSwapBuffers has its frames
 	figure_is script.json .frames "$(jq -c .frames present.out)"
 '
 
+test_expect_success '--events lists the very events that --trace records for frames, and their probes' '
+	sed -n "s/^ *perf record .* -e \([^ ]*\) -- COMMAND/\1/p" events.out | tr , "\n" >listed &&
+	perf evlist --force -i present.data | grep -v "^trace2stats_\|^dummy\|^#" >recorded && test_cmp recorded listed &&
+	ended_with 0 by-hand && grep "^p:gpu_probes/eglSwapBuffers " by-hand.out && test_must_be_empty probes-after-hand
+'
+
 test_expect_success 'a page gets the vblanks' '
 	ended_with 0 page && trace2stats --json page.data >page.json &&
 	figure_is page.json ".input.event_counts | [.drm_vblank_event > 4, .sched_switch]" "[true,null]"

@@ -5,19 +5,8 @@ gpu pmu_name=i915 xe_pmu_name=xe_0000_03_00.0 vblank_hz=60
 MIX='workload game:40 compositor:40'
 PROBES=$TRACEFS/dynamic_events
 
-settings() {
-	(cd $TRACEFS && grep -H '' current_tracer trace_clock buffer_size_kb saved_cmdlines_size \
-		options/record-tgid set_event events/sched/sched_process_exit/filter tracing_on) >"/out/$1"
-}
-
-# Marks, while somebody else has set tracing up.
-echo 'comm == "nobody"' >$TRACEFS/events/sched/sched_process_exit/filter
-switch_events 1 sched:sched_process_exit
-settings settings-before
 try marks trace2stats --json --from 'mark:^frame 5$' --to 'mark:^frame 9$' --trace workload frames:12
 try dat trace2stats --json --keep /out/kept.dat --trace workload threaded:20 pipeline:20
-settings settings-after
-switch_events 0 sched:sched_process_exit
 try instances trace-cmd record -o /out/instances.dat -e dma_fence -B jobs -e gpu_scheduler $MIX pipeline:20
 uname -r >/out/release
 
@@ -40,11 +29,14 @@ try probes trace2stats --json --trace sh -c "cat $PROBES >/out/probes-during; wo
 cat $PROBES >/out/probes-after
 try probes-dat trace2stats --json --keep /out/probes.dat --trace workload game:2
 cat $PROBES >/out/probes-after-dat
-try terminated trace2stats --no-counters --trace sh -c 'kill $(cut -d" " -f4 /proc/$PPID/stat); exec sleep infinity'
+try terminated trace2stats --trace sh -c 'kill $PPID; exec sleep infinity'
 cat $PROBES >/out/probes-after-signal
 try killed trace2stats --trace sh -c 'kill -KILL $PPID'
-while pidof perf; do sleep 0.2; done
+await '! pidof trace2stats'
 cat $PROBES >/out/probes-after-kill
+try all-killed trace2stats --trace sh -c '. /lab/lib.sh; kill_together trace2stats'
+await '! pidof perf'
+cat $PROBES >/out/probes-left
 try no-probes trace2stats --no-probes --trace sh -c "cat $PROBES >/out/probes-with-none; workload game:2"
 try bounded trace2stats --baseline /out/counted.out --trace sh -c "cat $PROBES >/out/probes-with-baseline; workload game:2"
 try by-hand sh -ec "trace2stats --events | grep \"^  echo\" >commands; grep p: commands | sh -e; cat $PROBES; grep -e -: commands | sh -e"

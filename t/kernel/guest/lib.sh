@@ -29,6 +29,30 @@ try() {
 	[ ! -e /proc/pretend_gpu_truth ] || truth "$name"
 }
 
+# as USER COMMAND...: runs the command as if that user had logged in, but without a terminal.
+as() {
+	account=$1 && shift
+	/usr/bin/setpriv --reuid "$account" --regid "$account" --init-groups \
+		/usr/bin/env HOME="/home/$account" USER="$account" LOGNAME="$account" "$@"
+}
+
+# await CONDITION: gives up after a while, so that a fault fails only its own test.
+await() {
+	for _ in $(seq 600); do
+		eval "$1" >/dev/null && return
+		sleep 0.2
+	done
+	return 1
+}
+
+# kill_together PROGRAM...: kills them in the guest, and none gets to react to the end of another.
+kill_together() {
+	trap '' TERM
+	for signal in STOP KILL; do
+		for pid in $(pidof "$@"); do kill -$signal "$pid"; done
+	done
+}
+
 # interrupt_when CONDITION COMMAND: runs the command as a terminal would, and then presses Ctrl-C.
 interrupt_when() {
 	rm -f /tmp/finished

@@ -4,14 +4,13 @@
 gpu vblank_hz=0
 MIX='workload game:30 compositor:30 pipeline:30'
 
-# The README's commands, in a folder of their own.
-printf '#!/bin/sh\nexec "$@"\n' >/lab/sudo
-mkdir /out/readme
-printf '#!/bin/sh\nexec %s\n' "$MIX" >/out/readme/workload
-chmod +x /lab/sudo /out/readme/workload
-try readme sh -ec 'cd /out/readme; . /lab/readme.sh'
-cp /out/readme/workload .
-try manual sh -e /lab/manual.sh
+# The README's and the manual's commands, as a user runs them.
+printf '#!/bin/sh\nexec %s\n' "$MIX" >/home/user/workload
+chmod +x /home/user/workload
+try readme as user sh -ec 'cd; . /lab/readme.sh'
+cp -R /home/user /out/readme
+try one-command as user sh -ec 'cd; . /lab/one-command.sh'
+try manual as user sh -ec 'cd; . /lab/manual.sh'
 
 trace() {
 	name=$1 && shift
@@ -42,6 +41,17 @@ try lost perf record -a -c 1 -m 2 -B -N -e 'gpu_scheduler:*' -o /out/lost.data -
 	workload game:120 pipeline:120 &
 	for _ in 1 2 3 4; do sleep 0.05; kill -STOP $PPID; sleep 0.25; kill -CONT $PPID; done; wait'
 
+# Recordings with one long loss each.
+lose() {
+	name=$1 && shift
+	try "$name" $record -m 2 -B -N -o "/out/$name.data" -- sh -c "
+		workload $3 & sleep $1; kill -STOP \$PPID; sleep $2; kill -CONT \$PPID; wait"
+}
+
+lose gap-game 0.3 0.8 game:120
+lose gap-desktop 0.1 1.2 'game:120 compositor:120'
+lose gap-pipeline 0.2 0.4 'pipeline:120 relay:60'
+
 # Live inputs, which Ctrl-C ends.
 WORK="sh -c '$MIX; touch /tmp/finished; exec sleep infinity'"
 try ctrl-c interrupt_when '[ -e /tmp/finished ]' "exec trace2stats --json --trace $WORK"
@@ -55,15 +65,11 @@ try trace-pipe interrupt_when '[ -e /tmp/finished ] && [ -s /out/trace-pipe.out 
 	"{ $MIX; touch /tmp/finished; } & exec trace2stats --json --interval 100ms $TRACEFS/trace_pipe"
 switch_events 0 $events
 
-# Without root: first refused, and then allowed by the commands of the hint.
-as_user() {
-	/usr/bin/setpriv --reuid 1000 --regid 1000 --clear-groups "$@"
-}
-
-try refused as_user trace2stats --json --trace $MIX
-sed -n 's/^hint:   sudo //p' /out/refused.err | sed 's/$(id -g)/1000/' >allow.sh
+# Without root or sudo: first refused, and then allowed by the commands of the hint.
+try refused as guest trace2stats --json --trace $MIX
+sed -n 's/^hint:   sudo //p' /out/refused.err | sed 's/$(id -g)/1002/' >allow.sh
 sh allow.sh
-try allowed as_user trace2stats --json --trace $MIX
+try allowed as guest trace2stats --json --trace $MIX
 
 # A process opens KFD while the command runs.
 mount -t tmpfs none /sys/class
