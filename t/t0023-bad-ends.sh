@@ -69,6 +69,110 @@ test_expect_success 'the ids of another ring show a loss too, before the end or 
 	skip_at 399000 1000000 && skip_at 400200 1000000 && skip_at 500000 400000000
 '
 
+# old_jobs FIRST_MS LAST_MS ENTITY FIRST_ID [KEY=VALUE...]: a job of 8 ms in every 10.
+old_jobs() {
+	awk -v first="$1" -v last="$2" -v entity="$3" -v id="$4" -v keys="$5 $6" 'BEGIN {
+		for (us = first * 1000; us <= last * 1000; us += 10000) {
+			job = entity "/" id++ " fence=" entity " " keys
+			print us, "oldpush", job; print us + 10, "oldrun", job; print us + 8000, "olddone", job
+		}
+	}'
+}
+
+LOSS='[.input.suspected_loss, .input.damaged]'
+
+test_expect_success 'a long run of ids that never turns up is lost jobs, and --from starts after it' '
+	{ old_jobs 0 990 a 1 && old_jobs 9000 9990 a 901; } | json_of hole &&
+	figure_is hole.json "$LOSS" "[800,true]" && grep -e "--from 10.000001" hole.err &&
+	trace2stats --json --from 10.000001 hole.txt >after.json &&
+	figure_is after.json "[.input.damaged, (.gpu.busy_pct | round)]" "[false,80]" &&
+	trace2stats --json --to 1.99 hole.txt >before.json && figure_is before.json .input.damaged false &&
+	trace2stats --json --to 6 hole.txt >within.json && figure_is within.json .input.damaged true
+'
+
+test_expect_success 'it counts once for each ring, whichever entities come after it' '
+	{ old_jobs 0 990 a 1 && old_jobs 9000 9990 b 901; } | json_of new && figure_is new.json "$LOSS" "[800,true]" &&
+	{ old_jobs 0 490 a 1 && old_jobs 500 990 b 51 && old_jobs 9000 9490 a 901 && old_jobs 9500 9990 b 951 &&
+		old_jobs 0 990 c 7001 ring=copy && old_jobs 9000 9990 c 7401 ring=copy; } | sort -ns | json_of rings &&
+	figure_is rings.json "$LOSS" "[1100,true]" &&
+	{ old_jobs 0 990 a 1 && old_jobs 9000 9990 a 901 && old_jobs 1 991 b 5001; } | sort -ns |
+	sed "s/$/ ring=nouveau_sched/" | json_of shared && figure_is shared.json "$LOSS" "[799,true]"
+'
+
+test_expect_success 'ids that skip a few, or that are those of another scheduler, are no loss' '
+	is_whole() { sort -ns | json_of whole && figure_is whole.json "$LOSS" "[0,false]"; } &&
+	{ old_jobs 0 990 a 1 && old_jobs 1000 1990 a 111; } | is_whole &&
+	{ old_jobs 0 990 a 1 && old_jobs 501 991 b 901; } | is_whole &&
+	{ old_jobs 0 990 a 1 && old_jobs 1000 1990 b 901; } | is_whole &&
+	{ old_jobs 0 990 a 1 && old_jobs 9000 9490 b 901 && old_jobs 9500 9990 a 101; } | is_whole &&
+	{ old_jobs 0 990 a 1 && old_jobs 9000 9990 a 901 ring=copy; } | is_whole &&
+	{ old_jobs 0 990 a 1 ring=pan_js && old_jobs 9000 9990 b 901 ring=pan_js; } | is_whole &&
+	{ old_jobs 0 990 a 901 ring=rcs5 && old_jobs 9000 9990 a 1 ring=rcs5; } | is_whole
+'
+
+test_expect_success 'one long loss is not taken for a CPU that started late' '
+	sed "\$s/\[000\]/[001]/; 400,\$s/\[000\]/[001]/" hole.txt | trace2stats --json >late.json 2>err &&
+	figure_is late.json "[.input.damaged, .window.start_ns]" "[true,1000000000]"
+'
+
+test_expect_success 'a loss within a queue of jobs lies where they ran, and not where they were pushed' '
+	for id in $(seq 100); do
+		echo "$id oldpush a/$id fence=$id" &&
+		{ test "$id" -gt 20 && test "$id" -le 60 || printf "%s\n" "${id}000 oldrun a/$id fence=$id" "${id}900 olddone fence=$id"; }
+	done | sort -ns | json_of queue && figure_is queue.json "$LOSS" "[40,true]" &&
+	grep -e "--from 1.061001" queue.err
+'
+
+test_expect_success 'a job whose push is among the skipped ids counts once, though its run comes later' '
+	for id in $(seq 100); do
+		printf "%s\n" "${id}000 oldrun a/$id fence=$id" "${id}900 olddone fence=$id" &&
+		{ test "$id" -gt 20 && test "$id" -le 60 || echo "$id oldpush a/$id fence=$id"; }
+	done | sort -ns | json_of pushes && figure_is pushes.json "$LOSS" "[40,true]"
+'
+
+CODES='[.warnings[].code]'
+
+test_expect_success 'a hang is told whatever is selected of its engine, also if it ends after the window' '
+	printf "%s\n" "0 push 5/1 comm=other" "0 run 5/1" "100 done 5/1" "200 push 7/1" "200 run 7/1" \
+		"9700000 push 9/1 ring=copy" "9700000 run 9/1 ring=copy" "9700100 done 9/1" >script &&
+	for options in "" "--engine gfx" "--comm other" "--from 5" "--to 1.5"; do
+		json_of hang $options <script && figure_is hang.json "$CODES" "[\"hung_request\"]" || return 1
+	done &&
+	json_of before --to 1.00015 <script && figure_is before.json "$CODES" "[]" &&
+	json_of beside --engine copy <script && figure_is beside.json "$CODES" "[]" &&
+	echo "9800000 done 7/1" >>script &&
+	json_of cut --to 9 <script && figure_is cut.json "$CODES" "[\"hung_request\"]" &&
+	grep "7/1 of app .* 8.* s before the window ends" cut.err &&
+	json_of long <script && figure_is long.json "$CODES" "[]"
+'
+
+test_expect_success 'a job is no hang while those before it finish, nor a request whose retire may be late' '
+	printf "%s\n" "0 push 5/1" "0 run 5/1" "1 push 7/1" "1 run 7/1" "1500000 done 5/1" "2000000 mark end" |
+	json_of behind && figure_is behind.json "$CODES" "[]" &&
+	printf "%s\n" "0 add 7/2" "50 signal 7/2" "100 add 7/4" "1500000 mark end" >script &&
+	json_of lazy <script && figure_is lazy.json "$CODES" "[]" &&
+	sed s/^1500/9700/ script | json_of stuck && figure_is stuck.json "$CODES" "[\"hung_request\"]"
+'
+
+test_expect_success 'on i915 and Xe, a hang is told though other contexts go on beside it' '
+	for n in $(seq 200); do
+		printf "%s\n" "$((n * 50000)) add 5/$n" "$((n * 50000 + 500)) signal 5/$n" "$((n * 50000 + 600)) retire 5/$n"
+	done | sed "1i 0 add 7/2" | json_of i915 && grep "7/2 .*a hang" i915.err &&
+	for n in $(seq 0 200); do
+		job="$((n ? 5 : 7))/$((n + 1)) ring=rcs$((n ? 5 : 7))" us=$((n * 50000)) &&
+		printf "%s\n" "$us push $job" "$us run $job" "$us place 0:0x1 guc=$((n ? 5 : 7)) xe=0000:03:00.0" "$((us + 500)) done $job"
+	done | grep -v "done 7/" | json_of xe && grep "7/1 .*a hang" xe.err
+'
+
+test_expect_success 'Xe takes a killed queue through its timeout handler, which is no reset' '
+	timeout_in() {
+		printf "%s\n" "0 push 11/1 ring=rcs5" "0 run 11/1 ring=rcs5" "0 place 0:0x1 guc=5 xe=0000:03:00.0" "900 done 11/1" \
+			"900 event xe:xe_sched_job_timedout dev=0000:03:00.0, fence=0xffff1, seqno=1, guc_id=5, guc_state=$1, error=0" |
+		json_of timeout && figure_is timeout.json "$CODES" "$2"
+	} &&
+	timeout_in 0x281 "[]" && timeout_in 0x201 "[\"gpu_reset\"]"
+'
+
 test_expect_success 'the signal that follows an end shows whose it is' '
 	cat >script <<-EOF &&
 	0 init 11/1

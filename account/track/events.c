@@ -269,6 +269,8 @@ FLATTEN static void see_other(struct tracker *tracker, const struct event *event
 
 	switch (event->kind) {
 	case EVENT_SIGNAL:
+		if (event->flags & EVENT_USER_QUEUE)
+			loss_see_user_queue(&tracker->sink.overview, event->time_ns);
 		if (SINK_WANTS(&tracker->sink, any_request))
 			blockers_see_signal(&tracker->last_signal, &tracker->notes->lookup, event);
 		return;
@@ -286,7 +288,8 @@ FLATTEN static void see_other(struct tracker *tracker, const struct event *event
 		see_frequency(tracker, event->driver, event->time_ns, event->mhz);
 		return;
 	case EVENT_COUNTER:
-		counters_see_reading(&tracker->counters, &tracker->sink.overview.window, event);
+		counters_see_reading(&tracker->counters, &tracker->sink.overview,
+				     tracker->engines.all, event);
 		return;
 	case EVENT_VBLANK:
 		mark.kind = MARK_VBLANK;

@@ -5,6 +5,7 @@
 #include "account/track/dependencies.h"
 #include "account/track/fences.h"
 #include "account/track/frequency.h"
+#include "account/track/ids.h"
 #include "account/track/parking.h"
 #include "account/track/ring.h"
 
@@ -13,12 +14,14 @@ struct notes {
 	uint64_t last_dispatch;
 	uint64_t last_gap; /* the last dispatch before an event of a job whose push is not there */
 	uint64_t doubled;
-	bool keeps_retires; /* even those that tell nothing new */
-	bool are_complete;  /* no event is still to come */
+	int64_t hardware_end_ns; /* of the latest job that the hardware timed */
+	bool keeps_retires;	 /* even those that tell nothing new */
+	bool are_complete;	 /* no event is still to come */
 	struct parking parking;
 	struct dependencies dependencies;
 	struct kinds kinds;
 	struct fences fences;
+	struct ids ids;
 	struct cycle_count cycles;
 };
 
