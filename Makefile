@@ -146,7 +146,8 @@ lint-c: $(PROGRAM)
 DATA_FILES = man/trace2stats.1:man/man1/trace2stats.1 \
 	man/completion.bash:bash-completion/completions/trace2stats \
 	man/completion.zsh:$(ZSH_FOLDER)/_trace2stats \
-	$(foreach page,$(wildcard docs/*),$(page):doc/trace2stats/$(page)) README.md:doc/trace2stats/README.md
+	$(foreach page,$(wildcard docs/*),$(page):doc/trace2stats/$(page)) \
+	README.md:doc/trace2stats/README.md CHANGELOG.md:doc/trace2stats/CHANGELOG.md
 
 install: $(PROGRAM)
 	install -D -m 755 $(PROGRAM) '$(DESTDIR)$(BINDIR)/trace2stats'

@@ -127,6 +127,7 @@ static int open_input(struct run *run)
 	summary_ask(&run->summary, run->trace);
 	run->trace->wants_promptness = options->output.interval_ns;
 	run->trace->was_recorded = options->command;
+	run->trace->hides_text = selection_limits_clients(&options->selection);
 	run->trace->formats_folder = options->tracefs;
 	if (!options->command)
 		return reader_open_input(path, &run->error);
@@ -138,6 +139,7 @@ static int open_input(struct run *run)
 
 	int fd = record_run(&run->recording, &run->command_error);
 
+	run->was_interrupted = run->recording.was_interrupted;
 	run->trace->kfd_was_open = run->recording.saw_kfd_open;
 	if (fd < 0) {
 		run->error = run->command_error;
@@ -169,7 +171,7 @@ static bool summarise_trace(struct run *run)
 	bool is_good = overview->requests && !overview_is_damaged(overview) &&
 		       !run->command_error.status && !run->was_interrupted;
 
-	record_commit(&run->recording, is_good, &run->command_error);
+	run->has_spared_recording = !record_commit(&run->recording, is_good, &run->command_error);
 	if (!has_answer) {
 		advice_explain_no_requests(run->trace, &run->error);
 		return false;

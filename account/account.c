@@ -32,6 +32,7 @@ struct account *account_new(const struct selection *selection, const struct cata
 	window_init(&tracker->sink.overview.window, selection);
 	tracker->sink.overview.selection = selection;
 	tracker->sink.overview.tasks_by_tid = &account->threads.by_tid;
+	tracker->sink.overview.selected_pids = &account->threads.selected_pids;
 	tracker->notes = &account->lookahead.notes;
 	tracker->engines.overview = &tracker->sink.overview;
 	tracker->engines.error = error;
@@ -285,7 +286,7 @@ void account_feed(struct account *account, struct batch *batch)
 	account->coverage = batch->coverage;
 	window_see_coverage(&tracker->sink.overview.window, &batch->coverage);
 	tracker->sink.overview.loss.cut_short = batch->cut_short;
-	if (threads_name(&account->threads, batch))
+	if (threads_name(&account->threads, account_overview(account)->selection, batch))
 		engines_select_clients(&tracker->engines);
 	if (SINK_WANTS(&tracker->sink, input))
 		take_frame_events(&tracker->sink, batch);

@@ -67,6 +67,14 @@ const char *overview_client_name(const struct overview *overview, const struct t
 	return task_comm(leader) ? leader->comm : task_comm(task);
 }
 
+const struct task *overview_disclose(const struct overview *overview, const struct task *task)
+{
+	return !task || selection_takes_task(overview->selection, task) ||
+			       map_get(overview->selected_pids, (uint32_t)task->pid, 0)
+		       ? task
+		       : NULL;
+}
+
 bool overview_is_damaged(const struct overview *overview)
 {
 	const struct loss *loss = &overview->loss;

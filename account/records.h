@@ -309,7 +309,8 @@ struct overview {
 	struct gpu_usage gpu;
 	bool several_gpus, has_frequency;
 	ARRAY(const struct client *) clients;
-	const struct map *tasks_by_tid; /* the latest of each */
+	const struct map *tasks_by_tid;	 /* the latest of each */
+	const struct map *selected_pids; /* of the processes that have a selected thread */
 	ARRAY(struct counted) counted;
 	bool lists_counters; /* also those that stay at 0 */
 
@@ -344,6 +345,12 @@ size_t overview_list_engines(const struct overview *overview,
 
 /* The name of the task's process where that is known, and else its own. May be NULL. */
 const char *overview_client_name(const struct overview *overview, const struct task *task);
+
+/*
+ * People publish the outputs of a run with --comm or --pid, so these tell nothing of other
+ * processes, unless as culprits. Returns the task, or NULL if it must not be named.
+ */
+const struct task *overview_disclose(const struct overview *overview, const struct task *task);
 
 bool overview_is_damaged(const struct overview *overview);
 

@@ -16,7 +16,8 @@ enum status {
 struct error {
 	enum status status;
 	const char *code;
-	char message[2048]; /* the cause; then the hint, on lines that start with "hint: " */
+	bool has_private_hint; /* it names processes, so it goes to standard error alone */
+	char message[2048];    /* the cause; then the hint, on lines that start with "hint: " */
 };
 
 /* These return false, so that a caller can fail in one statement. */

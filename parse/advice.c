@@ -80,10 +80,8 @@ static const char *no_requests_hint(const struct trace *trace)
 		return "to judge a run that --json wrote, give it as --current FILE";
 	if (trace->was_recorded)
 		return "nothing used the GPU meanwhile; check that the command runs, and does not render in software";
-	return "as root, let trace2stats choose the events: trace2stats --trace COMMAND\n"
-	       "hint: i915:   perf record -a -c 1 -e 'i915:*req*' -e dma_fence:dma_fence_signaled -- COMMAND\n"
-	       "hint: amdgpu and others: perf record -a -c 1 -e 'gpu_scheduler:*' -- COMMAND\n"
-	       "hint: Xe:     perf record -a -c 1 -e 'gpu_scheduler:*' -e 'xe:xe_exec_queue_s*' -- COMMAND";
+	return "let trace2stats choose the events: trace2stats --trace COMMAND\n"
+	       "hint: or run trace2stats --events where the GPU is, which prints the perf record command for that kernel";
 }
 
 void advice_explain_no_requests(const struct trace *trace, struct error *error)

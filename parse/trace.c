@@ -102,7 +102,9 @@ void trace_add_malformed(struct trace *trace, uint64_t number, struct span line)
 	if (index >= MALFORMED_EXAMPLES)
 		return;
 	trace->malformed[index].line = number;
-	trace->malformed[index].text = span_to_utf8(span_clip(span_trim(line), MAX_EXAMPLE_BYTES));
+	trace->malformed[index].text =
+		span_to_utf8(trace->hides_text ? span_of("(not shown with --comm or --pid)")
+					       : span_clip(span_trim(line), MAX_EXAMPLE_BYTES));
 }
 
 void trace_free(struct trace *trace)

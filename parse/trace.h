@@ -20,6 +20,7 @@ struct trace {
 	bool wants_marks, wants_frames, wants_timelines;
 	const char *boundary_name; /* the event that bounds frames, without its system; or NULL */
 	bool wants_promptness; /* flush when the input falls silent, at some risk to the order */
+	bool hides_text;       /* as a damaged line may be of a process that is not to be named */
 	bool was_recorded;     /* by this run, so that its events were chosen well */
 	bool kfd_was_open;     /* while this run recorded */
 	const char *formats_folder; /* a tracefs, for a perf.data that lacks its event layouts */

@@ -179,6 +179,16 @@ test_expect_success 'Ctrl-C ends the recording, and the result is printed' '
 	trace2stats --tracefs stock --trace sh -c "kill -INT \$PPID; exec sleep 60" >out && grep rcs0 out
 '
 
+test_expect_success 'a command that crashed or was interrupted passes no gate, and every output says so' '
+	passes="--no-probes --tracefs stock --gate gpu.busy_pct<=100" &&
+	trace2stats $passes --json=run.json --keep run.data --trace true >out && cp run.json good.json &&
+	refuses 2 run.json.new $passes --json=run.json --junit=run.xml --markdown=run.md --trace sh -c "kill -SEGV \$\$" &&
+	test_cmp good.json run.json && figure_is run.json.new "[.gates[0].status, .warnings[-1].code]" "[\"unknown\",\"command_failed\"]" &&
+	grep "<error.*signal" run.xml && grep signal run.md && ! grep PASS run.md && rm run.json.new &&
+	refuses 3 run.data.new $passes --json=run.json --keep run.data --trace sh -c "kill -INT \$PPID; exec sleep 60" &&
+	test_cmp good.json run.json && figure_is run.json.new "[.gates[0].status, .warnings[-1].code]" "[\"unknown\",\"interrupted\"]"
+'
+
 test_expect_success 'only --keep leaves a recording behind' '
 	trace2stats --tracefs stock --keep kept.data --trace true >out &&
 	cmp recording.data kept.data &&

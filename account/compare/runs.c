@@ -244,7 +244,7 @@ void runs_explain_certainty(struct strbuf *text, const struct run_sets *sets,
 	if (figure_is_counted(figure))
 		strbuf_addf(
 			text,
-			" The counters are read only now and then, so they need a longer window, a recording that goes on for a moment after it, and in text perf script --header.");
+			" The counters' readings do not cover the window. They need a longer window, a recording that goes on for a moment after it, no lines left out, and in text perf script --header.");
 	else if (figure->subject <= SUBJECT_CLASS && !figure->group &&
 		 span_starts_with(span_of(figure->key), "busy_"))
 		suggest_counted(text, sets, figure);

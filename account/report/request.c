@@ -57,7 +57,7 @@ static void add_row(json_t *rows, json_t *row)
 		json_decref(row);
 }
 
-static const char *remark_on(const struct event *event)
+static const char *remark_on(const struct overview *overview, const struct event *event)
 {
 	if (event->kind == EVENT_IN)
 		return event->flags & EVENT_SECOND_PORT ? "port 1" : "port 0";
@@ -65,8 +65,9 @@ static const char *remark_on(const struct event *event)
 		return "nothing held it back any more";
 	if (event->kind == EVENT_OUT)
 		return event->flags & EVENT_UNFINISHED ? "not completed" : "completed";
-	return event->kind == EVENT_RUN || event->kind == EVENT_SIGNAL ? NULL
-								       : task_comm(event->task);
+	if (event->kind == EVENT_RUN || event->kind == EVENT_SIGNAL)
+		return NULL;
+	return task_comm(overview_disclose(overview, event->task));
 }
 
 /* Slices of others come before the request's record, so its steps must tell when it was ready. */
@@ -109,7 +110,8 @@ static void see_step(void *self, const struct step *step)
 		[EVENT_FENCE_WAIT_END] = "fence_wait_end",
 	};
 	const struct event *event = step->event;
-	struct detail *detail = step->request ? detail_of(self, step->request) : NULL;
+	struct details *details = self;
+	struct detail *detail = step->request ? detail_of(details, step->request) : NULL;
 
 	if (!detail)
 		return;
@@ -118,7 +120,8 @@ static void see_step(void *self, const struct step *step)
 	add_row(detail->events,
 		json_pack("{so so ss so}", "time_ns", value_of_ns(event->time_ns), "offset_ns",
 			  value_of_ns(event->time_ns - detail->first_ns), "event",
-			  names[event->kind], "detail", value_of_text(remark_on(event))));
+			  names[event->kind], "detail",
+			  value_of_text(remark_on(details->base.overview, event))));
 }
 
 static void add_behind(struct detail *detail, const struct slice *slice)

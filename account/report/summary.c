@@ -289,7 +289,9 @@ void summary_of_failure(struct summary *summary, const struct trace *trace,
 	if (trace)
 		input_add(summary->figures, trace, NULL);
 	values_set(summary->figures, "warnings", json_array());
-	values_add_warning(summary->figures, error->code, "%s", error->message);
+	values_add_warning(summary->figures, error->code, "%.*s",
+			   error->has_private_hint ? (int)strcspn(error->message, "\n") : -1,
+			   error->message);
 }
 
 void summary_add_ending(struct summary *summary, const struct error *command_error,

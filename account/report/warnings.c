@@ -187,7 +187,7 @@ static void warn_of_late_ends(json_t *figures, const struct overview *overview)
 static void add_request(struct strbuf *text, const struct request_id *request)
 {
 	strbuf_addf(text, "request %" PRIu64 "/%" PRIu32, request->ctx, request->seqno);
-	if (task_comm(request->task))
+	if (request->selected && task_comm(request->task))
 		strbuf_addf(text, " of %s", request->task->comm);
 }
 

@@ -280,8 +280,10 @@ static bool check_clients(const struct overview *overview, struct error *error)
 		strbuf_addf(&asked, "--comm '%s'", pattern_text(selection->comm));
 	if (selection->pid)
 		strbuf_list(&asked, " with ", "--pid %" PRIu64, selection->pid);
-	return error_no_answer(error, "no_match", "%s matches no client\nhint: the trace has %s",
-			       asked.text, names.length ? names.text : "no process names");
+	error_no_answer(error, "no_match", "%s matches no client\nhint: the trace has %s",
+			asked.text, names.length ? names.text : "no process names");
+	error->has_private_hint = true;
+	return false;
 }
 
 bool engines_check_selection(const struct engines *engines)

@@ -265,12 +265,13 @@ static void see_activity(struct tracker *tracker, const struct event *event)
 /* An event that names no request. */
 FLATTEN static void see_other(struct tracker *tracker, const struct event *event)
 {
-	struct mark mark = { .time_ns = event->time_ns, .task = event->task };
+	struct overview *overview = &tracker->sink.overview;
+	struct mark mark = { .time_ns = event->time_ns };
 
 	switch (event->kind) {
 	case EVENT_SIGNAL:
 		if (event->flags & EVENT_USER_QUEUE)
-			loss_see_user_queue(&tracker->sink.overview, event->time_ns);
+			loss_see_user_queue(overview, event->time_ns);
 		if (SINK_WANTS(&tracker->sink, any_request))
 			blockers_see_signal(&tracker->last_signal, &tracker->notes->lookup, event);
 		return;
@@ -282,14 +283,13 @@ FLATTEN static void see_other(struct tracker *tracker, const struct event *event
 		loss_see_event(&tracker->sink, event);
 		return;
 	case EVENT_RESET:
-		resets_see_event(&tracker->sink.overview, tracker->notes, event);
+		resets_see_event(overview, tracker->notes, event);
 		return;
 	case EVENT_FREQUENCY:
 		see_frequency(tracker, event->driver, event->time_ns, event->mhz);
 		return;
 	case EVENT_COUNTER:
-		counters_see_reading(&tracker->counters, &tracker->sink.overview,
-				     tracker->engines.all, event);
+		counters_see_reading(&tracker->counters, overview, tracker->engines.all, event);
 		return;
 	case EVENT_VBLANK:
 		mark.kind = MARK_VBLANK;
@@ -297,10 +297,15 @@ FLATTEN static void see_other(struct tracker *tracker, const struct event *event
 		mark.frame = event->seqno;
 		break;
 	case EVENT_MARK:
-		window_see_mark(&tracker->sink.overview.window, event->time_ns, event->text);
+		window_see_mark(&overview->window, event->time_ns, event->text);
 		mark.kind = MARK_TEXT;
+		mark.task = event->task;
 		mark.text = event->text;
-		break;
+		if (!selection_limits_clients(overview->selection) ||
+		    overview_disclose(overview, event->task))
+			break;
+		event_release(event);
+		return;
 	default:
 		return;
 	}

@@ -26,7 +26,7 @@ static bool learn(struct threads *threads, const struct task *task)
 	return gains_name;
 }
 
-bool threads_name(struct threads *threads, struct batch *batch)
+bool threads_name(struct threads *threads, const struct selection *selection, struct batch *batch)
 {
 	ARRAY(const struct task *) fresh = { 0 };
 	bool renamed = false;
@@ -36,8 +36,13 @@ bool threads_name(struct threads *threads, struct batch *batch)
 		if (task->tid >= 0)
 			ARRAY_PUSH(fresh) = task;
 	threads->newest = batch->newest_task;
-	while (fresh.count)
-		renamed |= learn(threads, fresh.items[--fresh.count]);
+	while (fresh.count) {
+		const struct task *task = fresh.items[--fresh.count];
+
+		renamed |= learn(threads, task);
+		if (selection->comm && task->pid > 0 && selection_takes_task(selection, task))
+			map_put(&threads->selected_pids, (uint32_t)task->pid, 0, threads);
+	}
 	free(fresh.items);
 	for (size_t i = 0; threads->replacements.count && i < batch->count; i++) {
 		struct event *event = &batch->events[i];
@@ -57,4 +62,5 @@ void threads_release(struct threads *threads)
 	free(threads->copies.items);
 	map_release(&threads->by_tid, NULL);
 	map_release(&threads->replacements, NULL);
+	map_release(&threads->selected_pids, NULL);
 }

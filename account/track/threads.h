@@ -2,18 +2,19 @@
 #ifndef ACCOUNT_TRACK_THREADS_H
 #define ACCOUNT_TRACK_THREADS_H
 
+#include "account/selection.h"
 #include "parse/catalog.h"
 #include "parse/event.h"
 
 /* Zero it to start. */
 struct threads {
 	const struct task *newest; /* of the catalog's tasks that have been looked at */
-	struct map by_tid, replacements;
+	struct map by_tid, replacements, selected_pids;
 	ARRAY(struct task *) copies;
 };
 
 /* Replaces the unnamed tasks in the batch. True if a task that was handed out has gained a name. */
-bool threads_name(struct threads *threads, struct batch *batch);
+bool threads_name(struct threads *threads, const struct selection *selection, struct batch *batch);
 
 void threads_release(struct threads *threads);
 

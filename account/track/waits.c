@@ -58,7 +58,7 @@ static void close_wait(struct waits *waits, struct tracked_request *request,
 	struct wait wait = {
 		.request = &request->id,
 		.engine = request->engine->engine,
-		.task = (*link)->task,
+		.task = overview_disclose(&waits->sink->overview, (*link)->task),
 		.start_ns = (*link)->start_ns,
 		.end_ns = now_ns,
 		.finished = finished,

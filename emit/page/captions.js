@@ -94,7 +94,7 @@ export function captionOf(chart, { lane, index }) {
 	switch (lane.kind) {
 	case "wait":
 		return [[taskName(trace, trace.waits.task[owner]), ...(Number.isNaN(id) ? [] : [requestName(trace, id)]), length]];
-	case "other": return [[taskName(trace, owner)], [length]];
+	case "other": return [["another client"], [length]];
 	case "frame": return [frameParts(trace, owner)];
 	case "running": case "sleeping": case "runnable": return [[lane.kind, length]];
 	case "freq": return [[`${owner} MHz`]];

@@ -73,7 +73,7 @@ function addStrays({ slices, waits }, add) {
 			add("wait", waits.engine[row], waits.end[row] - waits.length[row], waits.end[row], row);
 	for (let row = 0; row < slices.count; row++)
 		if (slices.kind[row] === HELD.BY_OTHER)
-			add("other", slices.engine[row], slices.start[row], slices.end[row], slices.owner[row]);
+			add("other", slices.engine[row], slices.start[row], slices.end[row], row);
 }
 
 /**
