@@ -42,7 +42,7 @@ write_all() {
 			trace2stats --request 7/1 --json=request "$@" trace >table 2>err &&
 			trace2stats --report=all --json=json --csv=csv --html=page --perfetto=perfetto \
 				--json-timeline=timeline --rocpd=rocpd --markdown=markdown --junit=junit "$@" trace >>table 2>>err &&
-			rm trace
+			sqlite3 rocpd .dump | sed "s/[0-9a-f]\{32\}//g" >database && rm trace rocpd
 	)
 }
 

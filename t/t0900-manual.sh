@@ -58,20 +58,20 @@ test_expect_success 'the output in the manual is real, from the samples that mak
 	. ./samples && is_real README.md 0 && is_real README.md 1 && is_real docs/frames.md 0 && is_real docs/frames.md 1
 '
 
-# A machine with a GPU: sudo supplies a tracefs and a new recording, whose work takes $SLOWNESS.
+# A machine with a GPU: each run gets a tracefs and a new recording, whose work takes $SLOWNESS.
 mkdir -p bin tracefs/events/gpu_scheduler/drm_sched_job_queue
 ln -s "$ROOT/t/fake-perf" bin/perf
 printf '#!/bin/sh\necho working\n' >workload
-cat >bin/sudo <<'EOF'
+printf '#!/bin/sh\nexec "$@"\n' >bin/sudo
+cat >bin/trace2stats <<'EOF'
 #!/bin/sh -e
 echo >>runs
 generate --seed "$(wc -l <runs)" --kernel sched-6.17 --duration 300ms --spread 3 --scale "$SLOWNESS" --format perf-data >"$FAKE_RECORDING"
-program=$1 && shift
 # The simulated desktop presents nothing, so its jobs stand in for frames.
 case $* in *--report=frames*) set -- --frames event:drm_sched_job_queue "$@" ;; esac
-exec "$program" --tracefs tracefs "$@"
+exec "$TRACE2STATS" --tracefs tracefs "$@"
 EOF
-chmod +x workload bin/sudo
+chmod +x workload bin/sudo bin/trace2stats
 PATH=$PWD/bin:$PATH SLOWNESS=1 FAKE_RECORDING=$PWD/recording FAKE_LOG=$PWD/perf.log GITHUB_STEP_SUMMARY=$PWD/summary
 export SLOWNESS FAKE_RECORDING FAKE_LOG GITHUB_STEP_SUMMARY
 

@@ -4,15 +4,8 @@ test_description='the commands in the manual work, on simulated recordings'
 
 # A machine with a GPU. The real perf runs the lines that record in t/kernel/k0100-scheduler.sh.
 mkdir -p bin tracefs/events/gpu_scheduler/drm_sched_job_queue
-cat >bin/sudo <<'END'
-#!/bin/sh -e
-case $1 in
-trace2stats) shift && exec trace2stats --tracefs tracefs "$@" ;;
--u) shift 2 && exec "$@" ;;
-perf) exec "$@" ;;
-esac
-exit 99
-END
+printf '#!/bin/sh\nexec "$@"\n' >bin/sudo
+printf '#!/bin/sh\nexec "$TRACE2STATS" --tracefs tracefs "$@"\n' >bin/trace2stats
 cat >bin/perf <<'END'
 #!/bin/sh -e
 case $* in
