@@ -32,12 +32,15 @@ void advice_list_events(const struct trace *trace, uint32_t kinds, struct strbuf
 			strbuf_list(list, " and ", "%s:%s", type->system, type->name);
 }
 
-const char *advice_unseen_work(const struct trace *trace)
+const char *advice_unseen_work(const struct trace *trace, bool has_user_queues)
 {
 	bool in_use = trace->kfd_was_open;
 
+	if (has_user_queues)
+		return "amdgpu's user queues are in use, and only their fences show in a trace. The GPU may be far busier than it seems; boot with amdgpu.user_queue=0 to send that work through the scheduler";
 	for (size_t i = 0; i < trace->counts.count; i++)
-		in_use |= span_starts_with(span_of(trace->counts.items[i]->name), "kfd_");
+		in_use |= trace->counts.items[i]->count &&
+			  span_starts_with(span_of(trace->counts.items[i]->name), "kfd_");
 	return in_use ? "ROCm is in use, and its compute work goes through KFD's queues, which no event shows. The GPU may be far busier than it seems; rocprofv3 traces that work"
 		      : NULL;
 }
@@ -69,7 +72,7 @@ static void describe_content(const struct trace *trace, struct strbuf *seen)
 
 static const char *no_requests_hint(const struct trace *trace)
 {
-	const char *unseen_work = advice_unseen_work(trace);
+	const char *unseen_work = advice_unseen_work(trace, trace->catalog.has_user_queues);
 
 	if (unseen_work)
 		return unseen_work;
@@ -77,10 +80,8 @@ static const char *no_requests_hint(const struct trace *trace)
 		return "to judge a run that --json wrote, give it as --current FILE";
 	if (trace->was_recorded)
 		return "nothing used the GPU meanwhile; check that the command runs, and does not render in software";
-	return "as root, let trace2stats choose the events: trace2stats --trace COMMAND\n"
-	       "hint: i915:   perf record -a -c 1 -e 'i915:*req*' -e dma_fence:dma_fence_signaled -- COMMAND\n"
-	       "hint: amdgpu and others: perf record -a -c 1 -e 'gpu_scheduler:*' -- COMMAND\n"
-	       "hint: Xe:     perf record -a -c 1 -e 'gpu_scheduler:*' -e 'xe:xe_exec_queue_s*' -- COMMAND";
+	return "let trace2stats choose the events: trace2stats --trace COMMAND\n"
+	       "hint: or run trace2stats --events where the GPU is, which prints the perf record command for that kernel";
 }
 
 void advice_explain_no_requests(const struct trace *trace, struct error *error)
