@@ -33,7 +33,7 @@ ALL_LDLIBS := $(shell $(PKG_CONFIG) --libs $(LIBRARIES) 2>/dev/null) -lm $(LDLIB
 LINK = $(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) -o $@ $(filter %.o,$^) $(ALL_LDLIBS)
 
 LAYERS = base parse account emit cli
-PARTS := $(sort $(wildcard $(foreach part,$(LAYERS),$(part)/*.c $(part)/*/*.c)))
+PARTS := $(sort $(wildcard $(foreach part,$(LAYERS),$(part)/*.c $(part)/*/*.c $(part)/*/*/*.c)))
 OBJECTS = $(PARTS:%.c=$(BUILD)/%.o)
 GENERATOR = $(BUILD)/generate
 GENERATOR_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard bench/generator/*.c)))
@@ -168,7 +168,7 @@ dist: $(VIS_TARBALL)
 clean:
 	rm -rf $(BUILD) $(PROGRAM) timeline.html trace2stats-*.tar.gz t/test-results t/trash*
 
--include $(wildcard $(BUILD)/*.d $(BUILD)/*/*.d $(BUILD)/*/*/*.d)
+-include $(wildcard $(BUILD)/*.d $(BUILD)/*/*.d $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)
 
 .PHONY: all programs demo test test-kernel bench fuzz sanitize run-demo run-tests fuzzers lint-c install \
 	uninstall dist clean FORCE

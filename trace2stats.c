@@ -1,4 +1,5 @@
-/* Wires the parts: bytes -> parse/ -> events -> account/ -> figures -> emit/. */
+/* One run of the program, from its command line to its exit status. */
+#include <jansson.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -8,273 +9,255 @@
 #include "base/interrupt.h"
 #include "base/scratch.h"
 #include "base/system.h"
+#include "cli/analysis.h"
 #include "cli/baseline.h"
 #include "cli/effects.h"
 #include "cli/help.h"
 #include "cli/outputs.h"
 #include "cli/record/record.h"
 #include "emit/diagnostics.h"
-#include "parse/advice.h"
-#include "parse/reader.h"
 
 /* Set aside, so that there is memory with which to say that memory ran out. */
 #define RESERVE_BYTES ((size_t)4 << 20)
 
 #define LONG_SILENCE_NS (3 * NS_PER_S)
 
-struct run {
+struct program {
 	struct options options;
 	struct error error;
 	struct error command_error; /* is told after the figures, which it does not stop */
 	struct outputs outputs;
 	struct summary summary;
-	json_t *baselines;
+	struct runs baselines;
 	struct recording recording;
-	struct trace *trace;
-	struct reader *reader;
-	struct account *account;
+	struct analysis analysis;
 	struct intervals *intervals;
 	struct progress progress;
-	bool failed, told_of_silence, was_interrupted, has_spared_recording;
+	bool told_of_silence, has_spared_recording;
 	void *reserve;
 };
 
-static void stop_reading(struct run *run)
+static void warn_of_ending(struct program *program)
 {
-	struct reader *reader = run->reader;
-
-	run->reader = NULL;
-	reader_free(reader);
-	progress_clear(&run->progress);
+	if (program->command_error.status)
+		run_warn(program->summary.run, WARNING_COMMAND_FAILED, "%s", program->command_error.message);
+	if (program->recording.was_interrupted)
+		run_warn(program->summary.run, WARNING_INTERRUPTED,
+			 "the traced command was interrupted, so the figures are of a part of its run");
 }
 
-static enum status fail(struct run *run)
+static enum status fail(struct program *program)
 {
-	struct error cause = run->error;
+	struct error cause = program->error;
+	const struct analysis *analysis = &program->analysis;
 
 	diagnostics_error(&cause);
-	if (run->failed || run->outputs.has_written_files)
+	if (program->summary.failed || program->outputs.has_written_files)
 		return cause.status;
-	run->error = (struct error){ 0 };
-	run->failed = true;
-	if (!run->outputs.usable)
-		outputs_reopen_for_failure(&run->outputs, &run->options, &run->error);
-	summary_of_failure(&run->summary, run->trace, &cause);
-	summary_add_ending(&run->summary, &run->command_error, run->was_interrupted);
-	if (outputs_write_failure(&run->outputs, &run->summary, cause.status))
+	program->error = (struct error){ 0 };
+	if (!program->outputs.usable)
+		outputs_reopen_for_failure(&program->outputs, &program->options, &program->error);
+	summary_of_failure(&program->summary, analysis->records ? &analysis->records->overview : NULL, &cause);
+	warn_of_ending(program);
+	if (outputs_write_failure(&program->outputs, &program->summary, cause.status))
 		return cause.status;
-	diagnostics_error(&run->error);
-	return run->error.status;
+	diagnostics_error(&program->error);
+	return program->error.status;
 }
 
 static void give_up(void *self)
 {
-	struct run *run = self;
+	struct program *program = self;
 
-	if (run->reserve) {
-		free(run->reserve);
-		run->reserve = NULL;
-		stop_reading(run);
-		error_out_of_memory(&run->error);
-		fail(run);
+	if (program->reserve) {
+		free(program->reserve);
+		program->reserve = NULL;
+		analysis_abandon(&program->analysis);
+		progress_clear(&program->progress);
+		error_out_of_memory(&program->error);
+		fail(program);
 	}
 	scratch_remove_all();
 	_exit(STATUS_NO_ANSWER);
 }
 
-static void follow_live(struct run *run, const struct batch *batch)
+static void follow_live(struct program *program, const struct batch *batch)
 {
-	if (account_catch_up(run->account, batch->silent_ns))
-		intervals_flush(run->intervals);
-	if (run->told_of_silence || batch->silent_ns < LONG_SILENCE_NS ||
+	if (account_catch_up(program->analysis.account, batch->silent_ns))
+		intervals_flush(program->intervals);
+	if (program->told_of_silence || batch->silent_ns < LONG_SILENCE_NS ||
 	    batch->coverage.first_ns != UNKNOWN)
 		return;
-	run->told_of_silence = true;
-	progress_clear(&run->progress);
+	program->told_of_silence = true;
+	progress_clear(&program->progress);
 	diagnostics_note(
 		"no event has come yet; perf record holds them back unless it is given --no-buffering");
 }
 
-static void read_trace(struct run *run, int fd)
+static bool see_batch(void *self, const struct batch *batch)
 {
-	struct batch *batch;
+	struct program *program = self;
+	const struct analysis *analysis = &program->analysis;
 
-	run->reader = reader_new(fd, run->trace);
-	progress_start(&run->progress, run->outputs.streams_to_terminal);
-	do {
-		batch = reader_next(run->reader);
-		account_feed(run->account, batch);
-		if (batch->live && run->intervals)
-			follow_live(run, batch);
-		progress_show(&run->progress, batch->bytes_read, reader_total_bytes(run->reader),
-			      account_overview(run->account)->requests);
-	} while (!batch->last && outputs_check(&run->outputs) && !run->error.status);
-	stop_reading(run);
-	if (!run->error.status)
-		run->error = run->trace->error;
-	if (interrupt_has_come())
-		diagnostics_note("interrupted, so the figures are of what had come by then");
+	if (batch->live && program->intervals)
+		follow_live(program, batch);
+	progress_show(&program->progress, batch->bytes_read, reader_total_bytes(analysis->reader),
+		      analysis->records->overview.requests);
+	if (!batch->last && outputs_check(&program->outputs) && !program->error.status)
+		return true;
+	progress_clear(&program->progress);
+	return false;
 }
 
-static int open_input(struct run *run)
+static int record(struct program *program)
 {
-	const struct options *options = &run->options;
-	const char *path = options->input ? options->input : "-";
+	program->recording = (struct recording){
+		.options = &program->options,
+		.has_bounded_baseline = runs_have_accuracy(&program->baselines, ACCURACY_UPPER_BOUND),
+	};
 
-	run->trace = trace_new(options->command	   ? "the recording"
-			       : strcmp(path, "-") ? path
-						   : "standard input");
-	summary_ask(&run->summary, run->trace);
-	run->trace->wants_promptness = options->output.interval_ns;
-	run->trace->was_recorded = options->command;
-	run->trace->hides_text = selection_limits_clients(&options->selection);
-	run->trace->formats_folder = options->tracefs;
-	if (!options->command)
-		return reader_open_input(path, &run->error);
+	int fd = record_run(&program->recording, &program->command_error);
 
-	run->recording = (struct recording){ .options = options,
-					     .wants = run->summary.wants,
-					     .has_bounded_baseline = runs_have_accuracy(
-						     run->baselines, ACCURACY_UPPER_BOUND) };
-
-	int fd = record_run(&run->recording, &run->command_error);
-
-	run->was_interrupted = run->recording.was_interrupted;
-	run->trace->kfd_was_open = run->recording.saw_kfd_open;
+	program->analysis.trace->was_recorded = true;
+	program->analysis.trace->kfd_was_open = program->recording.saw_kfd_open;
 	if (fd < 0) {
-		run->error = run->command_error;
-		run->command_error.status = STATUS_DONE;
+		program->error = program->command_error;
+		program->command_error.status = STATUS_DONE;
 	}
 	return fd;
 }
 
-static bool summarise_trace(struct run *run)
+static bool read_input(struct program *program)
 {
-	const struct options *options = &run->options;
-	int fd = open_input(run);
+	const struct options *options = &program->options;
+	const char *path = options->input ? options->input : "-";
+	struct analysis *analysis = &program->analysis;
+
+	analysis_start(analysis, options->command ? "the recording" : strcmp(path, "-") ? path : "standard input",
+		       &options->selection, &options->reports, options_wants(options), &program->error);
+	analysis->trace->wants_promptness = options->output.interval_ns;
+	analysis->trace->formats_folder = options->tracefs;
+	outputs_follow(&program->outputs, analysis->records, reporter_history(analysis->reporter));
+	if (options->output.interval_ns)
+		program->intervals = intervals_new(analysis->records, options->output.interval_ns,
+						   outputs_write_interval, &program->outputs);
+
+	int fd = options->command ? record(program) : reader_open_input(path, &program->error);
 
 	if (fd < 0)
 		return false;
-	run->account = account_new(&options->selection, &run->trace->catalog, &run->error);
-	summary_follow(&run->summary, run->account,
-		       outputs_include(&run->outputs, &classic_output));
-	outputs_follow(&run->outputs, run->account, &run->summary);
-	if (options->output.interval_ns)
-		run->intervals = intervals_new(run->account, options->output.interval_ns,
-					       outputs_write_interval, &run->outputs);
-	read_trace(run, fd);
-	close(fd);
+	progress_start(&program->progress, program->outputs.streams_to_terminal);
 
-	bool has_answer = !run->error.status && account_finish(run->account);
-
-	const struct overview *overview = account_overview(run->account);
+	bool has_answer = analysis_read(analysis, fd, see_batch, program);
+	const struct overview *overview = &analysis->records->overview;
 	bool is_good = overview->requests && !overview_is_damaged(overview) &&
-		       !run->command_error.status && !run->was_interrupted;
+		       !program->command_error.status && !program->recording.was_interrupted;
 
-	run->has_spared_recording = !record_commit(&run->recording, is_good, &run->command_error);
-	if (!has_answer) {
-		advice_explain_no_requests(run->trace, &run->error);
+	if (interrupt_has_come())
+		diagnostics_note("interrupted, so the figures are of what had come by then");
+	program->has_spared_recording = !record_commit(&program->recording, is_good, &program->command_error);
+	if (has_answer && program->intervals)
+		intervals_finish(program->intervals);
+	return has_answer && !program->error.status;
+}
+
+static bool summarise(struct program *program)
+{
+	const struct options *options = &program->options;
+	struct summary *summary = &program->summary;
+
+	if (options->currents.count ? !baselines_read(&summary->runs, &options->currents, options, &program->error)
+				    : !read_input(program) ||
+				      !reporter_finish(program->analysis.reporter, ARRAY_AT(summary->runs, 0U), summary, &program->error))
 		return false;
+	summary_of_runs(summary, options->currents.count);
+	if (options->label) {
+		free(summary->run->label);
+		summary->run->label = figure_text(options->label);
 	}
-	if (run->intervals)
-		intervals_finish(run->intervals);
-	return !run->error.status && summary_of_trace(&run->summary, run->trace, &run->error);
+	warn_of_ending(program);
+	return true;
 }
 
-static bool summarise_runs(struct run *run)
+static enum status analyse(struct program *program)
 {
-	json_t *runs = baselines_read(&run->options.currents, &run->options, &run->error);
-
-	if (runs)
-		summary_of_runs(&run->summary, runs);
-	return runs != NULL;
-}
-
-static enum status analyse(struct run *run)
-{
-	const struct options *options = &run->options;
+	const struct options *options = &program->options;
+	struct summary *summary = &program->summary;
 
 	effects_warn(options);
 	/* The outputs come first, so that they can tell of what goes wrong afterwards. */
-	if (outputs_open(&run->outputs, options, &run->error))
-		run->baselines = baselines_read(&options->baselines, options, &run->error);
-	if (!run->baselines ||
-	    !summary_plan(&run->summary, &options->reports, options_wants(options), &run->error) ||
-	    !(options->currents.count ? summarise_runs(run) : summarise_trace(run)))
-		return fail(run);
+	if (!outputs_open(&program->outputs, options, &program->error) ||
+	    !baselines_read(&program->baselines, &options->baselines, options, &program->error) ||
+	    !summarise(program))
+		return fail(program);
 
-	if (options->label)
-		values_set(run->summary.figures, "label", value_of_text(options->label));
+	struct run_sets sets = { program->baselines, summary->runs };
+	enum status status = verdict_reach(&summary->verdict, &sets, &options->gates, options->currents.count);
 
-	summary_add_ending(&run->summary, &run->command_error, run->was_interrupted);
-
-	struct run_sets sets = { run->baselines, run->summary.runs };
-	enum status status = verdict_reach(run->summary.figures, &sets, &options->gates);
-
-	if (!outputs_write(&run->outputs, &run->summary))
-		return fail(run);
-	diagnostics_warnings(run->summary.figures);
-	if (!run->outputs.shows_gates)
-		diagnostics_gates(run->summary.figures);
+	if (!outputs_write(&program->outputs, summary))
+		return fail(program);
+	diagnostics_warnings(summary->run);
+	if (!program->outputs.shows_gates)
+		diagnostics_gates(&summary->verdict);
 	/* A script must not take the old file for this run's. */
-	if (!status && (run->outputs.has_spared_file || run->has_spared_recording))
-		return summary_bad_ending(run->summary.figures) ? STATUS_TROUBLE : STATUS_NO_ANSWER;
+	if (!status && (program->outputs.has_spared_file || program->has_spared_recording))
+		return run_bad_ending(summary->run) ? STATUS_TROUBLE : STATUS_NO_ANSWER;
 	return status;
 }
 
-static enum status inform(struct run *run)
+static enum status inform(struct program *program)
 {
 	struct file file;
 
-	if (file_open(&file, NULL, &run->error)) {
-		if (run->options.action == ACTION_LIST_EVENTS)
-			record_list_events(file.stream, &run->options, &run->error);
-		else if (run->options.action == ACTION_HELP)
+	if (file_open(&file, NULL, &program->error)) {
+		if (program->options.action == ACTION_LIST_EVENTS)
+			record_list_events(file.stream, &program->options, &program->error);
+		else if (program->options.action == ACTION_HELP)
 			help_print(file.stream);
 		else
 			fputs("trace2stats " VERSION "\n", file.stream);
-		file_flush(&file, &run->error);
+		file_flush(&file, &program->error);
 	}
 	file_release(&file);
-	return run->error.status ? fail(run) : STATUS_DONE;
+	return program->error.status ? fail(program) : STATUS_DONE;
 }
 
-static void release(struct run *run)
+static void release(struct program *program)
 {
-	outputs_release(&run->outputs);
-	summary_release(&run->summary);
-	intervals_free(run->intervals);
-	account_free(run->account);
-	trace_free(run->trace);
-	json_decref(run->baselines);
-	options_release(&run->options);
-	free(run->reserve);
+	outputs_release(&program->outputs);
+	summary_release(&program->summary);
+	intervals_free(program->intervals);
+	analysis_release(&program->analysis);
+	runs_release(&program->baselines);
+	options_release(&program->options);
+	free(program->reserve);
 }
 
 int main(int argc, char **argv)
 {
-	static struct run run;
+	static struct program program;
 	enum status status;
 
 	(void)argc;
 	system_hold_standard_streams();
 	if (record_is_service(argv))
 		return (int)record_serve(argv);
-	run.reserve = malloc(RESERVE_BYTES);
-	memory_set_handler(give_up, &run);
+	program.summary.options = &program.options.reports;
+	program.reserve = malloc(RESERVE_BYTES);
+	memory_set_handler(give_up, &program);
 	json_set_alloc_funcs(memory_alloc, free);
-	if (!options_parse(&run.options, argv, output_flags, &run.error))
-		status = fail(&run);
+	if (!options_parse(&program.options, argv, output_flags, &program.error))
+		status = fail(&program);
 	else
-		status = run.options.action == ACTION_ANALYSE ? analyse(&run) : inform(&run);
+		status = program.options.action == ACTION_ANALYSE ? analyse(&program) : inform(&program);
 	/* With figures, the command's failure is among their warnings. */
-	if (run.command_error.status && (run.failed || run.error.status))
-		diagnostics_error(&run.command_error);
-	if (run.command_error.status)
-		status = run.command_error.status;
+	if (program.command_error.status && (program.summary.failed || program.error.status))
+		diagnostics_error(&program.command_error);
+	if (program.command_error.status)
+		status = program.command_error.status;
 	/* As any filter does, though only now that the files are written. */
-	if (outputs_have_closed_pipe(&run.outputs))
+	if (outputs_have_closed_pipe(&program.outputs))
 		scratch_die_of(SIGPIPE);
-	release(&run);
+	release(&program);
 	return (int)status;
 }

@@ -6,59 +6,39 @@
 
 #include <stdlib.h>
 
+#include "account/track/display/boundaries.h"
 #include "account/track/events.h"
 #include "account/track/jobs.h"
 #include "account/track/lookahead.h"
 #include "account/track/loss.h"
 #include "account/track/model.h"
 #include "account/track/state.h"
-#include "account/track/threads.h"
 
 struct account {
 	struct lookahead lookahead;
 	uint64_t previewed; /* a position in the look-ahead's ring */
-	struct threads threads;
+	struct boundaries boundaries;
 	struct coverage coverage;
 	struct tracker tracker;
 };
 
-struct account *account_new(const struct selection *selection, const struct catalog *catalog,
-			    struct error *error)
+struct account *account_new(struct records *records, const struct catalog *catalog,
+			    const struct frame_options *frames, struct error *error)
 {
 	struct account *account = memory_zeroed(sizeof(*account));
 	struct tracker *tracker = &account->tracker;
 
 	lookahead_init(&account->lookahead, catalog, error);
-	window_init(&tracker->sink.overview.window, selection);
-	tracker->sink.overview.selection = selection;
-	tracker->sink.overview.tasks_by_tid = &account->threads.by_tid;
-	tracker->sink.overview.selected_pids = &account->threads.selected_pids;
+	if (frames)
+		boundaries_init(&account->boundaries, records, frames);
+	tracker->records = tracker->occupancy.records = records;
 	tracker->notes = &account->lookahead.notes;
-	tracker->engines.overview = &tracker->sink.overview;
+	tracker->notes->keeps_retires = RECORDS_WANTED(records, step);
+	tracker->engines.overview = &records->overview;
 	tracker->engines.error = error;
-	tracker->occupancy.sink = &tracker->sink;
-	tracker->waits = (struct waits){ &tracker->occupancy.meter, .sink = &tracker->sink };
+	tracker->waits = (struct waits){ &tracker->occupancy.meter, .records = records };
 	TAILQ_INIT(&tracker->occupancy.meter.unconfirmed);
 	return account;
-}
-
-void account_observe(struct account *account, const struct observer *observer, void *self)
-{
-	struct sink *sink = &account->tracker.sink;
-	any_callback *callbacks[CALLBACKS];
-
-	memcpy(callbacks, observer, sizeof(callbacks));
-	for (size_t i = 0; i < CALLBACKS; i++)
-		if (callbacks[i])
-			ARRAY_PUSH(sink->by_callback[i]) = (struct subscription){ *observer, self };
-	sink->wants_states |= observer->engine_state || observer->activity || observer->counter ||
-			      observer->settled;
-	account->lookahead.notes.keeps_retires = SINK_WANTS(sink, step);
-}
-
-const struct overview *account_overview(const struct account *account)
-{
-	return &account->tracker.sink.overview;
 }
 
 /* Confirms the jobs whose completion is this request's end, which the look-ahead has just met. */
@@ -78,7 +58,7 @@ static void confirm_ended(struct occupancy *occupancy, const struct request_ahea
 
 static bool needs_preview(const struct tracker *tracker)
 {
-	for (size_t i = 0; i < tracker->sink.overview.engine_count; i++)
+	for (size_t i = 0; i < tracker->records->overview.engine_count; i++)
 		if (tracker->engines.all[i].engine && model_previews(&tracker->engines.all[i]))
 			return true;
 	return tracker->notes->kinds.has_jobs ||
@@ -111,7 +91,7 @@ static void track(struct account *account)
 
 	engines_update(&tracker->engines, &lookahead->notes.kinds);
 	for (size_t i = 0; i < lookahead->late_losses.count; i++)
-		loss_see_event(&tracker->sink, &lookahead->late_losses.items[i]);
+		loss_see_event(tracker->records, &lookahead->late_losses.items[i]);
 	lookahead->late_losses.count = 0;
 	if (needs_preview(tracker))
 		preview(tracker, lookahead, account->previewed);
@@ -131,15 +111,15 @@ static void track(struct account *account)
 /* With `until_ns`, it goes on to that time, and does not wait for unconfirmed jobs. */
 static void settle(struct tracker *tracker, int64_t until_ns)
 {
-	int64_t time_ns = max_ns(until_ns, tracker->sink.overview.window.last_event_ns);
+	int64_t time_ns = max_ns(until_ns, tracker->records->overview.window.last_event_ns);
 
 	/* A request's record follows its context save, though it was done before. */
-	for (size_t i = 0; i < tracker->sink.overview.engine_count; i++)
+	for (size_t i = 0; i < tracker->records->overview.engine_count; i++)
 		if (tracker->engines.all[i].saving)
 			time_ns = min_ns(time_ns, tracker->engines.all[i].saving->done_ns);
-	if (tracker->sink.wants_states)
+	if (tracker->records->wants_states)
 		(until_ns == UNKNOWN ? settle_confirmed : settle_until)(
-			&tracker->occupancy.settle, &tracker->sink,
+			&tracker->occupancy.settle, tracker->records,
 			&tracker->occupancy.meter.unconfirmed, time_ns);
 }
 
@@ -174,7 +154,7 @@ static void finish_requests(struct tracker *tracker)
 static bool finish(struct account *account)
 {
 	struct tracker *tracker = &account->tracker;
-	struct overview *overview = &tracker->sink.overview;
+	struct overview *overview = &tracker->records->overview;
 	struct meter *meter = &tracker->occupancy.meter;
 
 	if (tracker->engines.error->status || !overview->requests ||
@@ -188,20 +168,21 @@ static bool finish(struct account *account)
 	for (size_t i = 0; i < overview->engine_count; i++)
 		if (tracker->engines.all[i].engine)
 			meter_read(meter, &tracker->engines.all[i]);
-	counters_finish(&tracker->counters, tracker->notes->kinds.catalog, overview);
+	counters_finish(&tracker->counters, tracker->notes->kinds.catalog, tracker->engines.all, overview);
 	overview->gpu = meter->gpu.usage;
 	overview->disorder = account->lookahead.disorder;
 	settle(tracker, INT64_MAX);
-	SINK_TELL(&tracker->sink, progress, INT64_MAX);
+	RECORDS_GIVE(tracker->records, progress, INT64_MAX);
 	return true;
 }
 
 /* Accounts for the events in the ring by themselves, to see what they lack. */
-static struct loss rehearse(const struct lookahead *lookahead)
+static struct loss trial_run(const struct lookahead *lookahead)
 {
 	static const struct selection everything;
 	struct error error = { 0 };
-	struct account *account = account_new(&everything, lookahead->notes.kinds.catalog, &error);
+	struct records *records = records_new(&everything);
+	struct account *account = account_new(records, lookahead->notes.kinds.catalog, NULL, &error);
 	struct batch *batch = memory_zeroed(sizeof(*batch));
 
 	for (uint64_t position = 0; position < lookahead->ring.entered; position++) {
@@ -219,9 +200,10 @@ static struct loss rehearse(const struct lookahead *lookahead)
 	track(account);
 	finish(account);
 
-	struct loss loss = account_overview(account)->loss;
+	struct loss loss = records->overview.loss;
 
 	account_free(account);
+	records_free(records);
 	free(batch);
 	return loss;
 }
@@ -239,7 +221,7 @@ static bool cpus_began_apart(const struct account *account)
 	if (lookahead_count_before(lookahead, last_cpu_ns) <= lookahead->ring.entered / 100)
 		return false;
 
-	struct loss loss = rehearse(lookahead);
+	struct loss loss = trial_run(lookahead);
 
 	/* A CPU that starts late takes requests now and then, and one long loss in a row. */
 	bool is_one_loss =
@@ -254,23 +236,23 @@ static void advance(struct account *account)
 {
 	if (!account->lookahead.ring.taken && account->lookahead.ring.due &&
 	    cpus_began_apart(account))
-		window_await_cpus(&account->tracker.sink.overview.window,
+		window_await_cpus(&account->tracker.records->overview.window,
 				  account->coverage.last_cpu_ns);
 	track(account);
 
 	const struct ring *ring = &account->lookahead.ring;
 
 	if (ring->taken && ring->taken < ring->entered)
-		SINK_TELL(&account->tracker.sink, progress,
+		RECORDS_GIVE(account->tracker.records, progress,
 			  ring_at(ring, ring->taken)->event.time_ns);
 }
 
 /* What only frames need would shorten the look-ahead. */
-static void take_frame_events(const struct sink *sink, struct batch *batch)
+static void take_frame_events(struct boundaries *boundaries, struct batch *batch)
 {
 	struct event *kept = batch->events, *end = batch->events + batch->count;
 
-	SINK_TELL(sink, input, batch->events, batch->count);
+	boundaries_take(boundaries, batch->events, batch->count);
 	while (kept < end && !event_is_for_frames(kept->kind))
 		kept++;
 	for (const struct event *event = kept; event < end; event++)
@@ -284,12 +266,13 @@ void account_feed(struct account *account, struct batch *batch)
 	struct tracker *tracker = &account->tracker;
 
 	account->coverage = batch->coverage;
-	window_see_coverage(&tracker->sink.overview.window, &batch->coverage);
-	tracker->sink.overview.loss.cut_short = batch->cut_short;
-	if (threads_name(&account->threads, account_overview(account)->selection, batch))
+	window_see_recorded(&tracker->records->overview.window,
+			    (struct stretch){ batch->coverage.first_ns, batch->coverage.last_ns });
+	tracker->records->overview.loss.cut_short = batch->cut_short;
+	if (threads_see_tasks(tracker->records, batch->newest_task))
 		engines_select_clients(&tracker->engines);
-	if (SINK_WANTS(&tracker->sink, input))
-		take_frame_events(&tracker->sink, batch);
+	if (account->boundaries.options)
+		take_frame_events(&account->boundaries, batch);
 	lookahead_feed(&account->lookahead, batch);
 	advance(account);
 	settle(tracker, UNKNOWN);
@@ -307,7 +290,7 @@ bool account_catch_up(struct account *account, int64_t silent_ns)
 	bool goes_on = lookahead_has_requests(lookahead, 0);
 
 	settle(&account->tracker, goes_on ? max_ns(due_ns, 0) : 0);
-	return !goes_on && due_ns > account_overview(account)->window.last_event_ns;
+	return !goes_on && due_ns > account->tracker.records->overview.window.last_event_ns;
 }
 
 bool account_finish(struct account *account)
@@ -330,10 +313,8 @@ void account_free(struct account *account)
 	pool_release(&tracker->contexts);
 	pool_release(&tracker->waits.pool);
 	free(tracker->occupancy.settle.held.items);
-	for (size_t i = 0; i < CALLBACKS; i++)
-		free(tracker->sink.by_callback[i].items);
 	free(tracker->due_jobs.items);
 	lookahead_release(&account->lookahead);
-	threads_release(&account->threads);
+	boundaries_release(&account->boundaries);
 	free(account);
 }

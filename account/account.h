@@ -6,18 +6,13 @@
 #define ACCOUNT_ACCOUNT_H
 
 #include "account/records.h"
+#include "parse/trace.h"
 
 struct account;
 
-/* Borrows all three. A limit that is passed sets `error`. */
-struct account *account_new(const struct selection *selection, const struct catalog *catalog,
-			    struct error *error);
-
-/* Before the first batch. Observers are called in the order in which they were added. */
-void account_observe(struct account *account, const struct observer *observer, void *self);
-
-/* It lasts as long as the account. */
-const struct overview *account_overview(const struct account *account);
+/* Borrows all four. `frames` is NULL if none are wanted. A limit that is passed sets `error`. */
+struct account *account_new(struct records *records, const struct catalog *catalog,
+			    const struct frame_options *frames, struct error *error);
 
 /* Takes over the marks' text, and may change the events. */
 void account_feed(struct account *account, struct batch *batch);
@@ -30,6 +25,9 @@ bool account_catch_up(struct account *account, int64_t silent_ns);
 
 /* Accounts for everything. False if there were no requests, or with `error` set. */
 bool account_finish(struct account *account);
+
+/* Once the reader has stopped. The overview then borrows from the trace. */
+void account_describe_input(struct overview *overview, const struct trace *trace);
 
 /* Accepts NULL. */
 void account_free(struct account *account);

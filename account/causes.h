@@ -29,6 +29,8 @@ enum cause { CAUSES(CAUSE_ID) CAUSE_COUNT };
 
 extern const char *const cause_names[], *const cause_phrases[], *const cause_meanings[];
 
+struct engine;
+
 /* A request, a foreign fence, or a thread on a CPU. */
 struct culprit {
 	const struct thread *thread; /* NULL for a fence, or if it is unknown */

@@ -1,24 +1,13 @@
 /*
- * All that reports and outputs see of a trace. The tracker hands each record to the observers once,
- * when nothing can change it any more. A record is lent for that call only. The engines, clients
- * and tasks that it points at last as long as the account.
+ * All that figures, reports and outputs see of a trace. A producer, such as account.h, gives each
+ * record to the observers once, when nothing can change it any more. A record is lent for that
+ * call only. The engines, clients and threads that it points at last until the end.
  */
 #ifndef ACCOUNT_RECORDS_H
 #define ACCOUNT_RECORDS_H
 
-#include "account/usage.h"
-#include "account/window.h"
-#include "parse/catalog.h"
-#include "parse/event.h"
-
-/* How many later events are known when an event is accounted for. */
-#define LOOKAHEAD_EVENTS CAPACITY(16384)
-
-enum accuracy {
-	ACCURACY_UPPER_BOUND,
-	ACCURACY_INFERRED,
-	ACCURACY_MEASURED,
-};
+#include "account/causes.h"
+#include "account/overview.h"
 
 enum stage {
 	STAGE_QUEUED,
@@ -46,77 +35,25 @@ enum completion {
 	COMPLETION_RETIRE,
 };
 
-/* What a trace can leave open. account/stats/certainty.c has the figures that each one touches. */
-enum doubt {
-	/* These are about all the requests of an engine. */
-	DOUBT_NO_DISPATCHES,
-	DOUBT_NO_RUNS,
-	DOUBT_NO_DEPENDENCIES, /* also about each job that ran before the first such event */
-	DOUBT_FIRMWARE,
-	DOUBT_SIDE_BY_SIDE,
-	DOUBT_PRIORITIES,
-	DOUBT_SOME_CLIENTS,
-	DOUBT_SAMPLED_FREQUENCY,
-
-	/* These are about single requests. */
-	DOUBT_LATE_END,
-	DOUBT_SHARED_END,
-	DOUBT_OUT_OF_ORDER,
-	DOUBT_UNSEEN_SIGNALS,
-	DOUBT_COUNT,
+enum step_kind {
+	STEP_ADD,
+	STEP_SUBMIT,
+	STEP_EXECUTE,
+	STEP_UNSUBMIT,
+	STEP_IN,
+	STEP_OUT,
+	STEP_RETIRE,
+	STEP_WAIT_BEGIN,
+	STEP_WAIT_END,
+	STEP_RUN,
+	STEP_SIGNAL,
+	STEP_FENCE_WAIT_BEGIN,
+	STEP_FENCE_WAIT_END,
+	STEP_NOTIFY,
 };
 
-#define DOUBT_BIT(doubt) (UINT32_C(1) << (doubt))
-
-extern const char *const accuracy_names[];
-extern const char *const stage_names[];
-extern const char *const completion_names[];
-extern const char *const idle_names[];
-
-struct device {
-	uint32_t kinds; /* an EVENT_BIT() for each kind of event seen so far */
-	enum accuracy accuracy;
-	bool has_jobs;
-};
-
-struct engine {
-	const struct engine_info *info; /* NULL until an event names the engine */
-	const struct device *device;
-	const char *name;	/* gains its device when a second GPU turns up */
-	const char *first_name; /* as it was when the engine was first used */
-	char *full_name;	/* always with its device */
-	bool used, selected;
-	bool has_frequency; /* the trace's frequency events are about it */
-	bool listed;	    /* it belongs in the figures */
-	uint32_t doubts;    /* that hold for all its requests */
-
-	/* These are known when the trace has ended. */
-	struct engine_usage usage;
-	uint64_t completed_at_dispatch;
-	uint64_t completed, never_completed; /* in the whole trace */
-	uint64_t jobs_left_running, unplaced_jobs;
-};
-
-/* One thread's use of one engine. */
-struct client {
-	const struct task *task; /* NULL for requests of unknown origin */
-	const struct engine *engine;
-	uint32_t index; /* among the overview's clients */
-	bool selected;
-};
-
-/* Which request a record is about. It is the same in all the records of one request. */
-struct request_id {
-	uint64_t number; /* from 1, in order of appearance */
-	uint64_t ctx;	 /* the trace's own number, or an ordinal in place of an address */
-	const struct task *task;
-	int64_t first_ns, add_ns;
-	uint32_t seqno;
-	uint32_t slot;	 /* small, and unique among the requests that exist at one time */
-	uint16_t device; /* the index of the device within which `ctx` is unique */
-	bool selected;	 /* by --comm */
-	bool forgotten;	 /* named again long after its record was given, so it gets no other */
-};
+extern const char *const stage_names[], *const completion_names[], *const idle_names[],
+	*const step_names[];
 
 /* The fence that held a request back last. */
 struct blocker {
@@ -163,7 +100,7 @@ struct slice {
 struct wait {
 	const struct request_id *request;
 	const struct engine *engine;
-	const struct task *task;
+	const struct thread *thread;
 	int64_t start_ns, end_ns;
 	bool finished, in_window;
 	bool request_in_flight;
@@ -184,6 +121,10 @@ struct engine_state {
 	enum activity activity;
 	bool selected_busy;
 	bool clocked; /* that, and the frequency is about it */
+
+	/* records_give_state() sets these. */
+	bool was_selected_busy;
+	uint32_t busy_engines; /* of the GPU, with selected work, from now on */
 };
 
 /* The GPU's frequency from `time_ns` on. */
@@ -205,28 +146,76 @@ struct mark {
 	int64_t time_ns;
 	int64_t since_ns; /* of the last three: events may be missing from here to `time_ns` */
 	const char *text;
-	const struct task *task; /* that wrote the text */
+	const struct thread *thread; /* that wrote the text */
 	uint32_t crtc, frame, mhz;
 };
 
-/* An event of a request or a notify, as the trace has it, or a job's inferred submit. */
+/* An event of a request, or a notify. */
 struct step {
-	const struct event *event;
-	const struct engine *event_engine; /* the one that the event names; NULL for a fence */
+	enum step_kind kind;
+	int64_t time_ns;
+	const struct thread *thread;
 	const struct request_id *request;  /* NULL for a notify */
-	const struct engine *engine;	   /* the request's, before the event */
+	const struct engine *event_engine; /* the one that the event names; NULL for a fence */
+	uint32_t global_seqno;
+	bool is_in_second_port, is_unfinished;
+	bool is_inferred; /* a job's submit, which has no event */
 };
 
-/* A virtual request goes to another engine. */
-struct move {
-	const struct request_id *request;
-	const struct engine *engine;
+/* What a thread does from `start_ns` on. */
+struct thread_state {
+	int64_t start_ns;
+	enum thread_activity {
+		THREAD_UNKNOWN,
+		THREAD_RUNNING,
+		THREAD_PREEMPTED,
+		THREAD_WOKEN,
+		THREAD_SLEEPING,
+	} activity;
+	uint16_t cpu; /* that it runs on, has left or is woken for; MAX_CPUS if it is unknown */
+};
+
+struct thread_change {
+	const struct thread *thread; /* NULL for a CPU that falls idle */
+	struct thread_state from, to;
+};
+
+/* The end of one frame and the start of the next. */
+struct boundary {
+	enum frame_source source;
+	int64_t time_ns;
+	const struct thread *thread; /* NULL for a display */
+	const char *call;	     /* the present call's name, which is compared by its address */
+	uint32_t crtc, vblank;
+};
+
+/* The frames of one thread or one display. */
+struct stream {
+	char *name;
+	const char *source;
+	const struct thread *thread; /* NULL for a display */
+	uint64_t count;
+	int64_t target_ns;
+	bool knows_gpu;
+};
+
+struct frame {
+	const struct stream *stream;
+	struct stretch when;
+	int64_t gpu_ns; /* or UNKNOWN */
+	int64_t ns[CAUSE_COUNT];
+	bool is_estimate;
+	bool crosses_loss; /* so it may be several, whose boundaries were lost */
+	bool is_late;
+	enum cause cause; /* of a late one */
+	struct blame blame; /* for that cause */
 };
 
 /* Holds only callbacks, each of which is optional. */
 struct observer {
-	/* Events as they are read, before the look-ahead. Those for frames come only here. */
-	void (*input)(void *self, const struct event *events, size_t count);
+	/* These two run ahead of the rest, and are given only if frames are wanted. */
+	void (*thread_change)(void *self, const struct thread_change *change);
+	void (*boundary)(void *self, const struct boundary *boundary);
 	/* Every event before this time has been accounted for. It is INT64_MAX at the end. */
 	void (*progress)(void *self, int64_t time_ns);
 
@@ -236,7 +225,6 @@ struct observer {
 	void (*any_slice)(void *self, const struct slice *slice);
 	void (*any_request)(void *self, const struct request *request);
 	void (*step)(void *self, const struct step *step);
-	void (*move)(void *self, const struct move *move);
 	void (*mark)(void *self, const struct mark *mark);
 
 	/* The rest are of the selected engines. */
@@ -247,123 +235,54 @@ struct observer {
 	void (*wait)(void *self, const struct wait *wait);
 	/* In time order and within the window, at whose start every engine is idle and empty. */
 	void (*engine_state)(void *self, const struct engine_state *state);
-	/* The same, but it may leave out a state with the last one's `activity` and
-	 * `selected_busy`. */
+	/* The same, but it may leave out a state that changes only the queues or the request. */
 	void (*activity)(void *self, const struct engine_state *state);
 	void (*counter)(void *self, const struct counter *counter);
 	/* Every engine state, counter and finished request before this time has been given. */
 	void (*settled)(void *self, int64_t time_ns);
+	/* At the end, stream by stream, since it takes all of them to tell which were late. */
+	void (*frame)(void *self, const struct frame *frame);
 };
 
-/* Events that the trace lacks. The times are those of the last in the window, or 0. */
-struct loss {
-	uint64_t suspected, suspected_in_window, requests_in_window;
-	uint64_t in_stretches; /* of the suspected, those that passed unseen between two others */
-	struct stretch common; /* to the times in which each of those did; reversed if none is */
-	bool cut_short, lost_in_window, malformed_in_window, lost_at_unknown_time;
-	bool lacks_ends;	    /* on some device, nothing is ever seen to end */
-	bool user_queues_in_window; /* their work has no events but its signals */
-	int64_t last_user_queue_ns; /* of such a signal, in the window or not */
-	int64_t last_lost_ns, last_malformed_ns, last_suspected_ns;
-	int64_t last_suspected_since_ns; /* when the last suspected loss may have begun */
+struct subscription {
+	struct observer observer;
+	void *self;
 };
 
-struct disorder {
-	uint64_t events, reordered, too_late;
-	uint64_t doubled; /* adds that came twice */
-	int64_t furthest_back_ns;
-	int64_t lone_ns; /* a first or last event that lies very far from the rest, or 0 */
+typedef void any_callback(void);
+#define CALLBACKS (sizeof(struct observer) / sizeof(any_callback *))
+
+struct records {
+	ARRAY(struct subscription) by_callback[CALLBACKS]; /* the observers that have each */
+	bool wants_states;
+	bool is_selected_busy[MAX_ENGINES];
+	uint32_t busy_engines;
+	struct threads threads;
+	struct overview overview;
 };
 
-/* Requests that were left unfinished for long, and the oldest of them. */
-struct stuck {
-	uint64_t count;
-	const struct engine *engine;
-	struct request_id request;
-	int64_t age_ns;
-	bool charged;
-};
+#define RECORDS_OBSERVERS(records, callback) \
+	((records)->by_callback[offsetof(struct observer, callback) / sizeof(any_callback *)])
+#define RECORDS_WANTED(records, callback) (RECORDS_OBSERVERS(records, callback).count != 0)
+#define RECORDS_GIVE(records, callback, ...) \
+	do { \
+		const struct subscription *to = RECORDS_OBSERVERS(records, callback).items; \
+		for (size_t left = RECORDS_OBSERVERS(records, callback).count; left; left--, to++) \
+			to->observer.callback(to->self, __VA_ARGS__); \
+	} while (0)
 
-/* A driver's report of a timeout or a reset. Without an engine, no job is known for it. */
-struct reset {
-	const char *event_name;
-	int64_t time_ns;
-	const struct engine *engine;
-	struct request_id request;
-};
+/* Borrows the selection. */
+struct records *records_new(const struct selection *selection);
 
-/* What the hardware counted of an engine, which the trace itself need not name. */
-struct counted {
-	const struct device_info *device;
-	const char *engine;
-	int64_t busy_ns;
-	int64_t unread_ns;  /* in which the engine may have been busy, and that no reading covers */
-	int64_t guessed_ns; /* how far off it may be, where readings are cut or missing */
-};
+/* Before the first record. Observers are called in the order in which they were added. */
+void records_observe(struct records *records, const struct observer *observer, void *self);
 
-/* The trace as a whole. It is final once the account is finished. */
-struct overview {
-	const struct selection *selection;
-	struct window window;
-	uint64_t requests;
-	struct gpu_usage gpu;
-	bool several_gpus, has_frequency;
-	ARRAY(const struct client *) clients;
-	const struct map *tasks_by_tid;	 /* the latest of each */
-	const struct map *selected_pids; /* of the processes that have a selected thread */
-	ARRAY(struct counted) counted;
-	bool lists_counters; /* also those that stay at 0 */
+/* These kinds of record are not given by RECORDS_GIVE(), as something is derived from them. */
+void records_give_state(struct records *records, struct engine_state *state);
+void records_give_mark(struct records *records, const struct mark *mark);
 
-	struct loss loss;
-	struct disorder disorder;
-	uint64_t late_completions; /* that came from beyond the look-ahead */
-	uint64_t presumed_busy; /* jobs that observers were shown running, and that never ended */
-	struct stuck hung, never_ran;
-	struct stuck overdue; /* as old as those when the window ends, though they finish later */
-	uint64_t reset_count;
-	struct reset resets[32]; /* the first ones */
-
-	size_t engine_count;
-	struct engine engines[MAX_ENGINES]; /* by the catalog's index */
-};
-
-/* The accuracy that a device's kinds of event allow. */
-enum accuracy accuracy_of_kinds(uint32_t kinds);
-
-/* Those that hold for all requests on the device. `driver` may be NULL. */
-uint32_t device_doubts(const struct device *device, const struct driver *driver);
-
-/* Whether the user's name for an engine means this one. */
-bool engine_is_called(const struct engine *engine, const char *name);
-
-/* Whether any device has events of a kind. */
-bool overview_has(const struct overview *overview, enum event_kind kind);
-
-/* Fills `sorted` with the listed engines, in the order of their names. Returns how many. */
-size_t overview_list_engines(const struct overview *overview,
-			     const struct engine *sorted[MAX_ENGINES]);
-
-/* The name of the task's process where that is known, and else its own. May be NULL. */
-const char *overview_client_name(const struct overview *overview, const struct task *task);
-
-/*
- * People publish the outputs of a run with --comm or --pid, so these tell nothing of other
- * processes, unless as culprits. Returns the task, or NULL if it must not be named.
- */
-const struct task *overview_disclose(const struct overview *overview, const struct task *task);
-
-bool overview_is_damaged(const struct overview *overview);
-
-static inline bool loss_is_widely_suspected(const struct loss *loss)
-{
-	return loss->suspected_in_window > loss->requests_in_window / 100;
-}
-
-/* CPUs' events are out of order by far less. */
-static inline bool disorder_has_jump(const struct disorder *disorder)
-{
-	return disorder->furthest_back_ns > NS_PER_S;
-}
+/* Accepts NULL. */
+void records_free(struct records *records);
 
 /* Whether a request is one of those that the figures count. */
 static inline bool request_counts(const struct request *request)
@@ -376,45 +295,9 @@ static inline uint32_t request_doubts(const struct request *request)
 	return request->doubts | request->engine->doubts;
 }
 
-static inline bool engine_is_in_gpu(const struct engine *engine)
-{
-	return !engine->info->traits.outside_gpu;
-}
-
 static inline bool completion_is_prompt(enum completion completion)
 {
 	return completion == COMPLETION_SIGNAL || completion == COMPLETION_NOTIFY;
-}
-
-static inline bool device_has(const struct device *device, enum event_kind kind)
-{
-	return device->kinds & EVENT_BIT(kind);
-}
-
-/* Whether the events tell a blocked request from a ready one. */
-static inline bool device_shows_submits(const struct device *device)
-{
-	return device->accuracy != ACCURACY_UPPER_BOUND &&
-	       (device_has(device, EVENT_SUBMIT) || device_has(device, EVENT_RUN));
-}
-
-/* Whether the events show preemptions, coalescing and context saves. */
-static inline bool device_shows_ports(const struct device *device)
-{
-	return device->accuracy == ACCURACY_MEASURED;
-}
-
-/* A client is a process where the trace has pids, and otherwise a thread. */
-static inline bool tasks_are_one_client(const struct task *a, const struct task *b)
-{
-	if (a == b || !a || !b)
-		return a == b && a;
-	return a->pid >= 0 && b->pid >= 0 ? a->pid == b->pid : a->tid == b->tid && a->tid >= 0;
-}
-
-static inline const char *task_comm(const struct task *task)
-{
-	return task ? task->comm : NULL;
 }
 
 #endif

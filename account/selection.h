@@ -2,9 +2,9 @@
 #ifndef ACCOUNT_SELECTION_H
 #define ACCOUNT_SELECTION_H
 
+#include "account/threads.h"
 #include "base/names.h"
 #include "base/pattern.h"
-#include "parse/catalog.h"
 
 struct moment {
 	enum {
@@ -24,23 +24,42 @@ struct selection {
 	struct names ignored_rings, expected_engines;
 };
 
-/* `comm` may be NULL. */
-static inline bool selection_takes_comm(const struct selection *selection, const char *comm)
+/* From the worst to the best. */
+enum frame_source {
+	SOURCE_NONE, /* in the options: the best that the trace has */
+	SOURCE_FLIP,
+	SOURCE_MARK,
+	SOURCE_PRESENT,
+	SOURCE_EVENT,
+};
+
+struct frame_options {
+	enum frame_source source;
+	struct pattern *mark;
+	const char *event;
+	const char *text;  /* as the user gave it */
+	int64_t target_ns; /* 0 for each stream's median */
+};
+
+/* `thread` and `comm` may be NULL. */
+static inline bool selection_takes(const struct selection *selection, const struct thread *thread,
+				   const char *comm)
 {
-	return !selection->comm || (comm && pattern_match(selection->comm, span_of(comm)));
+	return (!selection->pid || thread_client_id(thread) == (int64_t)selection->pid) &&
+	       (!selection->comm || (comm && pattern_match(selection->comm, span_of(comm))));
 }
 
-/* `task` may be NULL. */
-static inline bool selection_takes_pid(const struct selection *selection, const struct task *task)
+static inline bool selection_takes_thread(const struct selection *selection,
+					  const struct thread *thread)
 {
-	return !selection->pid ||
-	       (task && (task->pid >= 0 ? task->pid : task->tid) == (int64_t)selection->pid);
+	return selection_takes(selection, thread, thread_comm(thread));
 }
 
-static inline bool selection_takes_task(const struct selection *selection, const struct task *task)
+static inline bool selection_takes_process(const struct selection *selection,
+					   const struct thread *thread)
 {
-	return selection_takes_pid(selection, task) &&
-	       selection_takes_comm(selection, task ? task->comm : NULL);
+	return selection_takes_thread(selection, thread) ||
+	       selection_takes(selection, thread, thread_client_name(thread));
 }
 
 static inline bool selection_limits_clients(const struct selection *selection)

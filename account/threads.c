@@ -18,7 +18,7 @@ static struct process *obtain_process(struct threads *threads, uint64_t id, uint
 	return process;
 }
 
-static const struct process *process_of(struct threads *threads, const struct thread *thread,
+static struct process *process_of(struct threads *threads, const struct thread *thread,
 					int32_t pid)
 {
 	if (pid >= 0)
@@ -53,7 +53,7 @@ const struct thread *threads_add(struct threads *threads, int32_t tid, int32_t p
 	}
 
 	/* ftrace may give a thread's pid on some of its lines only. */
-	const struct process *process =
+	struct process *process =
 		known && pid < 0 ? known->process : process_of(threads, thread, pid);
 
 	if (known && known->process->pid < 0)

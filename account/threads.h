@@ -11,13 +11,14 @@
 struct process {
 	int32_t pid;	  /* -1 if unknown */
 	const char *name; /* that of its main thread; NULL if the trace does not show that */
+	bool has_selected_thread;
 };
 
 /* A thread that takes another name is another of these, in the same process. */
 struct thread {
 	int32_t tid; /* -1 if unknown */
 	char *comm;  /* UTF-8; NULL until the trace gives it */
-	const struct process *process;
+	struct process *process;
 };
 
 /* Zero it to start. */
@@ -51,6 +52,11 @@ static inline int32_t thread_tid(const struct thread *thread)
 static inline int32_t thread_pid(const struct thread *thread)
 {
 	return thread ? thread->process->pid : -1;
+}
+
+static inline int32_t thread_client_id(const struct thread *thread)
+{
+	return thread_pid(thread) >= 0 ? thread_pid(thread) : thread_tid(thread);
 }
 
 /* The name of the thread's process where that is known, and else its own. */

@@ -22,12 +22,12 @@ void window_init(struct window *window, const struct selection *selection)
 	};
 }
 
-void window_see_coverage(struct window *window, const struct coverage *coverage)
+void window_see_recorded(struct window *window, struct stretch recorded)
 {
 	if (window->recorded.start_ns == UNKNOWN && window->start_ns != UNKNOWN &&
-	    coverage->first_ns - window->start_ns > ROUNDING_NS)
-		window->start_ns = coverage->first_ns;
-	window->recorded = (struct stretch){ coverage->first_ns, coverage->last_ns };
+	    recorded.start_ns - window->start_ns > ROUNDING_NS)
+		window->start_ns = recorded.start_ns;
+	window->recorded = recorded;
 }
 
 void window_await_cpus(struct window *window, int64_t all_cpus_ns)

@@ -4,11 +4,15 @@
 
 #include "account/selection.h"
 #include "base/units.h"
-#include "parse/coverage.h"
 
 struct stretch {
 	int64_t start_ns, end_ns;
 };
+
+static inline int64_t stretch_length(struct stretch stretch)
+{
+	return stretch.end_ns - stretch.start_ns;
+}
 
 struct window {
 	/* What counts: all time, or the user's bounds. One that is not found yet is INT64_MAX. */
@@ -23,7 +27,9 @@ struct window {
 };
 
 void window_init(struct window *window, const struct selection *selection);
-void window_see_coverage(struct window *window, const struct coverage *coverage);
+
+/* `recorded` reaches from the first event of any kind to the last one so far. */
+void window_see_recorded(struct window *window, struct stretch recorded);
 
 /* Before any event: starts where all CPUs record, unless the user's bounds say otherwise. */
 void window_await_cpus(struct window *window, int64_t all_cpus_ns);

@@ -4,11 +4,12 @@
 
 #include <stdarg.h>
 #include <stddef.h>
+#include <stdlib.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-/* FLATTEN inlines all the calls of a hot function, but for those that are SELDOM or OUT_OF_LINE. */
+/* FLATTEN inlines all the calls of a hot function, but for those that are COLD or OUT_OF_LINE. */
 #define FLATTEN __attribute__((flatten, noinline, hot))
-#define SELDOM __attribute__((cold, noinline))
+#define COLD __attribute__((cold, noinline))
 #define OUT_OF_LINE __attribute__((noinline))
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
 

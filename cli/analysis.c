@@ -12,6 +12,7 @@ void analysis_start(struct analysis *analysis, const char *name, const struct se
 	trace->wants_frames = wants & WANTS_FRAMES;
 	trace->wants_marks = (wants & WANTS_MARKS) || (trace->wants_frames && !options->frames.source);
 	trace->wants_timelines = wants & WANTS_CAUSES;
+	trace->hides_text = selection_limits_clients(selection);
 	trace->boundary_name = options->frames.event;
 	analysis->options = options;
 	analysis->error = error;
@@ -19,15 +20,20 @@ void analysis_start(struct analysis *analysis, const char *name, const struct se
 	analysis->reporter = reporter_new(analysis->records, options, wants);
 }
 
-void analysis_stop_reading(struct analysis *analysis)
+static void stop_reading(struct analysis *analysis)
 {
 	struct reader *reader = analysis->reader;
 
-	if (!reader)
-		return;
 	analysis->reader = NULL;
 	reader_free(reader);
-	account_describe_input(analysis->account, analysis->trace);
+}
+
+void analysis_abandon(struct analysis *analysis)
+{
+	if (!analysis->reader)
+		return;
+	stop_reading(analysis);
+	account_describe_input(&analysis->records->overview, analysis->trace);
 }
 
 bool analysis_read(struct analysis *analysis, int fd,
@@ -44,14 +50,17 @@ bool analysis_read(struct analysis *analysis, int fd,
 		batch = reader_next(analysis->reader);
 		account_feed(analysis->account, batch);
 	} while ((!go_on || go_on(self, batch)) && !batch->last && !error->status);
-	analysis_stop_reading(analysis);
+	stop_reading(analysis);
 	close(fd);
 	if (!error->status)
 		*error = analysis->trace->error;
-	if (!error->status && account_finish(analysis->account))
-		return true;
-	advice_explain_no_requests(analysis->trace, error);
-	return false;
+
+	bool has_answer = !error->status && account_finish(analysis->account);
+
+	account_describe_input(&analysis->records->overview, analysis->trace);
+	if (!has_answer)
+		advice_explain_no_requests(analysis->trace, error);
+	return has_answer && !error->status;
 }
 
 void analysis_release(struct analysis *analysis)

@@ -28,8 +28,8 @@ void analysis_start(struct analysis *analysis, const char *name, const struct se
 bool analysis_read(struct analysis *analysis, int fd,
 		   bool (*go_on)(void *self, const struct batch *batch), void *self);
 
-/* Stops the reading thread, after which the records have what is known of the input. */
-void analysis_stop_reading(struct analysis *analysis);
+/* For when memory runs out: stops reading, and gives the records what is known of the input. */
+void analysis_abandon(struct analysis *analysis);
 
 void analysis_release(struct analysis *analysis);
 

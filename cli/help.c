@@ -53,7 +53,7 @@ void help_print(FILE *stream)
 		else
 			fprintf(stream, "\n%s\n", spec->help);
 	for (const struct report *const *report = reports; *report; report++)
-		strbuf_addf(&names, " %s", (*report)->name);
+		strbuf_addf(&names, " %s", (*report)->field.key);
 	fputc('\n', stream);
 	safe_put_wrapped(stream, names.text, 2, PAGE_WIDTH);
 	fputs("\nExit status: 0 done; 1 a gate failed; 2 wrong usage, or a read, a write or the\n"

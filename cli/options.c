@@ -9,88 +9,88 @@
 #include "cli/values.h"
 #include "parse/sniff.h"
 
-#define FIELD(member) offsetof(struct options, member)
+#define AT(member) offsetof(struct options, member)
 
 const struct option_spec option_specs[] = {
 	{ .help = "Selection" },
 	{ "from", 0, "T", "start at T: seconds as in the trace, +1.5s, or mark:REGEX", value_moment,
-	  FIELD(selection.from) },
-	{ "to", 0, "T", "end at T", value_moment, FIELD(selection.to) },
+	  AT(selection.from) },
+	{ "to", 0, "T", "end at T", value_moment, AT(selection.to) },
 	{ "engine", 0, "REGEX", "report only the engines that match", value_pattern,
-	  FIELD(selection.engine) },
+	  AT(selection.engine) },
 	{ "comm", 0, "REGEX", "report only the clients that match", value_pattern,
-	  FIELD(selection.comm) },
+	  AT(selection.comm) },
 	{ "pid", 0, "PID", "report only this process; without pids in the trace, this thread",
-	  value_count, FIELD(selection.pid) },
+	  value_count, AT(selection.pid) },
 	{ "ignore-ring", 'i', "RING", "leave out a ring number, class:instance or engine",
-	  value_names, FIELD(selection.ignored_rings) },
+	  value_names, AT(selection.ignored_rings) },
 	{ "expect-engines", 0, "NAMES", "list these engines even if they were never used",
-	  value_names, FIELD(selection.expected_engines) },
+	  value_names, AT(selection.expected_engines) },
 	{ .help = "Reports" },
 	{ "report", 0, "NAMES", "add reports, listed below, or all of them with 'all'", value_names,
-	  FIELD(reports.names) },
-	{ "top", 0, "N", "the length of ranked lists (10)", value_count, FIELD(reports.top) },
+	  AT(reports.names) },
+	{ "top", 0, "N", "the length of ranked lists (10)", value_count, AT(reports.top) },
 	{ "hotspot-width", 0, "DURATION",
 	  "the length of the busiest stretch that --report=hotspot finds (100ms)", value_duration,
-	  FIELD(reports.hotspot_width_ns) },
+	  AT(reports.hotspot_width_ns) },
 	{ "frames", 0, "SOURCE", "what bounds a frame: mark:REGEX, event:NAME, present or flip",
-	  value_frames, FIELD(reports.frames) },
+	  value_frames, AT(reports.frames) },
 	{ "frame-target", 0, "TARGET",
 	  "the time or rate that a frame should have, as in 16.7ms or 60fps; 1.5 times as long is late",
-	  value_frame_target, FIELD(reports.frames.target_ns) },
+	  value_frame_target, AT(reports.frames.target_ns) },
 	{ "request", 0, "CTX/SEQNO", "show one request's events, stages, causes and waits",
-	  value_request, FIELD(reports.request) },
+	  value_request, AT(reports.request) },
 	{ "interval", 0, "DURATION", "print figures for each interval, as soon as they are settled",
-	  value_duration, FIELD(output.interval_ns) },
+	  value_duration, AT(output.interval_ns) },
 	{ .help = "Gates and comparisons" },
 	{ "gate", 0, "GATE",
 	  "fail unless this holds of the figures, as in 'rcs0.latency.p99_ns <= 4ms'", value_gate,
-	  FIELD(gates) },
+	  AT(gates) },
 	{ "warn", 0, "GATE", "report a gate without changing the exit status", value_warning_gate,
-	  FIELD(gates) },
-	{ "gates", 0, "FILE", "read gates from a file, one a line", value_gate_file, FIELD(gates) },
+	  AT(gates) },
+	{ "gates", 0, "FILE", "read gates from a file, one a line", value_gate_file, AT(gates) },
 	{ "baseline", 0, "FILE",
 	  "compare with a trace, its --json, or a folder of either; repeatable", value_runs,
-	  FIELD(baselines) },
+	  AT(baselines) },
 	{ "current", 0, "FILE",
 	  "judge these runs, given in the same way, in place of the input; repeatable", value_runs,
-	  FIELD(currents) },
-	{ "label", 0, "TEXT", "store a commit or the like with the run", value_text, FIELD(label) },
+	  AT(currents) },
+	{ "label", 0, "TEXT", "store a commit or the like with the run", value_text, AT(label) },
 	{ "allow-damaged", 0, NULL,
 	  "judge gates despite lost events, a hang, a reset, unseen work or a failed command",
-	  value_flag, FIELD(gates.allow_damaged) },
+	  value_flag, AT(gates.allow_damaged) },
 	{ "allow-unproven", 0, NULL, "let a bound or an estimate pass a fixed limit", value_flag,
-	  FIELD(gates.allow_unproven) },
+	  AT(gates.allow_unproven) },
 	{ "strict", 0, NULL, "make every verdict unknown unless the trace proves it", value_flag,
-	  FIELD(gates.strict) },
+	  AT(gates.strict) },
 	{ .help = "Timelines" },
-	{ "max-items", 'm', "N", "draw at most N boxes", value_count, FIELD(output.max_items) },
+	{ "max-items", 'm', "N", "draw at most N boxes", value_count, AT(output.max_items) },
 	{ "max-requests", 0, "N", "draw at most N requests", value_count,
-	  FIELD(output.max_requests) },
+	  AT(output.max_requests) },
 	{ "zoom-width-ms", 'z', "MS", "the width of the page's first view (32)", value_milliseconds,
-	  FIELD(output.zoom_width_ns) },
+	  AT(output.zoom_width_ns) },
 	{ "skip-box", 'x', "KIND", "leave out queue, ready, execute, ctxsave, wait or freq boxes",
-	  value_boxes, FIELD(output.skipped_boxes) },
+	  value_boxes, AT(output.skipped_boxes) },
 	{ "colour-contexts", 'c', NULL, "colour execution by context", value_flag,
-	  FIELD(output.colour_contexts) },
+	  AT(output.colour_contexts) },
 	{ "gpu-timeline", 0, NULL, "add a row for the whole GPU", value_flag,
-	  FIELD(output.gpu_timeline) },
+	  AT(output.gpu_timeline) },
 	{ .help = "With --classic" },
 	{ "split-requests", 's', NULL, "use the table's figures, which split coalesced requests",
-	  value_flag, FIELD(reports.split_requests) },
+	  value_flag, AT(reports.split_requests) },
 	{ "avg-delay-stats", 0, NULL, "add the mean queued, runnable and ctxsave times", value_flag,
-	  FIELD(output.delay_stats) },
+	  AT(output.delay_stats) },
 	{ .help = "Recording" },
 	{ "trace", 0, "COMMAND...", "record the rest of the command line", NULL, 0 },
 	{ "keep", 0, "FILE", "keep the recording; a FILE.dat is made by trace-cmd", value_path,
-	  FIELD(keep) },
+	  AT(keep) },
 	{ "no-probes", 0, NULL, "set no probes in the kernel or in libraries", value_flag,
-	  FIELD(no_probes) },
+	  AT(no_probes) },
 	{ "no-counters", 0, NULL, "do not read the GPU's busy and frequency counters", value_flag,
-	  FIELD(no_counters) },
+	  AT(no_counters) },
 	{ "events", 0, NULL, "show what this kernel can trace, and how to record it", NULL,
 	  ACTION_LIST_EVENTS },
-	{ "tracefs", 0, "DIR", "where tracefs is mounted", value_path, FIELD(tracefs) },
+	{ "tracefs", 0, "DIR", "where tracefs is mounted", value_path, AT(tracefs) },
 	{ .help = "Other" },
 	{ "help", 'h', NULL, "show this help", NULL, ACTION_HELP },
 	{ "version", 0, NULL, "show the version", NULL, ACTION_VERSION },
@@ -329,15 +329,20 @@ static bool check_conflicts(const struct options *options, struct error *error)
 	return true;
 }
 
-static bool implies_frames(const struct options *options)
+/* A gate on a report's figure, or an option for frames, needs no --report beside it. */
+static void add_implied_reports(struct options *options)
 {
-	bool implies = options->reports.frames.source || options->reports.frames.target_ns;
+	bool has_frames = options->reports.frames.source || options->reports.frames.target_ns;
 
-	for (size_t i = 0; i < options->outputs.count; i++)
-		implies |= options->outputs.items[i].flag->needs_frames;
-	for (size_t i = 0; i < options->gates.count; i++)
-		implies |= options->gates.items[i].metric.subject == SUBJECT_FRAMES;
-	return implies;
+	FOR_EACH(const struct output_choice, choice, options->outputs)
+		has_frames |= choice->flag->needs_frames;
+	FOR_EACH(const struct gate, gate, options->gates) {
+		has_frames |= gate->metric.subject == SUBJECT_FRAMES;
+		if (gate->metric.subject == SUBJECT_REPORT)
+			names_add_words(&options->reports.names, gate->metric.report->field.key);
+	}
+	if (has_frames)
+		names_add_words(&options->reports.names, "frames");
 }
 
 bool options_parse(struct options *options, char *const *argv,
@@ -365,10 +370,10 @@ bool options_parse(struct options *options, char *const *argv,
 		if (error->status)
 			parser.error = &later_error;
 	}
-	if (implies_frames(options))
-		names_add_words(&options->reports.names, "frames");
+	add_implied_reports(options);
 	return !error->status &&
-	       (options->action != ACTION_ANALYSE || check_conflicts(options, error));
+	       (options->action != ACTION_ANALYSE || check_conflicts(options, error)) &&
+	       reports_choose(&options->reports, error);
 }
 
 bool options_need_marks(const struct options *options)
@@ -379,7 +384,7 @@ bool options_need_marks(const struct options *options)
 
 uint32_t options_wants(const struct options *options)
 {
-	uint32_t wants = options_need_marks(options) ? WANTS_MARKS : 0;
+	uint32_t wants = options->reports.wants | (options_need_marks(options) ? WANTS_MARKS : 0);
 
 	for (size_t i = 0; i < options->outputs.count; i++)
 		wants |= options->outputs.items[i].flag->wants;
@@ -401,6 +406,7 @@ void options_release(struct options *options)
 	names_release(&options->baselines);
 	names_release(&options->currents);
 	gates_release(&options->gates);
+	free(options->reports.chosen.items);
 	free(options->label);
 	free(options->outputs.items);
 }

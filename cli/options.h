@@ -58,7 +58,7 @@ bool options_have(const struct options *options, struct span name);
 /* Whether the run fails without marks. */
 bool options_need_marks(const struct options *options);
 
-/* What all but the reports want to have followed. */
+/* What the reports, the outputs and the other options want to have followed. */
 uint32_t options_wants(const struct options *options);
 
 void options_release(struct options *options);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/scratch.h"
+#include "cli/stored.h"
 #include "emit/diagnostics.h"
 #include "parse/sniff.h"
 
@@ -67,6 +68,7 @@ static bool open_one(struct outputs *outputs, const struct output_format *format
 
 	*output = (struct output){ .format = format,
 				   .options = &options->output,
+				   .wants = options_wants(options),
 				   .error = outputs->error };
 	destination->on_stdout = !path;
 	if (!check_path(options, path, outputs->error) ||
@@ -127,34 +129,22 @@ void outputs_reopen_for_failure(struct outputs *outputs, const struct options *o
 	error->status = STATUS_DONE;
 }
 
-bool outputs_include(const struct outputs *outputs, const struct output_format *format)
-{
-	for (size_t i = 0; i < outputs->count; i++)
-		if (outputs->all[i].output.format == format)
-			return true;
-	return false;
-}
-
-void outputs_follow(struct outputs *outputs, struct account *account, struct summary *summary)
+void outputs_follow(struct outputs *outputs, struct records *records, const struct history *history)
 {
 	for (struct destination *to = outputs->all; to < outputs->all + outputs->count; to++) {
-		to->output.overview = account_overview(account);
-		to->output.history = &summary->history;
-		account_observe(account, &to->output.format->observer, &to->output);
-		if (to->output.format->thread_state) {
-			summary->frames.cpus.tell = to->output.format->thread_state;
-			summary->frames.cpus.self = &to->output;
-		}
+		to->output.overview = &records->overview;
+		to->output.history = history;
+		records_observe(records, &to->output.format->observer, &to->output);
 	}
 }
 
-void outputs_write_interval(const json_t *figures, void *self)
+void outputs_write_interval(const struct run *run, void *self)
 {
 	struct outputs *outputs = self;
 
 	for (struct destination *to = outputs->all; to < outputs->all + outputs->count; to++) {
 		if (to->output.format->interval) {
-			to->output.format->interval(&to->output, figures);
+			to->output.format->interval(&to->output, run);
 			fflush(to->output.stream);
 		}
 	}
@@ -205,15 +195,8 @@ static bool is_worth_keeping(const char *path)
 {
 	struct stat status;
 
-	if (stat(path, &status) || !status.st_size)
-		return false;
-
-	json_t *run = S_ISREG(status.st_mode) ? json_load_file(path, 0, NULL) : NULL;
-	bool is_bad_run = !strcmp(values_text(run, "format", ""), JSON_FORMAT) &&
-			  json_object_get(run, "input") && !summary_is_good(run);
-
-	json_decref(run);
-	return !is_bad_run;
+	return !stat(path, &status) && status.st_size &&
+	       !(S_ISREG(status.st_mode) && stored_is_bad_run(path));
 }
 
 static void spare_good_file(struct outputs *outputs, struct file *file)
@@ -232,7 +215,7 @@ bool outputs_write(struct outputs *outputs, const struct summary *summary)
 {
 	for (struct destination *to = outputs->all; to < outputs->all + outputs->count; to++)
 		if (to->output.format->on_failure == FAILURE_TOLD_ASIDE && !to->skipped &&
-		    !summary_is_good(summary->figures))
+		    !run_is_good(summary->run))
 			spare_good_file(outputs, &to->file);
 	outputs->usable = false;
 	outputs->has_written_files = write_some(outputs, summary, false);

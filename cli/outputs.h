@@ -32,11 +32,10 @@ bool outputs_open(struct outputs *outputs, const struct options *options, struct
 void outputs_reopen_for_failure(struct outputs *outputs, const struct options *options,
 				struct error *error);
 
-bool outputs_include(const struct outputs *outputs, const struct output_format *format);
-void outputs_follow(struct outputs *outputs, struct account *account, struct summary *summary);
+void outputs_follow(struct outputs *outputs, struct records *records, const struct history *history);
 
 /* An interval_fn, for a struct outputs. */
-void outputs_write_interval(const json_t *figures, void *self);
+void outputs_write_interval(const struct run *run, void *self);
 
 /* False if a write has failed so far. Ends the process if every output's reader has left. */
 bool outputs_check(const struct outputs *outputs);

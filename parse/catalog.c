@@ -30,17 +30,6 @@ static const struct device_info *obtain_device(struct catalog *catalog,
 	return device;
 }
 
-char *catalog_class_of(const char *name)
-{
-	const char *suffix =
-		strstr(name, ANY_ENGINE) ? strstr(name, ANY_ENGINE) : strstr(name, "-gt");
-	size_t length = suffix ? (size_t)(suffix - name) : strlen(name);
-
-	while (length && strchr("0123456789._", name[length - 1]))
-		length--;
-	return memory_copy_text(name, length && name[length - 1] != '/' ? length : strlen(name));
-}
-
 static struct engine_info *obtain_engine(struct catalog *catalog, const struct engine_spec *spec)
 {
 	const struct device_info *device = obtain_device(catalog, spec);
@@ -59,7 +48,7 @@ static struct engine_info *obtain_engine(struct catalog *catalog, const struct e
 		.traits = spec->traits,
 		.name = name,
 		.class_name = spec->class_name ? memory_printf("%s", spec->class_name)
-					       : catalog_class_of(name),
+					       : hardware_class_of(name),
 		.ring = memory_printf("%s", spec->ring ? spec->ring : name),
 		.class_instance =
 			memory_printf("%s", spec->class_instance ? spec->class_instance : ""),
@@ -106,7 +95,7 @@ const struct task *catalog_task(struct catalog *catalog, int32_t tid, int32_t pi
 		return NULL;
 	}
 	task = memory_alloc(sizeof(*task));
-	*task = (struct task){ tid, pid, comm.at ? copy_name(comm) : NULL, catalog->newest_task };
+	*task = (struct task){ tid, pid, comm.at ? copy_name(comm) : NULL, .older = catalog->newest_task };
 	catalog->newest_task = task;
 	map_put(&catalog->tasks, ids, name, task);
 	return task;

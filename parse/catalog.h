@@ -6,15 +6,13 @@
 #define PARSE_CATALOG_H
 
 #include "base/error.h"
+#include "base/hardware.h"
 #include "base/map.h"
 #include "base/span.h"
 
-#define MAX_ENGINES 256
 #define MAX_COUNTERS 256
 #define MAX_TASKS 100000
 
-/* Follows the class in the name of an engine that stands for any of several. */
-#define ANY_ENGINE "-any"
 #define ANY_CLASS "engine"
 
 /* What a driver tells account/ about its events. Each text is NULL where it does not apply. */
@@ -86,7 +84,8 @@ struct counter_info {
 struct task {
 	int32_t tid, pid;	  /* -1 if unknown */
 	char *comm;		  /* UTF-8; NULL if unknown */
-	const struct task *older; /* the one that was made before it */
+	struct task *older;	  /* the one that was made before it */
+	const struct thread *thread; /* which account/ alone reads and writes */
 };
 
 struct catalog {
@@ -99,7 +98,7 @@ struct catalog {
 	bool lists_counters;  /* also those that stay at 0 */
 	bool has_user_queues; /* read it only once the reader has stopped */
 	struct map engines_by_key, tasks, timelines;
-	const struct task *newest_task;
+	struct task *newest_task;
 };
 
 struct engine_spec {
@@ -130,9 +129,6 @@ const char *catalog_timeline(struct catalog *catalog, struct span name);
 /* Takes over the texts. NULL past the limit. */
 const struct counter_info *catalog_add_counter(struct catalog *catalog,
 					       struct counter_info counter);
-
-/* For a name that no driver explains: "gfx" for gfx_0.0.0. The caller frees it. */
-char *catalog_class_of(const char *name);
 
 void catalog_release(struct catalog *catalog);
 

@@ -2,9 +2,8 @@
 #ifndef PARSE_COVERAGE_H
 #define PARSE_COVERAGE_H
 
+#include "base/hardware.h"
 #include "base/units.h"
-
-#define MAX_CPUS 8192
 
 struct coverage {
 	int64_t first_ns, last_ns; /* UNKNOWN before the first event */

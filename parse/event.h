@@ -83,11 +83,6 @@ enum event_flag {
 	EVENT_USER_QUEUE = EVENT_SECOND_PORT, /* a signal of work that no other event shows */
 };
 
-/* As the fences' own events give it, with only the low half of the context. */
-struct fence_name {
-	uint32_t context, seqno;
-};
-
 /* By the hardware's clock, of which only the low half is kept. */
 struct hardware_times {
 	uint32_t start_ns, length_ns; /* the length is 0 if it is unknown */
@@ -197,7 +192,7 @@ struct batch {
 	bool cut_short;
 	uint32_t listed_kinds;
 	struct coverage coverage;
-	const struct task *newest_task;
+	struct task *newest_task;
 	struct event events[BATCH_EVENTS];
 };
 

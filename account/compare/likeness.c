@@ -173,7 +173,7 @@ void runs_explain_certainty(struct strbuf *text, const struct run_sets *sets,
 	if (metric_is(metric, IS_COUNTED))
 		strbuf_addf(
 			text,
-			" The counters are read only now and then, so they need a longer window, a recording that goes on for a moment after it, and in text perf script --header.");
+			" The counters' readings do not cover the window. They need a longer window, a recording that goes on for a moment after it, no lines left out, and in text perf script --header.");
 	else if (doubts.now & DOUBT_BIT(DOUBT_SOME_CLIENTS))
 		return;
 	else if (metric->subject <= SUBJECT_CLASS && sensitivity == &busy_doubts)

@@ -168,7 +168,7 @@ static char *reason_in_engines(const struct evaluation *evaluation, const struct
 	    !runs_have_engine(&evaluation->sets.current, metric->name))
 		return figure_textf(
 			"only the baseline has %s; if it may be unused, name it in --expect-engines",
-			figure->name);
+			metric->name);
 	if (metric->subject == SUBJECT_FRAMES &&
 	    runs_differ_in_source(&evaluation->sets, metric->name))
 		return figure_text(

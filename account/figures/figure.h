@@ -130,9 +130,9 @@ struct section {
 	COUNT_OF(((const struct field[]){ __VA_ARGS__ })), true }
 /* clang-format on */
 
-#define FOR_FIELDS(field, layout)                                                              \
-	for (const struct field *field = (layout)->fields; /* NOLINT(bugprone-macro-paren*) */ \
-	     (field) < (layout)->fields + (layout)->field_count; (field)++)
+#define FOR_FIELDS(each, of) \
+	for (const struct field *each = (of)->fields; /* NOLINT(bugprone-macro-paren*) */ \
+	     (each) < (of)->fields + (of)->field_count; (each)++)
 
 /* Rows that are a bare text, or a bare percentage. */
 extern const struct layout text_layout, share_layout;

@@ -43,14 +43,15 @@ static struct list warnings_of_runs(const struct runs *runs)
 	return warnings;
 }
 
-void summary_of_runs(struct summary *summary, struct runs runs)
+void summary_of_runs(struct summary *summary, bool are_stored)
 {
-	struct list warnings = warnings_of_runs(&runs);
+	summary->run = &summary->runs.items[summary->runs.count - 1];
+	if (are_stored) {
+		struct list warnings = warnings_of_runs(&summary->runs);
 
-	summary->runs = runs;
-	summary->run = &runs.items[runs.count - 1];
-	list_release(&summary->run->warnings.rows, &message_layout);
-	summary->run->warnings.rows = warnings;
+		list_release(&summary->run->warnings.rows, &message_layout);
+		summary->run->warnings.rows = warnings;
+	}
 	rank_clients(&summary->top, summary->run, summary->options->top);
 }
 
@@ -63,7 +64,7 @@ void summary_of_failure(struct summary *summary, const struct overview *overview
 	if (overview)
 		input_set(summary->run, overview, false);
 	LIST_ADD(&summary->run->warnings.rows, struct message, figure_text(error->code),
-		 figure_text(error->message));
+		 figure_textf("%.*s", error->has_private_hint ? (int)strcspn(error->message, "\n") : -1, error->message));
 }
 
 void summary_release(struct summary *summary)

@@ -25,8 +25,8 @@ struct summary {
 	struct list classic; /* of struct ring_figures */
 };
 
-/* Takes over the runs. What any of them warned of is given to the last. */
-void summary_of_runs(struct summary *summary, struct runs runs);
+/* Once it has its runs. What any stored run warned of is given to the last. */
+void summary_of_runs(struct summary *summary, bool are_stored);
 
 /* `overview` may be NULL. */
 void summary_of_failure(struct summary *summary, const struct overview *overview,

@@ -1,34 +1,33 @@
 #include "account/stats/counted.h"
 
-#include "account/stats/certainty.h"
+#include <stdlib.h>
 
 #define APART_FROM_PCT 3
 
 /* `counted` is a sum over so many engines. */
-static void set_counted(json_t *row, const struct overview *overview, const struct counted *counted,
+static struct counted_figures figures_of(const struct overview *overview, const struct counted *counted,
 			int64_t engines, uint32_t certainty)
 {
 	double whole_ns = (double)engines * (double)window_duration(&overview->window),
 	       busy_ns = (double)counted->busy_ns;
+	struct counted_figures figures = { .busy_ns = figure_integer(counted->busy_ns),
+					   .busy_pct = figure_share(busy_ns, whole_ns),
+					   .idle_pct = figure_share(whole_ns - busy_ns, whole_ns) };
 
-	values_set(row, "counted",
-		   json_pack("{sososo}", "busy_ns", value_of_ns(counted->busy_ns), "busy_pct",
-			     value_of_share(busy_ns, whole_ns), "idle_pct",
-			     value_of_share(whole_ns - busy_ns, whole_ns)));
 	certainty |= (double)counted->unread_ns > whole_ns / 100 ? CERTAINTY_AT_LEAST : 0;
 	certainty |= (double)counted->guessed_ns > whole_ns / 100 ? CERTAINTY_ESTIMATE : 0;
-	certainty_set(row, "counted", (enum certainty)certainty);
+	group_set_certainty(&counted_layout, &figures, (enum certainty)certainty);
+	return figures;
 }
 
-/* The row of an engine, or of a class, of this device. */
-static json_t *row_of(const json_t *rows, const struct overview *overview,
-		      const struct device_info *device, const char *name)
+/* Of an engine, or of a class, of this device. */
+static struct strbuf key_of(const struct overview *overview, const struct device *device, const char *name)
 {
 	struct strbuf key = { 0 };
 
 	strbuf_addf(&key, "%s%s%s", overview->several_gpus ? device->name : "",
 		    overview->several_gpus ? "/" : "", name);
-	return json_object_get(rows, key.text);
+	return key;
 }
 
 /* The counters then have work that the trace shows under another name. */
@@ -36,24 +35,24 @@ static bool has_virtual_engine(const struct overview *overview, const char *clas
 {
 	for (const struct engine *engine = overview->engines;
 	     engine < overview->engines + overview->engine_count; engine++)
-		if (engine->used && engine->info->kind != ENGINE_REAL && engine->completed &&
-		    !strcmp(engine->info->class_name, class_name))
+		if (engine->used && engine->is_virtual && engine->completed &&
+		    !strcmp(engine->class_name, class_name))
 			return true;
 	return false;
 }
 
 /* An engine that only ran the work of a virtual one has a counter, but no figures of its own. */
-static void add_to_class(json_t *classes, const struct overview *overview,
+static void add_to_class(struct run *run, const struct overview *overview,
 			 const struct counted *member)
 {
-	char *class_name = catalog_class_of(member->engine);
-	json_t *row = row_of(classes, overview, member->device, class_name);
+	char *class_name = hardware_class_of(member->engine);
+	struct class_figures *row = list_find(&run->classes.rows, &class_layout, key_of(overview, member->device, class_name).text);
 	struct counted sum = { 0 };
 	int64_t engines = 0;
 
 	for (const struct counted *other = overview->counted.items;
 	     other < overview->counted.items + overview->counted.count; other++) {
-		char *other_class = catalog_class_of(other->engine);
+		char *other_class = hardware_class_of(other->engine);
 
 		if (other->device == member->device && !strcmp(other_class, class_name)) {
 			sum.busy_ns = saturated_sum(sum.busy_ns, other->busy_ns);
@@ -68,23 +67,22 @@ static void add_to_class(json_t *classes, const struct overview *overview,
 	bool may_lack_one = !overview->lists_counters && has_virtual_engine(overview, class_name);
 
 	if (row)
-		set_counted(row, overview, &sum, engines, may_lack_one ? CERTAINTY_AT_MOST : 0);
+		row->counted = figures_of(overview, &sum, engines, may_lack_one ? CERTAINTY_AT_MOST : 0);
 	free(class_name);
 }
 
-static void check(struct strbuf *apart, const json_t *row, const struct overview *overview,
+static void check(struct strbuf *apart, const struct engine_figures *row, const struct overview *overview,
 		  const struct counted *counted)
 {
-	char *class_name = catalog_class_of(counted->engine);
+	char *class_name = hardware_class_of(counted->engine);
 	double per_ns = 100 / (double)window_duration(&overview->window),
 	       /* With --comm, busy time is only that of some clients. */
-		traced_pct = 100 - values_number(row, "idle_pct"),
+		traced_pct = 100 - figure_value(row->idle_pct),
 	       counted_pct = (double)counted->busy_ns * per_ns,
 	       slack_pct = APART_FROM_PCT + (double)counted->guessed_ns * per_ns;
-	bool too_high = !certainty_in(row, "idle_pct") &&
+	bool too_high = !row->idle_pct.certainty &&
 			traced_pct - counted_pct > slack_pct + (double)counted->unread_ns * per_ns,
-	     is_bound = !strcmp(values_text(row, "accuracy", ""),
-				accuracy_names[ACCURACY_UPPER_BOUND]);
+	     is_bound = row->accuracy == ACCURACY_UPPER_BOUND;
 
 	if ((too_high || counted_pct - traced_pct > slack_pct) && !is_bound &&
 	    !has_virtual_engine(overview, class_name))
@@ -93,24 +91,22 @@ static void check(struct strbuf *apart, const json_t *row, const struct overview
 	free(class_name);
 }
 
-void counted_add(json_t *figures, const struct overview *overview)
+void counted_add(struct run *run, const struct overview *overview)
 {
 	struct strbuf apart = { 0 };
 
 	for (size_t i = 0; i < overview->counted.count; i++) {
 		const struct counted *counted = &overview->counted.items[i];
-		json_t *row = row_of(json_object_get(figures, "engines"), overview, counted->device,
-				     counted->engine);
+		struct engine_figures *row = run_engine(run, key_of(overview, counted->device, counted->engine).text);
 
-		add_to_class(json_object_get(figures, "classes"), overview, counted);
+		add_to_class(run, overview, counted);
 		if (!row)
 			continue;
-		set_counted(row, overview, counted, 1, CERTAINTY_EXACT);
+		row->counted = figures_of(overview, counted, 1, CERTAINTY_EXACT);
 		check(&apart, row, overview, counted);
 	}
 	if (apart.length && !overview_is_damaged(overview))
-		values_add_warning(
-			figures, "counters_disagree",
+		run_warn(run, WARNING_COUNTERS_DISAGREE,
 			"the trace and the hardware's counters disagree on the busy time of %s. Trust the counters. Please report this as a bug in trace2stats, with the recording, which --keep saves",
 			apart.text);
 }

@@ -2,9 +2,9 @@
 #ifndef ACCOUNT_STATS_COUNTED_H
 #define ACCOUNT_STATS_COUNTED_H
 
-#include "account/stats/values.h"
+#include "account/figures/run.h"
 
 /* Adds "counted" to the whole window's engines and classes, and warns where the two disagree. */
-void counted_add(json_t *figures, const struct overview *overview);
+void counted_add(struct run *run, const struct overview *overview);
 
 #endif

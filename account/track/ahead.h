@@ -8,7 +8,7 @@
 
 #include <sys/queue.h>
 
-#include "account/records.h"
+#include "account/track/threads.h"
 
 /* A request's place in the order of all dispatches. Where there are none, adds stand for them. */
 struct dispatch {
@@ -46,7 +46,7 @@ struct context_ahead {
 
 	/* Of a scheduler's entity. */
 	uint32_t fence_context; /* where `ctx` is an address; 0 if unknown */
-	const struct task *pusher;
+	const struct thread *pusher;
 	uint64_t pushed_number, run_number; /* of its latest jobs to have these */
 	int64_t ready_ns;		    /* of its latest job to run */
 	struct blocker blocker;		    /* that made it so */
@@ -72,7 +72,7 @@ struct request_ahead {
 	bool is_drivers;  /* the driver made it for itself, which no add shows */
 	bool only_waited; /* it stands for a fence in a wait, and the trace has no more of it */
 	uint64_t number;
-	const struct task *task;
+	const struct thread *thread;
 	struct dispatch dispatch;
 	int64_t first_ns;
 	int64_t saved_ns;   /* the `out` that ends its context save, or 0 */

@@ -94,7 +94,7 @@ void counters_see_reading(struct counters *counters, const struct overview *over
 		see_moment(pmu, window, reading->time_ns);
 		for (size_t i = 0; i < overview->engine_count; i++)
 			if (engines[i].engine &&
-			    engines[i].engine->info->driver == reading->counter->driver)
+			    engines[i].info->driver == reading->counter->driver)
 				see_traced(&counters->traced[i], pmu, window, &engines[i]);
 	}
 	if (window->start_ns == UNKNOWN)
@@ -144,20 +144,20 @@ static double busy_ns_of(const struct counters *counters, const struct catalog *
 }
 
 /* Where the events' name for a device is not that of its PMU, there must be just one of each. */
-static const struct device_info *device_of(const struct catalog *catalog,
-					   const struct overview *overview,
+static const struct device *device_of(const struct catalog *catalog,
+					   const struct tracked_engine *engines,
 					   const struct counter_info *counter)
 {
-	const struct device_info *found = NULL;
+	const struct device *found = NULL;
 	bool several = false;
 
-	for (const struct engine *engine = overview->engines;
-	     engine < overview->engines + overview->engine_count; engine++) {
-		const struct device_info *device = engine->used ? engine->info->device : NULL;
-
-		if (!device || engine->info->driver != counter->driver)
+	for (const struct tracked_engine *engine = engines; engine < engines + MAX_ENGINES; engine++) {
+		if (!engine->info || !engine->engine->used || engine->info->driver != counter->driver)
 			continue;
-		if (counter->device && device->named) {
+
+		const struct device *device = engine->engine->device;
+
+		if (counter->device && device->is_named) {
 			if (!strcmp(counter->device, device->name))
 				return device;
 			continue;
@@ -182,12 +182,11 @@ static int64_t unread_at_stop(const struct pmu_times *pmu, const struct window *
 }
 
 /* Work that the trace has on a virtual engine may have run on any of its class. */
-static bool may_count(const struct counted *counted, const struct engine_info *engine)
+static bool may_count(const struct counted *counted, const struct engine *engine)
 {
-	return engine && engine->device == counted->device &&
-	       (engine->kind == ENGINE_REAL
-			? !strcmp(counted->engine, engine->name)
-			: span_starts_with(span_of(counted->engine), engine->class_name));
+	return engine->device == counted->device &&
+	       (engine->is_virtual ? span_starts_with(span_of(counted->engine), engine->class_name)
+				   : !strcmp(counted->engine, engine->short_name));
 }
 
 /* The busy time that the trace has before, between and after the readings. */
@@ -200,7 +199,7 @@ static int64_t unread_busy_ns(const struct counters *counters, const struct pmu_
 		const struct engine *engine = &overview->engines[i];
 		const struct traced *traced = &counters->traced[i];
 
-		if (may_count(counted, engine->info))
+		if (may_count(counted, engine))
 			ns += total_unread(&traced->unread, pmu) +
 			      max_ns(engine->usage.activity_ns[ACTIVITY_BUSY] - traced->busy_ns, 0);
 	}
@@ -224,7 +223,7 @@ static void add_unread(const struct counters *counters, const struct overview *o
 }
 
 void counters_finish(const struct counters *counters, const struct catalog *catalog,
-		     struct overview *overview)
+ const struct tracked_engine *engines, struct overview *overview)
 {
 	const struct window *window = &overview->window;
 
@@ -237,7 +236,7 @@ void counters_finish(const struct counters *counters, const struct catalog *cata
 		    (counter->unit != COUNTER_BUSY_NS && counter->unit != COUNTER_BUSY_TICKS))
 			continue;
 
-		const struct device_info *device = device_of(catalog, overview, counter);
+		const struct device *device = device_of(catalog, engines, counter);
 		double busy_ns = busy_ns_of(counters, catalog, window, counter);
 
 		if (!device || isnan(busy_ns) || busy_ns < 0)

@@ -8,11 +8,10 @@
 struct engines {
 	struct overview *overview;
 	struct error *error;
-	struct map clients;
+	struct map clients, first_clients; /* by engine, and by thread or process */
 	const struct driver *frequency_driver; /* whose frequency is followed, or NULL */
 	uint32_t kinds_version;
 	bool device_used[MAX_ENGINES];
-	struct device devices[MAX_ENGINES];
 	struct tracked_engine all[MAX_ENGINES]; /* by the catalog's index */
 };
 
@@ -23,7 +22,7 @@ void engines_update(struct engines *engines, const struct kinds *kinds);
 void engines_use(struct engines *engines, struct tracked_engine *tracked);
 
 struct tracked_client *engines_client(struct engines *engines, struct tracked_engine *engine,
-				      const struct task *task);
+				      const struct thread *thread);
 
 /* Applies --comm again, for when a thread has gained its name. */
 void engines_select_clients(struct engines *engines);

@@ -12,7 +12,7 @@ static inline void move_clock(struct tracker *tracker, const struct tracked_engi
 			      int64_t time_ns)
 {
 	struct meter *meter = &tracker->occupancy.meter;
-	struct window *window = &tracker->sink.overview.window;
+	struct window *window = &tracker->records->overview.window;
 
 	meter->now_ns = time_ns;
 	if (engine->ignored)
@@ -21,17 +21,40 @@ static inline void move_clock(struct tracker *tracker, const struct tracked_engi
 	meter->clock_ns = window_elapsed(window, time_ns);
 }
 
-SELDOM static void tell_step(struct tracker *tracker, const struct event *event,
+COLD static void give_step(struct tracker *tracker, const struct event *event,
 			     const struct tracked_request *request)
 {
+	static const enum step_kind kinds[] = {
+		[EVENT_ADD] = STEP_ADD,
+		[EVENT_SUBMIT] = STEP_SUBMIT,
+		[EVENT_EXECUTE] = STEP_EXECUTE,
+		[EVENT_UNSUBMIT] = STEP_UNSUBMIT,
+		[EVENT_IN] = STEP_IN,
+		[EVENT_OUT] = STEP_OUT,
+		[EVENT_RETIRE] = STEP_RETIRE,
+		[EVENT_WAIT_BEGIN] = STEP_WAIT_BEGIN,
+		[EVENT_WAIT_END] = STEP_WAIT_END,
+		[EVENT_RUN] = STEP_RUN,
+		[EVENT_SIGNAL] = STEP_SIGNAL,
+		[EVENT_NOTIFY] = STEP_NOTIFY,
+		[EVENT_FENCE_WAIT_BEGIN] = STEP_FENCE_WAIT_BEGIN,
+		[EVENT_FENCE_WAIT_END] = STEP_FENCE_WAIT_END,
+	};
 	struct tracked_engine *named = &tracker->engines.all[event->engine];
-	struct step step = { event, event_names_engine(event->kind) ? named->engine : NULL,
-			     request ? &request->id : NULL,
-			     request ? request->engine->engine : NULL };
+	struct step step = {
+		.kind = kinds[event->kind],
+		.time_ns = event->time_ns,
+		.thread = overview_disclose(&tracker->records->overview, event_thread(event)),
+		.request = request ? &request->id : NULL,
+		.event_engine = event_names_engine(event->kind) ? named->engine : NULL,
+		.global_seqno = event->global_seqno,
+		.is_in_second_port = event->flags & EVENT_SECOND_PORT,
+		.is_unfinished = event->flags & EVENT_UNFINISHED,
+	};
 
 	if (event->kind == EVENT_IN)
 		engines_use(&tracker->engines, named);
-	SINK_TELL(&tracker->sink, step, &step);
+	RECORDS_GIVE(tracker->records, step, &step);
 }
 
 FLATTEN static struct tracked_request *begin(struct tracker *tracker, const struct event *event,
@@ -39,8 +62,8 @@ FLATTEN static struct tracked_request *begin(struct tracker *tracker, const stru
 {
 	struct tracked_request *request = request_new(tracker, ahead);
 
-	if (SINK_WANTS(&tracker->sink, step))
-		tell_step(tracker, event, request);
+	if (RECORDS_WANTED(tracker->records, step))
+		give_step(tracker, event, request);
 	if (!request_is_already_completed(request))
 		move_clock(tracker, request->engine, event->time_ns);
 	request_begin(tracker, request);
@@ -53,8 +76,8 @@ static inline struct tracked_request *request_of(struct tracker *tracker, const 
 {
 	if (!ahead->tracked)
 		return begin(tracker, event, ahead);
-	if (SINK_WANTS(&tracker->sink, step))
-		tell_step(tracker, event, ahead->tracked);
+	if (RECORDS_WANTED(tracker->records, step))
+		give_step(tracker, event, ahead->tracked);
 	return ahead->tracked;
 }
 
@@ -72,7 +95,7 @@ static inline void see_in(struct tracker *tracker, const struct event *event,
 	struct tracked_engine *engine = &tracker->engines.all[event->engine];
 
 	if (state_is_in_flight(request)) {
-		if (!device_has(engine->engine->device, EVENT_EXECUTE))
+		if (!tracked_engine_has(engine, EVENT_EXECUTE))
 			request_dispatch_run(tracker, request, engine);
 		dispatch(tracker, event, request);
 	}
@@ -80,7 +103,7 @@ static inline void see_in(struct tracker *tracker, const struct event *event,
 	struct tracked_request *without_out = model_find_missing_out(request);
 
 	if (without_out)
-		loss_suspect(&tracker->sink, without_out, without_out->last_event_ns);
+		loss_suspect(tracker->records, without_out, without_out->last_event_ns);
 
 	struct tracked_engine *left = ports_see_in(request, engine, event);
 
@@ -110,7 +133,7 @@ static inline void see_end(struct tracker *tracker, const struct event *event,
 		return;
 	move_clock(tracker, request->engine, event->time_ns);
 	if (event->kind == EVENT_RETIRE)
-		tracker->sink.overview.late_completions +=
+		tracker->records->overview.late_completions +=
 			notify_was_missed(request, event->global_seqno);
 	request_complete(tracker, request,
 			 event->kind == EVENT_SIGNAL ? COMPLETION_SIGNAL : COMPLETION_RETIRE);
@@ -141,13 +164,13 @@ static inline void see_wait(struct tracker *tracker, const struct event *event,
 			    struct tracked_request *request)
 {
 	/* A wait that is tied to no job is dropped unless its end is in sight. */
-	tracker->sink.overview.late_completions += request->ahead->only_waited &&
+	tracker->records->overview.late_completions += request->ahead->only_waited &&
 						   !request->ahead->wait_ends &&
 						   !tracker->notes->are_complete;
 	if (EVENT_BIT(event->kind) & WAIT_BEGIN_EVENTS)
-		waits_begin(&tracker->waits, request, event->task);
+		waits_begin(&tracker->waits, request, event_thread(event));
 	else
-		waits_end(&tracker->waits, request, event->task);
+		waits_end(&tracker->waits, request, event_thread(event));
 }
 
 static inline void see_request_event(struct tracker *tracker, const struct ring_entry *entry)
@@ -177,15 +200,14 @@ static void see_frequency(struct tracker *tracker, const struct driver *driver, 
 			  uint32_t mhz)
 {
 	struct occupancy *occupancy = &tracker->occupancy;
-	struct overview *overview = &tracker->sink.overview;
+	struct overview *overview = &tracker->records->overview;
 
 	if (!overview->has_frequency || driver != tracker->engines.frequency_driver)
 		return;
 	meter_set_frequency(&occupancy->meter, window_elapsed(&overview->window, time_ns), mhz);
-	if (tracker->sink.wants_states)
+	if (tracker->records->wants_states)
 		settle_add(&occupancy->settle, &(struct unsettled){ { .time_ns = time_ns }, mhz });
-	SINK_TELL(&tracker->sink, mark,
-		  (&(struct mark){ .kind = MARK_FREQUENCY, .time_ns = time_ns, .mhz = mhz }));
+	records_give_mark(tracker->records, &(struct mark){ .kind = MARK_FREQUENCY, .time_ns = time_ns, .mhz = mhz });
 }
 
 static void see_job_step(struct tracker *tracker, const struct event *event,
@@ -197,9 +219,9 @@ static void see_job_step(struct tracker *tracker, const struct event *event,
 		jobs_see_push(tracker, job);
 	} else if (event->kind == EVENT_RUN) {
 		job->last_event_ns = event->time_ns;
-		job->runner = event->task;
+		job->runner = event_thread(event);
 		if (job_of(job->ahead)->mhz)
-			see_frequency(tracker, job->engine->engine->info->driver, event->time_ns,
+			see_frequency(tracker, job->engine->info->driver, event->time_ns,
 				      job_of(job->ahead)->mhz);
 		jobs_see_run(tracker, job, &tracker->engines.all[event->engine]);
 		occupancy_update(&tracker->occupancy, job->engine);
@@ -245,8 +267,8 @@ static void see_notify(struct tracker *tracker, const struct event *event)
 {
 	struct tracked_engine *engine = &tracker->engines.all[event->engine];
 
-	if (SINK_WANTS(&tracker->sink, step))
-		tell_step(tracker, event, NULL);
+	if (RECORDS_WANTED(tracker->records, step))
+		give_step(tracker, event, NULL);
 	for (struct tracked_request *request; (request = notify_next_reached(engine, event));) {
 		move_clock(tracker, engine, event->time_ns);
 		request_complete(tracker, request, COMPLETION_NOTIFY);
@@ -257,7 +279,7 @@ static void see_activity(struct tracker *tracker, const struct event *event)
 {
 	struct tracked_engine *engine = &tracker->engines.all[event->engine];
 
-	if (!engine->engine->used && engine->engine->info->kind == ENGINE_REAL)
+	if (!engine->engine->used && engine->info->kind == ENGINE_REAL)
 		engines_use(&tracker->engines, engine);
 	move_clock(tracker, engine, event->time_ns);
 }
@@ -265,14 +287,14 @@ static void see_activity(struct tracker *tracker, const struct event *event)
 /* An event that names no request. */
 FLATTEN static void see_other(struct tracker *tracker, const struct event *event)
 {
-	struct overview *overview = &tracker->sink.overview;
+	struct overview *overview = &tracker->records->overview;
 	struct mark mark = { .time_ns = event->time_ns };
 
 	switch (event->kind) {
 	case EVENT_SIGNAL:
 		if (event->flags & EVENT_USER_QUEUE)
 			loss_see_user_queue(overview, event->time_ns);
-		if (SINK_WANTS(&tracker->sink, any_request))
+		if (RECORDS_WANTED(tracker->records, any_request))
 			blockers_see_signal(&tracker->last_signal, &tracker->notes->lookup, event);
 		return;
 	case EVENT_NOTIFY:
@@ -280,7 +302,7 @@ FLATTEN static void see_other(struct tracker *tracker, const struct event *event
 		return;
 	case EVENT_LOST:
 	case EVENT_MALFORMED:
-		loss_see_event(&tracker->sink, event);
+		loss_see_event(tracker->records, event);
 		return;
 	case EVENT_RESET:
 		resets_see_event(overview, tracker->notes, event);
@@ -299,17 +321,17 @@ FLATTEN static void see_other(struct tracker *tracker, const struct event *event
 	case EVENT_MARK:
 		window_see_mark(&overview->window, event->time_ns, event->text);
 		mark.kind = MARK_TEXT;
-		mark.task = event->task;
+		mark.thread = event_thread(event);
 		mark.text = event->text;
 		if (!selection_limits_clients(overview->selection) ||
-		    overview_disclose(overview, event->task))
+		    overview_disclose(overview, event_thread(event)))
 			break;
 		event_release(event);
 		return;
 	default:
 		return;
 	}
-	SINK_TELL(&tracker->sink, mark, &mark);
+	records_give_mark(tracker->records, &mark);
 	event_release(event);
 }
 

@@ -39,9 +39,9 @@ static void add_name(struct new_fences *made, const struct lookup *lookup, const
 	made->names[made->count - 1] = fence_of(init);
 }
 
-static struct new_fences *obtain(struct fences *fences, const struct task *task, uint64_t ring)
+static struct new_fences *obtain(struct fences *fences, const struct thread *thread, uint64_t ring)
 {
-	return map_obtain(&fences->by_maker, (uintptr_t)task, ring, sizeof(struct new_fences));
+	return map_obtain(&fences->by_maker, (uintptr_t)thread, ring, sizeof(struct new_fences));
 }
 
 void fences_see_init(struct fences *fences, const struct lookup *lookup, const struct event *event)
@@ -49,11 +49,11 @@ void fences_see_init(struct fences *fences, const struct lookup *lookup, const s
 	if (fences->by_maker.count >= MAX_MAKERS)
 		map_release(&fences->by_maker, free);
 
-	struct new_fences *of_any = obtain(fences, event->task, ANY_RING);
+	struct new_fences *of_any = obtain(fences, event_thread(event), ANY_RING);
 
 	of_any->count = 0;
 	add_name(of_any, lookup, event);
-	add_name(obtain(fences, event->task, ring_of(event)), lookup, event);
+	add_name(obtain(fences, event_thread(event), ring_of(event)), lookup, event);
 }
 
 struct new_fence fences_take_new(struct fences *fences, const struct lookup *lookup,
@@ -61,7 +61,7 @@ struct new_fence fences_take_new(struct fences *fences, const struct lookup *loo
 {
 	/* The push may have only the address of the ring's name. */
 	bool nameless = ring->kind == ENGINE_UNPLACED && !push->queue;
-	struct new_fences *made = map_get(&fences->by_maker, (uintptr_t)push->task,
+	struct new_fences *made = map_get(&fences->by_maker, (uintptr_t)event_thread(push),
 					  nameless ? ANY_RING : ring_of(push));
 
 	if (!are_fresh(made, lookup))

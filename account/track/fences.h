@@ -16,7 +16,7 @@ struct fences {
 	struct map engines_by_queue;
 };
 
-/* For any event that names the fence of the job that its task is about to push. */
+/* For any event that names the fence of the job that its thread is about to push. */
 void fences_see_init(struct fences *fences, const struct lookup *lookup, const struct event *event);
 
 /* The fence of the job that is being pushed. */

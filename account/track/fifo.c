@@ -48,13 +48,13 @@ struct tracked_request *fifo_holder(const struct tracked_engine *engine)
 	return TAILQ_FIRST(&engine->fifo);
 }
 
-bool fifo_trusts(const struct tracked_request *holder)
+bool fifo_trusts(const struct tracked_request *occupant)
 {
-	const struct request_ahead *ahead = holder->ahead;
+	const struct request_ahead *ahead = occupant->ahead;
 
-	return ahead_shows_end(ahead) || holder->confirmed ||
+	return ahead_shows_end(ahead) || occupant->confirmed ||
 	       (!ahead->job &&
-		holder->engine->ahead->ended.time_ns - ahead->dispatch.time_ns <= OVERTAKEN_BY_NS);
+		occupant->engine->ahead->ended.time_ns - ahead->dispatch.time_ns <= OVERTAKEN_BY_NS);
 }
 
 void fifo_complete(struct tracked_request *request)

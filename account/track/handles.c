@@ -11,7 +11,7 @@
  * A CPU reports its lost events only with its next event, which may come after the job's end. It
  * loses those of all rings, so any push soon after may tell, as may the next to the job's own ring.
  */
-SELDOM static bool loss_shows_soon(const struct lookup *lookup, const struct kinds *kinds,
+COLD static bool loss_shows_soon(const struct lookup *lookup, const struct kinds *kinds,
 				   const struct job_ahead *job, const struct ring *ring,
 				   const struct ring_entry *end)
 {
@@ -44,7 +44,7 @@ SELDOM static bool loss_shows_soon(const struct lookup *lookup, const struct kin
 }
 
 /* The fence's own signal follows the end at once, and has the name. */
-SELDOM static bool is_anothers_end(const struct job_ahead *job, const struct ring *ring,
+COLD static bool is_anothers_end(const struct job_ahead *job, const struct ring *ring,
 				   const struct ring_entry *end)
 {
 	uint64_t position = ring_position_of(ring, end);

@@ -20,12 +20,8 @@ void jobs_submit(struct tracker *tracker, struct tracked_request *job)
 	state_waive_wait(job, tracker->occupancy.meter.clock_ns);
 	request_submit(tracker, job);
 	occupancy_publish(&tracker->occupancy, job->engine);
-	if (SINK_WANTS(&tracker->sink, step))
-		SINK_TELL(&tracker->sink, step,
-			  (&(struct step){ &(struct event){ .time_ns = job->submit_ns,
-							    .kind = EVENT_SUBMIT,
-							    .flags = EVENT_JOB },
-					   NULL, &job->id, job->engine->engine }));
+	RECORDS_GIVE(tracker->records, step,
+		     (&(struct step){ STEP_SUBMIT, job->submit_ns, .request = &job->id, .is_inferred = true }));
 }
 
 static struct tracked_request *previous_of(const struct tracked_request *job)
@@ -41,7 +37,7 @@ static void expect(struct tracker *tracker, struct tracked_request *job)
 	if (job->ahead->dispatched) {
 		if (ready_ns_of(job) < job->ahead->dispatch.time_ns)
 			heap_add(&tracker->due_jobs, ready_ns_of(job), job);
-	} else if (device_has(job->engine->engine->device, EVENT_DEPENDENCY) &&
+	} else if (tracked_engine_has(job->engine, EVENT_DEPENDENCY) &&
 		   !job_of(job->ahead)->blockers &&
 		   (!previous || previous->state != STATE_QUEUED)) {
 		jobs_submit(tracker, job);
@@ -91,8 +87,8 @@ void jobs_preview_run(struct tracker *tracker, struct tracked_request *job)
 	for (; job && job->state == STATE_STALLED; job = TAILQ_NEXT(job, context_link)) {
 		/* Observers have been shown an engine with no work. */
 		if (meter_resume(&tracker->occupancy.meter, job, cause) &&
-		    tracker->sink.wants_states)
-			tracker->sink.overview.late_completions++;
+		    tracker->records->wants_states)
+			tracker->records->overview.late_completions++;
 		change(tracker, job, ON_RUN_SEEN);
 		expect(tracker, job);
 		occupancy_publish(&tracker->occupancy, job->engine);
@@ -101,7 +97,7 @@ void jobs_preview_run(struct tracker *tracker, struct tracked_request *job)
 
 static void charge_wait(const struct tracker *tracker, struct tracked_request *job)
 {
-	const struct window *window = &tracker->sink.overview.window;
+	const struct window *window = &tracker->records->overview.window;
 	int64_t now_ns = tracker->occupancy.meter.now_ns;
 
 	job->doubts |= job_of(job->ahead)->doubts;
@@ -130,7 +126,7 @@ void jobs_see_run(struct tracker *tracker, struct tracked_request *job,
 	request_dispatch(tracker, job, placed);
 	charge_wait(tracker, job);
 	placed->engine->unplaced_jobs +=
-		placed->engine->info->kind == ENGINE_UNPLACED && !job->ahead->context->placed;
+		placed->info->kind == ENGINE_UNPLACED && !job->ahead->context->placed;
 	for (job = TAILQ_NEXT(job, context_link);
 	     job && awaits_run(job) && !ahead_shows_run(job->ahead);
 	     job = TAILQ_NEXT(job, context_link))

@@ -19,7 +19,7 @@ struct engine_ahead *kinds_add_engine(struct kinds *kinds, uint16_t index)
 	return add(kinds, info);
 }
 
-SELDOM void kinds_see_new(struct kinds *kinds, const struct event *event)
+COLD void kinds_see_new(struct kinds *kinds, const struct event *event)
 {
 	bool duplicate = event->flags & EVENT_DUPLICATE;
 	uint32_t bits = EVENT_BIT(event->kind);
@@ -64,7 +64,7 @@ void kinds_see_listed(struct kinds *kinds, uint32_t listed)
 	kinds->of_no_device |= listed;
 }
 
-struct device kinds_of_device(const struct kinds *kinds, size_t index)
+uint32_t kinds_of_device(const struct kinds *kinds, size_t index)
 {
 	const uint32_t fence_waits =
 		EVENT_BIT(EVENT_FENCE_WAIT_BEGIN) | EVENT_BIT(EVENT_FENCE_WAIT_END);
@@ -74,5 +74,5 @@ struct device kinds_of_device(const struct kinds *kinds, size_t index)
 		bits |= EVENT_BIT(EVENT_WAIT_BEGIN) | EVENT_BIT(EVENT_WAIT_END);
 	if (kinds_show_dependencies(kinds))
 		bits |= EVENT_BIT(EVENT_DEPENDENCY);
-	return (struct device){ bits, accuracy_of_kinds(bits), kinds->device_has_jobs[index] };
+	return bits;
 }

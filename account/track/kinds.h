@@ -28,7 +28,8 @@ void kinds_see_listed(struct kinds *kinds, uint32_t listed);
 /* The engine with this index in the catalog, which thereby turns up. */
 struct engine_ahead *kinds_add_engine(struct kinds *kinds, uint16_t index);
 
-struct device kinds_of_device(const struct kinds *kinds, size_t index);
+/* With the kinds that belong to no device, but that tell of its requests. */
+uint32_t kinds_of_device(const struct kinds *kinds, size_t index);
 
 static inline uint32_t kinds_bit_of(const struct event *event)
 {

@@ -157,12 +157,12 @@ struct request_ahead *lookup_request(struct lookup *lookup, const struct event *
 	return request;
 }
 
-static bool is_other_process(const struct task *a, const struct task *b)
+static bool is_other_process(const struct thread *a, const struct thread *b)
 {
-	if (!a || !b || (a->tid == b->tid && a->tid >= 0))
+	if (!a || !b || threads_are_one(a, b))
 		return false;
-	if (a->pid >= 0 && b->pid >= 0)
-		return a->pid != b->pid;
+	if (thread_pid(a) >= 0 && thread_pid(b) >= 0)
+		return a->process != b->process;
 	return a->comm && b->comm && strcmp(a->comm, b->comm) != 0;
 }
 
@@ -174,7 +174,7 @@ static void check_for_new_entity(struct lookup *lookup, const struct event *push
 
 	if (!old ||
 	    !(fence_context && old->fence_context ? fence_context != old->fence_context
-						  : is_other_process(old->pusher, push->task)))
+						  : is_other_process(old->pusher, event_thread(push))))
 		return;
 	map_remove(&lookup->contexts, push->ctx, space);
 	old->space |= SPACE_OF_REPLACED;
@@ -229,7 +229,7 @@ struct job_ahead *lookup_job(struct lookup *lookup, const struct event *event,
 	struct job_ahead *job = found ? job_of(found) : create_job(lookup, event, engine);
 
 	if (event->kind == EVENT_ADD)
-		job->request.context->pusher = event->task;
+		job->request.context->pusher = event_thread(event);
 	job->losses = lookup->losses;
 	return job;
 }
@@ -253,7 +253,7 @@ struct job_ahead *lookup_add_sibling(struct lookup *lookup, struct job_ahead *pr
 		       context, true));
 
 	job->request.added = first->added;
-	job->request.task = first->task;
+	job->request.thread = first->thread;
 	job->request.dispatched = true;
 	job->request.dispatch = first->dispatch;
 	job->ring = previous->ring;

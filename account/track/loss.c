@@ -13,10 +13,10 @@
 /* A ring holds far fewer at once. */
 #define MANY_RUNNING_JOBS 64
 
-void loss_see_event(struct sink *sink, const struct event *event)
+void loss_see_event(struct records *records, const struct event *event)
 {
-	const struct window *window = &sink->overview.window;
-	struct loss *loss = &sink->overview.loss;
+	const struct window *window = &records->overview.window;
+	struct loss *loss = &records->overview.loss;
 	struct mark mark = { MARK_LOST_EVENTS, .time_ns = event->time_ns,
 			     .since_ns = event->time_ns };
 	bool placed = event->time_ns != UNKNOWN;
@@ -34,11 +34,11 @@ void loss_see_event(struct sink *sink, const struct event *event)
 		loss->last_lost_ns = max_ns(loss->last_lost_ns, event->time_ns);
 	}
 	if (placed)
-		SINK_TELL(sink, mark, &mark);
+		records_give_mark(records, &mark);
 }
 
 /* The work may have begun at the previous signal, so a short window may lie between the two. */
-SELDOM void loss_see_user_queue(struct overview *overview, int64_t time_ns)
+COLD void loss_see_user_queue(struct overview *overview, int64_t time_ns)
 {
 	struct loss *loss = &overview->loss;
 
@@ -50,11 +50,11 @@ SELDOM void loss_see_user_queue(struct overview *overview, int64_t time_ns)
 }
 
 /* The events that the requests lack lie somewhere in `when`. */
-SELDOM static void count(struct sink *sink, const struct tracked_engine *engine,
+COLD static void count(struct records *records, const struct tracked_engine *engine,
 			 struct stretch when, uint64_t requests)
 {
-	const struct window *window = &sink->overview.window;
-	struct loss *loss = &sink->overview.loss;
+	const struct window *window = &records->overview.window;
+	struct loss *loss = &records->overview.loss;
 	struct mark mark = { MARK_SUSPECTED_LOSS, .time_ns = when.end_ns,
 			     .since_ns = min_ns(when.start_ns, when.end_ns) };
 
@@ -73,7 +73,7 @@ SELDOM static void count(struct sink *sink, const struct tracked_engine *engine,
 	loss->suspected_in_window += requests;
 	loss->last_suspected_ns = max_ns(loss->last_suspected_ns, mark.time_ns);
 	loss->last_suspected_since_ns = max_ns(loss->last_suspected_since_ns, mark.since_ns);
-	SINK_TELL(sink, mark, &mark);
+	records_give_mark(records, &mark);
 }
 
 /* For requests that passed unseen between two others. */
@@ -89,27 +89,27 @@ static void note_stretch(struct loss *loss, const struct tracked_engine *engine,
 }
 
 /* For requests that only a jump in the numbers shows, which `next` comes after. */
-static void count_skipped(struct sink *sink, const struct tracked_request *next, int64_t since_ns,
+static void count_skipped(struct records *records, const struct tracked_request *next, int64_t since_ns,
 			  uint32_t requests)
 {
 	struct stretch when = { since_ns, next->id.add_ns };
 
-	note_stretch(&sink->overview.loss, next->engine, when, requests);
-	count(sink, next->engine, when, requests);
+	note_stretch(&records->overview.loss, next->engine, when, requests);
+	count(records, next->engine, when, requests);
 }
 
-void loss_suspect(struct sink *sink, struct tracked_request *request, int64_t time_ns)
+void loss_suspect(struct records *records, struct tracked_request *request, int64_t time_ns)
 {
 	int64_t since_ns =
 		request->ahead->added ? request->id.add_ns : request->context->last_add_ns;
 
 	if (!request->suspected)
-		count(sink, request->engine,
+		count(records, request->engine,
 		      (struct stretch){ since_ns ? since_ns : request->id.first_ns, time_ns }, 1);
 	request->suspected = true;
 }
 
-SELDOM void loss_check_queue(struct sink *sink, struct tracked_request *job,
+COLD void loss_check_queue(struct records *records, struct tracked_request *job,
 			     const struct tracked_request *later, int64_t now_ns)
 {
 	struct stretch when = { max_ns(job->context->done_ns, job->id.add_ns),
@@ -117,13 +117,13 @@ SELDOM void loss_check_queue(struct sink *sink, struct tracked_request *job,
 
 	if (job->dispatched || job->suspected || when.end_ns < when.start_ns)
 		return;
-	note_stretch(&sink->overview.loss, job->engine, when, 1);
-	when.end_ns = max_ns(when.start_ns, min_ns(when.end_ns, sink->overview.window.to_ns));
-	count(sink, job->engine, when, 1);
+	note_stretch(&records->overview.loss, job->engine, when, 1);
+	when.end_ns = max_ns(when.start_ns, min_ns(when.end_ns, records->overview.window.to_ns));
+	count(records, job->engine, when, 1);
 	job->suspected = true;
 }
 
-static void check_missing_add(struct sink *sink, struct tracked_request *request, bool needs_no_add)
+static void check_missing_add(struct records *records, struct tracked_request *request, bool needs_no_add)
 {
 	struct tracked_context *context = request->context;
 
@@ -137,34 +137,34 @@ static void check_missing_add(struct sink *sink, struct tracked_request *request
 	context->missing_adds += !request->suspected;
 	if (needs_no_add || request->suspected)
 		return;
-	note_stretch(&sink->overview.loss, request->engine,
+	note_stretch(&records->overview.loss, request->engine,
 		     (struct stretch){ context->last_add_ns, request->id.first_ns }, 1);
-	loss_suspect(sink, request, request->id.first_ns);
+	loss_suspect(records, request, request->id.first_ns);
 }
 
-static void check_ids(struct sink *sink, const struct tracked_request *request)
+static void check_ids(struct records *records, const struct tracked_request *request)
 {
 	const struct job_ahead *job = job_of(request->ahead);
 
 	request->context->skipped_ids += job->skipped_ids;
 	if (job->skipped_ids)
-		count_skipped(sink, request,
+		count_skipped(records, request,
 			      max_ns(job->skipped_since_ns, request->context->last_add_ns),
 			      job->skipped_ids);
 }
 
-void loss_check_first_event(struct sink *sink, struct tracked_request *request, bool needs_no_add)
+void loss_check_first_event(struct records *records, struct tracked_request *request, bool needs_no_add)
 {
 	struct tracked_context *context = request->context;
 	const struct context_ahead *ahead = request->ahead->context;
 	uint32_t seqno = request->id.seqno;
 
 	if (!request->ahead->added) {
-		check_missing_add(sink, request, needs_no_add);
+		check_missing_add(records, request, needs_no_add);
 		return;
 	}
 	if (ahead->by_handle)
-		check_ids(sink, request);
+		check_ids(records, request);
 	if (!context->has_add) {
 		context->first_add = seqno;
 	} else if (seqno - context->last_add > ahead->seqno_step && ahead->seqno_step &&
@@ -172,7 +172,7 @@ void loss_check_first_event(struct sink *sink, struct tracked_request *request, 
 		uint32_t skipped = (seqno - context->last_add - 1) / ahead->seqno_step;
 
 		if (skipped > context->missing_adds)
-			count_skipped(sink, request, context->last_add_ns,
+			count_skipped(records, request, context->last_add_ns,
 				      skipped - context->missing_adds);
 	}
 	context->has_add = true;
@@ -181,12 +181,12 @@ void loss_check_first_event(struct sink *sink, struct tracked_request *request, 
 	context->missing_adds = 0;
 }
 
-void loss_check_completion(struct sink *sink, struct tracked_request *request, bool lacks_out)
+void loss_check_completion(struct records *records, struct tracked_request *request, bool lacks_out)
 {
 	bool lacks_submit = request->submit_ns == UNKNOWN && request->engine->shows_submits;
 
 	if (((lacks_submit || !request->dispatched) && request->ahead->added) || lacks_out)
-		loss_suspect(sink, request, request->done_ns);
+		loss_suspect(records, request, request->done_ns);
 }
 
 /* A request that is behind others does not age while those finish. */
@@ -221,14 +221,14 @@ static void count_stuck(const struct window *window, struct stuck *stuck,
 /* An engine that shares out its time goes on with other contexts while one hangs. */
 bool loss_may_hang_aside(const struct overview *overview, const struct tracked_request *request)
 {
-	const struct engine *engine = request->engine->engine;
+	const struct tracked_engine *engine = request->engine;
 	const struct loss *loss = &overview->loss;
 
 	if (loss->suspected || loss->lost_in_window || loss->malformed_in_window ||
 	    ahead_shows_end_lost(request->ahead))
 		return false;
 	return request->ahead->job ? engine->info->driver->has_firmware_scheduler
-				   : device_has(engine->device, EVENT_RETIRE);
+				   : tracked_engine_has(engine, EVENT_RETIRE);
 }
 
 void loss_check_hang(struct overview *overview, const struct tracked_request *request)
@@ -245,7 +245,7 @@ void loss_check_hang(struct overview *overview, const struct tracked_request *re
 	}
 }
 
-SELDOM void loss_check_overdue(struct overview *overview, const struct tracked_request *request)
+COLD void loss_check_overdue(struct overview *overview, const struct tracked_request *request)
 {
 	const struct window *window = &overview->window;
 
@@ -259,11 +259,11 @@ void loss_check_ends(struct overview *overview)
 
 	for (const struct engine *engine = overview->engines;
 	     engine < overview->engines + overview->engine_count; engine++) {
-		if (!engine->info)
+		if (!engine->device)
 			continue;
 		in_all += engine->completed;
-		completed[engine->info->device->index] += engine->completed;
-		never_completed[engine->info->device->index] +=
+		completed[engine->device->index] += engine->completed;
+		never_completed[engine->device->index] +=
 			engine->selected ? engine->never_completed : 0;
 		/* They are charged nothing, so the engine would seem idle once its ends stop. */
 		overview->loss.lacks_ends |= engine->selected &&
@@ -281,7 +281,7 @@ void loss_check_signal(const struct tracked_request *job, const struct event *si
 	if (!job->ahead->dispatched)
 		return;
 
-	bool in_thread = signal->task && signal->task == job->runner;
+	bool in_thread = event_thread(signal) && event_thread(signal) == job->runner;
 
 	job->context->jobs++;
 	job->context->completed_at_dispatch +=

@@ -5,24 +5,24 @@
 #include "account/track/tracked.h"
 
 /* For EVENT_LOST and EVENT_MALFORMED. */
-void loss_see_event(struct sink *sink, const struct event *event);
+void loss_see_event(struct records *records, const struct event *event);
 
 /* For a signal with EVENT_USER_QUEUE. */
 void loss_see_user_queue(struct overview *overview, int64_t time_ns);
 
 /* Counts a request once, however many of its events are missing. */
-void loss_suspect(struct sink *sink, struct tracked_request *request, int64_t time_ns);
+void loss_suspect(struct records *records, struct tracked_request *request, int64_t time_ns);
 
 /*
  * For a job whose end is lost, as a later job of its entity shows. If its run is lost too, then the
  * loss lies where it would have run, however early it was pushed.
  */
-void loss_check_queue(struct sink *sink, struct tracked_request *job,
+void loss_check_queue(struct records *records, struct tracked_request *job,
 		      const struct tracked_request *later, int64_t now_ns);
 
 /* These look for missing events at a request's first event, and at its completion. */
-void loss_check_first_event(struct sink *sink, struct tracked_request *request, bool needs_no_add);
-void loss_check_completion(struct sink *sink, struct tracked_request *request, bool lacks_out);
+void loss_check_first_event(struct records *records, struct tracked_request *request, bool needs_no_add);
+void loss_check_completion(struct records *records, struct tracked_request *request, bool lacks_out);
 
 /* Whether a request that later ones have overtaken may have hung, and not lost its end. */
 bool loss_may_hang_aside(const struct overview *overview, const struct tracked_request *request);

@@ -18,7 +18,7 @@ static void put(struct held_idle *held, uint64_t serial, int64_t ns)
 	ARRAY_PUSH(*held) = (struct held_stretch){ serial, ns };
 }
 
-SELDOM static void hold(struct held_idle *held, const struct unconfirmed_list *jobs, int64_t ns)
+COLD static void hold(struct held_idle *held, const struct unconfirmed_list *jobs, int64_t ns)
 {
 	put(held, TAILQ_LAST(jobs, unconfirmed_list)->serial, ns);
 }

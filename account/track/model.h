@@ -68,14 +68,14 @@ static inline void model_withdraw(struct tracked_request *request)
 }
 
 /* The request whose turn it is. If the model does not trust it, it becomes unconfirmed. */
-static inline struct tracked_request *model_holder(const struct tracked_engine *engine)
+static inline struct tracked_request *model_occupant(const struct tracked_engine *engine)
 {
 	return engine->model == MODEL_PORTS ? ports_holder(engine) : fifo_holder(engine);
 }
 
-static inline bool model_trusts(const struct tracked_request *holder)
+static inline bool model_trusts(const struct tracked_request *occupant)
 {
-	return holder->engine->model == MODEL_PORTS || fifo_trusts(holder);
+	return occupant->engine->model == MODEL_PORTS || fifo_trusts(occupant);
 }
 
 static inline struct tracked_request *model_find_missing_out(const struct tracked_request *entering)

@@ -34,7 +34,7 @@ static void note_add(struct notes *notes, const struct event *event, struct requ
 	uint32_t step = event->seqno - context->last_add;
 
 	request->added = true;
-	request->task = event->task;
+	request->thread = event_thread(event);
 	if (!request->dispatched)
 		note_dispatch_order(notes, request, event->time_ns);
 	if (context->has_add && !seqno_reached(context->last_add, event->seqno) &&
@@ -168,7 +168,7 @@ static void place(struct notes *notes, struct job_ahead *job, struct engine_ahea
 		note_side_by_side(notes, engine);
 }
 
-/* The job that the event's task has just run from the event's queue, or NULL. */
+/* The job that the event's thread has just run from the event's queue, or NULL. */
 static struct job_ahead *job_just_run(const struct ring *ring, const struct ring_entry *entry)
 {
 	uint64_t run = ring_find_run(ring, ring_position_of(ring, entry), entry->event.queue);
@@ -176,7 +176,7 @@ static struct job_ahead *job_just_run(const struct ring *ring, const struct ring
 	return run == NO_POSITION ? NULL : job_of(ring_at(ring, run)->request);
 }
 
-SELDOM static void add_siblings(struct notes *notes, struct job_ahead *job,
+COLD static void add_siblings(struct notes *notes, struct job_ahead *job,
 				const struct event *placement)
 {
 	for (uint32_t i = 1; i < placement->width; i++) {
@@ -196,15 +196,15 @@ static struct job_ahead *job_of_placement(const struct notes *notes, const struc
 	const struct event *event = &entry->event;
 	const char *class_name = notes->kinds.engines[event->engine].info->class_name;
 	uint64_t position = ring_position_of(ring, entry);
-	size_t left = event->task && event->task->tid >= 0 ? RUN_SEARCH_EVENTS : 0;
+	size_t left = event_thread(event) && event_thread(event)->tid >= 0 ? RUN_SEARCH_EVENTS : 0;
 
 	for (; left && position > ring->taken; left--) {
 		const struct ring_entry *run = ring_at(ring, --position);
 
 		if (event->time_ns - run->event.time_ns > PLACED_WITHIN_NS ||
-		    (run->event.task == event->task && run->event.kind == EVENT_PLACE))
+		    (event_thread(&run->event) == event_thread(event) && run->event.kind == EVENT_PLACE))
 			break;
-		if (run->event.task != event->task || run->event.kind != EVENT_RUN || !run->request)
+		if (event_thread(&run->event) != event_thread(event) || run->event.kind != EVENT_RUN || !run->request)
 			continue;
 
 		struct job_ahead *job = job_of(run->request);

@@ -28,16 +28,16 @@ void notify_expect(struct tracked_request *request, uint32_t global_seqno)
 void notify_renumber(struct tracked_request *request, uint32_t global_seqno)
 {
 	struct request_list *list = &request->engine->by_global_seqno;
-	struct tracked_request *holder = TAILQ_LAST(list, request_list);
+	struct tracked_request *occupant = TAILQ_LAST(list, request_list);
 
 	if (global_seqno == request->global_seqno)
 		return;
 	/* Lines of one time may come in any order, so only a number's reuse proves a preemption. */
 	for (uint32_t left = MAX_LIST_STEPS;
-	     left && holder && !seqno_reached(global_seqno, holder->global_seqno); left--)
-		holder = TAILQ_PREV(holder, request_list, notify_link);
-	if (holder && holder->global_seqno == global_seqno)
-		while (holder->global_seqno)
+	     left && occupant && !seqno_reached(global_seqno, occupant->global_seqno); left--)
+		occupant = TAILQ_PREV(occupant, request_list, notify_link);
+	if (occupant && occupant->global_seqno == global_seqno)
+		while (occupant->global_seqno)
 			notify_expect(TAILQ_LAST(list, request_list), 0);
 	notify_expect(request, global_seqno);
 }

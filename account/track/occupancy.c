@@ -8,9 +8,10 @@ int64_t occupancy_held_by_others(const struct occupancy *occupancy,
 				 const struct tracked_request *request)
 {
 	const struct tracked_engine *engine = request->engine;
-	bool held_now = engine->occupant && engine->occupant->client != request->client;
+	const struct tracked_client *own = request->client->first_of_process;
+	bool held_now = engine->occupant && engine->occupant->client->first_of_process != own;
 
-	return engine->held_ns - request->client->held_ns +
+	return engine->held_ns - own->held_ns +
 	       (held_now ? occupancy->meter.now_ns - engine->occupied_ns : 0);
 }
 
@@ -30,7 +31,7 @@ static void charge(struct occupancy *occupancy, struct tracked_request *request,
 	};
 
 	engine->held_ns += length_ns;
-	request->client->held_ns += length_ns;
+	request->client->first_of_process->held_ns += length_ns;
 	if (slice.ctxsave) {
 		request->ctxsave_ns += length_ns;
 		engine->longest_save_ns = max_ns(engine->longest_save_ns, length_ns);
@@ -44,12 +45,12 @@ static void charge(struct occupancy *occupancy, struct tracked_request *request,
 		if (engine->shows_submits)
 			request->ready_ns = slice.end_ns;
 	}
-	SINK_TELL(occupancy->sink, any_slice, &slice);
+	RECORDS_GIVE(occupancy->records, any_slice, &slice);
 	if (!engine->selected)
 		return;
 	if (in_window_ns)
 		engine->engine->listed = true;
-	SINK_TELL(occupancy->sink, slice, &slice);
+	RECORDS_GIVE(occupancy->records, slice, &slice);
 }
 
 OUT_OF_LINE static void stop_beside_others(struct occupancy *occupancy, struct tracked_request *job)
@@ -58,7 +59,7 @@ OUT_OF_LINE static void stop_beside_others(struct occupancy *occupancy, struct t
 
 	if (now_ns > start_ns)
 		charge(occupancy, job, now_ns, now_ns - start_ns,
-		       window_overlap(&occupancy->sink->overview.window, start_ns, now_ns));
+		       window_overlap(&occupancy->records->overview.window, start_ns, now_ns));
 	parallel_stop(job);
 }
 
@@ -94,7 +95,7 @@ static struct tracked_request *next_in_run(const struct tracked_request *request
 
 void occupancy_share_run(struct occupancy *occupancy, const struct tracked_request *last)
 {
-	const struct window *window = &occupancy->sink->overview.window;
+	const struct window *window = &occupancy->records->overview.window;
 	struct tracked_engine *engine = last->engine;
 	struct tracked_request *first = TAILQ_FIRST(&last->context->requests), *next;
 	int64_t now_ns = occupancy->meter.now_ns, left = 0;
@@ -144,13 +145,13 @@ static uint32_t requests_in(const struct tracked_engine *engine, enum queue queu
 static void add_state(struct occupancy *occupancy, struct tracked_engine *engine)
 {
 	const struct queue_total *queues = engine->queues[OWNER_SELECTED];
-	const struct tracked_request *holder =
+	const struct tracked_request *occupant =
 		engine->occupant ? engine->occupant : TAILQ_LAST(&engine->running, request_list);
 	struct engine_state state = {
 		.time_ns = occupancy->meter.now_ns,
 		.engine = engine->engine,
-		.ctx = holder ? holder->id.ctx : 0,
-		.seqno = holder ? holder->id.seqno : 0,
+		.ctx = occupant ? occupant->id.ctx : 0,
+		.seqno = occupant ? occupant->id.seqno : 0,
 		.depth = { queues[QUEUE_RUNNABLE].requests, queues[QUEUE_BLOCKED].requests,
 			   engine->waiting },
 		.activity = engine->activity,
@@ -163,11 +164,11 @@ static void add_state(struct occupancy *occupancy, struct tracked_engine *engine
 		TAILQ_EMPTY(&occupancy->meter.unconfirmed) ? state.time_ns : INT64_MAX;
 }
 
-/* Most states differ only in the queues or the holder, which most observers do not need. */
+/* Most states differ only in the queues or the occupant, which most observers do not need. */
 static bool needs_state(const struct occupancy *occupancy, const struct tracked_engine *engine,
 			bool has_new_activity)
 {
-	return has_new_activity || SINK_WANTS(occupancy->sink, engine_state) ||
+	return has_new_activity || RECORDS_WANTED(occupancy->records, engine_state) ||
 	       occupancy->meter.now_ns <= engine->state_is_open_ns ||
 	       !TAILQ_EMPTY(&occupancy->meter.unconfirmed);
 }
@@ -193,13 +194,13 @@ void occupancy_publish(struct occupancy *occupancy, struct tracked_engine *engin
 				   : requests_in(engine, QUEUE_BLOCKED) ? ACTIVITY_IDLE_BLOCKED
 									: ACTIVITY_IDLE_EMPTY,
 				   false);
-	if (occupancy->sink->wants_states && engine->selected &&
+	if (occupancy->records->wants_states && engine->selected &&
 	    needs_state(occupancy, engine,
 			engine->activity != activity || engine->selected_busy != selected_busy))
 		add_state(occupancy, engine);
 }
 
-SELDOM static void set_aside(struct occupancy *occupancy, struct tracked_request *request)
+COLD static void set_aside(struct occupancy *occupancy, struct tracked_request *request)
 {
 	occupancy_vacate(occupancy, request);
 	fifo_remove(request);
@@ -233,14 +234,14 @@ OUT_OF_LINE static void update_parallel(struct occupancy *occupancy, struct trac
 
 static inline void update_single(struct occupancy *occupancy, struct tracked_engine *engine)
 {
-	struct tracked_request *holder;
+	struct tracked_request *occupant;
 
-	while ((holder = model_holder(engine)) && !model_trusts(holder))
-		set_aside(occupancy, holder);
-	if (!holder)
-		holder = engine->saving;
-	if (holder != engine->occupant)
-		change_occupant(occupancy, engine, holder);
+	while ((occupant = model_occupant(engine)) && !model_trusts(occupant))
+		set_aside(occupancy, occupant);
+	if (!occupant)
+		occupant = engine->saving;
+	if (occupant != engine->occupant)
+		change_occupant(occupancy, engine, occupant);
 }
 
 void occupancy_update(struct occupancy *occupancy, struct tracked_engine *engine)
@@ -267,7 +268,7 @@ static int64_t take_turn_back(struct occupancy *occupancy, struct tracked_reques
 	} else if (backfill.length_ns) {
 		/* Others ran in between, so only the amount is known and not where it lay. */
 		charge(occupancy, job, meter->now_ns, backfill.length_ns, backfill.in_window_ns);
-		occupancy->sink->overview.late_completions++;
+		occupancy->records->overview.late_completions++;
 	}
 	return backfill.in_window_ns;
 }
@@ -280,10 +281,10 @@ static int64_t rejoin_others(struct occupancy *occupancy, struct tracked_request
 	since_ns = max_ns(since_ns, job->context->done_ns);
 	start_beside_others(occupancy, job, since_ns);
 	occupancy_update(occupancy, job->engine);
-	return window_overlap(&occupancy->sink->overview.window, since_ns, occupancy->meter.now_ns);
+	return window_overlap(&occupancy->records->overview.window, since_ns, occupancy->meter.now_ns);
 }
 
-SELDOM void occupancy_confirm(struct occupancy *occupancy, struct tracked_request *request)
+COLD void occupancy_confirm(struct occupancy *occupancy, struct tracked_request *request)
 {
 	struct meter *meter = &occupancy->meter;
 	struct backfill backfill = meter_backfill(meter, request);
@@ -307,6 +308,6 @@ SELDOM void occupancy_confirm(struct occupancy *occupancy, struct tracked_reques
 
 void occupancy_dismiss(struct occupancy *occupancy, struct tracked_request *request)
 {
-	occupancy->sink->overview.presumed_busy += request->unconfirmed->presumed;
+	occupancy->records->overview.presumed_busy += request->unconfirmed->presumed;
 	meter_unhold(&occupancy->meter, request);
 }

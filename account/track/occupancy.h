@@ -6,11 +6,11 @@
 
 struct occupancy {
 	struct meter meter;
-	struct sink *sink;
+	struct records *records;
 	struct settle settle;
 };
 
-/* Call when the engine's holder may have changed. It publishes too. */
+/* Call when the engine's occupant may have changed. It publishes too. */
 void occupancy_update(struct occupancy *occupancy, struct tracked_engine *engine);
 
 /* Makes a change of the engine's queues or waits count from now. */

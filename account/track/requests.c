@@ -69,7 +69,7 @@ static bool is_drivers_own(const struct tracked_request *request)
 /* The request has reached a final state. */
 static void finalize(struct tracker *tracker, struct tracked_request *request)
 {
-	struct overview *overview = &tracker->sink.overview;
+	struct overview *overview = &tracker->records->overview;
 	const struct tracked_engine *engine = request->engine;
 	struct request record = {
 		.id = &request->id,
@@ -92,15 +92,15 @@ static void finalize(struct tracker *tracker, struct tracked_request *request)
 
 	work_out_stages(request, &record);
 	overview->loss.requests_in_window += record.in_window && !engine->ignored;
-	if (SINK_WANTS(&tracker->sink, any_request)) {
+	if (RECORDS_WANTED(tracker->records, any_request)) {
 		record.blocker =
 			request->ahead->job ? &job_of(request->ahead)->blocker : &request->blocker;
-		SINK_TELL(&tracker->sink, any_request, &record);
+		RECORDS_GIVE(tracker->records, any_request, &record);
 	}
 	if (engine->selected && request_counts(&record))
 		engine->engine->listed = true;
 	if (engine->selected && request->id.selected)
-		SINK_TELL(&tracker->sink, request, &record);
+		RECORDS_GIVE(tracker->records, request, &record);
 	request_put(tracker, request);
 }
 
@@ -130,12 +130,12 @@ static void withdraw(struct tracker *tracker, struct tracked_request *request,
 	ports_forget_request(request);
 }
 
-SELDOM static void end_without_completion(struct tracker *tracker, struct tracked_request *request,
+COLD static void end_without_completion(struct tracker *tracker, struct tracked_request *request,
 					  enum transition transition)
 {
 	request->engine->engine->never_completed += transition != ON_CANCEL;
 	if (transition == ON_END_LOST && request->ahead->job)
-		loss_suspect(&tracker->sink, request, request->last_event_ns);
+		loss_suspect(tracker->records, request, request->last_event_ns);
 	if (request->unconfirmed)
 		occupancy_dismiss(&tracker->occupancy, request);
 	withdraw(tracker, request, transition);
@@ -162,8 +162,8 @@ void request_cut_off(struct tracker *tracker, struct tracked_request *request)
 	if (!lost)
 		request->engine->engine->jobs_left_running +=
 			request->ahead->job && request->dispatched;
-	if (!lost || loss_may_hang_aside(&tracker->sink.overview, request))
-		loss_check_hang(&tracker->sink.overview, request);
+	if (!lost || loss_may_hang_aside(&tracker->records->overview, request))
+		loss_check_hang(&tracker->records->overview, request);
 	end_without_completion(tracker, request, lost ? ON_END_LOST : ON_END_OF_TRACE);
 }
 
@@ -200,7 +200,7 @@ static void complete_one(struct tracker *tracker, struct tracked_request *reques
 	if (completion == COMPLETION_RETIRE && !port.merged && !is_drivers_own(request) &&
 	    (request->dispatched || !engine->shows_submits))
 		request->doubts |= DOUBT_BIT(DOUBT_LATE_END);
-	loss_check_completion(&tracker->sink, request, port.lacks_out);
+	loss_check_completion(tracker->records, request, port.lacks_out);
 	withdraw(tracker, request, port.saves ? ON_COMPLETE_IN_PORT : ON_COMPLETE);
 	waits_prune(&tracker->waits, request);
 	if (port.saves) {
@@ -214,7 +214,7 @@ static void complete_one(struct tracker *tracker, struct tracked_request *reques
 }
 
 /* For requests of a context that are all ended by the last one's completion. */
-SELDOM static void share_end(struct tracker *tracker, struct tracked_request *last)
+COLD static void share_end(struct tracker *tracker, struct tracked_request *last)
 {
 	for (struct tracked_request *request = last; request;
 	     request = TAILQ_PREV(request, request_list, context_link))
@@ -230,9 +230,9 @@ FLATTEN void request_complete(struct tracker *tracker, struct tracked_request *l
 	int64_t now_ns = tracker->occupancy.meter.now_ns;
 	bool job = last->ahead->job;
 
-	if (now_ns > tracker->sink.overview.window.to_ns)
-		loss_check_overdue(&tracker->sink.overview, last);
-	if (SINK_WANTS(&tracker->sink, any_request))
+	if (now_ns > tracker->records->overview.window.to_ns)
+		loss_check_overdue(&tracker->records->overview, last);
+	if (RECORDS_WANTED(tracker->records, any_request))
 		blockers_see_completion(&tracker->last_signal, last, now_ns);
 	if (completion_is_prompt(completion))
 		ports_see_signal(last);
@@ -243,7 +243,7 @@ FLATTEN void request_complete(struct tracker *tracker, struct tracked_request *l
 		if (!job) {
 			complete_one(tracker, first, now_ns, completion);
 		} else if (ahead_shows_end_lost(first->ahead)) {
-			loss_check_queue(&tracker->sink, first, last, now_ns);
+			loss_check_queue(tracker->records, first, last, now_ns);
 			end_without_completion(tracker, first, ON_END_LOST);
 		} else {
 			break;
@@ -261,8 +261,8 @@ static inline void set_engine(struct tracker *tracker, struct tracked_request *r
 	struct tracked_context *context = request->context;
 
 	if (!context->client || context->client->engine != engine ||
-	    context->client->client.task != request->id.task)
-		context->client = engines_client(&tracker->engines, engine, request->id.task);
+	    context->client->client.thread != request->id.thread)
+		context->client = engines_client(&tracker->engines, engine, request->id.thread);
 	request->client = context->client;
 	request->id.selected = request->client->client.selected;
 	state_set_engine(request, engine, clock_of(tracker));
@@ -274,11 +274,10 @@ static void become_ready(const struct tracker *tracker, struct tracked_request *
 	request->others_held_ns = occupancy_held_by_others(&tracker->occupancy, request);
 }
 
-SELDOM void request_move(struct tracker *tracker, struct tracked_request *request,
+COLD void request_move(struct tracker *tracker, struct tracked_request *request,
 			 struct tracked_engine *engine)
 {
 	struct tracked_engine *previous = request->engine;
-	struct move record = { &request->id, engine->engine };
 
 	if (request->unconfirmed) {
 		occupancy_dismiss(&tracker->occupancy, request);
@@ -289,7 +288,6 @@ SELDOM void request_move(struct tracker *tracker, struct tracked_request *reques
 	model_withdraw(request);
 	waits_move(&tracker->waits, request, engine);
 	set_engine(tracker, request, engine);
-	SINK_TELL(&tracker->sink, move, &record);
 	occupancy_update(&tracker->occupancy, previous);
 	become_ready(tracker, request);
 	if (request->dispatched)
@@ -301,7 +299,7 @@ void request_submit(struct tracker *tracker, struct tracked_request *request)
 	if (request->submit_ns != UNKNOWN)
 		return;
 	request->submit_ns = tracker->occupancy.meter.now_ns;
-	if (SINK_WANTS(&tracker->sink, any_request))
+	if (RECORDS_WANTED(tracker->records, any_request))
 		blockers_see_submit(&tracker->last_signal, request);
 	if (!request->execute_ns && request->engine->shows_submits)
 		request->ready_ns = request->submit_ns;
@@ -312,7 +310,7 @@ void request_submit(struct tracker *tracker, struct tracked_request *request)
 void request_dispatch(struct tracker *tracker, struct tracked_request *request,
 		      struct tracked_engine *engine)
 {
-	if (engine != request->engine && engine->engine->info->kind == ENGINE_REAL)
+	if (engine != request->engine && engine->info->kind == ENGINE_REAL)
 		request_move(tracker, request, engine);
 	if (request->dispatched)
 		return;
@@ -334,7 +332,7 @@ void request_dispatch_run(struct tracker *tracker, struct tracked_request *last,
 	if (before && before->engine != engine) {
 		before = TAILQ_FIRST(&last->context->requests);
 		for (; before != first &&
-		       tracker->moves < MOVES_PER_REQUEST * tracker->sink.overview.requests;
+		       tracker->moves < MOVES_PER_REQUEST * tracker->records->overview.requests;
 		     tracker->moves++) {
 			request_dispatch(tracker, before, engine);
 			before = TAILQ_NEXT(before, context_link);
@@ -390,17 +388,17 @@ void request_begin(struct tracker *tracker, struct tracked_request *request)
 		state_change(request, ON_COMPLETE, clock_of(tracker));
 		return;
 	}
-	tracker->sink.overview.requests++;
-	if (SINK_WANTS(&tracker->sink, any_request)) {
+	tracker->records->overview.requests++;
+	if (RECORDS_WANTED(tracker->records, any_request)) {
 		request->blocker = (struct blocker){ 0 };
-		SINK_TELL(&tracker->sink, any_begin, &request->id, request->engine->engine);
+		RECORDS_GIVE(tracker->records, any_begin, &request->id, request->engine->engine);
 	}
 	if (ahead->added && !ahead->context->by_handle)
 		check_for_reuse(tracker, request);
 	if (!context->begun || !seqno_reached(request->id.seqno, context->first_seqno))
 		context->first_seqno = request->id.seqno;
 	context->begun = true;
-	loss_check_first_event(&tracker->sink, request, is_drivers_own(request));
+	loss_check_first_event(tracker->records, request, is_drivers_own(request));
 	join_context(request);
 	if (request_is_already_completed(request)) {
 		complete_one(tracker, request, context->done_ns, COMPLETION_RETIRE);
@@ -419,7 +417,7 @@ struct tracked_engine *request_engine_for(struct tracker *tracker,
 					  const struct request_ahead *ahead,
 					  struct tracked_engine *named)
 {
-	const struct engine_info *info = named->engine->info;
+	const struct engine_info *info = named->info;
 
 	if (info->kind != ENGINE_UNPLACED)
 		return named;
@@ -457,7 +455,7 @@ struct tracked_request *request_new(struct tracker *tracker, struct request_ahea
 	request->id = (struct request_id){
 		.number = ahead->number,
 		.ctx = ahead->context->number,
-		.task = ahead->task,
+		.thread = ahead->thread,
 		.first_ns = ahead->first_ns,
 		.add_ns = ahead->added ? ahead->first_ns : UNKNOWN,
 		.seqno = ahead->seqno,

@@ -23,7 +23,7 @@ struct tracker {
 	struct counters counters;
 	struct last_signal last_signal;
 	struct occupancy occupancy;
-	struct sink sink;
+	struct records *records;
 	struct engines engines;
 };
 

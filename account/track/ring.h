@@ -36,15 +36,15 @@ static inline uint64_t ring_position_of(const struct ring *ring, const struct ri
 /* A driver's event about a run follows it at once, apart from other CPUs' events in between. */
 #define RUN_SEARCH_EVENTS 256
 
-/* The run of the job that the entry's task has just taken from this queue. */
+/* The run of the job that the entry's thread has just taken from this queue. */
 static inline uint64_t ring_find_run(const struct ring *ring, uint64_t position, uint32_t queue)
 {
-	const struct task *task = ring_at(ring, position)->event.task;
+	const struct thread *thread = event_thread(&ring_at(ring, position)->event);
 
 	for (size_t left = RUN_SEARCH_EVENTS; left && position > ring->taken; left--) {
 		const struct ring_entry *run = ring_at(ring, --position);
 
-		if (run->event.kind == EVENT_RUN && run->request && run->event.task == task &&
+		if (run->event.kind == EVENT_RUN && run->request && event_thread(&run->event) == thread &&
 		    run->event.queue == queue)
 			return position;
 	}

@@ -42,65 +42,63 @@ void settle_backfill(struct settle *settle, const struct unconfirmed_job *job)
 	}
 }
 
-static void tell(const struct sink *sink, struct unsettled *held, int64_t time_ns)
+static void tell(struct records *records, struct unsettled *held, int64_t time_ns)
 {
 	struct counter counter = { time_ns, held->mhz };
 
 	held->state.time_ns = time_ns;
-	if (held->state.engine) {
-		SINK_TELL(sink, engine_state, &held->state);
-		SINK_TELL(sink, activity, &held->state);
-	} else {
-		SINK_TELL(sink, counter, &counter);
-	}
+	if (held->state.engine)
+		records_give_state(records, &held->state);
+	else
+		RECORDS_GIVE(records, counter, &counter);
 }
 
-static void open_window(struct settle *settle, const struct sink *sink)
+static void open_window(struct settle *settle, struct records *records)
 {
 	for (size_t i = 0; !settle->window_opened && i < COUNT_OF(settle->before_window); i++)
 		if (settle->before_window[i].state.engine || settle->before_window[i].mhz)
-			tell(sink, &settle->before_window[i], sink->overview.window.start_ns);
+			tell(records, &settle->before_window[i], records->overview.window.start_ns);
 	settle->window_opened = true;
 }
 
-static void give(struct settle *settle, const struct sink *sink, struct unsettled *held)
+static void give(struct settle *settle, struct records *records, struct unsettled *held)
 {
-	const struct window *window = &sink->overview.window;
+	const struct window *window = &records->overview.window;
 	const struct engine *engine = held->state.engine;
 	int64_t time_ns = max_ns(held->state.time_ns, settle->settled_ns);
 
 	if (window->start_ns == UNKNOWN || held->state.time_ns <= window->start_ns) {
-		settle->before_window[engine ? engine->info->index : MAX_ENGINES] = *held;
+		settle->before_window[engine ? engine->index : MAX_ENGINES] = *held;
 		return;
 	}
-	open_window(settle, sink);
+	open_window(settle, records);
 	if (time_ns < window->to_ns)
-		tell(sink, held, time_ns);
+		tell(records, held, time_ns);
 }
 
-static void give_before(struct settle *settle, const struct sink *sink, int64_t time_ns)
+static void give_before(struct settle *settle, struct records *records, int64_t time_ns)
 {
-	const struct window *window = &sink->overview.window;
+	const struct window *window = &records->overview.window;
 	size_t given = 0;
 
 	while (given < settle->held.count && settle->held.items[given].state.time_ns < time_ns)
-		give(settle, sink, &settle->held.items[given++]);
+		give(settle, records, &settle->held.items[given++]);
 	ARRAY_DROP(settle->held, given);
 	if (window->start_ns == UNKNOWN || time_ns <= max_ns(window->start_ns, settle->settled_ns))
 		return;
-	open_window(settle, sink);
+	open_window(settle, records);
 	settle->settled_ns = min_ns(time_ns, window->to_ns);
-	SINK_TELL(sink, settled, settle->settled_ns);
+	RECORDS_GIVE(records, settled, settle->settled_ns);
 }
 
-void settle_until(struct settle *settle, const struct sink *sink,
+void settle_until(struct settle *settle, struct records *records,
 		  const struct unconfirmed_list *jobs, int64_t time_ns)
 {
 	bool filled[MAX_ENGINES] = { 0 };
 	struct unconfirmed_job *job;
 
 	TAILQ_FOREACH(job, jobs, link) {
-		bool *engine_filled = &filled[job->request->engine->engine->info->index];
+		bool *engine_filled = &filled[job->request->engine->info->index];
 
 		if (*engine_filled || job->since_ns >= time_ns ||
 		    request_is_overtaken(job->request) || ahead_shows_end_lost(job->request->ahead))
@@ -108,16 +106,16 @@ void settle_until(struct settle *settle, const struct sink *sink,
 		settle_backfill(settle, job);
 		job->presumed = *engine_filled = true;
 	}
-	give_before(settle, sink, time_ns);
+	give_before(settle, records, time_ns);
 }
 
-void settle_confirmed(struct settle *settle, const struct sink *sink,
+void settle_confirmed(struct settle *settle, struct records *records,
 		      const struct unconfirmed_list *jobs, int64_t time_ns)
 {
 	const struct unconfirmed_job *oldest = TAILQ_FIRST(jobs);
 
 	if (settle->held.count > MAX_HELD_STATES)
-		settle_until(settle, sink, jobs, time_ns);
+		settle_until(settle, records, jobs, time_ns);
 	else
-		give_before(settle, sink, oldest ? min_ns(oldest->since_ns, time_ns) : time_ns);
+		give_before(settle, records, oldest ? min_ns(oldest->since_ns, time_ns) : time_ns);
 }

@@ -23,11 +23,11 @@ void settle_add(struct settle *settle, const struct unsettled *added);
 void settle_backfill(struct settle *settle, const struct unconfirmed_job *job);
 
 /* Gives out the states before a time that none of the unconfirmed jobs can alter. */
-void settle_confirmed(struct settle *settle, const struct sink *sink,
+void settle_confirmed(struct settle *settle, struct records *records,
 		      const struct unconfirmed_list *jobs, int64_t time_ns);
 
 /* Gives out all before a time. An unconfirmed job that nothing has overtaken is presumed to run. */
-void settle_until(struct settle *settle, const struct sink *sink,
+void settle_until(struct settle *settle, struct records *records,
 		  const struct unconfirmed_list *jobs, int64_t time_ns);
 
 #endif

@@ -1,21 +1,17 @@
-/* A tracer may learn a thread's name late, or forget it. The thread is one task all the same. */
+/* A tracer may learn a thread's name late, or forget it. It is one thread all the same. */
 #ifndef ACCOUNT_TRACK_THREADS_H
 #define ACCOUNT_TRACK_THREADS_H
 
-#include "account/selection.h"
+#include "account/records.h"
 #include "parse/catalog.h"
 #include "parse/event.h"
 
-/* Zero it to start. */
-struct threads {
-	const struct task *newest; /* of the catalog's tasks that have been looked at */
-	struct map by_tid, replacements, selected_pids;
-	ARRAY(struct task *) copies;
-};
+/* Gives each new task its thread. True if a thread that was in use has gained its name. */
+bool threads_see_tasks(struct records *records, struct task *newest);
 
-/* Replaces the unnamed tasks in the batch. True if a task that was handed out has gained a name. */
-bool threads_name(struct threads *threads, const struct selection *selection, struct batch *batch);
-
-void threads_release(struct threads *threads);
+static inline const struct thread *event_thread(const struct event *event)
+{
+	return event->task ? event->task->thread : NULL;
+}
 
 #endif

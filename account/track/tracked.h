@@ -49,7 +49,9 @@ struct held_idle {
 
 struct tracked_engine {
 	struct engine *engine;
+	const struct engine_info *info;
 	const struct engine_ahead *ahead;
+	uint32_t kinds; /* an EVENT_BIT() for each kind of event that its device has had */
 	enum model model;
 	bool selected, ignored, shows_submits;
 	bool in_gpu;  /* it is selected, and counts towards the whole GPU */
@@ -96,6 +98,7 @@ struct tracked_engine {
 struct tracked_client {
 	struct client client;
 	struct tracked_engine *engine;
+	struct tracked_client *first_of_process; /* on this engine; it has the `held_ns` of all */
 	int64_t held_ns;
 };
 
@@ -156,38 +159,18 @@ struct tracked_request {
 	uint32_t stall_serial; /* 0 unless it is stalled */
 	struct unconfirmed_job *unconfirmed;
 	struct open_wait *waits;
-	const struct task *runner; /* the thread that dispatched a job */
+	const struct thread *runner; /* the thread that dispatched a job */
 
 	/* These are not cleared when the request is made. */
 	struct request_id id;
-	struct blocker blocker; /* only if the sink wants any_request */
+	struct blocker blocker; /* only if any_request is wanted */
 	TAILQ_ENTRY(tracked_request) context_link, fifo_link, notify_link;
 };
 
-struct subscription {
-	struct observer observer;
-	void *self;
-};
-
-typedef void any_callback(void);
-#define CALLBACKS (sizeof(struct observer) / sizeof(any_callback *))
-
-/* Where the tracker's results go: into the overview, and to the observers. */
-struct sink {
-	ARRAY(struct subscription) by_callback[CALLBACKS]; /* the observers that have each */
-	bool wants_states;
-	struct overview overview;
-};
-
-#define SINK_LIST(sink, callback) \
-	((sink)->by_callback[offsetof(struct observer, callback) / sizeof(any_callback *)])
-#define SINK_WANTS(sink, callback) (SINK_LIST(sink, callback).count != 0)
-#define SINK_TELL(sink, callback, ...)                                                  \
-	do {                                                                            \
-		const struct subscription *to = SINK_LIST(sink, callback).items;        \
-		for (size_t left = SINK_LIST(sink, callback).count; left; left--, to++) \
-			to->observer.callback(to->self, __VA_ARGS__);                   \
-	} while (0)
+static inline bool tracked_engine_has(const struct tracked_engine *engine, enum event_kind kind)
+{
+	return engine->kinds & EVENT_BIT(kind);
+}
 
 /* Whether its engine takes requests in turn, and one that was dispatched later is known to end. */
 static inline bool request_is_overtaken(const struct tracked_request *request)

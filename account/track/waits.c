@@ -7,22 +7,17 @@
 
 struct open_wait {
 	struct open_wait *next;
-	const struct task *task;
+	const struct thread *thread;
 	int64_t start_ns, uncharged_clock_ns;
 	bool selected;
 };
 
-static bool same_thread(const struct task *a, const struct task *b)
-{
-	return a == b || (a && b && a->tid >= 0 && a->tid == b->tid);
-}
-
-static struct open_wait **find(struct tracked_request *request, const struct task *task,
+static struct open_wait **find(struct tracked_request *request, const struct thread *thread,
 			       size_t *passed)
 {
 	struct open_wait **link = &request->waits;
 
-	for (*passed = 0; *link && !same_thread((*link)->task, task); link = &(*link)->next)
+	for (*passed = 0; *link && !threads_are_one((*link)->thread, thread); link = &(*link)->next)
 		++*passed;
 	return link;
 }
@@ -58,17 +53,17 @@ static void close_wait(struct waits *waits, struct tracked_request *request,
 	struct wait wait = {
 		.request = &request->id,
 		.engine = request->engine->engine,
-		.task = overview_disclose(&waits->sink->overview, (*link)->task),
+		.thread = overview_disclose(&waits->records->overview, (*link)->thread),
 		.start_ns = (*link)->start_ns,
 		.end_ns = now_ns,
 		.finished = finished,
-		.in_window = finished && window_holds(&waits->sink->overview.window, now_ns),
+		.in_window = finished && window_holds(&waits->records->overview.window, now_ns),
 		.request_in_flight = state_is_in_flight(request) || !finished,
 	};
 
 	charge(waits, request->engine, *link);
 	if ((*link)->selected && request->engine->selected)
-		SINK_TELL(waits->sink, wait, &wait);
+		RECORDS_GIVE(waits->records, wait, &wait);
 	drop(waits, request, link);
 }
 
@@ -77,14 +72,14 @@ static bool end_is_ahead(const struct tracked_request *request)
 	return request->wait_ends != request->ahead->wait_ends;
 }
 
-void waits_begin(struct waits *waits, struct tracked_request *request, const struct task *task)
+void waits_begin(struct waits *waits, struct tracked_request *request, const struct thread *thread)
 {
 	size_t passed;
-	struct open_wait **unclosed = find(request, task, &passed);
+	struct open_wait **unclosed = find(request, thread, &passed);
 
 	if (passed >= MAX_WAITS_ON_REQUEST)
 		return;
-	if (*unclosed && task)
+	if (*unclosed && thread)
 		drop(waits, request, unclosed);
 	if (!state_is_in_flight(request) && !end_is_ahead(request))
 		return;
@@ -93,21 +88,21 @@ void waits_begin(struct waits *waits, struct tracked_request *request, const str
 
 	*open = (struct open_wait){
 		.next = request->waits,
-		.task = task,
+		.thread = thread,
 		.start_ns = waits->meter->now_ns,
 		.uncharged_clock_ns = waits->meter->clock_ns,
-		.selected = request->id.task
+		.selected = request->id.thread
 				    ? request->id.selected
-				    : selection_takes_task(waits->sink->overview.selection, task),
+				    : selection_takes_thread(waits->records->overview.selection, thread),
 	};
 	request->waits = open;
 	count(request->engine, open, 1);
 }
 
-void waits_end(struct waits *waits, struct tracked_request *request, const struct task *task)
+void waits_end(struct waits *waits, struct tracked_request *request, const struct thread *thread)
 {
 	size_t passed;
-	struct open_wait **link = find(request, task, &passed);
+	struct open_wait **link = find(request, thread, &passed);
 
 	request->wait_ends++;
 	if (*link)

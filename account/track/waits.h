@@ -6,12 +6,12 @@
 
 struct waits {
 	const struct meter *meter;
-	const struct sink *sink;
+	struct records *records;
 	struct pool pool;
 };
 
-void waits_begin(struct waits *waits, struct tracked_request *request, const struct task *task);
-void waits_end(struct waits *waits, struct tracked_request *request, const struct task *task);
+void waits_begin(struct waits *waits, struct tracked_request *request, const struct thread *thread);
+void waits_end(struct waits *waits, struct tracked_request *request, const struct thread *thread);
 
 /* A wait outlives its request only if its end is in sight, so that a lost one does not run on. */
 void waits_prune(struct waits *waits, struct tracked_request *request);

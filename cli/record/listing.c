@@ -1,5 +1,6 @@
 #include "cli/record/listing.h"
 
+#include "account/accuracy.h"
 #include "cli/record/probes.h"
 #include "emit/text/grid.h"
 #include "emit/text/safe.h"
@@ -7,19 +8,19 @@
 static void print_system(FILE *stream, const struct plan *plan, const char *system)
 {
 	struct strbuf names = { 0 };
-	struct device device = { 0 };
+	uint32_t kinds = 0;
 
 	strbuf_addf(&names, " ");
 	for (size_t i = 0; i < plan->events.count; i++) {
 		if (!strcmp(plan->events.items[i].system, system)) {
 			strbuf_addf(&names, " %s", plan->events.items[i].name);
-			device.kinds |= EVENT_BIT(plan->events.items[i].kind);
+			kinds |= EVENT_BIT(plan->events.items[i].kind);
 		}
 	}
 	fputs(system, stream);
-	if (device_has(&device, EVENT_ADD))
-		fprintf(stream, ": accuracy %s%s", accuracy_names[accuracy_of_kinds(device.kinds)],
-			device_has(&device, EVENT_OUT)
+	if (kinds & EVENT_BIT(EVENT_ADD))
+		fprintf(stream, ": accuracy %s%s", accuracy_names[accuracy_of_kinds(kinds)],
+			kinds & EVENT_BIT(EVENT_OUT)
 				? ", or inferred where the firmware schedules (GuC)"
 				: "");
 	fputc('\n', stream);

@@ -9,7 +9,7 @@
 #include "emit/diagnostics.h"
 
 #define GROUP_BY_HAND "gpu_probes"
-#define LIST "dynamic_events"
+#define DYNAMIC_EVENTS "dynamic_events"
 
 /*
  * An engine's submit_request() runs once a request's dependencies are met. __i915_request_submit()
@@ -75,7 +75,7 @@ static struct strbuf explain(const char *function, int failure, bool needs_btf)
 		strbuf_addf(&refusal, "setting them needs root, so run it under sudo");
 	else if (failure == EPERM)
 		strbuf_addf(&refusal, "the kernel is locked down, as Secure Boot may have it");
-	else if (!ftrace_has_file(LIST))
+	else if (!ftrace_has_file(DYNAMIC_EVENTS))
 		strbuf_addf(&refusal, "the kernel has no dynamic events");
 	else if (needs_btf && (!syntax || !strstr(syntax, "<argname>[->field")))
 		strbuf_addf(&refusal, "they need Linux 6.6 or later, built with BTF");
@@ -152,7 +152,7 @@ void probes_set(struct plan *plan)
 /* Several probes may feed one event, and one line removes them all. */
 static void print_one(FILE *stream, struct names *events, const char *event, char *target)
 {
-	fprintf(stream, "  echo 'p:" GROUP_BY_HAND "/%s %s' >>%s/" LIST "\n", event, target,
+	fprintf(stream, "  echo 'p:" GROUP_BY_HAND "/%s %s' >>%s/" DYNAMIC_EVENTS "\n", event, target,
 		tracefs_tracing_dir());
 	if (!names_have(events, event))
 		names_add_words(events, event);
@@ -185,7 +185,7 @@ void probes_print(FILE *stream, const struct plan *plan)
 					places.items[i].offset));
 	fputs("\nAfterwards, remove them:\n\n", stream);
 	for (size_t i = 0; i < events.count; i++)
-		fprintf(stream, "  echo '-:" GROUP_BY_HAND "/%s' >>%s/" LIST "\n", events.items[i],
+		fprintf(stream, "  echo '-:" GROUP_BY_HAND "/%s' >>%s/" DYNAMIC_EVENTS "\n", events.items[i],
 			tracefs_tracing_dir());
 	names_release(&events);
 	free(places.items);

@@ -17,17 +17,17 @@ static struct record_request request_of(const struct recording *recording)
 {
 	const struct options *options = recording->options;
 	const struct frame_options *frames = &options->reports.frames;
+	uint32_t wants = options_wants(options);
 	bool keeps_dat = options->keep && span_ends_with(span_of(options->keep), ".dat");
 	/* The page draws frames too, but only the report is worth the CPUs' events and probes. */
-	bool reports_frames = names_have(&options->reports.names, "frames") ||
-			      names_have(&options->reports.names, "all");
-	bool shows_marks = (recording->wants & WANTS_MARKS) || (reports_frames && !frames->source);
+	bool reports_frames = wants & WANTS_FRAMES_REPORT;
+	bool shows_marks = (wants & WANTS_MARKS) || (reports_frames && !frames->source);
 	/* Only ftrace receives marks, and only perf reads counters. */
 	bool uses_trace_cmd = keeps_dat || options_need_marks(options);
 	struct record_request request = {
 		.uses_trace_cmd = uses_trace_cmd,
 		.marks = uses_trace_cmd && shows_marks,
-		.display = recording->wants & WANTS_FRAMES,
+		.display = wants & WANTS_FRAMES,
 		.cpus = reports_frames && frames->source != SOURCE_FLIP,
 		.counters = !uses_trace_cmd && !options->no_counters,
 		.i915_probes = !options->no_probes,
@@ -133,16 +133,12 @@ static void list_events(FILE *stream, const struct recording *recording, struct 
 
 void record_list_events(FILE *stream, const struct options *options, struct error *error)
 {
-	json_t *baselines = baselines_read(&options->baselines, options, error);
-	struct summary summary = { 0 };
+	struct runs baselines = { 0 };
 
-	if (baselines && summary_plan(&summary, &options->reports, options_wants(options), error))
+	if (baselines_read(&baselines, &options->baselines, options, error))
 		list_events(stream,
 			    &(struct recording){ .options = options,
-						 .wants = summary.wants,
-						 .has_bounded_baseline = runs_have_accuracy(
-							 baselines, ACCURACY_UPPER_BOUND) },
+						 .has_bounded_baseline = runs_have_accuracy(&baselines, ACCURACY_UPPER_BOUND) },
 			    error);
-	summary_release(&summary);
-	json_decref(baselines);
+	runs_release(&baselines);
 }

@@ -8,7 +8,6 @@
 
 struct recording {
 	const struct options *options;
-	uint32_t wants;		   /* of the reports and the outputs */
 	bool has_bounded_baseline; /* its figures are upper bounds, so set no probes either */
 	bool saw_kfd_open;	   /* afterwards: whether any process used ROCm meanwhile */
 	bool was_interrupted;	   /* afterwards: whether Ctrl-C ended the command */

@@ -19,24 +19,27 @@ const STAGES = /** @type {const} */ ([
 /** @type {Record<string, string>} */
 const IDLE_CAUSES = { idle_runnable: "work was ready", idle_blocked: "work was blocked", idle_empty: "no work" };
 
-/** Each has a name, a value and maybe a colour. @param {[string, string, string?][]} facts */
-function factList(facts) {
+/**
+ * @param {[string, string, string?][]} facts each with a name, a value and maybe a colour
+ * @param {Record<string, string>} meanings of the names
+ */
+function factList(facts, meanings = {}) {
 	return element("dl", "", ...facts.filter(([, value]) => value).flatMap(([name, value, fill]) => {
 		const term = element("dt", "", fill ? swatch(fill) : "", name);
-		if (fill && Object.hasOwn(MEANINGS, name)) term.title = trace.meanings[name];
+		if (Object.hasOwn(meanings, name)) term.title = meanings[name];
 		return [term, element("dd", "", value)];
 	}));
 }
 
-/** The largest first. @param {[string, number][]} causes @param {Certainty | undefined} certainty */
-function causeList(causes, certainty) {
+/** The largest first. @param {Trace} trace @param {[string, number][]} causes @param {Certainty | undefined} certainty */
+function causeList(trace, causes, certainty) {
 	const ranked = causes.filter(([, ns]) => ns > 0).sort((a, b) => b[1] - a[1]);
 	const bar = element("div", "causes", ...ranked.map(([cause, ns]) => {
 		const part = element("span", "");
 		part.style.cssText = `flex: ${ns}; background: ${cssColour(cause)}`;
 		return part;
 	}));
-	return ranked.length ? [bar, factList(ranked.map(([cause, ns]) => [cause, signed(certainty, shortTime(ns)), cause]))] : [];
+	return ranked.length ? [bar, factList(ranked.map(([cause, ns]) => [cause, signed(certainty, shortTime(ns)), cause]), trace.meanings)] : [];
 }
 
 /** @param {Chart} chart @param {Story | null} story */
@@ -69,7 +72,7 @@ function ofRequest(chart, id, story) {
 		element("h2", "", `Request ${requestName(trace, id)}`),
 		factList([["client", clientOf(trace, id).name, clientOf(trace, id).colour], ["engine", `${name} (${accuracy})`]]),
 		...marksOf(chart, id).map(({ meaning }) => element("p", "quiet", meaning)),
-		...causeList(Object.entries(story.causes), certainty.causes),
+		...causeList(trace, Object.entries(story.causes), certainty.causes),
 		factList([["most behind", rival === NONE ? "" : trace.clients[trace.clientOfTask[rival]].name]]),
 		...blockerList(chart, story),
 		element("h3", "", "Stages"),
@@ -96,7 +99,7 @@ function ofFrame(chart, frame, story) {
 		...(cause ? [element("p", "", culprit?.text ?? `${trace.meanings[cause]}.`)] : []),
 		...(request === NONE ? [] : [requestButton(chart, request, "culprit"), ...blockerList(chart, story)]),
 		...(request === NONE && culprit?.engine ? [element("p", "quiet", "A filter or a cap left that request off this page.")] : []),
-		...causeList(frames.causesOf(frame).map((ns, i) => [trace.causes[i], ns]), certainty.causes),
+		...causeList(trace, frames.causesOf(frame).map((ns, i) => [trace.causes[i], ns]), certainty.causes),
 		factList([
 			["took", signed(certainty.length, shortTime(frames.end[frame] - frames.start[frame]))],
 			["target", shortTime(figures.target_ns)],

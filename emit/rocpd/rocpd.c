@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "account/stats/values.h"
 #include "emit/format.h"
 #include "emit/rocpd/schema.h"
 #include "emit/timeline/boxes.h"
@@ -22,7 +21,7 @@ enum category {
 static const char *const category_names[] = { "submit", "execute", "GPU_WAIT", "freq" };
 
 struct thread_rows {
-	int64_t process, thread;
+	int64_t process, id;
 	const struct thread *thread;
 	struct stretch seen;
 };
@@ -84,18 +83,18 @@ static struct thread_rows *obtain_thread(struct rocpd *rocpd, const struct threa
 	struct thread_rows *rows =
 		map_obtain(&rocpd->threads, (uint64_t)pid, (uint64_t)tid, sizeof(*rows));
 
-	if (rows->thread)
+	if (rows->id)
 		return rows;
 	rows->thread = thread;
 	rows->seen = (struct stretch){ INT64_MAX, UNKNOWN };
 	rows->process = obtain_process(rocpd, pid, name_of(thread));
-	rows->thread = DATABASE_RUN(
+	rows->id = DATABASE_RUN(
 		rocpd->database,
 		"INSERT INTO rocpd_info_thread_@ (nid, pid, tid, name) VALUES (1, ?, ?, ?)",
 		NUMBER(rows->process), NUMBER(tid), STRING(name_of(thread)));
 	DATABASE_RUN(rocpd->database,
 		     "INSERT INTO rocpd_track_@ (nid, pid, tid, name_id) VALUES (1, ?, ?, ?)",
-		     NUMBER(rows->process), NUMBER(rows->thread),
+		     NUMBER(rows->process), NUMBER(rows->id),
 		     NUMBER(obtain_string(rocpd, name_of(thread))));
 	return rows;
 }
@@ -258,7 +257,7 @@ static int64_t add_region(struct rocpd *rocpd, enum category category,
 
 	DATABASE_APPEND(rocpd->database,
 			"rocpd_region_@ (nid, pid, tid, start, \"end\", name_id, event_id)",
-			"(1, ?, ?, ?, ?, ?, ?)", NUMBER(owner->process), NUMBER(owner->thread),
+			"(1, ?, ?, ?, ?, ?, ?)", NUMBER(owner->process), NUMBER(owner->id),
 			NUMBER(stretch.start_ns), NUMBER(stretch.end_ns),
 			NUMBER(category == WAIT ? rocpd->wait_name : rocpd->categories[SUBMIT]),
 			NUMBER(event));
@@ -317,7 +316,7 @@ static void add_dispatch(struct rocpd *rocpd, const struct slice *slice, struct 
 			" workgroup_size_x, workgroup_size_y, workgroup_size_z,"
 			" grid_size_x, grid_size_y, grid_size_z)",
 			"(?, 1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 1, 1, 1, 1, 1, 1)",
-			NUMBER(++rocpd->dispatches), NUMBER(owner->process), NUMBER(owner->thread),
+			NUMBER(++rocpd->dispatches), NUMBER(owner->process), NUMBER(owner->id),
 			NUMBER(agent), NUMBER(context.symbol), NUMBER(queue),
 			NUMBER(context.stream), NUMBER(stretch.start_ns), NUMBER(stretch.end_ns),
 			NUMBER(context.name), NUMBER(event));
@@ -384,7 +383,7 @@ static bool prepare(struct output *output)
 }
 
 /* A process is called after its main thread, which may have no row, or a late one. */
-static void name_processes(struct rocpd *rocpd, const struct overview *overview)
+static void name_processes(struct rocpd *rocpd)
 {
 	size_t position = 0;
 
@@ -415,7 +414,7 @@ static void time_processes(struct rocpd *rocpd, const struct window *window)
 				rocpd->database,
 				"UPDATE rocpd_info_thread_@ SET start = ?, \"end\" = ? WHERE id = ?",
 				NUMBER(rows->seen.start_ns), NUMBER(rows->seen.end_ns),
-				NUMBER(rows->thread));
+				NUMBER(rows->id));
 	database_script(
 		rocpd->database,
 		"UPDATE rocpd_info_process_@ SET init = first, start = first, \"end\" = last, fini = last"
@@ -431,7 +430,7 @@ static bool finish(struct output *output, const struct summary *summary)
 	for (size_t i = 0; i < output->overview->engine_count; i++)
 		if (output->overview->engines[i].listed || rocpd->engine_tracks[i])
 			finish_engine(rocpd, &output->overview->engines[i]);
-	name_processes(rocpd, output->overview);
+	name_processes(rocpd);
 	time_processes(rocpd, &output->overview->window);
 	/* Frequency events name no device. */
 	database_script(rocpd->database, "UPDATE rocpd_info_pmc_@ SET agent_id ="

@@ -49,7 +49,7 @@ static void credit(struct id_entry *entry, const struct slice *slice)
 	entry->last_end_ns = slice->end_ns;
 }
 
-/* The slice of a client that --comm left out has a thread as its owner. */
+/* The slice of a client that --comm left out has no owner. */
 void request_tables_see_slice(void *output, const struct slice *slice)
 {
 	struct tables *tables = tables_of(output);
@@ -68,7 +68,7 @@ void request_tables_see_slice(void *output, const struct slice *slice)
 		tables_put_step(tables, SLICE_OWNER, &tables->last.slice_request, entry->index);
 	} else if (!tables->ids.capped) {
 		tables_put(tables, SLICE_KIND, HELD_BY_OTHER);
-		tables_put(tables, SLICE_OWNER, tables_task(tables, request->thread));
+		tables_put(tables, SLICE_OWNER, 0);
 	} else {
 		return;
 	}

@@ -12,7 +12,7 @@
 #define SELECTOR_FIELDS 4
 
 struct binary_field {
-	enum field field;
+	enum field_id field;
 	enum {
 		BINARY_NUMBER,
 		BINARY_TEXT,	      /* in place; with a size of 0, to the end */

@@ -70,7 +70,7 @@ static void *dat_open(struct source *source, struct trace *trace)
 	return dat;
 }
 
-static SELDOM void name_type(struct dat *dat, struct record_type *type, uint64_t id)
+static COLD void name_type(struct dat *dat, struct record_type *type, uint64_t id)
 {
 	struct tracepoint *tracepoint = map_get(&dat->header.formats.by_id, id, 0);
 
@@ -83,7 +83,7 @@ static SELDOM void name_type(struct dat *dat, struct record_type *type, uint64_t
 }
 
 /* What a CPU missed before its first record was overwritten. */
-static SELDOM void add_loss(struct trace *trace, struct dat_cpu *cpu, struct batch *batch)
+static COLD void add_loss(struct trace *trace, struct dat_cpu *cpu, struct batch *batch)
 {
 	trace_add_lost(trace, cpu->missed);
 	trace->coverage.overrun |= cpu->extent.cpu < MAX_CPUS && !trace->cpus.has[cpu->extent.cpu];

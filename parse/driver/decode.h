@@ -9,7 +9,7 @@
 #include "parse/event.h"
 
 /* A printed pair, A:B, fills a field and the one after it. */
-enum field {
+enum field_id {
 	/* These are copied to the event as they are. A decoder may only test for them. */
 	FIELD_CTX,
 	FIELD_SEQNO,
@@ -64,7 +64,7 @@ enum key_form {
  */
 struct key {
 	const char *name; /* "" for a value that is printed without one */
-	enum field field;
+	enum field_id field;
 	enum key_form form;
 };
 
@@ -121,13 +121,13 @@ static inline bool fields_have(const struct fields *fields, uint32_t bits)
 	return (fields->present & bits) == bits;
 }
 
-static inline uint64_t fields_number(const struct fields *fields, enum field field,
+static inline uint64_t fields_number(const struct fields *fields, enum field_id field,
 				     uint64_t fallback)
 {
 	return fields->present & FIELD_BIT(field) ? fields->number[field] : fallback;
 }
 
-static inline struct span fields_text(const struct fields *fields, enum field field)
+static inline struct span fields_text(const struct fields *fields, enum field_id field)
 {
 	return fields->present & FIELD_BIT(field) ? fields->text[field] : (struct span){ "", 0 };
 }

@@ -209,7 +209,7 @@ static inline struct span find_raw(const struct attribute *attribute, struct cur
 }
 
 /* As perf script does, takes each member of the group that has changed for a sample of its own. */
-static SELDOM bool read_group(struct samples *samples, const struct attribute *leader,
+static COLD bool read_group(struct samples *samples, const struct attribute *leader,
 			      struct span body, int64_t time_ns)
 {
 	struct cursor cursor = { span_after(body, leader->fixed_bytes), false };

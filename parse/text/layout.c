@@ -31,7 +31,7 @@ static const struct key *find_key(const struct key *key, struct span name,
 		      span_equals(name, key[1].name));
 }
 
-static bool place(struct payload *payload, enum field field, struct span text, uint8_t base,
+static bool place(struct payload *payload, enum field_id field, struct span text, uint8_t base,
 		  bool may_repeat)
 {
 	if (fields_have(&payload->fields, FIELD_BIT(field)) && !may_repeat)
@@ -45,7 +45,7 @@ static bool place(struct payload *payload, enum field field, struct span text, u
 	return true;
 }
 
-static bool place_pair(struct payload *payload, enum field first, struct span value)
+static bool place_pair(struct payload *payload, enum field_id first, struct span value)
 {
 	struct span left = span_take(&value, ':');
 

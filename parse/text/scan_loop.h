@@ -231,7 +231,7 @@ static inline size_t read_lines(struct scan *scan, const struct outline *lines, 
 	return done;
 }
 
-SELDOM static size_t lines_of_known_cpus(const struct scan *scan, const struct outline *lines,
+COLD static size_t lines_of_known_cpus(const struct scan *scan, const struct outline *lines,
 					 size_t count)
 {
 	for (size_t i = 0; i < count; i++) {

@@ -1,3 +1,5 @@
+#include <jansson.h>
+
 #include "t/fuzz/harness.h"
 
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
@@ -53,14 +55,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct error error = { 0 };
 	size_t length;
 	char *text = document_decode((struct span){ (const char *)data, size }, &length, &error);
-	json_t *run = text ? baseline_parse((struct span){ text, length }, &error) : NULL;
+	struct span stored = { text, text ? length : 0 };
+	struct runs runs = harness_runs(stored, text != NULL);
 
-	if (run) {
-		harness_judge(harness_runs(), json_pack("[O]", run), &options, size);
+	if (runs.count) {
+		harness_judge(harness_runs(HARNESS_RUN, 4), runs, &options, size);
 		gates_add_lines(&options.gates,
 				span_of("*.execute.mean_ns < base-1%\nclient[app].busy_ns > base"),
 				"gates", &error);
-		harness_judge(json_pack("[OOOo]", run, run, run, run), harness_runs(), &options,
+		harness_judge(harness_runs(stored, 4), harness_runs(HARNESS_RUN, 4), &options,
 			      size);
 	}
 	options_release(&options);

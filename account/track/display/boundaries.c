@@ -22,7 +22,7 @@ static bool wants(const struct boundaries *boundaries, enum frame_source source)
 static void see_in_thread(struct boundaries *boundaries, enum frame_source source,
 			  const struct event *event)
 {
-	static const struct process unknown_process = { -1, NULL };
+	static struct process unknown_process = { .pid = -1 };
 	static const struct thread unknown = { -1, NULL, &unknown_process };
 	struct boundary boundary = { .source = source,
 				     .thread = event->task ? event_thread(event) : &unknown,
