@@ -40,10 +40,12 @@ struct program {
 static void warn_of_ending(struct program *program)
 {
 	if (program->command_error.status)
-		run_warn(program->summary.run, WARNING_COMMAND_FAILED, "%s", program->command_error.message);
+		run_warn(program->summary.run, WARNING_COMMAND_FAILED, "%s",
+			 program->command_error.message);
 	if (program->recording.was_interrupted)
-		run_warn(program->summary.run, WARNING_INTERRUPTED,
-			 "the traced command was interrupted, so the figures are of a part of its run");
+		run_warn(
+			program->summary.run, WARNING_INTERRUPTED,
+			"the traced command was interrupted, so the figures are of a part of its run");
 }
 
 static enum status fail(struct program *program)
@@ -57,7 +59,8 @@ static enum status fail(struct program *program)
 	program->error = (struct error){ 0 };
 	if (!program->outputs.usable)
 		outputs_reopen_for_failure(&program->outputs, &program->options, &program->error);
-	summary_of_failure(&program->summary, analysis->records ? &analysis->records->overview : NULL, &cause);
+	summary_of_failure(&program->summary,
+			   analysis->records ? &analysis->records->overview : NULL, &cause);
 	warn_of_ending(program);
 	if (outputs_write_failure(&program->outputs, &program->summary, cause.status))
 		return cause.status;
@@ -113,7 +116,8 @@ static int record(struct program *program)
 {
 	program->recording = (struct recording){
 		.options = &program->options,
-		.has_bounded_baseline = runs_have_accuracy(&program->baselines, ACCURACY_UPPER_BOUND),
+		.has_bounded_baseline =
+			runs_have_accuracy(&program->baselines, ACCURACY_UPPER_BOUND),
 	};
 
 	int fd = record_run(&program->recording, &program->command_error);
@@ -133,8 +137,12 @@ static bool read_input(struct program *program)
 	const char *path = options->input ? options->input : "-";
 	struct analysis *analysis = &program->analysis;
 
-	analysis_start(analysis, options->command ? "the recording" : strcmp(path, "-") ? path : "standard input",
-		       &options->selection, &options->reports, options_wants(options), &program->error);
+	analysis_start(analysis,
+		       options->command	   ? "the recording"
+		       : strcmp(path, "-") ? path
+					   : "standard input",
+		       &options->selection, &options->reports, options_wants(options),
+		       &program->error);
 	analysis->trace->wants_promptness = options->output.interval_ns;
 	analysis->trace->formats_folder = options->tracefs;
 	outputs_follow(&program->outputs, analysis->records, reporter_history(analysis->reporter));
@@ -155,7 +163,8 @@ static bool read_input(struct program *program)
 
 	if (interrupt_has_come())
 		diagnostics_note("interrupted, so the figures are of what had come by then");
-	program->has_spared_recording = !record_commit(&program->recording, is_good, &program->command_error);
+	program->has_spared_recording =
+		!record_commit(&program->recording, is_good, &program->command_error);
 	if (has_answer && program->intervals)
 		intervals_finish(program->intervals);
 	return has_answer && !program->error.status;
@@ -166,9 +175,11 @@ static bool summarise(struct program *program)
 	const struct options *options = &program->options;
 	struct summary *summary = &program->summary;
 
-	if (options->currents.count ? !baselines_read(&summary->runs, &options->currents, options, &program->error)
-				    : !read_input(program) ||
-				      !reporter_finish(program->analysis.reporter, ARRAY_AT(summary->runs, 0U), summary, &program->error))
+	if (options->currents.count
+		    ? !baselines_read(&summary->runs, &options->currents, options, &program->error)
+		    : !read_input(program) || !reporter_finish(program->analysis.reporter,
+							       ARRAY_AT(summary->runs, 0U), summary,
+							       &program->error))
 		return false;
 	summary_of_runs(summary, options->currents.count);
 	if (options->label) {
@@ -192,7 +203,8 @@ static enum status analyse(struct program *program)
 		return fail(program);
 
 	struct run_sets sets = { program->baselines, summary->runs };
-	enum status status = verdict_reach(&summary->verdict, &sets, &options->gates, options->currents.count);
+	enum status status =
+		verdict_reach(&summary->verdict, &sets, &options->gates, options->currents.count);
 
 	if (!outputs_write(&program->outputs, summary))
 		return fail(program);
@@ -249,7 +261,8 @@ int main(int argc, char **argv)
 	if (!options_parse(&program.options, argv, output_flags, &program.error))
 		status = fail(&program);
 	else
-		status = program.options.action == ACTION_ANALYSE ? analyse(&program) : inform(&program);
+		status = program.options.action == ACTION_ANALYSE ? analyse(&program)
+								  : inform(&program);
 	/* With figures, the command's failure is among their warnings. */
 	if (program.command_error.status && (program.summary.failed || program.error.status))
 		diagnostics_error(&program.command_error);

@@ -168,7 +168,8 @@ static bool finish(struct account *account)
 	for (size_t i = 0; i < overview->engine_count; i++)
 		if (tracker->engines.all[i].engine)
 			meter_read(meter, &tracker->engines.all[i]);
-	counters_finish(&tracker->counters, tracker->notes->kinds.catalog, tracker->engines.all, overview);
+	counters_finish(&tracker->counters, tracker->notes->kinds.catalog, tracker->engines.all,
+			overview);
 	overview->gpu = meter->gpu.usage;
 	overview->disorder = account->lookahead.disorder;
 	settle(tracker, INT64_MAX);
@@ -182,7 +183,8 @@ static struct loss trial_run(const struct lookahead *lookahead)
 	static const struct selection everything;
 	struct error error = { 0 };
 	struct records *records = records_new(&everything);
-	struct account *account = account_new(records, lookahead->notes.kinds.catalog, NULL, &error);
+	struct account *account =
+		account_new(records, lookahead->notes.kinds.catalog, NULL, &error);
 	struct batch *batch = memory_zeroed(sizeof(*batch));
 
 	for (uint64_t position = 0; position < lookahead->ring.entered; position++) {
@@ -244,7 +246,7 @@ static void advance(struct account *account)
 
 	if (ring->taken && ring->taken < ring->entered)
 		RECORDS_GIVE(account->tracker.records, progress,
-			  ring_at(ring, ring->taken)->event.time_ns);
+			     ring_at(ring, ring->taken)->event.time_ns);
 }
 
 /* What only frames need would shorten the look-ahead. */

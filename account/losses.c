@@ -39,7 +39,8 @@ void losses_add(struct losses *losses, struct stretch loss)
 	for (; end < losses->count && losses->items[end].start_ns <= loss.end_ns; end++)
 		loss = (struct stretch){ min_ns(loss.start_ns, losses->items[end].start_ns),
 					 max_ns(loss.end_ns, losses->items[end].end_ns) };
-	memmove(losses->items + start + 1, losses->items + end, (losses->count - end) * sizeof(loss));
+	memmove(losses->items + start + 1, losses->items + end,
+		(losses->count - end) * sizeof(loss));
 	losses->items[start] = loss;
 	losses->count = losses->count - end + start + 1;
 }

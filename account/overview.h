@@ -16,7 +16,8 @@ enum accuracy {
 	ACCURACY_MEASURED,
 };
 
-/* What a trace can leave open. account/figures/certainty.c has the figures that each one touches. */
+/* What a trace can leave open. account/figures/certainty.c has the figures that each one touches.
+ */
 enum doubt {
 	/* These are about all the requests of an engine. */
 	DOUBT_NO_DISPATCHES,
@@ -53,8 +54,8 @@ struct device {
 
 /* What to record, in the words of an engine's driver. Each is NULL where it does not apply. */
 struct hints {
-	const char *loose;     /* when most ends come late */
-	const char *unplaced;  /* when jobs are not placed on an engine */
+	const char *loose;    /* when most ends come late */
+	const char *unplaced; /* when jobs are not placed on an engine */
 	const char *frequency;
 	const char *completed_at_dispatch; /* why jobs may be reported done at once */
 };
@@ -192,7 +193,6 @@ struct overview {
 	uint64_t late_completions; /* that came from beyond the look-ahead */
 	uint64_t presumed_busy; /* jobs that observers were shown running, and that never ended */
 	struct stuck hung, never_ran;
-	struct stuck overdue; /* as old as those when the window ends, though they finish later */
 	uint64_t reset_count;
 	struct reset resets[32]; /* the first ones */
 

@@ -2,10 +2,15 @@
 
 #include <stdlib.h>
 
-const char *const stage_names[] = { "queued", "runnable", "execute", "ctxsave", "latency", "wait", NULL };
+const char *const stage_names[] = { "queued",  "runnable", "execute", "ctxsave",
+				    "latency", "wait",	   NULL };
 const char *const completion_names[] = { NULL, "signal", "notify", "out", "retire" };
 const char *const idle_names[] = { "idle_empty", "idle_blocked", "idle_runnable", NULL };
-const char *const step_names[] = { "add", "submit", "execute", "unsubmit", "in", "out", "retire", "wait_begin", "wait_end", "run", "signal", "fence_wait_start", "fence_wait_end", "notify", NULL };
+const char *const step_names[] = {
+	"add",	  "submit",	      "execute",	"unsubmit", "in",
+	"out",	  "retire",	      "wait_begin",	"wait_end", "run",
+	"signal", "fence_wait_start", "fence_wait_end", "notify",   NULL
+};
 
 struct records *records_new(const struct selection *selection)
 {
@@ -23,9 +28,10 @@ void records_observe(struct records *records, const struct observer *observer, v
 	memcpy(callbacks, observer, sizeof(callbacks));
 	for (size_t i = 0; i < CALLBACKS; i++)
 		if (callbacks[i])
-			ARRAY_PUSH(records->by_callback[i]) = (struct subscription){ *observer, self };
-	records->wants_states |= observer->engine_state || observer->activity || observer->counter ||
-			      observer->settled;
+			ARRAY_PUSH(records->by_callback[i]) =
+				(struct subscription){ *observer, self };
+	records->wants_states |= observer->engine_state || observer->activity ||
+				 observer->counter || observer->settled;
 }
 
 void records_give_state(struct records *records, struct engine_state *state)
@@ -44,7 +50,8 @@ void records_give_state(struct records *records, struct engine_state *state)
 void records_give_mark(struct records *records, const struct mark *mark)
 {
 	if (mark->kind >= MARK_LOST_EVENTS)
-		losses_add(&records->overview.losses, (struct stretch){ mark->since_ns, mark->time_ns });
+		losses_add(&records->overview.losses,
+			   (struct stretch){ mark->since_ns, mark->time_ns });
 	RECORDS_GIVE(records, mark, mark);
 }
 

@@ -53,7 +53,7 @@ enum step_kind {
 };
 
 extern const char *const stage_names[], *const completion_names[], *const idle_names[],
-	*const step_names[];
+									   *const step_names[];
 
 /* The fence that held a request back last. */
 struct blocker {
@@ -207,7 +207,7 @@ struct frame {
 	bool is_estimate;
 	bool crosses_loss; /* so it may be several, whose boundaries were lost */
 	bool is_late;
-	enum cause cause; /* of a late one */
+	enum cause cause;   /* of a late one */
 	struct blame blame; /* for that cause */
 };
 
@@ -264,11 +264,11 @@ struct records {
 #define RECORDS_OBSERVERS(records, callback) \
 	((records)->by_callback[offsetof(struct observer, callback) / sizeof(any_callback *)])
 #define RECORDS_WANTED(records, callback) (RECORDS_OBSERVERS(records, callback).count != 0)
-#define RECORDS_GIVE(records, callback, ...) \
-	do { \
-		const struct subscription *to = RECORDS_OBSERVERS(records, callback).items; \
+#define RECORDS_GIVE(records, callback, ...)                                                       \
+	do {                                                                                       \
+		const struct subscription *to = RECORDS_OBSERVERS(records, callback).items;        \
 		for (size_t left = RECORDS_OBSERVERS(records, callback).count; left; left--, to++) \
-			to->observer.callback(to->self, __VA_ARGS__); \
+			to->observer.callback(to->self, __VA_ARGS__);                              \
 	} while (0)
 
 /* Borrows the selection. */

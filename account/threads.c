@@ -18,8 +18,7 @@ static struct process *obtain_process(struct threads *threads, uint64_t id, uint
 	return process;
 }
 
-static struct process *process_of(struct threads *threads, const struct thread *thread,
-					int32_t pid)
+static struct process *process_of(struct threads *threads, const struct thread *thread, int32_t pid)
 {
 	if (pid >= 0)
 		return obtain_process(threads, (uint32_t)pid, BY_PID);

@@ -12,5 +12,6 @@ char *hardware_class_of(const char *engine)
 
 	while (length && strchr("0123456789._", engine[length - 1]))
 		length--;
-	return memory_copy_text(engine, length && engine[length - 1] != '/' ? length : strlen(engine));
+	return memory_copy_text(engine,
+				length && engine[length - 1] != '/' ? length : strlen(engine));
 }

@@ -10,7 +10,8 @@ void analysis_start(struct analysis *analysis, const char *name, const struct se
 	struct trace *trace = analysis->trace = trace_new(name);
 
 	trace->wants_frames = wants & WANTS_FRAMES;
-	trace->wants_marks = (wants & WANTS_MARKS) || (trace->wants_frames && !options->frames.source);
+	trace->wants_marks =
+		(wants & WANTS_MARKS) || (trace->wants_frames && !options->frames.source);
 	trace->wants_timelines = wants & WANTS_CAUSES;
 	trace->hides_text = selection_limits_clients(selection);
 	trace->boundary_name = options->frames.event;
@@ -42,9 +43,9 @@ bool analysis_read(struct analysis *analysis, int fd,
 	struct error *error = analysis->error;
 	struct batch *batch;
 
-	analysis->account = account_new(analysis->records, &analysis->trace->catalog,
-					analysis->trace->wants_frames ? &analysis->options->frames : NULL,
-					error);
+	analysis->account = account_new(
+		analysis->records, &analysis->trace->catalog,
+		analysis->trace->wants_frames ? &analysis->options->frames : NULL, error);
 	analysis->reader = reader_new(fd, analysis->trace);
 	do {
 		batch = reader_next(analysis->reader);

@@ -32,8 +32,9 @@ bool baselines_read(struct runs *runs, const struct names *paths, const struct o
 	for (size_t i = 0; i < paths->count; i++) {
 		struct run *run = ARRAY_AT(*runs, i);
 
-		if (!(sniff_is_trace(paths->items[i]) ? read_trace(paths->items[i], run, options, error)
-						      : stored_read(paths->items[i], run, error)))
+		if (!(sniff_is_trace(paths->items[i])
+			      ? read_trace(paths->items[i], run, options, error)
+			      : stored_read(paths->items[i], run, error)))
 			return false;
 	}
 	return true;

@@ -32,7 +32,8 @@ bool outputs_open(struct outputs *outputs, const struct options *options, struct
 void outputs_reopen_for_failure(struct outputs *outputs, const struct options *options,
 				struct error *error);
 
-void outputs_follow(struct outputs *outputs, struct records *records, const struct history *history);
+void outputs_follow(struct outputs *outputs, struct records *records,
+		    const struct history *history);
 
 /* An interval_fn, for a struct outputs. */
 void outputs_write_interval(const struct run *run, void *self);

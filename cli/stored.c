@@ -75,7 +75,8 @@ static struct figure figure_from(const json_t *value)
 	if (json_is_real(value))
 		return (struct figure){ .form = FIGURE_REAL, .real = json_real_value(value) };
 	if (json_is_integer(value))
-		return (struct figure){ .form = FIGURE_INTEGER, .integer = json_integer_value(value) };
+		return (struct figure){ .form = FIGURE_INTEGER,
+					.integer = json_integer_value(value) };
 	return figure_if(json_is_boolean(value), figure_integer(json_is_true(value)));
 }
 
@@ -84,7 +85,8 @@ static uint32_t place_of(const char *const *names, const json_t *value)
 {
 	uint32_t place = 0;
 
-	while (names[place] && !(json_is_string(value) && !strcmp(names[place], json_string_value(value))))
+	while (names[place] &&
+	       !(json_is_string(value) && !strcmp(names[place], json_string_value(value))))
 		place++;
 	return place;
 }
@@ -118,7 +120,8 @@ static void read_list(const struct layout *layout, struct list *list, json_t *va
 	list->is_present = json_is_array(value) || json_is_object(value);
 	if (layout->fields->flags & IS_KEY)
 		json_object_foreach(value, key, member)
-			*(char **)field_in(layout->fields, add_row(list, layout, member)) = figure_text(key);
+			*(char **)field_in(layout->fields, add_row(list, layout, member)) =
+				figure_text(key);
 	else
 		json_array_foreach(value, index, member)
 			add_row(list, layout, member);
@@ -137,7 +140,8 @@ static void read_sections(struct list *sections, json_t *value)
 			if (strcmp(key, field->key) != 0 || (field->flags & IS_TABLE_ONLY))
 				continue;
 
-			struct section *section = LIST_ADD(sections, struct section, .field = field);
+			struct section *section =
+				LIST_ADD(sections, struct section, .field = field);
 
 			if (!(field->flags & IS_SINGLE))
 				read_list(field->layout, &section->rows, member);
@@ -158,7 +162,8 @@ static void read_field(const struct field *field, void *member, json_t *value)
 	else if (field->type == TYPE_GROUP)
 		read_row(field->layout, member, value);
 	else if (field->type == TYPE_POINTER && json_is_object(value))
-		read_row(field->layout, *(void **)member = memory_zeroed(field->layout->size), value);
+		read_row(field->layout, *(void **)member = memory_zeroed(field->layout->size),
+			 value);
 	else if (field->type == TYPE_LIST)
 		read_list(field->layout, member, value);
 	else if (field->type == TYPE_SECTIONS)

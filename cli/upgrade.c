@@ -61,8 +61,8 @@ static struct doubts doubts_of(const struct engine_figures *engine, struct recor
 	struct doubts doubts = { 0 };
 
 	if (engine->accuracy == ACCURACY_UPPER_BOUND) {
-		doubts.shown =
-			DOUBT_BIT(has_jobs(engine->name, recorded) ? DOUBT_NO_RUNS : DOUBT_NO_DISPATCHES);
+		doubts.shown = DOUBT_BIT(has_jobs(engine->name, recorded) ? DOUBT_NO_RUNS
+									  : DOUBT_NO_DISPATCHES);
 		doubts.shown |= figure_value(engine->prompt_end_pct) < 99 ? late : 0;
 		doubts.possible = has_jobs(engine->name, recorded) ? 0 : shared;
 	} else if (engine->accuracy == ACCURACY_MEASURED) {
@@ -83,7 +83,9 @@ static struct doubts doubts_of(const struct engine_figures *engine, struct recor
 /* Such a run gave all the time of coalesced requests to the first, so only its sums compare. */
 static void forget_spread(struct statistics *stage)
 {
-	*stage = (struct statistics){ .count = stage->count, .total_ns = stage->total_ns, .mean_ns = stage->mean_ns };
+	*stage = (struct statistics){ .count = stage->count,
+				      .total_ns = stage->total_ns,
+				      .mean_ns = stage->mean_ns };
 }
 
 static void add_doubts(struct engine_figures *engine, struct recorded recorded, bool is_whole)
@@ -147,7 +149,8 @@ void upgrade_run(struct run *run, bool has_certainty)
 		/* The GPU's figures then hold work that is not the GPU's. */
 		if (engine_figures_in_gpu(engine) && is_outside_gpu(engine->name)) {
 			engine->in_gpu = figure_integer(false);
-			run->gpu = (struct gpu_figures){ figure_unknown(), figure_unknown(), figure_unknown(), figure_unknown() };
+			run->gpu = (struct gpu_figures){ figure_unknown(), figure_unknown(),
+							 figure_unknown(), figure_unknown() };
 		}
 	}
 	if (!has_certainty)

@@ -42,8 +42,8 @@ static void put_stage(FILE *stream, const struct engine_figures *engine, enum st
 		return;
 	fputs("BenchmarkEngine/", stream);
 	put_name(stream, engine->name);
-	fprintf(stream, "/%s/accuracy=%s\t%.0f", stage_names[stage], accuracy_names[engine->accuracy],
-		figure_value(times->count));
+	fprintf(stream, "/%s/accuracy=%s\t%.0f", stage_names[stage],
+		accuracy_names[engine->accuracy], figure_value(times->count));
 	put_value(stream, times->mean_ns, "ns/op");
 	put_value(stream, times->p99_ns, "p99-ns");
 	if (stage == STAGE_EXECUTE)

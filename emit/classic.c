@@ -23,9 +23,10 @@ static bool write_classic(struct output *output, const struct summary *summary)
 		fprintf(stream,
 			": %.0f batches, %s (%s) avg batch us, %s%% idle, %s%% busy, %s%% runnable, %s%% queued, %s%% wait",
 			figure_value(ring->batches), number(ring->batch_ns, NS_PER_US).text,
-			number(ring->engine_batch_ns, NS_PER_US).text, number(ring->idle_pct, 1).text,
-			number(ring->busy_pct, 1).text, number(ring->runnable_pct, 1).text,
-			number(ring->queued_pct, 1).text, number(ring->wait_pct, 1).text);
+			number(ring->engine_batch_ns, NS_PER_US).text,
+			number(ring->idle_pct, 1).text, number(ring->busy_pct, 1).text,
+			number(ring->runnable_pct, 1).text, number(ring->queued_pct, 1).text,
+			number(ring->wait_pct, 1).text);
 		if (output->options->delay_stats)
 			fprintf(stream, ", submit/execute/save-avg=(%s/%s/%s)",
 				number(ring->queued_ns, NS_PER_US).text,
@@ -42,6 +43,7 @@ const struct output_format classic_output = {
 	.flag = { .name = "classic",
 		  .extension = ".out",
 		  .help = "the lines of IGT's trace.pl",
-		  .needs_trace = true, .wants = WANTS_CLASSIC },
+		  .needs_trace = true,
+		  .wants = WANTS_CLASSIC },
 	.write = write_classic,
 };

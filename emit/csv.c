@@ -62,7 +62,8 @@ static void see_request(void *self, const struct request *request)
 	fprintf(output->stream, ",%" PRIu64 ",%" PRIu32, request->id->ctx, request->id->seqno);
 	put_number(output->stream, thread_tid(request->id->thread));
 	fputc(',', output->stream);
-	safe_put_csv(output->stream, thread_comm(request->id->thread) ? request->id->thread->comm : "");
+	safe_put_csv(output->stream,
+		     thread_comm(request->id->thread) ? request->id->thread->comm : "");
 	for (size_t i = 0; i < COUNT_OF(times_ns); i++)
 		put_number(output->stream, times_ns[i]);
 	for (size_t stage = 0; stage < STAGE_WAIT; stage++)

@@ -61,7 +61,8 @@ void diagnostics_gates(const struct verdict *verdict)
 
 		if (result->status == GATE_PASS && result->proven.integer)
 			continue;
-		strbuf_addf(&text, "%s '%s': ", gate_outcome_names[view_gate_outcome(result)], result->gate);
+		strbuf_addf(&text, "%s '%s': ", gate_outcome_names[view_gate_outcome(result)],
+			    result->gate);
 		view_gate(&text, result);
 		view_movers(&movers, result);
 		if (movers.length)

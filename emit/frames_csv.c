@@ -24,7 +24,8 @@ static void see_frame(void *self, const struct frame *frame)
 
 	write_header(self, NULL);
 	safe_put_csv(out, frame->stream->name);
-	fprintf(out, ",%" PRId64 ",%" PRId64 ",", frame->when.start_ns, stretch_length(frame->when));
+	fprintf(out, ",%" PRId64 ",%" PRId64 ",", frame->when.start_ns,
+		stretch_length(frame->when));
 	if (frame->gpu_ns != UNKNOWN)
 		fprintf(out, "%" PRId64, frame->gpu_ns);
 	fprintf(out, ",%d,%s,", frame->is_late, frame->is_late ? cause_names[frame->cause] : "");

@@ -32,7 +32,8 @@ static void put_paragraph(FILE *stream, const char *text)
 	fputc('\n', stream);
 }
 
-static void put_messages(FILE *stream, const struct message *messages, size_t count, const char *lead)
+static void put_messages(FILE *stream, const struct message *messages, size_t count,
+			 const char *lead)
 {
 	for (size_t i = 0; i < count; i++) {
 		fprintf(stream, "%s- %s", i ? "" : "\n", lead);

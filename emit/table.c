@@ -49,8 +49,8 @@ static void print_figures(struct output *output, const struct summary *summary)
 	view_window(&window, run);
 	safe_put_wrapped(output->stream, window.text, 0, PAGE_WIDTH);
 	if (view_damage(run))
-		fprintf(output->stream, "%s%s%s\n", style_tone(style, TONE_BAD),
-			view_damage(run), style_tone(style, TONE_PLAIN));
+		fprintf(output->stream, "%s%s%s\n", style_tone(style, TONE_BAD), view_damage(run),
+			style_tone(style, TONE_PLAIN));
 	view_engines(&grid, run);
 	print_grid(output, &grid);
 	safe_put_wrapped(output->stream, view_selection(output->overview), 0, PAGE_WIDTH);
@@ -96,8 +96,7 @@ static void print_gate(struct output *output, const struct gate_result *result)
 	uint32_t status = view_gate_outcome(result);
 	struct strbuf heading = { 0 }, text = { 0 }, movers = { 0 };
 
-	strbuf_addf(&heading, "%-*s%s", STATUS_WIDTH, gate_outcome_names[status],
-		    result->gate);
+	strbuf_addf(&heading, "%-*s%s", STATUS_WIDTH, gate_outcome_names[status], result->gate);
 	view_gate(&text, result);
 	view_movers(&movers, result);
 	fputs(style_tone(style, tones[status]), output->stream);
@@ -132,10 +131,12 @@ static void print_report(const struct output *output, const struct summary *summ
 
 	if (!output->overview) {
 		section.reason = NULL;
-		section.rows.is_present &= summary->runs.count == 1 && !(report->field.flags & IS_TABLE_ONLY);
+		section.rows.is_present &=
+			summary->runs.count == 1 && !(report->field.flags & IS_TABLE_ONLY);
 		if (chosen->is_named && report != &frames_report &&
 		    (summary->runs.count > 1 || (report->field.flags & IS_TABLE_ONLY)))
-			section.reason = "To see this report, give one trace as the input, without --current.";
+			section.reason =
+				"To see this report, give one trace as the input, without --current.";
 	}
 	sections_print_report(report, &section, output->stream, style_for(output->on_terminal));
 }
@@ -150,7 +151,8 @@ static bool write_table(struct output *output, const struct summary *summary)
 	if (summary->options->request.wanted) {
 		FOR_EACH(const struct request_figures, request, run->request) {
 			fputs(request == run->request.items ? "" : "\n", output->stream);
-			sections_print_request(request, output->stream, style_for(output->on_terminal));
+			sections_print_request(request, output->stream,
+					       style_for(output->on_terminal));
 		}
 	} else if (summary->runs.count > 1) {
 		fprintf(output->stream, "Judged by %zu runs\n", summary->runs.count);
@@ -184,14 +186,16 @@ static void write_interval(struct output *output, const struct run *run)
 		char *safe = safe_copy(engine->name, false);
 		size_t width = safe_width(span_of(safe));
 
-		fprintf(output->stream, "%-14s %8s  %s%*s", figure_label(run->window.start_ns, UNIT_TIMESTAMP).text,
+		fprintf(output->stream, "%-14s %8s  %s%*s",
+			figure_label(run->window.start_ns, UNIT_TIMESTAMP).text,
 			figure_label(run->window.duration_ns, UNIT_NS).text, safe,
 			width < 12 ? (int)(12 - width) : 0, "");
 		put_right(output->stream, figure_label(engine->requests, UNIT_NUMBER), 8);
 		put_right(output->stream, figure_label(engine->busy_pct, UNIT_PCT), 7);
 		put_right(output->stream, figure_depth_label(engine->runnable_pct), 8);
 		put_right(output->stream, figure_depth_label(engine->queued_pct), 7);
-		put_right(output->stream, figure_label(engine->stages[STAGE_LATENCY].mean_ns, UNIT_NS), 8);
+		put_right(output->stream,
+			  figure_label(engine->stages[STAGE_LATENCY].mean_ns, UNIT_NS), 8);
 		fputc('\n', output->stream);
 		free(safe);
 	}

@@ -94,7 +94,8 @@ static void put_certainties(struct writer *writer, const struct field *map,
 	writer_open(writer, map->key, '{');
 	FOR_FIELDS(field, layout)
 		if (field_certainty(field, row))
-			writer_text(writer, field->key, certainty_names[field_certainty(field, row)]);
+			writer_text(writer, field->key,
+				    certainty_names[field_certainty(field, row)]);
 	writer_close(writer, '}');
 }
 
@@ -157,7 +158,8 @@ void writer_members(struct writer *writer, const struct layout *layout, const vo
 	}
 }
 
-void writer_row(struct writer *writer, const char *key, const struct layout *layout, const void *row)
+void writer_row(struct writer *writer, const char *key, const struct layout *layout,
+		const void *row)
 {
 	const struct field *last = &layout->fields[layout->field_count - 1];
 
@@ -181,7 +183,8 @@ void writer_list(struct writer *writer, const char *key, const struct layout *la
 	for (size_t i = 0; i < list->count; i++) {
 		const void *row = list_row(list, layout, i);
 
-		writer_row(writer, has_keys ? *(char **)field_in(layout->fields, row) : NULL, layout, row);
+		writer_row(writer, has_keys ? *(char **)field_in(layout->fields, row) : NULL,
+			   layout, row);
 	}
 	writer_close(writer, has_keys ? '}' : ']');
 }

@@ -28,7 +28,8 @@ void writer_value(struct writer *writer, const char *key, json_t *value);
 void writer_text(struct writer *writer, const char *key, const char *text);
 void writer_figure(struct writer *writer, const char *key, struct figure figure);
 
-void writer_row(struct writer *writer, const char *key, const struct layout *layout, const void *row);
+void writer_row(struct writer *writer, const char *key, const struct layout *layout,
+		const void *row);
 void writer_list(struct writer *writer, const char *key, const struct layout *layout,
 		 const struct list *list);
 void writer_section(struct writer *writer, const struct section *section);

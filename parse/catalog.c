@@ -95,7 +95,8 @@ const struct task *catalog_task(struct catalog *catalog, int32_t tid, int32_t pi
 		return NULL;
 	}
 	task = memory_alloc(sizeof(*task));
-	*task = (struct task){ tid, pid, comm.at ? copy_name(comm) : NULL, .older = catalog->newest_task };
+	*task = (struct task){ tid, pid, comm.at ? copy_name(comm) : NULL,
+			       .older = catalog->newest_task };
 	catalog->newest_task = task;
 	map_put(&catalog->tasks, ids, name, task);
 	return task;

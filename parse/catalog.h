@@ -82,9 +82,9 @@ struct counter_info {
 };
 
 struct task {
-	int32_t tid, pid;	  /* -1 if unknown */
-	char *comm;		  /* UTF-8; NULL if unknown */
-	struct task *older;	  /* the one that was made before it */
+	int32_t tid, pid;	     /* -1 if unknown */
+	char *comm;		     /* UTF-8; NULL if unknown */
+	struct task *older;	     /* the one that was made before it */
 	const struct thread *thread; /* which account/ alone reads and writes */
 };
 

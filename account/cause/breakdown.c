@@ -17,12 +17,14 @@ static bool are_alike(enum cause cause, const struct culprit *a, const struct cu
 }
 
 /* The number of shares, if it has none. */
-static size_t place_of(const struct breakdown *breakdown, enum cause cause, const struct culprit *culprit)
+static size_t place_of(const struct breakdown *breakdown, enum cause cause,
+		       const struct culprit *culprit)
 {
 	size_t i = 0;
 
-	while (i < breakdown->share_count && (breakdown->shares[i].cause != cause ||
-					    !are_alike(cause, &breakdown->shares[i].latest, culprit)))
+	while (i < breakdown->share_count &&
+	       (breakdown->shares[i].cause != cause ||
+		!are_alike(cause, &breakdown->shares[i].latest, culprit)))
 		i++;
 	return i;
 }
@@ -36,13 +38,13 @@ static struct share *add_share(struct breakdown *breakdown, enum cause cause)
 		share += breakdown->share_count++;
 	else
 		for (size_t i = 1; i < MAX_SHARES; i++)
-			share =
-				breakdown->shares[i].ns < share->ns ? &breakdown->shares[i] : share;
+			share = breakdown->shares[i].ns < share->ns ? &breakdown->shares[i] : share;
 	*share = (struct share){ .cause = cause };
 	return share;
 }
 
-void breakdown_add(struct breakdown *breakdown, enum cause cause, const struct culprit *culprit, int64_t ns)
+void breakdown_add(struct breakdown *breakdown, enum cause cause, const struct culprit *culprit,
+		   int64_t ns)
 {
 	if (ns <= 0)
 		return;
@@ -51,8 +53,8 @@ void breakdown_add(struct breakdown *breakdown, enum cause cause, const struct c
 		return;
 
 	size_t place = place_of(breakdown, cause, culprit);
-	struct share *share =
-		place < breakdown->share_count ? &breakdown->shares[place] : add_share(breakdown, cause);
+	struct share *share = place < breakdown->share_count ? &breakdown->shares[place]
+							     : add_share(breakdown, cause);
 
 	if (share->latest.ctx != culprit->ctx || share->latest.seqno != culprit->seqno ||
 	    share->latest.cpu != culprit->cpu)
@@ -70,7 +72,8 @@ void breakdown_add(struct breakdown *breakdown, enum cause cause, const struct c
  * Half of what each client usually takes in a frame is deducted. A newcomer then ranks above a
  * client that takes about the same time in every frame, and that one still ranks above noise.
  */
-struct blame breakdown_blame(const struct breakdown *breakdown, enum cause cause, const struct breakdown *usual)
+struct blame breakdown_blame(const struct breakdown *breakdown, enum cause cause,
+			     const struct breakdown *usual)
 {
 	int64_t unaccounted_ns = breakdown->ns[cause], most_ns = INT64_MIN;
 	struct blame blame = { 0 };
@@ -87,8 +90,7 @@ struct blame breakdown_blame(const struct breakdown *breakdown, enum cause cause
 
 		unaccounted_ns -= share->ns;
 		if (ns > most_ns)
-			blame = (struct blame){ share->longest, share->ns,
-						share->longest_ns };
+			blame = (struct blame){ share->longest, share->ns, share->longest_ns };
 		most_ns = max_ns(most_ns, ns);
 	}
 	return blame.ns > unaccounted_ns ? blame : (struct blame){ 0 };

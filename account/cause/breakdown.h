@@ -24,13 +24,15 @@ struct breakdown {
 void breakdown_clear(struct breakdown *breakdown);
 
 /* `culprit` may be NULL. */
-void breakdown_add(struct breakdown *breakdown, enum cause cause, const struct culprit *culprit, int64_t ns);
+void breakdown_add(struct breakdown *breakdown, enum cause cause, const struct culprit *culprit,
+		   int64_t ns);
 
 /*
  * Whom a cause is put down to. That is nobody if more of it is unaccounted for than the largest
  * share. `usual` is a running mean of earlier tallies, or NULL.
  */
-struct blame breakdown_blame(const struct breakdown *breakdown, enum cause cause, const struct breakdown *usual);
+struct blame breakdown_blame(const struct breakdown *breakdown, enum cause cause,
+			     const struct breakdown *usual);
 
 /* Moves such a mean towards the breakdown. */
 void breakdown_follow(struct breakdown *usual, const struct breakdown *breakdown);

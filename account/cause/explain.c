@@ -17,12 +17,17 @@ bool doubts_touch_causes(uint32_t doubts)
 
 static struct culprit culprit_of(const struct past_request *request)
 {
-	return (struct culprit){ .thread = request->thread, .engine = request->engine, .ctx = request->ctx, .seqno = request->seqno };
+	return (struct culprit){ .thread = request->thread,
+				 .engine = request->engine,
+				 .ctx = request->ctx,
+				 .seqno = request->seqno };
 }
 
 static struct culprit culprit_of_fence(const struct blocker *blocker)
 {
-	return (struct culprit){ .timeline = blocker->timeline, .ctx = blocker->fence.context, .seqno = blocker->fence.seqno };
+	return (struct culprit){ .timeline = blocker->timeline,
+				 .ctx = blocker->fence.context,
+				 .seqno = blocker->fence.seqno };
 }
 
 struct ready_time {
@@ -47,7 +52,8 @@ static void add_occupant(void *self, const struct culprit *occupant, int64_t ns)
 	if (!occupant->thread || !request->thread)
 		breakdown_add(ready->breakdown, CAUSE_UNKNOWN, NULL, ns);
 	else
-		breakdown_add(ready->breakdown, is_own ? CAUSE_GPU : CAUSE_GPU_CONTENTION, occupant, ns);
+		breakdown_add(ready->breakdown, is_own ? CAUSE_GPU : CAUSE_GPU_CONTENTION, occupant,
+			      ns);
 }
 
 static void explain_ready(const struct explainer *explainer, const struct past_request *request,
@@ -55,12 +61,13 @@ static void explain_ready(const struct explainer *explainer, const struct past_r
 {
 	struct ready_time ready = { explainer->breakdown, request, stretch_length(stretch) };
 
-	history_visit_engine(explainer->history, request->engine, stretch, explainer->names_requests,
-			     add_occupant, &ready);
+	history_visit_engine(explainer->history, request->engine, stretch,
+			     explainer->names_requests, add_occupant, &ready);
 	/* If a signal is missing, the request may still have been blocked. */
 	breakdown_add(explainer->breakdown,
-		  request->doubts & DOUBT_BIT(DOUBT_UNSEEN_SIGNALS) ? CAUSE_UNKNOWN : CAUSE_DRIVER,
-		  NULL, ready.idle_ns);
+		      request->doubts & DOUBT_BIT(DOUBT_UNSEEN_SIGNALS) ? CAUSE_UNKNOWN
+									: CAUSE_DRIVER,
+		      NULL, ready.idle_ns);
 }
 
 /* Takes from `rest` what lies after a time. */
@@ -74,13 +81,13 @@ static struct stretch take_after(struct stretch *rest, int64_t time_ns)
 }
 
 /* Once the chain has reached another client, that one is the cause of all the rest. */
-static void add_wait(struct breakdown *breakdown, const struct past_request *other, enum cause own_cause,
-		     struct stretch stretch)
+static void add_wait(struct breakdown *breakdown, const struct past_request *other,
+		     enum cause own_cause, struct stretch stretch)
 {
 	struct culprit culprit = other ? culprit_of(other) : (struct culprit){ 0 };
 
 	breakdown_add(breakdown, other ? CAUSE_DEPENDENCY : own_cause, other ? &culprit : NULL,
-		  stretch.end_ns - stretch.start_ns);
+		      stretch.end_ns - stretch.start_ns);
 }
 
 /* Each turn explains the time in which one request of the chain was ready, which is the latest. */
@@ -114,7 +121,8 @@ void explain_stretch(const struct explainer *explainer, const struct past_reques
 		if (blocker->is_foreign) {
 			struct culprit fence = culprit_of_fence(blocker);
 
-			breakdown_add(breakdown, CAUSE_DEPENDENCY, &fence, rest.end_ns - rest.start_ns);
+			breakdown_add(breakdown, CAUSE_DEPENDENCY, &fence,
+				      rest.end_ns - rest.start_ns);
 			return;
 		}
 		if (!(request = history_request(history, blocker->number)) || !request->thread)
@@ -162,7 +170,8 @@ void explanation_of(struct explanation *explanation, const struct history *histo
 	explain_request(&(struct explainer){ history, &breakdown, false }, request);
 	memcpy(explanation->ns, breakdown.ns, sizeof(breakdown.ns));
 	explanation->is_estimate = breakdown.is_estimate;
-	explanation->competitor = breakdown_blame(&breakdown, CAUSE_GPU_CONTENTION, NULL).culprit.thread;
+	explanation->competitor =
+		breakdown_blame(&breakdown, CAUSE_GPU_CONTENTION, NULL).culprit.thread;
 	explanation->link_count = 0;
 	for (const struct past_request *past = &first;
 	     past && past->shows_submit && past->blocker.kind && past->ready_ns > first.add_ns &&

@@ -2,8 +2,8 @@
 #ifndef ACCOUNT_CAUSE_EXPLAIN_H
 #define ACCOUNT_CAUSE_EXPLAIN_H
 
-#include "account/cause/history.h"
 #include "account/cause/breakdown.h"
+#include "account/cause/history.h"
 
 #define MAX_LINKS 16
 
@@ -17,7 +17,8 @@ struct explainer {
 void explain_stretch(const struct explainer *explainer, const struct past_request *request,
 		     struct stretch stretch);
 
-/* Makes the breakdown that of the request's latency, while the request is being told to observers. */
+/* Makes the breakdown that of the request's latency, while the request is being told to observers.
+ */
 void explain_request(const struct explainer *explainer, const struct request *request);
 
 /* A request's causes, and the blockers from its own to the root. */

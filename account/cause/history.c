@@ -72,7 +72,7 @@ struct past_request past_request_of(const struct request *request)
 		.seqno = id->seqno,
 		.doubts = (uint16_t)doubts,
 		.is_complete = request->outcome == OUTCOME_DONE && !request->partial &&
-			   request->engine->device->accuracy != ACCURACY_UPPER_BOUND,
+			       request->engine->device->accuracy != ACCURACY_UPPER_BOUND,
 		.shows_submit = submitted && !(doubts & DOUBT_BIT(DOUBT_NO_DEPENDENCIES)),
 	};
 }
@@ -104,8 +104,8 @@ static void trim(struct history *history, int64_t now_ns)
 	history->trimmed_ns[0] = now_ns;
 	history->slices_since_trim = 0;
 	for (size_t i = 0; i < history->overview->engine_count; i++) {
-		for (struct occupant *occupant = LIST_FIRST(&history->by_engine[i]), *next; occupant;
-		     occupant = next) {
+		for (struct occupant *occupant = LIST_FIRST(&history->by_engine[i]), *next;
+		     occupant; occupant = next) {
 			next = LIST_NEXT(occupant, link);
 			ARRAY_DROP(occupant->slices,
 				   (size_t)(occupant_slice_after(occupant, history->start_ns) -
@@ -131,7 +131,7 @@ static void see_slice(void *self, const struct slice *slice)
 
 	uint64_t ctx = engine->doubts & DOUBT_BIT(DOUBT_SIDE_BY_SIDE) ? id->ctx : 0;
 	struct occupant *occupant = map_obtain(&history->occupants, (uintptr_t)id->thread,
-					   key_of(engine, ctx), sizeof(*occupant));
+					       key_of(engine, ctx), sizeof(*occupant));
 	struct past_slice past = { slice->start_ns, slice->end_ns, 0, id->ctx, id->seqno };
 
 	if (occupant->slices.count) {
@@ -228,19 +228,24 @@ void history_visit_engine(const struct history *history, const struct engine *en
 	const struct occupant *occupant;
 
 	FOR_OCCUPANTS_SINCE(occupant, history, engine->index, stretch.start_ns) {
-		struct culprit culprit = { .thread = occupant->thread, .engine = engine, .ctx = occupant->ctx };
+		struct culprit culprit = { .thread = occupant->thread,
+					   .engine = engine,
+					   .ctx = occupant->ctx };
 
 		if (!by_slice) {
 			visit(self, &culprit,
-			      time_before(occupant, stretch.end_ns) - time_before(occupant, stretch.start_ns));
+			      time_before(occupant, stretch.end_ns) -
+				      time_before(occupant, stretch.start_ns));
 			continue;
 		}
-		for (const struct past_slice *slice = occupant_slice_after(occupant, stretch.start_ns);
+		for (const struct past_slice *slice =
+			     occupant_slice_after(occupant, stretch.start_ns);
 		     slice < occupant_end(occupant) && slice->start_ns < stretch.end_ns; slice++) {
 			culprit.ctx = slice->ctx;
 			culprit.seqno = slice->seqno;
 			visit(self, &culprit,
-			      min_ns(slice->end_ns, stretch.end_ns) - max_ns(slice->start_ns, stretch.start_ns));
+			      min_ns(slice->end_ns, stretch.end_ns) -
+				      max_ns(slice->start_ns, stretch.start_ns));
 		}
 	}
 }
@@ -256,7 +261,8 @@ void history_visit_cpu(const struct history *history, uint32_t cpu, struct stret
 		const struct turn *turn = &log->turns[(i - 1) % LOGGED_SWITCHES];
 		int64_t start_ns = min_ns(max_ns(turn->start_ns, stretch.start_ns), stretch.end_ns);
 
-		visit(self, &(struct culprit){ .thread = turn->thread, .cpu = cpu }, stretch.end_ns - start_ns);
+		visit(self, &(struct culprit){ .thread = turn->thread, .cpu = cpu },
+		      stretch.end_ns - start_ns);
 		stretch.end_ns = start_ns;
 	}
 	visit(self, &(struct culprit){ .cpu = cpu }, stretch_length(stretch));
@@ -290,7 +296,8 @@ void history_visit_ahead_of(const struct history *history, const struct request 
 	bool ends_at_start = (request_doubts(request) & DOUBT_BIT(DOUBT_SIDE_BY_SIDE)) &&
 			     request->start_ns != UNKNOWN;
 	struct stretch ready = { request->submit_ns, request->done_ns };
-	struct ahead_of ahead = { request->id, max_ns(request->stage_ns[STAGE_EXECUTE], 0), visit, self };
+	struct ahead_of ahead = { request->id, max_ns(request->stage_ns[STAGE_EXECUTE], 0), visit,
+				  self };
 
 	if (ends_at_start) {
 		ready.end_ns = request->start_ns;
@@ -301,7 +308,8 @@ void history_visit_ahead_of(const struct history *history, const struct request 
 	if (by_slice)
 		ahead.own_ns = UNKNOWN;
 	if (request->engine->device->shows_submits && ready.start_ns != UNKNOWN)
-		history_visit_engine(history, request->engine, ready, by_slice, visit_unless_own, &ahead);
+		history_visit_engine(history, request->engine, ready, by_slice, visit_unless_own,
+				     &ahead);
 }
 
 void history_release(struct history *history)

@@ -20,7 +20,7 @@ struct past_request {
 	uint32_t seqno;
 	uint16_t doubts;
 	bool is_open;	   /* it has had no last record, and its `end_ns` is INT64_MAX */
-	bool is_complete;	   /* the trace has all the events of its life */
+	bool is_complete;  /* the trace has all the events of its life */
 	bool shows_submit; /* or else `ready_ns` is only a time by which it was ready */
 };
 
@@ -74,7 +74,8 @@ int64_t history_settled_ns(struct history *history);
 /* Is told of one who held an engine or a CPU, and for how long. */
 typedef void occupant_fn(void *self, const struct culprit *occupant, int64_t ns);
 
-/* These tell who held it within the stretch. An engine's are its threads, or each of their slices. */
+/* These tell who held it within the stretch. An engine's are its threads, or each of their slices.
+ */
 void history_visit_engine(const struct history *history, const struct engine *engine,
 			  struct stretch stretch, bool by_slice, occupant_fn *visit, void *self);
 void history_visit_cpu(const struct history *history, uint32_t cpu, struct stretch stretch,
@@ -93,8 +94,8 @@ static inline const struct past_slice *occupant_end(const struct occupant *occup
 }
 
 /* Walks the occupants that have held the engine since a time. */
-#define FOR_OCCUPANTS_SINCE(occupant, history, index, time_ns)          \
-	for ((occupant) = LIST_FIRST(&(history)->by_engine[index]);   \
+#define FOR_OCCUPANTS_SINCE(occupant, history, index, time_ns)            \
+	for ((occupant) = LIST_FIRST(&(history)->by_engine[index]);       \
 	     (occupant) && occupant_end(occupant)[-1].end_ns > (time_ns); \
 	     (occupant) = LIST_NEXT(occupant, link))
 

@@ -50,10 +50,11 @@ void figures_set_explanation(struct request_figures *row, const struct explanati
 	for (size_t i = 0; i < explanation->link_count; i++, next = &(*next)->blocked_by) {
 		const struct culprit *culprit = &explanation->links[i].culprit;
 
-		*next = MEMORY_NEW(struct blocker_figures,
-				   explanation->links[i].is_inferred ? CERTAINTY_ESTIMATE : CERTAINTY_EXACT,
-				   .engine = figure_text(culprit->engine ? culprit->engine->name : NULL),
-				   .comm = figure_text(culprit_name(CAUSE_DEPENDENCY, culprit)),
-				   .ctx = figure_ctx(culprit->ctx), .seqno = figure_count(culprit->seqno));
+		*next = MEMORY_NEW(
+			struct blocker_figures,
+			explanation->links[i].is_inferred ? CERTAINTY_ESTIMATE : CERTAINTY_EXACT,
+			.engine = figure_text(culprit->engine ? culprit->engine->name : NULL),
+			.comm = figure_text(culprit_name(CAUSE_DEPENDENCY, culprit)),
+			.ctx = figure_ctx(culprit->ctx), .seqno = figure_count(culprit->seqno));
 	}
 }

@@ -90,7 +90,8 @@ static void offer(struct finder *finder, struct candidate candidate)
 		.change_pct = figure_real(100 * (now - base) / base),
 		.p_value = figure_real(p),
 		.is_cause = figure_integer(is_cause),
-		.rank = { .form = FIGURE_REAL, .real = rank_of(finder, &candidate, is_cause, base, now) },
+		.rank = { .form = FIGURE_REAL,
+			  .real = rank_of(finder, &candidate, is_cause, base, now) },
 	};
 }
 
@@ -172,8 +173,8 @@ static void offer_engine(struct finder *finder, const struct row_sums *clients, 
 		       mean = sample_median(&sum->now_ns) / count;
 
 		more_ns += fabs(count - base_count) * base_mean;
-		longer_ns +=
-			fmin(fabs(mean - base_mean), fabs(mean * finder->speed - base_mean)) * count;
+		longer_ns += fmin(fabs(mean - base_mean), fabs(mean * finder->speed - base_mean)) *
+			     count;
 	}
 	offer_figure(finder, &requests, more_ns);
 	offer_figure(finder, &execute, longer_ns);
@@ -222,11 +223,12 @@ static void offer_clients(struct finder *finder)
 		double base = sample_median(&sum->base_ns), now = sample_median(&sum->now_ns);
 
 		if (*sum->comm && (!is_mixed || !base || !now))
-			offer(finder, (struct candidate){ metric_path(&busy),
-							  figure_textf("the busy time of %s", sum->comm),
-							  NULL, &sum->base_ns, &sum->now_ns, UNIT_NS,
-							  certainty, base && now ? ROLE_EVIDENCE : ROLE_CAUSE,
-							  base + now, true });
+			offer(finder,
+			      (struct candidate){
+				      metric_path(&busy),
+				      figure_textf("the busy time of %s", sum->comm), NULL,
+				      &sum->base_ns, &sum->now_ns, UNIT_NS, certainty,
+				      base && now ? ROLE_EVIDENCE : ROLE_CAUSE, base + now, true });
 	}
 	row_sums_release(&sums);
 }
@@ -257,8 +259,9 @@ static void offer_causes(struct finder *finder)
 		offer(finder,
 		      (struct candidate){
 			      figure_textf("causes[%s].%s_ns", sum->comm, sum->detail),
-			      figure_textf("the latency of %s through %s", sum->comm, sum->detail), NULL,
-			      &sum->base_ns, &sum->now_ns, UNIT_NS, certainty, ROLE_EFFECT, 0, false });
+			      figure_textf("the latency of %s through %s", sum->comm, sum->detail),
+			      NULL, &sum->base_ns, &sum->now_ns, UNIT_NS, certainty, ROLE_EFFECT, 0,
+			      false });
 	}
 	row_sums_release(&sums);
 }
@@ -283,7 +286,8 @@ void changes_find(struct changes *changes, const struct run_sets *sets)
 	offer_figure(&finder, &frequency, finder.busy_ns * fabs(1 / finder.speed - 1));
 	offer_row(&finder, SUBJECT_GPU, NULL);
 	FOR_EACH(char *, name, engines) {
-		if (runs_have_engine(&sets->baseline, *name) && runs_have_engine(&sets->current, *name))
+		if (runs_have_engine(&sets->baseline, *name) &&
+		    runs_have_engine(&sets->current, *name))
 			offer_engine(&finder, &clients, *name);
 		else
 			offer_presence(&finder, *name);
@@ -293,7 +297,8 @@ void changes_find(struct changes *changes, const struct run_sets *sets)
 	FOR_EACH(char *, name, streams)
 		if (!runs_differ_in_source(sets, *name))
 			offer_row(&finder, SUBJECT_FRAMES, *name);
-	list_rank(&changes->changes.rows, &change_layout, offsetof(struct change, rank), UINT64_MAX);
+	list_rank(&changes->changes.rows, &change_layout, offsetof(struct change, rank),
+		  UINT64_MAX);
 	row_sums_release(&clients);
 	names_release(&engines);
 	names_release(&streams);

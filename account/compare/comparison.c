@@ -110,7 +110,8 @@ static struct strbuf list_texts(const struct runs *runs, size_t offset, bool is_
 	list_sort(&texts.rows, &text_layout, 0);
 	for (size_t i = 0; i < texts.count; i++)
 		if (!i || strcmp(texts.items[i], texts.items[i - 1]) != 0)
-			strbuf_list(&list, " and ", "%s", *texts.items[i] ? texts.items[i] : "none");
+			strbuf_list(&list, " and ", "%s",
+				    *texts.items[i] ? texts.items[i] : "none");
 	free(texts.items);
 	return list;
 }
@@ -134,9 +135,10 @@ static void warn_of_circumstances(struct run *run, const struct run_sets *sets)
 			      now = list_texts(&sets->current, kinds[i].offset, is_list);
 
 		if (base.length && now.length && strcmp(base.text, now.text) != 0)
-			run_warn(run, kinds[i].warning,
-				 "the runs differ in their %s, which alone may change the figures: the baseline has %s, and this side has %s",
-				 kinds[i].noun, base.text, now.text);
+			run_warn(
+				run, kinds[i].warning,
+				"the runs differ in their %s, which alone may change the figures: the baseline has %s, and this side has %s",
+				kinds[i].noun, base.text, now.text);
 	}
 }
 
@@ -150,13 +152,15 @@ void comparison_add_warnings(struct run *run, const struct run_sets *sets)
 	warn_of_circumstances(run, sets);
 	warn_of_request_counts(run, sets);
 	if (fabs(change_pct(base_mhz, now_mhz)) > OTHER_FREQUENCY_FROM_PCT)
-		run_warn(run, WARNING_DIFFERENT_FREQUENCY,
-			 "the GPU's mean frequency went from %.0f to %.0f MHz, which alone changes every time. Pin it for both sides",
-			 base_mhz, now_mhz);
+		run_warn(
+			run, WARNING_DIFFERENT_FREQUENCY,
+			"the GPU's mean frequency went from %.0f to %.0f MHz, which alone changes every time. Pin it for both sides",
+			base_mhz, now_mhz);
 	if (mixed)
-		run_warn(run, WARNING_DIFFERENT_ACCURACY,
-			 "the runs differ in the accuracy of %s, so most of their figures mean different things. Record both sides with the same events",
-			 mixed);
+		run_warn(
+			run, WARNING_DIFFERENT_ACCURACY,
+			"the runs differ in the accuracy of %s, so most of their figures mean different things. Record both sides with the same events",
+			mixed);
 	if (runs_are_damaged(&sets->baseline))
 		run_warn(run, WARNING_DAMAGED_BASELINE,
 			 "a baseline comes from a damaged trace. Record it again");

@@ -98,10 +98,8 @@ static bool read_term(const char **text, double sign, struct gate *gate, struct 
 	if (span_equals(unit, "%") && gate->on_base)
 		gate->percent += number;
 	else if (!unit.length || (span_equals(unit, "%") && field->type == UNIT_PCT) ||
-		 (unit.length == 3 && !strncasecmp(unit.at, "mhz", 3) &&
-		  field->type == UNIT_MHZ) ||
-		 (unit.length == 3 && !strncasecmp(unit.at, "fps", 3) &&
-		  field->type == UNIT_FPS))
+		 (unit.length == 3 && !strncasecmp(unit.at, "mhz", 3) && field->type == UNIT_MHZ) ||
+		 (unit.length == 3 && !strncasecmp(unit.at, "fps", 3) && field->type == UNIT_FPS))
 		gate->amount += number;
 	else if (unit_ns && (field->type == UNIT_NS || field->type == UNIT_TIMESTAMP))
 		gate->amount += round(number * (double)unit_ns * 1000) /
@@ -151,8 +149,8 @@ static bool parse(struct gate *gate, struct error *error)
 		sign++;
 	for (gate->relation = 0; gate->relation <= RELATION_ABOVE; gate->relation++)
 		if (span_starts_with(span_of(sign), relation_signs[gate->relation]))
-			return path_parse(span_trim(span_between(gate->text, sign)),
-					    &gate->metric, error) &&
+			return path_parse(span_trim(span_between(gate->text, sign)), &gate->metric,
+					  error) &&
 			       read_limit(sign + strlen(relation_signs[gate->relation]), gate,
 					  error);
 	return error_trouble(error, "it has none of <, <=, >, >=, == and !=" EXAMPLE

@@ -33,9 +33,9 @@ enum selections runs_compare_selections(const struct run_sets *sets, const struc
 		worst = worse_of(worst, compare_option(first, first->filters, run, run->filters,
 						       SELECTIONS_DIFFER_IN_FILTERS));
 		if (metric_is(metric, IS_TOTAL))
-			worst = worse_of(worst,
-					 compare_option(first, first->time_range, run, run->time_range,
-							SELECTIONS_DIFFER_IN_TIME_RANGE));
+			worst = worse_of(worst, compare_option(first, first->time_range, run,
+							       run->time_range,
+							       SELECTIONS_DIFFER_IN_TIME_RANGE));
 	}
 	return worst;
 }
@@ -121,7 +121,8 @@ bool runs_differ_in_source(const struct run_sets *sets, const char *stream)
 	const struct run *run;
 
 	for (size_t i = 0; (run = runs_at(sets, i)); i++) {
-		const struct stream_figures *own = list_find(&run->frames.rows, &stream_layout, stream);
+		const struct stream_figures *own =
+			list_find(&run->frames.rows, &stream_layout, stream);
 
 		if (!own || !own->source)
 			continue;
@@ -136,11 +137,10 @@ bool runs_differ_in_source(const struct run_sets *sets, const char *stream)
 static void suggest_counted(struct strbuf *text, const struct run *run, enum subject subject,
 			    const char *glob, size_t in_counted)
 {
-	struct metric counted =
-		metric_at(subject, glob,
-			  in_counted + (subject == SUBJECT_ENGINE
-						? offsetof(struct engine_figures, counted)
-						: offsetof(struct class_figures, counted)));
+	struct metric counted = metric_at(
+		subject, glob,
+		in_counted + (subject == SUBJECT_ENGINE ? offsetof(struct engine_figures, counted)
+							: offsetof(struct class_figures, counted)));
 	char *path = metric_path(&counted);
 	const struct list *rows = metric_rows(&counted, run);
 	bool is_there = false;
@@ -165,7 +165,8 @@ void runs_explain_certainty(struct strbuf *text, const struct run_sets *sets,
 
 	doubts_explain(text, doubts_that_touch(sensitivity, doubts.now | doubts.base));
 	if (doubts_that_touch(sensitivity, doubts.possible))
-		strbuf_addf(text, " A run from an earlier release did not store whether that is so.");
+		strbuf_addf(text,
+			    " A run from an earlier release did not store whether that is so.");
 	if (metric->subject == SUBJECT_FRAMES)
 		strbuf_addf(
 			text,

@@ -38,8 +38,9 @@ struct metric metric_at(enum subject subject, const char *name, size_t offset)
 	for (const struct layout *layout = metric_layout(&metric); layout;) {
 		const struct field *field = layout->fields;
 
-		while (field->type == TYPE_GROUP ? offset - field->offset >= field->layout->size
-						 : !field_is_figure(field) || field->offset != offset)
+		while (field->type == TYPE_GROUP
+			       ? offset - field->offset >= field->layout->size
+			       : !field_is_figure(field) || field->offset != offset)
 			field++;
 		metric.steps[metric.step_count++].field = field;
 		offset -= field->offset;
@@ -96,7 +97,8 @@ static const void *find_row(const struct list *list, const struct layout *layout
 
 	if (!list)
 		return NULL;
-	if (name && ((layout->fields->flags & IS_KEY) || !span_to_number(span_of(name), 10, &number)))
+	if (name &&
+	    ((layout->fields->flags & IS_KEY) || !span_to_number(span_of(name), 10, &number)))
 		return list_find(list, layout, name);
 	return number < list->count ? list_row(list, layout, number) : NULL;
 }
@@ -163,12 +165,13 @@ char *metric_path(const struct metric *metric)
 	strbuf_addf(&path, "%s", subjects[metric->subject].after);
 	if (metric->engines)
 		strbuf_addf(&path, "%s.", metric->engines);
-	for (const struct path_step *step = metric->steps; step < metric->steps + metric->step_count;
-	     step++, separator = ".") {
+	for (const struct path_step *step = metric->steps;
+	     step < metric->steps + metric->step_count; step++, separator = ".") {
 		if (step->field->key)
 			strbuf_addf(&path, "%s%s", separator, step->field->key);
 		if (step->row)
-			strbuf_addf(&path, step->field->layout->fields->flags & IS_KEY ? ".%s" : "[%s]",
+			strbuf_addf(&path,
+				    step->field->layout->fields->flags & IS_KEY ? ".%s" : "[%s]",
 				    step->row);
 	}
 	return figure_text(path.text);
@@ -177,7 +180,8 @@ char *metric_path(const struct metric *metric)
 char *metric_engine_glob(const struct metric *metric)
 {
 	if (metric->subject == SUBJECT_ENGINE || metric->subject == SUBJECT_CLASS)
-		return memory_printf("%s%s", metric->name, metric->subject == SUBJECT_CLASS ? "*" : "");
+		return memory_printf("%s%s", metric->name,
+				     metric->subject == SUBJECT_CLASS ? "*" : "");
 	return memory_printf("%s", metric->engines ? metric->engines : "*");
 }
 

@@ -75,7 +75,8 @@ static struct change *change_behind(const struct changes *changes, const char *g
 	const struct change *found = changes->changes.items;
 
 	FOR_EACH(const struct change, change, changes->changes) {
-		if (change->is_cause.integer && (!change->engine || glob_matches(glob, change->engine))) {
+		if (change->is_cause.integer &&
+		    (!change->engine || glob_matches(glob, change->engine))) {
 			found = change;
 			break;
 		}

@@ -121,7 +121,8 @@ static void offer_figures(struct nearest *nearest, struct strbuf *keys, const st
 		}
 	}
 	FOR_FIELDS(group, layout) {
-		for (size_t i = 0; group->type == TYPE_GROUP && i < group->layout->field_count; i++) {
+		for (size_t i = 0; group->type == TYPE_GROUP && i < group->layout->field_count;
+		     i++) {
 			struct strbuf word = { 0 };
 
 			strbuf_addf(&word, "%s.%s", group->key, group->layout->fields[i].key);
@@ -196,11 +197,13 @@ static bool read_report(struct span *path, struct metric *metric, struct error *
 		strbuf_list(&names, ", ", "%s", (*report)->field.key);
 	}
 	if (!metric->report)
-		return error_trouble(error, "it names no report\nhint: the JSON has %s", names.text);
+		return error_trouble(error, "it names no report\nhint: the JSON has %s",
+				     names.text);
 	return (metric->report->field.flags & IS_SINGLE) || take_prefix(path, "[") ||
-	       error_trouble(error,
-			     "it names no row\nhint: write reports.%s[ROW].FIGURE, with the row's number from 0, its name or a glob",
-			     metric->report->field.key);
+	       error_trouble(
+		       error,
+		       "it names no row\nhint: write reports.%s[ROW].FIGURE, with the row's number from 0, its name or a glob",
+		       metric->report->field.key);
 }
 
 bool path_parse(struct span path, struct metric *metric, struct error *error)

@@ -101,8 +101,12 @@ void row_sums_add(struct row_sums *sums, const struct run_sets *sets, size_t run
 	bool is_current = run < sets->current.count;
 
 	if (!sum->comm) {
-		*sum = (struct row_sum){ comm, detail, zeros(&sets->baseline), zeros(&sets->current),
-					 zeros(&sets->baseline), zeros(&sets->current) };
+		*sum = (struct row_sum){ comm,
+					 detail,
+					 zeros(&sets->baseline),
+					 zeros(&sets->current),
+					 zeros(&sets->baseline),
+					 zeros(&sets->current) };
 		ARRAY_PUSH(sums->all) = sum;
 	}
 	run -= is_current ? 0 : sets->current.count;

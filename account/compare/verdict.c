@@ -47,8 +47,7 @@ static struct test test_against_limit(const struct evaluation *evaluation,
 	const struct gate *gate = evaluation->gate;
 
 	if (!gate->on_base || gate->relation == RELATION_EQUAL ||
-	    gate->relation == RELATION_UNEQUAL ||
-	    evaluation->sets.baseline.count < RUNS_FOR_TEST ||
+	    gate->relation == RELATION_UNEQUAL || evaluation->sets.baseline.count < RUNS_FOR_TEST ||
 	    evaluation->sets.current.count < RUNS_FOR_TEST)
 		return (struct test){ NAN, false };
 
@@ -96,7 +95,7 @@ static enum selections compare_selections(const struct evaluation *evaluation,
 
 /* Why the figure does not prove the verdict, or NULL if it does. */
 static char *reason_unproven(const struct evaluation *evaluation, const struct metric *metric,
-			       double value, double limit)
+			     double value, double limit)
 {
 	static const char *const kinds[] = { NULL, "an upper bound", "a lower bound",
 					     "an estimate" };
@@ -144,7 +143,8 @@ static char *reason_flawed(const struct run_sets *sets)
 static bool is_partly_unrecorded(const struct runs *runs)
 {
 	FOR_EACH(const struct run, run, *runs)
-		if (figure_value(run->window.unrecorded_ns) > figure_value(run->window.duration_ns) / 100)
+		if (figure_value(run->window.unrecorded_ns) >
+		    figure_value(run->window.duration_ns) / 100)
 			return true;
 	return false;
 }
@@ -153,8 +153,8 @@ static bool is_partly_unrecorded(const struct runs *runs)
 static char *reason_in_runs(const struct runs *runs, const struct gates *gates, const char *whose)
 {
 	if (!gates->allow_damaged && runs_are_damaged(runs))
-		return figure_textf(
-			"%s trace is damaged; record it again, or give --allow-damaged", whose);
+		return figure_textf("%s trace is damaged; record it again, or give --allow-damaged",
+				    whose);
 	if (!gates->allow_damaged && is_partly_unrecorded(runs))
 		return figure_textf(
 			"%s trace was not being recorded for all of the time from --from to --to; narrow them, or give --allow-damaged",
@@ -184,7 +184,7 @@ static char *reason_in_engines(const struct evaluation *evaluation, const struct
 
 /* Why the gate cannot be judged, or NULL if it can. */
 static char *reason_unknown(const struct evaluation *evaluation, const struct metric *metric,
-			      double value, double limit)
+			    double value, double limit)
 {
 	const struct run_sets *sets = &evaluation->sets;
 	enum certainty certainty = runs_certainty(&sets->current, metric),
@@ -260,27 +260,26 @@ static double value_to_judge(const struct evaluation *evaluation, const struct m
 
 /* Why a verdict that could be given is unknown all the same, or NULL. The last two may be NULL. */
 static char *reason_withheld(const struct evaluation *evaluation, bool passes, const char *flaw,
-			       const char *doubt)
+			     const char *doubt)
 {
 	const struct gates *gates = evaluation->gates;
 
 	if (passes && flaw && !gates->allow_damaged)
 		return figure_textf(
-			"%s, so no gate passes; see its warning, or give --allow-damaged",
-			flaw);
+			"%s, so no gate passes; see its warning, or give --allow-damaged", flaw);
 	if (gates->strict && (flaw || doubt))
-		return figure_textf("--strict needs proof, and %s",
-				       doubt ? doubt : flaw);
+		return figure_textf("--strict needs proof, and %s", doubt ? doubt : flaw);
 	if (passes && doubt && !evaluation->gate->on_base && !gates->allow_unproven)
 		return figure_textf("a pass is not proven, as %s. --allow-unproven accepts it",
-				       doubt);
+				    doubt);
 	return NULL;
 }
 
 static void judge_figure(struct evaluation *evaluation, const struct metric *metric)
 {
 	const struct run_sets *sets = &evaluation->sets;
-	double value = value_to_judge(evaluation, metric), base = runs_median(&sets->baseline, metric),
+	double value = value_to_judge(evaluation, metric),
+	       base = runs_median(&sets->baseline, metric),
 	       limit = limit_from(evaluation->gate, base);
 	struct gate_result *result = add_result(evaluation, metric, value, limit);
 
@@ -292,7 +291,8 @@ static void judge_figure(struct evaluation *evaluation, const struct metric *met
 	if (result->reason)
 		return;
 
-	char *flaw = reason_flawed(sets), *doubt = reason_unproven(evaluation, metric, value, limit);
+	char *flaw = reason_flawed(sets),
+	     *doubt = reason_unproven(evaluation, metric, value, limit);
 	struct test test = test_against_limit(evaluation, metric);
 	bool is_past = !holds(evaluation->gate->relation, value, limit),
 	     passes = !is_past || test.may_be_noise;
@@ -310,9 +310,10 @@ static void judge_figure(struct evaluation *evaluation, const struct metric *met
 		movers_add(result, evaluation->gate->on_base ? &evaluation->verdict->changes : NULL,
 			   sets, metric);
 	else if (is_past)
-		run_warn(evaluation->run, WARNING_WITHIN_NOISE,
-			 "the median of %s is past the limit of '%s', but that may be noise (p = %.3f), so the gate passes. More runs would tell",
-			 result->metric, evaluation->gate->text, test.p);
+		run_warn(
+			evaluation->run, WARNING_WITHIN_NOISE,
+			"the median of %s is past the limit of '%s', but that may be noise (p = %.3f), so the gate passes. More runs would tell",
+			result->metric, evaluation->gate->text, test.p);
 }
 
 static void judge_unmatched(struct evaluation *evaluation, const struct metric *metric)
@@ -326,12 +327,13 @@ static void judge_unmatched(struct evaluation *evaluation, const struct metric *
 
 	FOR_EACH(char *, name, names)
 		strbuf_list(&list, ", ", "%s", *name);
-	add_result(evaluation, metric, NAN, limit_from(evaluation->gate, NAN))->reason = figure_textf(
-		"'%s' matches nothing; there %s%s; %s", metric->name, list.length ? "are " : "are none",
-		list.text,
-		metric->report			    ? "--top lists more rows"
-		: metric->subject == SUBJECT_FRAMES ? "--frames says what bounds a frame"
-						    : "--expect-engines lists unused engines too");
+	add_result(evaluation, metric, NAN, limit_from(evaluation->gate, NAN))->reason =
+		figure_textf("'%s' matches nothing; there %s%s; %s", metric->name,
+			     list.length ? "are " : "are none", list.text,
+			     metric->report ? "--top lists more rows"
+			     : metric->subject == SUBJECT_FRAMES
+				     ? "--frames says what bounds a frame"
+				     : "--expect-engines lists unused engines too");
 	names_release(&names);
 }
 

@@ -31,9 +31,8 @@ static const char *const explanations[DOUBT_COUNT] = {
 		"been ready before. Record gpu_scheduler:drm_sched_job_wait_dep too (from "
 		"Linux 6.17, drm_sched_job_add_dep). If it never fires, only perf.data and "
 		"perf script --header show that it was on.",
-	[DOUBT_FIRMWARE] =
-		"Firmware may share the engine out, and no event would show how. "
-		"The engine's own busy time does not depend on that.",
+	[DOUBT_FIRMWARE] = "Firmware may share the engine out, and no event would show how. "
+			   "The engine's own busy time does not depend on that.",
 	[DOUBT_SIDE_BY_SIDE] =
 		"Jobs of one name run side by side, so each executes from its run to its "
 		"end, and the clients may add up to more than the engine.",
@@ -42,11 +41,9 @@ static const char *const explanations[DOUBT_COUNT] = {
 		"another preempts it. The GPU's busy time does not depend on that.",
 	[DOUBT_SOME_CLIENTS] =
 		"With --comm or --pid, busy time is the sum of the clients' estimates.",
-	[DOUBT_SAMPLED_FREQUENCY] =
-		"The frequency is sampled, so short changes are missed.",
-	[DOUBT_LATE_END] =
-		"Some requests were seen to end only at their retire. "
-		"Record dma_fence:dma_fence_signaled, which fires while a thread waits.",
+	[DOUBT_SAMPLED_FREQUENCY] = "The frequency is sampled, so short changes are missed.",
+	[DOUBT_LATE_END] = "Some requests were seen to end only at their retire. "
+			   "Record dma_fence:dma_fence_signaled, which fires while a thread waits.",
 	[DOUBT_SHARED_END] =
 		"Some requests have no end of their own, and share that of a later one. "
 		"Record dma_fence:dma_fence_signaled, which fires while a thread waits.",
@@ -75,8 +72,10 @@ const struct sensitivity
 	idle_empty_doubts = { .at_least = LONG_BUSY },
 	idle_blocked_doubts = { BIT(NO_DEPENDENCIES), BIT(LATE_END), BIT(UNSEEN_SIGNALS) },
 	idle_runnable_doubts = { 0, SHORT_RUNNABLE | BIT(LATE_END), BIT(UNSEEN_SIGNALS) },
-	runnable_depth_doubts = { 0, SHORT_RUNNABLE, UNSEEN_ENDS | BIT(UNSEEN_SIGNALS) | BIT(SOME_CLIENTS) },
-	frequency_doubts = { .estimate = BIT(NO_DISPATCHES) | BIT(LATE_END) | BIT(SOME_CLIENTS) | BIT(SAMPLED_FREQUENCY) },
+	runnable_depth_doubts = { 0, SHORT_RUNNABLE,
+				  UNSEEN_ENDS | BIT(UNSEEN_SIGNALS) | BIT(SOME_CLIENTS) },
+	frequency_doubts = { .estimate = BIT(NO_DISPATCHES) | BIT(LATE_END) | BIT(SOME_CLIENTS) |
+					 BIT(SAMPLED_FREQUENCY) },
 	client_doubts = { .at_most = BIT(PRIORITIES), .estimate = LONG_BUSY | UNSEEN_TURNS };
 
 const struct sensitivity stage_doubts[STAGE_COUNT] = {

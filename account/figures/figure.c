@@ -95,7 +95,8 @@ void group_set_certainty(const struct layout *layout, void *group, enum certaint
 		else if (field->flags & IS_SPREAD)
 			own = CERTAINTY_ESTIMATE;
 		else if ((field->flags & IS_COMPLEMENT) && certainty != CERTAINTY_ESTIMATE)
-			own = certainty == CERTAINTY_AT_MOST ? CERTAINTY_AT_LEAST : CERTAINTY_AT_MOST;
+			own = certainty == CERTAINTY_AT_MOST ? CERTAINTY_AT_LEAST
+							     : CERTAINTY_AT_MOST;
 		if (field_is_figure(field))
 			*certainty_in(field, group) = own;
 	}
@@ -129,7 +130,8 @@ void row_apply_doubts(const struct layout *layout, void *row, uint32_t doubts)
 
 		if (certainty && is_known(field, row))
 			field_set_certainty(field, row,
-					    field->flags & IS_SPREAD ? CERTAINTY_ESTIMATE : certainty);
+					    field->flags & IS_SPREAD ? CERTAINTY_ESTIMATE
+								     : certainty);
 	}
 }
 
@@ -142,8 +144,9 @@ struct strbuf row_name(const struct layout *layout, const void *row)
 			continue;
 
 		const void *member = field_in(field, row);
-		const char *part = field->type == TYPE_TEXT ? *(char *const *)member
-							    : field->names[*(const uint32_t *)member];
+		const char *part = field->type == TYPE_TEXT
+					   ? *(char *const *)member
+					   : field->names[*(const uint32_t *)member];
 
 		if (part)
 			strbuf_list(&name, "/", "%s", part);
@@ -192,7 +195,8 @@ static int compare_figures(const void *a, const void *b, void *offset)
 {
 	const struct figure *left = (const void *)((const char *)a + *(const size_t *)offset),
 			    *right = (const void *)((const char *)b + *(const size_t *)offset);
-	double left_value = fmax(figure_value(*left), 0), right_value = fmax(figure_value(*right), 0);
+	double left_value = fmax(figure_value(*left), 0),
+	       right_value = fmax(figure_value(*right), 0);
 
 	return (left_value < right_value) - (left_value > right_value);
 }

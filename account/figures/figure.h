@@ -57,16 +57,16 @@ enum field_type {
 	TYPE_GROUP,   /* a struct */
 	TYPE_POINTER, /* to a struct that the row owns; NULL if there is none */
 	TYPE_LIST,
-	TYPE_SECTIONS,    /* a list of struct section */
+	TYPE_SECTIONS,	  /* a list of struct section */
 	TYPE_CERTAINTIES, /* no member, but the place of the map of what is not exact */
 };
 
 enum field_flag {
-	IS_OPTIONAL = 1 << 0, /* it is left out while it is empty */
-	IS_KEY = 1 << 1,      /* of a row, whose list is then an object in the JSON */
-	IS_SINGLE = 1 << 2,  /* of a report, which is one row and no list of them */
+	IS_OPTIONAL = 1 << 0,	/* it is left out while it is empty */
+	IS_KEY = 1 << 1,	/* of a row, whose list is then an object in the JSON */
+	IS_SINGLE = 1 << 2,	/* of a report, which is one row and no list of them */
 	IS_TABLE_ONLY = 1 << 3, /* of a report that the JSON has elsewhere, or that is a picture */
-	IS_NAME = 1 << 4,     /* a part of the name by which a gate chooses the row */
+	IS_NAME = 1 << 4,	/* a part of the name by which a gate chooses the row */
 
 	/* These say how a figure takes on the certainty of its group. */
 	IS_ALWAYS_EXACT = 1 << 5,
@@ -74,14 +74,14 @@ enum field_flag {
 	IS_COMPLEMENT = 1 << 7, /* it has the opposite bound */
 
 	/* These are for gates. A group's flags hold for its figures too. */
-	IS_TOTAL = 1 << 8,	      /* it grows with the window */
-	IS_INCIDENT = 1 << 9,	      /* every run must keep a fixed limit on it */
-	IS_ZERO_IF_ABSENT = 1 << 10,   /* in a row that is there */
-	SURVIVES_ACCURACY = 1 << 11,   /* it means the same whichever events were recorded */
-	SURVIVES_IF_EXACT = 1 << 12,  /* the same, provided that it is exact on both sides */
-	IS_COUNTED = 1 << 13,	      /* by the hardware */
-	IS_IN_COMPARISON = 1 << 14,   /* it is one of the main figures */
-	COMPARES_MEAN = 1 << 15,      /* of a group, and of that statistic within it */
+	IS_TOTAL = 1 << 8,	     /* it grows with the window */
+	IS_INCIDENT = 1 << 9,	     /* every run must keep a fixed limit on it */
+	IS_ZERO_IF_ABSENT = 1 << 10, /* in a row that is there */
+	SURVIVES_ACCURACY = 1 << 11, /* it means the same whichever events were recorded */
+	SURVIVES_IF_EXACT = 1 << 12, /* the same, provided that it is exact on both sides */
+	IS_COUNTED = 1 << 13,	     /* by the hardware */
+	IS_IN_COMPARISON = 1 << 14,  /* it is one of the main figures */
+	COMPARES_MEAN = 1 << 15,     /* of a group, and of that statistic within it */
 	COMPARES_P99 = 1 << 16,
 };
 
@@ -130,7 +130,7 @@ struct section {
 	COUNT_OF(((const struct field[]){ __VA_ARGS__ })), true }
 /* clang-format on */
 
-#define FOR_FIELDS(each, of) \
+#define FOR_FIELDS(each, of)                                                              \
 	for (const struct field *each = (of)->fields; /* NOLINT(bugprone-macro-paren*) */ \
 	     (each) < (of)->fields + (of)->field_count; (each)++)
 

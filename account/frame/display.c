@@ -23,7 +23,8 @@ static bool is_regular(struct frame_stream *stream, const struct thread *thread)
 }
 
 const struct thread *display_find_client(struct frame_stream *stream, const struct history *history,
-				       const struct pending_frame *pending, struct split_frame *frame)
+					 const struct pending_frame *pending,
+					 struct split_frame *frame)
 {
 	struct stretch when = pending->when;
 	int64_t period_ns = (when.end_ns - when.start_ns) / max_ns(pending->refreshes, 1),

@@ -10,6 +10,7 @@
 
 /* The client that the frame's flip waited for, or NULL. Sets the frame's `showed_nothing_new`. */
 const struct thread *display_find_client(struct frame_stream *stream, const struct history *history,
-				       const struct pending_frame *pending, struct split_frame *frame);
+					 const struct pending_frame *pending,
+					 struct split_frame *frame);
 
 #endif

@@ -10,7 +10,8 @@
 /* Beyond this, the sleeps of a frame are kept as one, so that memory stays flat. */
 #define MAX_PENDING_SLEEPS 131072
 
-static struct frame_stream *add_stream(struct frames *frames, enum frame_source source, int64_t time_ns)
+static struct frame_stream *add_stream(struct frames *frames, enum frame_source source,
+				       int64_t time_ns)
 {
 	frames->has_more_streams |= frames->streams.count == MAX_STREAMS;
 	if (frames->has_more_streams)
@@ -208,13 +209,16 @@ static void see_progress(void *self, int64_t time_ns)
 	if (time_ns < INT64_MAX)
 		return;
 	keep_best_source(frames);
-	late_give_frames(frames->streams.items, frames->streams.count, frames->options, frames->records);
+	late_give_frames(frames->streams.items, frames->streams.count, frames->options,
+			 frames->records);
 }
 
 void frames_follow(struct frames *frames, const struct frame_options *options,
 		   struct history *history, struct records *records)
 {
-	static const struct observer observer = { .boundary = see_boundary, .thread_change = see_thread_change, .progress = see_progress };
+	static const struct observer observer = { .boundary = see_boundary,
+						  .thread_change = see_thread_change,
+						  .progress = see_progress };
 
 	frames->options = options;
 	frames->splitter.history = frames->history = history;

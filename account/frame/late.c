@@ -24,7 +24,8 @@ static int64_t median_of(const struct frame_log *log, size_t cause)
 	return median_ns;
 }
 
-static char *name_of(const struct frame_stream *stream, struct frame_stream *const *all, size_t count)
+static char *name_of(const struct frame_stream *stream, struct frame_stream *const *all,
+		     size_t count)
 {
 	const struct thread *thread = stream->record.thread;
 	const char *comm = thread_comm(thread);
@@ -52,7 +53,8 @@ static int compare_streams(const void *a, const void *b)
 	return strverscmp(left->record.name, right->record.name);
 }
 
-/* The cause that most exceeds its median or, in a frame that is like all the others, the largest. */
+/* The cause that most exceeds its median or, in a frame that is like all the others, the largest.
+ */
 static enum cause cause_of(const struct split_frame *frame, const struct medians *medians)
 {
 	static const struct medians none;
@@ -75,8 +77,9 @@ static struct frame record_of(const struct split_frame *split, const struct stre
 		.gpu_ns = stream->knows_gpu ? split->gpu_ns : UNKNOWN,
 		.is_estimate = split->is_estimate,
 		.crosses_loss = split->crosses_loss,
-		.is_late = stretch_length(split->when) - stream->target_ns > stream->target_ns / 2 &&
-			   !split->showed_nothing_new,
+		.is_late =
+			stretch_length(split->when) - stream->target_ns > stream->target_ns / 2 &&
+			!split->showed_nothing_new,
 		.cause = cause_of(split, medians),
 	};
 
@@ -104,7 +107,8 @@ static void give_stream(struct frame_stream *stream, const struct frame_options 
 	record->count = stream->log.count;
 	record->target_ns = options->target_ns ? options->target_ns : medians.duration_ns;
 	/* Without pids, another thread may be adding the requests of this one. */
-	record->knows_gpu = !stream->has_bounds && (stream->has_work || thread_pid(record->thread) > 0);
+	record->knows_gpu =
+		!stream->has_bounds && (stream->has_work || thread_pid(record->thread) > 0);
 	for (struct split_frame split; frame_log_next(&stream->log, &place, &split);) {
 		struct frame frame = record_of(&split, record, &medians);
 

@@ -21,10 +21,11 @@ static int64_t get(const struct frame_log *log, struct log_place *place)
 
 static size_t place_of(struct frame_log *log, const struct culprit *culprit)
 {
-	uint64_t owner = culprit->thread ? (uintptr_t)culprit->thread : (uintptr_t)culprit->timeline,
+	uint64_t owner = culprit->thread ? (uintptr_t)culprit->thread
+					 : (uintptr_t)culprit->timeline,
 		 engine = culprit->engine ? culprit->engine->index + 1U : 0;
-	size_t *place =
-		map_obtain(&log->culprit_places, owner, (culprit->ctx + culprit->cpu) << 9 | engine, sizeof(*place));
+	size_t *place = map_obtain(&log->culprit_places, owner,
+				   (culprit->ctx + culprit->cpu) << 9 | engine, sizeof(*place));
 
 	if (!*place) {
 		ARRAY_PUSH(log->culprits) = *culprit;

@@ -32,7 +32,8 @@ struct log_place {
 void frame_log_add(struct frame_log *log, const struct split_frame *frame);
 
 /* False at the end. */
-bool frame_log_next(const struct frame_log *log, struct log_place *place, struct split_frame *frame);
+bool frame_log_next(const struct frame_log *log, struct log_place *place,
+		    struct split_frame *frame);
 
 void frame_log_release(struct frame_log *log);
 

@@ -9,7 +9,7 @@ struct own_slice {
 
 /* A display keeps the requests of all, as its client may be another in each frame. */
 static void update_overlapping(struct frame_stream *stream, const struct history *history,
-			    struct stretch frame)
+			       struct stretch frame)
 {
 	size_t kept = 0;
 
@@ -20,7 +20,8 @@ static void update_overlapping(struct frame_stream *stream, const struct history
 
 		if (request && request->add_ns >= frame.end_ns)
 			break;
-		if (request && (!stream->record.thread || threads_are_one_client(request->thread, stream->record.thread)))
+		if (request && (!stream->record.thread ||
+				threads_are_one_client(request->thread, stream->record.thread)))
 			ARRAY_PUSH(stream->overlapping) = request->number;
 	}
 	for (size_t i = 0; i < stream->overlapping.count; i++) {
@@ -69,7 +70,10 @@ static void gather_slices_of(struct splitter *splitter, const struct occupant *o
 		ARRAY_PUSH(splitter->slices) =
 			(struct own_slice){ { max_ns(slice->start_ns, frame.start_ns),
 					      min_ns(slice->end_ns, frame.end_ns) },
-					    { .thread = occupant->thread, .engine = occupant->engine, .ctx = slice->ctx, .seqno = slice->seqno } };
+					    { .thread = occupant->thread,
+					      .engine = occupant->engine,
+					      .ctx = slice->ctx,
+					      .seqno = slice->seqno } };
 }
 
 /* Returns the time in which any of the client's work executed. */
@@ -125,14 +129,15 @@ static int64_t explain_next(struct splitter *splitter, struct stretch stretch,
 	if (slice && slice->when.start_ns <= stretch.start_ns) {
 		stretch.end_ns = min_ns(stretch.end_ns, slice->when.end_ns);
 		breakdown_add(&splitter->breakdown, CAUSE_GPU, &slice->request,
-			  stretch.end_ns - stretch.start_ns);
+			      stretch.end_ns - stretch.start_ns);
 		return stretch.end_ns;
 	}
 	stretch.end_ns = min_ns(stretch.end_ns, slice ? slice->when.start_ns : INT64_MAX);
 	if (oldest && oldest->add_ns <= stretch.start_ns) {
 		stretch.end_ns = min_ns(stretch.end_ns, oldest->end_ns);
-		explain_stretch(&(struct explainer){ splitter->history, &splitter->breakdown, true },
-				oldest, stretch);
+		explain_stretch(
+			&(struct explainer){ splitter->history, &splitter->breakdown, true },
+			oldest, stretch);
 		return stretch.end_ns;
 	}
 	stretch.end_ns = min_ns(stretch.end_ns, oldest ? oldest->add_ns : INT64_MAX);
@@ -154,9 +159,9 @@ static void explain_sleep(struct splitter *splitter, const struct sleep *sleep,
 		return;
 	breakdown->is_estimate = true;
 	for (size_t cause = 0; cause < CAUSE_COUNT; cause++)
-		breakdown->ns[cause] =
-			before_ns[cause] + (int64_t)((double)(breakdown->ns[cause] - before_ns[cause]) *
-						     (double)sleep->slept_ns / (double)length_ns);
+		breakdown->ns[cause] = before_ns[cause] +
+				       (int64_t)((double)(breakdown->ns[cause] - before_ns[cause]) *
+						 (double)sleep->slept_ns / (double)length_ns);
 }
 
 static void explain_frame(struct splitter *splitter, const struct pending_frame *pending,
@@ -175,17 +180,19 @@ static void explain_frame(struct splitter *splitter, const struct pending_frame 
 }
 
 struct split_frame splitter_split(struct splitter *splitter, struct frame_stream *stream,
-			    const struct pending_frame *pending, const struct sleep *sleeps)
+				  const struct pending_frame *pending, const struct sleep *sleeps)
 {
 	const struct history *history = splitter->history;
 	struct breakdown *breakdown = &splitter->breakdown;
 	struct split_frame frame = { .when = pending->when,
-			       .crosses_loss = losses_overlap(&history->overview->losses, pending->when) };
+				     .crosses_loss = losses_overlap(&history->overview->losses,
+								    pending->when) };
 
 	update_overlapping(stream, history, frame.when);
 
 	const struct thread *client =
-		stream->record.thread ? stream->record.thread : display_find_client(stream, history, pending, &frame);
+		stream->record.thread ? stream->record.thread
+				      : display_find_client(stream, history, pending, &frame);
 	int64_t left_ns = frame.when.end_ns - frame.when.start_ns;
 
 	breakdown_clear(breakdown);
@@ -205,7 +212,8 @@ struct split_frame splitter_split(struct splitter *splitter, struct frame_stream
 		frame.blamed[cause] = breakdown_blame(breakdown, cause, stream->usual);
 	frame.blamed[CAUSE_CPU_CONTENTION] = pending->competitor;
 	breakdown_follow(stream->usual, breakdown);
-	frame.is_estimate = breakdown->is_estimate || !stream->record.thread || pending->has_migrated;
+	frame.is_estimate =
+		breakdown->is_estimate || !stream->record.thread || pending->has_migrated;
 	return frame;
 }
 

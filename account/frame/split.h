@@ -16,7 +16,7 @@ struct splitter {
 
 /* `sleeps` are those of the pending frame. */
 struct split_frame splitter_split(struct splitter *splitter, struct frame_stream *stream,
-			    const struct pending_frame *pending, const struct sleep *sleeps);
+				  const struct pending_frame *pending, const struct sleep *sleeps);
 
 void splitter_release(struct splitter *splitter);
 

@@ -38,7 +38,7 @@ struct frame_stream {
 
 	/* split.c */
 	ARRAY(uint64_t) overlapping; /* the numbers of the requests that reach into the frame */
-	uint64_t next_request;	  /* the first that has not been looked at */
+	uint64_t next_request;	     /* the first that has not been looked at */
 	struct breakdown *usual;
 	struct map flips_by_client;
 	uint64_t flips;

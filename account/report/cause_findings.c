@@ -49,19 +49,20 @@ static void find_in_stream(struct run *run, const struct stream_figures *stream)
 			strbuf_addf(&text, "%.0f of them through %s.", most, cause_phrases[cause]);
 		else
 			strbuf_addf(&text, "through many causes.");
-		names_request =
-			add_worst(&text, stream->late_frames.items, stands_out ? cause : CAUSE_COUNT);
+		names_request = add_worst(&text, stream->late_frames.items,
+					  stands_out ? cause : CAUSE_COUNT);
 	} else {
-		strbuf_addf(&text, "%s: no frame was late. %s%.0f%% of its time is %s.", stream->name,
-			    certainty_signs[stream->causes.certainty],
+		strbuf_addf(&text, "%s: no frame was late. %s%.0f%% of its time is %s.",
+			    stream->name, certainty_signs[stream->causes.certainty],
 			    100 * figure_value(stream->causes.of[cause]) /
 				    figure_value(stream->time.total_ns),
 			    cause_phrases[cause]);
 	}
 	if (!names_request)
 		strbuf_addf(&text, " Use --html to see each frame.");
-	ARRAY_PUSH(run->findings) = (struct message){
-		figure_text(any_late ? "late_frames" : "frame_limit"), figure_text(text.text) };
+	ARRAY_PUSH(run->findings) =
+		(struct message){ figure_text(any_late ? "late_frames" : "frame_limit"),
+				  figure_text(text.text) };
 }
 
 /* The first row of each client is its largest. */
@@ -86,8 +87,9 @@ static void find_limits(struct run *run, const struct cause_figures *rows, size_
 		strbuf_addf(&text, ".");
 	}
 	if (text.length)
-		ARRAY_PUSH(run->findings) = (struct message){
-			figure_text("client_limits"), figure_textf("%s See --report=slowest.", text.text) };
+		ARRAY_PUSH(run->findings) =
+			(struct message){ figure_text("client_limits"),
+					  figure_textf("%s See --report=slowest.", text.text) };
 }
 
 void findings_of_causes(struct run *run)

@@ -31,21 +31,25 @@ static void warn_of_stream(struct run *run, const struct stream_figures *stream,
 	bool is_of_thread = figure_is_known(stream->tid);
 
 	if (is_notable(stream, CAUSE_OUTSIDE_GPU) && is_of_thread)
-		run_warn(run, WARNING_NO_CPU_EVENTS,
-			 "the trace does not show whether %s ran, waited for a CPU or slept. Record sched:sched_switch and sched:sched_waking too, as --trace does",
-			 stream->name);
+		run_warn(
+			run, WARNING_NO_CPU_EVENTS,
+			"the trace does not show whether %s ran, waited for a CPU or slept. Record sched:sched_switch and sched:sched_waking too, as --trace does",
+			stream->name);
 	else if (is_notable(stream, CAUSE_SLEEP) && !has_wakings)
-		run_warn(run, WARNING_NO_WAKINGS,
-			 "the sleep of %s includes its wait for a CPU after each wake-up. Record sched:sched_waking too, as --trace does",
-			 stream->name);
+		run_warn(
+			run, WARNING_NO_WAKINGS,
+			"the sleep of %s includes its wait for a CPU after each wake-up. Record sched:sched_waking too, as --trace does",
+			stream->name);
 	if (is_notable(stream, CAUSE_UNKNOWN))
 		run_warn(run, WARNING_UNKNOWN_CAUSES,
-			 "part of the frames of %s has no known cause. " WHAT_CAUSES_NEED, stream->name);
+			 "part of the frames of %s has no known cause. " WHAT_CAUSES_NEED,
+			 stream->name);
 	if (is_of_thread && !figure_is_known(stream->pid) &&
 	    (is_notable(stream, CAUSE_UNKNOWN) || blames_own_helper(stream)))
-		run_warn(run, WARNING_NO_PIDS,
-			 "without pids, what other threads submit for %s is not known to be its own. Use --trace, perf script -F +pid or ftrace's record-tgid",
-			 stream->name);
+		run_warn(
+			run, WARNING_NO_PIDS,
+			"without pids, what other threads submit for %s is not known to be its own. Use --trace, perf script -F +pid or ftrace's record-tgid",
+			stream->name);
 }
 
 void warnings_of_causes(struct run *run, const struct overview *overview)

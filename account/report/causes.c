@@ -37,9 +37,9 @@ static void add(struct causes *causes, struct client_latency *client, enum cause
 		return;
 
 	uint64_t owner = (uintptr_t)client * CAUSE_COUNT + cause,
-		 key = !culprit	       ? 0
+		 key = !culprit		 ? 0
 		       : culprit->thread ? key_of_client(culprit->thread)
-				       : (uintptr_t)culprit->timeline;
+					 : (uintptr_t)culprit->timeline;
 
 	if (causes->lines.count >= MAX_LINES && !map_get(&causes->lines, owner, key))
 		key = 0;
@@ -107,7 +107,8 @@ static void add_rows(struct list *all, const struct client_latency *client, uint
 		struct cause_figures row = {
 			.comm = figure_text(thread_client_name(thread)),
 			.pid = figure_integer(thread_pid(thread)),
-			.tid = figure_if(thread_pid(thread) < 0, figure_integer(thread_tid(thread))),
+			.tid = figure_if(thread_pid(thread) < 0,
+					 figure_integer(thread_tid(thread))),
 			.cause = line->cause,
 			.culprit = figure_text(culprit_name(line->cause, &line->culprit)),
 			.total_ns = figure_integer(line->ns),

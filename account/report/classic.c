@@ -120,8 +120,7 @@ static void see_notify(struct classic *classic, const struct step *step)
 	     i--) {
 		struct batch_times *batch = &classic->batches.items[i - 1];
 
-		if (batch->engine == step->event_engine &&
-		    batch->global == step->global_seqno) {
+		if (batch->engine == step->event_engine && batch->global == step->global_seqno) {
 			batch->notify_ns = step->time_ns;
 			return;
 		}
@@ -223,7 +222,8 @@ static struct ring_figures row_as_trace_pl(const struct ring *ring, double elaps
 		.batches = figure_count(ring->batches),
 		.batch_ns = figure_real(ring->duration_ns / batches),
 		.engine_batch_ns = figure_real(ring->span_ns / batches),
-		.idle_pct = figure_share(elapsed_ns - (double)cover_total(&ring->cover), elapsed_ns),
+		.idle_pct =
+			figure_share(elapsed_ns - (double)cover_total(&ring->cover), elapsed_ns),
 		.busy_pct = figure_share(ring->busy_ns, elapsed_ns),
 		.runnable_pct = figure_share(ring->runnable_ns, elapsed_ns),
 		.queued_pct = figure_share(ring->queued_ns, elapsed_ns),
@@ -237,12 +237,14 @@ static struct ring_figures row_as_trace_pl(const struct ring *ring, double elaps
 static struct ring_figures row_as_ours(const struct engine_figures *engine)
 {
 	const struct statistics *stages = engine->stages, *execute = &stages[STAGE_EXECUTE];
-	double saved_ns = figure_value(stages[STAGE_CTXSAVE].total_ns) / figure_value(execute->count);
+	double saved_ns =
+		figure_value(stages[STAGE_CTXSAVE].total_ns) / figure_value(execute->count);
 
 	return (struct ring_figures){
 		.batches = engine->requests,
 		.batch_ns = execute->mean_ns,
-		.engine_batch_ns = figure_real(figure_value(execute->mean_ns) + (isnan(saved_ns) ? 0 : saved_ns)),
+		.engine_batch_ns = figure_real(figure_value(execute->mean_ns) +
+					       (isnan(saved_ns) ? 0 : saved_ns)),
 		.idle_pct = engine->idle_pct,
 		.busy_pct = engine->busy_pct,
 		.runnable_pct = engine->runnable_pct,
@@ -294,7 +296,8 @@ static bool result(void *self, struct list *rows)
 		all_as_trace_pl &= as_trace_pl;
 	}
 	LIST_ADD(rows, ROW,
-		 .busy_pct = all_as_trace_pl ? figure_share(busy_ns, elapsed_ns) : run->gpu.busy_pct,
+		 .busy_pct =
+			 all_as_trace_pl ? figure_share(busy_ns, elapsed_ns) : run->gpu.busy_pct,
 		 .idle_pct = all_as_trace_pl ? figure_share(elapsed_ns - busy_ns, elapsed_ns)
 					     : run->gpu.idle_pct);
 	return true;

@@ -31,16 +31,19 @@ static void find_starved_engine(struct run *run)
 	FOR_EACH(const struct engine_figures, engine, run->engines) {
 		double pct = figure_value(engine->idle_runnable_pct);
 
-		if (pct >= worst_pct && pct / 100 * figure_value(run->window.duration_ns) >
-						figure_value(engine->requests) * STARVED_FROM_NS_EACH) {
+		if (pct >= worst_pct &&
+		    pct / 100 * figure_value(run->window.duration_ns) >
+			    figure_value(engine->requests) * STARVED_FROM_NS_EACH) {
 			worst = engine;
 			worst_pct = pct;
 		}
 	}
 	if (worst)
 		add(run, "idle_while_ready",
-		    figure_textf("%s sat idle for %s%.1f%% of the time while work was ready. See --report=gaps.",
-				 worst->name, certainty_signs[worst->idle_runnable_pct.certainty], worst_pct));
+		    figure_textf(
+			    "%s sat idle for %s%.1f%% of the time while work was ready. See --report=gaps.",
+			    worst->name, certainty_signs[worst->idle_runnable_pct.certainty],
+			    worst_pct));
 }
 
 static bool is_mostly_behind(const struct client *client, const struct client_totals *sums)
@@ -61,7 +64,8 @@ static void find_client_behind(struct run *run, const struct stats *stats)
 		    (!worst || sums[i].behind_ns > sums[worst->index].behind_ns))
 			worst = clients[i];
 	for (size_t i = 0; worst && i < stats->overview->clients.count; i++)
-		if (clients[i] != worst && clients[i]->engine == worst->engine && !threads_are_one_client(clients[i]->thread, worst->thread) &&
+		if (clients[i] != worst && clients[i]->engine == worst->engine &&
+		    !threads_are_one_client(clients[i]->thread, worst->thread) &&
 		    (!busiest || sums[i].busy_ns > sums[busiest->index].busy_ns))
 			busiest = clients[i];
 	if (busiest)
@@ -69,7 +73,8 @@ static void find_client_behind(struct run *run, const struct stats *stats)
 		    figure_textf(
 			    "%s spent %s%.0f%% of its latency on %s behind other clients, of which %s is the busiest. See --report=causes,slowest.",
 			    name_of(worst->thread),
-			    certainty_signs[certainty_of(&stage_doubts[STAGE_RUNNABLE], stats_doubts(stats, worst->engine))],
+			    certainty_signs[certainty_of(&stage_doubts[STAGE_RUNNABLE],
+							 stats_doubts(stats, worst->engine))],
 			    100.0 * (double)sums[worst->index].behind_ns /
 				    (double)sums[worst->index].latency_ns,
 			    worst->engine->name, name_of(busiest->thread)));
@@ -102,7 +107,8 @@ static void find_warm_up(struct run *run, const struct stats *stats)
 			    "A warm-up of %zu slow request%s by %s raises the mean execute time of %s by %s%.0f%%. See --report=warmup; --from leaves it out.",
 			    worst_count, worst_count == 1 ? "" : "s", name_of(worst->thread),
 			    worst->engine->name,
-			    certainty_signs[certainty_of(&stage_doubts[STAGE_EXECUTE], stats_doubts(stats, worst->engine))],
+			    certainty_signs[certainty_of(&stage_doubts[STAGE_EXECUTE],
+							 stats_doubts(stats, worst->engine))],
 			    worst_pct));
 }
 

@@ -87,8 +87,8 @@ static struct stream_figures row_of(const struct stream *stream, struct stream_s
 	};
 
 	for (size_t i = 0; i < sums->late_frames.count; i++)
-		ARRAY_PUSH(row.late_frames) =
-			figures_of_frame(&((struct ranked_frame *)sums->late_frames.items)[i].frame);
+		ARRAY_PUSH(row.late_frames) = figures_of_frame(
+			&((struct ranked_frame *)sums->late_frames.items)[i].frame);
 	set_certainties(&row, stream, sums);
 	return row;
 }
@@ -100,8 +100,9 @@ static void see_frame(void *self, const struct frame *frame)
 	uint64_t top = report->base.options->top;
 	int64_t duration_ns = stretch_length(frame->when);
 	struct ranked_frame *ranked =
-		frame->is_late ? ranking_offer(&sums->late_frames, duration_ns, sizeof(*ranked), top)
-			       : NULL;
+		frame->is_late
+			? ranking_offer(&sums->late_frames, duration_ns, sizeof(*ranked), top)
+			: NULL;
 
 	ARRAY_PUSH(sums->durations) = duration_ns;
 	distribution_add(&sums->time, duration_ns);

@@ -62,7 +62,8 @@ static bool result(void *self, struct list *rows)
 	counter_tracks_finish(&freq->tracks, overview->window.end_ns);
 	for (size_t position = 0; (residency = map_next(&freq->by_mhz, &position));)
 		ARRAY_PUSH(row->residency) = *residency;
-	list_rank(&row->residency.rows, &residency_layout, offsetof(struct residency, mhz), UINT64_MAX);
+	list_rank(&row->residency.rows, &residency_layout, offsetof(struct residency, mhz),
+		  UINT64_MAX);
 	row_apply_doubts(&layout, row, stats_doubts(freq->base.stats, NULL));
 	return true;
 }

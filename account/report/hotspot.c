@@ -97,8 +97,8 @@ static bool result(void *self, struct list *rows)
 
 	slide_to(hotspot, window->end_ns, width_ns);
 
-	ROW *row = LIST_ADD(rows, ROW, figure_integer(hotspot->best_start_ns), figure_integer(width_ns),
-			    figure_count(hotspot->best_busy_ns));
+	ROW *row = LIST_ADD(rows, ROW, figure_integer(hotspot->best_start_ns),
+			    figure_integer(width_ns), figure_count(hotspot->best_busy_ns));
 
 	row_apply_doubts(&layout, row, stats_doubts(hotspot->base.stats, NULL));
 	return true;

@@ -106,7 +106,8 @@ static bool result(void *self, struct list *rows)
 		struct lane *lane = lane_of(lanes, engines[i]);
 
 		advance(lanes, lane, lanes->base.overview->window.end_ns);
-		add_columns(LIST_ADD(rows, ROW, .engine = figure_text(engines[i]->name)), lanes, lane);
+		add_columns(LIST_ADD(rows, ROW, .engine = figure_text(engines[i]->name)), lanes,
+			    lane);
 	}
 	return true;
 }

@@ -66,12 +66,15 @@ static bool result(void *self, struct list *rows)
 	for (size_t i = 0; i < count; i++) {
 		for (size_t j = i + 1; j < count; j++) {
 			uint16_t a = engines[i]->index, b = engines[j]->index;
-			ROW *row = LIST_ADD(rows, ROW, .overlap_ns = figure_integer(overlap->both_ns[a][b] + overlap->both_ns[b][a]));
+			ROW *row = LIST_ADD(rows, ROW,
+					    .overlap_ns = figure_integer(overlap->both_ns[a][b] +
+									 overlap->both_ns[b][a]));
 
 			ARRAY_PUSH(row->engines) = figure_text(engines[i]->name);
 			ARRAY_PUSH(row->engines) = figure_text(engines[j]->name);
-			row_apply_doubts(&layout, row, stats_doubts(overlap->base.stats, engines[i]) |
-					       stats_doubts(overlap->base.stats, engines[j]));
+			row_apply_doubts(&layout, row,
+					 stats_doubts(overlap->base.stats, engines[i]) |
+						 stats_doubts(overlap->base.stats, engines[j]));
 		}
 	}
 	list_rank(rows, &layout, offsetof(ROW, overlap_ns), UINT64_MAX);

@@ -56,9 +56,8 @@ static int64_t busy_by(const struct phase_report *report, int64_t time_ns)
 	}
 	if (low < report->busy.count)
 		return stretches[low].before_ns + max_ns(time_ns - stretches[low].when.start_ns, 0);
-	return report->busy_ns + (report->tracks.is_busy
-					  ? max_ns(time_ns - report->tracks.busy_since_ns, 0)
-					  : 0);
+	return report->busy_ns +
+	       (report->tracks.is_busy ? max_ns(time_ns - report->tracks.busy_since_ns, 0) : 0);
 }
 
 static void see_settled(void *self, int64_t time_ns)
@@ -188,14 +187,16 @@ static void add_row(struct list *rows, struct named *named, uint32_t doubts)
 	distribution_finish(durations);
 
 	bool any = durations->count > 0;
-	ROW *row = LIST_ADD(rows, ROW, .name = figure_text(named->name),
-		.count = figure_count(durations->count),
-		.total_ns = figure_if(any, figure_integer(durations->total)),
-		.mean_ns = figure_integer(any ? durations->total / (int64_t)durations->count : UNKNOWN),
-		.max_ns = figure_if(any, figure_integer(durations->largest)),
-		.gpu_ns = figure_if(any, figure_integer(named->gpu_ns)),
-		.gpu_pct = figure_share((double)named->gpu_ns, (double)durations->total),
-		.unended = figure_count(named->unended));
+	ROW *row =
+		LIST_ADD(rows, ROW, .name = figure_text(named->name),
+			 .count = figure_count(durations->count),
+			 .total_ns = figure_if(any, figure_integer(durations->total)),
+			 .mean_ns = figure_integer(
+				 any ? durations->total / (int64_t)durations->count : UNKNOWN),
+			 .max_ns = figure_if(any, figure_integer(durations->largest)),
+			 .gpu_ns = figure_if(any, figure_integer(named->gpu_ns)),
+			 .gpu_pct = figure_share((double)named->gpu_ns, (double)durations->total),
+			 .unended = figure_count(named->unended));
 
 	if (any && named->unended)
 		row->total_ns.certainty = row->max_ns.certainty = CERTAINTY_AT_LEAST;
@@ -239,8 +240,8 @@ static void add_warnings(const void *self, struct run *run)
 	}
 	if (list.length)
 		run_warn(run, WARNING_UNENDED_PHASES,
-			"some phases have no end mark, so their time is in no figure: %s",
-			list.text);
+			 "some phases have no end mark, so their time is in no figure: %s",
+			 list.text);
 }
 
 static void add_hint(const struct report_base *base, struct strbuf *text)

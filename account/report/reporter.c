@@ -77,7 +77,8 @@ const struct history *reporter_history(const struct reporter *reporter)
 static void add_section(struct run *run, const struct follower *follower)
 {
 	const struct report *report = follower->report;
-	struct section *section = LIST_ADD(&run->reports.rows, struct section, .field = &report->field);
+	struct section *section =
+		LIST_ADD(&run->reports.rows, struct section, .field = &report->field);
 	struct list *rows = report == &frames_report ? &run->frames.rows : &section->rows;
 	bool has_result = report->result(follower->state, rows);
 	struct strbuf reason = { 0 };
@@ -125,16 +126,18 @@ bool reporter_finish(struct reporter *reporter, struct run *run, struct summary 
 		else if (follower->purpose == FOR_CLASSIC)
 			follower->report->result(follower->state, &summary->classic);
 		else
-			add_section(follower->purpose == FOR_ANSWERS ? &summary->answers : run, follower);
+			add_section(follower->purpose == FOR_ANSWERS ? &summary->answers : run,
+				    follower);
 	}
 	findings_add(run, &reporter->stats);
 	warnings_of_causes(run, overview);
 	if (summary && !run->frames.is_present)
 		warnings_of_causes(&summary->answers, overview);
 	if (reporter->frames.has_more_streams)
-		run_warn(run, WARNING_MANY_STREAMS,
-			 "only the first %d threads with frames are followed; --comm chooses among them",
-			 MAX_STREAMS);
+		run_warn(
+			run, WARNING_MANY_STREAMS,
+			"only the first %d threads with frames are followed; --comm chooses among them",
+			MAX_STREAMS);
 	return !request->wanted || run->request.count ||
 	       error_no_answer(error, "no_match",
 			       "there is no request %" PRIu64 "/%" PRIu32 " among those selected\n"

@@ -46,7 +46,8 @@ static const char *remark_on(const struct step *step)
 		return "nothing held it back any more";
 	if (step->kind == STEP_OUT)
 		return step->is_unfinished ? "not completed" : "completed";
-	return step->kind == STEP_RUN || step->kind == STEP_SIGNAL ? NULL : thread_comm(step->thread);
+	return step->kind == STEP_RUN || step->kind == STEP_SIGNAL ? NULL
+								   : thread_comm(step->thread);
 }
 
 static void see_step(void *self, const struct step *step)
@@ -54,9 +55,10 @@ static void see_step(void *self, const struct step *step)
 	struct detail *detail = step->request ? detail_of(self, step->request) : NULL;
 
 	if (detail && detail->figures.events.count < MAX_ROWS)
-		ARRAY_PUSH(detail->figures.events) = (struct step_figures){
-			figure_integer(step->time_ns), figure_integer(step->time_ns - detail->first_ns),
-			step->kind, figure_text(remark_on(step)) };
+		ARRAY_PUSH(detail->figures.events) =
+			(struct step_figures){ figure_integer(step->time_ns),
+					       figure_integer(step->time_ns - detail->first_ns),
+					       step->kind, figure_text(remark_on(step)) };
 }
 
 static void see_slice(void *self, const struct slice *slice)
@@ -67,7 +69,8 @@ static void see_slice(void *self, const struct slice *slice)
 		ARRAY_PUSH(detail->figures.slices) = (struct stretch_figures){
 			.engine = figure_text(slice->engine->name),
 			.start_ns = figure_integer(slice->start_ns),
-			.duration_ns = figure_integer(slice->end_ns - slice->start_ns) };
+			.duration_ns = figure_integer(slice->end_ns - slice->start_ns)
+		};
 }
 
 static void see_wait(void *self, const struct wait *wait)
@@ -79,7 +82,9 @@ static void see_wait(void *self, const struct wait *wait)
 			.comm = figure_text(thread_comm(wait->thread)),
 			.tid = figure_integer(thread_tid(wait->thread)),
 			.start_ns = figure_integer(wait->start_ns),
-			.duration_ns = figure_if(wait->finished, figure_integer(wait->end_ns - wait->start_ns)) };
+			.duration_ns = figure_if(wait->finished,
+						 figure_integer(wait->end_ns - wait->start_ns))
+		};
 }
 
 /* A request that was preempted comes once for each of its slices. */
@@ -97,7 +102,8 @@ static void add_behind(void *self, const struct culprit *occupant, int64_t ns)
 	if (figures->behind.count < MAX_ROWS)
 		ARRAY_PUSH(figures->behind) = (struct behind_figures){
 			figure_text(thread_comm(occupant->thread)), figure_ctx(occupant->ctx),
-			figure_count(occupant->seqno), figure_integer(ns) };
+			figure_count(occupant->seqno), figure_integer(ns)
+		};
 }
 
 static void see_request(void *self, const struct request *request)
@@ -134,7 +140,8 @@ static bool result(void *self, struct list *rows)
 {
 	struct details *details = self;
 
-	for (struct detail *detail = details->all; detail < details->all + details->count; detail++) {
+	for (struct detail *detail = details->all; detail < details->all + details->count;
+	     detail++) {
 		struct request_figures *row = &detail->figures;
 
 		if (!detail->has_record)
@@ -144,7 +151,8 @@ static bool result(void *self, struct list *rows)
 			row_apply_doubts(&slice_layout, slice, detail->doubts);
 		FOR_EACH(struct behind_figures, behind, row->behind)
 			row_apply_doubts(&behind_layout, behind, detail->doubts);
-		list_rank(&row->behind.rows, &behind_layout, offsetof(struct behind_figures, ns), UINT64_MAX);
+		list_rank(&row->behind.rows, &behind_layout, offsetof(struct behind_figures, ns),
+			  UINT64_MAX);
 		figures_set_explanation(row, &detail->explanation);
 		list_add(rows, row, sizeof(*row));
 		*row = (struct request_figures){ 0 };
@@ -164,7 +172,10 @@ const struct report request_report = {
 	REPORT_FIELD("request", request_layout, 0),
 	.wants = WANTS_CAUSES,
 	.state_size = sizeof(struct details),
-	.observer = { .step = see_step, .slice = see_slice, .request = see_request, .wait = see_wait },
+	.observer = { .step = see_step,
+		      .slice = see_slice,
+		      .request = see_request,
+		      .wait = see_wait },
 	.result = result,
 	.release = release,
 };

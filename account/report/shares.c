@@ -81,14 +81,15 @@ static void add_row(struct list *rows, const struct share *share, const struct t
 	struct statistics statistics = figures_of_stage(execute, false);
 	uint64_t in_tail = distribution_count_above(execute, 2 * statistics.p50_ns.integer);
 	int64_t all_ns = totals_of(totals, share->engine)->stages[STAGE_EXECUTE].total;
-	ROW *row = LIST_ADD(rows, ROW, .engine = figure_text(share->engine->name),
-		.comm = figure_text(thread_comm(share->thread)),
-		.tid = figure_integer(thread_tid(share->thread)),
-		.ctx = figure_if(share->of_context, figure_ctx(share->ctx)),
-		.requests = figure_count(share->requests), .total_ns = statistics.total_ns,
-		.pct = figure_share(figure_value(statistics.total_ns), (double)all_ns),
-		.mean_ns = statistics.mean_ns, .stddev_ns = statistics.stddev_ns,
-		.tail_pct = figure_share((double)in_tail, (double)execute->count));
+	ROW *row =
+		LIST_ADD(rows, ROW, .engine = figure_text(share->engine->name),
+			 .comm = figure_text(thread_comm(share->thread)),
+			 .tid = figure_integer(thread_tid(share->thread)),
+			 .ctx = figure_if(share->of_context, figure_ctx(share->ctx)),
+			 .requests = figure_count(share->requests), .total_ns = statistics.total_ns,
+			 .pct = figure_share(figure_value(statistics.total_ns), (double)all_ns),
+			 .mean_ns = statistics.mean_ns, .stddev_ns = statistics.stddev_ns,
+			 .tail_pct = figure_share((double)in_tail, (double)execute->count));
 
 	row_apply_doubts(&layout, row, totals_doubts(totals, share->engine));
 }

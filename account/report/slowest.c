@@ -50,7 +50,8 @@ static const struct layout layout = LAYOUT(
 
 static int compare_comms(const void *a, const void *b)
 {
-	const char *left = ((const struct ahead *)a)->comm, *right = ((const struct ahead *)b)->comm;
+	const char *left = ((const struct ahead *)a)->comm,
+		   *right = ((const struct ahead *)b)->comm;
 
 	return left && right ? strcmp(left, right) : !right - !left;
 }
@@ -64,7 +65,8 @@ static int compare_times(const void *a, const void *b)
 
 static void add_ahead(void *self, const struct culprit *occupant, int64_t ns)
 {
-	ARRAY_PUSH(((struct slowest *)self)->ahead) = (struct ahead){ thread_comm(occupant->thread), ns };
+	ARRAY_PUSH(((struct slowest *)self)->ahead) =
+		(struct ahead){ thread_comm(occupant->thread), ns };
 }
 
 static void find_ahead(struct slowest *slowest, struct slow_request *slow,
@@ -87,7 +89,8 @@ static void find_ahead(struct slowest *slowest, struct slow_request *slow,
 			ahead[last].ns += ahead[i].ns;
 	}
 	qsort(ahead, last + 1, sizeof(*ahead), compare_times);
-	memcpy(slow->ahead, ahead, (last < MAX_NAMES_AHEAD ? last + 1 : MAX_NAMES_AHEAD) * sizeof(*ahead));
+	memcpy(slow->ahead, ahead,
+	       (last < MAX_NAMES_AHEAD ? last + 1 : MAX_NAMES_AHEAD) * sizeof(*ahead));
 }
 
 static void see_request(void *self, const struct request *request)
@@ -117,8 +120,9 @@ static void add_row(struct list *rows, const struct slow_request *slow)
 	for (size_t stage = 0; stage < STAGE_WAIT; stage++)
 		row->stages[stage] = figure_integer(slow->stage_ns[stage]);
 	for (size_t i = 0; i < MAX_NAMES_AHEAD && slow->ahead[i].ns > 0; i++)
-		ARRAY_PUSH(row->behind) = (struct behind_figures){
-			figure_text(slow->ahead[i].comm), .ns = figure_integer(slow->ahead[i].ns) };
+		ARRAY_PUSH(row->behind) =
+			(struct behind_figures){ figure_text(slow->ahead[i].comm),
+						 .ns = figure_integer(slow->ahead[i].ns) };
 	figures_set_explanation(row, &slow->explanation);
 	row_apply_doubts(&layout, row, slow->doubts);
 }

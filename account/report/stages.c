@@ -39,12 +39,14 @@ static bool add_rows(const struct report_base *base, struct list *rows, add_row_
 	size_t count = overview_list_engines(base->overview, engines);
 
 	for (size_t i = 0; i < count; i++) {
-		const struct distribution *stages = totals_of(&base->stats->totals, engines[i])->stages;
+		const struct distribution *stages =
+			totals_of(&base->stats->totals, engines[i])->stages;
 
 		for (enum stage stage = 0; stage < STAGE_COUNT; stage++)
 			if (stages[stage].count)
 				add_row(rows, engines[i], stage, &stages[stage],
-					certainty_of(&stage_doubts[stage], stats_doubts(base->stats, engines[i])));
+					certainty_of(&stage_doubts[stage],
+						     stats_doubts(base->stats, engines[i])));
 	}
 	return true;
 }
@@ -73,7 +75,8 @@ const struct report stages_report = {
 static void add_histogram(struct list *rows, const struct engine *engine, enum stage stage,
 			  const struct distribution *times, enum certainty certainty)
 {
-	ROW *row = LIST_ADD(rows, ROW, figure_text(engine->name), stage, .buckets.certainty = certainty);
+	ROW *row = LIST_ADD(rows, ROW, figure_text(engine->name), stage,
+			    .buckets.certainty = certainty);
 	uint64_t counts[OCTAVES], passed = 0;
 
 	distribution_count_octaves(times, counts);
@@ -82,8 +85,10 @@ static void add_histogram(struct list *rows, const struct engine *engine, enum s
 
 		/* Zeros would otherwise be followed by many empty buckets of a few nanoseconds. */
 		if (counts[octave] || passed > counts[0])
-			ARRAY_PUSH(row->buckets) = (struct bucket_figures){
-				figure_count(high_ns / 2), figure_count(high_ns), figure_count(counts[octave]) };
+			ARRAY_PUSH(row->buckets) =
+				(struct bucket_figures){ figure_count(high_ns / 2),
+							 figure_count(high_ns),
+							 figure_count(counts[octave]) };
 		passed += counts[octave];
 	}
 }

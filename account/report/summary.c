@@ -31,7 +31,8 @@ static struct list warnings_of_runs(const struct runs *runs)
 		FOR_EACH(const struct message, warning, run->warnings) {
 			const struct run *first = runs->items;
 
-			if (!warning->code || warning_kind_of(warning->code)->class == OF_COMPARISON)
+			if (!warning->code ||
+			    warning_kind_of(warning->code)->class == OF_COMPARISON)
 				continue;
 			while (!has_code(first, warning->code))
 				first++;
@@ -64,7 +65,9 @@ void summary_of_failure(struct summary *summary, const struct overview *overview
 	if (overview)
 		input_set(summary->run, overview, false);
 	LIST_ADD(&summary->run->warnings.rows, struct message, figure_text(error->code),
-		 figure_textf("%.*s", error->has_private_hint ? (int)strcspn(error->message, "\n") : -1, error->message));
+		 figure_textf("%.*s",
+			      error->has_private_hint ? (int)strcspn(error->message, "\n") : -1,
+			      error->message));
 }
 
 void summary_release(struct summary *summary)

@@ -57,14 +57,15 @@ static bool result(void *self, struct list *rows)
 	bool shows_waits = false;
 
 	for (size_t i = 0; i < overview->engine_count; i++)
-		shows_waits |= overview->engines[i].device && overview->engines[i].device->shows_wait_begins;
+		shows_waits |= overview->engines[i].device &&
+			       overview->engines[i].device->shows_wait_begins;
 	for (size_t i = 0; shows_waits && i < waiters->all.count; i++) {
 		const struct waiter *waiter = waiters->all.items[i];
 
 		LIST_ADD(rows, ROW, figure_text(thread_comm(waiter->thread)),
-			 figure_text(waiter->engine->name), figure_integer(thread_tid(waiter->thread)),
-			 figure_count(waiter->count), figure_integer(waiter->total_ns),
-			 figure_integer(waiter->longest_ns));
+			 figure_text(waiter->engine->name),
+			 figure_integer(thread_tid(waiter->thread)), figure_count(waiter->count),
+			 figure_integer(waiter->total_ns), figure_integer(waiter->longest_ns));
 	}
 	list_rank(rows, &layout, offsetof(ROW, total_ns), waiters->base.options->top);
 	return shows_waits;

@@ -105,9 +105,9 @@ static void warn_of_loss(struct run *run, const struct input *input, const struc
 		hint.last_ns = max_ns(hint.last_ns, loss->last_suspected_ns);
 	if (input->cut_short)
 		run_warn(run, WARNING_CUT_SHORT,
-				   "the input is cut short at offset %" PRIu64
-				   "; the figures are of what it holds",
-				   input->cut_offset);
+			 "the input is cut short at offset %" PRIu64
+			 "; the figures are of what it holds",
+			 input->cut_offset);
 	warn_of_lost_events(run, input, loss, &hint);
 	warn_of_malformed_lines(run, input, loss, &hint);
 	warn_of_suspected_loss(run, loss, &hint);
@@ -118,22 +118,26 @@ static void warn_of_disorder(struct run *run, const struct overview *overview)
 	const struct disorder *disorder = &overview->disorder;
 
 	if (disorder->doubled)
-		run_warn(run, WARNING_DOUBLED_EVENTS,
+		run_warn(
+			run, WARNING_DOUBLED_EVENTS,
 			"%" PRIu64
 			" request%s added twice at one time, so the trace has doubled lines. Record each event once, or take the doubles out with awk '!seen[$0]++'",
 			disorder->doubled, disorder->doubled == 1 ? " is" : "s are");
 	if (disorder->lone_ns && window_holds(&overview->window, disorder->lone_ns))
-		run_warn(run, WARNING_LONE_EVENT,
+		run_warn(
+			run, WARNING_LONE_EVENT,
 			"the event at %s lies very far from all others, so its time is probably wrong. Leave it out of the window, or delete its line",
 			units_timestamp(disorder->lone_ns).text);
 	if (disorder->too_late)
-		run_warn(run, WARNING_OUT_OF_ORDER,
+		run_warn(
+			run, WARNING_OUT_OF_ORDER,
 			"%" PRIu64
 			" event%s came too far out of order to be used: time jumps back by up to %s. If traces were joined, read each by itself",
 			disorder->too_late, plural(disorder->too_late),
 			units_duration((double)disorder->furthest_back_ns).text);
 	else if (disorder->reordered > disorder->events / 3 || disorder_has_jump(disorder))
-		run_warn(run, WARNING_TIME_JUMPS,
+		run_warn(
+			run, WARNING_TIME_JUMPS,
 			"time jumps back by up to %s, and %" PRIu64
 			" event%s had to be put in order. If traces were joined, read each by itself",
 			units_duration((double)disorder->furthest_back_ns).text,
@@ -143,13 +147,15 @@ static void warn_of_disorder(struct run *run, const struct overview *overview)
 static void warn_of_late_ends(struct run *run, const struct overview *overview)
 {
 	if (overview->late_completions)
-		run_warn(run, WARNING_LATE_EVIDENCE,
+		run_warn(
+			run, WARNING_LATE_EVIDENCE,
 			"in %" PRIu64
 			" case%s, a completion or a new kind of event came more than %d events after the time in question, so some time may be placed wrongly or bounded loosely. Recording fewer kinds of event lengthens that look-ahead",
 			overview->late_completions, plural(overview->late_completions),
 			LOOKAHEAD_EVENTS);
 	if (overview->presumed_busy)
-		run_warn(run, WARNING_PRESUMED_BUSY,
+		run_warn(
+			run, WARNING_PRESUMED_BUSY,
 			"intervals and reports could not wait for the end of %" PRIu64
 			" job%s, and show the engine busy meanwhile. No end came, so the totals charge nothing",
 			overview->presumed_busy, plural(overview->presumed_busy));
@@ -164,28 +170,23 @@ static void add_request(struct strbuf *text, const struct request_id *request)
 
 static void warn_of_stuck_requests(struct run *run, const struct overview *overview)
 {
-	const struct stuck *hung = &overview->hung, *never_ran = &overview->never_ran,
-			   *overdue = &overview->overdue;
-	struct strbuf hung_name = { 0 }, unrun_name = { 0 }, overdue_name = { 0 };
+	const struct stuck *hung = &overview->hung, *never_ran = &overview->never_ran;
+	struct strbuf hung_name = { 0 }, unrun_name = { 0 };
 
 	add_request(&hung_name, &hung->request);
 	add_request(&unrun_name, &never_ran->request);
-	add_request(&overdue_name, &overdue->request);
 	if (hung->count)
-		run_warn(run, WARNING_HUNG_REQUEST,
+		run_warn(
+			run, WARNING_HUNG_REQUEST,
 			"%s was dispatched to %s %s before the trace ends, and never finished: a hang, or its end was not recorded. It is charged %s (%" PRIu64
 			" such request%s in all)",
 			hung_name.text, hung->engine->name,
 			units_duration((double)hung->age_ns).text,
 			hung->charged ? "to the end of the window" : "nothing", hung->count,
 			plural(hung->count));
-	else if (overdue->count)
-		run_warn(run, WARNING_HUNG_REQUEST,
-			"%s was dispatched to %s %s before the window ends, and finished only after it: a hang, or very long work. No latency includes it, unless --to is later",
-			overdue_name.text, overdue->engine->name,
-			units_duration((double)overdue->age_ns).text);
 	if (never_ran->count)
-		run_warn(run, WARNING_NEVER_RAN,
+		run_warn(
+			run, WARNING_NEVER_RAN,
 			"%s was pushed to %s %s before the trace ends, and never ran: its client was killed, or it is still blocked. It is charged nothing (%" PRIu64
 			" such request%s in all)",
 			unrun_name.text, never_ran->engine->name,
@@ -203,15 +204,16 @@ static void warn_of_resets(struct run *run, const struct overview *overview)
 			add_request(&job, &reset->request);
 			strbuf_addf(&job, " was running on %s", reset->engine->name);
 		}
-		run_warn(run, WARNING_GPU_RESET,
+		run_warn(
+			run, WARNING_GPU_RESET,
 			"the driver reports a timeout or a reset at %s (%s), when %s. The kernel log says more",
 			units_timestamp(reset->time_ns).text, reset->event_name,
 			job.length ? job.text : "none of the trace's jobs was running there");
 	}
 	if (overview->reset_count > COUNT_OF(overview->resets))
 		run_warn(run, WARNING_GPU_RESET,
-				   "the driver reports %" PRIu64 " timeouts or resets in all",
-				   overview->reset_count);
+			 "the driver reports %" PRIu64 " timeouts or resets in all",
+			 overview->reset_count);
 }
 
 static void warn_of_engines(struct run *run, const struct overview *overview)
@@ -237,18 +239,20 @@ static void warn_of_engines(struct run *run, const struct overview *overview)
 		}
 		if (engine->completed_at_dispatch && hints->completed_at_dispatch)
 			run_warn(run, WARNING_INSTANT_JOBS,
-					   "%s may be far busier than it seems: %" PRIu64
-					   " job%s ended on being run. %s",
-					   engine->name, engine->completed_at_dispatch,
-					   plural(engine->completed_at_dispatch),
-					   hints->completed_at_dispatch);
+				 "%s may be far busier than it seems: %" PRIu64
+				 " job%s ended on being run. %s",
+				 engine->name, engine->completed_at_dispatch,
+				 plural(engine->completed_at_dispatch),
+				 hints->completed_at_dispatch);
 	}
 	if (loose_hint)
-		run_warn(run, WARNING_LOOSE_BOUND,
+		run_warn(
+			run, WARNING_LOOSE_BOUND,
 			"the upper bound is loose, as few requests were seen to end before their retire on %s. To tighten it, %s",
 			loose.text, loose_hint);
 	if (unplaced_hint)
-		run_warn(run, WARNING_UNPLACED_JOBS,
+		run_warn(
+			run, WARNING_UNPLACED_JOBS,
 			"the trace does not say which engine ran the jobs of %s. To learn that, %s",
 			unplaced.text, unplaced_hint);
 }
@@ -259,19 +263,21 @@ static void warn_of_window(struct run *run, const struct overview *overview)
 
 	if (window->from_ns == window->all_cpus_ns && window->from_ns > window->first_event_ns &&
 	    !window->selection->from.kind)
-		run_warn(run, WARNING_LATE_CPUS,
+		run_warn(
+			run, WARNING_LATE_CPUS,
 			"the CPUs' buffers began at different times, so the window starts at %s, where all of them record. That leaves out the first %s",
 			units_timestamp(window->start_ns).text,
 			units_duration((double)(window->start_ns - window->first_event_ns)).text);
 	if (window->unrecorded_ns > window_duration(window) / 100)
-		run_warn(run, WARNING_WIDE_WINDOW,
+		run_warn(
+			run, WARNING_WIDE_WINDOW,
 			"%s of the time that was asked for lies outside the recording, which runs from %s to %s. Give seconds as the trace prints them, or +1.5s for a time from its first request",
 			units_duration((double)window->unrecorded_ns).text,
 			units_timestamp(window->recorded.start_ns).text,
 			units_timestamp(window->recorded.end_ns).text);
 	if (!run->engines.count && !overview->loss.lacks_ends)
 		run_warn(run, WARNING_NO_ENGINES,
-				   "no request finished or held an engine in the window");
+			 "no request finished or held an engine in the window");
 }
 
 void warnings_of_trace(struct run *run, const struct overview *overview)
@@ -280,9 +286,10 @@ void warnings_of_trace(struct run *run, const struct overview *overview)
 
 	warn_of_loss(run, input, &overview->loss);
 	if (overview->loss.lacks_ends)
-		run_warn(run, WARNING_NO_ENDS,
-			 "few or none of a GPU's requests are seen to end, so its busy time is unknown. Record %s too, for the whole run",
-			 input->end_events.text);
+		run_warn(
+			run, WARNING_NO_ENDS,
+			"few or none of a GPU's requests are seen to end, so its busy time is unknown. Record %s too, for the whole run",
+			input->end_events.text);
 	warn_of_disorder(run, overview);
 	warn_of_late_ends(run, overview);
 	warn_of_stuck_requests(run, overview);

@@ -35,7 +35,9 @@ void clients_add(struct run *run, const struct stats *stats)
 			.engine = figure_text(client->engine->name),
 			.requests = figure_count(sums->requests),
 			.busy_ns = figure_if(known, figure_integer(sums->busy_ns)),
-			.busy_pct = figure_if(known, figure_share((double)sums->busy_ns, (double)window_duration(&overview->window))),
+			.busy_pct = figure_if(
+				known, figure_share((double)sums->busy_ns,
+						    (double)window_duration(&overview->window))),
 			.process_name = thread ? thread->process->name : NULL,
 		};
 	}

@@ -5,8 +5,9 @@
 #define APART_FROM_PCT 3
 
 /* `counted` is a sum over so many engines. */
-static struct counted_figures figures_of(const struct overview *overview, const struct counted *counted,
-			int64_t engines, uint32_t certainty)
+static struct counted_figures figures_of(const struct overview *overview,
+					 const struct counted *counted, int64_t engines,
+					 uint32_t certainty)
 {
 	double whole_ns = (double)engines * (double)window_duration(&overview->window),
 	       busy_ns = (double)counted->busy_ns;
@@ -21,7 +22,8 @@ static struct counted_figures figures_of(const struct overview *overview, const 
 }
 
 /* Of an engine, or of a class, of this device. */
-static struct strbuf key_of(const struct overview *overview, const struct device *device, const char *name)
+static struct strbuf key_of(const struct overview *overview, const struct device *device,
+			    const char *name)
 {
 	struct strbuf key = { 0 };
 
@@ -46,7 +48,8 @@ static void add_to_class(struct run *run, const struct overview *overview,
 			 const struct counted *member)
 {
 	char *class_name = hardware_class_of(member->engine);
-	struct class_figures *row = list_find(&run->classes.rows, &class_layout, key_of(overview, member->device, class_name).text);
+	struct class_figures *row = list_find(&run->classes.rows, &class_layout,
+					      key_of(overview, member->device, class_name).text);
 	struct counted sum = { 0 };
 	int64_t engines = 0;
 
@@ -67,12 +70,13 @@ static void add_to_class(struct run *run, const struct overview *overview,
 	bool may_lack_one = !overview->lists_counters && has_virtual_engine(overview, class_name);
 
 	if (row)
-		row->counted = figures_of(overview, &sum, engines, may_lack_one ? CERTAINTY_AT_MOST : 0);
+		row->counted =
+			figures_of(overview, &sum, engines, may_lack_one ? CERTAINTY_AT_MOST : 0);
 	free(class_name);
 }
 
-static void check(struct strbuf *apart, const struct engine_figures *row, const struct overview *overview,
-		  const struct counted *counted)
+static void check(struct strbuf *apart, const struct engine_figures *row,
+		  const struct overview *overview, const struct counted *counted)
 {
 	char *class_name = hardware_class_of(counted->engine);
 	double per_ns = 100 / (double)window_duration(&overview->window),
@@ -97,7 +101,8 @@ void counted_add(struct run *run, const struct overview *overview)
 
 	for (size_t i = 0; i < overview->counted.count; i++) {
 		const struct counted *counted = &overview->counted.items[i];
-		struct engine_figures *row = run_engine(run, key_of(overview, counted->device, counted->engine).text);
+		struct engine_figures *row =
+			run_engine(run, key_of(overview, counted->device, counted->engine).text);
 
 		add_to_class(run, overview, counted);
 		if (!row)
@@ -106,7 +111,8 @@ void counted_add(struct run *run, const struct overview *overview)
 		check(&apart, row, overview, counted);
 	}
 	if (apart.length && !overview_is_damaged(overview))
-		run_warn(run, WARNING_COUNTERS_DISAGREE,
+		run_warn(
+			run, WARNING_COUNTERS_DISAGREE,
 			"the trace and the hardware's counters disagree on the busy time of %s. Trust the counters. Please report this as a bug in trace2stats, with the recording, which --keep saves",
 			apart.text);
 }

@@ -58,16 +58,23 @@ static struct engine_figures of_engine(const struct engine *engine,
 		.cancelled = figure_count(totals->cancelled),
 		.merged = figure_if(has_ports, figure_count(totals->merged)),
 		.preemptions = figure_if(has_ports, figure_count(totals->preemptions)),
-		.prompt_end_pct = figure_if(device->accuracy == ACCURACY_UPPER_BOUND, figure_share((double)totals->prompt_ends, (double)(totals->requests - totals->drivers_own))),
+		.prompt_end_pct =
+			figure_if(device->accuracy == ACCURACY_UPPER_BOUND,
+				  figure_share((double)totals->prompt_ends,
+					       (double)(totals->requests - totals->drivers_own))),
 		.busy_ns = figure_if(executes, figure_integer(usage->selected_busy_ns)),
-		.busy_pct = figure_if(executes, figure_share((double)usage->selected_busy_ns, duration_ns)),
+		.busy_pct = figure_if(executes,
+				      figure_share((double)usage->selected_busy_ns, duration_ns)),
 		.idle_pct = figure_if(executes, figure_share(idle_ns, duration_ns)),
 		.idle_runnable_pct = figure_if(runnable, figure_share(ready_ns, duration_ns)),
 		.idle_blocked_pct = figure_if(queued, figure_share(blocked_ns, duration_ns)),
-		.idle_empty_pct = figure_if(device->shows_adds, figure_share(idle_ns - ready_ns - blocked_ns, duration_ns)),
+		.idle_empty_pct =
+			figure_if(device->shows_adds,
+				  figure_share(idle_ns - ready_ns - blocked_ns, duration_ns)),
 		.runnable_pct = figure_if(runnable, figure_share(usage->runnable_ns, duration_ns)),
 		.queued_pct = figure_if(queued, figure_share(usage->queued_ns, duration_ns)),
-		.wait_pct = figure_if(can_tell(device, STAGE_WAIT), figure_share(usage->wait_ns, duration_ns)),
+		.wait_pct = figure_if(can_tell(device, STAGE_WAIT),
+				      figure_share(usage->wait_ns, duration_ns)),
 		.doubts = doubts,
 	};
 
@@ -147,8 +154,9 @@ static char *class_of(const struct overview *overview, const char *name, bool *i
 
 		if (engine->used && !strcmp(engine->name, name)) {
 			*is_real = !engine->is_virtual;
-			return figure_textf("%.*s%s", (int)(strlen(name) - strlen(engine->short_name)),
-					    name, engine->class_name);
+			return figure_textf("%.*s%s",
+					    (int)(strlen(name) - strlen(engine->short_name)), name,
+					    engine->class_name);
 		}
 	}
 	*is_real = !strstr(name, ANY_ENGINE);
@@ -170,14 +178,18 @@ static void add_classes(struct run *run, const struct overview *overview)
 		enum certainty certainty = sums->busy_pct.certainty | engine->busy_pct.certainty;
 
 		sums->engines.integer += is_real;
-		sums->busy_pct = figure_real(figure_value(sums->busy_pct) + figure_value(engine->busy_pct));
+		sums->busy_pct =
+			figure_real(figure_value(sums->busy_pct) + figure_value(engine->busy_pct));
 		if (figure_is_known(sums->busy_pct))
 			sums->busy_pct.certainty = certainty;
 		free(name);
 	}
 	FOR_EACH(struct class_figures, class, run->classes) {
 		class->engines.integer = max_ns(class->engines.integer, 1);
-		class->busy_pct.real = figure_real(fmin(class->busy_pct.real / (double)class->engines.integer, 100)).real;
+		class->busy_pct.real =
+			figure_real(
+				fmin(class->busy_pct.real / (double)class->engines.integer, 100))
+				.real;
 	}
 }
 
@@ -195,9 +207,12 @@ static void set_gpu(struct run *run, const struct overview *overview, const stru
 		known &= figure_is_known(engine->busy_ns) || !engine_figures_in_gpu(engine);
 	run->gpu = (struct gpu_figures){
 		.busy_ns = figure_if(known, figure_integer(usage->selected_busy_ns)),
-		.busy_pct = figure_if(known, figure_share((double)usage->selected_busy_ns, duration_ns)),
-		.idle_pct = figure_if(known, figure_share(duration_ns - (double)usage->busy_ns, duration_ns)),
-		.mean_busy_mhz = figure_if(overview->has_frequency, figures_of_mean_frequency(usage)),
+		.busy_pct = figure_if(known,
+				      figure_share((double)usage->selected_busy_ns, duration_ns)),
+		.idle_pct = figure_if(
+			known, figure_share(duration_ns - (double)usage->busy_ns, duration_ns)),
+		.mean_busy_mhz =
+			figure_if(overview->has_frequency, figures_of_mean_frequency(usage)),
 	};
 	row_apply_doubts(&gpu_layout, &run->gpu, run_gpu_doubts(run));
 }

@@ -82,17 +82,19 @@ void input_set_circumstances(struct run *run, const struct overview *overview)
 void input_set(struct run *run, const struct overview *overview, bool has_figures)
 {
 	const struct input *input = &overview->input;
-	bool is_damaged = has_figures
-				  ? overview_is_damaged(overview)
-				  : input->malformed_lines || input->lost_events || input->cut_short;
+	bool is_damaged =
+		has_figures ? overview_is_damaged(overview)
+			    : input->malformed_lines || input->lost_events || input->cut_short;
 	uint64_t events = 0;
 
 	FOR_EACH(const struct event_total, total, input->events) {
 		ARRAY_PUSH(run->input.event_counts) =
-			(struct event_figures){ figure_text(total->name), figure_count(total->count) };
+			(struct event_figures){ figure_text(total->name),
+						figure_count(total->count) };
 		events += total->count;
 	}
-	list_sort(&run->input.event_counts.rows, &event_layout, offsetof(struct event_figures, name));
+	list_sort(&run->input.event_counts.rows, &event_layout,
+		  offsetof(struct event_figures, name));
 	run->input.events = figure_count(events);
 	run->input.malformed_lines = figure_count(input->malformed_lines);
 	run->input.lost_events = figure_count(input->lost_events);

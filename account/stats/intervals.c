@@ -47,7 +47,8 @@ static void give(struct intervals *intervals, struct totals *totals, int64_t sta
 	struct run run = { 0 };
 
 	totals_finish(totals);
-	figures_set_engines(&run, intervals->overview, totals, (struct stretch){ start_ns, end_ns });
+	figures_set_engines(&run, intervals->overview, totals,
+			    (struct stretch){ start_ns, end_ns });
 	intervals->settled(&run, intervals->data);
 	row_release(&run_layout, &run);
 	totals_release(totals);

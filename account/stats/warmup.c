@@ -22,8 +22,9 @@ void warmups_add(struct warmups *warmups, const struct request *request)
 			return;
 		times = map_obtain(&warmups->by_context, ctx, engine, sizeof(*times));
 		*times = (struct context_times){ .engine = request->engine,
-					   .ctx = ctx,
-					   .is_early = warmups->contexts.count < FIRST_CONTEXTS };
+						 .ctx = ctx,
+						 .is_early =
+							 warmups->contexts.count < FIRST_CONTEXTS };
 		ARRAY_PUSH(warmups->contexts) = times;
 	}
 	if (!times->thread)

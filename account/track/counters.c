@@ -145,14 +145,16 @@ static double busy_ns_of(const struct counters *counters, const struct catalog *
 
 /* Where the events' name for a device is not that of its PMU, there must be just one of each. */
 static const struct device *device_of(const struct catalog *catalog,
-					   const struct tracked_engine *engines,
-					   const struct counter_info *counter)
+				      const struct tracked_engine *engines,
+				      const struct counter_info *counter)
 {
 	const struct device *found = NULL;
 	bool several = false;
 
-	for (const struct tracked_engine *engine = engines; engine < engines + MAX_ENGINES; engine++) {
-		if (!engine->info || !engine->engine->used || engine->info->driver != counter->driver)
+	for (const struct tracked_engine *engine = engines; engine < engines + MAX_ENGINES;
+	     engine++) {
+		if (!engine->info || !engine->engine->used ||
+		    engine->info->driver != counter->driver)
 			continue;
 
 		const struct device *device = engine->engine->device;
@@ -223,7 +225,7 @@ static void add_unread(const struct counters *counters, const struct overview *o
 }
 
 void counters_finish(const struct counters *counters, const struct catalog *catalog,
- const struct tracked_engine *engines, struct overview *overview)
+		     const struct tracked_engine *engines, struct overview *overview)
 {
 	const struct window *window = &overview->window;
 

@@ -45,6 +45,6 @@ void counters_see_reading(struct counters *counters, const struct overview *over
 
 /* Fills in the overview's `counted`, once the window is closed. */
 void counters_finish(const struct counters *counters, const struct catalog *catalog,
- const struct tracked_engine *engines, struct overview *overview);
+		     const struct tracked_engine *engines, struct overview *overview);
 
 #endif

@@ -24,10 +24,12 @@ static void name_engine(struct engines *engines, const struct tracked_engine *tr
 	struct engine *engine = tracked->engine;
 	bool taken = false;
 
-	for (const struct tracked_engine *other = engines->all; other < engines->all + overview->engine_count; other++) {
+	for (const struct tracked_engine *other = engines->all;
+	     other < engines->all + overview->engine_count; other++) {
 		if (other->info && other != tracked) {
 			overview->several_gpus |= are_two_gpus(other->info, tracked->info);
-			taken |= other->engine->used && !strcmp(other->engine->name, engine->short_name);
+			taken |= other->engine->used &&
+				 !strcmp(other->engine->name, engine->short_name);
 		}
 	}
 	engine->name = taken ? engine->full_name : engine->short_name;
@@ -84,7 +86,8 @@ static uint32_t doubts_of(const struct engines *engines, const struct tracked_en
 	if (device->accuracy == ACCURACY_INFERRED && tracked->info->driver->has_firmware_scheduler)
 		doubts |= DOUBT_BIT(DOUBT_FIRMWARE);
 	for (size_t i = 0; i < engines->overview->engine_count; i++)
-		if (engines->all[i].info && are_priorities_of_one_engine(tracked->info, engines->all[i].info))
+		if (engines->all[i].info &&
+		    are_priorities_of_one_engine(tracked->info, engines->all[i].info))
 			doubts |= DOUBT_BIT(DOUBT_PRIORITIES);
 	return doubts | (model_is_parallel(tracked) ? DOUBT_BIT(DOUBT_SIDE_BY_SIDE) : 0);
 }
@@ -92,7 +95,8 @@ static uint32_t doubts_of(const struct engines *engines, const struct tracked_en
 static bool is_ignored(const struct selection *selection, const struct tracked_engine *tracked)
 {
 	FOR_EACH(char *const, name, selection->ignored_rings)
-		if (engine_is_called(tracked->engine, *name) || !strcmp(*name, tracked->info->ring) ||
+		if (engine_is_called(tracked->engine, *name) ||
+		    !strcmp(*name, tracked->info->ring) ||
 		    !strcmp(*name, tracked->info->class_instance))
 			return true;
 	return false;
@@ -132,7 +136,8 @@ static bool can_use_frequency(const struct engines *engines, const struct kinds 
 		     strcmp(pmu->device, info->device->name) != 0))
 			return false;
 		first = first && first->device->named ? first : info;
-		wanted |= tracked->engine->used ? tracked->selected : is_wanted(engines->overview->selection, tracked);
+		wanted |= tracked->engine->used ? tracked->selected
+						: is_wanted(engines->overview->selection, tracked);
 	}
 	return wanted && !(from_pmu && kinds->has_two_frequency_pmus);
 }
@@ -153,7 +158,8 @@ static void choose_frequency(struct engines *engines, const struct kinds *kinds)
 
 	for (struct engine *engine = overview->engines;
 	     engine < overview->engines + overview->engine_count; engine++) {
-		engine->has_frequency = usable && engine->device && engines->all[engine->index].info->driver == driver &&
+		engine->has_frequency = usable && engine->device &&
+					engines->all[engine->index].info->driver == driver &&
 					engine_is_in_gpu(engine);
 		engine->doubts |=
 			engine->has_frequency && sampled ? DOUBT_BIT(DOUBT_SAMPLED_FREQUENCY) : 0;
@@ -167,7 +173,8 @@ static void describe_device(struct device *device, uint32_t kinds, bool has_jobs
 	device->doubts = 0;
 	if (device->accuracy == ACCURACY_UPPER_BOUND)
 		device->doubts = DOUBT_BIT(has_jobs ? DOUBT_NO_RUNS : DOUBT_NO_DISPATCHES);
-	else if (device->accuracy == ACCURACY_INFERRED && (kinds & EVENT_BIT(EVENT_RUN)) && !(kinds & EVENT_BIT(EVENT_DEPENDENCY)))
+	else if (device->accuracy == ACCURACY_INFERRED && (kinds & EVENT_BIT(EVENT_RUN)) &&
+		 !(kinds & EVENT_BIT(EVENT_DEPENDENCY)))
 		device->doubts = DOUBT_BIT(DOUBT_NO_DEPENDENCIES);
 	device->has_jobs = has_jobs;
 	device->shows_adds = kinds & EVENT_BIT(EVENT_ADD);
@@ -230,8 +237,8 @@ struct tracked_client *engines_client(struct engines *engines, struct tracked_en
 				      const struct thread *thread)
 {
 	struct overview *overview = engines->overview;
-	struct tracked_client *client =
-		map_obtain(&engines->clients, (uintptr_t)thread, (uintptr_t)engine, sizeof(*client));
+	struct tracked_client *client = map_obtain(&engines->clients, (uintptr_t)thread,
+						   (uintptr_t)engine, sizeof(*client));
 
 	if (client->engine)
 		return client;
@@ -248,7 +255,8 @@ struct tracked_client *engines_client(struct engines *engines, struct tracked_en
 
 	client->first_of_process = map_get(&engines->first_clients, process, (uintptr_t)engine);
 	if (!client->first_of_process)
-		map_put(&engines->first_clients, process, (uintptr_t)engine, client->first_of_process = client);
+		map_put(&engines->first_clients, process, (uintptr_t)engine,
+			client->first_of_process = client);
 	client->client = (struct client){ thread, engine->engine, (uint32_t)overview->clients.count,
 					  selection_takes_thread(overview->selection, thread) };
 	ARRAY_PUSH(overview->clients) = &client->client;

@@ -8,7 +8,7 @@
 struct engines {
 	struct overview *overview;
 	struct error *error;
-	struct map clients, first_clients; /* by engine, and by thread or process */
+	struct map clients, first_clients;     /* by engine, and by thread or process */
 	const struct driver *frequency_driver; /* whose frequency is followed, or NULL */
 	uint32_t kinds_version;
 	bool device_used[MAX_ENGINES];

@@ -22,7 +22,7 @@ static inline void move_clock(struct tracker *tracker, const struct tracked_engi
 }
 
 COLD static void give_step(struct tracker *tracker, const struct event *event,
-			     const struct tracked_request *request)
+			   const struct tracked_request *request)
 {
 	static const enum step_kind kinds[] = {
 		[EVENT_ADD] = STEP_ADD,
@@ -165,8 +165,8 @@ static inline void see_wait(struct tracker *tracker, const struct event *event,
 {
 	/* A wait that is tied to no job is dropped unless its end is in sight. */
 	tracker->records->overview.late_completions += request->ahead->only_waited &&
-						   !request->ahead->wait_ends &&
-						   !tracker->notes->are_complete;
+						       !request->ahead->wait_ends &&
+						       !tracker->notes->are_complete;
 	if (EVENT_BIT(event->kind) & WAIT_BEGIN_EVENTS)
 		waits_begin(&tracker->waits, request, event_thread(event));
 	else
@@ -207,7 +207,8 @@ static void see_frequency(struct tracker *tracker, const struct driver *driver, 
 	meter_set_frequency(&occupancy->meter, window_elapsed(&overview->window, time_ns), mhz);
 	if (tracker->records->wants_states)
 		settle_add(&occupancy->settle, &(struct unsettled){ { .time_ns = time_ns }, mhz });
-	records_give_mark(tracker->records, &(struct mark){ .kind = MARK_FREQUENCY, .time_ns = time_ns, .mhz = mhz });
+	records_give_mark(tracker->records,
+			  &(struct mark){ .kind = MARK_FREQUENCY, .time_ns = time_ns, .mhz = mhz });
 }
 
 static void see_job_step(struct tracker *tracker, const struct event *event,

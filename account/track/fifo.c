@@ -53,8 +53,8 @@ bool fifo_trusts(const struct tracked_request *occupant)
 	const struct request_ahead *ahead = occupant->ahead;
 
 	return ahead_shows_end(ahead) || occupant->confirmed ||
-	       (!ahead->job &&
-		occupant->engine->ahead->ended.time_ns - ahead->dispatch.time_ns <= OVERTAKEN_BY_NS);
+	       (!ahead->job && occupant->engine->ahead->ended.time_ns - ahead->dispatch.time_ns <=
+				       OVERTAKEN_BY_NS);
 }
 
 void fifo_complete(struct tracked_request *request)

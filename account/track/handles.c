@@ -12,8 +12,8 @@
  * loses those of all rings, so any push soon after may tell, as may the next to the job's own ring.
  */
 COLD static bool loss_shows_soon(const struct lookup *lookup, const struct kinds *kinds,
-				   const struct job_ahead *job, const struct ring *ring,
-				   const struct ring_entry *end)
+				 const struct job_ahead *job, const struct ring *ring,
+				 const struct ring_entry *end)
 {
 	uint64_t position = ring_position_of(ring, end);
 	uint32_t pushes = 0;
@@ -45,7 +45,7 @@ COLD static bool loss_shows_soon(const struct lookup *lookup, const struct kinds
 
 /* The fence's own signal follows the end at once, and has the name. */
 COLD static bool is_anothers_end(const struct job_ahead *job, const struct ring *ring,
-				   const struct ring_entry *end)
+				 const struct ring_entry *end)
 {
 	uint64_t position = ring_position_of(ring, end);
 	bool names_another = false;

@@ -31,9 +31,11 @@ void account_describe_input(struct overview *overview, const struct trace *trace
 	};
 	FOR_EACH(struct event_count *const, count, trace->counts)
 		if ((*count)->count)
-			ARRAY_PUSH(input->events) = (struct event_total){ (*count)->name, (*count)->count };
+			ARRAY_PUSH(input->events) =
+				(struct event_total){ (*count)->name, (*count)->count };
 	for (size_t i = 0; i < MALFORMED_EXAMPLES && i < trace->malformed_lines; i++)
-		ARRAY_PUSH(input->examples) = (struct malformed_line){ trace->malformed[i].line, trace->malformed[i].text };
+		ARRAY_PUSH(input->examples) = (struct malformed_line){ trace->malformed[i].line,
+								       trace->malformed[i].text };
 	advice_list_events(trace, EVENT_BIT(EVENT_ADD), &input->add_events);
 	advice_list_events(trace, WAIT_BEGIN_EVENTS | WAIT_END_EVENTS, &input->wait_events);
 	list_end_events(trace, &input->end_events);

@@ -21,7 +21,8 @@ void jobs_submit(struct tracker *tracker, struct tracked_request *job)
 	request_submit(tracker, job);
 	occupancy_publish(&tracker->occupancy, job->engine);
 	RECORDS_GIVE(tracker->records, step,
-		     (&(struct step){ STEP_SUBMIT, job->submit_ns, .request = &job->id, .is_inferred = true }));
+		     (&(struct step){ STEP_SUBMIT, job->submit_ns, .request = &job->id,
+				      .is_inferred = true }));
 }
 
 static struct tracked_request *previous_of(const struct tracked_request *job)

@@ -172,9 +172,9 @@ static void check_for_new_entity(struct lookup *lookup, const struct event *push
 {
 	struct context_ahead *old = map_get(&lookup->contexts, push->ctx, space);
 
-	if (!old ||
-	    !(fence_context && old->fence_context ? fence_context != old->fence_context
-						  : is_other_process(old->pusher, event_thread(push))))
+	if (!old || !(fence_context && old->fence_context
+			      ? fence_context != old->fence_context
+			      : is_other_process(old->pusher, event_thread(push))))
 		return;
 	map_remove(&lookup->contexts, push->ctx, space);
 	old->space |= SPACE_OF_REPLACED;

@@ -51,7 +51,7 @@ COLD void loss_see_user_queue(struct overview *overview, int64_t time_ns)
 
 /* The events that the requests lack lie somewhere in `when`. */
 COLD static void count(struct records *records, const struct tracked_engine *engine,
-			 struct stretch when, uint64_t requests)
+		       struct stretch when, uint64_t requests)
 {
 	const struct window *window = &records->overview.window;
 	struct loss *loss = &records->overview.loss;
@@ -89,8 +89,8 @@ static void note_stretch(struct loss *loss, const struct tracked_engine *engine,
 }
 
 /* For requests that only a jump in the numbers shows, which `next` comes after. */
-static void count_skipped(struct records *records, const struct tracked_request *next, int64_t since_ns,
-			  uint32_t requests)
+static void count_skipped(struct records *records, const struct tracked_request *next,
+			  int64_t since_ns, uint32_t requests)
 {
 	struct stretch when = { since_ns, next->id.add_ns };
 
@@ -110,7 +110,7 @@ void loss_suspect(struct records *records, struct tracked_request *request, int6
 }
 
 COLD void loss_check_queue(struct records *records, struct tracked_request *job,
-			     const struct tracked_request *later, int64_t now_ns)
+			   const struct tracked_request *later, int64_t now_ns)
 {
 	struct stretch when = { max_ns(job->context->done_ns, job->id.add_ns),
 				later->dispatched ? later->ahead->dispatch.time_ns : now_ns };
@@ -123,7 +123,8 @@ COLD void loss_check_queue(struct records *records, struct tracked_request *job,
 	job->suspected = true;
 }
 
-static void check_missing_add(struct records *records, struct tracked_request *request, bool needs_no_add)
+static void check_missing_add(struct records *records, struct tracked_request *request,
+			      bool needs_no_add)
 {
 	struct tracked_context *context = request->context;
 
@@ -153,7 +154,8 @@ static void check_ids(struct records *records, const struct tracked_request *req
 			      job->skipped_ids);
 }
 
-void loss_check_first_event(struct records *records, struct tracked_request *request, bool needs_no_add)
+void loss_check_first_event(struct records *records, struct tracked_request *request,
+			    bool needs_no_add)
 {
 	struct tracked_context *context = request->context;
 	const struct context_ahead *ahead = request->ahead->context;
@@ -243,14 +245,6 @@ void loss_check_hang(struct overview *overview, const struct tracked_request *re
 		   end_ns - request->ahead->dispatch.time_ns >= HUNG_AFTER_NS) {
 		count_stuck(window, &overview->never_ran, request, end_ns);
 	}
-}
-
-COLD void loss_check_overdue(struct overview *overview, const struct tracked_request *request)
-{
-	const struct window *window = &overview->window;
-
-	if (request->dispatched && is_stuck(request, window->to_ns))
-		count_stuck(window, &overview->overdue, request, window->to_ns);
 }
 
 void loss_check_ends(struct overview *overview)

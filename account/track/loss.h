@@ -21,17 +21,16 @@ void loss_check_queue(struct records *records, struct tracked_request *job,
 		      const struct tracked_request *later, int64_t now_ns);
 
 /* These look for missing events at a request's first event, and at its completion. */
-void loss_check_first_event(struct records *records, struct tracked_request *request, bool needs_no_add);
-void loss_check_completion(struct records *records, struct tracked_request *request, bool lacks_out);
+void loss_check_first_event(struct records *records, struct tracked_request *request,
+			    bool needs_no_add);
+void loss_check_completion(struct records *records, struct tracked_request *request,
+			   bool lacks_out);
 
 /* Whether a request that later ones have overtaken may have hung, and not lost its end. */
 bool loss_may_hang_aside(const struct overview *overview, const struct tracked_request *request);
 
 /* For a request that the trace leaves unfinished. */
 void loss_check_hang(struct overview *overview, const struct tracked_request *request);
-
-/* For one that completes after the window, so that no figure has its latency. */
-void loss_check_overdue(struct overview *overview, const struct tracked_request *request);
 
 /* Once every request is final: finds a device whose ends were not recorded. */
 void loss_check_ends(struct overview *overview);

@@ -177,7 +177,7 @@ static struct job_ahead *job_just_run(const struct ring *ring, const struct ring
 }
 
 COLD static void add_siblings(struct notes *notes, struct job_ahead *job,
-				const struct event *placement)
+			      const struct event *placement)
 {
 	for (uint32_t i = 1; i < placement->width; i++) {
 		job = lookup_add_sibling(&notes->lookup, job, i);
@@ -202,9 +202,11 @@ static struct job_ahead *job_of_placement(const struct notes *notes, const struc
 		const struct ring_entry *run = ring_at(ring, --position);
 
 		if (event->time_ns - run->event.time_ns > PLACED_WITHIN_NS ||
-		    (event_thread(&run->event) == event_thread(event) && run->event.kind == EVENT_PLACE))
+		    (event_thread(&run->event) == event_thread(event) &&
+		     run->event.kind == EVENT_PLACE))
 			break;
-		if (event_thread(&run->event) != event_thread(event) || run->event.kind != EVENT_RUN || !run->request)
+		if (event_thread(&run->event) != event_thread(event) ||
+		    run->event.kind != EVENT_RUN || !run->request)
 			continue;
 
 		struct job_ahead *job = job_of(run->request);

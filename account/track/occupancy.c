@@ -281,7 +281,8 @@ static int64_t rejoin_others(struct occupancy *occupancy, struct tracked_request
 	since_ns = max_ns(since_ns, job->context->done_ns);
 	start_beside_others(occupancy, job, since_ns);
 	occupancy_update(occupancy, job->engine);
-	return window_overlap(&occupancy->records->overview.window, since_ns, occupancy->meter.now_ns);
+	return window_overlap(&occupancy->records->overview.window, since_ns,
+			      occupancy->meter.now_ns);
 }
 
 COLD void occupancy_confirm(struct occupancy *occupancy, struct tracked_request *request)

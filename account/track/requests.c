@@ -131,7 +131,7 @@ static void withdraw(struct tracker *tracker, struct tracked_request *request,
 }
 
 COLD static void end_without_completion(struct tracker *tracker, struct tracked_request *request,
-					  enum transition transition)
+					enum transition transition)
 {
 	request->engine->engine->never_completed += transition != ON_CANCEL;
 	if (transition == ON_END_LOST && request->ahead->job)
@@ -230,8 +230,6 @@ FLATTEN void request_complete(struct tracker *tracker, struct tracked_request *l
 	int64_t now_ns = tracker->occupancy.meter.now_ns;
 	bool job = last->ahead->job;
 
-	if (now_ns > tracker->records->overview.window.to_ns)
-		loss_check_overdue(&tracker->records->overview, last);
 	if (RECORDS_WANTED(tracker->records, any_request))
 		blockers_see_completion(&tracker->last_signal, last, now_ns);
 	if (completion_is_prompt(completion))
@@ -275,7 +273,7 @@ static void become_ready(const struct tracker *tracker, struct tracked_request *
 }
 
 COLD void request_move(struct tracker *tracker, struct tracked_request *request,
-			 struct tracked_engine *engine)
+		       struct tracked_engine *engine)
 {
 	struct tracked_engine *previous = request->engine;
 

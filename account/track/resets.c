@@ -19,8 +19,7 @@ static bool may_be_meant(const struct tracked_request *request, const struct eve
 	return request->dispatched && request->ahead->job && job->queue == event->queue &&
 	       !job->previous_sibling && decode_is_about(event->type, job->ring) &&
 	       engine_is_in_gpu(request->engine->engine) &&
-	       may_be_on(request->engine->info, named) &&
-	       !ahead_shows_end_lost(request->ahead);
+	       may_be_on(request->engine->info, named) && !ahead_shows_end_lost(request->ahead);
 }
 
 /* The event names at most a queue. Of the jobs that fit, the one that has run longest is stuck. */

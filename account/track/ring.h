@@ -44,8 +44,8 @@ static inline uint64_t ring_find_run(const struct ring *ring, uint64_t position,
 	for (size_t left = RUN_SEARCH_EVENTS; left && position > ring->taken; left--) {
 		const struct ring_entry *run = ring_at(ring, --position);
 
-		if (run->event.kind == EVENT_RUN && run->request && event_thread(&run->event) == thread &&
-		    run->event.queue == queue)
+		if (run->event.kind == EVENT_RUN && run->request &&
+		    event_thread(&run->event) == thread && run->event.queue == queue)
 			return position;
 	}
 	return NO_POSITION;

@@ -93,7 +93,8 @@ void waits_begin(struct waits *waits, struct tracked_request *request, const str
 		.uncharged_clock_ns = waits->meter->clock_ns,
 		.selected = request->id.thread
 				    ? request->id.selected
-				    : selection_takes_thread(waits->records->overview.selection, thread),
+				    : selection_takes_thread(waits->records->overview.selection,
+							     thread),
 	};
 	request->waits = open;
 	count(request->engine, open, 1);

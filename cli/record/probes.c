@@ -152,8 +152,8 @@ void probes_set(struct plan *plan)
 /* Several probes may feed one event, and one line removes them all. */
 static void print_one(FILE *stream, struct names *events, const char *event, char *target)
 {
-	fprintf(stream, "  echo 'p:" GROUP_BY_HAND "/%s %s' >>%s/" DYNAMIC_EVENTS "\n", event, target,
-		tracefs_tracing_dir());
+	fprintf(stream, "  echo 'p:" GROUP_BY_HAND "/%s %s' >>%s/" DYNAMIC_EVENTS "\n", event,
+		target, tracefs_tracing_dir());
 	if (!names_have(events, event))
 		names_add_words(events, event);
 	free(target);
@@ -185,8 +185,8 @@ void probes_print(FILE *stream, const struct plan *plan)
 					places.items[i].offset));
 	fputs("\nAfterwards, remove them:\n\n", stream);
 	for (size_t i = 0; i < events.count; i++)
-		fprintf(stream, "  echo '-:" GROUP_BY_HAND "/%s' >>%s/" DYNAMIC_EVENTS "\n", events.items[i],
-			tracefs_tracing_dir());
+		fprintf(stream, "  echo '-:" GROUP_BY_HAND "/%s' >>%s/" DYNAMIC_EVENTS "\n",
+			events.items[i], tracefs_tracing_dir());
 	names_release(&events);
 	free(places.items);
 }

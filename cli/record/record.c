@@ -138,7 +138,8 @@ void record_list_events(FILE *stream, const struct options *options, struct erro
 	if (baselines_read(&baselines, &options->baselines, options, error))
 		list_events(stream,
 			    &(struct recording){ .options = options,
-						 .has_bounded_baseline = runs_have_accuracy(&baselines, ACCURACY_UPPER_BOUND) },
+						 .has_bounded_baseline = runs_have_accuracy(
+							 &baselines, ACCURACY_UPPER_BOUND) },
 			    error);
 	runs_release(&baselines);
 }

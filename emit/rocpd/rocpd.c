@@ -59,7 +59,8 @@ static int64_t obtain_string(struct rocpd *rocpd, const char *text)
 	int64_t *id = map_obtain(&rocpd->strings, span_hash(span), span.length, sizeof(*id));
 
 	if (!*id)
-		*id = DATABASE_RUN(rocpd->database, "INSERT INTO rocpd_string_@ (string) VALUES (?)", STRING(text));
+		*id = DATABASE_RUN(rocpd->database,
+				   "INSERT INTO rocpd_string_@ (string) VALUES (?)", STRING(text));
 	return *id;
 }
 
@@ -164,8 +165,7 @@ static int64_t obtain_track(struct rocpd *rocpd, const struct engine *engine)
 
 static int64_t obtain_queue(struct rocpd *rocpd, const struct engine *engine, int64_t process)
 {
-	int64_t *id =
-		map_obtain(&rocpd->queues, engine->index, (uint64_t)process, sizeof(*id));
+	int64_t *id = map_obtain(&rocpd->queues, engine->index, (uint64_t)process, sizeof(*id));
 
 	if (!*id)
 		*id = DATABASE_RUN(

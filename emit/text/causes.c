@@ -4,9 +4,10 @@
 
 void view_stream(struct strbuf *text, const struct stream_figures *stream)
 {
-	strbuf_addf(text, "%s: %s frames (%s), %.1f fps, 1%% low %.1f; %s late; target %s", stream->name,
-		    figure_label(stream->count, UNIT_NUMBER).text, text_or(stream->source, ""),
-		    figure_value(stream->fps), figure_value(stream->low_1pct_fps),
+	strbuf_addf(text, "%s: %s frames (%s), %.1f fps, 1%% low %.1f; %s late; target %s",
+		    stream->name, figure_label(stream->count, UNIT_NUMBER).text,
+		    text_or(stream->source, ""), figure_value(stream->fps),
+		    figure_value(stream->low_1pct_fps),
 		    figure_label(stream->late, UNIT_NUMBER).text,
 		    figure_label(stream->target_ns, UNIT_NS).text);
 }
@@ -41,7 +42,8 @@ void view_late_frames(struct grid *grid, const struct stream_figures *stream)
 		view_culprit(&culprit, frame);
 		grid_figure(grid, frame->start_ns, UNIT_TIMESTAMP);
 		grid_figure(grid, frame->duration_ns, UNIT_NS);
-		grid_format(grid, "%s%s", certainty_signs[frame->causes.certainty], cause_names[frame->cause]);
+		grid_format(grid, "%s%s", certainty_signs[frame->causes.certainty],
+			    cause_names[frame->cause]);
 		grid_text(grid, culprit.text);
 	}
 }
@@ -59,7 +61,8 @@ void view_causes(struct strbuf *text, const struct by_cause *causes)
 			largest = ns[cause] > ns[largest] ? cause : largest;
 		if (100 * ns[largest] / total_ns >= SHOWN_FROM_PCT)
 			strbuf_list(text, ", ", "%s %s%.0f%%", cause_names[largest],
-				    certainty_signs[causes->certainty], 100 * ns[largest] / total_ns);
+				    certainty_signs[causes->certainty],
+				    100 * ns[largest] / total_ns);
 		ns[largest] = 0;
 	}
 }
@@ -88,11 +91,13 @@ void view_culprit(struct strbuf *text, const struct frame_figures *frame)
 	bool is_one = figure_value(culprit->request_ns) == figure_value(culprit->ns);
 
 	if (frame->cause == CAUSE_CPU_CONTENTION) {
-		strbuf_addf(text, "%s held CPU %s for %s", comm, figure_label(culprit->cpu, UNIT_NUMBER).text, time.text);
+		strbuf_addf(text, "%s held CPU %s for %s", comm,
+			    figure_label(culprit->cpu, UNIT_NUMBER).text, time.text);
 		return;
 	}
 	if (frame->cause == CAUSE_GPU_CONTENTION && is_one) {
-		strbuf_addf(text, "%s held %s for %s", comm, text_or(culprit->engine, ""), time.text);
+		strbuf_addf(text, "%s held %s for %s", comm, text_or(culprit->engine, ""),
+			    time.text);
 		return;
 	}
 	if (frame->cause == CAUSE_GPU_CONTENTION) {

@@ -12,7 +12,8 @@ static struct label share_of(const struct change *change)
 	struct label label;
 
 	if (isnan(pct))
-		return figure_is_known(change->base) ? (struct label){ "from 0" } : (struct label){ "new" };
+		return figure_is_known(change->base) ? (struct label){ "from 0" }
+						     : (struct label){ "new" };
 	if (!figure_is_known(change->value))
 		return (struct label){ "gone" };
 	snprintf(label.text, sizeof(label.text), fabs(pct) < 100 ? "%+.1f%%" : "%+.0f%%", pct);
@@ -29,7 +30,8 @@ void view_change(struct strbuf *text, const char *lead, const struct change *cha
 	else if (!figure_is_known(change->value))
 		strbuf_addf(text, "was %s and is gone.", base.text);
 	else
-		strbuf_addf(text, "went from %s to %s (%s).", base.text, now.text, share_of(change).text);
+		strbuf_addf(text, "went from %s to %s (%s).", base.text, now.text,
+			    share_of(change).text);
 }
 
 static bool are_tested(const struct changes *changes)
@@ -48,7 +50,8 @@ void view_changes_lead(struct strbuf *text, const struct changes *changes, const
 	if (changes->changes.count && !are_tested(changes))
 		strbuf_addf(text, " There are too few runs to measure the noise.");
 	if (changes->incomparable.integer)
-		strbuf_addf(text,
+		strbuf_addf(
+			text,
 			" %s figures could not be compared, as the sides differ in accuracy, certainty, filters or time range.",
 			figure_label(changes->incomparable, UNIT_NUMBER).text);
 	if (changes->base_label)
@@ -77,7 +80,8 @@ void view_changes(struct grid *grid, const struct changes *changes, size_t top)
 void view_changes_rest(struct strbuf *text, const struct changes *changes, size_t top)
 {
 	if (changes->changes.count > top)
-		strbuf_addf(text, "%zu more changed, which --top shows.", changes->changes.count - top);
+		strbuf_addf(text, "%zu more changed, which --top shows.",
+			    changes->changes.count - top);
 	if (changes->unchanged.integer)
 		strbuf_list(text, " ", "Figures within the noise: %s.",
 			    figure_label(changes->unchanged, UNIT_NUMBER).text);

@@ -2,8 +2,8 @@
 #ifndef EMIT_TEXT_CHANGES_H
 #define EMIT_TEXT_CHANGES_H
 
-#include "base/strbuf.h"
 #include "account/figures/verdict.h"
+#include "base/strbuf.h"
 #include "emit/text/grid.h"
 
 /* A sentence on one of "changes". */

@@ -49,19 +49,22 @@ static struct label bare_label(struct figure figure, enum field_type unit)
 	struct label label;
 
 	if (unit == UNIT_TIMESTAMP && number >= 0 && number < (double)LATEST_NS)
-		return units_timestamp(figure.form == FIGURE_INTEGER ? figure.integer : (int64_t)number);
+		return units_timestamp(figure.form == FIGURE_INTEGER ? figure.integer
+								     : (int64_t)number);
 	if (unit == UNIT_NS || unit == UNIT_TIMESTAMP)
 		return units_duration(number);
 	if (unit == UNIT_FLAG && figure.form == FIGURE_INTEGER)
 		snprintf(label.text, sizeof(label.text), "%s", figure.integer ? "yes" : "no");
 	else if (unit == UNIT_PCT)
-		snprintf(label.text, sizeof(label.text), fabs(number) < 1e4 ? "%.1f%%" : "%.3g%%", number);
+		snprintf(label.text, sizeof(label.text), fabs(number) < 1e4 ? "%.1f%%" : "%.3g%%",
+			 number);
 	else if (unit == UNIT_MHZ)
 		snprintf(label.text, sizeof(label.text), "%.6g MHz", round(number));
 	else if (figure.form == FIGURE_INTEGER)
 		snprintf(label.text, sizeof(label.text), "%" PRId64, figure.integer);
 	else
-		snprintf(label.text, sizeof(label.text), number == floor(number) ? "%.15g" : "%.6g", number);
+		snprintf(label.text, sizeof(label.text), number == floor(number) ? "%.15g" : "%.6g",
+			 number);
 	return label;
 }
 
@@ -70,8 +73,8 @@ struct label figure_label(struct figure figure, enum field_type unit)
 	struct label label = { "-" };
 
 	if (figure_is_known(figure))
-		snprintf(label.text, sizeof(label.text), "%.3s%.36s", certainty_signs[figure.certainty],
-			 bare_label(figure, unit).text);
+		snprintf(label.text, sizeof(label.text), "%.3s%.36s",
+			 certainty_signs[figure.certainty], bare_label(figure, unit).text);
 	return label;
 }
 

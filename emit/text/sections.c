@@ -24,7 +24,9 @@ static void add_sparkline(struct strbuf *text, const struct list *shares, struct
 	strbuf_addf(text, "|");
 	for (size_t i = 0; i < shares->count; i++) {
 		double level = fmin(
-			ceil(fmax(figure_value(((struct figure *)shares->items)[i]), 0) / 100 * 8 - 1e-4), 8);
+			ceil(fmax(figure_value(((struct figure *)shares->items)[i]), 0) / 100 * 8 -
+			     1e-4),
+			8);
 
 		strbuf_addf(text, "%s",
 			    (style.unicode ? blocks : marks)[level > 0 ? (size_t)level : 0]);
@@ -49,7 +51,8 @@ static void add_list(struct grid *grid, const struct layout *layout, const struc
 		struct behind_figures item = ((struct behind_figures *)list->items)[i];
 
 		item.ns.certainty = list->certainty;
-		strbuf_list(&text, ", ", "%s %s", text_or(item.comm, "(unknown)"), figure_label(item.ns, UNIT_NS).text);
+		strbuf_list(&text, ", ", "%s %s", text_or(item.comm, "(unknown)"),
+			    figure_label(item.ns, UNIT_NS).text);
 	}
 	grid_text(grid, text.length ? text.text : NULL);
 }
@@ -70,7 +73,8 @@ static void add_title(struct grid *grid, const struct field *field, bool names_r
 	grid_columns(grid, (const char *[]){ title.text }, 1);
 }
 
-static void add_cell(struct grid *grid, const struct field *field, const void *row, struct style style)
+static void add_cell(struct grid *grid, const struct field *field, const void *row,
+		     struct style style)
 {
 	const void *member = field_in(field, row);
 
@@ -95,8 +99,9 @@ static void add_request(struct grid *grid, const struct field *ctx, const void *
 	struct figure number = *(struct figure *)field_in(ctx, row);
 
 	if (figure_is_known(number))
-		grid_format(grid, "%s/%s", figure_label(number, UNIT_NUMBER).text,
-			    figure_label(*(struct figure *)field_in(ctx + 1, row), UNIT_NUMBER).text);
+		grid_format(
+			grid, "%s/%s", figure_label(number, UNIT_NUMBER).text,
+			figure_label(*(struct figure *)field_in(ctx + 1, row), UNIT_NUMBER).text);
 	else
 		grid_text(grid, NULL);
 }
@@ -105,7 +110,8 @@ static bool says_anything(const struct field *field, const struct layout *layout
 			  const struct list *rows, bool with_lists)
 {
 	if (!field_is_figure(field) && field->type != TYPE_TEXT)
-		return rows->count && (field->type == TYPE_ENUM || (field->type == TYPE_LIST && with_lists));
+		return rows->count &&
+		       (field->type == TYPE_ENUM || (field->type == TYPE_LIST && with_lists));
 	for (size_t i = 0; i < rows->count; i++) {
 		const void *member = field_in(field, list_row(rows, layout, i));
 
@@ -151,7 +157,8 @@ static void print_bars(const struct histogram_figures *row, FILE *stream, struct
 		most = fmax(most, figure_value(bucket->count));
 	safe_put(stream, text_or(row->engine, ""));
 	fprintf(stream, " %s", stage_names[row->stage]);
-	fprintf(stream, row->buckets.certainty ? " (%s)\n" : "\n", certainty_names[row->buckets.certainty]);
+	fprintf(stream, row->buckets.certainty ? " (%s)\n" : "\n",
+		certainty_names[row->buckets.certainty]);
 	FOR_EACH(const struct bucket_figures, bucket, row->buckets) {
 		double count = fmax(figure_value(bucket->count), 0);
 
@@ -180,7 +187,8 @@ static void print_single(const struct layout *layout, const struct list *rows, F
 	print_rows(layout, rows, false, stream, style);
 	FOR_FIELDS(field, layout)
 		if (field->type == TYPE_LIST)
-			print_rows(field->layout, field_in(field, rows->items), true, stream, style);
+			print_rows(field->layout, field_in(field, rows->items), true, stream,
+				   style);
 }
 
 static void print_explanation(const struct request_figures *row, const char *lead, FILE *stream)
@@ -235,14 +243,17 @@ static void print_heading(const struct request_figures *detail, FILE *stream)
 	struct strbuf text = { 0 };
 
 	strbuf_addf(&text, "Request %s/%s of %s (tid %s) on %s, %s: ",
-		    figure_label(detail->ctx, UNIT_NUMBER).text, figure_label(detail->seqno, UNIT_NUMBER).text,
-		    text_or(detail->comm, "an unknown client"), figure_label(detail->tid, UNIT_NUMBER).text,
-		    detail->engine, accuracy_names[detail->accuracy]);
+		    figure_label(detail->ctx, UNIT_NUMBER).text,
+		    figure_label(detail->seqno, UNIT_NUMBER).text,
+		    text_or(detail->comm, "an unknown client"),
+		    figure_label(detail->tid, UNIT_NUMBER).text, detail->engine,
+		    accuracy_names[detail->accuracy]);
 	if (detail->evidence)
-		strbuf_addf(&text, "done at %s (%s)", figure_label(detail->done_ns, UNIT_TIMESTAMP).text,
-			    detail->evidence);
+		strbuf_addf(&text, "done at %s (%s)",
+			    figure_label(detail->done_ns, UNIT_TIMESTAMP).text, detail->evidence);
 	else
-		strbuf_addf(&text, detail->cancelled.integer ? "cancelled before it ran" : "never seen to finish");
+		strbuf_addf(&text, detail->cancelled.integer ? "cancelled before it ran"
+							     : "never seen to finish");
 	safe_put_wrapped(stream, text.text, 2, PAGE_WIDTH);
 }
 

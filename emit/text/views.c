@@ -20,8 +20,10 @@ void view_engines(struct grid *grid, const struct run *run)
 
 		grid_text(grid, engine->name);
 		grid_figure(grid, engine->requests, UNIT_NUMBER);
-		grid_figure(grid, is_counted ? engine->counted.busy_pct : engine->busy_pct, UNIT_PCT);
-		grid_figure(grid, is_counted ? engine->counted.idle_pct : engine->idle_pct, UNIT_PCT);
+		grid_figure(grid, is_counted ? engine->counted.busy_pct : engine->busy_pct,
+			    UNIT_PCT);
+		grid_figure(grid, is_counted ? engine->counted.idle_pct : engine->idle_pct,
+			    UNIT_PCT);
 		grid_figure(grid, engine->stages[STAGE_LATENCY].mean_ns, UNIT_NS);
 		grid_figure(grid, engine->stages[STAGE_LATENCY].p99_ns, UNIT_NS);
 		grid_text(grid, is_counted ? "counted" : accuracy_names[engine->accuracy]);
@@ -115,7 +117,8 @@ void view_clients(struct grid *grid, const struct top_clients *top)
 
 static void add_spread(struct grid *grid, struct figure spread)
 {
-	grid_format(grid, "%s%s", figure_is_known(spread) ? "+-" : "", figure_label(spread, UNIT_PCT).text);
+	grid_format(grid, "%s%s", figure_is_known(spread) ? "+-" : "",
+		    figure_label(spread, UNIT_PCT).text);
 }
 
 void view_comparison(struct grid *grid, const struct changes *changes)
@@ -143,7 +146,8 @@ void view_comparison(struct grid *grid, const struct changes *changes)
 		grid_format(grid, "%s%s", figure_value(row->change_pct) > 0 ? "+" : "",
 			    figure_label(row->change_pct, UNIT_PCT).text);
 		if (tested)
-			grid_format(grid, figure_is_known(row->p_value) ? "%.3f" : "-", figure_value(row->p_value));
+			grid_format(grid, figure_is_known(row->p_value) ? "%.3f" : "-",
+				    figure_value(row->p_value));
 	}
 }
 
@@ -155,7 +159,8 @@ void view_window(struct strbuf *text, const struct run *run)
 		    figure_label(run->window.end_ns, UNIT_TIMESTAMP).text,
 		    figure_label(run->input.events, UNIT_NUMBER).text);
 	if (figure_is_known(run->gpu.mean_busy_mhz))
-		strbuf_addf(text, "; %s while busy", figure_label(run->gpu.mean_busy_mhz, UNIT_MHZ).text);
+		strbuf_addf(text, "; %s while busy",
+			    figure_label(run->gpu.mean_busy_mhz, UNIT_MHZ).text);
 }
 
 static void add_counted(struct strbuf *text, const struct run *run)
@@ -166,21 +171,26 @@ static void add_counted(struct strbuf *text, const struct run *run)
 		if (shows_counted(engine))
 			strbuf_list(&names, ", ", "%s", engine->name);
 	if (names.length)
-		strbuf_list(text, " ", "The busy and idle time of %s come from the hardware's counters.",
+		strbuf_list(text, " ",
+			    "The busy and idle time of %s come from the hardware's counters.",
 			    names.text);
 	FOR_EACH(const struct class_figures, class, run->classes) {
 		struct strbuf any = { 0 };
 
 		strbuf_addf(&any, "%s" ANY_ENGINE, class->name);
 		if (figure_is_known(class->counted.busy_ns) && run_engine(run, any.text))
-			strbuf_list(text, " ", "By the counters, the %s engines were %s busy on average.",
-				    class->name, figure_label(class->counted.busy_pct, UNIT_PCT).text);
+			strbuf_list(text, " ",
+				    "By the counters, the %s engines were %s busy on average.",
+				    class->name,
+				    figure_label(class->counted.busy_pct, UNIT_PCT).text);
 	}
 }
 
 const char *view_damage(const struct run *run)
 {
-	return run_is_damaged(run) ? "The trace is damaged: events are missing, so these figures are unsure." : NULL;
+	return run_is_damaged(run)
+		       ? "The trace is damaged: events are missing, so these figures are unsure."
+		       : NULL;
 }
 
 void view_doubts(struct strbuf *text, const struct run *run)
@@ -193,7 +203,8 @@ void view_doubts(struct strbuf *text, const struct run *run)
 	doubts_explain(text, run_doubts(run));
 	FOR_EACH(const struct engine_figures, engine, run->engines)
 		if (!engine_figures_in_gpu(engine))
-			strbuf_list(text, " ", "%s is not the GPU's work, and is left out of its total.",
+			strbuf_list(text, " ",
+				    "%s is not the GPU's work, and is left out of its total.",
 				    engine->name);
 }
 
@@ -204,7 +215,8 @@ void view_engine_line(struct strbuf *text, const struct engine_figures *engine)
 		strbuf_addf(text, ", %sbusy", certainty_signs[engine->busy_pct.certainty]);
 	for (enum stage stage = 0; stage < STAGE_COUNT; stage++)
 		if (engine->stages[stage].certainty)
-			strbuf_addf(text, ", %s%s", certainty_signs[engine->stages[stage].certainty],
+			strbuf_addf(text, ", %s%s",
+				    certainty_signs[engine->stages[stage].certainty],
 				    stage_names[stage]);
 }
 
@@ -212,7 +224,8 @@ const char *const gate_outcome_names[GATE_OUTCOMES] = { "PASS", "FAIL", "UNKNOWN
 
 uint32_t view_gate_outcome(const struct gate_result *result)
 {
-	return result->status != GATE_PASS && result->warn_only.integer ? GATE_WARNS : result->status;
+	return result->status != GATE_PASS && result->warn_only.integer ? GATE_WARNS
+									: result->status;
 }
 
 /* With all its digits if rounding would hide how it differs from `other`. */
@@ -228,7 +241,8 @@ static void add_number(struct strbuf *text, struct figure figure, struct figure 
 	else if (unit == UNIT_NS || unit == UNIT_TIMESTAMP)
 		strbuf_addf(text, "%s%.15g ns", sign, figure_value(figure));
 	else
-		strbuf_addf(text, "%s%.15g%s", sign, figure_value(figure), unit == UNIT_PCT ? "%" : "");
+		strbuf_addf(text, "%s%.15g%s", sign, figure_value(figure),
+			    unit == UNIT_PCT ? "%" : "");
 }
 
 void view_gate(struct strbuf *text, const struct gate_result *result)
@@ -242,7 +256,8 @@ void view_gate(struct strbuf *text, const struct gate_result *result)
 	strbuf_addf(text, "; the limit is %s ", relation_signs[result->relation]);
 	add_number(text, result->limit, result->value, result->unit);
 	if (figure_is_known(result->base))
-		strbuf_addf(text, "; the baseline is %s", figure_label(result->base, result->unit).text);
+		strbuf_addf(text, "; the baseline is %s",
+			    figure_label(result->base, result->unit).text);
 	if (figure_is_known(result->p_value))
 		strbuf_addf(text, "; p = %.3f", figure_value(result->p_value));
 	if (result->hint)
@@ -256,11 +271,13 @@ void view_movers(struct strbuf *text, const struct gate_result *result)
 	if (result->change)
 		view_change(text, "What changed most for it", result->change);
 	else if (stage)
-		strbuf_list(text, " ", "The stage that moved most is %s on %s, whose mean went from %s to %s.",
+		strbuf_list(text, " ",
+			    "The stage that moved most is %s on %s, whose mean went from %s to %s.",
 			    stage->stage, stage->engine, figure_label(stage->base_ns, UNIT_NS).text,
 			    figure_label(stage->now_ns, UNIT_NS).text);
 	if (client)
-		strbuf_list(text, " ", "The client that moved most is %s, whose busy time went from %s to %s.",
+		strbuf_list(text, " ",
+			    "The client that moved most is %s, whose busy time went from %s to %s.",
 			    client->comm, figure_label(client->base_ns, UNIT_NS).text,
 			    figure_label(client->now_ns, UNIT_NS).text);
 }

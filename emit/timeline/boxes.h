@@ -55,7 +55,7 @@ struct request_box {
 	const struct request_id *request;
 	const struct engine *engine;
 	const struct thread *thread; /* who waited, or else who added the request */
-	bool begins_execution;	 /* the first execute box of its request */
+	bool begins_execution;	     /* the first execute box of its request */
 };
 
 /* Turns requests into boxes. An output whose state starts with this may use the callbacks. */

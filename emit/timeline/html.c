@@ -84,9 +84,12 @@ static void describe_engines(struct writer *writer, const struct overview *overv
 	for (const struct engine *engine = overview->engines;
 	     engine < overview->engines + overview->engine_count; engine++)
 		writer_value(writer, NULL,
-			     json_pack("{ss ss sb}", "name", engine->device ? engine->name : "", "accuracy",
-				       accuracy_names[engine->device ? engine->device->accuracy : ACCURACY_UPPER_BOUND],
-				       "side_by_side", !!(engine->doubts & DOUBT_BIT(DOUBT_SIDE_BY_SIDE))));
+			     json_pack("{ss ss sb}", "name", engine->device ? engine->name : "",
+				       "accuracy",
+				       accuracy_names[engine->device ? engine->device->accuracy
+								     : ACCURACY_UPPER_BOUND],
+				       "side_by_side",
+				       !!(engine->doubts & DOUBT_BIT(DOUBT_SIDE_BY_SIDE))));
 	writer_close(writer, ']');
 }
 
@@ -126,7 +129,8 @@ static void describe_certainty(struct writer *writer, const struct request_certa
 		if (certainty)
 			writer_text(writer, stage_names[stage], certainty_names[certainty]);
 	}
-	if (listed->causes_are_estimate || certainty_of(&stage_doubts[STAGE_LATENCY], listed->doubts))
+	if (listed->causes_are_estimate ||
+	    certainty_of(&stage_doubts[STAGE_LATENCY], listed->doubts))
 		writer_text(writer, "causes", certainty_names[CERTAINTY_ESTIMATE]);
 	writer_close(writer, '}');
 }
@@ -214,9 +218,9 @@ const struct output_format html_output = {
 		      .wait = request_tables_see_wait,
 		      .engine_state = note_tables_see_state,
 		      .counter = note_tables_see_counter,
- .thread_change = note_tables_see_thread,
- .boundary = note_tables_see_boundary,
- .frame = note_tables_see_frame },
+		      .thread_change = note_tables_see_thread,
+		      .boundary = note_tables_see_boundary,
+		      .frame = note_tables_see_frame },
 	.write = write_page,
 	.release = release,
 };

@@ -81,7 +81,8 @@ void note_tables_see_counter(void *output, const struct counter *counter)
 void note_tables_see_boundary(void *output, const struct boundary *boundary)
 {
 	if (boundary->thread)
-		map_put(&tables_of(output)->with_frames, (uint32_t)boundary->thread->tid, 0, output);
+		map_put(&tables_of(output)->with_frames, (uint32_t)boundary->thread->tid, 0,
+			output);
 }
 
 /* These come before the window is known, so the page clips them. */
@@ -151,7 +152,8 @@ void note_tables_see_frame(void *output, const struct frame *frame)
 	tables_put(tables, FRAME_START, frame->when.start_ns - tables->last.frame_end_ns);
 	tables_put(tables, FRAME_LATE, frame->is_late ? frame->cause + 1 : 0);
 	tables_put(tables, FRAME_FLAGS,
-		   (frame->is_estimate ? DOUBTED_CAUSES : 0) | (frame->crosses_loss ? DOUBTED_LENGTH : 0));
+		   (frame->is_estimate ? DOUBTED_CAUSES : 0) |
+			   (frame->crosses_loss ? DOUBTED_LENGTH : 0));
 	column_put_near(&tables->columns[FRAME_GPU], frame->gpu_ns, 0);
 	for (size_t cause = 0; cause < CAUSE_COUNT; cause++)
 		tables_put(tables, FRAME_CAUSES, frame->ns[cause]);
@@ -167,6 +169,6 @@ void note_tables_finish(struct tables *tables)
 	counter_tracks_finish(&tables->tracks, tables_window(tables)->end_ns);
 	for (size_t i = 0; (open = phases_open(&tables->phases, i)); i++)
 		offer_text(tables, NOTE_MARK,
-			   (struct stretch){ open->when.start_ns, open->when.start_ns }, open->thread,
-			   open->name);
+			   (struct stretch){ open->when.start_ns, open->when.start_ns },
+			   open->thread, open->name);
 }

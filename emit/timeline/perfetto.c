@@ -85,8 +85,8 @@ static struct track track_of_box(struct output *output, const struct request_box
 	if (!(box->engine->doubts & DOUBT_BIT(DOUBT_SIDE_BY_SIDE)))
 		return track;
 
-	int32_t *tid = map_obtain(&perfetto->context_tids, box->request->ctx,
-				  box->engine->index, sizeof(*tid));
+	int32_t *tid = map_obtain(&perfetto->context_tids, box->request->ctx, box->engine->index,
+				  sizeof(*tid));
 	struct strbuf name = { 0 };
 
 	if (*tid)
@@ -286,7 +286,8 @@ static void write_frame(struct output *output, struct track track, const struct 
 		frame->is_late ? cause_names[frame->cause] : "");
 	literal_text(output->stream, culprit.length ? culprit.text : NULL);
 	fputs(",\"causes_ns\":", output->stream);
-	writer_row(&(struct writer){ .stream = output->stream }, NULL, &by_cause_layout, &row.causes);
+	writer_row(&(struct writer){ .stream = output->stream }, NULL, &by_cause_layout,
+		   &row.causes);
 	fputs("}}", output->stream);
 	row_release(&frame_layout, &row);
 }
@@ -321,8 +322,7 @@ static bool write_rest(struct output *output, const struct summary *summary)
 	for (const struct engine *engine = overview->engines;
 	     engine < overview->engines + overview->engine_count; engine++)
 		if (boxes_show_engine(output->state, engine))
-			describe_engine(output, engine,
-					run_engine(summary->run, engine->name));
+			describe_engine(output, engine, run_engine(summary->run, engine->name));
 	write_notes(output, summary->run);
 	fputs("\n],\"displayTimeUnit\":\"ns\",\"otherData\":{", output->stream);
 	boxes_write_caveats(output->state, summary);
@@ -353,7 +353,8 @@ const struct output_format perfetto_output = {
 		      .request = boxes_see_request,
 		      .wait = boxes_see_wait,
 		      .engine_state = see_state,
-		      .counter = see_counter, .frame = see_frame },
+		      .counter = see_counter,
+		      .frame = see_frame },
 	.write = write_rest,
 	.release = release,
 };

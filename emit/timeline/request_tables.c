@@ -96,8 +96,7 @@ static int64_t flags_of(const struct request *request)
 static void put_result(struct tables *tables, const struct request *request,
 		       const struct id_entry *entry)
 {
-	int64_t submit_ns =
-		request->engine->device->shows_submits ? request->submit_ns : UNKNOWN;
+	int64_t submit_ns = request->engine->device->shows_submits ? request->submit_ns : UNKNOWN;
 
 	if (entry->execute_ns)
 		tables->last.anchor_ns = entry->first_start_ns - origin_of(tables);
@@ -133,7 +132,8 @@ static int64_t certainty_place(struct tables *tables, uint32_t doubts, bool caus
 					     causes_are_estimate, sizeof(*listing));
 
 	if (!listing->place) {
-		ARRAY_PUSH(tables->certainties) = (struct request_certainty){ doubts, causes_are_estimate };
+		ARRAY_PUSH(tables->certainties) =
+			(struct request_certainty){ doubts, causes_are_estimate };
 		listing->place = (int64_t)tables->certainties.count;
 	}
 	return listing->place - 1;

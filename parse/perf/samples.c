@@ -210,7 +210,7 @@ static inline struct span find_raw(const struct attribute *attribute, struct cur
 
 /* As perf script does, takes each member of the group that has changed for a sample of its own. */
 static COLD bool read_group(struct samples *samples, const struct attribute *leader,
-			      struct span body, int64_t time_ns)
+			    struct span body, int64_t time_ns)
 {
 	struct cursor cursor = { span_after(body, leader->fixed_bytes), false };
 	uint64_t count = cursor_number(&cursor, 8);

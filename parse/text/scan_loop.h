@@ -232,7 +232,7 @@ static inline size_t read_lines(struct scan *scan, const struct outline *lines, 
 }
 
 COLD static size_t lines_of_known_cpus(const struct scan *scan, const struct outline *lines,
-					 size_t count)
+				       size_t count)
 {
 	for (size_t i = 0; i < count; i++) {
 		uint32_t cpu = lines[i].time_colon < lines[i].end

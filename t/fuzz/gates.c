@@ -10,7 +10,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (text)
 		gates_add_lines(&options.gates, (struct span){ text, length }, "input", &error);
 	if (options.gates.count)
-		harness_judge(harness_runs(HARNESS_RUN, 4), harness_runs(HARNESS_RUN, 4), &options, size);
+		harness_judge(harness_runs(HARNESS_RUN, 4), harness_runs(HARNESS_RUN, 4), &options,
+			      size);
 	options_release(&options);
 	free(text);
 	return 0;

@@ -16,9 +16,9 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 /* A small run, for gates and baselines to be judged against. */
-#define HARNESS_RUN \
+#define HARNESS_RUN                                                                                                             \
 	span_of("{\"format\": \"trace2stats\", \"version\": 1, \"input\": {\"damaged\": false}, \"gpu\": {\"busy_pct\": 50.5}," \
-		"\"engines\": {\"rcs0\": {\"accuracy\": \"measured\", \"requests\": 3, \"execute\": {\"mean_ns\": 9}}}," \
+		"\"engines\": {\"rcs0\": {\"accuracy\": \"measured\", \"requests\": 3, \"execute\": {\"mean_ns\": 9}}},"        \
 		"\"clients\": [{\"comm\": \"app\", \"engine\": \"rcs0\", \"busy_ns\": 27}]}")
 
 /* So many of the same run, or none if the text is no run. */
@@ -52,15 +52,16 @@ static inline void harness_write(const struct summary *summary, const struct opt
 }
 
 /* Takes over both sides. */
-static inline void harness_judge(struct runs baselines, struct runs runs, const struct options *options,
-				 size_t choice)
+static inline void harness_judge(struct runs baselines, struct runs runs,
+				 const struct options *options, size_t choice)
 {
 	struct summary summary = { .options = &options->reports, .runs = runs };
 
 	if (!baselines.count || !runs.count)
 		abort();
 	summary_of_runs(&summary, true);
-	verdict_reach(&summary.verdict, &(struct run_sets){ baselines, runs }, &options->gates, true);
+	verdict_reach(&summary.verdict, &(struct run_sets){ baselines, runs }, &options->gates,
+		      true);
 	harness_write(&summary, options, choice);
 	summary_release(&summary);
 	runs_release(&baselines);
@@ -96,7 +97,8 @@ static inline void harness_read_trace(struct span magic, struct span rest)
 	analysis_start(&analysis, "input", &options.selection, &options.reports,
 		       options_wants(&options) | (has_reports ? WANTS_CLASSIC : 0), &error);
 	if (rest.length % 31 == 0)
-		intervals = intervals_new(analysis.records, 50 * NS_PER_MS, harness_check_shares, NULL);
+		intervals =
+			intervals_new(analysis.records, 50 * NS_PER_MS, harness_check_shares, NULL);
 	if (analysis_read(&analysis, fd, NULL, NULL)) {
 		if (intervals)
 			intervals_finish(intervals);

@@ -60,7 +60,8 @@ static struct followed *follow_by_name(struct thread_states *states, uint32_t ti
 
 void thread_states_see_switch(struct thread_states *states, const struct event *event)
 {
-	struct followed *previous = map_get(&states->by_tid, event->previous_tid, 0), nobody = { 0 };
+	struct followed *previous = map_get(&states->by_tid, event->previous_tid, 0),
+			nobody = { 0 };
 	bool was_preempted = event->flags & EVENT_UNFINISHED;
 
 	states->records->overview.has_switches = true;
