@@ -21,6 +21,7 @@ void system_hold_standard_streams(void)
 {
 	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
 		if (fcntl(fd, F_GETFD) < 0 &&
+		    /* cppcheck-suppress leakReturnValNotUsed ; it stays open as that stream */
 		    open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) != fd)
 			return;
 }

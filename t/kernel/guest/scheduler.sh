@@ -41,16 +41,17 @@ try lost perf record -a -c 1 -m 2 -B -N -e 'gpu_scheduler:*' -o /out/lost.data -
 	workload game:120 pipeline:120 &
 	for _ in 1 2 3 4; do sleep 0.05; kill -STOP $PPID; sleep 0.25; kill -CONT $PPID; done; wait'
 
-# Recordings with one long loss each.
+# lose NAME START LENGTH CLIENTS: a recording with one long loss.
 lose() {
 	name=$1 && shift
-	try "$name" $record -m 2 -B -N -o "/out/$name.data" -- sh -c "
+	try "$name" $record -m 8 -B -N -o "/out/$name.data" -- sh -c "
 		workload $3 & sleep $1; kill -STOP \$PPID; sleep $2; kill -CONT \$PPID; wait"
 }
 
-lose gap-game 0.3 0.8 game:120
-lose gap-desktop 0.1 1.2 'game:120 compositor:120'
-lose gap-pipeline 0.2 0.4 'pipeline:120 relay:60'
+lose gap-game 0.3 0.9 game:120
+# This one is so long that the requests which the loss cuts in two are too few to count as damage.
+lose gap-desktop 1 4 'game:700 compositor:600'
+lose gap-pipeline 0.1 0.8 'pipeline:120 relay:60'
 
 # Live inputs, which Ctrl-C ends.
 WORK="sh -c '$MIX; touch /tmp/finished; exec sleep infinity'"
