@@ -88,24 +88,24 @@ static int wait_for(pid_t pid, bool *saw_kfd_open)
 	return status;
 }
 
-void command_run(struct recording *recording, const struct user *user, struct error *error)
+struct ending command_run(char *const *words, const struct user *user, struct error *error)
 {
-	char *const *words = recording->options->command;
+	struct ending ending = { 0 };
 	pid_t pid = process_start(words, -1, user, error);
 
 	if (pid < 0)
-		return;
+		return ending;
 	child = pid;
 	if (received)
 		kill(pid, SIGTERM);
 
-	int status = wait_for(pid, &recording->saw_kfd_open);
+	int status = wait_for(pid, &ending.saw_kfd_open);
 
 	child = 0;
 	/* Ctrl-C misses us if the command has taken over the terminal, as sudo does. */
-	recording->was_interrupted =
-		received || (WIFSIGNALED(status) && WTERMSIG(status) == SIGINT);
-	if (status && !recording->was_interrupted)
+	ending.was_interrupted = received || (WIFSIGNALED(status) && WTERMSIG(status) == SIGINT);
+	if (status && !ending.was_interrupted)
 		error_trouble(error, "the traced command, %s, %s", words[0],
 			      process_describe_end(status).text);
+	return ending;
 }

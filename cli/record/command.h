@@ -2,8 +2,12 @@
 #ifndef CLI_RECORD_COMMAND_H
 #define CLI_RECORD_COMMAND_H
 
-#include "cli/record/record.h"
+#include "base/error.h"
 #include "cli/record/user.h"
+
+struct ending {
+	bool was_interrupted, saw_kfd_open;
+};
 
 bool command_find(const char *name, const struct user *user, struct error *error);
 
@@ -15,6 +19,6 @@ void command_hold_signals(void);
 void command_release_signals(void);
 
 /* Sets `error` if the command fails, unless Ctrl-C has ended it. */
-void command_run(struct recording *recording, const struct user *user, struct error *error);
+struct ending command_run(char *const *words, const struct user *user, struct error *error);
 
 #endif

@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "base/scratch.h"
-#include "cli/record/record.h"
 #include "emit/diagnostics.h"
 #include "parse/sniff.h"
 
@@ -50,14 +49,8 @@ char *keep_beside(const char *keep, const char *scratch, struct error *error)
 	return NULL;
 }
 
-bool record_commit(struct recording *recording, bool is_good, struct error *error)
+bool keep_commit(const char *keep, const char *name, bool is_good, struct error *error)
 {
-	char *name = recording->kept_as;
-
-	if (!name)
-		return true;
-
-	const char *keep = recording->options->keep;
 	/* The check is made again, since the command may have written a file of that name. */
 	bool takes_name = is_good ? keep_check(keep, error) : !holds_something(keep);
 
@@ -66,7 +59,5 @@ bool record_commit(struct recording *recording, bool is_good, struct error *erro
 	else if (!scratch_replace(name, keep))
 		takes_name = error_trouble(error, "cannot rename %s to %s: %s", name, keep,
 					   strerror(errno));
-	free(name);
-	recording->kept_as = NULL;
 	return takes_name;
 }

@@ -58,7 +58,11 @@ static bool record_into(int output, struct recording *recording, const struct us
 	if (channel < 0)
 		return false;
 	command_hold_signals();
-	command_run(recording, user, &command_error);
+
+	struct ending ending = command_run(recording->options->command, user, &command_error);
+
+	recording->was_interrupted = ending.was_interrupted;
+	recording->saw_kfd_open = ending.saw_kfd_open;
 	client_stop(channel, error);
 	command_release_signals();
 	if (lseek(output, 0, SEEK_END) <= 0 || lseek(output, 0, SEEK_SET))
@@ -106,6 +110,16 @@ int record_run(struct recording *recording, struct error *error)
 		fd = record(recording, &user, error);
 	names_release(&user.environment);
 	return fd;
+}
+
+bool record_commit(struct recording *recording, bool is_good, struct error *error)
+{
+	bool is_done = !recording->kept_as ||
+		       keep_commit(recording->options->keep, recording->kept_as, is_good, error);
+
+	free(recording->kept_as);
+	recording->kept_as = NULL;
+	return is_done;
 }
 
 static void list_events(FILE *stream, const struct recording *recording, struct error *error)
