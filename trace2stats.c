@@ -33,7 +33,7 @@ struct program {
 	struct analysis analysis;
 	struct intervals *intervals;
 	struct progress progress;
-	bool told_of_silence, has_spared_recording;
+	bool told_of_silence;
 	void *reserve;
 };
 
@@ -157,14 +157,9 @@ static bool read_input(struct program *program)
 	progress_start(&program->progress, program->outputs.streams_to_terminal);
 
 	bool has_answer = analysis_read(analysis, fd, see_batch, program);
-	const struct overview *overview = &analysis->records->overview;
-	bool is_good = overview->requests && !overview_is_damaged(overview) &&
-		       !program->command_error.status && !program->recording.was_interrupted;
 
 	if (interrupt_has_come())
 		diagnostics_note("interrupted, so the figures are of what had come by then");
-	program->has_spared_recording =
-		!record_commit(&program->recording, is_good, &program->command_error);
 	if (has_answer && program->intervals)
 		intervals_finish(program->intervals);
 	return has_answer && !program->error.status;
@@ -197,9 +192,14 @@ static enum status analyse(struct program *program)
 
 	effects_warn(options);
 	/* The outputs come first, so that they can tell of what goes wrong afterwards. */
-	if (!outputs_open(&program->outputs, options, &program->error) ||
-	    !baselines_read(&program->baselines, &options->baselines, options, &program->error) ||
-	    !summarise(program))
+	bool has_run = outputs_open(&program->outputs, options, &program->error) &&
+		       baselines_read(&program->baselines, &options->baselines, options,
+				      &program->error) &&
+		       summarise(program);
+	bool has_spared_recording = !record_commit(
+		&program->recording, has_run && run_is_good(summary->run), &program->command_error);
+
+	if (!has_run)
 		return fail(program);
 
 	struct run_sets sets = { program->baselines, summary->runs };
@@ -212,7 +212,7 @@ static enum status analyse(struct program *program)
 	if (!program->outputs.shows_gates)
 		diagnostics_gates(&summary->verdict);
 	/* A script must not take the old file for this run's. */
-	if (!status && (program->outputs.has_spared_file || program->has_spared_recording))
+	if (!status && (program->outputs.has_spared_file || has_spared_recording))
 		return run_bad_ending(summary->run) ? STATUS_TROUBLE : STATUS_NO_ANSWER;
 	return status;
 }
@@ -264,7 +264,8 @@ int main(int argc, char **argv)
 		status = program.options.action == ACTION_ANALYSE ? analyse(&program)
 								  : inform(&program);
 	/* With figures, the command's failure is among their warnings. */
-	if (program.command_error.status && (program.summary.failed || program.error.status))
+	if (program.command_error.status && (program.summary.failed || program.error.status ||
+					     !run_bad_ending(program.summary.run)))
 		diagnostics_error(&program.command_error);
 	if (program.command_error.status)
 		status = program.command_error.status;

@@ -214,8 +214,7 @@ static void spare_good_file(struct outputs *outputs, struct file *file)
 bool outputs_write(struct outputs *outputs, const struct summary *summary)
 {
 	for (struct destination *to = outputs->all; to < outputs->all + outputs->count; to++)
-		if (to->output.format->on_failure == FAILURE_TOLD_ASIDE && !to->skipped &&
-		    !run_is_good(summary->run))
+		if (to->output.format->is_baseline && !to->skipped && !run_is_good(summary->run))
 			spare_good_file(outputs, &to->file);
 	outputs->usable = false;
 	outputs->has_written_files = write_some(outputs, summary, false);
@@ -227,8 +226,9 @@ bool outputs_write_failure(struct outputs *outputs, const struct summary *summar
 {
 	for (struct destination *to = outputs->all; to < outputs->all + outputs->count; to++) {
 		enum on_failure on_failure = to->output.format->on_failure;
-		bool tells = on_failure == FAILURE_TOLD ||
-			     (on_failure == FAILURE_TOLD_ASIDE && status == STATUS_NO_ANSWER);
+		bool tells =
+			on_failure == FAILURE_TOLD ||
+			(on_failure == FAILURE_TOLD_IF_NO_ANSWER && status == STATUS_NO_ANSWER);
 
 		to->skipped = !to->file.stream || to->file.failure || !tells;
 	}

@@ -81,5 +81,6 @@ const struct output_format benchstat_output = {
 	.flag = { .name = "benchstat",
 		  .extension = ".bench",
 		  .help = "Go benchmark lines, for benchstat and its like" },
+	.is_baseline = true,
 	.write = write_benchstat,
 };

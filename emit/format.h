@@ -51,8 +51,8 @@ struct output {
 /* What an output does when the run fails. */
 enum on_failure {
 	FAILURE_UNTOLD,
-	FAILURE_TOLD_ASIDE, /* if there is no answer, but no bad run replaces a good file */
-	FAILURE_TOLD,	    /* in any case, or CI would show the last run's results */
+	FAILURE_TOLD_IF_NO_ANSWER,
+	FAILURE_TOLD, /* in any case, or CI would show the last run's results */
 };
 
 /* All but `flag` and `write` are optional. What returns false has set `output->error`. */
@@ -60,6 +60,7 @@ struct output_format {
 	struct output_flag flag;
 	enum on_failure on_failure;
 	bool shows_gates;
+	bool is_baseline; /* so no run with a flaw replaces a good file */
 	/* Runs before the trace is read. It must not write, as there may be no answer. */
 	bool (*prepare)(struct output *output);
 	/* Its `self` is the struct output. A callback that sets the error ends the run. */

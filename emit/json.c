@@ -37,7 +37,8 @@ const struct output_format json_output = {
 	.flag = { .name = "json",
 		  .extension = ".json",
 		  .help = "the statistics, also as a baseline for later runs" },
-	.on_failure = FAILURE_TOLD_ASIDE,
+	.on_failure = FAILURE_TOLD_IF_NO_ANSWER,
+	.is_baseline = true,
 	.interval = write_interval,
 	.write = write_json,
 };

@@ -132,7 +132,7 @@ test_expect_success 'a job whose push is among the skipped ids counts once, thou
 
 CODES='[.warnings[].code]'
 
-test_expect_success 'a hang is told whatever is selected of its engine, also if it ends after the window' '
+test_expect_success 'a hang is told whatever is selected of its engine, but not if it ends after the window' '
 	printf "%s\n" "0 push 5/1 comm=other" "0 run 5/1" "100 done 5/1" "200 push 7/1" "200 run 7/1" \
 		"9700000 push 9/1 ring=copy" "9700000 run 9/1 ring=copy" "9700100 done 9/1" >script &&
 	for options in "" "--engine gfx" "--comm other" "--from 5" "--to 1.5"; do
@@ -141,8 +141,7 @@ test_expect_success 'a hang is told whatever is selected of its engine, also if 
 	json_of before --to 1.00015 <script && figure_is before.json "$CODES" "[]" &&
 	json_of beside --engine copy <script && figure_is beside.json "$CODES" "[]" &&
 	echo "9800000 done 7/1" >>script &&
-	json_of cut --to 9 <script && figure_is cut.json "$CODES" "[\"hung_request\"]" &&
-	grep "7/1 of app .* 8.* s before the window ends" cut.err &&
+	json_of cut --to 9 <script && figure_is cut.json "[$CODES, .engines.gfx.in_flight_ns]" "[[],7999800000]" &&
 	json_of long <script && figure_is long.json "$CODES" "[]"
 '
 

@@ -46,7 +46,10 @@ for flaw in hang reset unseen; do
 		gives unknown false --gate "$gate" --current jobs.json --current flawed.json --current jobs.json &&
 		gives unknown false --gate "gfx.latency.max_ns <= base" --baseline flawed.json jobs.txt &&
 		gives pass false --allow-damaged --gate "$gate" flawed.txt &&
-		gives fail false --gate "gfx.latency.max_ns <= 10us" flawed.txt
+		gives fail false --gate "gfx.latency.max_ns <= 10us" flawed.txt &&
+		rm -f good.* && trace2stats --json=good.json --benchstat=good.bench jobs.txt >out && cp good.bench bench &&
+		refuses 3 good.json.new --json=good.json --benchstat=good.bench flawed.txt &&
+		test_cmp jobs.json good.json && test_cmp flawed.json good.json.new && test_cmp bench good.bench
 	'
 done
 
@@ -59,6 +62,26 @@ test_expect_success 'every run must keep a fixed limit on a maximum, or on a cou
 	gives fail true --current five --gate "rcs0.execute.max_ns > 1ms" &&
 	gives fail true --current five --gate "rcs0.unfinished == 0" &&
 	gives pass true --current five --gate "rcs0.execute.mean_ns <= 5ms"
+'
+
+test_expect_success 'against a baseline, no run may go far beyond all of the baseline' '
+	gives unknown false --baseline whole.json --current five --gate "rcs0.execute.max_ns <= base+10%" && grep "8.00 ms" err &&
+	gives pass true --baseline whole.json --baseline five/5.json --current five --gate "rcs0.execute.max_ns <= base+10%" &&
+	gives pass true --baseline whole.json --current five --gate "rcs0.execute.mean_ns <= base+10%"
+'
+
+test_expect_success 'a request that is in flight at the end keeps a maximum from passing a limit that it may break' '
+	for stuck in "2000 push 8/1" "2000 push 8/1;2000 run 8/1" "2000 push 8/1;2000 run 8/1;950000 done 8/1"; do
+		echo "0 push 9/1;100 run 9/1;1000 done 9/1;$stuck;900000 push 7/1 ring=copy;960000 mark end" | tr ";" "\n" | sort -sn |
+		json_of stuck --to 1.9 && figure_is stuck.json .engines.gfx.in_flight_ns 898000000 &&
+		for stage in latency execute; do
+			gives unknown false --gate "gfx.$stage.max_ns <= 10ms" --to 1.9 stuck.txt && grep "in flight for 898 ms" err &&
+			gives pass true --gate "gfx.$stage.max_ns <= 900ms" --current stuck.json &&
+			gives pass true --gate "gfx.$stage.mean_ns <= 10ms" --current stuck.json || return 1
+		done || return 1
+	done &&
+	printf "%s\n" "0 job 7/1 us=500" "1000 add 7/2" "900000 job 8/1 us=500" | json_of blocked &&
+	gives unknown false --gate "rcs0.latency.max_ns <= 10ms" blocked.txt
 '
 
 test_expect_success 'and so on late frames' '
@@ -77,14 +100,16 @@ total='rcs0.busy_ns <= base+5%' mean='rcs0.execute.mean_ns <= base+5%'
 test_expect_success 'a total or a count is unknown when one side has --from or --to, and a mean is judged' '
 	gives fail true --baseline whole.json --gate "$total" slower.txt &&
 	for range in "--from +15ms" "--from 1.015" "--to +75ms"; do
-		for gate in "$total" "rcs0.requests <= base" "rcs0.execute.total_ns <= base" "client[app].busy_ns <= base"; do
+		for gate in "$total" "rcs0.requests <= base" "rcs0.execute.total_ns <= base" "client[app].busy_ns <= base" \
+			"rcs0.execute.max_ns <= base+10%"; do
 			gives unknown false --baseline whole.json --gate "$gate" $range slower.txt || return 1
 		done &&
 		gives fail true --baseline whole.json --gate "$mean" $range slower.txt &&
 		run cut 1000 $range && gives fail true --baseline cut.json --gate "$total" $range slower.txt &&
 		gives unknown false --baseline cut.json --gate "$total" slower.txt || return 1
 	done &&
-	gives unknown false --baseline cut.json --gate "$total" --to +65ms slower.txt
+	gives unknown false --baseline cut.json --gate "$total" --to +65ms slower.txt &&
+	run cut 1000 --from 1.001 && gives unknown false --baseline cut.json --gate "$total" --from 1.025 slower.txt
 '
 
 test_expect_success 'every figure is unknown when the filters differ' '

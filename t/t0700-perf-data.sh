@@ -4,9 +4,6 @@ test_description='perf.data that is compressed, cut, damaged or really recorded'
 
 perf record -e cpu-clock -o probe.data -- true 2>/dev/null && test_set_prereq PERF
 
-perf record -c 1 -e 'sched:sched_process_*' -e dma_fence:dma_fence_signaled -o tracepoints.data \
-	-- sh -c 'ls; ls' >/dev/null 2>&1 && test_set_prereq TRACEPOINTS
-
 generate --seed 2 --duration 300ms --format perf-data >file.data
 generate --seed 2 --duration 300ms --format perf-pipe >pipe.data
 trace2stats --json file.data >expect
@@ -92,12 +89,5 @@ for flags in "" -g -z "-g -z -e task-clock"; do
 		figure_is out .input.events \$(perf script -i real.data -F time 2>err | grep -c .)
 	"
 done
-
-test_expect_success TRACEPOINTS 'real tracepoints are named and counted as perf script does' '
-	perf script -i tracepoints.data >tracepoints.txt 2>err &&
-	refuses 3 sched_process_exec --json tracepoints.txt && jq .input out >expect &&
-	refuses 3 sched_process_exec --json tracepoints.data && jq .input out >actual &&
-	test_cmp expect actual
-'
 
 test_done

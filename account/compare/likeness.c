@@ -2,6 +2,14 @@
 
 #include <stdlib.h>
 
+#define SAME_WITHIN_PCT 1
+
+static bool has_absolute_time(const char *range)
+{
+	return span_ends_with(span_of(range), "--from") || span_ends_with(span_of(range), "--to") ||
+	       span_starts_with(span_of(range), "--from --to");
+}
+
 /* Where a run has not stored the option, the requests that it leaves out must tell. */
 static enum selections compare_option(const struct run *a, const char *of_a, const struct run *b,
 				      const char *of_b, enum selections difference)
@@ -19,6 +27,15 @@ static enum selections compare_option(const struct run *a, const char *of_a, con
 	return difference == SELECTIONS_DIFFER_IN_TIME_RANGE ? difference : SELECTIONS_UNRECORDED;
 }
 
+/* A time on the trace's clock is not stored, so the share of requests that it leaves must tell. */
+static enum selections compare_time_ranges(const struct run *a, const struct run *b)
+{
+	if (a->time_range && has_absolute_time(a->time_range) &&
+	    fabs(figure_value(a->selected_pct) - figure_value(b->selected_pct)) > SAME_WITHIN_PCT)
+		return SELECTIONS_DIFFER_IN_TIME_RANGE;
+	return compare_option(a, a->time_range, b, b->time_range, SELECTIONS_DIFFER_IN_TIME_RANGE);
+}
+
 static enum selections worse_of(enum selections a, enum selections b)
 {
 	return a > b ? a : b;
@@ -32,10 +49,9 @@ enum selections runs_compare_selections(const struct run_sets *sets, const struc
 	for (size_t i = 1; metric->subject != SUBJECT_INPUT && (run = runs_at(sets, i)); i++) {
 		worst = worse_of(worst, compare_option(first, first->filters, run, run->filters,
 						       SELECTIONS_DIFFER_IN_FILTERS));
-		if (metric_is(metric, IS_TOTAL))
-			worst = worse_of(worst, compare_option(first, first->time_range, run,
-							       run->time_range,
-							       SELECTIONS_DIFFER_IN_TIME_RANGE));
+		if (metric_is(metric, IS_TOTAL) ||
+		    (metric_is(metric, IS_INCIDENT) && metric_field(metric)->type == UNIT_NS))
+			worst = worse_of(worst, compare_time_ranges(first, run));
 	}
 	return worst;
 }

@@ -12,7 +12,7 @@ enum selections {
 	SELECTIONS_DIFFER_IN_FILTERS,
 };
 
-/* The time range matters only to a total or a count. */
+/* The time range matters only to a total, a count or a maximum. */
 enum selections runs_compare_selections(const struct run_sets *sets, const struct metric *metric);
 
 /* The first engine that matches and whose accuracy is not the same in all runs, or NULL. */

@@ -9,6 +9,9 @@
 
 #define SIGNIFICANCE 0.05
 
+/* A maximum is noisy, but not by this factor. */
+#define OUTLIER_FACTOR 2
+
 struct evaluation {
 	struct verdict *verdict;
 	struct run *run; /* that gets the warnings */
@@ -36,6 +39,11 @@ static bool holds(enum relation relation, double value, double limit)
 	return outcomes[relation];
 }
 
+static bool is_ceiling(const struct gate *gate)
+{
+	return gate->relation == RELATION_AT_MOST || gate->relation == RELATION_BELOW;
+}
+
 struct test {
 	double p; /* NaN where no test applies */
 	bool may_be_noise;
@@ -57,7 +65,7 @@ static struct test test_against_limit(const struct evaluation *evaluation,
 	for (size_t i = 0; i < limits.count; i++)
 		limits.items[i] = limit_from(gate, limits.items[i]);
 
-	bool ceiling = gate->relation == RELATION_AT_MOST || gate->relation == RELATION_BELOW;
+	bool ceiling = is_ceiling(gate);
 	struct sample *high = ceiling ? &now : &limits, *low = ceiling ? &limits : &now;
 	struct test test = { .p = sample_p_of_ranking_higher(high, low) };
 
@@ -116,19 +124,12 @@ static char *reason_unproven(const struct evaluation *evaluation, const struct m
 	return figure_textf("%.*s", (int)text.length - 1, text.text);
 }
 
-/* What the figures of some runs cannot show, so that they prove no pass. NULL if there is none. */
 static const char *find_flaw(const struct runs *runs)
 {
-	const struct warning_kind *first = &warning_kinds[WARNING_COUNT];
-
-	FOR_EACH(const struct run, run, *runs) {
-		FOR_EACH(const struct message, warning, run->warnings) {
-			const struct warning_kind *kind = warning_kind_of(warning->code);
-
-			first = kind->flaw && kind < first ? kind : first;
-		}
-	}
-	return !first->flaw && runs_are_damaged(runs) ? "is damaged" : first->flaw;
+	FOR_EACH(const struct run, run, *runs)
+		if (run_flaw(run))
+			return run_flaw(run);
+	return NULL;
 }
 
 static char *reason_flawed(const struct run_sets *sets)
@@ -200,7 +201,7 @@ static char *reason_unknown(const struct evaluation *evaluation, const struct me
 			"the runs differ in their filters; give all the same --engine, --comm, --pid and -i");
 	if (compare_selections(evaluation, metric) == SELECTIONS_DIFFER_IN_TIME_RANGE)
 		return figure_text(
-			"the runs cover different parts of their traces, so a total or a count does not compare; give all the same --from and --to, or gate on a mean or a share");
+			"the runs cover different parts of their traces, so a total, a count or a maximum does not compare; give all the same --from and --to, or gate on a mean or a share");
 	if (isnan(value) && metric->subject == SUBJECT_PROCESS)
 		return figure_text(
 			"no process of that name has the figure; pids are in perf.data, and in text only with perf script -F +pid or the tgid column");
@@ -258,6 +259,64 @@ static double value_to_judge(const struct evaluation *evaluation, const struct m
 	return worst;
 }
 
+/*
+ * No stage counts a request that is in flight at the end. By as much as it is older than the
+ * longest latency, a stage's maximum may be larger than it seems.
+ */
+static char *reason_in_flight(const struct evaluation *evaluation, const struct metric *metric,
+			      double limit)
+{
+	if (metric->subject != SUBJECT_ENGINE || metric->step_count != 2 ||
+	    !metric_is(metric, IS_INCIDENT) || !is_ceiling(evaluation->gate))
+		return NULL;
+	FOR_EACH(const struct run, run, evaluation->sets.current) {
+		const struct engine_figures *engine = run_engine(run, metric->name);
+		double age_ns = figure_value(engine->in_flight_ns),
+		       seen_ns = figure_value(metric_figure(metric, run)),
+		       excess_ns =
+			       age_ns - fmax(figure_value(engine->stages[STAGE_LATENCY].max_ns), 0);
+
+		if (excess_ns > 0 && !holds(evaluation->gate->relation, seen_ns + excess_ns, limit))
+			return figure_textf(
+				"a request had been in flight for %s when the window ended, and no maximum includes it",
+				units_duration(age_ns).text);
+	}
+	return NULL;
+}
+
+static double largest_in(const struct runs *runs, const struct metric *metric)
+{
+	double largest = NAN;
+
+	FOR_EACH(const struct run, run, *runs)
+		largest = fmax(largest, figure_value(metric_figure(metric, run)));
+	return largest;
+}
+
+/* Against a baseline the medians are judged, which would hide a stall in few of the runs. */
+static char *reason_in_worst_run(const struct evaluation *evaluation, const struct metric *metric)
+{
+	const struct gate *gate = evaluation->gate;
+	double worst_ns = largest_in(&evaluation->sets.current, metric);
+
+	if (!gate->on_base || !is_ceiling(gate) || !metric_is(metric, IS_INCIDENT) ||
+	    metric_field(metric)->type != UNIT_NS ||
+	    !(worst_ns >
+	      OUTLIER_FACTOR * limit_from(gate, largest_in(&evaluation->sets.baseline, metric))))
+		return NULL;
+	return figure_textf("one run reaches %s, which is far beyond every run of the baseline",
+			    units_duration(worst_ns).text);
+}
+
+/* Why a figure that keeps its limit does not show that the runs did, or NULL. */
+static char *reason_hidden(const struct evaluation *evaluation, const struct metric *metric,
+			   double limit)
+{
+	char *reason = reason_in_flight(evaluation, metric, limit);
+
+	return reason ? reason : reason_in_worst_run(evaluation, metric);
+}
+
 /* Why a verdict that could be given is unknown all the same, or NULL. The last two may be NULL. */
 static char *reason_withheld(const struct evaluation *evaluation, bool passes, const char *flaw,
 			     const char *doubt)
@@ -299,6 +358,8 @@ static void judge_figure(struct evaluation *evaluation, const struct metric *met
 
 	result->p_value = figure_real(test.p);
 	result->reason = reason_withheld(evaluation, passes, flaw, doubt);
+	if (passes && !result->reason && !evaluation->gates->allow_damaged)
+		result->reason = reason_hidden(evaluation, metric, limit);
 	result->hint = figure_text(doubt ? doubt : flaw);
 	free(flaw);
 	free(doubt);

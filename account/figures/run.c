@@ -62,9 +62,21 @@ bool run_is_damaged(const struct run *run)
 	return figure_value(run->input.damaged) > 0;
 }
 
+const char *run_flaw(const struct run *run)
+{
+	const struct warning_kind *first = &warning_kinds[WARNING_COUNT];
+
+	FOR_EACH(const struct message, warning, run->warnings) {
+		const struct warning_kind *kind = warning_kind_of(warning->code);
+
+		first = kind->flaw && kind < first ? kind : first;
+	}
+	return !first->flaw && run_is_damaged(run) ? "is damaged" : first->flaw;
+}
+
 bool run_is_good(const struct run *run)
 {
-	return run->engines.is_present && !run_bad_ending(run) && !run_is_damaged(run);
+	return run->engines.is_present && !run_flaw(run);
 }
 
 bool run_is_whole(const struct run *run)

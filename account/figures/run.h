@@ -37,6 +37,7 @@ struct engine_figures {
 	enum accuracy accuracy;
 	struct figure in_gpu;
 	struct figure requests, requests_per_s, unfinished, partial, cancelled, merged, preemptions;
+	struct figure in_flight_ns;
 	struct figure prompt_end_pct, busy_ns, busy_pct, idle_pct;
 	struct figure idle_runnable_pct, idle_blocked_pct, idle_empty_pct;
 	struct figure runnable_pct, queued_pct, wait_pct;
@@ -215,7 +216,10 @@ const char *run_bad_ending(const struct run *run);
 
 bool run_is_damaged(const struct run *run);
 
-/* Whether it has figures, ended well, and is not damaged. */
+/* What keeps the run from passing a gate, as the rest of a sentence on its trace; or NULL. */
+const char *run_flaw(const struct run *run);
+
+/* Whether it has figures, and no flaw. */
 bool run_is_good(const struct run *run);
 
 /* Whether the figures count nearly all the requests of their trace. */

@@ -7,8 +7,8 @@
 enum warning_class {
 	OF_TRACE,
 	OF_DAMAGE,     /* the trace is damaged if enough of this lies in the window */
-	OF_FLAW,       /* no gate passes */
-	OF_ENDING,     /* no gate passes, and the run replaces no good file */
+	OF_FLAW,       /* no gate passes, and the run replaces no good file */
+	OF_ENDING,     /* the same, and every output tells of it as an error */
 	OF_COMPARISON, /* it does not hold when the stored run is judged again */
 };
 

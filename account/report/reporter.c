@@ -102,6 +102,10 @@ static void add_figures(struct reporter *reporter, struct run *run)
 	stats_finish(&reporter->stats);
 	figures_set_engines(run, overview, &reporter->stats.totals,
 			    (struct stretch){ overview->window.start_ns, overview->window.end_ns });
+	for (size_t i = 0; i < overview->engine_count; i++)
+		if (overview->engines[i].listed)
+			run_engine(run, overview->engines[i].name)->in_flight_ns =
+				figure_integer(reporter->stats.in_flight_ns[i]);
 	run->window.unrecorded_ns = figure_integer(overview->window.unrecorded_ns);
 	input_set(run, overview, true);
 	input_set_circumstances(run, overview);

@@ -75,6 +75,17 @@ static void see_slice(void *self, const struct slice *slice)
 	ARRAY_AT(stats->clients, slice->client->index)->busy_ns += slice->in_window_ns;
 }
 
+/* The window's end is known by the time that a request's record shows it to be past that. */
+COLD static void see_in_flight(struct stats *stats, const struct request *request)
+{
+	int64_t end_ns = stats->overview->window.to_ns,
+		*oldest_ns = &stats->in_flight_ns[request->engine->index];
+
+	if (!request->is_drivers &&
+	    (request->outcome == OUTCOME_UNFINISHED || request->done_ns > end_ns))
+		*oldest_ns = max_ns(*oldest_ns, end_ns - request->id->first_ns);
+}
+
 static void see_request(void *self, const struct request *request)
 {
 	struct stats *stats = self;
@@ -82,8 +93,10 @@ static void see_request(void *self, const struct request *request)
 
 	if (request->in_window)
 		totals_add_request(&stats->totals, request);
-	if (!request_counts(request))
+	if (!request_counts(request)) {
+		see_in_flight(stats, request);
 		return;
+	}
 
 	struct client_totals *client = ARRAY_AT(stats->clients, request->client->index);
 

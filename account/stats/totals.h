@@ -30,6 +30,8 @@ struct stats {
 	const struct overview *overview;
 	struct totals totals;
 	ARRAY(struct client_totals) clients; /* by a client's index */
+	int64_t in_flight_ns[MAX_ENGINES];   /* the age of each engine's oldest request at the
+						window's end */
 	struct warmups warmups;
 };
 
