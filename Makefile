@@ -131,15 +131,14 @@ endif
 $(FUZZ_PROGRAMS): %: %.o $(OBJECTS)
 	$(LINK) -fsanitize=fuzzer
 
+# cppcheck takes a push to a LIST(), whose two views are one union, for an overlapping write.
 lint-c: $(PROGRAM)
 	clang-format --dry-run --Werror $(ALL_C) t/kernel/module/*.[ch]
 	echo $(filter %.c,$(ALL_C)) | xargs -n 1 -P $(JOBS) sh -c \
 		'clang-tidy --quiet "$$@" -- -std=c11 $(subst ',,$(subst ",\",$(ALL_CPPFLAGS)))' clang-tidy
 	cppcheck --quiet --error-exitcode=1 --std=c11 -j$(JOBS) -I. -DVERSION='"0"' -D__x86_64__ \
 		--enable=warning,performance,portability --inline-suppr --library=posix,gnu \
-		'-Djson_object_foreach(o,k,v)=for(k=json_first(o);(v=json_next(o,k));)' \
-		'-Djson_array_foreach(a,i,v)=for(i=0;(v=json_array_get(a,i));i++)' \
-		'-DTAILQ_FOREACH(v,h,l)=for(v=TAILQ_FIRST(h);v;v=v->l.tqe_next)' \
+		-I$(BUILD) --include=t/cppcheck.h --suppress=overlappingWriteUnion \
 		trace2stats.c $(LAYERS) bench
 
 # SOURCE:DESTINATION

@@ -23,11 +23,13 @@ struct records *records_new(const struct selection *selection)
 
 void records_observe(struct records *records, const struct observer *observer, void *self)
 {
-	any_callback *callbacks[CALLBACKS];
+	union {
+		struct observer observer;
+		any_callback *callbacks[CALLBACKS];
+	} given = { *observer };
 
-	memcpy(callbacks, observer, sizeof(callbacks));
 	for (size_t i = 0; i < CALLBACKS; i++)
-		if (callbacks[i])
+		if (given.callbacks[i])
 			ARRAY_PUSH(records->by_callback[i]) =
 				(struct subscription){ *observer, self };
 	records->wants_states |= observer->engine_state || observer->activity ||

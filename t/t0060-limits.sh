@@ -42,6 +42,11 @@ test_expect_success 'millions of requests that never finish' '
 	figure_is out ".warnings[0].code" "\"limit\""
 '
 
+test_expect_success '50,000 clients fit, with every report and a page' '
+	awk "BEGIN { for (i = 1; i <= 50000; i++) print i * 100, \"job \" i \"/1 us=50 comm=app\" i, \"tid=\" i }" | trace |
+		sed -E "s| ([0-9]+) \[| \1/\1 [|" | ends 0 "(49990 more)" --report=all --html=page.html --json=run.json
+'
+
 test_expect_success 'a ring with 100,000 jobs in flight, and seqnos in no order' '
 	seq 1 500000 | awk "{ print \$1, \"run 7/\" \$1; if (\$1 > 100000) print \$1, \"done 7/\" \$1 - 100000 }" | trace |
 		ends 0 "400000" --report=all &&

@@ -3,14 +3,15 @@ test_description='the layers of docs/architecture.md'
 . "$(dirname "$0")/lib.sh"
 
 # Prints "FILE HEADER" for each include of one of our own headers.
-(cd "$ROOT" && grep -r --include='*.[ch]' -o '^#include "[^"]*\.h"' base parse account emit cli) |
+(cd "$ROOT" && grep -r --include='*.[ch]' -o '^#include "[^"]*\.h"' base parse account emit cli bench/generator) |
 	sed 's/:#include "/ /; s/"$//' >includes
 
 # Prints the includes that point at a later layer. The first pattern that fits gives the layer.
 against_the_flow() {
 	awk 'function layer(path) {
-		count = split("^base/ ^parse/ ^account/[a-z]*.h$|^account/(records|window).c ^account/track/ " \
-			"^account/account.c ^account/stats/ ^account/cause/ ^account/frame/ ^account/report/ ^account/compare/ ^emit/ ^cli/", patterns)
+		sub(/^account.account.c/, "account/track/", path)
+		count = split("^base/ ^parse/ ^account/[a-z]*.[ch]$ ^account/track/ ^account/figures/ " \
+			"^account/stats/ ^account/cause/ ^account/frame/ ^account/report/ ^account/compare/ ^emit/ ^cli/", patterns)
 		for (i = 1; i <= count && path !~ patterns[i]; i++)
 			;
 		return i
@@ -32,9 +33,32 @@ test_expect_success 'the tracker is private' '
 	! grep -vE "^account/(track/|account.c)" includes | grep " account/track/"
 '
 
+# Prints "FILE HEADER" for each header that a file includes, however indirectly.
+closure() {
+	awk 'function reach(file, from,   count, i, headers) {
+		count = split(direct[from], headers)
+		for (i = 1; i <= count; i++)
+			if (!seen[file, headers[i]]++) {
+				print file, headers[i]
+				reach(file, headers[i])
+			}
+	}
+	{ direct[$1] = direct[$1] " " $2; files[$1] }
+	END { for (file in files) reach(file, file) }' "$@"
+}
+
+test_expect_success 'the records, and all that follows them, know nothing of events' '
+	closure includes >reached && grep "^cli/analysis.c parse/event.h" reached &&
+	! grep -E "^(account|emit)/" reached | grep -vE "^account/(track/|account\.|accuracy\.)" | grep -E " (parse/|account/track/)"
+'
+
+test_expect_success 'JSON is only read and written at the edge' '
+	! grep -rlE "jansson|json_t" "$ROOT/account" "$ROOT/parse"
+'
+
 test_expect_success 'one file writes the state of a request, and one chooses the model' '
-	(cd "$ROOT/account" && grep -rlE -e "(request|job|holder)->state *[-+|]?=[^=]" -e "MODEL_[A-Z]+ *[?&|:;)]" .) | sort >actual &&
-	printf "%s\n" ./track/model.h ./track/state.c >expect &&
+	(cd "$ROOT/account" && grep -rlE -e "(request|job|occupant)->state *[-+|]?=[^=]" -e "MODEL_[A-Z]+ *[?&|:;)]" .) | sed "s|.*/||" | sort >actual &&
+	printf "%s\n" model.h state.c >expect &&
 	test_cmp expect actual
 '
 

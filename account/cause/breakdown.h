@@ -29,7 +29,7 @@ void breakdown_add(struct breakdown *breakdown, enum cause cause, const struct c
 
 /*
  * Whom a cause is put down to. That is nobody if more of it is unaccounted for than the largest
- * share. `usual` is a running mean of earlier tallies, or NULL.
+ * share. `usual` is a running mean of earlier breakdowns, or NULL.
  */
 struct blame breakdown_blame(const struct breakdown *breakdown, enum cause cause,
 			     const struct breakdown *usual);

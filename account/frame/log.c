@@ -12,7 +12,7 @@ static int64_t get(const struct frame_log *log, struct log_place *place)
 {
 	uint64_t number = 0;
 
-	for (uint32_t shift = 0, byte = 0x80; byte & 0x80; shift += 7) {
+	for (uint32_t shift = 0, byte = 0x80; (byte & 0x80) && shift < 64; shift += 7) {
 		byte = log->bytes.items[place->offset++];
 		number |= (uint64_t)(byte & 0x7f) << shift;
 	}

@@ -79,9 +79,9 @@ struct warmup warmup_of(const struct context_times *times)
 		warmup.excess_ns = saturated_sum(warmup.excess_ns, executes[i] - warmup.steady_ns);
 		longest_ns = max_ns(longest_ns, executes[i]);
 	}
-	return recurs(executes + count / 2, half, warmup.steady_ns, longest_ns)
-		       ? (struct warmup){ 0 }
-		       : warmup;
+	if (recurs(executes + count / 2, half, warmup.steady_ns, longest_ns))
+		return (struct warmup){ 0 };
+	return warmup;
 }
 
 struct warmup warmup_if_marked(const struct context_times *times)

@@ -65,7 +65,7 @@ function waitList(trace, id) {
 
 /** @param {Chart} chart @param {number} id @param {Story} story */
 function ofRequest(chart, id, story) {
-	const { trace } = chart, { certainty, rival } = story;
+	const { trace } = chart, { certainty, competitor } = story;
 	const { name, accuracy } = engineOf(trace, id), { add, done } = timesOf(trace, id);
 	const task = trace.requests.task[id];
 	return [
@@ -73,7 +73,7 @@ function ofRequest(chart, id, story) {
 		factList([["client", clientOf(trace, id).name, clientOf(trace, id).colour], ["engine", `${name} (${accuracy})`]]),
 		...marksOf(chart, id).map(({ meaning }) => element("p", "quiet", meaning)),
 		...causeList(trace, Object.entries(story.causes), certainty.causes),
-		factList([["most behind", rival === NONE ? "" : trace.clients[trace.clientOfTask[rival]].name]]),
+		factList([["most behind", competitor === NONE ? "" : trace.clients[trace.clientOfTask[competitor]].name]]),
 		...blockerList(chart, story),
 		element("h3", "", "Stages"),
 		factList([

@@ -73,7 +73,7 @@ export function spotsOf(trace, rows, selection) {
 			return owner?.kind === choice.kind && owner.id === choice.id && box.lane.kind !== "wait";
 		});
 	});
-	// A rival for the CPU has no box, but the thread's wait for it has.
+	// A competitor for the CPU has no box, but the thread's wait for it has.
 	const { frames, causes } = trace;
 	if (selection.kind === "frame" && causes[frames.late[selection.id] - 1] === "cpu_contention") {
 		const length = (/** @type {Box} */ { lane, index }) => lane.end[index] - lane.start[index];

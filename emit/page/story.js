@@ -55,7 +55,7 @@ export async function storyOf(trace, id) {
 		},
 		causes: Object.fromEntries(latency > 0 ? stored.map(([cause, ns]) => [cause, Number.isNaN(ns) ? rest : ns]) : []),
 		preemptions: details.preemptions[row],
-		rival: details.rival[row] ?? NONE,
+		competitor: details.competitor[row] ?? NONE,
 		certainty: trace.certainties[details.certainty[row]] ?? {},
 		blockers,
 	};

@@ -11,9 +11,10 @@ static struct label share_of(const struct change *change)
 	double pct = figure_value(change->change_pct);
 	struct label label;
 
+	if (isnan(pct) && figure_is_known(change->base))
+		return (struct label){ "from 0" };
 	if (isnan(pct))
-		return figure_is_known(change->base) ? (struct label){ "from 0" }
-						     : (struct label){ "new" };
+		return (struct label){ "new" };
 	if (!figure_is_known(change->value))
 		return (struct label){ "gone" };
 	snprintf(label.text, sizeof(label.text), fabs(pct) < 100 ? "%+.1f%%" : "%+.0f%%", pct);

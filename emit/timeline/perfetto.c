@@ -112,10 +112,14 @@ static void write_slice(struct output *output, struct track track, const char *c
 	bool plain = !strcmp(category, box_names[BOX_EXECUTE]);
 
 	begin_event(output, 'X', track, stretch.start_ns);
-	fprintf(output->stream,
-		"\"dur\":%s,\"cat\":\"%s\",\"name\":\"%s%s%" PRIu64 "/%" PRIu32 "\",",
-		literal_microseconds(stretch.end_ns - stretch.start_ns).text, category,
-		plain ? "" : category, plain ? "" : " ", request->ctx, request->seqno);
+	fprintf(output->stream, "\"dur\":%s,\"cat\":\"%s\",\"name\":",
+		literal_microseconds(stretch.end_ns - stretch.start_ns).text, category);
+	if (plain && request->name)
+		literal_text(output->stream, request->name);
+	else
+		fprintf(output->stream, "\"%s%s%" PRIu64 "/%" PRIu32 "\"", plain ? "" : category,
+			plain ? "" : " ", request->ctx, request->seqno);
+	fputc(',', output->stream);
 	end_with_request(output->stream, request);
 }
 

@@ -193,7 +193,8 @@ static void put_detail(struct tables *tables, const struct request *request,
 	put_near(tables, DETAIL_EXECUTE, stage_ns[STAGE_EXECUTE], entry->execute_ns);
 	put_near(tables, DETAIL_CTXSAVE, stage_ns[STAGE_CTXSAVE], entry->ctxsave_ns);
 	put_causes(tables, &why, entry->execute_ns);
-	tables_put(tables, DETAIL_RIVAL, why.competitor ? tables_task(tables, why.competitor) : -1);
+	tables_put(tables, DETAIL_COMPETITOR,
+		   why.competitor ? tables_task(tables, why.competitor) : -1);
 	tables_put(tables, DETAIL_LINKS, (int64_t)why.link_count);
 	for (size_t i = 0; i < why.link_count; i++)
 		put_link(tables, request, &why.links[i]);
