@@ -7,12 +7,12 @@
 #include <stdlib.h>
 
 #include "account/track/display/boundaries.h"
+#include "account/track/engine/model.h"
 #include "account/track/events.h"
-#include "account/track/jobs.h"
-#include "account/track/lookahead.h"
-#include "account/track/loss.h"
-#include "account/track/model.h"
-#include "account/track/state.h"
+#include "account/track/lookahead/lookahead.h"
+#include "account/track/request/loss.h"
+#include "account/track/request/state.h"
+#include "account/track/scheduler/jobs.h"
 
 struct account {
 	struct lookahead lookahead;

@@ -1,6 +1,6 @@
 /*
  * Turns events into the records of records.h. What does that is private to account/track/; start
- * with account/track/state.c, which holds the state machine of a request.
+ * with account/track/request/state.c, which holds the state machine of a request.
  */
 #ifndef ACCOUNT_ACCOUNT_H
 #define ACCOUNT_ACCOUNT_H

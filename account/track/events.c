@@ -1,11 +1,11 @@
 #include "account/track/events.h"
 
-#include "account/track/jobs.h"
-#include "account/track/loss.h"
-#include "account/track/model.h"
-#include "account/track/notify.h"
-#include "account/track/resets.h"
-#include "account/track/state.h"
+#include "account/track/engine/model.h"
+#include "account/track/engine/notify.h"
+#include "account/track/request/loss.h"
+#include "account/track/request/state.h"
+#include "account/track/scheduler/jobs.h"
+#include "account/track/scheduler/resets.h"
 
 /* The events of an ignored engine do not widen the window, so no total runs past its end. */
 static inline void move_clock(struct tracker *tracker, const struct tracked_engine *engine,

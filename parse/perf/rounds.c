@@ -166,13 +166,13 @@ static struct event *take_from_first(struct rounds *rounds, struct event *event,
 				     const struct event *full)
 {
 	struct run_of_items *heap = rounds->runs.items,
-			    rival = { rounds->ready_ns, UINT64_MAX, NULL, NULL };
+			    runner_up = { rounds->ready_ns, UINT64_MAX, NULL, NULL };
 	const struct item *item = heap->next, *end = heap->end;
 
 	for (size_t child = 1; child <= 2 && child < rounds->runs.count; child++)
-		rival = goes_before(heap[child], rival) ? heap[child] : rival;
+		runner_up = goes_before(heap[child], runner_up) ? heap[child] : runner_up;
 
-	int64_t limit_ns = rival.time_ns + (heap->order < rival.order);
+	int64_t limit_ns = runner_up.time_ns + (heap->order < runner_up.order);
 
 	do {
 		if (item->kind == ITEM_NAMING) {

@@ -421,7 +421,7 @@ static void scan_usual_lines(struct text *text, struct batch *batch)
 {
 	struct times *times = &text->scan.times;
 
-	/* Only read_line() can join a spliced line, or judge a time. */
+	/* Only read_line() can join a spliced line, or confirm a time. */
 	if (!text->scan_lines || text->spliced || !times_are_settled(times))
 		return;
 	text->scan_lines(&text->scan, batch);

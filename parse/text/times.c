@@ -57,7 +57,7 @@ static bool is_wrong(const struct times *times, int64_t time_ns, int64_t next_ns
 		times_is_far_after(time_ns, next_ns));
 }
 
-static void judge_held(struct times *times, int64_t next_ns, struct batch *batch)
+static void resolve_held(struct times *times, int64_t next_ns, struct batch *batch)
 {
 	struct timed_line *held = &times->held;
 
@@ -79,7 +79,7 @@ static void judge_held(struct times *times, int64_t next_ns, struct batch *batch
 void times_take(struct times *times, const struct timed_line *line, struct batch *batch)
 {
 	watch_for_delta(times, line->time_ns);
-	judge_held(times, line->time_ns, batch);
+	resolve_held(times, line->time_ns, batch);
 	if (has_begun(times) && !times_are_far_apart(times->last_ns, line->time_ns)) {
 		accept(times, line, batch);
 		return;
@@ -90,7 +90,7 @@ void times_take(struct times *times, const struct timed_line *line, struct batch
 
 void times_flush(struct times *times, struct batch *batch)
 {
-	judge_held(times, UNKNOWN, batch);
+	resolve_held(times, UNKNOWN, batch);
 }
 
 void times_release(struct times *times)

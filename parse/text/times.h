@@ -20,7 +20,7 @@ struct timed_line {
 struct times {
 	struct trace *trace;
 	int64_t last_ns;	/* of the last line that was accepted */
-	struct timed_line held; /* its time is far from the last, so the next must judge it */
+	struct timed_line held; /* its time is far from the last, so the next must confirm it */
 	char *held_text;	/* NULL if no line is held */
 	struct {
 		uint32_t lines, falls;
