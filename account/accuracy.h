@@ -6,7 +6,7 @@
 #include "parse/event.h"
 
 /* `kinds` has an EVENT_BIT() for each. */
-static inline enum accuracy accuracy_of_kinds(uint32_t kinds)
+static inline enum accuracy accuracy_of_kinds(uint64_t kinds)
 {
 	if ((kinds & EVENT_BIT(EVENT_IN)) && (kinds & EVENT_BIT(EVENT_OUT)))
 		return ACCURACY_MEASURED;

@@ -25,7 +25,7 @@ static bool goes_with_trace(const struct event_type *type, const struct trace *t
 	return false;
 }
 
-void advice_list_events(const struct trace *trace, uint32_t kinds, struct strbuf *list)
+void advice_list_events(const struct trace *trace, uint64_t kinds, struct strbuf *list)
 {
 	for (const struct event_type *type = NULL; (type = decode_next(type));)
 		if ((kinds & EVENT_BIT(type->kind)) && goes_with_trace(type, trace))

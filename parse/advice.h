@@ -5,7 +5,7 @@
 #include "parse/trace.h"
 
 /* Lists the events that give these kinds on the trace's drivers, as `perf record -e` takes them. */
-void advice_list_events(const struct trace *trace, uint32_t kinds, struct strbuf *list);
+void advice_list_events(const struct trace *trace, uint64_t kinds, struct strbuf *list);
 
 /* What work the GPU is known to have had that no event shows, or NULL. */
 const char *advice_unseen_work(const struct trace *trace, bool has_user_queues);

@@ -112,6 +112,18 @@ const char *catalog_timeline(struct catalog *catalog, struct span name)
 	return timeline;
 }
 
+const char *catalog_comm(struct catalog *catalog, struct span comm)
+{
+	comm = span_clip(comm, COMM_BYTES - 1);
+
+	uint64_t hash = span_hash(comm);
+	char *copy = map_get(&catalog->comms, hash, 0);
+
+	if (!copy && catalog->comms.count < MAX_TASKS)
+		map_put(&catalog->comms, hash, 0, copy = memory_copy_text(comm.at, comm.length));
+	return copy;
+}
+
 static void release_counter(const struct counter_info *counter)
 {
 	free(counter->pmu);
@@ -153,5 +165,6 @@ void catalog_release(struct catalog *catalog)
 		release_counter(&catalog->counters[i]);
 	map_release(&catalog->engines_by_key, NULL);
 	map_release(&catalog->timelines, free);
+	map_release(&catalog->comms, free);
 	map_release(&catalog->tasks, free_task);
 }

@@ -13,6 +13,9 @@
 #define MAX_COUNTERS 256
 #define MAX_TASKS 100000
 
+/* The name of a task in the kernel, with its NUL. */
+#define COMM_BYTES 16
+
 #define ANY_CLASS "engine"
 
 /* What a driver tells account/ about its events. Each text is NULL where it does not apply. */
@@ -97,7 +100,7 @@ struct catalog {
 	struct counter_info counters[MAX_COUNTERS];
 	bool lists_counters;  /* also those that stay at 0 */
 	bool has_user_queues; /* read it only once the reader has stopped */
-	struct map engines_by_key, tasks, timelines;
+	struct map engines_by_key, tasks, timelines, comms;
 	struct task *newest_task;
 };
 
@@ -125,6 +128,9 @@ const struct task *catalog_task(struct catalog *catalog, int32_t tid, int32_t pi
 
 /* A lasting copy of a fence's timeline. NULL once there are too many. */
 const char *catalog_timeline(struct catalog *catalog, struct span name);
+
+/* The same for the name of a task, whose bytes stay as they are. Equal names have one address. */
+const char *catalog_comm(struct catalog *catalog, struct span comm);
 
 /* Takes over the texts. NULL past the limit. */
 const struct counter_info *catalog_add_counter(struct catalog *catalog,

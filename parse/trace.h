@@ -30,7 +30,7 @@ struct trace {
 
 	ARRAY(struct event_count *) counts;
 	struct map counts_by_name;
-	uint32_t listed_kinds; /* of the events that the recording says were on, fired or not */
+	uint64_t listed_kinds; /* of the events that the recording says were on, fired or not */
 	uint64_t lines, malformed_lines, lost_events;
 	struct {
 		uint64_t line;

@@ -47,7 +47,8 @@ COLD static void give_step(struct tracker *tracker, const struct event *event,
 		.thread = overview_disclose(&tracker->records->overview, event_thread(event)),
 		.request = request ? &request->id : NULL,
 		.event_engine = event_names_engine(event->kind) ? named->engine : NULL,
-		.global_seqno = event->global_seqno,
+		.global_seqno =
+			event->flags & (EVENT_JOB | EVENT_ON_RING) ? 0 : event->gpu.global_seqno,
 		.is_in_second_port = event->flags & EVENT_SECOND_PORT,
 		.is_unfinished = event->flags & EVENT_UNFINISHED,
 	};
@@ -85,8 +86,8 @@ static inline void dispatch(struct tracker *tracker, const struct event *event,
 			    struct tracked_request *request)
 {
 	request_dispatch(tracker, request, &tracker->engines.all[event->engine]);
-	if (event->global_seqno)
-		notify_renumber(request, event->global_seqno);
+	if (event->gpu.global_seqno)
+		notify_renumber(request, event->gpu.global_seqno);
 }
 
 static inline void see_in(struct tracker *tracker, const struct event *event,
@@ -134,7 +135,7 @@ static inline void see_end(struct tracker *tracker, const struct event *event,
 	move_clock(tracker, request->engine, event->time_ns);
 	if (event->kind == EVENT_RETIRE)
 		tracker->records->overview.late_completions +=
-			notify_was_missed(request, event->global_seqno);
+			notify_was_missed(request, event->gpu.global_seqno);
 	request_complete(tracker, request,
 			 event->kind == EVENT_SIGNAL ? COMPLETION_SIGNAL : COMPLETION_RETIRE);
 }
@@ -309,21 +310,22 @@ FLATTEN static void see_other(struct tracker *tracker, const struct event *event
 		resets_see_event(overview, tracker->notes, event);
 		return;
 	case EVENT_FREQUENCY:
-		see_frequency(tracker, event->driver, event->time_ns, event->mhz);
+		see_frequency(tracker, event->frequency.driver, event->time_ns,
+			      event->frequency.mhz);
 		return;
 	case EVENT_COUNTER:
 		counters_see_reading(&tracker->counters, overview, tracker->engines.all, event);
 		return;
 	case EVENT_VBLANK:
 		mark.kind = MARK_VBLANK;
-		mark.crtc = event->crtc;
-		mark.frame = event->seqno;
+		mark.crtc = event->vblank.crtc;
+		mark.frame = event->vblank.sequence;
 		break;
 	case EVENT_MARK:
-		window_see_mark(&overview->window, event->time_ns, event->text);
+		window_see_mark(&overview->window, event->time_ns, event->mark.text);
 		mark.kind = MARK_TEXT;
 		mark.thread = event_thread(event);
-		mark.text = event->text;
+		mark.text = event->mark.text;
 		if (!selection_limits_clients(overview->selection) ||
 		    overview_disclose(overview, event_thread(event)))
 			break;

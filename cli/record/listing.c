@@ -8,7 +8,7 @@
 static void print_system(FILE *stream, const struct plan *plan, const char *system)
 {
 	struct strbuf names = { 0 };
-	uint32_t kinds = 0;
+	uint64_t kinds = 0;
 
 	strbuf_addf(&names, " ");
 	for (size_t i = 0; i < plan->events.count; i++) {

@@ -189,11 +189,11 @@ static bool read_text(const struct binary_field *field, struct span raw, struct 
 static bool read_fields(const struct tracepoint *tracepoint, struct span raw, struct fields *fields)
 {
 	fields->present = tracepoint->present;
-	memset(fields->number, 0, sizeof(fields->number));
 	for (const struct binary_field *field = tracepoint->fields;
 	     field < tracepoint->fields + tracepoint->count; field++) {
 		/* Where a kernel keeps only the address of a name, the name is not in the file. */
 		fields->text[field->field] = span_of("");
+		fields->number[field->field] = 0;
 		if (field->form == BINARY_NUMBER)
 			fields->number[field->field] =
 				number_at(raw.at + field->offset, field->size);

@@ -26,7 +26,8 @@ struct binary_field {
 struct tracepoint {
 	char *name;
 	const struct event_type *type; /* NULL if it is only counted */
-	uint32_t present, least_bytes;
+	uint64_t present;
+	uint32_t least_bytes;
 	size_t count;
 	struct binary_field fields[FIELD_COUNT];
 	/* A plain one has only a few numbers, each read as a whole word under a mask. */
@@ -79,9 +80,9 @@ static inline bool tracepoint_decode(struct tracepoint *tracepoint, struct span 
 			return false;
 		prototypes_learn(&tracepoint->prototypes, selector, catalog, event);
 	}
-	event->ctx = word_in(raw, tracepoint->copied[FIELD_CTX]);
-	event->seqno = (uint32_t)word_in(raw, tracepoint->copied[FIELD_SEQNO]);
-	event->value = (uint32_t)word_in(raw, tracepoint->copied[FIELD_VALUE]);
+	event->gpu.ctx = word_in(raw, tracepoint->copied[FIELD_CTX]);
+	event->gpu.seqno = (uint32_t)word_in(raw, tracepoint->copied[FIELD_SEQNO]);
+	event->gpu.global_seqno = (uint32_t)word_in(raw, tracepoint->copied[FIELD_GLOBAL_SEQNO]);
 	return true;
 }
 

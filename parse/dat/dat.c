@@ -119,7 +119,7 @@ static bool read_record(struct dat *dat, struct dat_cpu *cpu, struct batch *batc
 		return false;
 	event->time_ns = cpu->time_ns;
 	if (event->kind == EVENT_SWITCH)
-		event_set_cpu(event, cpu->extent.cpu);
+		event->cpu_switch.cpu = cpu_or_unknown(cpu->extent.cpu);
 	event->task = type->names_task ? dat_threads_task(&dat->header.threads, &trace->catalog,
 							  (int32_t)number_at(cpu->record.at + 4, 4))
 				       : NULL;

@@ -2,8 +2,8 @@
 #include "parse/driver/decode.h"
 
 static const struct key vblank_keys[] = {
-	{ "crtc", FIELD_VALUE, KEY_NUMBER },
-	{ "seq", FIELD_SEQNO, KEY_NUMBER },
+	{ "crtc", FIELD_CRTC, KEY_NUMBER },
+	{ "seq", FIELD_SEQUENCE, KEY_NUMBER },
 	{ 0 },
 };
 
@@ -15,9 +15,20 @@ static const struct key mark_keys[] = {
 
 static const struct key devfreq_keys[] = {
 	{ "dev_name", FIELD_DEVICE, KEY_TEXT },
-	{ "freq", FIELD_TICKS, KEY_NUMBER },
+	{ "freq", FIELD_FREQUENCY, KEY_NUMBER },
 	{ 0 },
 };
+
+bool vblank_decode(const struct fields *fields, struct catalog *catalog, struct event *event)
+{
+	(void)catalog;
+	event->vblank = (struct vblank_event){
+		.file = fields_number(fields, FIELD_FILE, 0),
+		.crtc = (uint32_t)fields_number(fields, FIELD_CRTC, 0),
+		.sequence = (uint32_t)fields_number(fields, FIELD_SEQUENCE, 0),
+	};
+	return fields_have(fields, FIELD_BIT(FIELD_CRTC) | FIELD_BIT(FIELD_SEQUENCE));
+}
 
 /* Memory and buses have these events too. A GPU is told by its name in the device tree. */
 static bool decode_devfreq(const struct fields *fields, struct catalog *catalog,
@@ -29,10 +40,11 @@ static bool decode_devfreq(const struct fields *fields, struct catalog *catalog,
 	(void)catalog;
 	if (memmem(device.at, device.length, "gpu", 3) ||
 	    memmem(device.at, device.length, "mali", 4))
-		event->driver = &scheduler_driver;
-	event->mhz =
-		(uint32_t)((fields_number(fields, FIELD_TICKS, 0) + hz_per_mhz / 2) / hz_per_mhz);
-	return fields_have(fields, FIELD_BIT(FIELD_DEVICE) | FIELD_BIT(FIELD_TICKS));
+		event->frequency.driver = &scheduler_driver;
+	event->frequency.mhz =
+		(uint32_t)((fields_number(fields, FIELD_FREQUENCY, 0) + hz_per_mhz / 2) /
+			   hz_per_mhz);
+	return fields_have(fields, FIELD_BIT(FIELD_DEVICE) | FIELD_BIT(FIELD_FREQUENCY));
 }
 
 static bool decode_mark(const struct fields *fields, struct catalog *catalog, struct event *event)
@@ -48,12 +60,12 @@ static bool decode_mark(const struct fields *fields, struct catalog *catalog, st
 	    (span_starts_with(caller, "0x") && span_to_number(caller, 16, &address)))
 		text = span_trim(rest);
 	text = span_clip(text, longest);
-	event->text = span_to_utf8(span_take(&text, '\n'));
+	event->mark.text = span_to_utf8(span_take(&text, '\n'));
 	return true;
 }
 
 const struct event_type common_events[] = {
-	{ "drm", "drm_vblank_event", EVENT_VBLANK, 0, vblank_keys, NULL },
+	{ "drm", "drm_vblank_event", EVENT_VBLANK, 0, vblank_keys, vblank_decode },
 	{ "devfreq", "devfreq_frequency", EVENT_FREQUENCY, 0, devfreq_keys, decode_devfreq },
 	{ "devfreq", "devfreq_monitor", EVENT_FREQUENCY, 0, devfreq_keys, decode_devfreq },
 	{ "ftrace", "print", EVENT_MARK, 0, mark_keys, decode_mark },

@@ -10,10 +10,10 @@
 
 /* A printed pair, A:B, fills a field and the one after it. */
 enum field_id {
-	/* These are copied to the event as they are. A decoder may only test for them. */
+	/* These are copied to the event's `gpu` as they are. A decoder may only test for them. */
 	FIELD_CTX,
 	FIELD_SEQNO,
-	FIELD_VALUE,
+	FIELD_GLOBAL_SEQNO,
 	FIELD_HANDLE,
 
 	FIELD_CLASS,
@@ -24,21 +24,30 @@ enum field_id {
 	FIELD_RING,
 	FIELD_PORT,
 	FIELD_COMPLETED,
-	FIELD_STATE = FIELD_COMPLETED, /* no event has both */
+	FIELD_STATE,
 	FIELD_TILE,
 	FIELD_WIDTH,
 	FIELD_BLOCKER_CTX,
 	FIELD_BLOCKER_SEQNO,
+	FIELD_BLOCKER_HANDLE,
 	FIELD_TICKS,
 	FIELD_ELAPSED,
+	FIELD_FREQUENCY,
+	FIELD_FILE,
+	FIELD_CRTC,
+	FIELD_SEQUENCE,
+	FIELD_TID,
+	FIELD_PREVIOUS_TID,
+	FIELD_CPU,
 	FIELD_COUNT,
 };
 
 #define COPIED_FIELDS (FIELD_HANDLE + 1)
-#define FIELD_BIT(field) (UINT32_C(1) << (field))
+#define FIELD_BIT(field) (UINT64_C(1) << (field))
 
+/* Only the fields that are present are set. The number of a text is 0. */
 struct fields {
-	uint32_t present;
+	uint64_t present;
 	uint64_t number[FIELD_COUNT];
 	struct span text[FIELD_COUNT];
 };
@@ -71,7 +80,7 @@ struct key {
 struct event_type {
 	const char *system, *name;
 	enum event_kind kind;
-	uint8_t flags;
+	uint32_t flags;
 	const struct key *keys;
 	/* Adds to the event; false if a field is missing. NULL requires every key's field. */
 	bool (*decode)(const struct fields *fields, struct catalog *catalog, struct event *event);
@@ -83,6 +92,9 @@ extern const struct event_type i915_events[], scheduler_events[], amdgpu_events[
 
 /* These are looked for only when they are needed. */
 extern const struct event_type frame_events[], any_event, signal_with_timeline;
+
+/* Decodes any event of a vblank. Old kernels give no file. */
+bool vblank_decode(const struct fields *fields, struct catalog *catalog, struct event *event);
 
 /* That of every ring which no other driver claims. */
 extern const struct driver scheduler_driver;
@@ -116,7 +128,7 @@ const struct event_type *decode_end_of(const struct event_type *type);
 /* Whether the event's driver is the one that has this ring. */
 bool decode_is_about(const struct event_type *type, const struct engine_info *ring);
 
-static inline bool fields_have(const struct fields *fields, uint32_t bits)
+static inline bool fields_have(const struct fields *fields, uint64_t bits)
 {
 	return (fields->present & bits) == bits;
 }
@@ -137,10 +149,20 @@ static inline bool fields_have_name(const struct fields *fields)
 	return fields_have(fields, FIELD_BIT(FIELD_CTX) | FIELD_BIT(FIELD_SEQNO));
 }
 
+/* For a driver whose event gives the frequency in MHz. */
+static inline bool decode_mhz(const struct fields *fields, const struct driver *driver,
+			      struct event *event)
+{
+	event->frequency =
+		(struct frequency_event){ driver,
+					  (uint32_t)fields_number(fields, FIELD_FREQUENCY, 0) };
+	return fields_have(fields, FIELD_BIT(FIELD_FREQUENCY));
+}
+
 /* Most events fire in whichever task was interrupted, which is not worth naming. */
 static inline bool decode_needs_task(const struct event_type *type)
 {
-	const uint32_t kinds = EVENT_BIT(EVENT_ADD) | WAIT_BEGIN_EVENTS | WAIT_END_EVENTS |
+	const uint64_t kinds = EVENT_BIT(EVENT_ADD) | WAIT_BEGIN_EVENTS | WAIT_END_EVENTS |
 			       EVENT_BIT(EVENT_PLACE) | EVENT_BIT(EVENT_FENCE_INIT) |
 			       EVENT_BIT(EVENT_MARK) | EVENT_BIT(EVENT_CALL);
 
@@ -152,15 +174,17 @@ static inline bool decode_event(const struct event_type *type, const struct fiel
 				struct catalog *catalog, struct event *event)
 {
 	*event = (struct event){
-		.ctx = fields_number(fields, FIELD_CTX, 0),
-		.handle = fields_number(fields, FIELD_HANDLE, 0),
-		.seqno = (uint32_t)fields_number(fields, FIELD_SEQNO, 0),
-		.value = (uint32_t)fields_number(fields, FIELD_VALUE, 0),
+		.gpu.ctx = fields_number(fields, FIELD_CTX, 0),
+		.gpu.handle = fields_number(fields, FIELD_HANDLE, 0),
+		.gpu.seqno = (uint32_t)fields_number(fields, FIELD_SEQNO, 0),
+		.gpu.global_seqno = (uint32_t)fields_number(fields, FIELD_GLOBAL_SEQNO, 0),
 		.kind = (uint8_t)type->kind,
 		.flags = type->flags,
 	};
-	if (type->kind == EVENT_RESET || type->kind == EVENT_CALL)
-		event->type = type;
+	if (type->kind == EVENT_RESET)
+		event->reset.type = type;
+	else if (type->kind == EVENT_CALL)
+		event->call.type = type;
 	for (const struct key *key = type->keys; !type->decode && key->name; key++)
 		if (!fields_have(fields, FIELD_BIT(key->field)))
 			return false;

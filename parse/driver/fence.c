@@ -61,7 +61,7 @@ static bool decode_timeline(const struct fields *fields, struct catalog *catalog
 
 	/* A fence that is signalled may no longer tell. */
 	if (timeline.length && !span_equals(timeline, "signaled"))
-		event->timeline = catalog_timeline(catalog, timeline);
+		event->gpu.timeline = catalog_timeline(catalog, timeline);
 	return decode_signal(fields, catalog, event);
 }
 

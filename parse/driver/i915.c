@@ -45,7 +45,7 @@ static const struct driver i915 = {
 
 static const struct key notify_keys[] = {
 	ENGINE_KEYS,
-	{ "seqno", FIELD_VALUE, KEY_NUMBER },
+	{ "seqno", FIELD_GLOBAL_SEQNO, KEY_NUMBER },
 	{ 0 },
 };
 
@@ -53,8 +53,8 @@ static const struct key keys[] = {
 	ENGINE_KEYS,
 	{ "ctx", FIELD_CTX, KEY_NUMBER },
 	{ "seqno", FIELD_SEQNO, KEY_NUMBER },
-	{ "global", FIELD_VALUE, KEY_NUMBER },
-	{ "global_seqno", FIELD_VALUE, KEY_NUMBER },
+	{ "global", FIELD_GLOBAL_SEQNO, KEY_NUMBER },
+	{ "global_seqno", FIELD_GLOBAL_SEQNO, KEY_NUMBER },
 	{ "port", FIELD_PORT, KEY_NUMBER },
 	{ "completed?", FIELD_COMPLETED, KEY_NUMBER },
 	{ "completed", FIELD_COMPLETED, KEY_NUMBER },
@@ -62,8 +62,8 @@ static const struct key keys[] = {
 };
 
 static const struct key frequency_keys[] = {
-	{ "new_freq", FIELD_VALUE, KEY_NUMBER },
-	{ "freq", FIELD_VALUE, KEY_NUMBER },
+	{ "new_freq", FIELD_FREQUENCY, KEY_NUMBER },
+	{ "freq", FIELD_FREQUENCY, KEY_NUMBER },
 	{ 0 },
 };
 
@@ -184,7 +184,7 @@ static bool decode_notify(const struct fields *fields, struct catalog *catalog, 
 	uint64_t key = fields_number(fields, FIELD_DEVICE, NO_CARD) << 32 | (uint32_t)ring;
 	bool newer = ring > 4 || catalog_find_engine(catalog, key, BY_RING);
 
-	return fields_have(fields, FIELD_BIT(FIELD_VALUE)) &&
+	return fields_have(fields, FIELD_BIT(FIELD_GLOBAL_SEQNO)) &&
 	       decode_engine(fields, newer ? BY_RING : BY_GEM_RING, catalog, event);
 }
 
@@ -192,8 +192,7 @@ static bool decode_frequency(const struct fields *fields, struct catalog *catalo
 			     struct event *event)
 {
 	(void)catalog;
-	event->driver = &i915;
-	return fields_have(fields, FIELD_BIT(FIELD_VALUE));
+	return decode_mhz(fields, &i915, event);
 }
 
 /* A discrete card's PMU has its address in its name, but its events have only the card's number. */

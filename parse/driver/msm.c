@@ -25,14 +25,14 @@ static const struct key keys[] = {
 	{ "start", FIELD_TICKS, KEY_NUMBER },
 	{ "start_ticks", FIELD_TICKS, KEY_NUMBER },
 	{ "elapsed", FIELD_ELAPSED, KEY_NUMBER },
-	{ "mhz", FIELD_VALUE, KEY_NUMBER },
-	{ "clock", FIELD_VALUE, KEY_NUMBER },
+	{ "mhz", FIELD_FREQUENCY, KEY_NUMBER },
+	{ "clock", FIELD_FREQUENCY, KEY_NUMBER },
 	{ 0 },
 };
 
 static const struct key frequency_keys[] = {
-	{ "new_freq", FIELD_VALUE, KEY_NUMBER },
-	{ "freq", FIELD_VALUE, KEY_NUMBER },
+	{ "new_freq", FIELD_FREQUENCY, KEY_NUMBER },
+	{ "freq", FIELD_FREQUENCY, KEY_NUMBER },
 	{ 0 },
 };
 
@@ -46,13 +46,14 @@ static bool decode_job(const struct fields *fields, struct catalog *catalog, str
 {
 	if (!fields_have_name(fields) || !fields_have(fields, FIELD_BIT(FIELD_CLASS)))
 		return false;
-	event->handle = HANDLE_SALT | event->seqno;
+	event->gpu.handle = HANDLE_SALT | event->gpu.seqno;
 	if (event->kind == EVENT_SIGNAL) {
 		uint64_t elapsed_ns = fields_number(fields, FIELD_ELAPSED, 0);
 
-		event->hardware = (struct hardware_times){
+		event->gpu.hardware = (struct hardware_times){
 			clock_ns(fields), elapsed_ns <= UINT32_MAX ? (uint32_t)elapsed_ns : 0
 		};
+		event->gpu.mhz = (uint32_t)fields_number(fields, FIELD_FREQUENCY, 0);
 		return true;
 	}
 
@@ -64,8 +65,8 @@ static bool decode_job(const struct fields *fields, struct catalog *catalog, str
 	snprintf(name, sizeof(name), "ring%" PRIu8, priority);
 	ring.text[FIELD_RING] = span_of(name);
 	scheduler_set_ring(&ring, catalog, event);
-	event->ctx = event->ctx << 8 | priority;
-	event->hardware_ns = clock_ns(fields);
+	event->gpu.ctx = event->gpu.ctx << 8 | priority;
+	event->gpu.hardware_ns = clock_ns(fields);
 	return true;
 }
 
@@ -73,8 +74,7 @@ static bool decode_frequency(const struct fields *fields, struct catalog *catalo
 			     struct event *event)
 {
 	(void)catalog;
-	event->driver = &scheduler_driver;
-	return fields_have(fields, FIELD_BIT(FIELD_VALUE));
+	return decode_mhz(fields, &scheduler_driver, event);
 }
 
 const struct event_type msm_events[] = {

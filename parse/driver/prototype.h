@@ -10,9 +10,10 @@
 #define PROTOTYPE_BITS 7
 
 struct prototype {
-	uint64_t selector;  /* the other fields' values, packed by the caller */
-	uint32_t version;   /* the catalog's: a new engine may change what a decoder does */
-	uint8_t decoded[4]; /* engine, kind and flags */
+	uint64_t selector; /* the other fields' values, packed by the caller */
+	uint32_t version;  /* the catalog's: a new engine may change what a decoder does */
+	uint8_t decoded[sizeof(struct event) -
+			offsetof(struct event, flags)]; /* flags, engine, kind */
 };
 
 /* Zero it to start. */
@@ -24,7 +25,7 @@ struct prototypes {
 static inline bool prototypes_serve(const struct event_type *type)
 {
 	return !(type->flags & EVENT_JOB) && type->keys != signal_with_timeline.keys &&
-	       (type->kind < EVENT_PLACE || type->kind == EVENT_VBLANK);
+	       type->kind <= EVENT_NOTIFY;
 }
 
 static inline struct prototype *prototype_for(struct prototypes *prototypes, uint64_t selector)
@@ -32,17 +33,14 @@ static inline struct prototype *prototype_for(struct prototypes *prototypes, uin
 	return &prototypes->all[selector * UINT64_C(0x9e3779b97f4a7c15) >> (64 - PROTOTYPE_BITS)];
 }
 
-_Static_assert(offsetof(struct event, flags) == offsetof(struct event, engine) + 3,
-	       "the engine, the kind and the flags are copied as one");
-
 /* Sets all but the copied numbers, the time and the task. False if the event must be decoded. */
 static inline bool prototypes_apply(struct prototypes *prototypes, uint64_t selector,
 				    const struct catalog *catalog, struct event *event)
 {
 	const struct prototype *prototype = prototype_for(prototypes, selector);
 
-	event->handle = 0;
-	memcpy((char *)event + offsetof(struct event, engine), prototype->decoded,
+	event->gpu.handle = 0;
+	memcpy((char *)event + offsetof(struct event, flags), prototype->decoded,
 	       sizeof(prototype->decoded));
 	return prototype->selector == selector && prototype->version == catalog->version;
 }
@@ -54,7 +52,7 @@ static inline void prototypes_learn(struct prototypes *prototypes, uint64_t sele
 
 	prototype->selector = selector;
 	prototype->version = catalog->version;
-	memcpy(prototype->decoded, (const char *)event + offsetof(struct event, engine),
+	memcpy(prototype->decoded, (const char *)event + offsetof(struct event, flags),
 	       sizeof(prototype->decoded));
 }
 

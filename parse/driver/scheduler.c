@@ -59,7 +59,7 @@ static const struct key wait_dep_keys[] = {
 	{ "ring", FIELD_RING, KEY_TEXT },
 	{ "name", FIELD_RING, KEY_TEXT },
 	{ "id", FIELD_SEQNO, KEY_NUMBER },
-	{ "fence", FIELD_CTX, KEY_ADDRESS },
+	{ "fence", FIELD_BLOCKER_HANDLE, KEY_ADDRESS },
 	{ "context", FIELD_BLOCKER_CTX, KEY_NUMBER },
 	{ "ctx", FIELD_BLOCKER_CTX, KEY_NUMBER },
 	{ "seq", FIELD_BLOCKER_SEQNO, KEY_NUMBER },
@@ -147,12 +147,16 @@ static bool decode_job(const struct fields *fields, struct catalog *catalog, str
 static bool decode_dependency(const struct fields *fields, struct catalog *catalog,
 			      struct event *event)
 {
-	if (!fields_have_name(fields) ||
-	    !fields_have(fields, FIELD_BIT(FIELD_BLOCKER_CTX) | FIELD_BIT(FIELD_BLOCKER_SEQNO)))
+	if (!fields_have(fields, FIELD_BIT(FIELD_SEQNO) | FIELD_BIT(FIELD_BLOCKER_CTX) |
+					 FIELD_BIT(FIELD_BLOCKER_SEQNO)))
 		return false;
-	event->blocker = (struct fence_name){ (uint32_t)fields->number[FIELD_BLOCKER_CTX],
-					      (uint32_t)fields->number[FIELD_BLOCKER_SEQNO] };
-	return !(event->flags & EVENT_BY_HANDLE) || decode_ring(fields, catalog, event);
+	event->gpu.blocker = (struct fence_name){ (uint32_t)fields->number[FIELD_BLOCKER_CTX],
+						  (uint32_t)fields->number[FIELD_BLOCKER_SEQNO] };
+	if (!(event->flags & EVENT_BY_HANDLE))
+		return fields_have_name(fields);
+	event->gpu.blocker_handle = fields_number(fields, FIELD_BLOCKER_HANDLE, 0);
+	return fields_have(fields, FIELD_BIT(FIELD_BLOCKER_HANDLE)) &&
+	       decode_ring(fields, catalog, event);
 }
 
 /* clang-format off */

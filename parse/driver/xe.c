@@ -39,14 +39,14 @@ static const struct key queue_keys[] = {
 	{ "logical_mask", FIELD_INSTANCE, KEY_NUMBER },
 	{ "gt", FIELD_TILE, KEY_NUMBER },
 	{ "gt_id", FIELD_TILE, KEY_NUMBER },
-	{ "guc_id", FIELD_VALUE, KEY_NUMBER },
+	{ "guc_id", FIELD_QUEUE, KEY_NUMBER },
 	{ "width", FIELD_WIDTH, KEY_NUMBER },
 	{ 0 },
 };
 
 static const struct key timeout_keys[] = {
 	{ "dev", FIELD_DEVICE, KEY_TEXT },
-	{ "guc_id", FIELD_VALUE, KEY_NUMBER },
+	{ "guc_id", FIELD_QUEUE, KEY_NUMBER },
 	{ "guc_state", FIELD_STATE, KEY_NUMBER },
 	{ 0 },
 };
@@ -144,7 +144,7 @@ bool xe_map_ring(const struct fields *fields, struct catalog *catalog, struct ev
 		if (span_equals(name, classes[class])) {
 			event->engine = engine_of(catalog, fields_text(fields, FIELD_DEVICE),
 						  (uint8_t) class, 0, 0);
-			event->queue = (uint32_t)queue;
+			event->gpu.queue = (uint32_t)queue;
 			return true;
 		}
 	}
@@ -154,20 +154,23 @@ bool xe_map_ring(const struct fields *fields, struct catalog *catalog, struct ev
 static bool decode_queue(const struct fields *fields, struct catalog *catalog, struct event *event)
 {
 	if (!fields_have(fields, FIELD_BIT(FIELD_CLASS) | FIELD_BIT(FIELD_INSTANCE) |
-					 FIELD_BIT(FIELD_VALUE)))
+					 FIELD_BIT(FIELD_QUEUE)))
 		return false;
 
+	struct placement_event *placement = &event->placement;
 	uint32_t mask = (uint32_t)fields->number[FIELD_INSTANCE];
 	uint64_t width = is_single(mask) ? fields_number(fields, FIELD_WIDTH, 1) : 1;
 
+	placement->queue = (uint32_t)fields->number[FIELD_QUEUE];
 	/* A parallel job holds the mask's engine and the next ones. */
 	do
-		event->engines[event->width] = (uint8_t)engine_of(
+		placement->engines[placement->width] = (uint8_t)engine_of(
 			catalog, fields_text(fields, FIELD_DEVICE),
-			(uint8_t)fields->number[FIELD_CLASS], mask << event->width,
+			(uint8_t)fields->number[FIELD_CLASS], mask << placement->width,
 			(uint8_t)fields_number(fields, FIELD_TILE, 0));
-	while (++event->width < width && event->width < MAX_WIDTH && mask << event->width);
-	event->engine = event->engines[0];
+	while (++placement->width < width && placement->width < MAX_WIDTH &&
+	       mask << placement->width);
+	event->engine = placement->engines[0];
 	return true;
 }
 
@@ -175,31 +178,31 @@ static bool decode_queue(const struct fields *fields, struct catalog *catalog, s
 static bool decode_reset(const struct fields *fields, struct catalog *catalog, struct event *event)
 {
 	event->flags |= EVENT_ON_RING;
+	event->reset.queue = (uint32_t)fields_number(fields, FIELD_QUEUE, 0);
 	event->engine = engine_of(catalog, fields_text(fields, FIELD_DEVICE),
 				  (uint8_t)fields_number(fields, FIELD_CLASS, NO_CLASS), 0, 0);
-	return fields_have(fields, FIELD_BIT(FIELD_VALUE));
+	return fields_have(fields, FIELD_BIT(FIELD_QUEUE));
 }
 
 /* Closing a queue that still has jobs takes them through the timeout handler. */
 static bool decode_timeout(const struct fields *fields, struct catalog *catalog,
 			   struct event *event)
 {
-	if (fields_number(fields, FIELD_STATE, 0) & GUC_STATE_KILLED)
-		event->flags |= EVENT_ROUTINE;
+	event->reset.is_routine = fields_number(fields, FIELD_STATE, 0) & GUC_STATE_KILLED;
 	return decode_reset(fields, catalog, event);
 }
 
 static bool decode_job(const struct fields *fields, struct catalog *catalog, struct event *event)
 {
-	uint32_t needed = FIELD_BIT(FIELD_HANDLE) | FIELD_BIT(FIELD_SEQNO);
+	uint64_t needed = FIELD_BIT(FIELD_HANDLE) | FIELD_BIT(FIELD_SEQNO);
 
 	if (!fields_have(fields,
 			 event->kind == EVENT_SIGNAL ? needed : needed | FIELD_BIT(FIELD_QUEUE)))
 		return false;
 	if (event->kind == EVENT_SIGNAL)
 		return true;
-	event->queue = (uint32_t)fields->number[FIELD_QUEUE];
-	event->ctx = fields_number(fields, FIELD_TILE, 0) << 32 | event->queue;
+	event->gpu.queue = (uint32_t)fields->number[FIELD_QUEUE];
+	event->gpu.ctx = fields_number(fields, FIELD_TILE, 0) << 32 | event->gpu.queue;
 	event->engine = engine_of(catalog, fields_text(fields, FIELD_DEVICE), NO_CLASS, 0, 0);
 	return true;
 }

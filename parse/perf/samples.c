@@ -235,10 +235,11 @@ static COLD bool read_group(struct samples *samples, const struct attribute *lea
 		member->counted->count += increase != 0;
 		if (increase && increase <= LATEST_NS && member->counted->counter &&
 		    changed < MAX_COUNTERS)
-			readings[changed++] = (struct event){ .time_ns = time_ns,
-							      .kind = EVENT_COUNTER,
-							      .increase = increase,
-							      .counter = member->counted->counter };
+			readings[changed++] =
+				(struct event){ .time_ns = time_ns,
+						.kind = EVENT_COUNTER,
+						.counter.increase = increase,
+						.counter.info = member->counted->counter };
 	}
 	rounds_add_events(&samples->rounds, readings, changed);
 	return !cursor.overrun;
@@ -280,10 +281,10 @@ static inline __attribute__((always_inline)) bool read_sample(struct samples *sa
 		return false;
 	item->event.time_ns = samples->time_ns = (int64_t)time_ns;
 	if (item->event.kind == EVENT_SWITCH)
-		event_set_cpu(&item->event,
-			      attribute->cpu_offset
-				      ? (uint32_t)number_at(body.at + attribute->cpu_offset, 4)
-				      : MAX_CPUS);
+		item->event.cpu_switch.cpu = cpu_or_unknown(
+			attribute->cpu_offset
+				? (uint32_t)number_at(body.at + attribute->cpu_offset, 4)
+				: MAX_CPUS);
 	item->kind = attribute->names_task ? ITEM_EVENT_OF_TASK : ITEM_EVENT;
 	item->pid = (int32_t)number_at(body.at + attribute->tid_offset, 4);
 	item->tid = (int32_t)number_at(body.at + attribute->tid_offset + 4, 4);

@@ -49,7 +49,7 @@ struct head {
 
 struct layout {
 	const struct head *head;
-	uint32_t present;
+	uint64_t present;
 	uint8_t count;
 	struct slot {
 		uint8_t field, offset, length, base;

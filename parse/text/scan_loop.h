@@ -69,12 +69,12 @@ static bool decode_slots(const struct scan *scan, const struct layout *layout, c
 	struct fields fields;
 
 	fields.present = layout->present;
-	memset(fields.number, 0, sizeof(fields.number));
 	for (const struct slot *slot = layout->slots; slot < layout->slots + layout->count;
 	     slot++) {
 		struct span value = { payload + slot->offset, slot->length };
 
 		fields.text[slot->field] = value;
+		fields.number[slot->field] = 0;
 		if (slot->base == 10 && slot->length <= 8)
 			fields.number[slot->field] =
 				digits_before(span_end(value), digits_mask(slot->length));
@@ -98,14 +98,15 @@ static inline bool decode_plain(const struct scan *scan, struct layout *layout, 
 			return false;
 		prototypes_learn(&layout->prototypes, digits, catalog, event);
 	}
-	event->ctx = digits_before(payload + layout->copied_ends[FIELD_CTX],
-				   layout->copied_masks[FIELD_CTX]);
-	event->seqno = (uint32_t)digits_before(payload + layout->copied_ends[FIELD_SEQNO],
-					       layout->copied_masks[FIELD_SEQNO]);
-	event->value = layout->copied_masks[FIELD_VALUE]
-			       ? (uint32_t)digits_before(payload + layout->copied_ends[FIELD_VALUE],
-							 layout->copied_masks[FIELD_VALUE])
-			       : 0;
+	event->gpu.ctx = digits_before(payload + layout->copied_ends[FIELD_CTX],
+				       layout->copied_masks[FIELD_CTX]);
+	event->gpu.seqno = (uint32_t)digits_before(payload + layout->copied_ends[FIELD_SEQNO],
+						   layout->copied_masks[FIELD_SEQNO]);
+	event->gpu.global_seqno =
+		layout->copied_masks[FIELD_GLOBAL_SEQNO]
+			? (uint32_t)digits_before(payload + layout->copied_ends[FIELD_GLOBAL_SEQNO],
+						  layout->copied_masks[FIELD_GLOBAL_SEQNO])
+			: 0;
 	return true;
 }
 
@@ -138,14 +139,15 @@ static inline bool read_event(struct scan *scan, struct layout *layout, const st
 	return true;
 }
 
-static inline bool read_sched(const struct head *head, const struct outline *line, int64_t time_ns,
-			      struct event **event)
+static inline bool read_sched(const struct scan *scan, const struct head *head,
+			      const struct outline *line, int64_t time_ns, struct event **event)
 {
 	enum event_kind kind = head->type->kind;
 
-	if ((kind != EVENT_SWITCH && kind != EVENT_WAKING) ||
+	if (!event_is_of_cpu_scheduler(kind) ||
 	    !sched_read(kind, span_between(line->start, line->time_colon),
-			span_between(line->name_colon + 1, line->end), *event))
+			span_between(line->name_colon + 1, line->end), &scan->trace->catalog,
+			*event))
 		return false;
 	(*event)++->time_ns = time_ns;
 	return true;
@@ -173,7 +175,7 @@ static inline bool read_other(struct scan *scan, const struct outline *line, str
 
 	int64_t time_ns = scan->seconds_ns + read_fraction(head, line->time_colon);
 
-	if (head->type && !read_sched(head, line, time_ns, event))
+	if (head->type && !read_sched(scan, head, line, time_ns, event))
 		return false;
 	scan->times.last_ns = time_ns;
 	head->event->count++;

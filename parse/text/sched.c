@@ -49,10 +49,11 @@ static inline bool is_runnable(struct span state)
 	return span_to_number(state, 10, &bits) && !(bits & SLEEPING_STATES);
 }
 
-static inline bool read_keyed_switch(struct span rest, struct event *event)
+static inline bool read_keyed_switch(struct span rest, struct catalog *catalog,
+				     struct switch_event *event)
 {
 	take_priority(&rest);
-	if (!TAKE(&rest, " next_prio=") || !take_number(&rest, &event->tid) ||
+	if (!TAKE(&rest, " next_prio=") || !take_number(&rest, &event->next_tid) ||
 	    !TAKE(&rest, " next_pid="))
 		return false;
 
@@ -63,9 +64,10 @@ static inline bool read_keyed_switch(struct span rest, struct event *event)
 	while (rest.length && !TAKE(&rest, " next_comm=") && --rest.length);
 	if (!rest.length)
 		return false;
-	event_set_comm(event, span_between(span_end(rest) + strlen(" next_comm="), comm_end));
+	event->next_comm = catalog_comm(
+		catalog, span_between(span_end(rest) + strlen(" next_comm="), comm_end));
 	TAKE(&rest, " ==>");
-	event->flags = is_runnable(take_after(&rest, '=')) ? EVENT_UNFINISHED : 0;
+	event->was_preempted = is_runnable(take_after(&rest, '='));
 	if (!TAKE(&rest, " prev_state="))
 		return false;
 	take_priority(&rest);
@@ -82,9 +84,9 @@ static bool take_short_task(struct span *rest, uint32_t *tid)
 	return TAKE(rest, " [") && take_number(rest, tid) && TAKE(rest, ":");
 }
 
-static bool read_short_switch(struct span rest, struct event *event)
+static bool read_short_switch(struct span rest, struct catalog *catalog, struct switch_event *event)
 {
-	if (!take_short_task(&rest, &event->tid))
+	if (!take_short_task(&rest, &event->next_tid))
 		return false;
 
 	const char *comm_end = span_end(rest);
@@ -93,18 +95,19 @@ static bool read_short_switch(struct span rest, struct event *event)
 		rest.length--;
 	if (!rest.length)
 		return false;
-	event_set_comm(event, span_between(span_end(rest) + strlen(" ==> "), comm_end));
-	event->flags = is_runnable(take_after(&rest, ' ')) ? EVENT_UNFINISHED : 0;
+	event->next_comm =
+		catalog_comm(catalog, span_between(span_end(rest) + strlen(" ==> "), comm_end));
+	event->was_preempted = is_runnable(take_after(&rest, ' '));
 	return TAKE(&rest, " ") && take_short_task(&rest, &event->previous_tid);
 }
 
-static bool read_waking(struct span rest, struct event *event)
+static bool read_waking(struct span rest, struct waking_event *event)
 {
 	uint32_t cpu;
 
 	if (!take_number(&rest, &cpu) || !(TAKE(&rest, " target_cpu=") || TAKE(&rest, " CPU:")))
 		return false;
-	event_set_cpu(event, cpu);
+	event->target_cpu = cpu_or_unknown(cpu);
 	/* Linux has dropped this field, and libtraceevent before 1.4 complains in its place. */
 	if (!TAKE(&rest, " success=1") && TAKE(&rest, "<CANT FIND FIELD success>"))
 		TAKE(&rest, " ");
@@ -115,14 +118,16 @@ static bool read_waking(struct span rest, struct event *event)
 }
 
 /* No scan for digits passes the payload's start, as a colon stands before it. */
-bool sched_read(enum event_kind kind, struct span start, struct span payload, struct event *event)
+bool sched_read(enum event_kind kind, struct span start, struct span payload,
+		struct catalog *catalog, struct event *event)
 {
 	*event = (struct event){ .kind = (uint8_t)kind };
 	while (payload.length && is_blank(span_end(payload)[-1]))
 		payload.length--;
 	if (kind == EVENT_WAKING)
-		return read_waking(payload, event);
-	event_set_cpu(event, shape_cpu_before(start));
-	return span_end(payload)[-1] == ']' ? read_short_switch(payload, event)
-					    : read_keyed_switch(payload, event);
+		return read_waking(payload, &event->waking);
+	event->cpu_switch.cpu = cpu_or_unknown(shape_cpu_before(start));
+	return span_end(payload)[-1] == ']'
+		       ? read_short_switch(payload, catalog, &event->cpu_switch)
+		       : read_keyed_switch(payload, catalog, &event->cpu_switch);
 }

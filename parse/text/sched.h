@@ -12,12 +12,14 @@
 #define PARSE_TEXT_SCHED_H
 
 #include "base/span.h"
+#include "parse/catalog.h"
 #include "parse/event.h"
 
 /*
  * Sets all but the time. `start` is the line up to its time, and `kind` is EVENT_SWITCH or
  * EVENT_WAKING. The line must lie in the source's buffer, with its margins.
  */
-bool sched_read(enum event_kind kind, struct span start, struct span payload, struct event *event);
+bool sched_read(enum event_kind kind, struct span start, struct span payload,
+		struct catalog *catalog, struct event *event);
 
 #endif

@@ -191,14 +191,9 @@ static void read_counter(const struct header *header, struct timed_line *line)
 
 	line->event = (struct event){ .time_ns = line->time_ns,
 				      .kind = EVENT_COUNTER,
-				      .counter = line->counted->counter };
-	line->has_event = span_to_number(period, 10, &line->event.increase) &&
-			  line->event.increase <= LATEST_NS;
-}
-
-static bool is_sched(const struct event_type *type)
-{
-	return type->kind == EVENT_SWITCH || type->kind == EVENT_WAKING;
+				      .counter.info = line->counted->counter };
+	line->has_event = span_to_number(period, 10, &line->event.counter.increase) &&
+			  line->event.counter.increase <= LATEST_NS;
 }
 
 /* Teaches the scanner a decoded line, unless it is of a kind that the scanner cannot decode. */
@@ -209,9 +204,9 @@ static void teach_scanner(struct layouts *layouts, const struct header *header,
 
 	if (decode_needs_task(type))
 		layouts_learn_task(layouts, header->task, line->event.task);
-	if (!is_sched(type) && !has_free_text(type))
+	if (!event_is_of_cpu_scheduler(type->kind) && !has_free_text(type))
 		layouts_learn(layouts, header, line->counted, payload);
-	else if (is_sched(type) && !(type->flags & EVENT_BOUNDS_FRAME))
+	else if (event_is_of_cpu_scheduler(type->kind) && !(type->flags & EVENT_BOUNDS_FRAME))
 		layouts_learn(layouts, header, line->counted, NULL);
 }
 
@@ -235,8 +230,9 @@ static bool read_event(struct text *text, const struct header *header, bool term
 			layouts_learn(layouts, header, line->counted, NULL);
 		return true;
 	}
-	if (is_sched(type)) {
-		if (!sched_read(type->kind, header->task, header->payload, event))
+	if (event_is_of_cpu_scheduler(type->kind)) {
+		if (!sched_read(type->kind, header->task, header->payload, &text->trace->catalog,
+				event))
 			return false;
 		event->flags |= type->flags;
 	} else if (!read_payload(text, header, line->counted, terminated, &payload) ||

@@ -6,7 +6,7 @@
 struct followed {
 	const struct thread *thread;
 	struct thread_state state;
-	char comm[COMM_BYTES];
+	const char *comm;
 	bool was_woken_early; /* while it still ran */
 };
 
@@ -45,7 +45,7 @@ static struct followed *follow_by_name(struct thread_states *states, uint32_t ti
 {
 	struct followed *followed = map_get(&states->by_tid, tid, 0);
 
-	if (!tid || (followed && !memcmp(followed->comm, comm, COMM_BYTES)))
+	if (!tid || !comm || (followed && followed->comm == comm))
 		return followed;
 
 	const struct thread *thread = thread_named(states, tid, comm);
@@ -54,42 +54,44 @@ static struct followed *follow_by_name(struct thread_states *states, uint32_t ti
 		return followed;
 	followed = map_obtain(&states->by_tid, tid, 0, sizeof(*followed));
 	followed->thread = thread;
-	memcpy(followed->comm, comm, COMM_BYTES);
+	followed->comm = comm;
 	return followed;
 }
 
 void thread_states_see_switch(struct thread_states *states, const struct event *event)
 {
-	struct followed *previous = map_get(&states->by_tid, event->previous_tid, 0),
+	const struct switch_event *tasks = &event->cpu_switch;
+	struct followed *previous = map_get(&states->by_tid, tasks->previous_tid, 0),
 			nobody = { 0 };
-	bool was_preempted = event->flags & EVENT_UNFINISHED;
 
 	states->records->overview.has_switches = true;
 	if (previous)
 		change(states, previous, previous->state.activity == THREAD_RUNNING,
 		       (struct thread_state){ event->time_ns,
-					      was_preempted ? THREAD_PREEMPTED : THREAD_SLEEPING,
-					      event->cpu });
+					      tasks->was_preempted ? THREAD_PREEMPTED
+								   : THREAD_SLEEPING,
+					      tasks->cpu });
 
-	struct followed *next = follow_by_name(states, event->tid, event_comm(event));
+	struct followed *next = follow_by_name(states, tasks->next_tid, tasks->next_comm);
 
 	next = next ? next : &nobody;
 	/* A wake-up may come just before the switch-out that it undoes. */
 	if (next->state.activity == THREAD_SLEEPING && next->was_woken_early)
 		next->state = (struct thread_state){ next->state.start_ns, THREAD_WOKEN, MAX_CPUS };
 	change(states, next, next->state.activity != THREAD_RUNNING,
-	       (struct thread_state){ event->time_ns, THREAD_RUNNING, event->cpu });
+	       (struct thread_state){ event->time_ns, THREAD_RUNNING, tasks->cpu });
 	next->was_woken_early = false;
 }
 
 void thread_states_see_waking(struct thread_states *states, const struct event *event)
 {
-	struct followed *followed = map_get(&states->by_tid, event->tid, 0);
+	struct followed *followed = map_get(&states->by_tid, event->waking.tid, 0);
 
 	states->records->overview.has_wakings = true;
 	if (followed && followed->state.activity == THREAD_SLEEPING)
 		change(states, followed, true,
-		       (struct thread_state){ event->time_ns, THREAD_WOKEN, event->cpu });
+		       (struct thread_state){ event->time_ns, THREAD_WOKEN,
+					      event->waking.target_cpu });
 	else if (followed)
 		followed->was_woken_early = true;
 }

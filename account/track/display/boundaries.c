@@ -26,7 +26,8 @@ static void see_in_thread(struct boundaries *boundaries, enum frame_source sourc
 	static const struct thread unknown = { -1, NULL, &unknown_process };
 	struct boundary boundary = { .source = source,
 				     .thread = event->task ? event_thread(event) : &unknown,
-				     .call = source == SOURCE_PRESENT ? event->type->name : NULL };
+				     .call = source == SOURCE_PRESENT ? event->call.type->name
+								      : NULL };
 
 	if (!selection_takes_process(boundaries->records->overview.selection, boundary.thread))
 		return;
@@ -35,12 +36,12 @@ static void see_in_thread(struct boundaries *boundaries, enum frame_source sourc
 	RECORDS_GIVE(boundaries->records, boundary, &boundary);
 }
 
-static bool take_queued(struct boundaries *boundaries, const struct event *delivered)
+static bool take_queued(struct boundaries *boundaries, const struct vblank_event *delivered)
 {
-	for (struct event *queued = boundaries->queued;
+	for (struct vblank_event *queued = boundaries->queued;
 	     queued < boundaries->queued + boundaries->queued_count; queued++) {
-		if (queued->handle == delivered->handle && queued->crtc == delivered->crtc &&
-		    seqno_reached(delivered->seqno, queued->seqno)) {
+		if (queued->file == delivered->file && queued->crtc == delivered->crtc &&
+		    seqno_reached(delivered->sequence, queued->sequence)) {
 			*queued = boundaries->queued[--boundaries->queued_count];
 			return true;
 		}
@@ -48,7 +49,7 @@ static bool take_queued(struct boundaries *boundaries, const struct event *deliv
 	return false;
 }
 
-static void see_queued(struct boundaries *boundaries, const struct event *event)
+static void see_queued(struct boundaries *boundaries, const struct vblank_event *event)
 {
 	/* One whose client has gone is never delivered. */
 	if (boundaries->queued_count == COUNT_OF(boundaries->queued))
@@ -60,8 +61,8 @@ static void see_flip(const struct boundaries *boundaries, const struct event *ev
 {
 	struct boundary boundary = { .source = SOURCE_FLIP,
 				     .time_ns = event->time_ns,
-				     .crtc = event->crtc,
-				     .vblank = event->seqno };
+				     .crtc = event->vblank.crtc,
+				     .vblank = event->vblank.sequence };
 
 	RECORDS_GIVE(boundaries->records, boundary, &boundary);
 }
@@ -71,7 +72,7 @@ static bool is_frame_mark(const struct boundaries *boundaries, const struct even
 	struct pattern *given = boundaries->options->mark;
 
 	return wants(boundaries, SOURCE_MARK) &&
-	       pattern_match(given ? given : boundaries->usual_mark, span_of(mark->text));
+	       pattern_match(given ? given : boundaries->usual_mark, span_of(mark->mark.text));
 }
 
 void boundaries_take(struct boundaries *boundaries, const struct event *events, size_t count)
@@ -79,10 +80,10 @@ void boundaries_take(struct boundaries *boundaries, const struct event *events, 
 	for (const struct event *event = events; event < events + count; event++) {
 		if (event->flags & EVENT_BOUNDS_FRAME)
 			see_in_thread(boundaries, SOURCE_EVENT, event);
+		if (event_is_of_gpu(event->kind))
+			continue;
 		if (event->kind == EVENT_SWITCH)
 			thread_states_see_switch(&boundaries->threads, event);
-		else if (event->kind < EVENT_MARK) /* those of requests come first */
-			continue;
 		else if (event->kind == EVENT_WAKING)
 			thread_states_see_waking(&boundaries->threads, event);
 		else if (event->kind == EVENT_MARK && is_frame_mark(boundaries, event))
@@ -90,9 +91,9 @@ void boundaries_take(struct boundaries *boundaries, const struct event *events, 
 		else if (event->kind == EVENT_CALL && wants(boundaries, SOURCE_PRESENT))
 			see_in_thread(boundaries, SOURCE_PRESENT, event);
 		else if (event->kind == EVENT_VBLANK_QUEUED)
-			see_queued(boundaries, event);
+			see_queued(boundaries, &event->vblank);
 		else if (event->kind == EVENT_VBLANK_DELIVERED && wants(boundaries, SOURCE_FLIP) &&
-			 !take_queued(boundaries, event))
+			 !take_queued(boundaries, &event->vblank))
 			see_flip(boundaries, event);
 	}
 }

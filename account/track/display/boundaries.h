@@ -10,7 +10,7 @@ struct boundaries {
 	struct pattern *usual_mark;
 	struct thread_states threads;
 	/* The vblanks that clients have asked to be told of, which are no flips. */
-	struct event queued[64];
+	struct vblank_event queued[64];
 	size_t queued_count;
 };
 

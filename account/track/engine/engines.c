@@ -167,7 +167,7 @@ static void choose_frequency(struct engines *engines, const struct kinds *kinds)
 	overview->has_frequency = usable;
 }
 
-static void describe_device(struct device *device, uint32_t kinds, bool has_jobs)
+static void describe_device(struct device *device, uint64_t kinds, bool has_jobs)
 {
 	device->accuracy = accuracy_of_kinds(kinds);
 	device->doubts = 0;

@@ -48,9 +48,9 @@ struct tracked_request *notify_next_reached(struct tracked_engine *engine,
 	struct tracked_request *last = NULL;
 
 	engine->notified_ns = notify->time_ns;
-	engine->notified = notify->global_seqno;
+	engine->notified = notify->gpu.global_seqno;
 	for (struct tracked_request *next = TAILQ_FIRST(&engine->by_global_seqno);
-	     next && seqno_reached(notify->global_seqno, next->global_seqno) &&
+	     next && seqno_reached(notify->gpu.global_seqno, next->global_seqno) &&
 	     (!last ||
 	      (next->context == last->context && seqno_reached(next->id.seqno, last->id.seqno)));
 	     next = TAILQ_NEXT(next, notify_link))

@@ -43,9 +43,9 @@ struct tracked_engine *ports_see_in(struct tracked_request *request, struct trac
 	request->port_entries++;
 	/* The `in`s of one run share a time, and so may come in any order. */
 	if (!newest->in_port || newest->time_ns != in->time_ns ||
-	    seqno_reached(in->seqno, newest->seqno))
+	    seqno_reached(in->gpu.seqno, newest->seqno))
 		*newest = (struct newest_in){ state_is_in_flight(request) ? request : NULL,
-					      in->time_ns, in->seqno, true };
+					      in->time_ns, in->gpu.seqno, true };
 	engine->ports[second] = context;
 	if (!second && engine->ports[1] == context)
 		engine->ports[1] = NULL;

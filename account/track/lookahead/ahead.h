@@ -106,7 +106,7 @@ struct job_ahead {
 /* The fence that an event names. A fence's event gives only the low half of its context. */
 static inline struct fence_name fence_of(const struct event *event)
 {
-	return (struct fence_name){ (uint32_t)event->ctx, event->seqno };
+	return (struct fence_name){ (uint32_t)event->gpu.ctx, event->gpu.seqno };
 }
 
 /* Not for a job that goes by handle, whose fence has a name of its own. */

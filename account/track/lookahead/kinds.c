@@ -22,9 +22,9 @@ struct engine_ahead *kinds_add_engine(struct kinds *kinds, uint16_t index)
 COLD void kinds_see_new(struct kinds *kinds, const struct event *event)
 {
 	bool duplicate = event->flags & EVENT_DUPLICATE;
-	uint32_t bits = EVENT_BIT(event->kind);
+	uint64_t bits = EVENT_BIT(event->kind);
 
-	kinds->seen[event->engine] |= UINT64_C(1) << kinds_bit_of(event);
+	kinds->seen[event->engine][duplicate] |= bits;
 	kinds->version++;
 	if (!event_names_engine(event->kind)) {
 		/* This one may be a job's own end, so the fences' signals are noted later. */
@@ -58,17 +58,17 @@ void kinds_see_frequency(struct kinds *kinds, const struct driver *driver)
 	}
 }
 
-void kinds_see_listed(struct kinds *kinds, uint32_t listed)
+void kinds_see_listed(struct kinds *kinds, uint64_t listed)
 {
 	kinds->version += (listed & ~kinds->of_no_device) != 0;
 	kinds->of_no_device |= listed;
 }
 
-uint32_t kinds_of_device(const struct kinds *kinds, size_t index)
+uint64_t kinds_of_device(const struct kinds *kinds, size_t index)
 {
-	const uint32_t fence_waits =
+	const uint64_t fence_waits =
 		EVENT_BIT(EVENT_FENCE_WAIT_BEGIN) | EVENT_BIT(EVENT_FENCE_WAIT_END);
-	uint32_t bits = kinds->of_device[index];
+	uint64_t bits = kinds->of_device[index];
 
 	if ((kinds->of_no_device & fence_waits) == fence_waits)
 		bits |= EVENT_BIT(EVENT_WAIT_BEGIN) | EVENT_BIT(EVENT_WAIT_END);

@@ -9,9 +9,9 @@ struct kinds {
 	const struct catalog *catalog;
 	uint32_t version; /* changes whenever an engine turns up, or its model may change */
 	/* Each has an EVENT_BIT() for each kind. */
-	uint32_t of_no_device; /* those that fired, and those that the recording lists */
-	uint32_t of_device[MAX_ENGINES];
-	uint64_t seen[MAX_ENGINES]; /* by engine; the high half is for EVENT_DUPLICATE */
+	uint64_t of_no_device; /* those that fired, and those that the recording lists */
+	uint64_t of_device[MAX_ENGINES];
+	uint64_t seen[MAX_ENGINES][2]; /* by engine, and by whether they had EVENT_DUPLICATE */
 	bool device_has_jobs[MAX_ENGINES];
 	bool has_scheduler_runs, has_duplicates, has_jobs, has_placements;
 	/* The drivers whose frequency the trace has, in the order in which it turned up. */
@@ -23,23 +23,18 @@ struct kinds {
 
 void kinds_see_new(struct kinds *kinds, const struct event *event);
 void kinds_see_frequency(struct kinds *kinds, const struct driver *driver);
-void kinds_see_listed(struct kinds *kinds, uint32_t listed);
+void kinds_see_listed(struct kinds *kinds, uint64_t listed);
 
 /* The engine with this index in the catalog, which thereby turns up. */
 struct engine_ahead *kinds_add_engine(struct kinds *kinds, uint16_t index);
 
 /* With the kinds that belong to no device, but that tell of its requests. */
-uint32_t kinds_of_device(const struct kinds *kinds, size_t index);
-
-static inline uint32_t kinds_bit_of(const struct event *event)
-{
-	_Static_assert(EVENT_DUPLICATE == 32, "the flag is the offset of the high half");
-	return event->kind | (event->flags & EVENT_DUPLICATE);
-}
+uint64_t kinds_of_device(const struct kinds *kinds, size_t index);
 
 static inline void kinds_see(struct kinds *kinds, const struct event *event)
 {
-	if (!(kinds->seen[event->engine] >> kinds_bit_of(event) & 1))
+	if (!(kinds->seen[event->engine][(event->flags & EVENT_DUPLICATE) != 0] &
+	      EVENT_BIT(event->kind)))
 		kinds_see_new(kinds, event);
 }
 

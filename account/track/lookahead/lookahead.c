@@ -83,7 +83,8 @@ static void check_lone(struct lookahead *lookahead, uint64_t position, uint64_t 
 	const struct event *event = &ring_at(&lookahead->ring, position)->event,
 			   *other = &ring_at(&lookahead->ring, neighbour)->event;
 
-	if (event->kind <= EVENT_PLACE && imaxabs(event->time_ns - other->time_ns) > LONE_NS)
+	if ((event_names_engine(event->kind) || event->kind == EVENT_SIGNAL) &&
+	    imaxabs(event->time_ns - other->time_ns) > LONE_NS)
 		lookahead->disorder.lone_ns = max_ns(event->time_ns, 1);
 }
 

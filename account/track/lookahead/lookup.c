@@ -89,7 +89,7 @@ static inline struct request_ahead *create(struct lookup *lookup, const struct e
 			MAX_REQUESTS);
 	memory_clear(request, size);
 	request->context = context;
-	request->seqno = event->seqno;
+	request->seqno = event->gpu.seqno;
 	request->job = job;
 	request->number = ++lookup->last_number;
 	request->first_ns = event->time_ns;
@@ -118,10 +118,11 @@ static inline struct request_ahead *find_by_name(const struct lookup *lookup,
 						 const struct event *event,
 						 const struct engine_ahead *engine)
 {
-	struct request_ahead *request = *chain_of(lookup, event->ctx, event->seqno);
+	struct request_ahead *request = *chain_of(lookup, event->gpu.ctx, event->gpu.seqno);
 
-	while (request && (request->seqno != event->seqno || request->context->ctx != event->ctx ||
-			   request->context->device != engine->info->device))
+	while (request &&
+	       (request->seqno != event->gpu.seqno || request->context->ctx != event->gpu.ctx ||
+		request->context->device != engine->info->device))
 		request = request->next_in_chain;
 	return request;
 }
@@ -150,7 +151,7 @@ struct request_ahead *lookup_request(struct lookup *lookup, const struct event *
 	if (request)
 		drop_name(lookup, request);
 	request = create(lookup, event,
-			 hold_context(lookup, event->ctx, engine->info->device->index, engine),
+			 hold_context(lookup, event->gpu.ctx, engine->info->device->index, engine),
 			 false);
 	request->engine = engine;
 	add_name(lookup, request);
@@ -170,13 +171,13 @@ static bool is_other_process(const struct thread *a, const struct thread *b)
 static void check_for_new_entity(struct lookup *lookup, const struct event *push, uint64_t space,
 				 uint32_t fence_context)
 {
-	struct context_ahead *old = map_get(&lookup->contexts, push->ctx, space);
+	struct context_ahead *old = map_get(&lookup->contexts, push->gpu.ctx, space);
 
 	if (!old || !(fence_context && old->fence_context
 			      ? fence_context != old->fence_context
 			      : is_other_process(old->pusher, event_thread(push))))
 		return;
-	map_remove(&lookup->contexts, push->ctx, space);
+	map_remove(&lookup->contexts, push->gpu.ctx, space);
 	old->space |= SPACE_OF_REPLACED;
 	map_put(&lookup->contexts, key_of(old), old->space, old);
 }
@@ -185,17 +186,17 @@ static struct job_ahead *create_job(struct lookup *lookup, const struct event *e
 				    struct engine_ahead *engine)
 {
 	struct context_ahead *context =
-		hold_context(lookup, event->ctx, space_of(event, engine), engine);
+		hold_context(lookup, event->gpu.ctx, space_of(event, engine), engine);
 	struct job_ahead *job = job_of(create(lookup, event, context, true));
 
 	job->request.engine =
 		engine->info->kind == ENGINE_UNPLACED && context->engine ? context->engine : engine;
-	job->handle = event->handle;
+	job->handle = event->gpu.handle;
 	job->ring = engine->info;
-	job->queue = event->queue;
+	job->queue = event->flags & EVENT_HARDWARE_CLOCK ? 0 : event->gpu.queue;
 	job->ready_ns = UNKNOWN;
 	if (context->by_handle)
-		map_put(&lookup->by_handle, event->handle, 0, job);
+		map_put(&lookup->by_handle, event->gpu.handle, 0, job);
 	else
 		add_name(lookup, &job->request);
 	return job;
@@ -203,9 +204,10 @@ static struct job_ahead *create_job(struct lookup *lookup, const struct event *e
 
 static struct request_ahead *find_by_handle(const struct lookup *lookup, const struct event *event)
 {
-	struct request_ahead *request = map_get(&lookup->by_handle, event->handle, 0);
+	struct request_ahead *request = map_get(&lookup->by_handle, event->gpu.handle, 0);
 
-	return request && request->seqno == event->seqno && request->context->ctx == event->ctx
+	return request && request->seqno == event->gpu.seqno &&
+			       request->context->ctx == event->gpu.ctx
 		       ? request
 		       : NULL;
 }
@@ -248,9 +250,9 @@ struct job_ahead *lookup_add_sibling(struct lookup *lookup, struct job_ahead *pr
 	struct context_ahead *context = hold_context(
 		lookup, first->context->number,
 		first->context->device->index + (uint64_t)SPACE_OF_SIBLINGS * place, first->engine);
-	struct job_ahead *job = job_of(
-		create(lookup, &(struct event){ .time_ns = first->first_ns, .seqno = first->seqno },
-		       context, true));
+	struct job_ahead *job = job_of(create(
+		lookup, &(struct event){ .time_ns = first->first_ns, .gpu.seqno = first->seqno },
+		context, true));
 
 	job->request.added = first->added;
 	job->request.thread = first->thread;
@@ -267,13 +269,13 @@ struct job_ahead *lookup_add_sibling(struct lookup *lookup, struct job_ahead *pr
 struct request_ahead *lookup_add_awaited(struct lookup *lookup, const struct event *wait,
 					 struct engine_ahead *engine)
 {
-	struct request_ahead *request =
-		create(lookup, wait,
-		       hold_context(lookup, (uint32_t)wait->ctx, SPACE_OF_AWAITED, engine), false);
+	struct request_ahead *request = create(
+		lookup, wait,
+		hold_context(lookup, (uint32_t)wait->gpu.ctx, SPACE_OF_AWAITED, engine), false);
 
 	request->engine = engine;
 	request->only_waited = request->ends = true;
-	map_put(&lookup->by_fence, (uint32_t)wait->ctx, wait->seqno, request);
+	map_put(&lookup->by_fence, (uint32_t)wait->gpu.ctx, wait->gpu.seqno, request);
 	return request;
 }
 
@@ -286,13 +288,13 @@ struct request_ahead *lookup_signalled(const struct lookup *lookup, const struct
 {
 	struct request_ahead *request, *oldest = NULL;
 
-	for (request = *chain_of(lookup, event->ctx, event->seqno); request;
+	for (request = *chain_of(lookup, event->gpu.ctx, event->gpu.seqno); request;
 	     request = request->next_in_chain)
 		if (has_fence(request, fence_of(event)) && !request->ends)
 			oldest = request;
 	if (oldest)
 		return oldest;
-	request = map_get(&lookup->by_fence, (uint32_t)event->ctx, event->seqno);
+	request = map_get(&lookup->by_fence, (uint32_t)event->gpu.ctx, event->gpu.seqno);
 	return request && !request->ends ? request : NULL;
 }
 
@@ -312,8 +314,8 @@ static struct request_ahead *find_by_fence(const struct lookup *lookup, struct f
 struct request_ahead *lookup_awaited(const struct lookup *lookup, const struct event *wait)
 {
 	struct request_ahead *request = find_by_fence(lookup, fence_of(wait)),
-			     *stand_in =
-				     map_get(&lookup->by_fence, (uint32_t)wait->ctx, wait->seqno);
+			     *stand_in = map_get(&lookup->by_fence, (uint32_t)wait->gpu.ctx,
+						 wait->gpu.seqno);
 
 	return stand_in && !request->wait_ends ? stand_in : request;
 }
@@ -344,14 +346,14 @@ const struct context_ahead *lookup_context_of_fence(const struct lookup *lookup,
 	const struct context_ahead *context = NULL;
 
 	for (size_t device = 0; !context && device < lookup->device_count; device++)
-		context = map_get(&lookup->contexts, event->ctx, device);
+		context = map_get(&lookup->contexts, event->gpu.ctx, device);
 	return context;
 }
 
 const struct context_ahead *lookup_entity(const struct lookup *lookup, const struct event *event,
 					  const struct engine_ahead *engine)
 {
-	return map_get(&lookup->contexts, event->ctx, space_of(event, engine));
+	return map_get(&lookup->contexts, event->gpu.ctx, space_of(event, engine));
 }
 
 static void unmap(struct map *map, uint64_t a, uint64_t b, const void *value)

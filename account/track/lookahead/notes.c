@@ -31,20 +31,21 @@ static void note_side_by_side(struct notes *notes, struct engine_ahead *engine)
 static void note_add(struct notes *notes, const struct event *event, struct request_ahead *request)
 {
 	struct context_ahead *context = request->context;
-	uint32_t step = event->seqno - context->last_add;
+	uint32_t step = event->gpu.seqno - context->last_add;
 
 	request->added = true;
 	request->thread = event_thread(event);
 	if (!request->dispatched)
 		note_dispatch_order(notes, request, event->time_ns);
-	if (context->has_add && !seqno_reached(context->last_add, event->seqno) &&
+	if (context->has_add && !seqno_reached(context->last_add, event->gpu.seqno) &&
 	    (!context->seqno_step || step < context->seqno_step))
 		context->seqno_step = step;
 	/* The context's number is being used afresh. */
-	if (context->has_end && seqno_reached(context->ended_seqno, event->seqno) && !request->ends)
+	if (context->has_end && seqno_reached(context->ended_seqno, event->gpu.seqno) &&
+	    !request->ends)
 		context->has_end = false;
 	context->has_add = true;
-	context->last_add = event->seqno;
+	context->last_add = event->gpu.seqno;
 }
 
 static inline void note_dispatch(struct notes *notes, const struct event *event,
@@ -121,8 +122,8 @@ static inline struct request_ahead *note_request_event(struct notes *notes,
 		notes->doubled++;
 		return NULL;
 	}
-	if (event->global_seqno)
-		request->global_seqno = event->global_seqno;
+	if (event->gpu.global_seqno)
+		request->global_seqno = event->gpu.global_seqno;
 	if (engine != request->engine && engine->info->kind == ENGINE_REAL &&
 	    request->engine->info->kind == ENGINE_VIRTUAL)
 		note_engine(request, engine);
@@ -168,16 +169,17 @@ static void place(struct notes *notes, struct job_ahead *job, struct engine_ahea
 		note_side_by_side(notes, engine);
 }
 
-/* The job that the event's thread has just run from the event's queue, or NULL. */
-static struct job_ahead *job_just_run(const struct ring *ring, const struct ring_entry *entry)
+/* The job that the event's thread has just run from the queue, or NULL. */
+static struct job_ahead *job_just_run(const struct ring *ring, const struct ring_entry *entry,
+				      uint32_t queue)
 {
-	uint64_t run = ring_find_run(ring, ring_position_of(ring, entry), entry->event.queue);
+	uint64_t run = ring_find_run(ring, ring_position_of(ring, entry), queue);
 
 	return run == NO_POSITION ? NULL : job_of(ring_at(ring, run)->request);
 }
 
 COLD static void add_siblings(struct notes *notes, struct job_ahead *job,
-			      const struct event *placement)
+			      const struct placement_event *placement)
 {
 	for (uint32_t i = 1; i < placement->width; i++) {
 		job = lookup_add_sibling(&notes->lookup, job, i);
@@ -211,12 +213,13 @@ static struct job_ahead *job_of_placement(const struct notes *notes, const struc
 
 		struct job_ahead *job = job_of(run->request);
 
-		if (job->queue == event->queue || !strcmp(job->ring->class_name, class_name) ||
+		if (job->queue == event->placement.queue ||
+		    !strcmp(job->ring->class_name, class_name) ||
 		    !strcmp(job->ring->class_name, ANY_CLASS))
 			return job;
 		break;
 	}
-	return job_just_run(ring, entry);
+	return job_just_run(ring, entry, event->placement.queue);
 }
 
 static void note_placement(struct notes *notes, const struct ring *ring,
@@ -228,8 +231,8 @@ static void note_placement(struct notes *notes, const struct ring *ring,
 	if (!job)
 		return;
 	place(notes, job, &notes->kinds.engines[event->engine]);
-	if (event->width > 1 && !job->next_sibling && !job->request.ends)
-		add_siblings(notes, job, event);
+	if (event->placement.width > 1 && !job->next_sibling && !job->request.ends)
+		add_siblings(notes, job, &event->placement);
 }
 
 /* Where two layers report each job, the scheduler's is used if it shows the runs. */
@@ -255,7 +258,7 @@ static void note_unused_layer(struct notes *notes, const struct ring *ring,
 		return;
 	}
 
-	struct job_ahead *job = job_just_run(ring, entry);
+	struct job_ahead *job = job_just_run(ring, entry, event->gpu.queue);
 
 	if (job && job->ring->kind == ENGINE_UNPLACED)
 		place(notes, job, &notes->kinds.engines[event->engine]);
@@ -433,7 +436,7 @@ OUT_OF_LINE static struct request_ahead *note_other(struct notes *notes, const s
 	else if (event->kind == EVENT_FENCE_WAIT_BEGIN || event->kind == EVENT_FENCE_WAIT_END)
 		return fences_see_wait(&notes->fences, &notes->lookup, &notes->kinds, event);
 	else if (event->kind == EVENT_FREQUENCY)
-		kinds_see_frequency(&notes->kinds, event->driver);
+		kinds_see_frequency(&notes->kinds, event->frequency.driver);
 	else if (event->kind == EVENT_COUNTER)
 		frequency_see_reading(&notes->cycles, &notes->kinds, ring,
 				      ring_position_of(ring, entry));
@@ -453,7 +456,7 @@ static inline struct request_ahead *note_event(struct notes *notes, const struct
 	if (event->kind == EVENT_SIGNAL)
 		return note_fence_signal(notes, event);
 	if (event->kind == EVENT_NOTIFY)
-		note_notify(&notes->kinds.engines[event->engine], event->global_seqno);
+		note_notify(&notes->kinds.engines[event->engine], event->gpu.global_seqno);
 	return event->kind > EVENT_NOTIFY ? note_other(notes, ring, entry) : NULL;
 }
 

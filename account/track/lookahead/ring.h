@@ -45,7 +45,7 @@ static inline uint64_t ring_find_run(const struct ring *ring, uint64_t position,
 		const struct ring_entry *run = ring_at(ring, --position);
 
 		if (run->event.kind == EVENT_RUN && run->request &&
-		    event_thread(&run->event) == thread && run->event.queue == queue)
+		    event_thread(&run->event) == thread && run->event.gpu.queue == queue)
 			return position;
 	}
 	return NO_POSITION;

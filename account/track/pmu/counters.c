@@ -9,18 +9,19 @@ static int64_t start_of(const struct pmu_times *pmu, const struct window *window
 	int64_t length_ns =
 		reading->time_ns - max_ns(pmu->read_before_ns, window->recorded.start_ns);
 
-	if (reading->counter->unit != COUNTER_BUSY_NS)
+	if (reading->counter.info->unit != COUNTER_BUSY_NS)
 		return reading->time_ns - max_ns(length_ns, 1);
 	if (pmu->period_ns)
 		length_ns = min_ns(length_ns, pmu->period_ns);
-	return reading->time_ns - max_ns(length_ns, max_ns((int64_t)reading->increase, 1));
+	return reading->time_ns - max_ns(length_ns, max_ns((int64_t)reading->counter.increase, 1));
 }
 
 /* The part of a reading that falls in some of its time. */
 static double part_of(const struct event *reading, int64_t length_ns, int64_t overlap_ns,
 		      bool evenly)
 {
-	double increase = (double)reading->increase, overlap = (double)max_ns(overlap_ns, 0);
+	double increase = (double)reading->counter.increase,
+	       overlap = (double)max_ns(overlap_ns, 0);
 
 	return evenly ? increase * overlap / (double)length_ns : fmin(increase, overlap);
 }
@@ -87,14 +88,14 @@ void counters_see_reading(struct counters *counters, const struct overview *over
 			  const struct tracked_engine *engines, const struct event *reading)
 {
 	const struct window *window = &overview->window;
-	struct pmu_times *pmu = &counters->pmus[reading->counter->pmu_index];
-	struct counter_sum *sum = &counters->sums[reading->counter->index];
+	struct pmu_times *pmu = &counters->pmus[reading->counter.info->pmu_index];
+	struct counter_sum *sum = &counters->sums[reading->counter.info->index];
 
 	if (reading->time_ns > pmu->read_ns) {
 		see_moment(pmu, window, reading->time_ns);
 		for (size_t i = 0; i < overview->engine_count; i++)
 			if (engines[i].engine &&
-			    engines[i].info->driver == reading->counter->driver)
+			    engines[i].info->driver == reading->counter.info->driver)
 				see_traced(&counters->traced[i], pmu, window, &engines[i]);
 	}
 	if (window->start_ns == UNKNOWN)
@@ -104,7 +105,7 @@ void counters_see_reading(struct counters *counters, const struct overview *over
 		from_ns = max_ns(start_ns, window->start_ns),
 		overlap_ns = min_ns(reading->time_ns, window->to_ns) - from_ns;
 	/* Where the window's edge is a request event, the work lies on the window's side of it. */
-	bool evenly = reading->counter->unit != COUNTER_BUSY_NS ||
+	bool evenly = reading->counter.info->unit != COUNTER_BUSY_NS ||
 		      window->to_ns < reading->time_ns ||
 		      (window->selection->from.kind && from_ns > start_ns);
 

@@ -21,8 +21,7 @@ static void change(struct cycle_count *count, struct kinds *kinds, struct ring_e
 	kinds_see_frequency(kinds, counter->driver);
 	entry->event = (struct event){ .time_ns = entry->event.time_ns,
 				       .kind = EVENT_FREQUENCY,
-				       .driver = counter->driver,
-				       .mhz = (uint32_t)mhz };
+				       .frequency = { counter->driver, (uint32_t)mhz } };
 }
 
 /* The mean over some readings takes the place of the first of them, or else of a later one. */
@@ -61,7 +60,7 @@ void frequency_see_reading(struct cycle_count *count, struct kinds *kinds, const
 {
 	struct ring_entry *entry = ring_at(ring, position);
 	const struct event reading = entry->event;
-	const struct counter_info *counter = reading.counter;
+	const struct counter_info *counter = reading.counter.info;
 
 	if (counter->engine)
 		return;
@@ -74,7 +73,7 @@ void frequency_see_reading(struct cycle_count *count, struct kinds *kinds, const
 		return;
 	}
 	if (counter->unit == COUNTER_MHZ) {
-		change(count, kinds, entry, counter, reading.increase);
+		change(count, kinds, entry, counter, reading.counter.increase);
 		return;
 	}
 	if (reading.time_ns > count->read_ns) {
@@ -84,7 +83,7 @@ void frequency_see_reading(struct cycle_count *count, struct kinds *kinds, const
 		count->latest = (struct cycles){ .position = position };
 	}
 	*(counter->unit == COUNTER_AWAKE_NS ? &count->latest.ns : &count->latest.megacycles) +=
-		(double)reading.increase;
+		(double)reading.counter.increase;
 }
 
 void frequency_finish(struct cycle_count *count, struct kinds *kinds, const struct ring *ring)

@@ -31,7 +31,7 @@ void blockers_see_signal(struct last_signal *last, const struct lookup *lookup,
 	last->blocker = (struct blocker){
 		.number = request && !request->only_waited ? request->number : 0,
 		.fence = fence_of(signal),
-		.timeline = signal->timeline,
+		.timeline = signal->gpu.timeline,
 		.kind = BLOCKER_INFERRED,
 		.is_foreign = !request && !lookup_context_of_fence(lookup, signal),
 	};

@@ -51,7 +51,7 @@ struct tracked_engine {
 	struct engine *engine;
 	const struct engine_info *info;
 	const struct engine_ahead *ahead;
-	uint32_t kinds; /* an EVENT_BIT() for each kind of event that its device has had */
+	uint64_t kinds; /* an EVENT_BIT() for each kind of event that its device has had */
 	enum model model;
 	bool selected, ignored, shows_submits;
 	bool in_gpu;  /* it is selected, and counts towards the whole GPU */

@@ -82,8 +82,8 @@ static void add_blocker(struct dependencies *dependencies, struct job_ahead *job
 
 	*blocker = (struct dependency){
 		.next = job->blockers,
-		.fence = event->blocker,
-		.handle = event->flags & EVENT_BY_HANDLE ? event->blocker_handle : 0,
+		.fence = event->gpu.blocker,
+		.handle = event->flags & EVENT_BY_HANDLE ? event->gpu.blocker_handle : 0,
 		.time_ns = event->time_ns,
 		.blocked = event->kind == EVENT_BLOCKED,
 	};
@@ -117,15 +117,15 @@ static void add_to_candidates(struct dependencies *dependencies, struct job_ahea
 void dependencies_see_event(struct dependencies *dependencies, const struct lookup *lookup,
 			    const struct event *event)
 {
-	struct job_ahead *job =
-		event->flags & EVENT_BY_HANDLE
-			? map_get(&dependencies->jobs_by_id,
-				  (uint64_t)event->engine << 32 | event->queue, event->seqno)
-			: lookup_job_of_fence(lookup, fence_of(event));
+	struct job_ahead *job = event->flags & EVENT_BY_HANDLE
+					? map_get(&dependencies->jobs_by_id,
+						  (uint64_t)event->engine << 32 | event->gpu.queue,
+						  event->gpu.seqno)
+					: lookup_job_of_fence(lookup, fence_of(event));
 
 	if (job && job->next_with_id)
 		add_to_candidates(dependencies, job,
-				  lookup_job_of_handle(lookup, event->blocker_handle), event);
+				  lookup_job_of_handle(lookup, event->gpu.blocker_handle), event);
 	else if (job && !job->request.dispatched)
 		add_blocker(dependencies, job, event);
 }
@@ -135,7 +135,7 @@ void dependencies_see_signal(struct dependencies *dependencies, const struct eve
 {
 	struct map *by_fence = &dependencies->signals_by_fence;
 	bool by_handle = signal->flags & EVENT_BY_HANDLE, ends_job = signal->flags & EVENT_JOB;
-	uint64_t key = by_handle ? signal->handle : key_of(fence_of(signal));
+	uint64_t key = by_handle ? signal->gpu.handle : key_of(fence_of(signal));
 
 	/* A job's end is followed by its fence's own signal. */
 	if (!by_handle && map_get(by_fence, key, false))
@@ -154,7 +154,7 @@ void dependencies_see_signal(struct dependencies *dependencies, const struct eve
 		.by_handle = by_handle,
 		.is_foreign = !job && !ends_job,
 		.time_ns = signal->time_ns,
-		.timeline = ends_job ? NULL : signal->timeline,
+		.timeline = ends_job ? NULL : signal->gpu.timeline,
 		.owner = job ? owner_of(job) : (struct owner){ 0 },
 	};
 	map_put(by_fence, key, by_handle, past);

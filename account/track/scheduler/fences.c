@@ -16,7 +16,7 @@ struct new_fences {
 
 static uint64_t ring_of(const struct event *event)
 {
-	return (uint64_t)event->engine << 32 | event->queue;
+	return (uint64_t)event->engine << 32 | event->gpu.queue;
 }
 
 static bool are_fresh(const struct new_fences *made, const struct lookup *lookup)
@@ -30,10 +30,10 @@ static void add_name(struct new_fences *made, const struct lookup *lookup, const
 		*made = (struct new_fences){ .losses = lookup->losses, .engine = init->engine };
 
 	const struct fence_name *last = &made->names[made->count ? made->count - 1 : 0];
-	uint32_t step = (uint32_t)init->ctx - last->context;
+	uint32_t step = (uint32_t)init->gpu.ctx - last->context;
 
 	/* The finished fence follows the scheduled one, and a driver's event may name it again. */
-	made->last_is_finished = made->count && last->seqno == init->seqno &&
+	made->last_is_finished = made->count && last->seqno == init->gpu.seqno &&
 				 (step == 0 || (step == 1 && !made->last_is_finished));
 	made->count += !made->last_is_finished;
 	made->names[made->count - 1] = fence_of(init);
@@ -60,7 +60,7 @@ struct new_fence fences_take_new(struct fences *fences, const struct lookup *loo
 				 const struct event *push, const struct engine_info *ring)
 {
 	/* The push may have only the address of the ring's name. */
-	bool nameless = ring->kind == ENGINE_UNPLACED && !push->queue;
+	bool nameless = ring->kind == ENGINE_UNPLACED && !push->gpu.queue;
 	struct new_fences *made = map_get(&fences->by_maker, (uintptr_t)event_thread(push),
 					  nameless ? ANY_RING : ring_of(push));
 
@@ -85,7 +85,8 @@ static struct engine_ahead *engine_of(const struct fences *fences, const struct 
 	if (context || !(wait->flags & EVENT_ON_RING))
 		return context ? context->engine : NULL;
 
-	struct engine_ahead *placed = map_get(&fences->engines_by_queue, wait->engine, wait->queue),
+	struct engine_ahead *placed = map_get(&fences->engines_by_queue, wait->engine,
+					      wait->gpu.queue),
 			    *named = &kinds->engines[wait->engine];
 
 	return placed ? placed : named->info ? named : NULL;

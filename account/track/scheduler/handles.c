@@ -57,7 +57,7 @@ COLD static bool is_anothers_end(const struct job_ahead *job, const struct ring 
 
 		if (event->kind != EVENT_SIGNAL || (event->flags & EVENT_JOB))
 			continue;
-		if (event->ctx == job->fence.context && event->seqno == job->fence.seqno)
+		if (event->gpu.ctx == job->fence.context && event->gpu.seqno == job->fence.seqno)
 			return false;
 		names_another |= event->time_ns - end->event.time_ns < SIGNAL_DELAY_NS;
 	}
@@ -67,7 +67,7 @@ COLD static bool is_anothers_end(const struct job_ahead *job, const struct ring 
 struct job_ahead *handles_take_ended(struct lookup *lookup, const struct kinds *kinds,
 				     const struct ring *ring, const struct ring_entry *end)
 {
-	struct job_ahead *job = lookup_take_handle(lookup, end->event.handle);
+	struct job_ahead *job = lookup_take_handle(lookup, end->event.gpu.handle);
 
 	if (!job || job->losses != lookup->losses)
 		return NULL;

@@ -63,7 +63,7 @@ static uint32_t skipped_by_entity(const struct context_ahead *entity, uint32_t i
 static uint32_t skipped_by_ring(const struct ring_ids *ring, const struct event *push)
 {
 	uint32_t skipped =
-		count_skipped(ring->highest, push->seqno, ring->jobs - ring->jobs_at_highest);
+		count_skipped(ring->highest, push->gpu.seqno, ring->jobs - ring->jobs_at_highest);
 
 	if (!skipped || ring->first_ns == UNKNOWN || ring->highest_ns == ring->first_ns)
 		return 0;
@@ -92,12 +92,13 @@ static void see_push(struct ring_ids *ring, struct job_ahead *job, bool is_share
 		     const struct event *push)
 {
 	struct context_ahead *entity = job->request.context;
-	bool is_highest = ring->first_ns == UNKNOWN || seqno_reached(push->seqno, ring->highest);
+	bool is_highest =
+		ring->first_ns == UNKNOWN || seqno_reached(push->gpu.seqno, ring->highest);
 
 	if (ring->unsure)
-		check_unsure(ring, push->seqno);
+		check_unsure(ring, push->gpu.seqno);
 	if (entity->ring_ids == ring)
-		job->skipped_ids = skipped_by_entity(entity, push->seqno, 0);
+		job->skipped_ids = skipped_by_entity(entity, push->gpu.seqno, 0);
 	if (!job->skipped_ids && !is_shared) {
 		job->skipped_ids = skipped_by_ring(ring, push);
 		if (job->skipped_ids)
@@ -107,11 +108,11 @@ static void see_push(struct ring_ids *ring, struct job_ahead *job, bool is_share
 	ring->jobs += job->skipped_ids + 1;
 	entity->ring_ids = ring;
 	entity->ring_jobs = ring->jobs;
-	entity->last_id = push->seqno;
+	entity->last_id = push->gpu.seqno;
 	if (ring->first_ns == UNKNOWN)
 		ring->first_ns = push->time_ns;
 	if (is_highest) {
-		ring->highest = push->seqno;
+		ring->highest = push->gpu.seqno;
 		ring->highest_ns = push->time_ns;
 		ring->jobs_at_highest = ring->jobs;
 	}
@@ -133,8 +134,8 @@ void ids_see_job(struct ids *ids, struct job_ahead *job, const struct engine_ahe
 bool ids_will_skip(const struct context_ahead *entity, const struct engine_info *ring,
 		   const struct event *push, uint32_t unnoted)
 {
-	return entity && is_of_ring(entity->ring_ids, ring, push->queue) &&
-	       skipped_by_entity(entity, push->seqno, unnoted);
+	return entity && is_of_ring(entity->ring_ids, ring, push->gpu.queue) &&
+	       skipped_by_entity(entity, push->gpu.seqno, unnoted);
 }
 
 void ids_forget(struct ids *ids, const struct job_ahead *job)

@@ -16,8 +16,8 @@ static bool may_be_meant(const struct tracked_request *request, const struct eve
 {
 	const struct job_ahead *job = job_of(request->ahead);
 
-	return request->dispatched && request->ahead->job && job->queue == event->queue &&
-	       !job->previous_sibling && decode_is_about(event->type, job->ring) &&
+	return request->dispatched && request->ahead->job && job->queue == event->reset.queue &&
+	       !job->previous_sibling && decode_is_about(event->reset.type, job->ring) &&
 	       engine_is_in_gpu(request->engine->engine) &&
 	       may_be_on(request->engine->info, named) && !ahead_shows_end_lost(request->ahead);
 }
@@ -45,14 +45,14 @@ static const struct tracked_request *find_job(const struct notes *notes, const s
 void resets_see_event(struct overview *overview, const struct notes *notes,
 		      const struct event *event)
 {
-	if ((event->flags & EVENT_ROUTINE) || !window_holds(&overview->window, event->time_ns) ||
+	if (event->reset.is_routine || !window_holds(&overview->window, event->time_ns) ||
 	    overview->reset_count++ >= COUNT_OF(overview->resets))
 		return;
 
 	const struct tracked_request *job = find_job(notes, event);
 
 	overview->resets[overview->reset_count - 1] = (struct reset){
-		.event_name = event->type->name,
+		.event_name = event->reset.type->name,
 		.time_ns = event->time_ns,
 		.engine = job ? job->engine->engine : NULL,
 		.request = job ? job->id : (struct request_id){ 0 },
