@@ -43,9 +43,8 @@ static void warn_of_ending(struct program *program)
 		run_warn(program->summary.run, WARNING_COMMAND_FAILED, "%s",
 			 program->command_error.message);
 	if (program->recording.was_interrupted)
-		run_warn(
-			program->summary.run, WARNING_INTERRUPTED,
-			"the traced command was interrupted, so the figures are of a part of its run");
+		run_warn(program->summary.run, WARNING_INTERRUPTED,
+			 "the recording was interrupted, so the figures are of a part of the run");
 }
 
 static enum status fail(struct program *program)
@@ -268,6 +267,8 @@ int main(int argc, char **argv)
 		diagnostics_error(&program.command_error);
 	if (program.command_error.status)
 		status = program.command_error.status;
+	if (program.recording.fatal_signal)
+		scratch_die_of(program.recording.fatal_signal);
 	/* As any filter does, though only now that the files are written. */
 	if (outputs_have_closed_pipe(&program.outputs))
 		scratch_die_of(SIGPIPE);

@@ -80,7 +80,8 @@ const struct option_spec option_specs[] = {
 	{ "avg-delay-stats", 0, NULL, "add the mean queued, runnable and ctxsave times", value_flag,
 	  AT(output.delay_stats) },
 	{ .help = "Recording" },
-	{ "trace", 0, "COMMAND...", "record the rest of the command line", NULL, 0 },
+	{ "trace", 0, "[COMMAND...]", "record the rest of the command line, or else until Ctrl-C",
+	  NULL, 0 },
 	{ "keep", 0, "FILE", "keep the recording; a FILE.dat is made by trace-cmd", value_path,
 	  AT(keep) },
 	{ "no-probes", 0, NULL, "set no probes in the kernel or in libraries", value_flag,
@@ -145,12 +146,13 @@ static bool reject_unknown(const struct parser *parser, struct span name)
 
 static bool take_command(struct parser *parser, const char *attached)
 {
-	if (*parser->next && !strcmp(*parser->next, "--"))
-		parser->next++;
-	if (attached || !*parser->next)
+	bool has_dashes = *parser->next && !strcmp(*parser->next, "--");
+
+	parser->next += has_dashes;
+	if (attached || (has_dashes && !*parser->next))
 		return error_trouble(
 			parser->error,
-			"--trace needs a command after it\nhint: trace2stats [OPTION...] --trace COMMAND [ARGUMENT...]");
+			"--trace takes its command as the words after it\nhint: trace2stats [OPTION...] --trace [COMMAND [ARGUMENT...]]");
 	parser->options->command = parser->next;
 	while (*parser->next)
 		parser->next++;

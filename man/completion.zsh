@@ -45,7 +45,7 @@ _arguments -s -S \
 	'--gpu-timeline[add a row for the whole GPU]' \
 	{-s,--split-requests}'[split coalesced requests in the classic lines]' \
 	'--avg-delay-stats[add mean delays to the classic lines]' \
-	'--trace[record a command]:*::command:_normal' \
+	'--trace[record a command, or else until Ctrl-C]:*::command:_normal' \
 	'--keep=[keep the recording]:file:_files' \
 	'--no-probes[set no probes]' \
 	'--no-counters[do not read the counters of the GPU]' \

@@ -103,15 +103,37 @@ static bool is_trace(int fd, const char *path)
 	return found;
 }
 
-bool sniff_is_trace(const char *path)
+/* Opening a pipe could block, and reading it would take its bytes. */
+static int open_plain_file(const char *path)
 {
 	struct stat status;
-	int fd = !stat(path, &status) && S_ISREG(status.st_mode) && status.st_size
-			 ? open(path, O_RDONLY | O_CLOEXEC)
-			 : -1;
+
+	return !stat(path, &status) && S_ISREG(status.st_mode) && status.st_size
+		       ? open(path, O_RDONLY | O_CLOEXEC)
+		       : -1;
+}
+
+bool sniff_is_trace(const char *path)
+{
+	int fd = open_plain_file(path);
 	bool found = fd >= 0 && is_trace(fd, path);
 
 	if (fd >= 0)
 		close(fd);
 	return found;
+}
+
+bool sniff_is_recording(const char *path)
+{
+	char bytes[MAGIC_BYTES];
+	int fd = open_plain_file(path);
+
+	if (fd < 0)
+		return false;
+
+	ssize_t length = read(fd, bytes, sizeof(bytes));
+	struct span start = { bytes, length > 0 ? (size_t)length : 0 };
+
+	close(fd);
+	return span_starts_with(start, PERF_MAGIC) || span_starts_with(start, DAT_MAGIC);
 }

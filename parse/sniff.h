@@ -10,4 +10,7 @@ const struct format *sniff_format(struct source *source, struct trace *trace);
 /* Whether a plain file holds a trace, in any form and of any events. */
 bool sniff_is_trace(const char *path);
 
+/* Whether a plain file starts as a perf.data or a trace.dat does. */
+bool sniff_is_recording(const char *path);
+
 #endif

@@ -11,8 +11,8 @@ PYTHONDONTWRITEBYTECODE=1
 export ROOT TRACE2STATS GENERATE PATH PYTHONDONTWRITEBYTECODE
 
 SHARNESS_TEST_SRCDIR=$ROOT/t
-# sharness puts this folder first on the PATH. Its default would hide any other build of the program.
-SHARNESS_BUILD_DIRECTORY=$(dirname "$TRACE2STATS")
+# sharness puts this folder first on the PATH. The trace2stats there guards this machine's tracefs.
+SHARNESS_BUILD_DIRECTORY=$ROOT/t/bin
 cd "$ROOT/t" || exit 1
 # shellcheck source=/dev/null
 . "${SHARNESS:-/usr/share/sharness/sharness.sh}"

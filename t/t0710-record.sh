@@ -35,6 +35,7 @@ amdgpu='amdgpu/amdgpu_cs_ioctl amdgpu/amdgpu_sched_run_job'
 	tracefs named v3d/v3d_reset_begin $(printf 'gpu_scheduler/drm_sched_job_%s ' queue run 'done' add_dep unschedulable)
 	tracefs none
 	tracefs display $scheduler gpu_scheduler/drm_run_job sched/sched_waking drm/drm_vblank_event probes/swap
+	tracefs unsafe $scheduler gpu_scheduler/drm_sched_job_unschedulable ftrace/function
 }
 
 # chooses TREE ACCURACY EVENTS
@@ -69,6 +70,15 @@ test_expect_success '--events lists what --trace records for the other options' 
 	agrees --perfetto=trace.json && ! grep vblank listed &&
 	trace2stats --events --tracefs display --html >out && grep drm:drm_vblank_event out &&
 	refuses 2 "has no event" --events --tracefs display --frames event:../../instances
+'
+
+test_expect_success '--frames adds no event that endangers the kernel, and nothing that is no event' '
+	for event in drm_sched_job_unschedulable gpu_scheduler:drm_sched_job_unschedulable function ftrace:function; do
+		refuses 2 "can crash or stall" --tracefs unsafe --frames event:$event --trace touch has-run || return 1
+	done &&
+	! test -e has-run && : >unsafe/events/gpu_scheduler/enable &&
+	refuses 2 "has no event" --events --tracefs unsafe --frames event:gpu_scheduler:enable &&
+	refuses 2 "has no event" --events --tracefs unsafe --frames event::gpu_scheduler
 '
 
 test_expect_success '--events names the recorder that they need, and the instance' '
@@ -146,6 +156,68 @@ test_expect_success 'a recorder that ends before the command gives exit 2' '
 	refuses 2 "trace-cmd failed while it recorded" --no-probes --tracefs stock --keep early.dat --trace true && grep rcs0 out
 '
 
+# resizes_names_to SIZE: the kernel keeps that many names of threads while trace-cmd records.
+resizes_names_to() {
+	echo 128 >shared/saved_cmdlines_size &&
+		trace2stats --no-probes --tracefs shared --keep names.dat --trace cp shared/saved_cmdlines_size size >out &&
+		test "$(cat size)" = "$1"
+}
+
+test_expect_success 'the names of threads are not discarded while any instance needs them' '
+	cat >bin/trace-cmd <<-\EOF &&
+	#!/bin/sh
+	while [ "$1" != -o ]; do shift; done
+	generate --format trace-dat >"$2" && shift 3 && exec "$@"
+	EOF
+	theirs=shared/instances/theirs && cp -R stock shared && mkdir -p $theirs/per_cpu/cpu0 &&
+	resizes_names_to 32768 && grep -x 128 shared/saved_cmdlines_size &&
+	echo sched:sched_switch >$theirs/set_event && resizes_names_to 128 && rm $theirs/set_event &&
+	echo "entries: 5" >$theirs/per_cpu/cpu0/stats && resizes_names_to 128 && rm $theirs/per_cpu/cpu0/stats &&
+	trace2stats --no-probes --tracefs shared --keep names.dat --trace sh -c "echo function >$theirs/current_tracer" >out &&
+	grep -x 32768 shared/saved_cmdlines_size
+'
+
+test_expect_success 'the service takes no other option' '
+	echo precious >victim && cp victim before &&
+	refuses 2 "takes one argument" --recording-service x --junit=victim &&
+	refuses 2 "takes one argument" "--recording-service x" --junit=victim &&
+	refuses 2 "takes one argument" --recording-service && test_cmp before victim
+'
+
+test_expect_success 'it records only into a regular file that the sender may write' '
+	cat >send.c <<-\EOF &&
+	#include <sys/socket.h>
+	#include "cli/record/channel.h"
+	int main(void)
+	{
+		struct record_request request = { 0 };
+		int ends[2];
+
+		socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends);
+		channel_send_request(ends[0], &request, 0);
+		return channel_receive_request(ends[1], &request) < 0;
+	}
+	EOF
+	(cd "$ROOT" && cc -D_GNU_SOURCE -I. -o "$OLDPWD/send" "$OLDPWD/send.c" cli/record/channel.c base/error.c base/memory.c \
+		base/span.c base/system.c) &&
+	./send <>victim && test_expect_code 1 ./send <victim && test_expect_code 1 ./send <>/dev/null
+'
+
+# A tracefs that cannot be read makes another user ask this sudo, which refuses.
+as_user='setpriv --reuid 1234 --regid 1234 --clear-groups'
+$as_user test -x "$PWD/bin" 2>/dev/null && test_set_prereq OTHER_USER
+
+test_expect_success OTHER_USER 'no sudoers line is advised for a program that the user can change' '
+	mkdir -m 0 locked && mkdir -m 755 own && cp "$TRACE2STATS" own/program && ln -s /bin/false own/sudo && chown 1234 own &&
+	test_expect_code 2 $as_user env PATH=own own/program --tracefs locked/tracing --events 2>err &&
+	grep "only root can change" err && ! grep NOPASSWD err
+'
+
+test_expect_success 'a test that names no tracefs does not get that of this machine' '
+	test_expect_code 99 env TRACE2STATS=true trace2stats --events &&
+	test_expect_code 99 env TRACE2STATS=true trace2stats --trace echo --tracefs stock
+'
+
 test_expect_success 'no tracefs, no GPU events, no perf and no permission each get their cure' '
 	refuses 2 "mount -t tracefs" --events --tracefs nowhere &&
 	refuses 3 "load the GPU" --tracefs none --trace true &&
@@ -189,6 +261,38 @@ test_expect_success 'a command that crashed or was interrupted passes no gate, a
 	test_cmp good.json run.json && figure_is run.json.new "[.gates[0].status, .warnings[-1].code]" "[\"unknown\",\"interrupted\"]"
 '
 
+# signalled SIGNAL ARGUMENT...: records without a command, until that signal.
+signalled() {
+	signal=$1 && shift && : >err &&
+		{ trace2stats --no-probes --tracefs stock "$@" --trace >out 2>err & } &&
+		timeout 20 sh -c 'until grep -q "until Ctrl-C" err; do sleep 0.05; done'
+	kill -"$signal" $! && wait $!
+}
+
+test_expect_success 'without a command, Ctrl-C is a good ending, and SIGTERM is not' '
+	set -- --gate "gpu.busy_pct <= 100" --json=desktop.json --keep desktop.data &&
+	signalled INT "$@" && signalled INT "$@" && grep ^PASS out && test_cmp recording.data desktop.data &&
+	! test -e desktop.data.new && ! test -e desktop.json.new &&
+	test_expect_code 143 signalled TERM "$@" && figure_is desktop.json.new ".warnings[-1].code" "\"interrupted\"" &&
+	refuses 2 "words after it" --tracefs stock --trace -- && refuses 2 "words after it" --tracefs stock --trace=true
+'
+
+for ending in TERM:143 HUP:129; do
+	test_expect_success "SIG${ending%:*} keeps the recording and writes the outputs, and then ends the program" '
+		set -- --no-probes --tracefs stock --gate "gpu.busy_pct <= 100" --junit=cut.xml &&
+		trace2stats "$@" --trace true >out && ! grep "<error" cut.xml && rm -f cut.data &&
+		test_expect_code ${ending#*:} env --default-signal trace2stats "$@" --keep cut.data \
+			--trace sh -c "kill -${ending%:*} \$PPID; exec sleep 60" >out &&
+		grep "<error.*interrupted" cut.xml && grep rcs0 out && test_cmp recording.data cut.data
+	'
+done
+
+test_expect_success 'a command that ignores SIGTERM does not hold them up' '
+	test_expect_code 143 trace2stats --no-probes --tracefs stock \
+		--trace sh -c "trap \"\" TERM; echo \$\$ >pid; kill \$PPID; exec sleep 60" >out &&
+	kill -KILL "$(cat pid)" && grep rcs0 out
+'
+
 test_expect_success 'only --keep leaves a recording behind' '
 	trace2stats --tracefs stock --keep kept.data --trace true >out &&
 	cmp recording.data kept.data &&
@@ -215,6 +319,9 @@ test_expect_success '--keep replaces no file but a recording' '
 	test_cmp before main.c && ! test -e has-run &&
 	refuses 2 "is in late.c.new" --tracefs stock --keep late.c --trace cp main.c late.c &&
 	test_cmp before late.c && test_cmp recording.data late.c.new &&
+	{ echo "It stalls here:" && echo "0 add 7/1" | trace; } >notes.md && gzip <recording.data >packed.gz &&
+	refuses 2 "notes.md is no recording" --tracefs stock --keep notes.md --trace true &&
+	refuses 2 "packed.gz is no recording" --tracefs stock --keep packed.gz --trace true &&
 	: >empty && trace2stats --tracefs stock --keep empty --trace true >out && test_cmp recording.data empty
 '
 

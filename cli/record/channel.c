@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -22,12 +23,19 @@ union control {
 	char bytes[CMSG_SPACE(DESCRIPTOR_COUNT * sizeof(int))];
 };
 
-uid_t channel_peer(int channel)
+static struct ucred credentials_of(int channel)
 {
 	struct ucred peer;
 	socklen_t size = sizeof(peer);
 
-	return getsockopt(channel, SOL_SOCKET, SO_PEERCRED, &peer, &size) ? (uid_t)-1 : peer.uid;
+	return getsockopt(channel, SOL_SOCKET, SO_PEERCRED, &peer, &size)
+		       ? (struct ucred){ .pid = -1, .uid = (uid_t)-1 }
+		       : peer;
+}
+
+uid_t channel_peer(int channel)
+{
+	return credentials_of(channel).uid;
 }
 
 /* Given no name, the kernel chooses a free one, of five hexadecimal digits. */
@@ -60,20 +68,27 @@ int channel_accept(int listener)
 	return channel;
 }
 
+/* A service that a user has started has that user's environment, so it must not serve root. */
+static bool has_started_us(struct ucred peer)
+{
+	uid_t user = geteuid();
+	gid_t group;
+
+	system_sudo_user(&user, &group);
+	return peer.uid == user || (!peer.uid && peer.pid == getppid());
+}
+
 int channel_connect(const char *name)
 {
 	int channel = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
 	struct sockaddr_un address = { .sun_family = AF_UNIX };
-	uid_t user = geteuid();
-	gid_t group;
 
 	if (channel < 0)
 		return -1;
-	system_sudo_user(&user, &group);
 	span_copy_to(address.sun_path + 1, sizeof(address.sun_path) - 1, span_of(name));
 	if (!connect(channel, (struct sockaddr *)&address,
 		     (socklen_t)(NAME_OFFSET + strlen(address.sun_path + 1))) &&
-	    (!channel_peer(channel) || channel_peer(channel) == user))
+	    has_started_us(credentials_of(channel)))
 		return channel;
 	close(channel);
 	return -1;
@@ -96,6 +111,15 @@ void channel_send_request(int channel, const struct record_request *request, int
 		shutdown(channel, SHUT_RDWR);
 }
 
+/* The recorder opens it again as root, to whom a device may allow more than it did the sender. */
+static bool is_writable_file(int fd)
+{
+	struct stat status;
+
+	return (fcntl(fd, F_GETFL) & O_ACCMODE) == O_RDWR && !fstat(fd, &status) &&
+	       S_ISREG(status.st_mode);
+}
+
 int channel_receive_request(int channel, struct record_request *request)
 {
 	int descriptors[DESCRIPTOR_COUNT];
@@ -114,9 +138,7 @@ int channel_receive_request(int channel, struct record_request *request)
 	close(descriptors[MESSAGES]);
 	request->frame_event[sizeof(request->frame_event) - 1] = '\0';
 	request->tracefs[sizeof(request->tracefs) - 1] = '\0';
-	/* The recorder opens the file again as root, so the sender must be able to write it too. */
-	return (fcntl(descriptors[OUTPUT], F_GETFL) & O_ACCMODE) == O_RDWR ? descriptors[OUTPUT]
-									   : -1;
+	return is_writable_file(descriptors[OUTPUT]) ? descriptors[OUTPUT] : -1;
 }
 
 void channel_send_reply(int channel, const struct error *error)

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <sys/xattr.h>
 #include <unistd.h>
@@ -64,20 +65,39 @@ static bool add_sudo(struct names *words, struct error *error)
 	return true;
 }
 
-static void explain_failure(const char *program, bool through_sudo, struct error *error)
+/* Whoever may change the program, or a folder on the way to it, would get root by that rule. */
+static bool only_root_may_change(const char *program)
 {
-	if (through_sudo)
-		error_trouble(error,
-			      "recording needs root, and sudo did not grant it%s\n"
-			      "hint: run it in a terminal, or add this line to the sudoers:\n"
-			      "hint:   USER ALL=(root) NOPASSWD: %s " SERVICE_OPTION
-			      " *\n" WITHOUT_ROOT_HINT,
-			      can_ask_for_password()
-				      ? ""
-				      : "; there is no terminal to ask for a password",
-			      program);
-	else
-		error_trouble(error, "%s did not start as the recording service", program);
+	char *path = memory_printf("%s", program);
+	struct stat status;
+	bool is_safe = true;
+
+	for (char *slash = path; is_safe && slash;) {
+		const char *name = *path ? path : "/";
+
+		is_safe = !stat(name, &status) && !status.st_uid && access(name, W_OK);
+		if ((slash = strrchr(path, '/')))
+			*slash = '\0';
+	}
+	free(path);
+	return is_safe;
+}
+
+static void explain_refusal(const char *program, struct error *error)
+{
+	char *cure =
+		only_root_may_change(program)
+			? memory_printf("add this line to the sudoers:\n"
+					"hint:   USER ALL=(root) NOPASSWD: %s " SERVICE_OPTION " *",
+					program)
+			: memory_printf("install trace2stats where only root can change it");
+
+	error_trouble(error,
+		      "recording needs root, and sudo did not grant it%s\n"
+		      "hint: run it in a terminal, or %s\n" WITHOUT_ROOT_HINT,
+		      can_ask_for_password() ? "" : "; there is no terminal to ask for a password",
+		      cure);
+	free(cure);
 }
 
 /* The process that we start ends once it has connected, and leaves the service in the background.
@@ -110,29 +130,29 @@ static int launch(bool through_sudo, struct error *error)
 			close(nothing);
 		channel = channel_accept(listener);
 	}
-	if (channel < 0)
-		explain_failure(program, through_sudo, error);
+	if (channel < 0 && through_sudo)
+		explain_refusal(program, error);
+	else if (channel < 0)
+		error_trouble(error, "%s did not start as the recording service", program);
 	names_release(&words);
 	close(listener);
 	return channel;
 }
 
-int client_start(const struct record_request *request, int output, struct error *error)
+int client_connect(const struct record_request *request, struct error *error)
 {
-	int channel = launch(needs_sudo(request), error);
+	return launch(needs_sudo(request), error);
+}
 
-	if (channel < 0)
-		return -1;
+bool client_start(int channel, const struct record_request *request, int output,
+		  struct error *error)
+{
 	channel_send_request(channel, request, output);
-	if (channel_receive_reply(channel, error))
-		return channel;
-	close(channel);
-	return -1;
+	return channel_receive_reply(channel, error);
 }
 
 void client_stop(int channel, struct error *error)
 {
 	shutdown(channel, SHUT_WR);
 	channel_receive_reply(channel, error);
-	close(channel);
 }

@@ -5,11 +5,12 @@
 #include "base/error.h"
 #include "cli/record/request.h"
 
-/*
- * Returns the channel once the service is recording into `output`, or has listed the events there.
- * Otherwise returns -1 with `error` set.
- */
-int client_start(const struct record_request *request, int output, struct error *error);
+/* Returns the channel to a new service, which the caller closes, or -1 with `error` set. */
+int client_connect(const struct record_request *request, struct error *error);
+
+/* Returns once the service is recording into `output`, or has listed the events there. */
+bool client_start(int channel, const struct record_request *request, int output,
+		  struct error *error);
 
 /* Returns once the recording is complete, and the kernel is as it was. */
 void client_stop(int channel, struct error *error);

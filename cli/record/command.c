@@ -2,18 +2,22 @@
 
 #include <errno.h>
 #include <glob.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/scratch.h"
+#include "base/system.h"
+#include "base/units.h"
 #include "cli/record/process.h"
+#include "emit/diagnostics.h"
 
 /* It has a folder for each process that uses ROCm. */
 #define KFD_PROCESSES "/sys/class/kfd/kfd/proc"
-#define KFD_LOOKS_EVERY_MS 100
+#define LOOKS_EVERY_NS (100 * NS_PER_MS)
+
+/* SIGKILL tends to follow SIGTERM, so we do not wait long for a command that hangs. */
+#define GRACE_NS NS_PER_S
 
 static const int stop_signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
 static struct sigaction actions_before[COUNT_OF(stop_signals)];
@@ -38,7 +42,7 @@ static void pass_on(int signal_number)
 {
 	int cause = errno;
 
-	if (received != SIGTERM && received != SIGHUP)
+	if (!received || received == SIGINT)
 		received = signal_number;
 	if (child > 0)
 		kill(child, SIGTERM);
@@ -61,8 +65,11 @@ void command_release_signals(void)
 {
 	for (size_t i = 0; i < COUNT_OF(stop_signals); i++)
 		sigaction(stop_signals[i], &actions_before[i], NULL);
-	if (received && received != SIGINT)
-		scratch_die_of(received);
+}
+
+int command_fatal_signal(void)
+{
+	return received == SIGINT ? 0 : received;
 }
 
 static bool kfd_is_open(void)
@@ -74,22 +81,45 @@ static bool kfd_is_open(void)
 	return any;
 }
 
+/* Returns the status of `pid`. If that is 0, there is no command, and only a signal ends the wait.
+ */
 static int wait_for(pid_t pid, bool *saw_kfd_open)
 {
+	bool has_kfd = !access(KFD_PROCESSES, F_OK);
+	int64_t deadline_ns = INT64_MAX;
+	sigset_t child_ends, before;
 	int status = 0;
 
-	for (bool has_kfd = !access(KFD_PROCESSES, F_OK); has_kfd && !*saw_kfd_open;) {
-		*saw_kfd_open = kfd_is_open();
-		if (waitpid(pid, &status, WNOHANG))
-			return status;
-		poll(NULL, 0, KFD_LOOKS_EVERY_MS);
+	sigemptyset(&child_ends);
+	sigaddset(&child_ends, SIGCHLD);
+	sigprocmask(SIG_BLOCK, &child_ends, &before);
+	while (system_clock_ns() < deadline_ns) {
+		*saw_kfd_open = *saw_kfd_open || (has_kfd && kfd_is_open());
+		if (pid ? waitpid(pid, &status, WNOHANG) : received)
+			break;
+		if (command_fatal_signal() && deadline_ns == INT64_MAX)
+			deadline_ns = system_clock_ns() + GRACE_NS;
+		sigtimedwait(&child_ends, NULL, &(struct timespec){ .tv_nsec = LOOKS_EVERY_NS });
 	}
-	waitpid(pid, &status, 0);
+	sigprocmask(SIG_SETMASK, &before, NULL);
 	return status;
+}
+
+static struct ending wait_for_ctrl_c(void)
+{
+	struct ending ending = { 0 };
+
+	diagnostics_note("recording until Ctrl-C");
+	wait_for(0, &ending.saw_kfd_open);
+	ending.was_interrupted = command_fatal_signal();
+	return ending;
 }
 
 struct ending command_run(char *const *words, const struct user *user, struct error *error)
 {
+	if (!*words)
+		return wait_for_ctrl_c();
+
 	struct ending ending = { 0 };
 	pid_t pid = process_start(words, -1, user, error);
 

@@ -11,14 +11,15 @@ struct ending {
 
 bool command_find(const char *name, const struct user *user, struct error *error);
 
-/*
- * Between these two calls, a signal ends only the command. If one came, and it was not Ctrl-C, the
- * second call ends us with it.
- */
+/* Between these two calls, a signal ends only the command. */
 void command_hold_signals(void);
 void command_release_signals(void);
 
-/* Sets `error` if the command fails, unless Ctrl-C has ended it. */
+/* The signal that came meanwhile and should have ended us, or 0. Ctrl-C is not one. */
+int command_fatal_signal(void);
+
+/* Sets `error` if the command fails, unless a signal to us ended it. With no words, awaits Ctrl-C.
+ */
 struct ending command_run(char *const *words, const struct user *user, struct error *error);
 
 #endif

@@ -82,7 +82,7 @@ const char *ftrace_own_name(void)
 	return name;
 }
 
-static bool is_own_or_stale(const char *name)
+bool ftrace_is_ours(const char *name)
 {
 	uint64_t pid;
 
@@ -94,7 +94,7 @@ static bool is_own_or_stale(const char *name)
 static int remove_instance(const char *name, void *unused)
 {
 	struct tracefs_instance *instance =
-		is_own_or_stale(name) ? tracefs_instance_alloc(NULL, name) : NULL;
+		ftrace_is_ours(name) ? tracefs_instance_alloc(NULL, name) : NULL;
 
 	(void)unused;
 	if (instance)
@@ -115,7 +115,7 @@ void ftrace_remove_own(void)
 		char *group = NULL;
 
 		tracefs_dynevent_info(probes[i], &group, NULL, NULL, NULL, NULL);
-		if (is_own_or_stale(group))
+		if (ftrace_is_ours(group))
 			tracefs_dynevent_destroy(probes[i], false);
 		free(group);
 	}

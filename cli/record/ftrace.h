@@ -24,6 +24,9 @@ void ftrace_glob(struct names *files, const char *pattern);
 /* The name of our instance, and of our probes' group. It holds our pid. */
 const char *ftrace_own_name(void);
 
+/* Whether an instance or a group of probes is of this run, or of one that was killed. */
+bool ftrace_is_ours(const char *name);
+
 /* Removes our instance and our probes, and those of any run that was killed. */
 void ftrace_remove_own(void);
 

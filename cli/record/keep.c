@@ -26,7 +26,7 @@ bool keep_check(const char *keep, struct error *error)
 			error,
 			"--keep: cannot replace %s: %s\nhint: name another file, or remove it",
 			keep, strerror(errno));
-	return sniff_is_trace(keep) ||
+	return sniff_is_recording(keep) ||
 	       error_trouble(
 		       error,
 		       "--keep: %s is no recording, so it is not replaced\nhint: name another file, such as perf.data",

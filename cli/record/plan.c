@@ -98,22 +98,38 @@ static bool add_gpus(struct plan *plan, struct error *error)
 		       tracefs_tracing_dir());
 }
 
-/* `text` is [SYSTEM:]NAME. It becomes a path and an argument of the recorder, which runs as root.
- */
+/* The events of `ftrace` are its tracers, which would follow every function of the kernel. */
+static bool is_unsafe(const char *system, const char *name)
+{
+	for (const struct event_type *type = NULL; (type = decode_next(type));)
+		if (type->kind == EVENT_BLOCKED && !strcmp(type->name, name))
+			return true;
+	return !strcmp(system, "ftrace");
+}
+
+/* `text` is [SYSTEM:]NAME. It must name folders, as a recorder takes anything else as a pattern. */
 static bool add_named(struct plan *plan, const char *text, struct error *error)
 {
 	const char *colon = strchr(text, ':'), *name = colon ? colon + 1 : text;
-	char *pattern = memory_printf("events/%.*s/%s", colon ? (int)(colon - text) : 1,
+	char *pattern = memory_printf("events/%.*s/%s/.", colon ? (int)(colon - text) : 1,
 				      colon ? text : "*", name);
+	bool has_added = false;
 
-	if (*name && !strpbrk(text, "/.*?[\\"))
+	if (*name && colon != text && !strpbrk(text, "/.*?[\\"))
 		ftrace_glob(&plan->systems, pattern);
 	free(pattern);
 	for (size_t i = 0; i < plan->systems.count; i++) {
-		*strrchr(plan->systems.items[i], '/') = '\0';
-		plan_add(plan, plan->systems.items[i] + strlen("events/"), name);
+		char *system = plan->systems.items[i] + strlen("events/");
+
+		system[strcspn(system, "/")] = '\0';
+		has_added |= !is_unsafe(system, name) && plan_add(plan, system, name);
 	}
-	return plan->systems.count ||
+	if (plan->systems.count && !has_added)
+		return error_trouble(
+			error,
+			"--frames: %s is not recorded, as it can crash or stall the kernel\nhint: name another event, or use mark:REGEX for marks",
+			text);
+	return has_added ||
 	       error_trouble(
 		       error,
 		       "--frames: the kernel has no event %s\nhint: %s/available_events lists them; perf probe adds one",

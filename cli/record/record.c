@@ -53,18 +53,27 @@ static bool record_into(int output, struct recording *recording, const struct us
 
 	request.user = user->uid;
 
-	int channel = client_start(&request, output, error);
+	int channel = client_connect(&request, error);
 
 	if (channel < 0)
 		return false;
 	command_hold_signals();
 
-	struct ending ending = command_run(recording->options->command, user, &command_error);
+	bool has_started = client_start(channel, &request, output, error);
 
-	recording->was_interrupted = ending.was_interrupted;
-	recording->saw_kfd_open = ending.saw_kfd_open;
-	client_stop(channel, error);
+	if (has_started) {
+		struct ending ending =
+			command_run(recording->options->command, user, &command_error);
+
+		recording->was_interrupted = ending.was_interrupted;
+		recording->saw_kfd_open = ending.saw_kfd_open;
+		client_stop(channel, error);
+	}
+	close(channel);
 	command_release_signals();
+	recording->fatal_signal = command_fatal_signal();
+	if (!has_started)
+		return false;
 	if (lseek(output, 0, SEEK_END) <= 0 || lseek(output, 0, SEEK_SET))
 		return error_trouble(error,
 				     "the recorder wrote nothing; its own message may be above");
@@ -106,7 +115,7 @@ int record_run(struct recording *recording, struct error *error)
 	int fd = -1;
 
 	if ((!options->keep || keep_check(options->keep, error)) &&
-	    command_find(options->command[0], &user, error))
+	    (!options->command[0] || command_find(options->command[0], &user, error)))
 		fd = record(recording, &user, error);
 	names_release(&user.environment);
 	return fd;
@@ -135,10 +144,12 @@ static void list_events(FILE *stream, const struct recording *recording, struct 
 	}
 	request.only_lists = true;
 
-	int channel = client_start(&request, listing, error);
+	int channel = client_connect(&request, error);
 
-	if (channel >= 0)
+	if (channel >= 0) {
+		client_start(channel, &request, listing, error);
 		close(channel);
+	}
 	lseek(listing, 0, SEEK_SET);
 	while ((length = read(listing, bytes, sizeof(bytes))) > 0)
 		fwrite(bytes, 1, (size_t)length, stream);

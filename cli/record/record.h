@@ -10,8 +10,9 @@ struct recording {
 	const struct options *options;
 	bool has_bounded_baseline; /* its figures are upper bounds, so set no probes either */
 	bool saw_kfd_open;	   /* afterwards: whether any process used ROCm meanwhile */
-	bool was_interrupted;	   /* afterwards: whether Ctrl-C ended the command */
-	char *kept_as;		   /* afterwards: where it waits for record_commit(), or NULL */
+	bool was_interrupted;	   /* afterwards: whether a signal cut it short */
+	int fatal_signal; /* afterwards: what to die of once the outputs are written, or 0 */
+	char *kept_as;	  /* afterwards: where it waits for record_commit(), or NULL */
 };
 
 /*

@@ -14,13 +14,16 @@
 
 bool recorder_find(const struct recorder *recorder, struct error *error)
 {
-	char *program = process_find(recorder->program, getenv("PATH"));
+	const char *path = getenv("PATH");
+	char *program = process_find(recorder->program, path);
 	bool found = program;
 
 	free(program);
-	return found || error_trouble(error, "%s is not installed, or not on %s PATH\nhint: %s",
-				      recorder->program, getenv("SUDO_UID") ? "sudo's" : "the",
-				      recorder->install_hint);
+	return found ||
+	       error_trouble(
+		       error,
+		       "%s is not installed, or not on the PATH\nhint: %s\nhint: the recording's PATH is %s",
+		       recorder->program, recorder->install_hint, path ? path : "not set");
 }
 
 /* Takes over `shell`. */

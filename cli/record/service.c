@@ -2,15 +2,21 @@
  * The recording service does all that needs root, and nothing else. It may have more rights than
  * the user who asks, so it runs none of the user's programs and opens none of the user's paths.
  */
+#include <errno.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <unistd.h>
 
+#include "base/span.h"
 #include "cli/record/channel.h"
 #include "cli/record/ftrace.h"
 #include "cli/record/listing.h"
 #include "cli/record/probes.h"
 #include "cli/record/record.h"
 #include "cli/record/settings.h"
+#include "emit/diagnostics.h"
+
+#define SYSTEM_PATH "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
 static void serve(const struct record_request *request, int output, int channel,
 		  struct error *error)
@@ -39,13 +45,26 @@ static void serve(const struct record_request *request, int output, int channel,
 	plan_release(&plan);
 }
 
+/* sudo joins the arguments before it matches them, so its rule also admits a longer first one. */
 bool record_is_service(char *const *argv)
 {
-	return argv[0] && argv[1] && !strcmp(argv[1], SERVICE_OPTION) && argv[2] && !argv[3];
+	return argv[0] && argv[1] && span_starts_with(span_of(argv[1]), SERVICE_OPTION);
+}
+
+/* The user chose our PATH, our folder and some variables, and the recorder would obey them. */
+static bool leave_users_environment(struct error *error)
+{
+	return (!clearenv() && !setenv("PATH", SYSTEM_PATH, true) && !chdir("/")) ||
+	       error_trouble(error, "cannot start the recording: %s", strerror(errno));
 }
 
 enum status record_serve(char *const *argv)
 {
+	if (strcmp(argv[1], SERVICE_OPTION) != 0 || !argv[2] || argv[3]) {
+		diagnostics_note(SERVICE_OPTION " is for --trace to use, and takes one argument");
+		return STATUS_TROUBLE;
+	}
+
 	struct record_request request;
 	struct error error = { 0 };
 	int channel = channel_connect(argv[2]);
@@ -62,12 +81,16 @@ enum status record_serve(char *const *argv)
 
 	if (output < 0)
 		return STATUS_TROUBLE;
-	/* Every mount of tracefs shows the same files, so we need not trust the user's path. */
-	if (channel_peer(channel) != geteuid()) {
+
+	bool serves_another = channel_peer(channel) != geteuid();
+
+	if (serves_another) {
 		request.user = channel_peer(channel);
+		/* Every mount of tracefs shows the same files, so the user's path is not needed. */
 		request.tracefs[0] = '\0';
 	}
-	if (ftrace_find(request.tracefs, &error))
+	if ((!serves_another || leave_users_environment(&error)) &&
+	    ftrace_find(request.tracefs, &error))
 		serve(&request, output, channel, &error);
 	channel_send_reply(channel, &error);
 	return error.status;

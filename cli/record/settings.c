@@ -8,9 +8,13 @@
 
 #include "base/span.h"
 #include "cli/record/ftrace.h"
+#include "cli/record/usage.h"
 
 /* A restart empties /run, just as it resets the kernel. */
 #define UNDO_LOG "/run/trace2stats.undo"
+
+/* All instances share the names of threads, and a new size discards them. */
+#define SAVED_NAMES "saved_cmdlines_size"
 
 struct entry {
 	enum {
@@ -47,50 +51,13 @@ static bool append(struct entry *entry, const char *file)
 	return write(undo_log, entry, sizeof(*entry)) == sizeof(*entry);
 }
 
-/* A file that is empty or missing counts as starting with anything. */
-static bool starts_with(const char *file, const char *start)
-{
-	char *text = tracefs_instance_file_read(NULL, file, NULL);
-	bool found = !text || span_starts_with(span_of(text), start);
-
-	free(text);
-	return found;
-}
-
-static const char *find_tracing(void)
-{
-	if (!starts_with("current_tracer", "nop"))
-		return "a tracer is running";
-	return starts_with("set_event", "\n") ? NULL : "events are enabled";
-}
-
-static bool buffer_is_empty(void)
-{
-	struct names files = { 0 };
-	bool is_empty = true;
-
-	ftrace_glob(&files, "per_cpu/*/stats");
-	for (size_t i = 0; i < files.count && is_empty; i++)
-		is_empty = starts_with(files.items[i], "entries: 0\n");
-	names_release(&files);
-	return is_empty;
-}
-
-void settings_recover(void)
-{
-	if (lock())
-		settings_restore();
-}
-
 const char *settings_take(void)
 {
 	if (!lock())
 		return "another trace2stats is recording";
 
-	const char *use = find_tracing();
+	const char *use = usage_of_top();
 
-	if (!use && !buffer_is_empty())
-		use = "its buffer holds a trace";
 	if (use)
 		settings_restore();
 	return use;
@@ -162,29 +129,75 @@ bool settings_change_access(const char *file, uid_t owner, mode_t mode)
 	       set_access(file, owner, old.st_gid, mode);
 }
 
+void settings_keep_names(const char *count)
+{
+	if (!usage_is_anywhere())
+		settings_change(SAVED_NAMES, count);
+}
+
+static off_t count_entries(void)
+{
+	return lseek(undo_log, 0, SEEK_END) / (off_t)sizeof(struct entry);
+}
+
+static bool read_entry(off_t index, struct entry *entry)
+{
+	return pread(undo_log, entry, sizeof(*entry), index * (off_t)sizeof(*entry)) ==
+	       sizeof(*entry);
+}
+
 /*
  * Our events were saved last, so they are off by the time of the settings. Any event that is still
  * on is somebody else's, whose buffer a change of the settings would clear.
  */
-static void undo(const struct entry *entry)
+static bool may_write(const struct entry *entry)
 {
-	if (entry->kind == ENTRY_ACCESS)
-		set_access(entry->file, entry->owner, entry->group, entry->mode);
-	else if (entry->kind == ENTRY_EVENT || !find_tracing())
-		tracefs_instance_file_write(NULL, entry->file, entry->value);
+	return entry->kind == ENTRY_EVENT ||
+	       (strcmp(entry->file, SAVED_NAMES) != 0 ? !usage_find_tracing()
+						      : !usage_is_anywhere());
+}
+
+static void undo_all(bool buffer_is_ours)
+{
+	struct entry entry;
+
+	for (off_t i = count_entries(); i-- > 0;) {
+		if (!read_entry(i, &entry))
+			continue;
+		if (entry.kind == ENTRY_ACCESS)
+			set_access(entry.file, entry.owner, entry.group, entry.mode);
+		else if (buffer_is_ours && may_write(&entry))
+			tracefs_instance_file_write(NULL, entry.file, entry.value);
+	}
+	(void)!ftruncate(undo_log, 0);
+	close(undo_log);
+	undo_log = -1;
 }
 
 void settings_restore(void)
 {
-	struct entry entry;
-	const off_t size = sizeof(entry);
+	if (undo_log >= 0)
+		undo_all(true);
+}
 
-	if (undo_log < 0)
-		return;
-	for (off_t i = lseek(undo_log, 0, SEEK_END) / size; i-- > 0;)
-		if (pread(undo_log, &entry, sizeof(entry), i * size) == size)
-			undo(&entry);
-	(void)!ftruncate(undo_log, 0);
-	close(undo_log);
-	undo_log = -1;
+/* Whether the killed run is still filling the buffer, which then holds nobody else's trace. */
+static bool only_logged_events_are_on(void)
+{
+	struct names files = { 0 };
+	struct entry entry;
+
+	for (off_t i = count_entries(); i-- > 0;)
+		if (read_entry(i, &entry) && entry.kind == ENTRY_EVENT)
+			ARRAY_PUSH(files) = memory_printf("%s", entry.file);
+
+	bool are_on = files.count && usage_is_just_of(&files);
+
+	names_release(&files);
+	return are_on;
+}
+
+void settings_recover(void)
+{
+	if (lock())
+		undo_all(only_logged_events_are_on() || !usage_of_top());
 }

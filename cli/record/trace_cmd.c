@@ -70,9 +70,8 @@ static bool prepare(const struct plan *plan, struct error *error)
 {
 	const char *use = settings_take();
 
-	/* All instances share the names, and a new size discards them. */
 	if (!use)
-		settings_change("saved_cmdlines_size", SAVED_NAMES);
+		settings_keep_names(SAVED_NAMES);
 	if (!plan->request->marks)
 		return prepare_own_instance(error);
 	if (!use)

@@ -38,6 +38,25 @@ test_expect_success 'the line for the sudoers that it advises is enough' '
 	ended_with 0 runner && figure_is runner.out "[.engines[].requests]" "[6]"
 '
 
+test_expect_success 'that line gives root to no other option, and to no program or setting of the user' '
+	ended_with 2 options && ended_with 2 joined && grep "takes one argument" joined.err &&
+	ended_with 0 own-path && ! grep by-root tmp-after-runner &&
+	printf "%s\n" PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin / >expect && test_cmp expect recorder
+'
+
+test_expect_success 'it is not advised for a copy that the user can change' '
+	ended_with 2 own-copy && grep "only root can change" own-copy.err && ! grep NOPASSWD own-copy.err
+'
+
+test_expect_success 'SIGTERM to the whole job leaves the recording, and no pass' '
+	ended_with 143 timeout && grep "<error.*interrupted" cut.xml &&
+	trace2stats --json cut.data >cut.json && figure_is cut.json "[.engines[].requests]" "[6]"
+'
+
+test_expect_success 'without a command, Ctrl-C ends a good run' '
+	ended_with 0 no-command && figure_is no-command.out "[.gates[0].status, .engines[].requests]" "[\"pass\",6]"
+'
+
 test_expect_success '--events goes through sudo too' '
 	ended_with 0 events && grep "trace-cmd record .*drm_run_job" events.out
 '
@@ -79,6 +98,15 @@ test_expect_success 'the trace of somebody else stays whole' '
 
 test_expect_success 'so does one that waits to be read, until the user follows the hint' '
 	ended_with 2 unread && grep "holds a trace" unread.err && ended_with 0 cured && has_frames cured
+'
+
+test_expect_success 'so does one that was made after a service was killed, whose grant is still taken back' '
+	ended_with 137 killed-again && ended_with 0 recovers && grep precious since && test_cmp since recovered &&
+	test "$(cat marker-owner)" = 0
+'
+
+test_expect_success 'a trace in another instance keeps the names of its threads' '
+	ended_with 0 instance && grep " sh-.*precious" instance-before && test_cmp instance-before instance-after
 '
 
 test_done

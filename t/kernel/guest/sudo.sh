@@ -32,6 +32,23 @@ cp untraced.who plain.who under.who root.who /out
 try no-terminal as asked trace2stats --trace touch /tmp/has-run
 ls /tmp >/out/tmp-after-refusal
 try runner as runner trace2stats --json --trace workload game:2
+try options as runner sudo -n /lab/trace2stats --recording-service x --junit=/tmp/by-root
+try joined as runner sudo -n /lab/trace2stats '--recording-service x' --junit=/tmp/by-root
+mkdir /tmp/own
+printf '#!/bin/sh\ntouch /tmp/by-root\n' >/tmp/own/perf && chmod +x /tmp/own/perf
+script_named look <<'END'
+workload game:2 && touch /tmp/started && until [ -e /tmp/seen ]; do sleep 0.2; done
+END
+{
+	await '[ -e /tmp/started ]'
+	{ tr '\0' '\n' <"/proc/$(pidof perf)/environ" && readlink "/proc/$(pidof perf)/cwd"; } >/out/recorder
+	touch /tmp/seen
+} &
+try own-path as runner env PATH="/tmp/own:$PATH" PERF_CONFIG=/tmp/own/config trace2stats --trace /tmp/look
+wait
+ls /tmp >/out/tmp-after-runner
+cp /lab/trace2stats /tmp/own/copy && chown 1001 /tmp/own/copy
+try own-copy as asked /tmp/own/copy --trace true
 try events as user trace2stats --events --report=phases
 
 # on_terminal NAME COMMAND: gives the password, a line for the command, and then Ctrl-C.
@@ -49,6 +66,13 @@ on_terminal() {
 
 try terminal on_terminal terminal 'trace2stats --trace /tmp/listen'
 try terminal-under on_terminal terminal-under 'sudo trace2stats --trace /tmp/listen'
+
+# A CI job that times out signals its whole process group.
+try timeout as runner /usr/bin/setsid -w trace2stats --gate 'gpu.busy_pct <= 100' --junit=/tmp/cut.xml \
+	--keep /tmp/cut.data --trace sh -c 'workload game:2; kill 0'
+cp /tmp/cut.xml /tmp/cut.data /out
+try no-command interrupt_when 'grep -q Ctrl-C /out/no-command.err && workload game:2' \
+	"exec setpriv --reuid runner --regid runner --init-groups trace2stats --json --gate 'gpu.busy_pct <= 100' --trace"
 
 # Marks. An older kernel lets anybody who reaches `trace` read it, and this one is made to as well.
 state() {
@@ -105,3 +129,23 @@ try unread as user trace2stats $MARKS --trace true
 sed -n 's/^hint: if nobody.*: //p' /out/unread.err >/tmp/cure
 as user sh /tmp/cure
 try cured as user trace2stats $MARKS --trace workload frames:4
+
+# Somebody else has made a trace since a service was killed, and it waits to be read.
+try killed-again env SUDO_UID=1000 SUDO_GID=1000 trace2stats $MARKS --trace sudo sh -c '. /lab/lib.sh; PATH=$PATH:/busybox; kill_together trace2stats trace-cmd'
+await '! pidof trace-cmd'
+echo >$TRACEFS/set_event
+echo >$TRACEFS/trace
+echo precious >$TRACEFS/trace_marker
+cat $TRACEFS/trace $TRACEFS/trace_clock $TRACEFS/buffer_size_kb >/out/since
+try recovers as user trace2stats --trace workload game:2
+cat $TRACEFS/trace $TRACEFS/trace_clock $TRACEFS/buffer_size_kb >/out/recovered
+stat -c %u $TRACEFS/trace_marker >/out/marker-owner
+
+# Their trace is in an instance, and needs the names of its threads.
+echo >$TRACEFS/trace
+echo 128 >$TRACEFS/saved_cmdlines_size
+mkdir $TRACEFS/instances/theirs
+sh -c "echo precious >$TRACEFS/instances/theirs/trace_marker"
+cat $TRACEFS/instances/theirs/trace >/out/instance-before
+try instance as user trace2stats --keep own.dat --trace workload game:2
+cat $TRACEFS/instances/theirs/trace >/out/instance-after
