@@ -57,11 +57,11 @@ static void enqueue(struct simulation *simulation, struct context *context, bool
 	context->scheduled = true;
 }
 
-void execlists_submit(struct simulation *simulation, struct context *context)
+void execlists_submit(struct simulation *simulation, struct request *request)
 {
-	if (!context->scheduled)
-		enqueue(simulation, context, false);
-	kick(simulation, context->engine);
+	if (!request->context->scheduled)
+		enqueue(simulation, request->context, false);
+	kick(simulation, request->context->engine);
 }
 
 /* Adds its context's ready requests to a port, and says whether there were any. */

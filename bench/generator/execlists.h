@@ -4,7 +4,6 @@
 
 #include "bench/generator/model.h"
 
-/* One more request of the context is ready. */
-void execlists_submit(struct simulation *simulation, struct context *context);
+void execlists_submit(struct simulation *simulation, struct request *request);
 
 #endif

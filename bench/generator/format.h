@@ -3,7 +3,6 @@
 #define BENCH_GENERATOR_FORMAT_H
 
 #include "bench/generator/kernel.h"
-#include "bench/generator/options.h"
 
 #define CPU_COUNT 4
 #define MOST_FIELDS 12
@@ -47,6 +46,8 @@ struct record {
 	const struct probe *probe;
 	union value values[MOST_FIELDS];
 };
+
+struct options;
 
 struct format {
 	const char *name, *summary;

@@ -122,7 +122,7 @@ static void compose(struct simulation *simulation, void *game)
 	add(simulation, OF_COMPOSITOR, 400 * US, NULL);
 }
 
-void game_see_done(struct simulation *simulation, const struct request *request)
+void game_see_done(struct simulation *simulation, struct request *request)
 {
 	struct game *game = simulation->game;
 	int64_t left_ns =

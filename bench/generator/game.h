@@ -9,6 +9,6 @@
 extern const struct tracepoint game_tracepoints[];
 
 void game_start(struct simulation *simulation);
-void game_see_done(struct simulation *simulation, const struct request *request);
+void game_see_done(struct simulation *simulation, struct request *request);
 
 #endif

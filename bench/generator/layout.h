@@ -4,6 +4,7 @@
 
 #include "bench/generator/buffer.h"
 #include "bench/generator/format.h"
+#include "bench/generator/options.h"
 
 #define PAGE_BYTES 4096
 

@@ -94,9 +94,12 @@ struct client {
 	bool doomed, killed;
 };
 
+typedef void request_fn(struct simulation *simulation, struct request *request);
+
 struct simulation {
 	const struct options *options;
 	const struct kernel *kernel;
+	request_fn *submit, *see_done; /* of the engines, and of the clients */
 	struct agenda agenda;
 	struct tracer *tracer;
 	FILE *truth;
@@ -121,8 +124,5 @@ void model_after(struct simulation *simulation, int64_t delay_ns, action_fn *act
 
 /* Whether the clients have added all that they should. */
 bool model_is_over(const struct simulation *simulation);
-
-/* Plays the whole workload, writing the trace and the truth. */
-void model_run(const struct options *options);
 
 #endif

@@ -2,12 +2,8 @@
 
 #include <stdlib.h>
 
-#include "bench/generator/execlists.h"
-#include "bench/generator/game.h"
-#include "bench/generator/ring.h"
 #include "bench/generator/tracer.h"
 #include "bench/generator/truth.h"
-#include "bench/generator/workload.h"
 
 /* Longer than a context save or a wake-up, which both still name the request. */
 #define SOONEST_RETIRE_NS (50 * US)
@@ -30,6 +26,16 @@ static struct request *obtain(struct simulation *simulation)
 	return request;
 }
 
+void request_meet_blocker(struct simulation *simulation, struct request *job)
+{
+	uint32_t depth = simulation->kernel->ring_depth;
+
+	if (!job->blocker || job->met_blocker || (depth && job->engine->load >= depth))
+		return;
+	job->met_blocker = true;
+	trace_request(simulation, STEP_MEET_DEPENDENCY, &worker_task, job, 0);
+}
+
 /* A context's requests become ready in order, so a blocked one holds back those after it. */
 static void submit_unblocked(struct simulation *simulation, void *subject)
 {
@@ -44,13 +50,10 @@ static void submit_unblocked(struct simulation *simulation, void *subject)
 		request->submitted = true;
 		request->submit_ns = simulation->now_ns;
 		trace_request(simulation, STEP_SUBMIT, &worker_task, request, 0);
-		if (simulation->kernel->backend == BACKEND_EXECLISTS)
-			execlists_submit(simulation, context);
-		else
-			ring_submit(simulation, request);
+		simulation->submit(simulation, request);
 	}
 	if (request && request == context->oldest && is_scheduler(simulation))
-		ring_meet_blocker(simulation, request);
+		request_meet_blocker(simulation, request);
 }
 
 static void submit_soon(struct simulation *simulation, struct context *context)
@@ -184,10 +187,7 @@ void request_finish(struct simulation *simulation, struct engine *engine, bool m
 		request->dependent->unblocked_ns = simulation->now_ns;
 		submit_soon(simulation, request->dependent->context);
 	}
-	if (simulation->game)
-		game_see_done(simulation, request);
-	else
-		workload_see_done(simulation, request);
+	simulation->see_done(simulation, request);
 	retire_in_order(simulation, request);
 	if (request->context->client->killed)
 		requests_cancel(simulation, request->context);

@@ -18,6 +18,8 @@ void request_stop(struct simulation *simulation, struct engine *engine);
 /* Ends the running request. `merged` says that a later one shares its port. */
 void request_finish(struct simulation *simulation, struct engine *engine, bool merged);
 
+/* For the job that heads its context. The scheduler looks at it only while its ring has room. */
+void request_meet_blocker(struct simulation *simulation, struct request *job);
 void request_drop_blocker(struct simulation *simulation, struct request *job);
 void requests_cancel(struct simulation *simulation, struct context *context);
 void requests_release(struct simulation *simulation);

@@ -12,16 +12,6 @@ static void tell_firmware(struct simulation *simulation, struct request *request
 	trace_request(simulation, STEP_TELL_FIRMWARE, &idle_task, request, 0);
 }
 
-void ring_meet_blocker(struct simulation *simulation, struct request *job)
-{
-	uint32_t depth = simulation->kernel->ring_depth;
-
-	if (!job->blocker || job->met_blocker || (depth && job->engine->load >= depth))
-		return;
-	job->met_blocker = true;
-	trace_request(simulation, STEP_MEET_DEPENDENCY, &worker_task, job, 0);
-}
-
 /* A job is ready before the worker sees that it is, and while its ring is full. */
 static void run_job(struct simulation *simulation, struct request *request)
 {
@@ -31,7 +21,7 @@ static void run_job(struct simulation *simulation, struct request *request)
 		context->last_ready_ns = request->unblocked_ns;
 	request->submit_ns = context->last_ready_ns;
 	request->run_ns = simulation->now_ns;
-	ring_meet_blocker(simulation, request);
+	request_meet_blocker(simulation, request);
 	request_drop_blocker(simulation, request);
 	trace_request(simulation, STEP_RUN, &worker_task, request, 0);
 	trace_request(simulation, context->has_run ? STEP_FEED_QUEUE : STEP_START_QUEUE,

@@ -6,9 +6,6 @@
 
 void ring_submit(struct simulation *simulation, struct request *request);
 
-/* For the job that heads its context. The scheduler looks at it only while its ring has room. */
-void ring_meet_blocker(struct simulation *simulation, struct request *job);
-
 /* Takes out the client's jobs that have not been run. */
 void ring_withdraw(struct engine *engine, const struct client *client);
 

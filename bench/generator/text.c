@@ -3,6 +3,7 @@
 
 #include "bench/generator/buffer.h"
 #include "bench/generator/format.h"
+#include "bench/generator/options.h"
 
 #define FLUSH_SIZE ((size_t)256 * 1024)
 #define COMM_WIDTH 16

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/generator/game.h"
-
 #define MOST_PROBES_OF_STEP 4
 #define VIRTUAL_INSTANCE 254
 #define DISPLAY_PRIORITY 1026
@@ -82,7 +80,7 @@ static void add_probes(struct tracer *tracer, const struct tracepoint *tracepoin
 	}
 }
 
-struct tracer *tracer_new(const struct options *options)
+struct tracer *tracer_new(const struct options *options, const struct tracepoint *of_game)
 {
 	const struct kernel *kernel = options->kernel;
 	struct tracer *tracer = allocate(1, sizeof(*tracer));
@@ -91,7 +89,7 @@ struct tracer *tracer_new(const struct options *options)
 	for (size_t i = 0; i < COUNT_OF(kernel->tracepoints); i++)
 		add_probes(tracer, kernel->tracepoints[i], kernel->hidden_steps);
 	if (options->switches)
-		add_probes(tracer, game_tracepoints, 0);
+		add_probes(tracer, of_game, 0);
 	else if (options->format->has_annotations)
 		add_probes(tracer, annotations, 0);
 	for (uint32_t i = 0; i < tracer->probe_count; i++)

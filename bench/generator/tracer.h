@@ -4,7 +4,7 @@
 
 #include "bench/generator/model.h"
 
-struct tracer *tracer_new(const struct options *options);
+struct tracer *tracer_new(const struct options *options, const struct tracepoint *of_game);
 bool tracer_shows(const struct tracer *tracer, enum step step);
 
 /* Completes the output and frees the tracer. */
