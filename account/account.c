@@ -14,10 +14,15 @@
 #include "account/track/request/state.h"
 #include "account/track/scheduler/jobs.h"
 
+/* After so many of the events that only frames need, the look-ahead catches up. */
+#define FRAME_EVENTS_BETWEEN_CHECKS CAPACITY(16384)
+
 struct account {
 	struct lookahead lookahead;
 	uint64_t previewed; /* a position in the look-ahead's ring */
 	struct boundaries boundaries;
+	uint64_t frame_events; /* since the last check */
+	int64_t checked_ns[2]; /* the times of the last two */
 	struct coverage coverage;
 	struct tracker tracker;
 };
@@ -157,9 +162,16 @@ static bool finish(struct account *account)
 	struct overview *overview = &tracker->records->overview;
 	struct meter *meter = &tracker->occupancy.meter;
 
-	if (tracker->engines.error->status || !overview->requests ||
-	    !engines_check_selection(&tracker->engines) ||
-	    !window_close(&overview->window, tracker->engines.error))
+	if (tracker->engines.error->status)
+		return false;
+	/* Without requests, the window is that of the frames and the marks. */
+	if (!overview->requests && stretch_length(account->boundaries.span)) {
+		window_see_event(&overview->window, account->boundaries.span.start_ns);
+		window_see_event(&overview->window, account->boundaries.span.end_ns);
+	} else if (!overview->requests || !engines_check_selection(&tracker->engines, account->boundaries.has_selected)) {
+		return false;
+	}
+	if (!window_close(&overview->window, tracker->engines.error))
 		return false;
 	meter->now_ns = max_ns(meter->now_ns, overview->window.end_ns);
 	meter->clock_ns = window_elapsed(&overview->window, overview->window.end_ns);
@@ -250,17 +262,33 @@ static void advance(struct account *account)
 }
 
 /* What only frames need would shorten the look-ahead. */
-static void take_frame_events(struct boundaries *boundaries, struct batch *batch)
+static void take_frame_events(struct account *account, struct batch *batch)
 {
 	struct event *kept = batch->events, *end = batch->events + batch->count;
 
-	boundaries_take(boundaries, batch->events, batch->count);
+	boundaries_take(&account->boundaries, batch->events, batch->count);
 	while (kept < end && !event_is_for_frames(kept->kind))
 		kept++;
 	for (const struct event *event = kept; event < end; event++)
 		if (!event_is_for_frames(event->kind))
 			*kept++ = *event;
+	account->frame_events += (size_t)(end - kept);
 	batch->count = (size_t)(kept - batch->events);
+}
+
+/*
+ * A frame is explained once the tracker has passed it, and the threads' states are kept until then.
+ * So where the GPU has few events beside the CPUs', the tracker must not lag by a whole look-ahead.
+ */
+static void keep_up_with_threads(struct account *account)
+{
+	int64_t due_ns = lookahead_catch_up(&account->lookahead, account->checked_ns[1]);
+
+	account->frame_events = 0;
+	account->checked_ns[1] = account->checked_ns[0];
+	account->checked_ns[0] = account->coverage.last_ns;
+	advance(account);
+	RECORDS_GIVE(account->tracker.records, progress, due_ns);
 }
 
 void account_feed(struct account *account, struct batch *batch)
@@ -274,9 +302,11 @@ void account_feed(struct account *account, struct batch *batch)
 	if (threads_see_tasks(tracker->records, batch->newest_task))
 		engines_select_clients(&tracker->engines);
 	if (account->boundaries.options)
-		take_frame_events(&account->boundaries, batch);
+		take_frame_events(account, batch);
 	lookahead_feed(&account->lookahead, batch);
 	advance(account);
+	if (account->frame_events >= FRAME_EVENTS_BETWEEN_CHECKS)
+		keep_up_with_threads(account);
 	settle(tracker, UNKNOWN);
 }
 

@@ -23,7 +23,7 @@ void account_feed(struct account *account, struct batch *batch);
  */
 bool account_catch_up(struct account *account, int64_t silent_ns);
 
-/* Accounts for everything. False if there were no requests, or with `error` set. */
+/* Accounts for everything. False if there were no requests and no frames, or with `error` set. */
 bool account_finish(struct account *account);
 
 /* Once the reader has stopped. The overview then borrows from the trace. */

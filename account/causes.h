@@ -4,29 +4,44 @@
 
 #include "account/threads.h"
 
-/* Each has its name, its place in a sentence, and its meaning. The page is given the same table. */
+enum culprit_kind {
+	NO_CULPRIT,
+	A_REQUEST, /* or a fence */
+	A_THREAD,
+};
+
+/*
+ * Each has its name, its kind of culprit, its place in a sentence, and its meaning. The page is
+ * given the same table. The order is that of the columns of --frames-csv.
+ */
 /* clang-format off */
 #define CAUSES(X) \
-	X(GPU, "gpu", "its own GPU work", "Its own client's work executes") \
-	X(GPU_CONTENTION, "gpu_contention", "the GPU work of others", \
+	X(GPU, "gpu", A_REQUEST, "its own GPU work", "Its own client's work executes") \
+	X(GPU_CONTENTION, "gpu_contention", A_REQUEST, "the GPU work of others", \
 	  "It is ready, and another client holds the engine") \
-	X(DEPENDENCY, "dependency", "waiting for the results of others", \
+	X(DEPENDENCY, "dependency", A_REQUEST, "waiting for the results of others", \
 	  "It waits for another client's result, or for a foreign fence") \
-	X(CPU_CONTENTION, "cpu_contention", "waiting for a CPU", "The thread is runnable, but on no CPU") \
-	X(DRIVER, "driver", "the driver's delays", "It is ready, and the engine is idle") \
-	X(CPU, "cpu", "its own work or spinning on a CPU", "The thread is on a CPU") \
-	X(SLEEP, "sleep", "sleep, with no GPU work pending", "The thread sleeps, with no GPU work pending") \
-	X(OUTSIDE_GPU, "outside_gpu", "time outside the GPU", \
+	X(CPU_CONTENTION, "cpu_contention", A_THREAD, "waiting for a CPU", \
+	  "A thread on the critical path is runnable, but on no CPU") \
+	X(DRIVER, "driver", A_THREAD, "the driver's delays", "It is ready, and the engine is idle") \
+	X(CPU, "cpu", A_THREAD, "work or spinning on a CPU", "A thread on the critical path is on a CPU") \
+	X(SLEEP, "sleep", A_THREAD, "sleep, with no GPU work pending", \
+	  "A thread on the critical path sleeps, with no GPU work pending") \
+	X(OUTSIDE_GPU, "outside_gpu", NO_CULPRIT, "time outside the GPU", \
 	  "No GPU work is pending, and the trace does not show the CPU") \
-	X(UNKNOWN, "unknown", "what the trace cannot tell", "The trace cannot tell")
+	X(UNKNOWN, "unknown", NO_CULPRIT, "what the trace cannot tell", "The trace cannot tell") \
+	X(KERNEL_WAIT, "kernel_wait", A_THREAD, "waiting in the kernel", \
+	  "A thread on the critical path sleeps uninterruptibly, as for a disk") \
+	X(STOPPED, "stopped", A_THREAD, "being stopped", \
+	  "A thread on the critical path is stopped by a signal or a debugger") \
+	X(DISPLAY, "display", NO_CULPRIT, "waiting for the display", \
+	  "The work is done, and its vblank or its flip has not come")
 
 #define CAUSE_ID(id, ...) CAUSE_##id,
 enum cause { CAUSES(CAUSE_ID) CAUSE_COUNT };
 /* clang-format on */
 
-/* The causes before this one have a culprit. */
-#define CAUSES_WITH_CULPRIT CAUSE_DRIVER
-
+extern const enum culprit_kind cause_culprits[];
 extern const char *const cause_names[], *const cause_phrases[], *const cause_meanings[];
 
 struct engine;
@@ -44,6 +59,29 @@ struct culprit {
 struct blame {
 	struct culprit culprit;
 	int64_t ns, request_ns; /* 0 if there is none */
+};
+
+#define MAX_WAITERS 6
+#define MAX_PATH_LINKS 12
+
+/* Some time on a frame's critical path, which other links may have interrupted. */
+struct path_link {
+	int64_t start_ns, ns;
+	enum cause cause;
+	struct culprit culprit;
+	/* From the frame's thread on, each waited for the next. A long chain lacks its middle. */
+	const struct thread *waiters[MAX_WAITERS];
+	size_t waiter_count;
+};
+
+/* The main links of a frame, in the order of time, and what else the trace shows of it. */
+struct critical_path {
+	struct path_link links[MAX_PATH_LINKS];
+	size_t count;
+	uint32_t mhz, usual_mhz;  /* while its GPU work ran; 0 unless the first is far lower */
+	uint64_t moves, moved_bytes; /* of its client's buffers; 0 unless that is unusual */
+	uint32_t idle_cpu;
+	int64_t idle_cpu_ns; /* in which a thread was runnable beside that CPU; 0 unless it is long */
 };
 
 /* A client's or a thread's name, or a timeline. May be NULL. */

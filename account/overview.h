@@ -178,6 +178,7 @@ struct malformed_line {
 /* The trace as a whole. It is final once the last record has been given. */
 struct overview {
 	const struct selection *selection;
+	const struct threads *threads;
 	struct window window;
 	uint64_t requests;
 	struct gpu_usage gpu;

@@ -17,6 +17,7 @@ struct records *records_new(const struct selection *selection)
 	struct records *records = memory_zeroed(sizeof(*records));
 
 	records->overview.selection = selection;
+	records->overview.threads = &records->threads;
 	window_init(&records->overview.window, selection);
 	return records;
 }

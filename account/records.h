@@ -79,6 +79,7 @@ struct request {
 	int64_t stage_ns[STAGE_WAIT];
 	int64_t behind_ns; /* how long other clients held the engine while it was ready */
 	int64_t preemptions;
+	const struct thread *runner;   /* the worker that gave a job to its engine, or NULL */
 	const struct blocker *blocker; /* only for `any_request` */
 	enum outcome outcome;
 	enum completion completion;
@@ -162,22 +163,45 @@ struct step {
 	bool is_inferred; /* a job's submit, which has no event */
 };
 
+enum thread_activity {
+	THREAD_UNKNOWN,
+	THREAD_RUNNING,
+	THREAD_PREEMPTED,
+	THREAD_WOKEN,
+	/* A wake-up ends each of the rest. */
+	THREAD_SLEEPING,
+	THREAD_UNINTERRUPTIBLE,
+	THREAD_STOPPED,
+	THREAD_EXITED,
+};
+
+enum waker {
+	WAKER_UNKNOWN, /* or an interrupt, for which the task that it ran on is not to blame */
+	WAKER_THREAD,
+	WAKER_THREAD_OR_INTERRUPT,
+	WAKER_VBLANK,
+};
+
 /* What a thread does from `start_ns` on. */
 struct thread_state {
 	int64_t start_ns;
-	enum thread_activity {
-		THREAD_UNKNOWN,
-		THREAD_RUNNING,
-		THREAD_PREEMPTED,
-		THREAD_WOKEN,
-		THREAD_SLEEPING,
-	} activity;
+	const struct thread *thread; /* with the name that it has then; NULL until it has run */
+	uint32_t waker_tid;	     /* the kernel's own; see threads_kernel_tid() */
+	uint32_t since_signal_ns;    /* if a fence's signal led straight to the wake-up; or 0 */
 	uint16_t cpu; /* that it runs on, has left or is woken for; MAX_CPUS if it is unknown */
+	uint8_t activity, waker;
 };
 
 struct thread_change {
-	const struct thread *thread; /* NULL for a CPU that falls idle */
+	uint32_t tid; /* the kernel's own; 0 for a CPU that falls idle */
 	struct thread_state from, to;
+};
+
+/* The driver has moved a buffer for a thread. */
+struct buffer_move {
+	int64_t time_ns;
+	const struct thread *thread;
+	uint64_t bytes;
 };
 
 /* The end of one frame and the start of the next. */
@@ -186,7 +210,10 @@ struct boundary {
 	int64_t time_ns;
 	const struct thread *thread; /* NULL for a display */
 	const char *call;	     /* the present call's name, which is compared by its address */
-	uint32_t crtc, vblank;
+	bool is_of_window_system;
+	uint32_t crtc;
+	uint64_t file; /* of the program that drives the display, which tells two cards apart */
+	int64_t refresh_ns; /* of the display that last told; or 0 */
 };
 
 /* The frames of one thread or one display. */
@@ -195,7 +222,7 @@ struct stream {
 	const char *source;
 	const struct thread *thread; /* NULL for a display */
 	uint64_t count;
-	int64_t target_ns;
+	int64_t target_ns, refresh_ns; /* the latter is 0 if it is unknown */
 	bool knows_gpu;
 };
 
@@ -206,15 +233,19 @@ struct frame {
 	int64_t ns[CAUSE_COUNT];
 	bool is_estimate;
 	bool crosses_loss; /* so it may be several, whose boundaries were lost */
+	bool is_open;	   /* it was stuck when the trace ended */
 	bool is_late;
+	bool may_be_late; /* a long gap between flips, which may have been idle */
 	enum cause cause;   /* of a late one */
 	struct blame blame; /* for that cause */
+	const struct critical_path *path; /* of the longest late frames; it lasts until the end */
 };
 
 /* Holds only callbacks, each of which is optional. */
 struct observer {
-	/* These two run ahead of the rest, and are given only if frames are wanted. */
+	/* These three run ahead of the rest, and are given only if frames are wanted. */
 	void (*thread_change)(void *self, const struct thread_change *change);
+	void (*buffer_move)(void *self, const struct buffer_move *move);
 	void (*boundary)(void *self, const struct boundary *boundary);
 	/* Every event before this time has been accounted for. It is INT64_MAX at the end. */
 	void (*progress)(void *self, int64_t time_ns);
@@ -224,6 +255,7 @@ struct observer {
 			  const struct engine *engine);
 	void (*any_slice)(void *self, const struct slice *slice);
 	void (*any_request)(void *self, const struct request *request);
+	void (*any_wait)(void *self, const struct wait *wait);
 	void (*step)(void *self, const struct step *step);
 	void (*mark)(void *self, const struct mark *mark);
 

@@ -65,13 +65,25 @@ const struct thread *threads_add(struct threads *threads, int32_t tid, int32_t p
 	return thread;
 }
 
-const struct thread *threads_add_on_cpu(struct threads *threads, int32_t tid, const char *comm)
+struct thread *threads_add_on_cpu(struct threads *threads, int32_t tid, const char *comm)
 {
-	const struct thread *known = map_get(&threads->by_tid, (uint32_t)tid, 0);
+	const struct thread *known = threads->kernel_tids.count ? NULL : map_get(&threads->by_tid, (uint32_t)tid, 0);
 	struct thread *thread = add(threads, tid, comm);
 
-	thread->process = known ? known->process : process_of(threads, thread, -1);
+	thread->process = known ? known->process : obtain_process(threads, (uintptr_t)thread, BY_THREAD);
 	return thread;
+}
+
+uint32_t threads_kernel_tid(const struct threads *threads, const struct thread *thread)
+{
+	if (thread_tid(thread) <= 0)
+		return 0;
+	if (!threads->kernel_tids.count)
+		return (uint32_t)thread->tid;
+
+	const uint32_t *tid = map_get(&threads->kernel_tids, (uint32_t)thread->tid, 0);
+
+	return tid ? *tid : 0;
 }
 
 void threads_release(struct threads *threads)
@@ -83,4 +95,5 @@ void threads_release(struct threads *threads)
 	free(threads->all.items);
 	map_release(&threads->by_tid, NULL);
 	map_release(&threads->processes, free);
+	map_release(&threads->kernel_tids, free);
 }

@@ -25,6 +25,7 @@ struct thread {
 struct threads {
 	struct map by_tid; /* the latest of each */
 	struct map processes;
+	struct map kernel_tids; /* by tid, in a trace from within a pid namespace */
 	ARRAY(struct thread *) all;
 	uint64_t late_names; /* how many threads were given their name after their first use */
 };
@@ -34,7 +35,10 @@ const struct thread *threads_add(struct threads *threads, int32_t tid, int32_t p
 				 const char *comm);
 
 /* The same for a thread that is only seen on a CPU, which names no client. */
-const struct thread *threads_add_on_cpu(struct threads *threads, int32_t tid, const char *comm);
+struct thread *threads_add_on_cpu(struct threads *threads, int32_t tid, const char *comm);
+
+/* The tid by which the CPU scheduler's events know the thread; 0 if that is unknown. */
+uint32_t threads_kernel_tid(const struct threads *threads, const struct thread *thread);
 
 void threads_release(struct threads *threads);
 

@@ -14,6 +14,15 @@ static inline int64_t stretch_length(struct stretch stretch)
 	return stretch.end_ns - stretch.start_ns;
 }
 
+/* Takes from `rest` what lies after a time. */
+static inline struct stretch stretch_take_after(struct stretch *rest, int64_t time_ns)
+{
+	struct stretch taken = { min_ns(max_ns(time_ns, rest->start_ns), rest->end_ns), rest->end_ns };
+
+	rest->end_ns = taken.start_ns;
+	return taken;
+}
+
 struct window {
 	/* What counts: all time, or the user's bounds. One that is not found yet is INT64_MAX. */
 	int64_t from_ns, to_ns;
@@ -50,6 +59,12 @@ static inline void window_see_event(struct window *window, int64_t time_ns)
 static inline bool window_holds(const struct window *window, int64_t time_ns)
 {
 	return time_ns >= window->from_ns && time_ns <= window->to_ns;
+}
+
+/* The first and the last request do not cut frames off. */
+static inline bool window_holds_frame(const struct window *window, struct stretch frame)
+{
+	return frame.start_ns >= window->from_ns && (!window->selection->to.kind || frame.end_ns <= window->to_ns);
 }
 
 /* Whether a CPU that was not recording yet may explain events that are missing from this time. */

@@ -139,6 +139,21 @@ static bool is_outside_gpu(const char *engine)
 	return is_outside;
 }
 
+/* Streams of one name were once told apart as NAME/TID. They are in order of their frames. */
+static void rename_streams(struct run *run)
+{
+	FOR_EACH(struct stream_figures, stream, run->frames) {
+		size_t earlier = 0;
+
+		if (!stream->comm || stream->culprits.is_present || !strcmp(stream->name, stream->comm))
+			continue;
+		for (const struct stream_figures *other = run->frames.items; other < stream; other++)
+			earlier += other->comm && !strcmp(other->comm, stream->comm);
+		free(stream->name);
+		stream->name = earlier ? figure_textf("%s#%zu", stream->comm, earlier + 1) : figure_text(stream->comm);
+	}
+}
+
 void upgrade_run(struct run *run, bool has_certainty)
 {
 	struct recorded recorded = what_was_recorded(run);
@@ -153,6 +168,7 @@ void upgrade_run(struct run *run, bool has_certainty)
 							 figure_unknown(), figure_unknown() };
 		}
 	}
+	rename_streams(run);
 	if (!has_certainty)
 		add_certainty(run, recorded);
 	if (!run->processes.is_present)

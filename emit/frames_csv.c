@@ -12,8 +12,8 @@ static bool write_header(struct output *output, const struct summary *summary)
 	output->state = output;
 	fputs("stream,start_ns,duration_ns,gpu_time_ns,late,cause,culprit", output->stream);
 	for (size_t cause = 0; cause < CAUSE_COUNT; cause++)
-		fprintf(output->stream, ",%s_ns", cause_names[cause]);
-	fputs(",certainty\n", output->stream);
+		fprintf(output->stream, ",%s_ns%s", cause_names[cause], cause == CAUSE_UNKNOWN ? ",certainty" : "");
+	fputc('\n', output->stream);
 	return true;
 }
 
@@ -30,9 +30,12 @@ static void see_frame(void *self, const struct frame *frame)
 		fprintf(out, "%" PRId64, frame->gpu_ns);
 	fprintf(out, ",%d,%s,", frame->is_late, frame->is_late ? cause_names[frame->cause] : "");
 	safe_put_csv(out, culprit ? culprit : "");
-	for (size_t cause = 0; cause < CAUSE_COUNT; cause++)
+	for (size_t cause = 0; cause < CAUSE_COUNT; cause++) {
 		fprintf(out, ",%" PRId64, frame->ns[cause]);
-	fprintf(out, ",%s\n", frame->is_estimate ? "estimate" : "exact");
+		if (cause == CAUSE_UNKNOWN)
+			fputs(frame->is_estimate ? ",estimate" : ",exact", out);
+	}
+	fputc('\n', out);
 }
 
 const struct output_format frames_csv_output = {

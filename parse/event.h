@@ -53,6 +53,7 @@ enum event_kind {
 	EVENT_MARK, /* `mark` */
 	EVENT_LOST, /* at an UNKNOWN time, the loss may be anywhere */
 	EVENT_MALFORMED,
+	EVENT_IGNORED, /* its fields show that it is of no interest */
 
 	/* The display, in `vblank`. */
 	EVENT_VBLANK,
@@ -63,6 +64,8 @@ enum event_kind {
 	EVENT_SWITCH, /* `cpu_switch` */
 	EVENT_WAKING, /* `waking` */
 	EVENT_CALL,   /* `call` */
+
+	EVENT_BUFFER_MOVE, /* `buffer_move` */
 
 	EVENT_KINDS
 };
@@ -85,6 +88,10 @@ enum event_flag {
 	EVENT_HARDWARE_CLOCK = 1 << 6, /* a run has `hardware_ns`; an end, `hardware` and `mhz` */
 	EVENT_USER_QUEUE = 1 << 7,     /* a signal of work that no other event shows */
 	EVENT_BOUNDS_FRAME = 1 << 8,   /* --frames names it */
+	EVENT_OF_WINDOW_SYSTEM = 1 << 9, /* a present call that another of a graphics API may have made */
+	/* An event with an origin has one of these, unless the trace does not tell. */
+	EVENT_IN_TASK = 1 << 10,
+	EVENT_IN_INTERRUPT = 1 << 11,
 };
 
 /* By the hardware's clock, of which only the low half is kept. */
@@ -143,17 +150,26 @@ struct mark_event {
 	char *text; /* in UTF-8; whoever takes the event releases it */
 };
 
+#define UNKNOWN_FILE 1
+
 struct vblank_event {
-	uint64_t file; /* of the client that is to be told; 0 if it is unknown */
+	uint64_t file; /* of the client that is to be told; 0 for the kernel itself */
 	uint32_t crtc, sequence;
 };
 
-/* A CPU's number is MAX_CPUS if it is unknown. */
+enum task_state {
+	TASK_RUNNABLE,
+	TASK_SLEEPING,
+	TASK_UNINTERRUPTIBLE,
+	TASK_STOPPED,
+	TASK_EXITED,
+};
+
+/* Its tids are the kernel's own, which differ from its task's within a pid namespace. */
 struct switch_event {
 	const char *next_comm; /* from catalog_comm() */
 	uint32_t previous_tid, next_tid;
-	uint16_t cpu;
-	bool was_preempted; /* the previous task is still runnable */
+	uint8_t previous_state; /* an enum task_state */
 };
 
 struct waking_event {
@@ -164,6 +180,11 @@ struct waking_event {
 /* A present call, or any other event that bounds frames. */
 struct call_event {
 	const struct event_type *type;
+};
+
+/* The driver moves a buffer between the memories of the GPU and of the system. */
+struct buffer_move_event {
+	uint64_t bytes;
 };
 
 struct event {
@@ -180,16 +201,28 @@ struct event {
 		struct switch_event cpu_switch;
 		struct waking_event waking;
 		struct call_event call;
+		struct buffer_move_event buffer_move;
 	};
 	uint32_t flags;
-	uint16_t engine; /* an index into the catalog; 0 if the event names none */
+	uint16_t cpu;	/* of an event with an origin; MAX_CPUS if it is unknown */
+	uint8_t engine; /* an index into the catalog; 0 if the event names none */
 	uint8_t kind;
 };
 
+_Static_assert(MAX_ENGINES <= 256, "an engine's index is one byte");
 _Static_assert(sizeof(struct event) <= 48, "every event is copied, and thousands are held");
 
-/* A task that is switched out with none of these in its state was preempted. */
-#define SLEEPING_STATES 0xff
+/* Of sched_switch's prev_state. Before Linux 4.14, an idle worker had 0x402. */
+static inline enum task_state task_state_of(uint64_t bits)
+{
+	if (!(bits & 0xff))
+		return TASK_RUNNABLE;
+	if ((bits & 0x402) == 0x2)
+		return TASK_UNINTERRUPTIBLE;
+	if (bits & 0xc)
+		return TASK_STOPPED;
+	return bits & 0x30 ? TASK_EXITED : TASK_SLEEPING;
+}
 
 static inline uint16_t cpu_or_unknown(uint32_t cpu)
 {
@@ -220,6 +253,13 @@ static inline bool event_is_of_gpu(enum event_kind kind)
 static inline bool event_is_of_cpu_scheduler(enum event_kind kind)
 {
 	return kind == EVENT_SWITCH || kind == EVENT_WAKING;
+}
+
+/* For frames, these say on which CPU they fired, and whether in an interrupt. */
+static inline bool event_has_origin(enum event_kind kind)
+{
+	return event_is_of_cpu_scheduler(kind) || kind == EVENT_SIGNAL || kind == EVENT_NOTIFY ||
+	       kind == EVENT_VBLANK || kind == EVENT_VBLANK_DELIVERED;
 }
 
 /* The look-ahead does not hold these. */

@@ -58,6 +58,11 @@ struct event_count *trace_event_count(struct trace *trace, struct span name);
 bool trace_wants(const struct trace *trace, const struct event_type *type);
 void trace_list_event(struct trace *trace, const struct event_type *type);
 
+static inline bool trace_wants_origin(const struct trace *trace, const struct event_type *type)
+{
+	return trace->wants_frames && event_has_origin(type->kind);
+}
+
 uint64_t trace_events(const struct trace *trace);
 void trace_set_kernel(struct trace *trace, struct span release);
 void trace_cut_short(struct trace *trace, uint64_t offset);

@@ -9,7 +9,7 @@ void breakdown_clear(struct breakdown *breakdown)
 
 static bool are_alike(enum cause cause, const struct culprit *a, const struct culprit *b)
 {
-	if (cause == CAUSE_CPU_CONTENTION)
+	if (cause_culprits[cause] == A_THREAD)
 		return a->thread == b->thread;
 	if (a->thread || b->thread)
 		return threads_are_one_client(a->thread, b->thread);

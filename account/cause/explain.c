@@ -31,17 +31,18 @@ static struct culprit culprit_of_fence(const struct blocker *blocker)
 }
 
 struct ready_time {
-	struct breakdown *breakdown;
+	struct walk *walk;
 	const struct past_request *request;
 	int64_t idle_ns; /* that no occupant of the engine has explained yet */
 };
 
-static void add_occupant(void *self, const struct culprit *occupant, int64_t ns)
+static void add_occupant(void *self, const struct culprit *occupant, int64_t start_ns, int64_t ns)
 {
 	struct ready_time *ready = self;
 	const struct past_request *request = ready->request;
 	bool is_own = occupant->thread == request->thread ||
-		      threads_are_one_client(occupant->thread, request->thread);
+		      threads_are_one_client(occupant->thread, request->thread),
+	     is_bound = request->engine->device->accuracy == ACCURACY_UPPER_BOUND;
 
 	/* What runs beside a job does not hold it up. */
 	if ((request->doubts & DOUBT_BIT(DOUBT_SIDE_BY_SIDE)) &&
@@ -49,93 +50,121 @@ static void add_occupant(void *self, const struct culprit *occupant, int64_t ns)
 		return;
 	ns = min_ns(ns, ready->idle_ns);
 	ready->idle_ns -= ns;
-	if (!occupant->thread || !request->thread)
-		breakdown_add(ready->breakdown, CAUSE_UNKNOWN, NULL, ns);
+	if (!occupant->thread || !request->thread || (is_bound && !is_own))
+		walk_add(ready->walk, CAUSE_UNKNOWN, NULL, start_ns, ns);
 	else
-		breakdown_add(ready->breakdown, is_own ? CAUSE_GPU : CAUSE_GPU_CONTENTION, occupant,
-			      ns);
+		walk_add(ready->walk, is_own ? CAUSE_GPU : CAUSE_GPU_CONTENTION, occupant, start_ns, ns);
 }
 
-static void explain_ready(const struct explainer *explainer, const struct past_request *request,
-			  struct stretch stretch)
+static void add_worker_delay(void *self, const struct culprit *occupant, int64_t start_ns, int64_t ns)
 {
-	struct ready_time ready = { explainer->breakdown, request, stretch_length(stretch) };
+	struct ready_time *ready = self;
 
-	history_visit_engine(explainer->history, request->engine, stretch,
-			     explainer->names_requests, add_occupant, &ready);
+	if (!occupant->thread)
+		return;
+	ns = min_ns(ns, ready->idle_ns);
+	ready->idle_ns -= ns;
+	walk_add(ready->walk, CAUSE_DRIVER, occupant, start_ns, ns);
+}
+
+/* A job is late on an idle engine if a task keeps the scheduler's worker off its CPU. */
+static void explain_worker(struct ready_time *ready, struct stretch stretch)
+{
+	const struct history *history = ready->walk->history;
+	const struct thread_log *log =
+		history->threads.threads ? thread_history_log(&history->threads, threads_kernel_tid(history->threads.threads, ready->request->runner)) : NULL;
+
+	for (size_t i = log ? LOG_COUNT_BEFORE(log->states, stretch.end_ns) : 0; i && stretch_length(stretch) && ready->idle_ns; i--) {
+		const struct thread_state *state = &log->states.items[i - 1];
+		struct stretch part = stretch_take_after(&stretch, state->start_ns);
+
+		if (thread_is_runnable(state))
+			history_visit_cpu(history, thread_log_awaited_cpu(log, state), part, add_worker_delay, ready);
+	}
+}
+
+static void explain_ready(struct walk *walk, const struct past_request *request, struct stretch stretch)
+{
+	struct ready_time ready = { walk, request, stretch_length(stretch) };
+
+	if (!ready.idle_ns)
+		return;
+	history_visit_engine(walk->history, request->engine, stretch, walk->names_requests, add_occupant, &ready);
 	/* If a signal is missing, the request may still have been blocked. */
-	breakdown_add(explainer->breakdown,
-		      request->doubts & DOUBT_BIT(DOUBT_UNSEEN_SIGNALS) ? CAUSE_UNKNOWN
-									: CAUSE_DRIVER,
-		      NULL, ready.idle_ns);
-}
-
-/* Takes from `rest` what lies after a time. */
-static struct stretch take_after(struct stretch *rest, int64_t time_ns)
-{
-	struct stretch taken = { min_ns(max_ns(time_ns, rest->start_ns), rest->end_ns),
-				 rest->end_ns };
-
-	rest->end_ns = taken.start_ns;
-	return taken;
+	if ((request->doubts & DOUBT_BIT(DOUBT_UNSEEN_SIGNALS)) || request->engine->device->accuracy == ACCURACY_UPPER_BOUND) {
+		walk_add(walk, CAUSE_UNKNOWN, NULL, stretch.start_ns, ready.idle_ns);
+		return;
+	}
+	if (walk->names_requests && ready.idle_ns > SUBMIT_DELAY_NS)
+		explain_worker(&ready, stretch);
+	walk_add(walk, CAUSE_DRIVER, NULL, stretch.start_ns, ready.idle_ns);
 }
 
 /* Once the chain has reached another client, that one is the cause of all the rest. */
-static void add_wait(struct breakdown *breakdown, const struct past_request *other,
-		     enum cause own_cause, struct stretch stretch)
+static void add_wait(struct walk *walk, const struct past_request *other, enum cause own_cause, struct stretch stretch)
 {
 	struct culprit culprit = other ? culprit_of(other) : (struct culprit){ 0 };
 
-	breakdown_add(breakdown, other ? CAUSE_DEPENDENCY : own_cause, other ? &culprit : NULL,
-		      stretch.end_ns - stretch.start_ns);
+	walk_add_stretch(walk, other ? CAUSE_DEPENDENCY : own_cause, other ? &culprit : NULL, stretch);
 }
 
-/* Each turn explains the time in which one request of the chain was ready, which is the latest. */
-void explain_stretch(const struct explainer *explainer, const struct past_request *request,
-		     struct stretch stretch)
+/* Takes from `rest` the time in which the request was ready. */
+static void explain_turn(struct walk *walk, const struct past_request *request, const struct past_request *other, struct stretch *rest)
 {
-	const struct history *history = explainer->history;
-	const struct thread *client = request->thread;
-	const struct past_request *other = NULL;
-	struct breakdown *breakdown = explainer->breakdown;
-	struct stretch rest = take_after(&stretch, history->start_ns);
+	bool is_bound = request->engine->device->accuracy == ACCURACY_UPPER_BOUND;
+	struct stretch ready = stretch_take_after(rest, is_bound ? request->add_ns : request->ready_ns);
 
-	add_wait(breakdown, NULL, CAUSE_UNKNOWN, stretch);
-	for (size_t depth = 0; request->is_complete && depth < MAX_DEPTH; depth++) {
-		const struct blocker *blocker = &request->blocker;
-		struct stretch ready = take_after(&rest, request->ready_ns);
-
-		breakdown->is_estimate |= !other && doubts_touch_causes(request->doubts);
-		if (other || ready.start_ns == ready.end_ns)
-			add_wait(breakdown, other, CAUSE_UNKNOWN, ready);
-		else
-			explain_ready(explainer, request, ready);
-		if (rest.start_ns == rest.end_ns || !request->shows_submit)
-			break;
-		if (!blocker->kind) {
-			if (request->ready_ns - request->add_ns <= SUBMIT_DELAY_NS)
-				add_wait(breakdown, other, CAUSE_DRIVER, take_after(&rest, 0));
-			break;
-		}
-		breakdown->is_estimate |= blocker->kind == BLOCKER_INFERRED;
-		if (blocker->is_foreign) {
-			struct culprit fence = culprit_of_fence(blocker);
-
-			breakdown_add(breakdown, CAUSE_DEPENDENCY, &fence,
-				      rest.end_ns - rest.start_ns);
-			return;
-		}
-		if (!(request = history_request(history, blocker->number)) || !request->thread)
-			break;
-		add_wait(breakdown, other, CAUSE_DRIVER, take_after(&rest, request->end_ns));
-
-		struct stretch early = rest;
-
-		rest = take_after(&early, request->add_ns);
-		add_wait(breakdown, other, CAUSE_UNKNOWN, early);
-		other = threads_are_one_client(request->thread, client) ? other : request;
+	if (other) {
+		add_wait(walk, other, CAUSE_UNKNOWN, ready);
+		return;
 	}
-	add_wait(breakdown, other, CAUSE_UNKNOWN, rest);
+	if (is_bound)
+		add_wait(walk, NULL, CAUSE_UNKNOWN, stretch_take_after(&ready, request->alone_until_ns));
+	walk->breakdown->is_estimate |= is_bound ? stretch_length(ready) > 0 : doubts_touch_causes(request->doubts);
+	explain_ready(walk, request, ready);
+}
+
+/* The request that held this one back. Where there is none to go on to, the wait is added here. */
+static const struct past_request *find_blocker(struct walk *walk, const struct past_request *request,
+					       const struct past_request *other, struct stretch *rest)
+{
+	const struct blocker *blocker = &request->blocker;
+	const struct past_request *found = history_request(walk->history, blocker->number);
+
+	if (!request->shows_submit)
+		return NULL;
+	walk->breakdown->is_estimate |= blocker->kind == BLOCKER_INFERRED;
+	if (!blocker->kind && request->ready_ns - request->add_ns <= SUBMIT_DELAY_NS) {
+		add_wait(walk, other, CAUSE_DRIVER, stretch_take_after(rest, request->add_ns));
+	} else if (blocker->kind && blocker->is_foreign) {
+		struct culprit fence = culprit_of_fence(blocker);
+
+		walk_add_stretch(walk, CAUSE_DEPENDENCY, &fence, stretch_take_after(rest, request->add_ns));
+	} else if (blocker->kind && found && found->thread) {
+		add_wait(walk, other, CAUSE_DRIVER, stretch_take_after(rest, max_ns(found->end_ns, request->add_ns)));
+		return found->end_ns > request->add_ns ? found : NULL;
+	}
+	return NULL;
+}
+
+const struct thread *explain_back_from(struct walk *walk, const struct past_request *request, struct stretch *rest)
+{
+	const struct past_request *other = NULL, *blocker;
+	struct stretch forgotten = *rest;
+
+	*rest = stretch_take_after(&forgotten, walk->history->start_ns);
+	add_wait(walk, NULL, CAUSE_UNKNOWN, forgotten);
+	for (size_t depth = 0; depth < MAX_DEPTH; depth++, request = blocker) {
+		if (request->thread != walk->client && !threads_are_one_client(request->thread, walk->client))
+			other = request;
+		if (!request->is_complete)
+			break;
+		explain_turn(walk, request, other, rest);
+		if (!stretch_length(*rest) || !(blocker = find_blocker(walk, request, other, rest)))
+			break;
+	}
+	add_wait(walk, other, CAUSE_UNKNOWN, stretch_take_after(rest, request->add_ns));
+	return request->thread;
 }
 
 /* Only the history is told of blockers, so a request that is too old for it has none. */
@@ -146,18 +175,18 @@ static struct past_request recall(const struct history *history, const struct re
 	return past ? *past : past_request_of(request);
 }
 
-void explain_request(const struct explainer *explainer, const struct request *request)
+void explain_request(const struct history *history, struct breakdown *breakdown, const struct request *request)
 {
-	struct past_request past = recall(explainer->history, request);
+	struct past_request past = recall(history, request);
+	struct walk walk = { history, past.thread, .breakdown = breakdown };
 	struct stretch life = { past.add_ns, past.end_ns };
 
-	breakdown_clear(explainer->breakdown);
+	breakdown_clear(breakdown);
 	if (request->stage_ns[STAGE_LATENCY] == UNKNOWN)
 		return;
-	if (losses_overlap(&explainer->history->overview->losses, life))
-		add_wait(explainer->breakdown, NULL, CAUSE_UNKNOWN, life);
-	else
-		explain_stretch(explainer, &past, life);
+	if (!losses_overlap(&history->overview->losses, life))
+		explain_back_from(&walk, &past, &life);
+	add_wait(&walk, NULL, CAUSE_UNKNOWN, life);
 }
 
 /* The chain ends at a blocker that was itself ready by the time that the request was added. */
@@ -167,7 +196,7 @@ void explanation_of(struct explanation *explanation, const struct history *histo
 	struct past_request first = recall(history, request);
 	struct breakdown breakdown;
 
-	explain_request(&(struct explainer){ history, &breakdown, false }, request);
+	explain_request(history, &breakdown, request);
 	memcpy(explanation->ns, breakdown.ns, sizeof(breakdown.ns));
 	explanation->is_estimate = breakdown.is_estimate;
 	explanation->competitor =

@@ -1,25 +1,19 @@
-/* Gives each moment of a request's life its cause, along the chain of its blockers. */
+/* The part of a walk that goes through a request, and along the chain of its blockers. */
 #ifndef ACCOUNT_CAUSE_EXPLAIN_H
 #define ACCOUNT_CAUSE_EXPLAIN_H
 
-#include "account/cause/breakdown.h"
-#include "account/cause/history.h"
+#include "account/cause/walk.h"
 
 #define MAX_LINKS 16
 
-struct explainer {
-	const struct history *history;
-	struct breakdown *breakdown;
-	bool names_requests; /* or only their clients, which takes less time */
-};
-
-/* Adds a stretch of the request's life to the breakdown. */
-void explain_stretch(const struct explainer *explainer, const struct past_request *request,
-		     struct stretch stretch);
-
-/* Makes the breakdown that of the request's latency, while the request is being told to observers.
+/*
+ * Walks back from the end of `rest`, which the request's end must not precede, to the add of the
+ * last request in the chain. Leaves in `rest` what lies before that, and returns who added it.
  */
-void explain_request(const struct explainer *explainer, const struct request *request);
+const struct thread *explain_back_from(struct walk *walk, const struct past_request *request, struct stretch *rest);
+
+/* Makes the breakdown that of the request's latency, while observers are being given the request. */
+void explain_request(const struct history *history, struct breakdown *breakdown, const struct request *request);
 
 /* A request's causes, and the blockers from its own to the root. */
 struct explanation {
@@ -34,7 +28,7 @@ struct explanation {
 	} links[MAX_LINKS];
 };
 
-/* While the request is being told to observers. */
+/* While observers are being given the request. */
 void explanation_of(struct explanation *explanation, const struct history *history,
 		    const struct request *request);
 

@@ -2,23 +2,28 @@
 
 #include <stdlib.h>
 
-#define LOGGED_SWITCHES 256
 #define SLICES_BETWEEN_TRIMS CAPACITY(32768)
 
 /* How long a request whose end is lost is taken to have lasted, at most, past its last event. */
 #define LOST_END_NS (100 * NS_PER_MS)
 
-struct cpu_log {
-	uint64_t count;
-	struct turn {
-		int64_t start_ns;
-		const struct thread *thread; /* NULL while the CPU is idle */
-	} turns[LOGGED_SWITCHES];
-};
-
 static struct past_request *place_of(const struct history *history, uint64_t number)
 {
 	return &history->requests[number % HISTORY_REQUESTS];
+}
+
+/* An upper bound does not show whose turn it is once an engine has the requests of two clients. */
+static void note_sharing(struct history *history, const struct past_request *added)
+{
+	uint64_t *number = &history->first_in_turn[added->engine->index];
+	const struct past_request *first = history_request(history, *number);
+
+	if (first && threads_are_one_client(first->thread, added->thread))
+		return;
+	for (; first && *number < added->number; ++*number)
+		if (place_of(history, *number)->engine == added->engine)
+			place_of(history, *number)->alone_until_ns = added->add_ns;
+	*number = added->number;
 }
 
 static void see_begin(void *self, const struct request_id *id, const struct engine *engine)
@@ -35,8 +40,11 @@ static void see_begin(void *self, const struct request_id *id, const struct engi
 				       .engine = engine,
 				       .add_ns = id->first_ns,
 				       .end_ns = INT64_MAX,
+				       .alone_until_ns = INT64_MAX,
 				       .seqno = id->seqno,
 				       .is_open = true };
+	if (engine->device->accuracy == ACCURACY_UPPER_BOUND)
+		note_sharing(history, past);
 	if (id->number > history->last_number)
 		history->last_number = id->number;
 }
@@ -63,6 +71,7 @@ struct past_request past_request_of(const struct request *request)
 		.number = id->number,
 		.ctx = id->ctx,
 		.thread = id->thread,
+		.runner = request->runner,
 		.engine = request->engine,
 		.add_ns = id->first_ns,
 		.ready_ns = ready_ns == UNKNOWN ? end_ns
@@ -71,18 +80,37 @@ struct past_request past_request_of(const struct request *request)
 		.blocker = request->blocker ? *request->blocker : (struct blocker){ 0 },
 		.seqno = id->seqno,
 		.doubts = (uint16_t)doubts,
-		.is_complete = request->outcome == OUTCOME_DONE && !request->partial &&
-			       request->engine->device->accuracy != ACCURACY_UPPER_BOUND,
+		.is_complete = request->outcome == OUTCOME_DONE && !request->partial,
 		.shows_submit = submitted && !(doubts & DOUBT_BIT(DOUBT_NO_DEPENDENCIES)),
 	};
 }
 
+/* A request's record may follow that of one which ended a little later. */
+static void add_end(struct history *history, const struct past_request *request)
+{
+	if (history->ends.count == HISTORY_REQUESTS)
+		ARRAY_DROP(history->ends, HISTORY_REQUESTS / 2);
+
+	size_t place = history->ends.count;
+
+	ARRAY_RESERVE(history->ends, place + 1);
+	for (history->ends.count++; place && history->ends.items[place - 1].end_ns > request->end_ns; place--)
+		history->ends.items[place] = history->ends.items[place - 1];
+	history->ends.items[place] = (struct past_end){ request->end_ns, request->number };
+}
+
 static void see_request(void *self, const struct request *request)
 {
-	struct past_request *past = place_of(self, request->id->number);
+	struct history *history = self;
+	struct past_request *past = place_of(history, request->id->number);
+	int64_t alone_until_ns = past->alone_until_ns;
 
-	if (past->number == request->id->number)
-		*past = past_request_of(request);
+	if (past->number != request->id->number)
+		return;
+	*past = past_request_of(request);
+	past->alone_until_ns = alone_until_ns;
+	if (history->threads.threads && request->outcome == OUTCOME_DONE && !request->is_drivers)
+		add_end(history, past);
 }
 
 static void forget_occupant(void *occupant)
@@ -150,34 +178,22 @@ static void see_slice(void *self, const struct slice *slice)
 		trim(history, slice->end_ns);
 }
 
-static void see_thread_change(void *self, const struct thread_change *change)
+static void see_progress(void *self, int64_t time_ns)
 {
 	struct history *history = self;
 
-	if (change->to.activity != THREAD_RUNNING || change->to.cpu == MAX_CPUS)
-		return;
-
-	struct cpu_log **log = ARRAY_AT(history->cpus, change->to.cpu);
-
-	if (!*log)
-		*log = memory_zeroed(sizeof(**log));
-	(*log)->turns[(*log)->count++ % LOGGED_SWITCHES] =
-		(struct turn){ change->to.start_ns, change->thread };
+	history->now_ns = max_ns(history->now_ns, time_ns);
 }
 
-static void see_progress(void *self, int64_t time_ns)
+void history_follow(struct history *history, struct records *records, bool has_frames)
 {
-	((struct history *)self)->now_ns = time_ns;
-}
-
-void history_follow(struct history *history, struct records *records, bool follows_cpus)
-{
-	struct observer observer = { .progress = see_progress,
+	static const struct observer observer = { .progress = see_progress,
 				     .any_begin = see_begin,
 				     .any_slice = see_slice,
-				     .any_request = see_request,
-				     .thread_change = follows_cpus ? see_thread_change : NULL };
+				     .any_request = see_request };
 
+	if (has_frames)
+		thread_history_follow(&history->threads, records);
 	history->overview = &records->overview;
 	history->requests = memory_large_zeroed(HISTORY_REQUESTS * sizeof(*history->requests));
 	records_observe(records, &observer, history);
@@ -233,7 +249,7 @@ void history_visit_engine(const struct history *history, const struct engine *en
 					   .ctx = occupant->ctx };
 
 		if (!by_slice) {
-			visit(self, &culprit,
+			visit(self, &culprit, stretch.start_ns,
 			      time_before(occupant, stretch.end_ns) -
 				      time_before(occupant, stretch.start_ns));
 			continue;
@@ -243,29 +259,26 @@ void history_visit_engine(const struct history *history, const struct engine *en
 		     slice < occupant_end(occupant) && slice->start_ns < stretch.end_ns; slice++) {
 			culprit.ctx = slice->ctx;
 			culprit.seqno = slice->seqno;
-			visit(self, &culprit,
+			visit(self, &culprit, max_ns(slice->start_ns, stretch.start_ns),
 			      min_ns(slice->end_ns, stretch.end_ns) -
 				      max_ns(slice->start_ns, stretch.start_ns));
 		}
 	}
 }
 
-/* The time of an idle CPU, and what the log has forgotten, is nobody's. */
 void history_visit_cpu(const struct history *history, uint32_t cpu, struct stretch stretch,
 		       occupant_fn *visit, void *self)
 {
-	const struct cpu_log *log = cpu < history->cpus.count ? history->cpus.items[cpu] : NULL;
+	if (cpu >= history->threads.cpus.count)
+		return;
 
-	for (uint64_t i = log ? log->count : 0;
-	     i && log->count - i < LOGGED_SWITCHES && stretch.end_ns > stretch.start_ns; i--) {
-		const struct turn *turn = &log->turns[(i - 1) % LOGGED_SWITCHES];
-		int64_t start_ns = min_ns(max_ns(turn->start_ns, stretch.start_ns), stretch.end_ns);
+	const struct cpu_log *turns = &history->threads.cpus.items[cpu];
 
-		visit(self, &(struct culprit){ .thread = turn->thread, .cpu = cpu },
-		      stretch.end_ns - start_ns);
-		stretch.end_ns = start_ns;
+	for (size_t i = LOG_COUNT_BEFORE(*turns, stretch.end_ns); i && stretch_length(stretch); i--) {
+		struct stretch turn = stretch_take_after(&stretch, turns->items[i - 1].start_ns);
+
+		visit(self, &(struct culprit){ .thread = turns->items[i - 1].thread, .cpu = cpu }, turn.start_ns, stretch_length(turn));
 	}
-	visit(self, &(struct culprit){ .cpu = cpu }, stretch_length(stretch));
 }
 
 struct ahead_of {
@@ -275,7 +288,7 @@ struct ahead_of {
 	void *self;
 };
 
-static void visit_unless_own(void *self, const struct culprit *occupant, int64_t ns)
+static void visit_unless_own(void *self, const struct culprit *occupant, int64_t start_ns, int64_t ns)
 {
 	const struct ahead_of *ahead = self;
 	const struct request_id *request = ahead->request;
@@ -286,7 +299,7 @@ static void visit_unless_own(void *self, const struct culprit *occupant, int64_t
 		 occupant->seqno == request->seqno)
 		return;
 	if (ns > 0)
-		ahead->visit(ahead->self, occupant, ns);
+		ahead->visit(ahead->self, occupant, start_ns, ns);
 }
 
 void history_visit_ahead_of(const struct history *history, const struct request *request,
@@ -316,7 +329,6 @@ void history_release(struct history *history)
 {
 	map_release(&history->occupants, forget_occupant);
 	free(history->requests);
-	FOR_EACH(struct cpu_log *, log, history->cpus)
-		free(*log);
-	free(history->cpus.items);
+	free(history->ends.items);
+	thread_history_release(&history->threads);
 }

@@ -7,15 +7,16 @@
 
 #include <sys/queue.h>
 
-#include "account/records.h"
+#include "account/cause/thread_history.h"
 
 #define HISTORY_REQUESTS CAPACITY(65536)
 
 struct past_request {
 	uint64_t number, ctx;
-	const struct thread *thread;
+	const struct thread *thread, *runner;
 	const struct engine *engine;
 	int64_t add_ns, ready_ns, end_ns;
+	int64_t alone_until_ns; /* on an upper bound, when another client next added to its engine */
 	struct blocker blocker;
 	uint32_t seqno;
 	uint16_t doubts;
@@ -40,6 +41,11 @@ struct occupant {
 	LIST_ENTRY(occupant) link;
 };
 
+struct past_end {
+	int64_t end_ns;
+	uint64_t number;
+};
+
 /* Zero it to start. */
 struct history {
 	const struct overview *overview;
@@ -49,13 +55,17 @@ struct history {
 	uint64_t last_number, oldest_open;
 	struct map occupants;
 	LIST_HEAD(, occupant) by_engine[MAX_ENGINES]; /* the one that held it last is first */
-	ARRAY(struct cpu_log *) cpus;
+	uint64_t first_in_turn[MAX_ENGINES]; /* of the requests that one client has added in a row */
+
+	/* These are kept only for frames. */
+	struct thread_history threads;
+	ARRAY(struct past_end) ends; /* of the requests that completed, in order */
 	uint64_t slices_since_trim;
 	int64_t trimmed_ns[2]; /* when that was last done, and before that */
 };
 
 /* Before any observer that reads it. The history must not move. */
-void history_follow(struct history *history, struct records *records, bool follows_cpus);
+void history_follow(struct history *history, struct records *records, bool has_frames);
 
 /* NULL if it is unknown, or too long ago. */
 static inline const struct past_request *history_request(const struct history *history,
@@ -71,13 +81,14 @@ struct past_request past_request_of(const struct request *request);
 /* Every request that began before this time has had its last record, or cannot be waited for. */
 int64_t history_settled_ns(struct history *history);
 
-/* Is told of one who held an engine or a CPU, and for how long. */
-typedef void occupant_fn(void *self, const struct culprit *occupant, int64_t ns);
+/* Is told of one who held an engine or a CPU, for how long, and from when at the earliest. */
+typedef void occupant_fn(void *self, const struct culprit *occupant, int64_t start_ns, int64_t ns);
 
-/* These tell who held it within the stretch. An engine's are its threads, or each of their slices.
- */
+/* These tell who held it within the stretch: an engine's threads, or else each of their slices. */
 void history_visit_engine(const struct history *history, const struct engine *engine,
 			  struct stretch stretch, bool by_slice, occupant_fn *visit, void *self);
+
+/* An idle CPU's occupant has no thread. What the history has forgotten is left out. */
 void history_visit_cpu(const struct history *history, uint32_t cpu, struct stretch stretch,
 		       occupant_fn *visit, void *self);
 

@@ -1,5 +1,7 @@
 #include "account/cause/rows.h"
 
+#include <inttypes.h>
+
 struct by_cause figures_by_cause(const int64_t amounts[CAUSE_COUNT], bool is_estimate)
 {
 	struct by_cause figures = { 0 };
@@ -15,16 +17,48 @@ struct by_cause figures_by_cause(const int64_t amounts[CAUSE_COUNT], bool is_est
 static struct culprit_figures *culprit_of(enum cause cause, const struct blame *blame)
 {
 	const struct culprit *culprit = &blame->culprit;
-	bool on_cpu = cause == CAUSE_CPU_CONTENTION;
+	bool is_request = cause_culprits[cause] == A_REQUEST;
 
 	return MEMORY_NEW(struct culprit_figures, .comm = figure_text(culprit_name(cause, culprit)),
 			  .tid = figure_integer(thread_tid(culprit->thread)),
 			  .engine = figure_text(culprit->engine ? culprit->engine->name : NULL),
-			  .ctx = figure_if(!on_cpu, figure_ctx(culprit->ctx)),
-			  .seqno = figure_if(!on_cpu, figure_count(culprit->seqno)),
-			  .cpu = figure_if(on_cpu, figure_count(culprit->cpu)),
+			  .ctx = figure_if(is_request, figure_ctx(culprit->ctx)),
+			  .seqno = figure_if(is_request, figure_count(culprit->seqno)),
+			  .cpu = figure_if(cause == CAUSE_CPU_CONTENTION || cause == CAUSE_DRIVER, figure_count(culprit->cpu)),
 			  .ns = figure_integer(blame->ns),
-			  .request_ns = figure_if(!on_cpu, figure_integer(blame->request_ns)));
+			  .request_ns = figure_if(is_request, figure_integer(blame->request_ns)));
+}
+
+static struct link_figures link_of(const struct path_link *link)
+{
+	const struct culprit *culprit = &link->culprit;
+	bool is_request = cause_culprits[link->cause] == A_REQUEST;
+	struct link_figures row = { .start_ns = figure_integer(link->start_ns),
+				    .duration_ns = figure_integer(link->ns),
+				    .cause = link->cause,
+				    .comm = figure_text(culprit_name(link->cause, culprit)),
+				    .tid = figure_integer(thread_tid(culprit->thread)),
+				    .ctx = figure_if(is_request, figure_ctx(culprit->ctx)),
+				    .seqno = figure_if(is_request, figure_count(culprit->seqno)) };
+
+	for (size_t i = 0; i < link->waiter_count; i++)
+		ARRAY_PUSH(row.waiters) = figure_text(thread_comm(link->waiters[i]) ? link->waiters[i]->comm : "thread");
+	return row;
+}
+
+static char *detail_of(const struct critical_path *path)
+{
+	struct strbuf text = { 0 };
+
+	if (path->mhz)
+		strbuf_list(&text, "; ", "the GPU ran at %" PRIu32 " MHz, and usually at %" PRIu32, path->mhz, path->usual_mhz);
+	if (path->moves)
+		strbuf_list(&text, "; ", "the driver made %" PRIu64 " buffer move%s for it, of %.0f MiB", path->moves,
+			    path->moves == 1 ? "" : "s", (double)path->moved_bytes / (1 << 20));
+	if (path->idle_cpu_ns)
+		strbuf_list(&text, "; ", "CPU %" PRIu32 " was idle for %s of the wait, as when a cgroup's quota or a real-time limit is used up",
+			    path->idle_cpu, units_duration((double)path->idle_cpu_ns).text);
+	return figure_text(text.length ? text.text : NULL);
 }
 
 struct frame_figures figures_of_frame(const struct frame *frame)
@@ -35,10 +69,13 @@ struct frame_figures figures_of_frame(const struct frame *frame)
 		.cause = frame->cause,
 		.culprit = frame->blame.ns ? culprit_of(frame->cause, &frame->blame) : NULL,
 		.causes = figures_by_cause(frame->ns, frame->is_estimate),
+		.detail = frame->path ? detail_of(frame->path) : NULL,
+		.path.is_present = frame->path,
 	};
 
-	if (frame->crosses_loss)
-		row.duration_ns.certainty = CERTAINTY_AT_MOST;
+	for (size_t i = 0; frame->path && i < frame->path->count; i++)
+		ARRAY_PUSH(row.path) = link_of(&frame->path->links[i]);
+	row.duration_ns.certainty = (frame->crosses_loss ? CERTAINTY_AT_MOST : 0) | (frame->is_open ? CERTAINTY_AT_LEAST : 0);
 	return row;
 }
 

@@ -149,6 +149,14 @@ bool runs_differ_in_source(const struct run_sets *sets, const char *stream)
 	return false;
 }
 
+bool runs_differ_in_target(const struct run_sets *sets, const char *stream)
+{
+	struct metric target = metric_at(SUBJECT_FRAMES, stream, offsetof(struct stream_figures, target_ns));
+	double now_ns = runs_median(&sets->current, &target), base_ns = runs_median(&sets->baseline, &target);
+
+	return fabs(now_ns - base_ns) > fmin(now_ns, base_ns) / 10;
+}
+
 /* `in_counted` is the offset of the figure that stands in for the metric's. */
 static void suggest_counted(struct strbuf *text, const struct run *run, enum subject subject,
 			    const char *glob, size_t in_counted)

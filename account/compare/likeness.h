@@ -28,6 +28,9 @@ bool runs_differ_in_model(const struct run_sets *sets, const struct metric *metr
 
 bool runs_differ_in_source(const struct run_sets *sets, const char *stream);
 
+/* Whether the targets by which the two sides' frames are late are over a tenth apart. */
+bool runs_differ_in_target(const struct run_sets *sets, const char *stream);
+
 /* Adds why the figure is not exact, and what to record. */
 void runs_explain_certainty(struct strbuf *text, const struct run_sets *sets,
 			    const struct metric *metric);

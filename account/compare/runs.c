@@ -55,6 +55,12 @@ struct names runs_names(const struct run_sets *sets, const struct metric *metric
 				ARRAY_PUSH(names) = figure_text(name.text);
 		}
 	}
+	/* A stream goes by its own name, or else by its process's. */
+	for (size_t i = 0, named = names.count; metric->subject == SUBJECT_FRAMES && !named && (run = runs_at(sets, i)); i++)
+		FOR_EACH(const struct stream_figures, stream, run->frames)
+			if (stream->process && glob_matches(metric->name, stream->process) &&
+			    !map_put(&seen, span_hash(span_of(stream->name)), 0, &seen))
+				ARRAY_PUSH(names) = figure_text(stream->name);
 	map_release(&seen, NULL);
 	return names;
 }

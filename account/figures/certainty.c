@@ -25,7 +25,7 @@ static const char *const explanations[DOUBT_COUNT] = {
 		"built with the driver's LOW_LEVEL_TRACEPOINTS.",
 	[DOUBT_NO_RUNS] =
 		"The trace shows no runs, so a job counts as busy from its push. "
-		"Record the events that trace2stats --events lists, on Linux 5.8 or later.",
+		"Record the events that trace2stats --events lists, on Linux 5.8 or later; virtio-gpu has none.",
 	[DOUBT_NO_DEPENDENCIES] =
 		"A scheduler job counts as queued until it is run, though it may have "
 		"been ready before. Record gpu_scheduler:drm_sched_job_wait_dep too (from "

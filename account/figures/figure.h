@@ -83,6 +83,7 @@ enum field_flag {
 	IS_IN_COMPARISON = 1 << 14,  /* it is one of the main figures */
 	COMPARES_MEAN = 1 << 15,     /* of a group, and of that statistic within it */
 	COMPARES_P99 = 1 << 16,
+	NEEDS_SAME_TARGET = 1 << 17, /* it is about late frames */
 };
 
 /* A figure's part in the list of what changed. */

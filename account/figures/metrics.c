@@ -143,6 +143,27 @@ const struct layout culprit_layout = LAYOUT(
 	FIELD(request_ns, UNIT_NS));
 #undef ROW
 
+#define ROW struct link_figures
+const struct layout link_layout = LAYOUT(
+	FIELD(start_ns, UNIT_TIMESTAMP),
+	FIELD(duration_ns, UNIT_NS),
+	FIELD(cause, TYPE_ENUM, .names = cause_names),
+	FIELD(comm, TYPE_TEXT),
+	FIELD(tid, UNIT_NUMBER),
+	FIELD(ctx, UNIT_NUMBER),
+	FIELD(seqno, UNIT_NUMBER),
+	FIELD(waiters, TYPE_LIST, .layout = &text_layout));
+#undef ROW
+
+#define ROW struct loss_figures
+const struct layout loss_layout = LAYOUT(
+	FIELD(cause, TYPE_ENUM, IS_NAME, .names = cause_names),
+	FIELD(comm, TYPE_TEXT, IS_NAME),
+	FIELD(late, UNIT_NUMBER, IS_TOTAL | IS_INCIDENT | NEEDS_SAME_TARGET),
+	FIELD(lost_ns, UNIT_NS, IS_TOTAL | NEEDS_SAME_TARGET),
+	FIELD(pct, UNIT_PCT, NEEDS_SAME_TARGET));
+#undef ROW
+
 #define ROW struct frame_figures
 const struct layout frame_layout = LAYOUT(
 	FIELD(start_ns, UNIT_TIMESTAMP),
@@ -150,6 +171,8 @@ const struct layout frame_layout = LAYOUT(
 	FIELD(cause, TYPE_ENUM, .names = cause_names),
 	FIELD(culprit, TYPE_POINTER, .layout = &culprit_layout),
 	FIELD(causes, TYPE_GROUP, .layout = &by_cause_layout),
+	FIELD(detail, TYPE_TEXT),
+	FIELD(path, TYPE_LIST, IS_OPTIONAL, .layout = &link_layout),
 	CERTAINTIES);
 #undef ROW
 
@@ -160,16 +183,20 @@ const struct layout stream_layout = LAYOUT(
 	FIELD(comm, TYPE_TEXT),
 	FIELD(tid, UNIT_NUMBER, SURVIVES_ACCURACY),
 	FIELD(pid, UNIT_NUMBER, SURVIVES_ACCURACY),
+	FIELD(process, TYPE_TEXT),
 	FIELD(count, UNIT_NUMBER, IS_TOTAL | SURVIVES_ACCURACY),
 	FIELD(fps, UNIT_FPS, SURVIVES_ACCURACY | IS_IN_COMPARISON, NULL, ROLE_EFFECT, "the frame rate"),
 	FIELD(low_1pct_fps, UNIT_FPS, SURVIVES_ACCURACY | IS_IN_COMPARISON, NULL, ROLE_EFFECT, "the 1% low"),
 	FIELD(target_ns, UNIT_NS, SURVIVES_ACCURACY),
-	FIELD(late, UNIT_NUMBER, IS_TOTAL | IS_INCIDENT | SURVIVES_ACCURACY),
-	FIELD(late_pct, UNIT_PCT, IS_INCIDENT | SURVIVES_ACCURACY | IS_IN_COMPARISON, NULL, ROLE_EFFECT, "the share of late frames"),
+	FIELD(refresh_ns, UNIT_NS, SURVIVES_ACCURACY),
+	FIELD(late, UNIT_NUMBER, IS_TOTAL | IS_INCIDENT | SURVIVES_ACCURACY | NEEDS_SAME_TARGET),
+	FIELD(lost_ns, UNIT_NS, IS_TOTAL | SURVIVES_ACCURACY | NEEDS_SAME_TARGET),
+	FIELD(late_pct, UNIT_PCT, NEEDS_SAME_TARGET | IS_INCIDENT | SURVIVES_ACCURACY | IS_IN_COMPARISON, NULL, ROLE_EFFECT, "the share of late frames"),
 	FIELD(time, TYPE_GROUP, SURVIVES_ACCURACY | COMPARES_P99, NULL, ROLE_EFFECT, "frame time", &statistics_layout),
 	FIELD(gpu, TYPE_GROUP, COMPARES_MEAN, NULL, ROLE_EFFECT, "GPU time in a frame", &statistics_layout),
 	FIELD(causes, TYPE_GROUP, IS_TOTAL, .layout = &by_cause_layout),
-	FIELD(late_causes, TYPE_GROUP, IS_TOTAL | IS_INCIDENT, .layout = &late_causes_layout),
+	FIELD(late_causes, TYPE_GROUP, NEEDS_SAME_TARGET | IS_TOTAL | IS_INCIDENT, .layout = &late_causes_layout),
+	FIELD(culprits, TYPE_LIST, IS_OPTIONAL, .layout = &loss_layout),
 	FIELD(late_frames, TYPE_LIST, .layout = &frame_layout),
 	CERTAINTIES);
 #undef ROW

@@ -85,19 +85,38 @@ struct culprit_figures {
 	struct figure tid, ctx, seqno, cpu, ns, request_ns;
 };
 
+struct link_figures {
+	struct figure start_ns, duration_ns;
+	enum cause cause;
+	char *comm;
+	struct figure tid, ctx, seqno;
+	LIST(char *) waiters;
+};
+
+/* What the late frames of one cause and culprit took beyond their target. */
+struct loss_figures {
+	enum cause cause;
+	char *comm;
+	struct figure late, lost_ns, pct;
+};
+
 struct frame_figures {
 	struct figure start_ns, duration_ns;
 	enum cause cause;
 	struct culprit_figures *culprit;
 	struct by_cause causes;
+	char *detail;
+	LIST(struct link_figures) path;
 };
 
 struct stream_figures {
-	char *name, *source, *comm;
+	char *name, *source, *comm, *process;
+	struct figure refresh_ns, lost_ns;
 	struct figure tid, pid, count, fps, low_1pct_fps, target_ns, late, late_pct;
 	struct statistics time, gpu;
 	struct by_cause causes, late_causes;
 	LIST(struct frame_figures) late_frames;
+	LIST(struct loss_figures) culprits;
 };
 
 struct blocker_figures {
@@ -173,7 +192,7 @@ struct runs {
 
 extern const struct layout run_layout, window_layout, gpu_layout, engine_layout, class_layout,
 	input_layout, event_layout, statistics_layout, counted_layout, by_cause_layout,
-	client_layout, message_layout, stream_layout, frame_layout, culprit_layout, blocker_layout,
+	client_layout, message_layout, stream_layout, frame_layout, link_layout, loss_layout, culprit_layout, blocker_layout,
 	request_layout, step_layout, slice_layout, behind_layout, wait_layout;
 
 /* The fields of the statistics, for a row that has them at its top level as `member`. */

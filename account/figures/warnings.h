@@ -37,6 +37,7 @@ enum warning_class {
 	X(UNPLACED_JOBS, "unplaced_jobs", OF_TRACE, NULL) \
 	X(LATE_CPUS, "late_cpus", OF_TRACE, NULL) \
 	X(WIDE_WINDOW, "wide_window", OF_TRACE, NULL) \
+	X(NO_GPU_EVENTS, "no_gpu_events", OF_TRACE, NULL) \
 	X(NO_ENGINES, "no_engines", OF_TRACE, NULL) \
 	X(COUNTERS_DISAGREE, "counters_disagree", OF_TRACE, NULL) \
 	X(REPORT_UNAVAILABLE, "report_unavailable", OF_TRACE, NULL) \

@@ -1,57 +1,40 @@
 #include "account/frame/display.h"
 
-#define REGULAR_FROM_PCT 75
+#define RECENT_FLIPS 16
 #define MAX_CLIENTS 4096
 
-struct flip_count {
-	uint64_t flips, last_flip;
+struct client_flips {
+	uint64_t last_flip;
+	uint16_t recent; /* a bit for each flip for which it finished a request, the last lowest */
 };
 
-/* Counts this flip for the request's client. */
-static bool is_regular(struct frame_stream *stream, const struct thread *thread)
+/* Counts this flip for the client. False also if that has been done already. */
+static bool count_regular(struct frame_stream *stream, const struct thread *thread)
 {
-	if (stream->flips_by_client.count >= MAX_CLIENTS &&
-	    !map_get(&stream->flips_by_client, (uintptr_t)thread, 0))
+	if (stream->flips_by_client.count >= MAX_CLIENTS)
+		map_release(&stream->flips_by_client, free);
+
+	struct client_flips *client = map_obtain(&stream->flips_by_client, (uintptr_t)thread->process, 0, sizeof(*client));
+	uint64_t since = stream->flips - client->last_flip;
+
+	if (!since)
 		return false;
-
-	struct flip_count *count =
-		map_obtain(&stream->flips_by_client, (uintptr_t)thread, 0, sizeof(*count));
-
-	count->flips += count->last_flip != stream->flips;
-	count->last_flip = stream->flips;
-	return count->flips * 100 >= stream->flips * REGULAR_FROM_PCT;
+	client->recent = (uint16_t)(since < RECENT_FLIPS ? client->recent << since | 1 : 1);
+	client->last_flip = stream->flips;
+	return 2 * __builtin_popcount(client->recent) >= min_ns((int64_t)stream->flips, RECENT_FLIPS);
 }
 
-const struct thread *display_find_client(struct frame_stream *stream, const struct history *history,
-					 const struct pending_frame *pending,
-					 struct split_frame *frame)
+size_t display_find_shown(struct frame_stream *stream, const struct history *history, struct stretch frame,
+			  const struct past_request *shown[MAX_SHOWN_CLIENTS])
 {
-	struct stretch when = pending->when;
-	int64_t period_ns = (when.end_ns - when.start_ns) / max_ns(pending->refreshes, 1),
-		missed_ns = when.end_ns - period_ns;
-	const struct past_request *last = NULL, *slow = NULL;
+	size_t count = 0;
 
 	stream->flips++;
-	for (size_t i = 0; i < stream->overlapping.count; i++) {
-		const struct past_request *request =
-			history_request(history, stream->overlapping.items[i]);
+	for (size_t i = LOG_COUNT_BEFORE(history->ends, frame.end_ns + 1); i && history->ends.items[i - 1].end_ns > frame.start_ns; i--) {
+		const struct past_request *request = history_request(history, history->ends.items[i - 1].number);
 
-		if (!request->thread || request->end_ns > when.end_ns ||
-		    !is_regular(stream, request->thread))
-			continue;
-		last = !last || request->end_ns > last->end_ns ? request : last;
-
-		/*
-		 * It was unfinished at the refresh before the flip. A short request that was added
-		 * late is merely the first after a pause.
-		 */
-		bool missed = request->add_ns < missed_ns && request->end_ns > missed_ns &&
-			      (request->end_ns - request->add_ns > period_ns ||
-			       request->add_ns < when.start_ns + period_ns);
-
-		if (missed && (!slow || request->add_ns < slow->add_ns))
-			slow = request;
+		if (request && request->thread && count_regular(stream, request->thread) && count < MAX_SHOWN_CLIENTS)
+			shown[count++] = request;
 	}
-	frame->showed_nothing_new = !slow;
-	return slow ? slow->thread : last ? last->thread : NULL;
+	return count;
 }

@@ -1,6 +1,6 @@
 /*
- * No event says whose work a flip shows. It is taken to be that of a client which finishes a
- * request for nearly every flip, as the compositor and the programs that it shows do.
+ * No event says whose work a flip shows. It is taken to be that of the clients which have finished
+ * a request for at least half of the display's recent flips, as a compositor and its programs do.
  */
 #ifndef ACCOUNT_FRAME_DISPLAY_H
 #define ACCOUNT_FRAME_DISPLAY_H
@@ -8,9 +8,10 @@
 #include "account/cause/history.h"
 #include "account/frame/stream.h"
 
-/* The client that the frame's flip waited for, or NULL. Sets the frame's `showed_nothing_new`. */
-const struct thread *display_find_client(struct frame_stream *stream, const struct history *history,
-					 const struct pending_frame *pending,
-					 struct split_frame *frame);
+#define MAX_SHOWN_CLIENTS 4
+
+/* Finds the last request of each such client within the frame, the latest first. Returns how many. */
+size_t display_find_shown(struct frame_stream *stream, const struct history *history, struct stretch frame,
+			  const struct past_request *shown[MAX_SHOWN_CLIENTS]);
 
 #endif

@@ -1,202 +1,109 @@
 #include "account/frame/frames.h"
 
-#include <stdlib.h>
-
 #include "account/frame/late.h"
 
-/* A thread that is woken onto another CPU, which is idle, gets it within this. */
-#define PLACING_NS NS_PER_MS
+/* No display flips twice within this, but one interrupt may be delivered twice. */
+#define SHORTEST_FLIP_NS (500 * NS_PER_US)
 
-/* Beyond this, the sleeps of a frame are kept as one, so that memory stays flat. */
-#define MAX_PENDING_SLEEPS 131072
+/* The page shows the paths of at least so many late frames of a stream. */
+#define LEAST_KEPT_PATHS 32
 
-static struct frame_stream *add_stream(struct frames *frames, enum frame_source source,
-				       int64_t time_ns)
+/* A tid that is used again has another process or, where the trace has no pids, another name. */
+static bool is_same_thread(const struct thread *a, const struct thread *b)
 {
-	frames->has_more_streams |= frames->streams.count == MAX_STREAMS;
-	if (frames->has_more_streams)
+	return a == b || (a->process == b->process && a->comm && b->comm && !strcmp(a->comm, b->comm));
+}
+
+/* NULL if the boundary is the first of its stream, or if there are too many streams. */
+static struct frame_stream *stream_of(struct frames *frames, const struct boundary *boundary)
+{
+	uint64_t owner = boundary->thread ? (uint32_t)boundary->thread->tid : boundary->file,
+		 kind = (uint64_t)boundary->crtc << 8 | boundary->source;
+	struct frame_stream *stream = map_get(&frames->by_owner, owner, kind);
+
+	if (stream && (!boundary->thread || is_same_thread(stream->record.thread, boundary->thread)))
+		return stream;
+	if (frames->streams.count == MAX_STREAMS) {
+		frames->has_more_streams = true;
 		return NULL;
-
-	struct frame_stream *stream = ARRAY_PUSH(frames->streams) = memory_zeroed(sizeof(*stream));
-
-	stream->source = source;
-	stream->open.when.start_ns = time_ns;
-	stream->competitors = memory_zeroed(sizeof(*stream->competitors));
-	stream->usual = memory_zeroed(sizeof(*stream->usual));
-	return stream;
-}
-
-static void close_frame(struct frame_stream *stream, int64_t time_ns)
-{
-	if (time_ns <= stream->open.when.start_ns)
-		return;
-	stream->open.when.end_ns = time_ns;
-	stream->open.competitor = breakdown_blame(stream->competitors, CAUSE_CPU_CONTENTION, NULL);
-	ARRAY_PUSH(stream->pending) = stream->open;
-	stream->open = (struct pending_frame){ .when.start_ns = time_ns };
-	breakdown_clear(stream->competitors);
-}
-
-/* The idle task is one on each CPU, so no switch is of its thread. */
-static struct frame_stream *streams_of(const struct frames *frames, const struct thread *thread)
-{
-	return map_get(&frames->by_tid, (uint32_t)thread->tid, thread->tid <= 0);
-}
-
-static void see_in_thread(struct frames *frames, const struct boundary *boundary)
-{
-	const struct thread *thread = boundary->thread;
-	struct frame_stream *stream = streams_of(frames, thread);
-
-	while (stream && stream->source != boundary->source)
-		stream = stream->next_of_thread;
-	if (!stream && (stream = add_stream(frames, boundary->source, boundary->time_ns))) {
-		stream->call = boundary->call;
-		stream->next_of_thread =
-			map_put(&frames->by_tid, (uint32_t)thread->tid, thread->tid <= 0, stream);
 	}
-	/* One present call may make another. */
-	if (!stream || stream->call != boundary->call)
-		return;
-	stream->record.thread = thread;
-	stream->open.has_cpu_side = frames->records->overview.has_switches && thread->tid > 0;
-	close_frame(stream, boundary->time_ns);
+	stream = ARRAY_PUSH(frames->streams) = MEMORY_NEW(struct frame_stream, .record.thread = boundary->thread, .last = *boundary);
+	map_put(&frames->by_owner, owner, kind, stream);
+	return NULL;
 }
 
-static void see_flip(struct frames *frames, const struct boundary *flip)
+static void close_frame(struct frame_stream *stream, const struct boundary *boundary)
 {
-	struct frame_stream *stream = NULL;
-
-	FOR_EACH(struct frame_stream *, other, frames->streams)
-		if ((*other)->source == SOURCE_FLIP && (*other)->crtc == flip->crtc)
-			stream = *other;
-	if (!stream && !(stream = add_stream(frames, SOURCE_FLIP, flip->time_ns)))
+	if (boundary->time_ns <= stream->last.time_ns + (boundary->thread ? 0 : SHORTEST_FLIP_NS))
 		return;
-	stream->crtc = flip->crtc;
-	stream->open.refreshes = flip->vblank - stream->vblank;
-	stream->vblank = flip->vblank;
-	close_frame(stream, flip->time_ns);
+	ARRAY_PUSH(stream->pending) = (struct stretch){ stream->last.time_ns, boundary->time_ns };
+	stream->frames++;
+	stream->of_window_system += boundary->is_of_window_system;
+	stream->record.refresh_ns = boundary->refresh_ns;
+	stream->last = *boundary;
 }
 
+/*
+ * One present call may make another, which is no frame of its own. But a call that comes twice
+ * without the stream's own has taken over, as when a program changes its API after a splash screen.
+ */
 static void see_boundary(void *self, const struct boundary *boundary)
 {
-	if (boundary->thread)
-		see_in_thread(self, boundary);
-	else
-		see_flip(self, boundary);
-}
+	struct frame_stream *stream = stream_of(self, boundary);
 
-static void add_sleep(struct frames *frames, struct frame_stream *stream, struct stretch when)
-{
-	if (stream->open.sleeps && frames->pending_sleeps >= MAX_PENDING_SLEEPS) {
-		struct sleep *last = &stream->sleeps.items[stream->sleeps.count - 1];
-
-		last->when.end_ns = when.end_ns;
-		last->slept_ns += stretch_length(when);
+	if (!stream)
 		return;
+	if (boundary->call != stream->last.call) {
+		if (boundary->call != stream->other_call.call) {
+			if (!stream->other_call.call || stream->other_call.call == stream->nested_call)
+				stream->other_call = *boundary;
+			return;
+		}
+		if (boundary->call != stream->nested_call)
+			close_frame(stream, &stream->other_call);
+		stream->other_call.call = NULL;
 	}
-	ARRAY_PUSH(stream->sleeps) = (struct sleep){ when, stretch_length(when) };
-	stream->open.sleeps++;
-	frames->pending_sleeps++;
+	stream->nested_call = stream->other_call.call;
+	stream->other_call.call = NULL;
+	close_frame(stream, boundary);
 }
 
-static void add_competitor(void *competitors, const struct culprit *occupant, int64_t ns)
+/* A relative --from is not known before the first request, which may never come. */
+static bool may_be_in_window(const struct window *window, struct stretch frame)
 {
-	breakdown_add(competitors, CAUSE_CPU_CONTENTION, occupant->thread ? occupant : NULL, ns);
+	return window_holds_frame(window, frame) || (window->selection->from.kind == MOMENT_RELATIVE && window->first_event_ns == UNKNOWN);
 }
 
-/* A thread that was woken has a CPU only once it has got one. */
-static void add_runnable(const struct frames *frames, struct frame_stream *stream,
-			 const struct thread_change *change, struct stretch when)
-{
-	bool was_woken = change->from.activity == THREAD_WOKEN;
-
-	stream->open.runnable_ns += stretch_length(when);
-	stream->open.has_migrated |= was_woken && change->from.cpu != MAX_CPUS &&
-				     change->from.cpu != change->to.cpu &&
-				     stretch_length(when) > PLACING_NS;
-	history_visit_cpu(frames->history, was_woken ? change->to.cpu : change->from.cpu, when,
-			  add_competitor, stream->competitors);
-}
-
-static void see_thread_change(void *self, const struct thread_change *change)
-{
-	struct frames *frames = self;
-	struct stretch when = { change->from.start_ns, change->to.start_ns };
-
-	if (change->from.activity == THREAD_UNKNOWN || !stretch_length(when))
-		return;
-	for (struct frame_stream *stream = streams_of(frames, change->thread); stream;
-	     stream = stream->next_of_thread) {
-		if (change->from.activity == THREAD_RUNNING)
-			stream->open.cpu_ns += stretch_length(when);
-		else if (change->from.activity == THREAD_SLEEPING)
-			add_sleep(frames, stream, when);
-		else
-			add_runnable(frames, stream, change, when);
-	}
-}
-
-/* The first and the last request do not cut frames off. */
-static bool is_in_window(const struct window *window, struct stretch frame)
-{
-	return frame.start_ns >= window->from_ns &&
-	       (!window->selection->to.kind || frame.end_ns <= window->to_ns);
-}
-
+/* A frame waits for the requests that reach into it, but not until its threads' states are gone. */
 static void split_settled(struct frames *frames, struct frame_stream *stream, int64_t settled_ns)
 {
-	size_t done = 0, sleeps = 0;
+	const struct history *history = frames->history;
+	size_t done = 0;
 
-	for (; done < stream->pending.count && stream->pending.items[done].when.end_ns < settled_ns;
-	     done++) {
-		const struct pending_frame *pending = &stream->pending.items[done];
+	for (; done < stream->pending.count; done++) {
+		struct stretch when = stream->pending.items[done];
 
-		if (is_in_window(&frames->history->overview->window, pending->when)) {
-			struct split_frame frame = splitter_split(
-				&frames->splitter, stream, pending,
-				pending->sleeps ? stream->sleeps.items + sleeps : NULL);
-
-			frame_log_add(&stream->log, &frame);
-		}
-		sleeps += pending->sleeps;
+		if (when.end_ns >= (when.start_ns < history->threads.next_trim_ns ? max_ns(history->now_ns, settled_ns) : settled_ns))
+			break;
+		if (may_be_in_window(&history->overview->window, when))
+			splitter_add_frame(&frames->splitter, stream, when);
 	}
 	if (done)
 		ARRAY_DROP(stream->pending, done);
-	if (sleeps)
-		ARRAY_DROP(stream->sleeps, sleeps);
-	frames->pending_sleeps -= sleeps;
 }
 
-static void free_stream(struct frame_stream *stream)
+static void add_open_frames(struct frames *frames)
 {
-	frame_log_release(&stream->log);
-	map_release(&stream->flips_by_client, free);
-	free(stream->pending.items);
-	free(stream->sleeps.items);
-	free(stream->overlapping.items);
-	free(stream->competitors);
-	free(stream->usual);
-	free(stream->record.name);
-	free(stream);
-}
+	const struct window *window = &frames->history->overview->window;
 
-static void keep_best_source(struct frames *frames)
-{
-	struct frame_stream **streams = frames->streams.items;
-	enum frame_source best = SOURCE_NONE;
-	size_t kept = 0;
+	FOR_EACH(struct frame_stream *, each, frames->streams) {
+		struct frame_stream *stream = *each;
+		struct stretch when = { stream->last.time_ns, window->recorded.end_ns };
 
-	for (size_t i = 0; i < frames->streams.count; i++)
-		best = streams[i]->log.count && streams[i]->source > best ? streams[i]->source
-									  : best;
-	for (size_t i = 0; i < frames->streams.count; i++) {
-		if (streams[i]->source == best && streams[i]->log.count)
-			streams[kept++] = streams[i];
-		else
-			free_stream(streams[i]);
+		if (stream->record.thread && stream->log.count && stretch_length(when) > 0 && window_holds_frame(window, when) &&
+		    map_get(&frames->by_owner, (uint32_t)stream->record.thread->tid, stream->last.source) == stream)
+			splitter_add_open_frame(&frames->splitter, stream, when);
 	}
-	frames->streams.count = kept;
 }
 
 static void see_progress(void *self, int64_t time_ns)
@@ -204,33 +111,46 @@ static void see_progress(void *self, int64_t time_ns)
 	struct frames *frames = self;
 	int64_t settled_ns = time_ns == INT64_MAX ? time_ns : history_settled_ns(frames->history);
 
-	for (size_t i = 0; i < frames->streams.count; i++)
-		split_settled(frames, frames->streams.items[i], settled_ns);
+	FOR_EACH(struct frame_stream *, stream, frames->streams)
+		split_settled(frames, *stream, settled_ns);
 	if (time_ns < INT64_MAX)
 		return;
-	keep_best_source(frames);
-	late_give_frames(frames->streams.items, frames->streams.count, frames->options,
-			 frames->records);
+	add_open_frames(frames);
+
+	struct streams chosen = choice_make(&frames->choice, &frames->streams, frames->history->overview);
+
+	late_give_frames(&chosen, frames->options, frames->splitter.kept_paths, frames->records);
+	free(chosen.items);
 }
 
-void frames_follow(struct frames *frames, const struct frame_options *options,
+void frames_follow(struct frames *frames, const struct frame_options *options, uint64_t top,
 		   struct history *history, struct records *records)
 {
-	static const struct observer observer = { .boundary = see_boundary,
-						  .thread_change = see_thread_change,
-						  .progress = see_progress };
+	static const struct observer observer = { .boundary = see_boundary, .progress = see_progress };
 
 	frames->options = options;
 	frames->splitter.history = frames->history = history;
+	frames->splitter.kept_paths = top > LEAST_KEPT_PATHS ? top : LEAST_KEPT_PATHS;
 	frames->records = records;
+	choice_follow(&frames->choice, records);
 	records_observe(records, &observer, frames);
 }
 
 void frames_release(struct frames *frames)
 {
-	for (size_t i = 0; i < frames->streams.count; i++)
-		free_stream(frames->streams.items[i]);
+	FOR_EACH(struct frame_stream *, each, frames->streams) {
+		struct frame_stream *stream = *each;
+
+		frame_log_release(&stream->log);
+		map_release(&stream->flips_by_client, free);
+		free(stream->pending.items);
+		free(stream->paths.items);
+		free(stream->usual);
+		free(stream->record.name);
+		free(stream);
+	}
 	free(frames->streams.items);
-	map_release(&frames->by_tid, NULL);
+	map_release(&frames->by_owner, NULL);
+	choice_release(&frames->choice);
 	splitter_release(&frames->splitter);
 }

@@ -2,9 +2,10 @@
 #ifndef ACCOUNT_FRAME_FRAMES_H
 #define ACCOUNT_FRAME_FRAMES_H
 
+#include "account/frame/choice.h"
 #include "account/frame/split.h"
 
-#define MAX_STREAMS 256
+#define MAX_STREAMS 4096
 
 /* Zero it to start. */
 struct frames {
@@ -12,14 +13,14 @@ struct frames {
 	const struct frame_options *options;
 	struct history *history;
 	struct splitter splitter;
-	ARRAY(struct frame_stream *) streams;
-	struct map by_tid;     /* the first of each thread's streams */
-	size_t pending_sleeps; /* in all streams */
+	struct streams streams;
+	struct map by_owner; /* the latest stream of each tid and source, or of each display */
+	struct stream_choice choice;
 	bool has_more_streams;
 };
 
 /* After the history. Borrows the options. The frames must not move. */
-void frames_follow(struct frames *frames, const struct frame_options *options,
+void frames_follow(struct frames *frames, const struct frame_options *options, uint64_t top,
 		   struct history *history, struct records *records);
 
 void frames_release(struct frames *frames);

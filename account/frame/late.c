@@ -1,61 +1,62 @@
 #include "account/frame/late.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "account/stats/distribution.h"
+
+/* For a display that does not tell its rate. */
+#define USUAL_REFRESH_NS (NS_PER_S / 60)
+
+/* A stream's frames within the window. */
+struct reading {
+	const struct frame_stream *stream;
+	const struct window *window;
+	struct log_place place;
+};
 
 struct medians {
 	int64_t duration_ns, ns[CAUSE_COUNT];
 };
 
-/* Of the frames' times in a cause or, with CAUSE_COUNT, of their durations. */
-static int64_t median_of(const struct frame_log *log, size_t cause)
+static bool read_next(struct reading *reading, struct split_frame *frame)
 {
-	int64_t *times = memory_alloc(log->count * sizeof(*times)), *next = times;
-	struct log_place place = { 0 };
-
-	for (struct split_frame frame; frame_log_next(log, &place, &frame);)
-		*next++ = cause == CAUSE_COUNT ? stretch_length(frame.when) : frame.ns[cause];
-
-	int64_t median_ns = durations_median(times, log->count);
-
-	free(times);
-	return median_ns;
+	while (frame_log_next(&reading->stream->log, &reading->place, frame))
+		if (window_holds_frame(reading->window, frame->when))
+			return true;
+	return false;
 }
 
-static char *name_of(const struct frame_stream *stream, struct frame_stream *const *all,
-		     size_t count)
+/* A wait of under one refresh for the next vblank is an effect of being late, and never the cause. */
+static int64_t time_in(const struct split_frame *frame, enum cause cause, const struct stream *stream)
 {
-	const struct thread *thread = stream->record.thread;
-	const char *comm = thread_comm(thread);
-	bool is_shared = !comm;
+	return cause == CAUSE_DISPLAY ? max_ns(frame->ns[cause] - (stream->refresh_ns ? stream->refresh_ns : USUAL_REFRESH_NS), 0) : frame->ns[cause];
+}
 
-	if (!thread)
-		return memory_printf("crtc%" PRIu32, stream->crtc);
-	for (size_t i = 0; comm && i < count; i++) {
-		const char *other = thread_comm(all[i]->record.thread);
+/* Counts the frames that have ended. A cause that no frame has costs no memory. */
+static struct medians medians_of(struct reading reading, uint64_t *count)
+{
+	ARRAY(int64_t) times[CAUSE_COUNT + 1] = { 0 };
+	struct medians medians = { 0 };
 
-		is_shared |= all[i] != stream && other && !strcmp(other, comm);
+	*count = 0;
+	for (struct split_frame frame; read_next(&reading, &frame) && !(frame.flags & FRAME_IS_OPEN); ++*count) {
+		ARRAY_PUSH(times[CAUSE_COUNT]) = stretch_length(frame.when);
+		for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
+			if (time_in(&frame, cause, &reading.stream->record))
+				ARRAY_PUSH(times[cause]) = time_in(&frame, cause, &reading.stream->record);
 	}
-	return is_shared && thread->tid >= 0
-		       ? memory_printf("%s/%" PRId32, comm ? comm : "thread", thread->tid)
-		       : memory_printf("%s", comm ? comm : "thread");
+	for (size_t cause = 0; cause <= CAUSE_COUNT; cause++) {
+		if (times[cause].count > *count / 2) {
+			(void)ARRAY_AT(times[cause], *count - 1);
+			*(cause < CAUSE_COUNT ? &medians.ns[cause] : &medians.duration_ns) = durations_median(times[cause].items, *count);
+		}
+		free(times[cause].items);
+	}
+	return medians;
 }
 
-static int compare_streams(const void *a, const void *b)
-{
-	const struct frame_stream *left = *(struct frame_stream *const *)a,
-				  *right = *(struct frame_stream *const *)b;
-
-	if (left->log.count != right->log.count)
-		return left->log.count > right->log.count ? -1 : 1;
-	return strverscmp(left->record.name, right->record.name);
-}
-
-/* The cause that most exceeds its median or, in a frame that is like all the others, the largest.
- */
-static enum cause cause_of(const struct split_frame *frame, const struct medians *medians)
+/* The cause that most exceeds its median or, in a frame that is like all others, the largest. */
+static enum cause cause_of(const struct split_frame *frame, const struct stream *stream, const struct medians *medians)
 {
 	static const struct medians none;
 	enum cause worst = CAUSE_GPU;
@@ -63,66 +64,126 @@ static enum cause cause_of(const struct split_frame *frame, const struct medians
 	if (stretch_length(frame->when) <= medians->duration_ns + medians->duration_ns / 10)
 		medians = &none;
 	for (enum cause cause = 1; cause < CAUSE_COUNT; cause++)
-		if (frame->ns[cause] - medians->ns[cause] > frame->ns[worst] - medians->ns[worst])
+		if (time_in(frame, cause, stream) - medians->ns[cause] > time_in(frame, worst, stream) - medians->ns[worst])
 			worst = cause;
 	return worst;
 }
 
-static struct frame record_of(const struct split_frame *split, const struct stream *stream,
-			      const struct medians *medians)
+static bool is_long(const struct split_frame *frame, const struct stream *stream)
+{
+	return stretch_length(frame->when) - stream->target_ns > stream->target_ns / 2;
+}
+
+static struct frame record_of(const struct split_frame *split, const struct stream *stream, const struct medians *medians)
 {
 	struct frame frame = {
 		.stream = stream,
 		.when = split->when,
 		.gpu_ns = stream->knows_gpu ? split->gpu_ns : UNKNOWN,
-		.is_estimate = split->is_estimate,
-		.crosses_loss = split->crosses_loss,
-		.is_late =
-			stretch_length(split->when) - stream->target_ns > stream->target_ns / 2 &&
-			!split->showed_nothing_new,
-		.cause = cause_of(split, medians),
+		.is_estimate = split->flags & FRAME_IS_ESTIMATE,
+		.crosses_loss = split->flags & FRAME_CROSSES_LOSS,
+		.is_open = split->flags & FRAME_IS_OPEN,
+		.is_late = is_long(split, stream) && !(split->flags & (FRAME_WAS_IDLE | FRAME_MAY_BE_IDLE)),
+		.may_be_late = is_long(split, stream) && (split->flags & FRAME_MAY_BE_IDLE),
+		.cause = cause_of(split, stream, medians),
 	};
 
 	memcpy(frame.ns, split->ns, sizeof(frame.ns));
 	/* A client that has only a small part in the cause is not what made the frame late. */
-	if (frame.is_late && frame.cause < CAUSES_WITH_CULPRIT &&
-	    split->blamed[frame.cause].ns > split->ns[frame.cause] / 10)
+	if (frame.is_late && split->blamed[frame.cause].ns > split->ns[frame.cause] / 10)
 		frame.blame = split->blamed[frame.cause];
 	return frame;
 }
 
-static void give_stream(struct frame_stream *stream, const struct frame_options *options,
-			struct records *records)
+static int compare_starts(const void *a, const void *b, void *unused)
+{
+	int64_t left = ((const struct ranked_path *)a)->start_ns, right = ((const struct ranked_path *)b)->start_ns;
+
+	(void)unused;
+	return (left > right) - (left < right);
+}
+
+/* Its last frame counts only if that is late already. */
+static bool has_late_open_frame(struct reading reading)
+{
+	for (struct split_frame frame; read_next(&reading, &frame);)
+		if (frame.flags & FRAME_IS_OPEN)
+			return is_long(&frame, &reading.stream->record);
+	return false;
+}
+
+static void give_stream(struct frame_stream *stream, const struct frame_options *options, struct records *records)
 {
 	static const char *const sources[] = {
 		[SOURCE_FLIP] = "flip", [SOURCE_MARK] = "mark", [SOURCE_PRESENT] = "present"
 	};
-	struct medians medians = { .duration_ns = median_of(&stream->log, CAUSE_COUNT) };
 	struct stream *record = &stream->record;
-	struct log_place place = { 0 };
+	struct reading reading = { stream, .window = &records->overview.window };
+	struct medians medians = medians_of(reading, &record->count);
+	const struct ranked_path *paths = stream->paths.items;
+	size_t next_path = 0;
+	struct split_frame split;
 
-	for (size_t cause = 0; cause < CAUSE_COUNT; cause++)
-		medians.ns[cause] = median_of(&stream->log, cause);
-	record->source = options->text ? options->text : sources[stream->source];
-	record->count = stream->log.count;
+	if (!record->count)
+		return;
+	record->source = options->text ? options->text : sources[stream->last.source];
 	record->target_ns = options->target_ns ? options->target_ns : medians.duration_ns;
+	record->count += has_late_open_frame(reading);
 	/* Without pids, another thread may be adding the requests of this one. */
-	record->knows_gpu =
-		!stream->has_bounds && (stream->has_work || thread_pid(record->thread) > 0);
-	for (struct split_frame split; frame_log_next(&stream->log, &place, &split);) {
+	record->knows_gpu = records->overview.requests && !stream->has_bounds && (stream->has_work || thread_pid(record->thread) > 0);
+	for (uint64_t i = 0; i < record->count && read_next(&reading, &split); i++) {
 		struct frame frame = record_of(&split, record, &medians);
 
+		while (next_path < stream->paths.count && paths[next_path].start_ns < frame.when.start_ns)
+			next_path++;
+		if (frame.is_late && next_path < stream->paths.count && paths[next_path].start_ns == frame.when.start_ns)
+			frame.path = &paths[next_path].path;
 		RECORDS_GIVE(records, frame, &frame);
 	}
 }
 
-void late_give_frames(struct frame_stream **streams, size_t count,
-		      const struct frame_options *options, struct records *records)
+static int compare_streams(const void *a, const void *b, void *unused)
 {
-	for (size_t i = 0; i < count; i++)
-		streams[i]->record.name = name_of(streams[i], streams, count);
-	if (count)
-		qsort(streams, count, sizeof(struct frame_stream *), compare_streams);
-	for (size_t i = 0; i < count; i++)
-		give_stream(streams[i], options, records);
+	const struct frame_stream *left = *(struct frame_stream *const *)a, *right = *(struct frame_stream *const *)b;
+
+	(void)unused;
+	if (left->log.count != right->log.count)
+		return left->log.count > right->log.count ? -1 : 1;
+	return strverscmp(left->record.name, right->record.name);
+}
+
+/* Of streams with one name, the one with most frames keeps it, so that it matches a baseline's. */
+static void name_streams(struct streams *streams)
+{
+	struct map uses = { 0 };
+
+	FOR_EACH(struct frame_stream *, stream, *streams) {
+		const struct thread *thread = (*stream)->record.thread;
+
+		(*stream)->record.name = thread ? memory_printf("%s", thread->comm ? thread->comm : "thread")
+						: memory_printf("crtc%" PRIu32, (*stream)->last.crtc);
+	}
+	sort_stably(streams->items, streams->count, sizeof(struct frame_stream *), compare_streams, NULL);
+	FOR_EACH(struct frame_stream *, stream, *streams) {
+		char *name = (*stream)->record.name;
+		uint32_t *count = map_obtain(&uses, span_hash(span_of(name)), 0, sizeof(*count));
+
+		if (++*count > 1) {
+			(*stream)->record.name = memory_printf("%s#%" PRIu32, name, *count);
+			free(name);
+		}
+	}
+	map_release(&uses, free);
+}
+
+void late_give_frames(struct streams *streams, const struct frame_options *options, uint64_t kept_paths, struct records *records)
+{
+	name_streams(streams);
+	FOR_EACH(struct frame_stream *, stream, *streams) {
+		struct ranking *paths = &(*stream)->paths;
+
+		ranking_trim(paths, sizeof(struct ranked_path), kept_paths);
+		sort_stably(paths->items, paths->count, sizeof(struct ranked_path), compare_starts, NULL);
+		give_stream(*stream, options, records);
+	}
 }

@@ -38,17 +38,16 @@ void frame_log_add(struct frame_log *log, const struct split_frame *frame)
 {
 	put(log, (uint64_t)(frame->when.start_ns - log->end_ns));
 	put(log, (uint64_t)frame->gpu_ns);
-	put(log, frame->is_estimate | (uint32_t)frame->showed_nothing_new << 1 |
-			 (uint32_t)frame->crosses_loss << 2);
-	for (size_t cause = 0; cause < CAUSE_COUNT; cause++)
-		put(log, (uint64_t)frame->ns[cause]);
-	for (size_t cause = 0; cause < CAUSES_WITH_CULPRIT; cause++) {
-		put(log, (uint64_t)frame->blamed[cause].ns);
-		if (frame->blamed[cause].ns) {
-			put(log, place_of(log, &frame->blamed[cause].culprit));
-			put(log, frame->blamed[cause].culprit.seqno);
-			put(log,
-			    (uint64_t)(frame->blamed[cause].ns - frame->blamed[cause].request_ns));
+	put(log, frame->flags);
+	for (size_t cause = 0; cause < CAUSE_COUNT; cause++) {
+		const struct blame *blame = &frame->blamed[cause];
+
+		put(log, (uint64_t)frame->ns[cause] << 1 | (blame->ns != 0));
+		if (blame->ns) {
+			put(log, (uint64_t)(frame->ns[cause] - blame->ns));
+			put(log, (uint64_t)(blame->ns - blame->request_ns));
+			put(log, place_of(log, &blame->culprit));
+			put(log, blame->culprit.seqno);
 		}
 	}
 	log->end_ns = frame->when.end_ns;
@@ -61,24 +60,22 @@ bool frame_log_next(const struct frame_log *log, struct log_place *place, struct
 		return false;
 	frame->when.start_ns = place->end_ns += get(log, place);
 	frame->gpu_ns = get(log, place);
+	frame->flags = (enum frame_flag)get(log, place);
+	for (size_t cause = 0; cause < CAUSE_COUNT; cause++) {
+		struct blame *blame = &frame->blamed[cause];
+		uint64_t packed = (uint64_t)get(log, place);
 
-	int64_t flags = get(log, place);
-
-	frame->is_estimate = flags & 1;
-	frame->showed_nothing_new = flags & 2;
-	frame->crosses_loss = flags & 4;
-	/* The causes add up to the whole. */
-	for (size_t cause = 0; cause < CAUSE_COUNT; cause++)
-		place->end_ns += frame->ns[cause] = get(log, place);
-	frame->when.end_ns = place->end_ns;
-	for (size_t cause = 0; cause < CAUSES_WITH_CULPRIT; cause++) {
-		frame->blamed[cause].ns = get(log, place);
-		if (frame->blamed[cause].ns) {
-			frame->blamed[cause].culprit = log->culprits.items[get(log, place)];
-			frame->blamed[cause].culprit.seqno = (uint32_t)get(log, place);
-			frame->blamed[cause].request_ns = frame->blamed[cause].ns - get(log, place);
+		/* The causes add up to the whole. */
+		place->end_ns += frame->ns[cause] = (int64_t)(packed >> 1);
+		*blame = (struct blame){ 0 };
+		if (packed & 1) {
+			blame->ns = frame->ns[cause] - get(log, place);
+			blame->request_ns = blame->ns - get(log, place);
+			blame->culprit = log->culprits.items[get(log, place)];
+			blame->culprit.seqno = (uint32_t)get(log, place);
 		}
 	}
+	frame->when.end_ns = place->end_ns;
 	return true;
 }
 

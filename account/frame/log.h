@@ -9,9 +9,15 @@ struct split_frame {
 	struct stretch when;
 	int64_t gpu_ns;
 	int64_t ns[CAUSE_COUNT];
-	struct blame blamed[CAUSES_WITH_CULPRIT];
-	bool is_estimate, crosses_loss;
-	bool showed_nothing_new; /* a gap between flips in which no work was pending */
+	struct blame blamed[CAUSE_COUNT];
+	enum frame_flag {
+		FRAME_IS_ESTIMATE = 1 << 0,
+		FRAME_CROSSES_LOSS = 1 << 1,
+		FRAME_IS_OPEN = 1 << 2,
+		/* These are of a gap between flips. */
+		FRAME_WAS_IDLE = 1 << 3,
+		FRAME_MAY_BE_IDLE = 1 << 4,
+	} flags;
 };
 
 /* Zero it to start. */

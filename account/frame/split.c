@@ -1,224 +1,195 @@
 #include "account/frame/split.h"
 
+#include "account/cause/explain.h"
+#include "account/cause/wakers.h"
+#include "account/frame/details.h"
 #include "account/frame/display.h"
 
-struct own_slice {
-	struct stretch when;
-	struct culprit request;
-};
-
-/* A display keeps the requests of all, as its client may be another in each frame. */
-static void update_overlapping(struct frame_stream *stream, const struct history *history,
-			       struct stretch frame)
-{
-	size_t kept = 0;
-
-	if (stream->next_request + HISTORY_REQUESTS <= history->last_number)
-		stream->next_request = history->last_number - (HISTORY_REQUESTS - 1);
-	for (; stream->next_request <= history->last_number; stream->next_request++) {
-		const struct past_request *request = history_request(history, stream->next_request);
-
-		if (request && request->add_ns >= frame.end_ns)
-			break;
-		if (request && (!stream->record.thread ||
-				threads_are_one_client(request->thread, stream->record.thread)))
-			ARRAY_PUSH(stream->overlapping) = request->number;
-	}
-	for (size_t i = 0; i < stream->overlapping.count; i++) {
-		const struct past_request *request =
-			history_request(history, stream->overlapping.items[i]);
-
-		if (request && request->end_ns > frame.start_ns)
-			stream->overlapping.items[kept++] = request->number;
-	}
-	stream->overlapping.count = kept;
-}
-
-/* Returns whether the client added any within the frame. */
-static bool gather_requests(struct splitter *splitter, const struct frame_stream *stream,
-			    const struct thread *client, struct stretch frame)
-{
-	bool added = false;
-
-	splitter->requests.count = splitter->next_request = 0;
-	for (size_t i = 0; i < stream->overlapping.count; i++) {
-		const struct past_request *request =
-			history_request(splitter->history, stream->overlapping.items[i]);
-
-		if (threads_are_one_client(request->thread, client)) {
-			ARRAY_PUSH(splitter->requests) = request;
-			added |= request->add_ns >= frame.start_ns;
-		}
-	}
-	return added;
-}
+/* Links and culprits of less than this part of a frame are left out. */
+#define SHORTEST_PART 50
 
 static int compare_starts(const void *a, const void *b)
 {
-	int64_t left = ((const struct own_slice *)a)->when.start_ns,
-		right = ((const struct own_slice *)b)->when.start_ns;
+	int64_t left = ((const struct stretch *)a)->start_ns, right = ((const struct stretch *)b)->start_ns;
 
 	return (left > right) - (left < right);
 }
 
-static void gather_slices_of(struct splitter *splitter, const struct occupant *occupant,
-			     struct stretch frame)
+static void gather_slices(struct splitter *splitter, struct frame_stream *stream, const struct occupant *occupant, struct stretch frame)
 {
+	if (occupant->engine->device->accuracy == ACCURACY_UPPER_BOUND) {
+		stream->has_bounds = true;
+		return;
+	}
 	splitter->breakdown.is_estimate |= doubts_touch_causes(occupant->engine->doubts);
 	for (const struct past_slice *slice = occupant_slice_after(occupant, frame.start_ns);
 	     slice < occupant_end(occupant) && slice->start_ns < frame.end_ns; slice++)
-		ARRAY_PUSH(splitter->slices) =
-			(struct own_slice){ { max_ns(slice->start_ns, frame.start_ns),
-					      min_ns(slice->end_ns, frame.end_ns) },
-					    { .thread = occupant->thread,
-					      .engine = occupant->engine,
-					      .ctx = slice->ctx,
-					      .seqno = slice->seqno } };
+		ARRAY_PUSH(splitter->slices) = (struct stretch){ slice->start_ns, min_ns(slice->end_ns, frame.end_ns) };
 }
 
-/* Returns the time in which any of the client's work executed. */
-static int64_t gather_slices(struct splitter *splitter, struct frame_stream *stream,
-			     const struct thread *client, struct stretch frame)
+/* The time in which any of the client's work executed, whether on the critical path or not. */
+static int64_t gpu_time_of(struct splitter *splitter, struct frame_stream *stream, const struct thread *client, struct stretch frame)
 {
 	const struct history *history = splitter->history;
 	const struct occupant *occupant;
-	int64_t gpu_ns = 0, covered_ns = 0;
+	int64_t gpu_ns = 0, covered_ns = frame.start_ns;
 
-	splitter->slices.count = splitter->next_slice = 0;
-	for (size_t i = 0; i < history->overview->engine_count; i++) {
-		FOR_OCCUPANTS_SINCE(occupant, history, i, frame.start_ns) {
-			if (!threads_are_one_client(occupant->thread, client))
-				continue;
-			if (occupant->engine->device->accuracy == ACCURACY_UPPER_BOUND)
-				stream->has_bounds = true;
-			else
-				gather_slices_of(splitter, occupant, frame);
-		}
-	}
+	splitter->slices.count = 0;
+	for (size_t i = 0; i < history->overview->engine_count; i++)
+		FOR_OCCUPANTS_SINCE(occupant, history, i, frame.start_ns)
+			if (threads_are_one_client(occupant->thread, client))
+				gather_slices(splitter, stream, occupant, frame);
 	if (splitter->slices.count > 1)
-		qsort(splitter->slices.items, splitter->slices.count, sizeof(struct own_slice),
-		      compare_starts);
-	for (size_t i = 0; i < splitter->slices.count; i++) {
-		struct stretch when = splitter->slices.items[i].when;
-
-		gpu_ns += max_ns(when.end_ns - max_ns(when.start_ns, covered_ns), 0);
-		covered_ns = max_ns(covered_ns, when.end_ns);
+		qsort(splitter->slices.items, splitter->slices.count, sizeof(struct stretch), compare_starts);
+	FOR_EACH(const struct stretch, slice, splitter->slices) {
+		gpu_ns += max_ns(slice->end_ns - max_ns(slice->start_ns, covered_ns), 0);
+		covered_ns = max_ns(covered_ns, slice->end_ns);
 	}
+	stream->has_work |= gpu_ns > 0;
 	return gpu_ns;
 }
 
-/* Explains from the stretch's start for as long as the same holds. Returns when that ends. */
-static int64_t explain_next(struct splitter *splitter, struct stretch stretch,
-			    enum cause idle_cause)
+/* From the thread's boundary or, for a flip, from the request that it shows. Either may be NULL. */
+static struct walk walk_frame(struct splitter *splitter, const struct thread *thread, const struct past_request *shown,
+			      struct stretch when, struct links *links)
 {
-	while (splitter->next_slice < splitter->slices.count &&
-	       splitter->slices.items[splitter->next_slice].when.end_ns <= stretch.start_ns)
-		splitter->next_slice++;
-	while (splitter->next_request < splitter->requests.count &&
-	       splitter->requests.items[splitter->next_request]->end_ns <= stretch.start_ns)
-		splitter->next_request++;
+	struct walk walk = { splitter->history, shown ? shown->thread : thread, &splitter->breakdown, links, true,
+			     .waiters = splitter->waiters };
 
-	const struct own_slice *slice = splitter->next_slice < splitter->slices.count
-						? &splitter->slices.items[splitter->next_slice]
-						: NULL;
-	const struct past_request *oldest =
-		splitter->next_request < splitter->requests.count
-			? splitter->requests.items[splitter->next_request]
-			: NULL;
-
-	if (slice && slice->when.start_ns <= stretch.start_ns) {
-		stretch.end_ns = min_ns(stretch.end_ns, slice->when.end_ns);
-		breakdown_add(&splitter->breakdown, CAUSE_GPU, &slice->request,
-			      stretch.end_ns - stretch.start_ns);
-		return stretch.end_ns;
-	}
-	stretch.end_ns = min_ns(stretch.end_ns, slice ? slice->when.start_ns : INT64_MAX);
-	if (oldest && oldest->add_ns <= stretch.start_ns) {
-		stretch.end_ns = min_ns(stretch.end_ns, oldest->end_ns);
-		explain_stretch(
-			&(struct explainer){ splitter->history, &splitter->breakdown, true },
-			oldest, stretch);
-		return stretch.end_ns;
-	}
-	stretch.end_ns = min_ns(stretch.end_ns, oldest ? oldest->add_ns : INT64_MAX);
-	breakdown_add(&splitter->breakdown, idle_cause, NULL, stretch.end_ns - stretch.start_ns);
-	return stretch.end_ns;
+	breakdown_clear(walk.breakdown);
+	if (!walk.client || losses_overlap(&walk.history->overview->losses, when))
+		walk_add_stretch(&walk, CAUSE_UNKNOWN, NULL, when);
+	else if (shown)
+		wakers_walk_request(&walk, shown, CAUSE_DISPLAY, when);
+	else
+		wakers_walk_thread(&walk, thread, when);
+	return walk;
 }
 
-/* Sleeps that were joined share out what the GPU did from the first to the last. */
-static void explain_sleep(struct splitter *splitter, const struct sleep *sleep,
-			  enum cause idle_cause)
+/* The time in which the thread on the path may have had nothing to do. */
+static int64_t may_be_idle_ns(const struct breakdown *breakdown)
+{
+	return breakdown->ns[CAUSE_SLEEP] + breakdown->ns[CAUSE_OUTSIDE_GPU] + breakdown->ns[CAUSE_UNKNOWN];
+}
+
+/* A gap between flips was idle only if it was so for every client. Returns the request to go by. */
+static const struct past_request *walk_flip(struct splitter *splitter, struct frame_stream *stream, struct split_frame *frame)
+{
+	const struct past_request *shown[MAX_SHOWN_CLIENTS] = { NULL };
+	size_t count = display_find_shown(stream, splitter->history, frame->when, shown);
+	int64_t half_ns = stretch_length(frame->when) / 2;
+	bool was_idle = count;
+
+	for (size_t i = 0; i < count; i++) {
+		walk_frame(splitter, NULL, shown[i], frame->when, NULL);
+		if (may_be_idle_ns(&splitter->breakdown) <= half_ns)
+			return shown[i];
+		was_idle &= splitter->breakdown.ns[CAUSE_SLEEP] > half_ns;
+	}
+	frame->flags |= was_idle ? FRAME_WAS_IDLE : FRAME_MAY_BE_IDLE;
+	if (count != 1)
+		walk_frame(splitter, NULL, shown[0], frame->when, NULL);
+	return shown[0];
+}
+
+/* Few frames are among the longest, so those are walked a second time. NULL for the others. */
+static struct critical_path *keep_path(struct splitter *splitter, struct frame_stream *stream, const struct past_request *shown,
+				       const struct split_frame *frame)
+{
+	int64_t duration_ns = stretch_length(frame->when);
+	struct ranked_path *ranked = frame->flags & (FRAME_WAS_IDLE | FRAME_MAY_BE_IDLE) ? NULL
+		: ranking_offer(&stream->paths, duration_ns, sizeof(*ranked), splitter->kept_paths);
+
+	if (!ranked)
+		return NULL;
+	splitter->links.count = 0;
+	splitter->links.near_ns = duration_ns / SHORTEST_PART;
+
+	struct walk walk = walk_frame(splitter, stream->record.thread, shown, frame->when, &splitter->links);
+
+	ranked->start_ns = frame->when.start_ns;
+	links_finish(&splitter->links, duration_ns / SHORTEST_PART, &ranked->path);
+	if (walk.idle_cpu_ns > walk.breakdown->ns[CAUSE_CPU_CONTENTION] / 2) {
+		ranked->path.idle_cpu = walk.idle_cpu;
+		ranked->path.idle_cpu_ns = walk.idle_cpu_ns;
+	}
+	return &ranked->path;
+}
+
+/* The frame has been walked. */
+static void log_frame(struct splitter *splitter, struct frame_stream *stream, const struct past_request *shown, struct split_frame *frame)
 {
 	struct breakdown *breakdown = &splitter->breakdown;
-	int64_t length_ns = sleep->when.end_ns - sleep->when.start_ns, before_ns[CAUSE_COUNT];
+	const struct thread *thread = stream->record.thread, *client = shown ? shown->thread : thread;
 
-	memcpy(before_ns, breakdown->ns, sizeof(before_ns));
-	for (struct stretch rest = sleep->when; rest.start_ns < rest.end_ns;)
-		rest.start_ns = explain_next(splitter, rest, idle_cause);
-	if (sleep->slept_ns == length_ns)
-		return;
-	breakdown->is_estimate = true;
-	for (size_t cause = 0; cause < CAUSE_COUNT; cause++)
-		breakdown->ns[cause] = before_ns[cause] +
-				       (int64_t)((double)(breakdown->ns[cause] - before_ns[cause]) *
-						 (double)sleep->slept_ns / (double)length_ns);
-}
-
-static void explain_frame(struct splitter *splitter, const struct pending_frame *pending,
-			  const struct sleep *sleeps, bool sees_all_work)
-{
-	struct sleep whole = { pending->when, pending->when.end_ns - pending->when.start_ns };
-
-	if (!pending->has_cpu_side) {
-		explain_sleep(splitter, &whole, sees_all_work ? CAUSE_OUTSIDE_GPU : CAUSE_UNKNOWN);
-		return;
-	}
-	breakdown_add(&splitter->breakdown, CAUSE_CPU, NULL, pending->cpu_ns);
-	breakdown_add(&splitter->breakdown, CAUSE_CPU_CONTENTION, NULL, pending->runnable_ns);
-	for (size_t i = 0; i < pending->sleeps; i++)
-		explain_sleep(splitter, &sleeps[i], sees_all_work ? CAUSE_SLEEP : CAUSE_UNKNOWN);
-}
-
-struct split_frame splitter_split(struct splitter *splitter, struct frame_stream *stream,
-				  const struct pending_frame *pending, const struct sleep *sleeps)
-{
-	const struct history *history = splitter->history;
-	struct breakdown *breakdown = &splitter->breakdown;
-	struct split_frame frame = { .when = pending->when,
-				     .crosses_loss = losses_overlap(&history->overview->losses,
-								    pending->when) };
-
-	update_overlapping(stream, history, frame.when);
-
-	const struct thread *client =
-		stream->record.thread ? stream->record.thread
-				      : display_find_client(stream, history, pending, &frame);
-	int64_t left_ns = frame.when.end_ns - frame.when.start_ns;
-
-	breakdown_clear(breakdown);
-
-	/* Without pids, the thread that submits for it may be any other. */
-	bool sees_all_work = gather_requests(splitter, stream, client, frame.when) ||
-			     !stream->record.thread || thread_pid(stream->record.thread) > 0;
-
-	frame.gpu_ns = gather_slices(splitter, stream, client, frame.when);
-	stream->has_work |= frame.gpu_ns > 0;
-	if (frame.when.start_ns >= history->start_ns && !frame.crosses_loss)
-		explain_frame(splitter, pending, sleeps, sees_all_work);
-	for (size_t cause = 0; cause < CAUSE_UNKNOWN; cause++)
-		left_ns -= frame.ns[cause] = min_ns(breakdown->ns[cause], left_ns);
-	frame.ns[CAUSE_UNKNOWN] = left_ns;
-	for (enum cause cause = 0; cause < CAUSE_CPU_CONTENTION; cause++)
-		frame.blamed[cause] = breakdown_blame(breakdown, cause, stream->usual);
-	frame.blamed[CAUSE_CPU_CONTENTION] = pending->competitor;
+	if (!stream->usual)
+		stream->usual = memory_zeroed(sizeof(*stream->usual));
+	frame->gpu_ns = gpu_time_of(splitter, stream, client, frame->when);
+	memcpy(frame->ns, breakdown->ns, sizeof(frame->ns));
+	for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
+		if (cause_culprits[cause] && frame->ns[cause] > stretch_length(frame->when) / SHORTEST_PART)
+			frame->blamed[cause] = breakdown_blame(breakdown, cause, stream->usual);
 	breakdown_follow(stream->usual, breakdown);
-	frame.is_estimate =
-		breakdown->is_estimate || !stream->record.thread || pending->has_migrated;
-	return frame;
+	/* Without pids, another thread may be adding the requests of this one. */
+	if (thread && thread_pid(thread) <= 0 && !frame->gpu_ns && !stream->has_bounds && splitter->history->overview->requests) {
+		frame->ns[CAUSE_UNKNOWN] = may_be_idle_ns(breakdown);
+		frame->ns[CAUSE_SLEEP] = frame->ns[CAUSE_OUTSIDE_GPU] = 0;
+		frame->blamed[CAUSE_SLEEP].ns = 0;
+	}
+	if (breakdown->is_estimate || !thread)
+		frame->flags |= FRAME_IS_ESTIMATE;
+	if (losses_overlap(&splitter->history->overview->losses, frame->when))
+		frame->flags |= FRAME_CROSSES_LOSS;
+	frame_log_add(&stream->log, frame);
+	details_see_frame(stream, &splitter->history->threads, client, frame->when, keep_path(splitter, stream, shown, frame));
+}
+
+void splitter_add_frame(struct splitter *splitter, struct frame_stream *stream, struct stretch when)
+{
+	struct split_frame frame = { .when = when };
+	const struct past_request *shown = NULL;
+
+	if (stream->record.thread)
+		walk_frame(splitter, stream->record.thread, NULL, when, NULL);
+	else
+		shown = walk_flip(splitter, stream, &frame);
+	log_frame(splitter, stream, shown, &frame);
+}
+
+static bool has_exited(const struct thread_history *history, const struct thread *thread, int64_t since_ns)
+{
+	const struct thread_log *log = thread_history_log(history, threads_kernel_tid(history->threads, thread));
+
+	for (size_t i = log ? log->states.count : 0; i && log->states.items[i - 1].start_ns >= since_ns; i--)
+		if (log->states.items[i - 1].activity == THREAD_EXITED)
+			return true;
+	return false;
+}
+
+/* Whether the client has a request that never ends, from the first half of the frame. */
+static bool has_hung_request(const struct history *history, const struct thread *thread, struct stretch when)
+{
+	const struct past_request *request;
+
+	for (uint64_t number = history->last_number; (request = history_request(history, number)); number--)
+		if (request->end_ns == LATEST_NS && request->add_ns < when.start_ns + stretch_length(when) / 2 &&
+		    threads_are_one_client(request->thread, thread))
+			return history->overview->hung.count || history->overview->never_ran.count;
+	return false;
+}
+
+void splitter_add_open_frame(struct splitter *splitter, struct frame_stream *stream, struct stretch when)
+{
+	const struct thread *thread = stream->record.thread;
+
+	if (has_exited(&splitter->history->threads, thread, when.start_ns))
+		return;
+	walk_frame(splitter, thread, NULL, when, NULL);
+	if (may_be_idle_ns(&splitter->breakdown) < stretch_length(when) / 2 || has_hung_request(splitter->history, thread, when))
+		log_frame(splitter, stream, NULL, &(struct split_frame){ .when = when, .flags = FRAME_IS_OPEN });
 }
 
 void splitter_release(struct splitter *splitter)
 {
-	free(splitter->requests.items);
 	free(splitter->slices.items);
 }

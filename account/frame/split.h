@@ -1,22 +1,24 @@
-/* Splits a frame by cause, once the history holds all the requests that reach into it. */
+/* Splits a frame by cause, once the history holds all that it depends on, and logs it. */
 #ifndef ACCOUNT_FRAME_SPLIT_H
 #define ACCOUNT_FRAME_SPLIT_H
 
-#include "account/cause/explain.h"
+#include "account/cause/walk.h"
 #include "account/frame/stream.h"
 
-/* Room to work in. Zero it to start, and set `history`. */
+/* Room to work in. Zero it to start, and set the first two. */
 struct splitter {
 	const struct history *history;
+	uint64_t kept_paths; /* for each stream */
 	struct breakdown breakdown;
-	ARRAY(const struct past_request *) requests; /* the client's, oldest first */
-	ARRAY(struct own_slice) slices;
-	size_t next_request, next_slice;
+	struct links links;
+	const struct thread *waiters[MAX_WALK_DEPTH];
+	ARRAY(struct stretch) slices;
 };
 
-/* `sleeps` are those of the pending frame. */
-struct split_frame splitter_split(struct splitter *splitter, struct frame_stream *stream,
-				  const struct pending_frame *pending, const struct sleep *sleeps);
+void splitter_add_frame(struct splitter *splitter, struct frame_stream *stream, struct stretch when);
+
+/* For a thread's frame that the trace leaves open, which is logged only if the thread is stuck. */
+void splitter_add_open_frame(struct splitter *splitter, struct frame_stream *stream, struct stretch when);
 
 void splitter_release(struct splitter *splitter);
 

@@ -4,48 +4,38 @@
 
 #include "account/cause/breakdown.h"
 #include "account/frame/log.h"
+#include "base/ranking.h"
 
-/* A stretch in which the thread was on no CPU and wanted none, for `slept_ns` of it. */
-struct sleep {
-	struct stretch when;
-	int64_t slept_ns;
-};
-
-/* A frame whose CPU side is known, and whose GPU side is still in the look-ahead. */
-struct pending_frame {
-	struct stretch when;
-	int64_t cpu_ns, runnable_ns;
-	struct blame competitor;
-	uint32_t sleeps;
-	uint32_t refreshes; /* of a display */
-	bool has_cpu_side;
-	bool has_migrated; /* after a wake-up, so it may have waited for another CPU */
+struct ranked_path {
+	int64_t duration_ns, start_ns;
+	struct critical_path path;
 };
 
 struct frame_stream {
 	struct stream record;
-	enum frame_source source;
-	const char *call; /* the present call that it goes by */
-	uint32_t crtc, vblank;
-	struct frame_stream *next_of_thread;
+	struct boundary last; /* that counted */
 
-	/* The open frame. */
-	struct pending_frame open;
-	struct breakdown *competitors;
+	/* frames.c */
+	ARRAY(struct stretch) pending; /* frames that the history has not reached yet */
+	struct boundary other_call; /* the first since `last` of another present call, if any */
+	const char *nested_call; /* the other call of the frame before */
+	uint64_t frames, of_window_system;
 
-	ARRAY(struct pending_frame) pending;
-	ARRAY(struct sleep) sleeps; /* of those, and then of the open one */
-
-	/* split.c */
-	ARRAY(uint64_t) overlapping; /* the numbers of the requests that reach into the frame */
-	uint64_t next_request;	     /* the first that has not been looked at */
-	struct breakdown *usual;
+	/* split.c and display.c */
+	struct breakdown *usual; /* NULL before the first frame */
+	double usual_mhz, usual_moved_bytes;
 	struct map flips_by_client;
 	uint64_t flips;
 	bool has_work;
 	bool has_bounds; /* some of its work is on an engine whose busy time is only bounded */
 
 	struct frame_log log;
+	struct ranking paths; /* of the longest frames */
+};
+
+struct streams {
+	struct frame_stream **items;
+	size_t count, capacity;
 };
 
 #endif

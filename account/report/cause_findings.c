@@ -1,68 +1,116 @@
 /* What the causes come to: what made most frames late, and what limits each main client. */
 #include "account/report/findings.h"
 
+#include <inttypes.h>
+
 #define MOST_CLIENTS 3
 #define MAIN_CLIENT_FROM_PCT 10
+
+#define MAIN_CULPRIT_FROM_PCT 20
 
 static enum cause largest_of(const struct by_cause *figures)
 {
 	enum cause largest = CAUSE_UNKNOWN;
 
-	for (enum cause cause = 0; cause < CAUSE_UNKNOWN; cause++)
+	for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
 		if (figures->of[cause].integer > figures->of[largest].integer)
 			largest = cause;
 	return largest;
 }
 
-/* Returns whether it has pointed to a request. */
-static bool add_worst(struct strbuf *text, const struct frame_figures *frame, enum cause usual)
+static void add_finding(struct run *run, const char *code, const struct strbuf *text)
 {
-	const struct culprit_figures *culprit = frame->culprit;
-	const char *comm = culprit && frame->cause != CAUSE_GPU ? culprit->comm : NULL;
+	ARRAY_PUSH(run->findings) = (struct message){ figure_text(code), figure_text(text->text) };
+}
 
-	strbuf_addf(text, " The worst took %s",
-		    units_duration(figure_value(frame->duration_ns)).text);
-	if (frame->cause != usual)
-		strbuf_addf(text, ", through %s", cause_phrases[frame->cause]);
-	strbuf_addf(text, "%s%s.", comm ? ", held up by " : "", comm ? comm : "");
-	if (!culprit || !culprit->engine)
-		return false;
-	strbuf_addf(text, " See --request %.0f/%.0f.", figure_value(culprit->ctx),
-		    figure_value(culprit->seqno));
-	return true;
+static void add_culprit(struct strbuf *text, const struct loss_figures *culprit)
+{
+	strbuf_addf(text, "%.0f%% to %s", figure_value(culprit->pct), cause_phrases[culprit->cause]);
+	if (culprit->comm && culprit->cause != CAUSE_GPU)
+		strbuf_addf(text, " (%s)", culprit->comm);
+}
+
+static void find_lost_time(struct run *run, const struct stream_figures *stream)
+{
+	const struct frame_figures *worst = stream->late_frames.items;
+	const struct loss_figures *culprits = stream->culprits.items;
+	struct strbuf text = { 0 };
+	size_t named = 0;
+
+	strbuf_addf(&text, "%s lost %s%s in %" PRId64 " late frame%s of %" PRId64, stream->name,
+		    certainty_signs[stream->lost_ns.certainty], units_duration(figure_value(stream->lost_ns)).text,
+		    stream->late.integer, stream->late.integer == 1 ? "" : "s", stream->count.integer);
+	while (named < stream->culprits.count && figure_value(culprits[named].pct) > MAIN_CULPRIT_FROM_PCT)
+		named++;
+	if (!named++)
+		strbuf_addf(&text, ", through many causes. The largest");
+	else
+		named--;
+	for (size_t i = 0; i < named; i++) {
+		strbuf_addf(&text, "%s", !i ? ": " : i + 1 < named ? ", " : ", and ");
+		add_culprit(&text, &culprits[i]);
+	}
+	strbuf_addf(&text, ". The worst %s %s.", worst->duration_ns.certainty == CERTAINTY_AT_LEAST ? "was still stuck at the end, after" : "took",
+		    units_duration(figure_value(worst->duration_ns)).text);
+	if (worst->culprit && worst->culprit->engine)
+		strbuf_addf(&text, " See --request %.0f/%.0f.", figure_value(worst->culprit->ctx), figure_value(worst->culprit->seqno));
+	else
+		strbuf_addf(&text, " Use --html to see each frame.");
+	add_finding(run, "late_frames", &text);
+}
+
+static void find_limit(struct run *run, const struct stream_figures *stream)
+{
+	enum cause cause = largest_of(&stream->causes);
+	struct strbuf text = { 0 };
+
+	if (stream->late.certainty == CERTAINTY_AT_LEAST)
+		strbuf_addf(&text, "%s went for up to %s without a flip, and the trace does not show whether it had anything to draw.",
+			    stream->name, units_duration(figure_value(stream->time.max_ns)).text);
+	else
+		strbuf_addf(&text, "%s: no frame was late. %s%.0f%% of its time is %s.", stream->name,
+			    certainty_signs[stream->causes.certainty],
+			    100 * figure_value(stream->causes.of[cause]) / figure_value(stream->time.total_ns), cause_phrases[cause]);
+	strbuf_addf(&text, " Use --html to see each frame.");
+	add_finding(run, "frame_limit", &text);
+}
+
+/* Such a stream has no late frame, as its median is the halved rate. */
+static void find_halved_rate(struct run *run, const struct stream_figures *stream)
+{
+	double refresh_ns = figure_value(stream->refresh_ns),
+	       work_ns = (double)(stream->time.total_ns.integer - stream->causes.of[CAUSE_DISPLAY].integer -
+				  stream->causes.of[CAUSE_SLEEP].integer - stream->causes.of[CAUSE_UNKNOWN].integer -
+				  stream->causes.of[CAUSE_OUTSIDE_GPU].integer) / figure_value(stream->count);
+	struct strbuf text = { 0 };
+
+	if (!(fabs(figure_value(stream->time.p50_ns) / refresh_ns - 2) < 0.1 && work_ns > 0.9 * refresh_ns && work_ns < 1.5 * refresh_ns))
+		return;
+	strbuf_addf(&text, "%s runs at half the refresh rate, as it just misses each vblank: a frame's work takes %s, and a refresh %s.",
+		    stream->name, units_duration(work_ns).text, units_duration(refresh_ns).text);
+	add_finding(run, "half_refresh_rate", &text);
 }
 
 static void find_in_stream(struct run *run, const struct stream_figures *stream)
 {
-	bool any_late = stream->late.integer > 0, names_request = false;
-	enum cause cause = largest_of(any_late ? &stream->late_causes : &stream->causes);
-	struct strbuf text = { 0 };
+	if (stream->late_frames.count)
+		find_lost_time(run, stream);
+	find_halved_rate(run, stream);
+	if (!stream->late.integer)
+		find_limit(run, stream);
+}
 
-	if (any_late) {
-		double late = figure_value(stream->late),
-		       most = figure_value(stream->late_causes.of[cause]);
-		bool stands_out = most > late / 3;
+void findings_of_clients_without_frames(struct run *run, const struct thread *const *threads, size_t count)
+{
+	struct strbuf names = { 0 }, text = { 0 };
 
-		strbuf_addf(&text, "%s: %.0f of %.0f frames were late, ", stream->name, late,
-			    figure_value(stream->count));
-		if (stands_out)
-			strbuf_addf(&text, "%.0f of them through %s.", most, cause_phrases[cause]);
-		else
-			strbuf_addf(&text, "through many causes.");
-		names_request = add_worst(&text, stream->late_frames.items,
-					  stands_out ? cause : CAUSE_COUNT);
-	} else {
-		strbuf_addf(&text, "%s: no frame was late. %s%.0f%% of its time is %s.",
-			    stream->name, certainty_signs[stream->causes.certainty],
-			    100 * figure_value(stream->causes.of[cause]) /
-				    figure_value(stream->time.total_ns),
-			    cause_phrases[cause]);
-	}
-	if (!names_request)
-		strbuf_addf(&text, " Use --html to see each frame.");
-	ARRAY_PUSH(run->findings) =
-		(struct message){ figure_text(any_late ? "late_frames" : "frame_limit"),
-				  figure_text(text.text) };
+	for (size_t i = 0; i < count && i < MOST_CLIENTS; i++)
+		strbuf_list(&names, ", ", "%s", thread_client_name(threads[i]) ? thread_client_name(threads[i]) : "an unnamed client");
+	if (count > MOST_CLIENTS)
+		strbuf_addf(&names, " and %zu more", count - MOST_CLIENTS);
+	strbuf_addf(&text, "The trace has no frames of these busy clients: %s. If one of them draws, try --frames flip.", names.text);
+	if (count)
+		add_finding(run, "no_frames", &text);
 }
 
 /* The first row of each client is its largest. */

@@ -69,7 +69,7 @@ static void see_request(void *self, const struct request *request)
 		client->thread = request->id->thread;
 		ARRAY_PUSH(causes->ranked) = client;
 	}
-	explain_request(&(struct explainer){ causes->base.history, breakdown, false }, request);
+	explain_request(causes->base.history, breakdown, request);
 	client->latency_ns = saturated_sum(client->latency_ns, latency_ns);
 	client->estimated_ns =
 		saturated_sum(client->estimated_ns, breakdown->is_estimate ? latency_ns : 0);

@@ -5,6 +5,9 @@
 #include "account/report/report.h"
 #include "base/ranking.h"
 
+/* The finding names those with over a fifth of the time lost, whatever --top is. */
+#define MAIN_CULPRITS 4
+
 struct frame_report {
 	struct report_base base;
 	LIST(struct stream_figures) streams;
@@ -15,7 +18,10 @@ struct frame_report {
 		struct distribution time, gpu;
 		int64_t ns[CAUSE_COUNT], late_by_cause[CAUSE_COUNT];
 		uint64_t late, estimates;
-		bool has_loss;
+		bool has_loss, has_open, may_have_more_late;
+		int64_t lost_ns;
+		struct map by_culprit; /* the place of each in `culprits`, from 1 */
+		LIST(struct loss_figures) culprits;
 		struct ranking late_frames;
 	} sums;
 };
@@ -52,13 +58,19 @@ static void set_certainties(struct stream_figures *row, const struct stream *str
 		if (stream->knows_gpu)
 			group_set_certainty(&statistics_layout, &row->gpu, CERTAINTY_ESTIMATE);
 	}
+	if (sums->has_open) {
+		row->fps.certainty = row->low_1pct_fps.certainty = CERTAINTY_AT_MOST;
+		row->lost_ns.certainty = CERTAINTY_AT_LEAST;
+		group_set_certainty(&statistics_layout, &row->time, CERTAINTY_AT_LEAST);
+	}
+	if (sums->may_have_more_late)
+		row->late.certainty = row->late_pct.certainty = row->lost_ns.certainty = CERTAINTY_AT_LEAST;
 	if (sums->has_loss) {
-		row->count.certainty = row->fps.certainty = CERTAINTY_AT_LEAST;
-		row->low_1pct_fps.certainty = CERTAINTY_ESTIMATE;
+		row->count.certainty = CERTAINTY_AT_LEAST;
+		row->fps.certainty |= CERTAINTY_AT_LEAST;
+		row->low_1pct_fps.certainty = row->late.certainty = row->late_pct.certainty = row->lost_ns.certainty = CERTAINTY_ESTIMATE;
 		group_set_certainty(&statistics_layout, &row->time, CERTAINTY_ESTIMATE);
 	}
-	if (!stream->thread || sums->has_loss)
-		row->late.certainty = row->late_pct.certainty = CERTAINTY_ESTIMATE;
 }
 
 static struct stream_figures row_of(const struct stream *stream, struct stream_sums *sums,
@@ -74,6 +86,9 @@ static struct stream_figures row_of(const struct stream *stream, struct stream_s
 		.comm = figure_text(thread_comm(stream->thread)),
 		.tid = figure_integer(thread_tid(stream->thread)),
 		.pid = figure_integer(thread_pid(stream->thread)),
+		.process = figure_text(thread_pid(stream->thread) > 0 ? stream->thread->process->name : NULL),
+		.refresh_ns = figure_if(stream->refresh_ns, figure_integer(stream->refresh_ns)),
+		.lost_ns = figure_integer(sums->lost_ns),
 		.count = figure_count(stream->count),
 		.fps = figure_real((double)stream->count * NS_PER_S / (double)sums->time.total),
 		.low_1pct_fps = figure_real(low_fps_of(sums->durations.items, stream->count)),
@@ -86,11 +101,32 @@ static struct stream_figures row_of(const struct stream *stream, struct stream_s
 		.late_causes = figures_by_cause(sums->late_by_cause, false),
 	};
 
+	row.culprits.rows = sums->culprits.rows;
+	row.culprits.is_present = true;
+	list_rank(&row.culprits.rows, &loss_layout, offsetof(struct loss_figures, lost_ns), top > MAIN_CULPRITS ? top : MAIN_CULPRITS);
+	FOR_EACH(struct loss_figures, culprit, row.culprits)
+		culprit->pct = figure_share(figure_value(culprit->lost_ns), (double)sums->lost_ns);
 	for (size_t i = 0; i < sums->late_frames.count; i++)
 		ARRAY_PUSH(row.late_frames) = figures_of_frame(
 			&((struct ranked_frame *)sums->late_frames.items)[i].frame);
 	set_certainties(&row, stream, sums);
 	return row;
+}
+
+/* A late frame's time beyond the target is put down to its cause and culprit. */
+static void add_loss(struct stream_sums *sums, const struct frame *frame)
+{
+	const char *name = culprit_name(frame->cause, &frame->blame.culprit);
+	size_t *place = map_obtain(&sums->by_culprit, frame->cause, name ? span_hash(span_of(name)) : 0, sizeof(*place));
+	int64_t lost_ns = stretch_length(frame->when) - frame->stream->target_ns;
+
+	if (!*place) {
+		ARRAY_PUSH(sums->culprits) = (struct loss_figures){ frame->cause, figure_text(name), figure_count(0), .lost_ns = figure_integer(0) };
+		*place = sums->culprits.count;
+	}
+	sums->culprits.items[*place - 1].late.integer++;
+	sums->culprits.items[*place - 1].lost_ns.integer += lost_ns;
+	sums->lost_ns += lost_ns;
 }
 
 static void see_frame(void *self, const struct frame *frame)
@@ -112,6 +148,10 @@ static void see_frame(void *self, const struct frame *frame)
 		sums->ns[cause] += frame->ns[cause];
 	sums->estimates += frame->is_estimate;
 	sums->has_loss |= frame->crosses_loss;
+	sums->has_open |= frame->is_open;
+	sums->may_have_more_late |= frame->may_be_late;
+	if (frame->is_late)
+		add_loss(sums, frame);
 	sums->late += frame->is_late;
 	sums->late_by_cause[frame->cause] += frame->is_late;
 	if (ranked)
@@ -119,6 +159,7 @@ static void see_frame(void *self, const struct frame *frame)
 	if (sums->durations.count < frame->stream->count)
 		return;
 	ARRAY_PUSH(report->streams) = row_of(frame->stream, sums, top);
+	map_release(&sums->by_culprit, free);
 	free(sums->durations.items);
 	free(sums->late_frames.items);
 	distribution_release(&sums->time);

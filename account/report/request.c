@@ -88,10 +88,11 @@ static void see_wait(void *self, const struct wait *wait)
 }
 
 /* A request that was preempted comes once for each of its slices. */
-static void add_behind(void *self, const struct culprit *occupant, int64_t ns)
+static void add_behind(void *self, const struct culprit *occupant, int64_t start_ns, int64_t ns)
 {
 	struct request_figures *figures = self;
 
+	(void)start_ns;
 	FOR_EACH(struct behind_figures, row, figures->behind) {
 		if (row->seqno.integer == occupant->seqno &&
 		    figure_value(row->ctx) == (double)occupant->ctx) {

@@ -63,8 +63,9 @@ static int compare_times(const void *a, const void *b)
 	return left->ns == right->ns ? compare_comms(a, b) : left->ns > right->ns ? -1 : 1;
 }
 
-static void add_ahead(void *self, const struct culprit *occupant, int64_t ns)
+static void add_ahead(void *self, const struct culprit *occupant, int64_t start_ns, int64_t ns)
 {
+	(void)start_ns;
 	ARRAY_PUSH(((struct slowest *)self)->ahead) =
 		(struct ahead){ thread_comm(occupant->thread), ns };
 }

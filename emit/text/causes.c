@@ -33,7 +33,7 @@ void view_frame_times(struct grid *grid, const struct stream_figures *stream)
 
 void view_late_frames(struct grid *grid, const struct stream_figures *stream)
 {
-	static const char *const titles[] = { "<late frame", "took", "<cause", "<culprit" };
+	static const char *const titles[] = { "<late frame", "took", "<cause", "<path" };
 
 	grid_columns(grid, titles, COUNT_OF(titles));
 	FOR_EACH(const struct frame_figures, frame, stream->late_frames) {
@@ -79,19 +79,37 @@ static void add_request(struct strbuf *text, const char *owner, struct figure ct
 		strbuf_addf(text, " on %s", engine);
 }
 
-void view_culprit(struct strbuf *text, const struct frame_figures *frame)
+/* The threads through which the frame waited for its culprit, by the longest link of its cause. */
+static void add_waiters(struct strbuf *text, const struct frame_figures *frame)
 {
+	const struct link_figures *longest = NULL;
+
+	FOR_EACH(const struct link_figures, link, frame->path)
+		if (link->cause == frame->cause && (!frame->culprit || link->tid.integer == frame->culprit->tid.integer) &&
+		    (!longest || link->duration_ns.integer > longest->duration_ns.integer))
+			longest = link;
+
+	bool is_culprit_last = cause_culprits[frame->cause] == A_THREAD && frame->culprit && !figure_is_known(frame->culprit->cpu);
+
+	for (size_t i = 0; longest && longest->waiters.count > 1 && i + is_culprit_last < longest->waiters.count; i++)
+		strbuf_addf(text, "%s%s", longest->waiters.items[i], frame->culprit || i + 1 < longest->waiters.count ? " <- " : "");
+}
+
+static void add_culprit(struct strbuf *text, const struct frame_figures *frame)
+{
+	static const char *const verbs[CAUSE_COUNT] = { [CAUSE_CPU] = "ran", [CAUSE_SLEEP] = "slept",
+							[CAUSE_KERNEL_WAIT] = "slept in the kernel", [CAUSE_STOPPED] = "was stopped" };
 	const struct culprit_figures *culprit = frame->culprit;
-
-	if (!culprit)
-		return;
-
 	const char *comm = text_or(culprit->comm, "another"), *owner = NULL;
 	struct label time = figure_label(culprit->ns, UNIT_NS);
 	bool is_one = figure_value(culprit->request_ns) == figure_value(culprit->ns);
 
-	if (frame->cause == CAUSE_CPU_CONTENTION) {
-		strbuf_addf(text, "%s held CPU %s for %s", comm,
+	if (verbs[frame->cause]) {
+		strbuf_addf(text, "%s %s for %s", comm, verbs[frame->cause], time.text);
+		return;
+	}
+	if (cause_culprits[frame->cause] == A_THREAD) {
+		strbuf_addf(text, "%s %s CPU %s for %s", comm, frame->cause == CAUSE_DRIVER ? "kept the scheduler's worker off" : "held",
 			    figure_label(culprit->cpu, UNIT_NUMBER).text, time.text);
 		return;
 	}
@@ -111,6 +129,15 @@ void view_culprit(struct strbuf *text, const struct frame_figures *frame)
 		strbuf_addf(text, "waited %s for %s, most for ", time.text, comm);
 	}
 	add_request(text, owner, culprit->ctx, culprit->seqno, culprit->engine);
+}
+
+void view_culprit(struct strbuf *text, const struct frame_figures *frame)
+{
+	add_waiters(text, frame);
+	if (frame->culprit)
+		add_culprit(text, frame);
+	if (frame->detail)
+		strbuf_list(text, "; ", "%s", frame->detail);
 }
 
 void view_blockers(struct strbuf *text, const struct blocker_figures *blocker)

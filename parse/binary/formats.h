@@ -59,6 +59,13 @@ static inline uint64_t word_in(struct span raw, struct masked_word word)
 	return number_at(raw.at + word.offset, 8) & word.mask;
 }
 
+/* From common_flags, in which a hard interrupt, a soft one and an NMI each have a bit. */
+static inline void tracepoint_set_origin(struct span raw, uint32_t cpu, struct event *event)
+{
+	event->cpu = cpu_or_unknown(cpu);
+	event->flags |= raw.at[2] & (0x08 | 0x10 | 0x40) ? EVENT_IN_INTERRUPT : EVENT_IN_TASK;
+}
+
 /* Sets all but the time and the task; false if damaged. May read a word past the end of `raw`. */
 static inline bool tracepoint_decode(struct tracepoint *tracepoint, struct span raw,
 				     struct catalog *catalog, struct event *event)

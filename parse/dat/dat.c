@@ -118,8 +118,8 @@ static bool read_record(struct dat *dat, struct dat_cpu *cpu, struct batch *batc
 	if (!tracepoint_decode(type->tracepoint, cpu->record, &trace->catalog, event))
 		return false;
 	event->time_ns = cpu->time_ns;
-	if (event->kind == EVENT_SWITCH)
-		event->cpu_switch.cpu = cpu_or_unknown(cpu->extent.cpu);
+	if (trace->wants_frames && event_has_origin(event->kind))
+		tracepoint_set_origin(cpu->record, cpu->extent.cpu, event);
 	event->task = type->names_task ? dat_threads_task(&dat->header.threads, &trace->catalog,
 							  (int32_t)number_at(cpu->record.at + 4, 4))
 				       : NULL;

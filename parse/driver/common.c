@@ -23,7 +23,7 @@ bool vblank_decode(const struct fields *fields, struct catalog *catalog, struct 
 {
 	(void)catalog;
 	event->vblank = (struct vblank_event){
-		.file = fields_number(fields, FIELD_FILE, 0),
+		.file = fields_number(fields, FIELD_FILE, UNKNOWN_FILE),
 		.crtc = (uint32_t)fields_number(fields, FIELD_CRTC, 0),
 		.sequence = (uint32_t)fields_number(fields, FIELD_SEQUENCE, 0),
 	};

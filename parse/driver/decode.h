@@ -39,6 +39,9 @@ enum field_id {
 	FIELD_TID,
 	FIELD_PREVIOUS_TID,
 	FIELD_CPU,
+	FIELD_BYTES,
+	FIELD_TYPE,
+	FIELD_FLAGS,
 	FIELD_COUNT,
 };
 
@@ -88,7 +91,7 @@ struct event_type {
 
 /* Each driver's table, which ends with a NULL name. */
 extern const struct event_type i915_events[], scheduler_events[], amdgpu_events[], xe_events[],
-	v3d_events[], msm_events[], fence_events[], common_events[];
+	v3d_events[], msm_events[], virtio_events[], fence_events[], common_events[];
 
 /* These are looked for only when they are needed. */
 extern const struct event_type frame_events[], any_event, signal_with_timeline;
@@ -164,7 +167,7 @@ static inline bool decode_needs_task(const struct event_type *type)
 {
 	const uint64_t kinds = EVENT_BIT(EVENT_ADD) | WAIT_BEGIN_EVENTS | WAIT_END_EVENTS |
 			       EVENT_BIT(EVENT_PLACE) | EVENT_BIT(EVENT_FENCE_INIT) |
-			       EVENT_BIT(EVENT_MARK) | EVENT_BIT(EVENT_CALL);
+			       EVENT_BIT(EVENT_MARK) | EVENT_BIT(EVENT_CALL) | EVENT_BIT(EVENT_SWITCH) | EVENT_BIT(EVENT_WAKING) | EVENT_BIT(EVENT_BUFFER_MOVE);
 
 	return (kinds & EVENT_BIT(type->kind)) || (type->flags & (EVENT_JOB | EVENT_BOUNDS_FRAME));
 }

@@ -280,11 +280,8 @@ static inline __attribute__((always_inline)) bool read_sample(struct samples *sa
 	    !tracepoint_decode(attribute->tracepoint, raw, &trace->catalog, &item->event))
 		return false;
 	item->event.time_ns = samples->time_ns = (int64_t)time_ns;
-	if (item->event.kind == EVENT_SWITCH)
-		item->event.cpu_switch.cpu = cpu_or_unknown(
-			attribute->cpu_offset
-				? (uint32_t)number_at(body.at + attribute->cpu_offset, 4)
-				: MAX_CPUS);
+	if (trace->wants_frames && event_has_origin(item->event.kind))
+		tracepoint_set_origin(raw, attribute->cpu_offset ? (uint32_t)number_at(body.at + attribute->cpu_offset, 4) : MAX_CPUS, &item->event);
 	item->kind = attribute->names_task ? ITEM_EVENT_OF_TASK : ITEM_EVENT;
 	item->pid = (int32_t)number_at(body.at + attribute->tid_offset, 4);
 	item->tid = (int32_t)number_at(body.at + attribute->tid_offset + 4, 4);

@@ -135,21 +135,24 @@ static inline bool read_event(struct scan *scan, struct layout *layout, const st
 	event->time_ns = scan->times.last_ns =
 		scan->seconds_ns + read_fraction(head, line->time_colon);
 	event->task = known ? known->task : NULL;
+	if (scan->trace->wants_frames && event_has_origin(event->kind))
+		shape_read_origin(span_between(line->start, point - scan->seconds_digits), event);
 	head->event->count++;
 	return true;
 }
 
+/* `start` is all that precedes the time. */
 static inline bool read_sched(const struct scan *scan, const struct head *head,
-			      const struct outline *line, int64_t time_ns, struct event **event)
+			      const struct outline *line, struct span start, struct event *event)
 {
 	enum event_kind kind = head->type->kind;
+	const struct known_task *known = map_get(&scan->layouts.tasks, span_hash(start), 0);
 
-	if (!event_is_of_cpu_scheduler(kind) ||
-	    !sched_read(kind, span_between(line->start, line->time_colon),
-			span_between(line->name_colon + 1, line->end), &scan->trace->catalog,
-			*event))
+	if (!event_is_of_cpu_scheduler(kind) || !known ||
+	    !sched_read(kind, span_between(line->name_colon + 1, line->end), &scan->trace->catalog, event))
 		return false;
-	(*event)++->time_ns = time_ns;
+	event->task = known->task;
+	shape_read_origin(start, event);
 	return true;
 }
 
@@ -175,8 +178,11 @@ static inline bool read_other(struct scan *scan, const struct outline *line, str
 
 	int64_t time_ns = scan->seconds_ns + read_fraction(head, line->time_colon);
 
-	if (head->type && !read_sched(scan, head, line, time_ns, event))
-		return false;
+	if (head->type) {
+		if (!read_sched(scan, head, line, span_between(line->start, point - scan->seconds_digits), *event))
+			return false;
+		(*event)++->time_ns = time_ns;
+	}
 	scan->times.last_ns = time_ns;
 	head->event->count++;
 	return true;

@@ -1,7 +1,5 @@
 #include "parse/text/sched.h"
 
-#include "parse/text/shape.h"
-
 /* Each of these takes something from the end of `rest`, if it is there. */
 #define TAKE(rest, text) take_text(rest, text, sizeof(text) - 1)
 
@@ -40,13 +38,25 @@ static inline struct span take_after(struct span *rest, char sign)
 	return span_between(span_end(*rest), end);
 }
 
-static inline bool is_runnable(struct span state)
+/* trace-cmd has its own letters for an idle worker and for the two states of an exit. */
+static inline uint8_t state_of(struct span state)
 {
 	uint64_t bits;
 
-	if (!is_digit(state.at[0]))
-		return state.at[0] == 'R';
-	return span_to_number(state, 10, &bits) && !(bits & SLEEPING_STATES);
+	switch (state.at[0]) {
+	case 'R':
+		return TASK_RUNNABLE;
+	case 'D':
+		return span_ends_with(state, "N") ? TASK_SLEEPING : TASK_UNINTERRUPTIBLE;
+	case 'T':
+	case 't':
+		return TASK_STOPPED;
+	case 'X':
+	case 'Z':
+		return TASK_EXITED;
+	default:
+		return is_digit(state.at[0]) && span_to_number(state, 10, &bits) ? (uint8_t)task_state_of(bits) : TASK_SLEEPING;
+	}
 }
 
 static inline bool read_keyed_switch(struct span rest, struct catalog *catalog,
@@ -67,7 +77,7 @@ static inline bool read_keyed_switch(struct span rest, struct catalog *catalog,
 	event->next_comm = catalog_comm(
 		catalog, span_between(span_end(rest) + strlen(" next_comm="), comm_end));
 	TAKE(&rest, " ==>");
-	event->was_preempted = is_runnable(take_after(&rest, '='));
+	event->previous_state = state_of(take_after(&rest, '='));
 	if (!TAKE(&rest, " prev_state="))
 		return false;
 	take_priority(&rest);
@@ -97,7 +107,7 @@ static bool read_short_switch(struct span rest, struct catalog *catalog, struct 
 		return false;
 	event->next_comm =
 		catalog_comm(catalog, span_between(span_end(rest) + strlen(" ==> "), comm_end));
-	event->was_preempted = is_runnable(take_after(&rest, ' '));
+	event->previous_state = state_of(take_after(&rest, ' '));
 	return TAKE(&rest, " ") && take_short_task(&rest, &event->previous_tid);
 }
 
@@ -118,7 +128,7 @@ static bool read_waking(struct span rest, struct waking_event *event)
 }
 
 /* No scan for digits passes the payload's start, as a colon stands before it. */
-bool sched_read(enum event_kind kind, struct span start, struct span payload,
+bool sched_read(enum event_kind kind, struct span payload,
 		struct catalog *catalog, struct event *event)
 {
 	*event = (struct event){ .kind = (uint8_t)kind };
@@ -126,7 +136,6 @@ bool sched_read(enum event_kind kind, struct span start, struct span payload,
 		payload.length--;
 	if (kind == EVENT_WAKING)
 		return read_waking(payload, &event->waking);
-	event->cpu_switch.cpu = cpu_or_unknown(shape_cpu_before(start));
 	return span_end(payload)[-1] == ']'
 		       ? read_short_switch(payload, catalog, &event->cpu_switch)
 		       : read_keyed_switch(payload, catalog, &event->cpu_switch);

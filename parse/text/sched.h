@@ -16,10 +16,10 @@
 #include "parse/event.h"
 
 /*
- * Sets all but the time. `start` is the line up to its time, and `kind` is EVENT_SWITCH or
- * EVENT_WAKING. The line must lie in the source's buffer, with its margins.
+ * Sets all but the time, the task and the origin. `kind` is EVENT_SWITCH or EVENT_WAKING. The line
+ * must lie in the source's buffer, with its margins.
  */
-bool sched_read(enum event_kind kind, struct span start, struct span payload,
+bool sched_read(enum event_kind kind, struct span payload,
 		struct catalog *catalog, struct event *event);
 
 #endif

@@ -150,6 +150,29 @@ bool shapes_read_header(struct shapes *shapes, struct span line, struct header *
 	return found;
 }
 
+/* ftrace prints flags such as d.h2. after the CPU, and trace-cmd -l joins the two. */
+void shape_read_origin(struct span start, struct event *event)
+{
+	const char *end = span_end(start), *flags;
+	uint32_t cpu = 0;
+
+	while (end > start.at && end[-1] == ' ')
+		end--;
+	for (flags = end; flags > start.at && flags[-1] != ' ';)
+		flags--;
+
+	bool is_joined = flags < end && is_digit(*flags);
+
+	for (; flags < end && is_digit(*flags); flags++)
+		cpu = cpu * 10 + (uint32_t)(*flags - '0');
+
+	bool has_flags = end - flags >= 4 && *flags && strchr(".dDbX", *flags);
+
+	event->cpu = cpu_or_unknown(is_joined && has_flags ? cpu : shape_cpu_before(start));
+	if (has_flags)
+		event->flags |= flags[2] == '.' ? EVENT_IN_TASK : EVENT_IN_INTERRUPT;
+}
+
 uint32_t shape_cpu_before(struct span start)
 {
 	const char *bracket = memrchr(start.at, '[', start.length), *digit = bracket;

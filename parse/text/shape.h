@@ -25,6 +25,9 @@ bool shapes_read_header(struct shapes *shapes, struct span line, struct header *
 /* The CPU in a line's start, which ends with the time. MAX_CPUS if it has none. */
 uint32_t shape_cpu_before(struct span start);
 
+/* Sets the CPU and the context, from all that precedes a line's time. */
+void shape_read_origin(struct span start, struct event *event);
+
 /* NULL if the header names no task. */
 const struct task *shapes_read_task(struct shapes *shapes, const struct header *header);
 

@@ -231,7 +231,7 @@ static bool read_event(struct text *text, const struct header *header, bool term
 		return true;
 	}
 	if (event_is_of_cpu_scheduler(type->kind)) {
-		if (!sched_read(type->kind, header->task, header->payload, &text->trace->catalog,
+		if (!sched_read(type->kind, header->payload, &text->trace->catalog,
 				event))
 			return false;
 		event->flags |= type->flags;
@@ -242,6 +242,8 @@ static bool read_event(struct text *text, const struct header *header, bool term
 	event->time_ns = line->time_ns;
 	if (decode_needs_task(type))
 		event->task = shapes_read_task(text->shapes, header);
+	if (trace_wants_origin(text->trace, type))
+		shape_read_origin(header->task, event);
 	if (pristine)
 		teach_scanner(layouts, header, line, &payload);
 	return line->has_event = true;

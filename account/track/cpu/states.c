@@ -1,113 +1,188 @@
 #include "account/track/cpu/states.h"
 
-/* Threads that are only seen on a CPU get no name beyond this, so that memory stays flat. */
-#define MAX_NAMES 65536
+/* Threads that are only seen on a CPU are not followed beyond this, so that memory stays flat. */
+#define MAX_FOLLOWED 65536
+
+/* A signal wakes its waiters one after the other, each within this. Anything later is chance. */
+#define NEXT_WAKE_UP_NS (60 * NS_PER_US)
 
 struct followed {
-	const struct thread *thread;
-	struct thread_state state;
+	uint32_t tid;
+	struct thread *named; /* by the last switch to it; NULL before that */
 	const char *comm;
-	bool was_woken_early; /* while it still ran */
+	struct thread_state state;
+	struct thread_state early_wake_up; /* that came while it still ran */
 };
 
-static const struct thread *thread_named(struct thread_states *states, uint32_t tid,
-					 const char *comm)
+struct followed_cpu {
+	uint32_t tid;
+	int64_t signal_ns, vblank_ns; /* the last, if it has done nothing since but wake threads */
+	int64_t last_ns;
+};
+
+/* NULL for the idle task, which is one on each CPU, and for a thread beyond the limit. */
+static struct followed *follow(struct thread_states *states, uint32_t tid)
+{
+	struct followed *followed = map_get(&states->by_tid, tid, 0);
+
+	if (followed || !tid || states->by_tid.count >= MAX_FOLLOWED)
+		return followed;
+	followed = map_obtain(&states->by_tid, tid, 0, sizeof(*followed));
+	followed->tid = tid;
+	return followed;
+}
+
+static void set_name(struct thread_states *states, struct followed *followed, const char *comm)
 {
 	uint64_t name = span_hash(span_of(comm));
-	const struct thread *thread = map_get(&states->by_name, tid, name);
+	struct thread *thread = map_get(&states->by_name, followed->tid, name);
 
-	if (thread || states->by_name.count >= MAX_NAMES)
-		return thread;
+	if (!thread && states->by_name.count < MAX_FOLLOWED) {
+		char *valid = span_to_utf8(span_of(comm));
 
-	char *valid = span_to_utf8(span_of(comm));
-
-	thread = threads_add_on_cpu(&states->records->threads, (int32_t)tid, valid);
-	map_put(&states->by_name, tid, name, (void *)thread);
-	free(valid);
-	return thread;
+		thread = threads_add_on_cpu(&states->records->threads, (int32_t)followed->tid, valid);
+		map_put(&states->by_name, followed->tid, name, thread);
+		free(valid);
+	}
+	followed->named = thread;
+	followed->comm = comm;
 }
 
 /* If the event does not fit the thread's state, others were lost, and that state is unknown. */
 static void change(const struct thread_states *states, struct followed *followed, bool fits,
 		   struct thread_state next)
 {
-	struct thread_change record = { followed->thread, followed->state, next };
+	struct thread_change record = { followed->tid, followed->state, next };
 
 	if (!fits)
 		record.from.activity = THREAD_UNKNOWN;
 	record.to.start_ns = max_ns(next.start_ns, record.from.start_ns);
+	if (!next.thread)
+		record.to.thread = record.from.thread;
 	followed->state = record.to;
 	RECORDS_GIVE(states->records, thread_change, &record);
 }
 
-/* NULL for the idle task, which is one on each CPU, and for a thread beyond the limit. */
-static struct followed *follow_by_name(struct thread_states *states, uint32_t tid, const char *comm)
+/* A switch names its previous task twice: as the tracer sees it, and by the kernel's own tid. */
+static void learn_ids(struct thread_states *states, struct followed *previous, const struct thread *traced)
 {
-	struct followed *followed = map_get(&states->by_tid, tid, 0);
+	if (thread_tid(traced) <= 0)
+		return;
+	if ((uint32_t)traced->tid == previous->tid)
+		states->has_kernel_tids = true;
+	else if (states->has_kernel_tids)
+		return;
+	else
+		*(uint32_t *)map_obtain(&states->records->threads.kernel_tids, (uint32_t)traced->tid, 0,
+					sizeof(uint32_t)) = previous->tid;
+	if (previous->named)
+		previous->named->process = traced->process;
+}
 
-	if (!tid || !comm || (followed && followed->comm == comm))
-		return followed;
+static void switch_out(struct thread_states *states, const struct event *event)
+{
+	static const uint8_t activities[] = {
+		[TASK_RUNNABLE] = THREAD_PREEMPTED,
+		[TASK_SLEEPING] = THREAD_SLEEPING,
+		[TASK_UNINTERRUPTIBLE] = THREAD_UNINTERRUPTIBLE,
+		[TASK_STOPPED] = THREAD_STOPPED,
+		[TASK_EXITED] = THREAD_EXITED,
+	};
+	struct followed *previous = follow(states, event->cpu_switch.previous_tid);
 
-	const struct thread *thread = thread_named(states, tid, comm);
+	if (!previous)
+		return;
+	learn_ids(states, previous, event_thread(event));
 
-	if (!thread)
-		return followed;
-	followed = map_obtain(&states->by_tid, tid, 0, sizeof(*followed));
-	followed->thread = thread;
-	followed->comm = comm;
-	return followed;
+	bool has_name = previous->state.thread || thread_tid(event_thread(event)) <= 0;
+
+	change(states, previous, previous->state.activity == THREAD_RUNNING,
+	       (struct thread_state){ event->time_ns, has_name ? NULL : event_thread(event), .cpu = event->cpu,
+				      .activity = activities[event->cpu_switch.previous_state] });
 }
 
 void thread_states_see_switch(struct thread_states *states, const struct event *event)
 {
 	const struct switch_event *tasks = &event->cpu_switch;
-	struct followed *previous = map_get(&states->by_tid, tasks->previous_tid, 0),
-			nobody = { 0 };
+	struct followed *next = follow(states, tasks->next_tid), nobody = { 0 };
 
 	states->records->overview.has_switches = true;
-	if (previous)
-		change(states, previous, previous->state.activity == THREAD_RUNNING,
-		       (struct thread_state){ event->time_ns,
-					      tasks->was_preempted ? THREAD_PREEMPTED
-								   : THREAD_SLEEPING,
-					      tasks->cpu });
-
-	struct followed *next = follow_by_name(states, tasks->next_tid, tasks->next_comm);
-
-	next = next ? next : &nobody;
+	*ARRAY_AT(states->cpus, event->cpu) = (struct followed_cpu){ .tid = tasks->next_tid };
+	switch_out(states, event);
+	if (!next)
+		next = &nobody;
+	else if (tasks->next_comm && next->comm != tasks->next_comm)
+		set_name(states, next, tasks->next_comm);
 	/* A wake-up may come just before the switch-out that it undoes. */
-	if (next->state.activity == THREAD_SLEEPING && next->was_woken_early)
-		next->state = (struct thread_state){ next->state.start_ns, THREAD_WOKEN, MAX_CPUS };
+	if (next->state.activity >= THREAD_SLEEPING && next->early_wake_up.activity)
+		change(states, next, true, next->early_wake_up);
 	change(states, next, next->state.activity != THREAD_RUNNING,
-	       (struct thread_state){ event->time_ns, THREAD_RUNNING, tasks->cpu });
-	next->was_woken_early = false;
+	       (struct thread_state){ event->time_ns, next->named, .cpu = event->cpu, .activity = THREAD_RUNNING });
+	next->early_wake_up.activity = THREAD_UNKNOWN;
+}
+
+static struct followed_cpu *cpu_at(struct thread_states *states, const struct event *event)
+{
+	struct followed_cpu *cpu = ARRAY_AT(states->cpus, event->cpu);
+
+	if (event->time_ns - cpu->last_ns > NEXT_WAKE_UP_NS || event->cpu == MAX_CPUS)
+		cpu->signal_ns = cpu->vblank_ns = 0;
+	cpu->last_ns = event->time_ns;
+	return cpu;
+}
+
+void thread_states_see_signal(struct thread_states *states, const struct event *event)
+{
+	struct followed_cpu *cpu = cpu_at(states, event);
+
+	if (event_is_of_gpu(event->kind))
+		cpu->signal_ns = event->time_ns;
+	else
+		cpu->vblank_ns = event->time_ns;
+}
+
+static struct thread_state wake_up_of(struct thread_states *states, const struct event *event)
+{
+	const struct followed_cpu *cpu = cpu_at(states, event);
+	const struct threads *threads = &states->records->threads;
+	struct thread_state woken = { event->time_ns, .cpu = event->waking.target_cpu, .activity = THREAD_WOKEN };
+
+	/* From within a pid namespace, a task outside it has no tid. */
+	woken.waker_tid = threads->kernel_tids.count ? cpu->tid : threads_kernel_tid(threads, event_thread(event));
+	if (cpu->signal_ns)
+		woken.since_signal_ns = (uint32_t)min_ns(max_ns(event->time_ns - cpu->signal_ns, 1), UINT32_MAX);
+	if (cpu->vblank_ns)
+		woken.waker = WAKER_VBLANK;
+	else if (woken.waker_tid && !(event->flags & EVENT_IN_INTERRUPT))
+		woken.waker = event->flags & EVENT_IN_TASK ? WAKER_THREAD : WAKER_THREAD_OR_INTERRUPT;
+	return woken;
 }
 
 void thread_states_see_waking(struct thread_states *states, const struct event *event)
 {
-	struct followed *followed = map_get(&states->by_tid, event->waking.tid, 0);
+	struct followed *followed = follow(states, event->waking.tid);
+	struct thread_state woken = wake_up_of(states, event);
 
 	states->records->overview.has_wakings = true;
-	if (followed && followed->state.activity == THREAD_SLEEPING)
-		change(states, followed, true,
-		       (struct thread_state){ event->time_ns, THREAD_WOKEN,
-					      event->waking.target_cpu });
-	else if (followed)
-		followed->was_woken_early = true;
+	if (!followed)
+		return;
+	if (followed->state.activity >= THREAD_SLEEPING || !followed->state.activity) {
+		change(states, followed, true, woken);
+	} else {
+		followed->early_wake_up = woken;
+		followed->early_wake_up.cpu = MAX_CPUS;
+	}
 }
 
 int64_t thread_states_see_running(struct thread_states *states, const struct thread *thread,
 				  int64_t time_ns)
 {
-	if (thread->tid <= 0)
+	struct followed *followed = follow(states, threads_kernel_tid(&states->records->threads, thread));
+
+	if (!followed)
 		return time_ns;
-
-	struct followed *followed =
-		map_obtain(&states->by_tid, (uint32_t)thread->tid, 0, sizeof(*followed));
-
-	followed->thread = followed->thread ? followed->thread : thread;
 	change(states, followed, followed->state.activity == THREAD_RUNNING,
-	       (struct thread_state){ time_ns, THREAD_RUNNING, MAX_CPUS });
+	       (struct thread_state){ time_ns, followed->state.thread ? NULL : thread, .cpu = MAX_CPUS, .activity = THREAD_RUNNING });
 	return followed->state.start_ns;
 }
 
@@ -115,4 +190,5 @@ void thread_states_release(struct thread_states *states)
 {
 	map_release(&states->by_tid, free);
 	map_release(&states->by_name, NULL);
+	free(states->cpus.items);
 }

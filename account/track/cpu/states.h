@@ -2,17 +2,21 @@
 #ifndef ACCOUNT_TRACK_CPU_STATES_H
 #define ACCOUNT_TRACK_CPU_STATES_H
 
-#include "account/records.h"
-#include "parse/event.h"
+#include "account/track/threads.h"
 
 /* Zero it to start, and set `records`. */
 struct thread_states {
 	struct records *records;
 	struct map by_tid, by_name;
+	ARRAY(struct followed_cpu) cpus;
+	bool has_kernel_tids; /* its tasks do, so it is from no pid namespace */
 };
 
 void thread_states_see_switch(struct thread_states *states, const struct event *event);
 void thread_states_see_waking(struct thread_states *states, const struct event *event);
+
+/* For a fence's signal or a vblank, to which the next wake-ups on its CPU may be due. */
+void thread_states_see_signal(struct thread_states *states, const struct event *event);
 
 /* For an event that the thread fired. Returns its time, or a later one that the thread is at. */
 int64_t thread_states_see_running(struct thread_states *states, const struct thread *thread,

@@ -6,6 +6,9 @@
 /* What programs write at each frame, without being told to. */
 #define USUAL_MARK "^(?:(?i:frame)(?: \\d+)?$|\\[Compositor\\] NewFrame )"
 
+#define SHORTEST_REFRESH_NS (2 * NS_PER_MS)
+#define LONGEST_REFRESH_NS (50 * NS_PER_MS)
+
 void boundaries_init(struct boundaries *boundaries, struct records *records,
 		     const struct frame_options *options)
 {
@@ -17,6 +20,20 @@ void boundaries_init(struct boundaries *boundaries, struct records *records,
 static bool wants(const struct boundaries *boundaries, enum frame_source source)
 {
 	return boundaries->options->source == source || !boundaries->options->source;
+}
+
+static void widen_span(struct boundaries *boundaries, int64_t time_ns)
+{
+	if (!boundaries->span.end_ns)
+		boundaries->span.start_ns = time_ns;
+	boundaries->span.end_ns = max_ns(boundaries->span.end_ns, time_ns);
+}
+
+static void give(struct boundaries *boundaries, struct boundary *boundary)
+{
+	boundary->refresh_ns = boundaries->refresh_ns;
+	widen_span(boundaries, boundary->time_ns);
+	RECORDS_GIVE(boundaries->records, boundary, boundary);
 }
 
 static void see_in_thread(struct boundaries *boundaries, enum frame_source source,
@@ -33,7 +50,9 @@ static void see_in_thread(struct boundaries *boundaries, enum frame_source sourc
 		return;
 	boundary.time_ns =
 		thread_states_see_running(&boundaries->threads, boundary.thread, event->time_ns);
-	RECORDS_GIVE(boundaries->records, boundary, &boundary);
+	boundaries->has_selected = true;
+	boundary.is_of_window_system = source == SOURCE_PRESENT && (event->flags & EVENT_OF_WINDOW_SYSTEM);
+	give(boundaries, &boundary);
 }
 
 static bool take_queued(struct boundaries *boundaries, const struct vblank_event *delivered)
@@ -57,14 +76,30 @@ static void see_queued(struct boundaries *boundaries, const struct vblank_event 
 	boundaries->queued[boundaries->queued_count++] = *event;
 }
 
-static void see_flip(const struct boundaries *boundaries, const struct event *event)
+/* Two cards may each have a crtc of this number, so a period that no display has is passed over. */
+static void see_vblank(struct boundaries *boundaries, const struct event *event)
 {
-	struct boundary boundary = { .source = SOURCE_FLIP,
-				     .time_ns = event->time_ns,
-				     .crtc = event->vblank.crtc,
-				     .vblank = event->vblank.sequence };
+	struct event *last = &boundaries->last_vblanks[event->vblank.crtc % COUNT_OF(boundaries->last_vblanks)];
+	uint32_t refreshes = event->vblank.sequence - last->vblank.sequence;
+	int64_t period_ns = refreshes ? (event->time_ns - last->time_ns) / refreshes : 0;
 
-	RECORDS_GIVE(boundaries->records, boundary, &boundary);
+	thread_states_see_signal(&boundaries->threads, event);
+	if (last->time_ns && period_ns >= SHORTEST_REFRESH_NS && period_ns <= LONGEST_REFRESH_NS)
+		boundaries->refresh_ns = period_ns;
+	*last = *event;
+}
+
+/* The text console's updates are delivered to no file. */
+static void see_delivered(struct boundaries *boundaries, const struct event *event)
+{
+	struct boundary flip = { .source = SOURCE_FLIP,
+				 .time_ns = event->time_ns,
+				 .crtc = event->vblank.crtc,
+				 .file = event->vblank.file };
+
+	see_vblank(boundaries, event);
+	if (wants(boundaries, SOURCE_FLIP) && flip.file && !take_queued(boundaries, &event->vblank))
+		give(boundaries, &flip);
 }
 
 static bool is_frame_mark(const struct boundaries *boundaries, const struct event *mark)
@@ -75,26 +110,52 @@ static bool is_frame_mark(const struct boundaries *boundaries, const struct even
 	       pattern_match(given ? given : boundaries->usual_mark, span_of(mark->mark.text));
 }
 
+static void see_event(struct boundaries *boundaries, const struct event *event)
+{
+	switch (event->kind) {
+	case EVENT_SWITCH:
+		thread_states_see_switch(&boundaries->threads, event);
+		break;
+	case EVENT_WAKING:
+		thread_states_see_waking(&boundaries->threads, event);
+		break;
+	case EVENT_SIGNAL:
+	case EVENT_NOTIFY:
+		thread_states_see_signal(&boundaries->threads, event);
+		break;
+	case EVENT_MARK:
+		widen_span(boundaries, event->time_ns);
+		if (is_frame_mark(boundaries, event))
+			see_in_thread(boundaries, SOURCE_MARK, event);
+		break;
+	case EVENT_CALL:
+		if (wants(boundaries, SOURCE_PRESENT))
+			see_in_thread(boundaries, SOURCE_PRESENT, event);
+		break;
+	case EVENT_VBLANK:
+		see_vblank(boundaries, event);
+		break;
+	case EVENT_VBLANK_QUEUED:
+		see_queued(boundaries, &event->vblank);
+		break;
+	case EVENT_VBLANK_DELIVERED:
+		see_delivered(boundaries, event);
+		break;
+	case EVENT_BUFFER_MOVE:
+		RECORDS_GIVE(boundaries->records, buffer_move,
+			     (&(struct buffer_move){ event->time_ns, event_thread(event), event->buffer_move.bytes }));
+		break;
+	default:
+		break;
+	}
+}
+
 void boundaries_take(struct boundaries *boundaries, const struct event *events, size_t count)
 {
 	for (const struct event *event = events; event < events + count; event++) {
 		if (event->flags & EVENT_BOUNDS_FRAME)
 			see_in_thread(boundaries, SOURCE_EVENT, event);
-		if (event_is_of_gpu(event->kind))
-			continue;
-		if (event->kind == EVENT_SWITCH)
-			thread_states_see_switch(&boundaries->threads, event);
-		else if (event->kind == EVENT_WAKING)
-			thread_states_see_waking(&boundaries->threads, event);
-		else if (event->kind == EVENT_MARK && is_frame_mark(boundaries, event))
-			see_in_thread(boundaries, SOURCE_MARK, event);
-		else if (event->kind == EVENT_CALL && wants(boundaries, SOURCE_PRESENT))
-			see_in_thread(boundaries, SOURCE_PRESENT, event);
-		else if (event->kind == EVENT_VBLANK_QUEUED)
-			see_queued(boundaries, &event->vblank);
-		else if (event->kind == EVENT_VBLANK_DELIVERED && wants(boundaries, SOURCE_FLIP) &&
-			 !take_queued(boundaries, &event->vblank))
-			see_flip(boundaries, event);
+		see_event(boundaries, event);
 	}
 }
 

@@ -12,6 +12,10 @@ struct boundaries {
 	/* The vblanks that clients have asked to be told of, which are no flips. */
 	struct vblank_event queued[64];
 	size_t queued_count;
+	struct event last_vblanks[8]; /* by crtc */
+	int64_t refresh_ns;
+	bool has_selected; /* a selected thread has had a boundary */
+	struct stretch span; /* from the first boundary or mark to the last; zero if there is none */
 };
 
 /* They start zeroed. Borrows both. */

@@ -81,6 +81,7 @@ static void finalize(struct tracker *tracker, struct tracked_request *request)
 		.last_event_ns = request->last_event_ns,
 		.final_ns = tracker->occupancy.meter.now_ns,
 		.behind_ns = request->behind_ns,
+		.runner = request->runner,
 		.outcome = (enum outcome)(request->state - STATE_DONE),
 		.completion = request->completion,
 		.in_window = is_in_window(&overview->window, request),

@@ -53,7 +53,7 @@ static void close_wait(struct waits *waits, struct tracked_request *request,
 	struct wait wait = {
 		.request = &request->id,
 		.engine = request->engine->engine,
-		.thread = overview_disclose(&waits->records->overview, (*link)->thread),
+		.thread = (*link)->thread,
 		.start_ns = (*link)->start_ns,
 		.end_ns = now_ns,
 		.finished = finished,
@@ -62,6 +62,8 @@ static void close_wait(struct waits *waits, struct tracked_request *request,
 	};
 
 	charge(waits, request->engine, *link);
+	RECORDS_GIVE(waits->records, any_wait, &wait);
+	wait.thread = overview_disclose(&waits->records->overview, wait.thread);
 	if ((*link)->selected && request->engine->selected)
 		RECORDS_GIVE(waits->records, wait, &wait);
 	drop(waits, request, link);

@@ -123,6 +123,8 @@ void ids_see_job(struct ids *ids, struct job_ahead *job, const struct engine_ahe
 {
 	struct ring_ids *known = job->request.context->ring_ids;
 
+	if (job->ring->driver->skips_ids)
+		return;
 	if (!is_of_ring(known, job->ring, job->queue))
 		known = obtain(ids, job);
 	if (known && event->kind == EVENT_ADD)

@@ -1,0 +1,139 @@
+#include "account/cause/thread_history.h"
+
+#define ITEMS_BETWEEN_TRIMS CAPACITY(32768)
+
+/* So much is kept, which covers the look-ahead and a long frame, unless all checkpoints are younger. */
+#define KEPT_CHECKPOINTS 3
+#define KEPT_NS (4 * NS_PER_S)
+
+size_t log_count_before(const void *items, size_t count, size_t item_size, int64_t time_ns)
+{
+	size_t low = 0;
+
+	while (low < count) {
+		size_t middle = (low + count) / 2;
+
+		if (*(const int64_t *)((const char *)items + middle * item_size) < time_ns)
+			low = middle + 1;
+		else
+			count = middle;
+	}
+	return low;
+}
+
+/* The last item before the time stays, as it may still hold then. */
+#define TRIM(log, time_ns) \
+	do { \
+		size_t before = LOG_COUNT_BEFORE(log, time_ns); \
+		if (before > 1) \
+			ARRAY_DROP(log, before - 1); \
+	} while (0)
+
+COLD static void trim(struct thread_history *history, int64_t now_ns)
+{
+	int64_t *checkpoints_ns = history->checkpoints_ns, cut_ns = history->next_trim_ns;
+	struct thread_log *log;
+
+	for (size_t position = 0; (log = map_next(&history->by_tid, &position));) {
+		TRIM(log->states, cut_ns);
+		TRIM(log->waits, cut_ns);
+	}
+	FOR_EACH(struct cpu_log, turns, history->cpus)
+		TRIM(*turns, cut_ns);
+	TRIM(history->moves, cut_ns);
+	TRIM(history->frequencies, cut_ns);
+	memmove(checkpoints_ns + 1, checkpoints_ns, (HISTORY_CHECKPOINTS - 1) * sizeof(*checkpoints_ns));
+	checkpoints_ns[0] = now_ns;
+	history->next_trim_ns = max_ns(checkpoints_ns[KEPT_CHECKPOINTS] - KEPT_NS, checkpoints_ns[HISTORY_CHECKPOINTS - 1]);
+}
+
+static void count_item(struct thread_history *history, int64_t now_ns)
+{
+	if (++history->items % ITEMS_BETWEEN_TRIMS == 0)
+		trim(history, now_ns);
+}
+
+static void see_change(void *self, const struct thread_change *change)
+{
+	struct thread_history *history = self;
+
+	if (change->to.activity == THREAD_RUNNING && change->to.cpu != MAX_CPUS) {
+		struct cpu_log *turns = ARRAY_AT(history->cpus, change->to.cpu);
+
+		ARRAY_PUSH(*turns) = (struct cpu_turn){ change->to.start_ns, change->to.thread };
+	}
+	if (!change->tid || (change->from.activity == THREAD_RUNNING && change->to.activity == THREAD_RUNNING))
+		return;
+
+	struct thread_log *log = map_obtain(&history->by_tid, change->tid, 0, sizeof(*log));
+
+	if (log->states.count)
+		log->states.items[log->states.count - 1].activity = change->from.activity;
+	ARRAY_PUSH(log->states) = change->to;
+	count_item(history, change->to.start_ns);
+}
+
+/* The rest of the records lag behind the threads' states, so they do not move the checkpoints back. */
+static void count_late_item(struct thread_history *history, int64_t time_ns)
+{
+	count_item(history, max_ns(time_ns, history->checkpoints_ns[0]));
+}
+
+static void see_wait(void *self, const struct wait *wait)
+{
+	struct thread_history *history = self;
+	struct thread_log *log = map_get(&history->by_tid, threads_kernel_tid(history->threads, wait->thread), 0);
+
+	if (!log || !wait->finished)
+		return;
+	ARRAY_PUSH(log->waits) = (struct past_wait){ wait->end_ns, wait->start_ns, wait->request->number };
+	count_late_item(history, wait->end_ns);
+}
+
+static void see_move(void *self, const struct buffer_move *move)
+{
+	struct thread_history *history = self;
+
+	ARRAY_PUSH(history->moves) = *move;
+	count_item(history, move->time_ns);
+}
+
+static void see_mark(void *self, const struct mark *mark)
+{
+	struct thread_history *history = self;
+
+	if (mark->kind != MARK_FREQUENCY)
+		return;
+	ARRAY_PUSH(history->frequencies) = (struct counter){ mark->time_ns, mark->mhz };
+	count_late_item(history, mark->time_ns);
+}
+
+void thread_history_follow(struct thread_history *history, struct records *records)
+{
+	static const struct observer observer = { .thread_change = see_change,
+						  .buffer_move = see_move,
+						  .any_wait = see_wait,
+						  .mark = see_mark };
+
+	history->threads = &records->threads;
+	records_observe(records, &observer, history);
+}
+
+static void free_log(void *self)
+{
+	struct thread_log *log = self;
+
+	free(log->states.items);
+	free(log->waits.items);
+	free(log);
+}
+
+void thread_history_release(struct thread_history *history)
+{
+	map_release(&history->by_tid, free_log);
+	FOR_EACH(struct cpu_log, turns, history->cpus)
+		free(turns->items);
+	free(history->cpus.items);
+	free(history->moves.items);
+	free(history->frequencies.items);
+}
