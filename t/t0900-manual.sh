@@ -85,6 +85,11 @@ test_expect_success 'the files of the CI guide can be saved' '
 	chmod +x gpu-record gpu-judge && ./gpu-record release >out 2>err && test "$(ls release | wc -l)" = 6
 '
 
+test_expect_success 'a workload that crashes leaves the runs of the CI guide as they were' '
+	cp -R release spared && cp workload steady && echo "test ! -e warm && touch warm" >>workload &&
+	test_expect_code 2 ./gpu-record spared >out 2>err && mv steady workload && diff -r release spared
+'
+
 for workflow in 0 1; do
 	test_expect_success "workflow $workflow of the CI guide passes the same work, and fails a slowdown" "
 		rm -rf baseline current &&
