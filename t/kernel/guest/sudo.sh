@@ -145,7 +145,9 @@ stat -c %u $TRACEFS/trace_marker >/out/marker-owner
 echo >$TRACEFS/trace
 echo 128 >$TRACEFS/saved_cmdlines_size
 mkdir $TRACEFS/instances/theirs
-sh -c "echo precious >$TRACEFS/instances/theirs/trace_marker"
-cat $TRACEFS/instances/theirs/trace >/out/instance-before
+echo sched:sched_process_exit >$TRACEFS/instances/theirs/set_event
+/bin/sh -c "echo precious >$TRACEFS/instances/theirs/trace_marker; sleep 0.2; true"
+echo >$TRACEFS/instances/theirs/set_event
+grep precious $TRACEFS/instances/theirs/trace >/out/instance-before
 try instance as user trace2stats --keep own.dat --trace workload game:2
-cat $TRACEFS/instances/theirs/trace >/out/instance-after
+grep precious $TRACEFS/instances/theirs/trace >/out/instance-after
