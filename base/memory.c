@@ -106,13 +106,6 @@ char *memory_printf(const char *format, ...)
 	return text;
 }
 
-void memory_clear(void *block, size_t size)
-{
-	void *(*volatile library_memset)(void *, int, size_t) = memset;
-
-	library_memset(block, 0, size);
-}
-
 void *memory_grow(void *items, size_t *capacity, size_t needed, size_t item_size)
 {
 	size_t room = *capacity ? *capacity : 4;

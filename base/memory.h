@@ -4,7 +4,9 @@
 
 #include <stdarg.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 /* FLATTEN inlines all the calls of a hot function, but for those that are COLD or OUT_OF_LINE. */
@@ -49,8 +51,22 @@ void *memory_resident(size_t size) __attribute__((returns_nonnull));
 /* Lengthens a text that may be NULL at first. */
 void memory_append(char **text, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* For a few hundred bytes, which gcc would clear with a slow string instruction. */
-void memory_clear(void *block, size_t size);
+/* For a few hundred bytes, which gcc would clear with a slow string instruction if in one piece. */
+static inline void memory_clear(void *block, size_t size)
+{
+	const size_t piece = 64;
+
+#pragma GCC unroll 8
+	for (size_t done = 0; done < size; done += piece)
+		memset((char *)block + done, 0, size - done < piece ? size - done : piece);
+}
+
+/* The address need not be valid, and `block` may be NULL. */
+static inline void memory_prefetch(const void *block, size_t offset)
+{
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+	__builtin_prefetch((const void *)((uintptr_t)block + offset));
+}
 
 /* Makes room for `needed` items. The new room is not cleared, so that it costs no pages. */
 void *memory_grow(void *items, size_t *capacity, size_t needed, size_t item_size)

@@ -63,6 +63,7 @@ FLATTEN static struct tracked_request *begin(struct tracker *tracker, const stru
 {
 	struct tracked_request *request = request_new(tracker, ahead);
 
+	lookup_prefetch(&tracker->notes->lookup, event);
 	if (RECORDS_WANTED(tracker->records, step))
 		give_step(tracker, event, request);
 	if (!request_is_already_completed(request))
@@ -340,8 +341,10 @@ FLATTEN static void see_other(struct tracker *tracker, const struct event *event
 
 static inline void take(struct tracker *tracker, const struct ring_entry *entry)
 {
-	/* A request leaves the cache between the two passes. */
-	__builtin_prefetch(entry[RING_MARGIN].request);
+	/* Entries and their requests leave the cache between the two passes. */
+	memory_prefetch(entry, 3 * RING_MARGIN * sizeof(*entry));
+	memory_prefetch(entry[RING_MARGIN].request, 0);
+	memory_prefetch(entry[RING_MARGIN].request, sizeof(struct request_ahead) - 1);
 	if (entry->request)
 		see_request_event(tracker, entry);
 	else if (entry->event.kind == EVENT_ACTIVITY)

@@ -5,7 +5,8 @@
 #include <sched.h>
 #include <stdlib.h>
 
-#define BATCHES 4
+/* Enough to bridge a round of perf.data, which gives no event until it is all decoded. */
+#define BATCHES 8
 #define STACK_BYTES ((size_t)1 << 20)
 
 struct readahead {

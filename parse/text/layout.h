@@ -107,7 +107,7 @@ static inline uint64_t head_key(const char *time_colon, const char *name_colon)
 /* `spaces` has a bit for each space among the payload's first 64 bytes. */
 static inline uint64_t payload_key(uint64_t spaces, size_t length)
 {
-	return (length < 64 ? spaces & ((UINT64_C(1) << length) - 1) : spaces) * 257 + length;
+	return (length < 64 ? spaces & ((UINT64_C(1) << length) - 1) : spaces) + length;
 }
 
 /*

@@ -69,6 +69,9 @@ FLATTEN static size_t enter_in_order(struct lookahead *lookahead, const struct e
 	int64_t newest_ns = lookahead->newest_ns;
 
 	for (; event < end && event->time_ns >= newest_ns; event++, entry++) {
+		/* The other thread wrote the events, and the ring is larger than the cache. */
+		memory_prefetch(event, 32 * sizeof(*event));
+		memory_prefetch(entry, 32 * sizeof(*entry));
 		newest_ns = event->time_ns;
 		kinds_see(&lookahead->notes.kinds, event);
 		memcpy(&entry->event, event, sizeof(*event));

@@ -15,9 +15,14 @@
 static inline struct request_ahead **chain_of(const struct lookup *lookup, uint64_t ctx,
 					      uint32_t seqno)
 {
-	uint64_t hash = (uint32_t)ctx * UINT64_C(0x9e3779b97f4a7c15) >> 40;
+	uint32_t hash = (uint32_t)ctx * UINT32_C(0x9e3779b1) >> 16;
 
 	return &lookup->chains[(hash + (seqno ^ seqno >> 16)) % CHAINS];
+}
+
+void lookup_prefetch(const struct lookup *lookup, const struct event *event)
+{
+	__builtin_prefetch(chain_of(lookup, event->gpu.ctx, event->gpu.seqno));
 }
 
 void lookup_init(struct lookup *lookup, struct error *error)

@@ -22,6 +22,9 @@ struct lookup {
 
 void lookup_init(struct lookup *lookup, struct error *error);
 
+/* For an event whose request is soon to be forgotten. */
+void lookup_prefetch(const struct lookup *lookup, const struct event *event);
+
 /* The request that the event names, which is made if it is new. NULL for a doubled add. */
 struct request_ahead *lookup_request(struct lookup *lookup, const struct event *event,
 				     struct engine_ahead *engine);
