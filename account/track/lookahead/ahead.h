@@ -30,6 +30,20 @@ struct engine_ahead {
 	int64_t parked_ns, unparked_ns;
 };
 
+/* What more is known of a context that is a scheduler's entity. */
+struct entity_ahead {
+	const struct thread *pusher;
+	uint32_t fence_context;		    /* where `ctx` is an address; 0 if unknown */
+	uint64_t pushed_number, run_number; /* of its latest jobs to have these */
+	int64_t ready_ns;		    /* of its latest job to run */
+	struct blocker blocker;		    /* that made it so */
+	int64_t surely_ready_ns;	    /* the run of its latest job for which that is unsure */
+
+	/* ids.c: the ring and the id of its latest push, and how many jobs the ring had then. */
+	struct ring_ids *ring_ids;
+	uint32_t last_id, ring_jobs;
+};
+
 struct context_ahead {
 	uint64_t ctx;	 /* as the events give it */
 	uint64_t space;	 /* within which that is unique; see lookup.c */
@@ -43,20 +57,8 @@ struct context_ahead {
 	bool by_handle, has_add, has_end;
 	bool is_drivers; /* its latest requests were the driver's own */
 	bool placed;
-
-	/* Of a scheduler's entity. */
-	uint32_t fence_context; /* where `ctx` is an address; 0 if unknown */
-	const struct thread *pusher;
-	uint64_t pushed_number, run_number; /* of its latest jobs to have these */
-	int64_t ready_ns;		    /* of its latest job to run */
-	struct blocker blocker;		    /* that made it so */
-	int64_t surely_ready_ns;	    /* the run of its latest job for which that is unsure */
+	struct entity_ahead *entity; /* NULL until it has a job */
 	TAILQ_ENTRY(context_ahead) idle_link;
-
-	/* ids.c: the ring of its latest push, that push's id, and how many jobs the ring had then.
-	 */
-	struct ring_ids *ring_ids;
-	uint32_t last_id, ring_jobs;
 };
 
 /* Thousands of these wait in the ring, so they are kept small. */
@@ -125,10 +127,15 @@ static inline struct job_ahead *job_of(const struct request_ahead *request)
 	return (struct job_ahead *)request;
 }
 
+static inline struct entity_ahead *entity_of(const struct job_ahead *job)
+{
+	return job->request.context->entity;
+}
+
 /* An entity's jobs run in order, so a later one's run shows that this one's was lost. */
 static inline bool ahead_shows_run(const struct request_ahead *job)
 {
-	return job->context->run_number >= job->number || job->dispatched;
+	return job->context->entity->run_number >= job->number || job->dispatched;
 }
 
 /* Whether a completion of the request lies within the look-ahead. */

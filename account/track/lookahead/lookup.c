@@ -92,6 +92,10 @@ static inline struct request_ahead *create(struct lookup *lookup, const struct e
 			"the trace passes the limit of %d requests in flight\n"
 			"hint: their ends are missing; record the events that trace2stats --events lists",
 			MAX_REQUESTS);
+	if (job && !context->entity) {
+		context->entity = pool_take(&lookup->entity_pool, sizeof(*context->entity));
+		*context->entity = (struct entity_ahead){ 0 };
+	}
 	memory_clear(request, size);
 	request->context = context;
 	request->seqno = event->gpu.seqno;
@@ -178,9 +182,9 @@ static void check_for_new_entity(struct lookup *lookup, const struct event *push
 {
 	struct context_ahead *old = map_get(&lookup->contexts, push->gpu.ctx, space);
 
-	if (!old || !(fence_context && old->fence_context
-			      ? fence_context != old->fence_context
-			      : is_other_process(old->pusher, event_thread(push))))
+	if (!old || !(fence_context && old->entity->fence_context
+			      ? fence_context != old->entity->fence_context
+			      : is_other_process(old->entity->pusher, event_thread(push))))
 		return;
 	map_remove(&lookup->contexts, push->gpu.ctx, space);
 	old->space |= SPACE_OF_REPLACED;
@@ -236,7 +240,7 @@ struct job_ahead *lookup_job(struct lookup *lookup, const struct event *event,
 	struct job_ahead *job = found ? job_of(found) : create_job(lookup, event, engine);
 
 	if (event->kind == EVENT_ADD)
-		job->request.context->pusher = event_thread(event);
+		entity_of(job)->pusher = event_thread(event);
 	job->losses = lookup->losses;
 	return job;
 }
@@ -244,7 +248,7 @@ struct job_ahead *lookup_job(struct lookup *lookup, const struct event *event,
 void lookup_name_job(struct lookup *lookup, struct job_ahead *job, struct fence_name fence)
 {
 	job->fence = fence;
-	job->request.context->fence_context = fence.context;
+	entity_of(job)->fence_context = fence.context;
 	map_put(&lookup->by_fence, fence.context, fence.seqno, job);
 }
 
@@ -355,10 +359,13 @@ const struct context_ahead *lookup_context_of_fence(const struct lookup *lookup,
 	return context;
 }
 
-const struct context_ahead *lookup_entity(const struct lookup *lookup, const struct event *event,
-					  const struct engine_ahead *engine)
+const struct entity_ahead *lookup_entity(const struct lookup *lookup, const struct event *event,
+					 const struct engine_ahead *engine)
 {
-	return map_get(&lookup->contexts, event->gpu.ctx, space_of(event, engine));
+	const struct context_ahead *context =
+		map_get(&lookup->contexts, event->gpu.ctx, space_of(event, engine));
+
+	return context ? context->entity : NULL;
 }
 
 static void unmap(struct map *map, uint64_t a, uint64_t b, const void *value)
@@ -407,6 +414,8 @@ void lookup_forget_context(struct lookup *lookup, struct context_ahead *context)
 	TAILQ_REMOVE(&lookup->idle, context, idle_link);
 	lookup->idle_contexts--;
 	map_remove(&lookup->contexts, key_of(context), context->space);
+	if (context->entity)
+		pool_give(&lookup->entity_pool, context->entity);
 	pool_give(&lookup->context_pool, context);
 }
 
@@ -419,4 +428,5 @@ void lookup_release(struct lookup *lookup)
 	pool_release(&lookup->request_pool);
 	pool_release(&lookup->job_pool);
 	pool_release(&lookup->context_pool);
+	pool_release(&lookup->entity_pool);
 }

@@ -15,7 +15,7 @@ struct lookup {
 	uint32_t losses;     /* how many times the trace has told of lost events */
 	uint16_t device_count;
 	TAILQ_HEAD(, context_ahead) idle; /* contexts without requests, longest idle first */
-	struct pool request_pool, job_pool, context_pool;
+	struct pool request_pool, job_pool, context_pool, entity_pool;
 	uint64_t last_number, last_ordinal;
 	struct error *error;
 };
@@ -52,8 +52,8 @@ struct job_ahead *lookup_job_of_handle(const struct lookup *lookup, uint64_t han
 struct job_ahead *lookup_take_handle(struct lookup *lookup, uint64_t handle);
 const struct context_ahead *lookup_context_of_fence(const struct lookup *lookup,
 						    const struct event *event);
-const struct context_ahead *lookup_entity(const struct lookup *lookup, const struct event *event,
-					  const struct engine_ahead *engine);
+const struct entity_ahead *lookup_entity(const struct lookup *lookup, const struct event *event,
+					 const struct engine_ahead *engine);
 
 /* Frees a request that no event in the ring names. */
 void lookup_forget_request(struct lookup *lookup, const struct request_ahead *finished);

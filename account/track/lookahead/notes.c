@@ -183,7 +183,7 @@ COLD static void add_siblings(struct notes *notes, struct job_ahead *job,
 {
 	for (uint32_t i = 1; i < placement->width; i++) {
 		job = lookup_add_sibling(&notes->lookup, job, i);
-		job->request.context->run_number = job->request.number;
+		entity_of(job)->run_number = job->request.number;
 		place(notes, job, kinds_add_engine(&notes->kinds, placement->engines[i]));
 	}
 }
@@ -270,8 +270,8 @@ static void note_push(struct notes *notes, const struct event *event, struct job
 	struct context_ahead *context = job->request.context;
 
 	note_add(notes, event, &job->request);
-	job->previous_number = context->pushed_number;
-	context->pushed_number = job->request.number;
+	job->previous_number = entity_of(job)->pushed_number;
+	entity_of(job)->pushed_number = job->request.number;
 	/* Lines of one time may come in any order. */
 	if (job->request.dispatched)
 		job->ready_ns = event->time_ns;
@@ -314,8 +314,8 @@ static struct request_ahead *note_job_event(struct notes *notes, const struct ev
 		if (!request->added)
 			notes->last_gap = notes->last_dispatch;
 		note_dispatch(notes, event, request, engine);
-		if (request->number > request->context->run_number)
-			request->context->run_number = request->number;
+		if (request->number > entity_of(job)->run_number)
+			entity_of(job)->run_number = request->number;
 		dependencies_see_run(&notes->dependencies, &notes->lookup, &notes->kinds, job);
 	}
 	request->events++;

@@ -94,7 +94,7 @@ static void add_blocker(struct dependencies *dependencies, struct job_ahead *job
 /* The event fires for the job that heads its entity, and no job depends on a later one. */
 static bool may_be_waiter(const struct job_ahead *job, const struct job_ahead *blocker)
 {
-	return job->previous_number <= job->request.context->run_number &&
+	return job->previous_number <= entity_of(job)->run_number &&
 	       (!blocker || blocker->request.number < job->request.number);
 }
 
@@ -234,10 +234,11 @@ static int64_t release_time(const struct dependencies *dependencies, const struc
 			    const struct job_ahead *job, const struct dependency *blocker,
 			    bool held_worker, struct past_signal *fence)
 {
-	const struct context_ahead *entity = job->request.context;
+	const struct context_ahead *context = job->request.context;
 
 	/* The scheduler drops a dependency within an entity. */
-	if (blocker->fence.context == (entity->by_handle ? entity->fence_context : entity->ctx))
+	if (blocker->fence.context ==
+	    (context->by_handle ? entity_of(job)->fence_context : context->ctx))
 		return 0;
 	if (!find_fence(dependencies, lookup, blocker, fence))
 		*fence = (struct past_signal){ .time_ns = UNKNOWN };
@@ -245,7 +246,7 @@ static int64_t release_time(const struct dependencies *dependencies, const struc
 		match_scheduled(dependencies, lookup, blocker->fence, fence);
 		return fence->time_ns;
 	}
-	if (fence->owner.entity == entity->number)
+	if (fence->owner.entity == context->number)
 		return 0;
 	/* No worker stops at the fence of a job that is long done, so its address was reused. */
 	if (held_worker && fence->time_ns != UNKNOWN && fence->time_ns < job->request.first_ns)
@@ -315,7 +316,7 @@ static struct readiness weigh_blockers(const struct dependencies *dependencies,
 void dependencies_see_run(struct dependencies *dependencies, const struct lookup *lookup,
 			  const struct kinds *kinds, struct job_ahead *job)
 {
-	struct context_ahead *entity = job->request.context;
+	struct entity_ahead *entity = entity_of(job);
 	int64_t run_ns = job->request.dispatch.time_ns;
 
 	if (!kinds_show_dependencies(kinds)) {

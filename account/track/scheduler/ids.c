@@ -53,7 +53,7 @@ static uint32_t count_skipped(uint32_t earlier, uint32_t id, uint32_t jobs_betwe
 }
 
 /* An entity that stays on one ring stays on one scheduler, however many have that name. */
-static uint32_t skipped_by_entity(const struct context_ahead *entity, uint32_t id, uint32_t unnoted)
+static uint32_t skipped_by_entity(const struct entity_ahead *entity, uint32_t id, uint32_t unnoted)
 {
 	return count_skipped(entity->last_id, id,
 			     entity->ring_ids->jobs + unnoted - entity->ring_jobs);
@@ -91,7 +91,7 @@ static void check_unsure(struct ring_ids *ring, uint32_t id)
 static void see_push(struct ring_ids *ring, struct job_ahead *job, bool is_shared,
 		     const struct event *push)
 {
-	struct context_ahead *entity = job->request.context;
+	struct entity_ahead *entity = entity_of(job);
 	bool is_highest =
 		ring->first_ns == UNKNOWN || seqno_reached(push->gpu.seqno, ring->highest);
 
@@ -121,7 +121,7 @@ static void see_push(struct ring_ids *ring, struct job_ahead *job, bool is_share
 void ids_see_job(struct ids *ids, struct job_ahead *job, const struct engine_ahead *ring,
 		 const struct event *event)
 {
-	struct ring_ids *known = job->request.context->ring_ids;
+	struct ring_ids *known = entity_of(job)->ring_ids;
 
 	if (!is_of_ring(known, job->ring, job->queue))
 		known = obtain(ids, job);
@@ -131,7 +131,7 @@ void ids_see_job(struct ids *ids, struct job_ahead *job, const struct engine_ahe
 		known->jobs++;
 }
 
-bool ids_will_skip(const struct context_ahead *entity, const struct engine_info *ring,
+bool ids_will_skip(const struct entity_ahead *entity, const struct engine_info *ring,
 		   const struct event *push, uint32_t unnoted)
 {
 	return entity && is_of_ring(entity->ring_ids, ring, push->gpu.queue) &&

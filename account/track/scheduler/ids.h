@@ -17,7 +17,7 @@ void ids_see_job(struct ids *ids, struct job_ahead *job, const struct engine_ahe
 		 const struct event *event);
 
 /* Whether a push that is not noted yet skips ids. `unnoted` other pushes come before it. */
-bool ids_will_skip(const struct context_ahead *entity, const struct engine_info *ring,
+bool ids_will_skip(const struct entity_ahead *entity, const struct engine_info *ring,
 		   const struct event *push, uint32_t unnoted);
 
 /* For a job with `skipped_ids`, before it is freed. */
