@@ -252,11 +252,16 @@ static inline __attribute__((always_inline)) bool read_sample(struct samples *sa
 
 	if (!attribute || body.length < attribute->fixed_bytes)
 		return false;
-	if (!attribute->counted)
-		name_attribute(samples, attribute);
+	/* The usual sample has a tracepoint, which implies a name and a time. */
+	if (!attribute->tracepoint) {
+		if (!attribute->counted)
+			name_attribute(samples, attribute);
+		if (!(attribute->sample_type & PERF_SAMPLE_TIME)) {
+			attribute->counted->count++;
+			return true;
+		}
+	}
 	attribute->counted->count++;
-	if (!(attribute->sample_type & PERF_SAMPLE_TIME))
-		return true;
 
 	struct trace *trace = samples->trace;
 	uint64_t time_ns = number_at(body.at + attribute->time_offset, 8);
