@@ -13,14 +13,14 @@
 #define JOB_KEYS \
 	{ "id", FIELD_SEQNO, KEY_NUMBER }, \
 	{ "pid", FIELD_CTX, KEY_NUMBER }, \
-	{ "ringid", FIELD_CLASS, KEY_NUMBER }
+	{ "ringid", FIELD_RING_ID, KEY_NUMBER }
 /* clang-format on */
 
-static const struct key submit_keys[] = { JOB_KEYS, { "ring", FIELD_CLASS, KEY_NUMBER }, { 0 } };
+static const struct key submit_keys[] = { JOB_KEYS, { "ring", FIELD_RING_ID, KEY_NUMBER }, { 0 } };
 
 static const struct key keys[] = {
 	JOB_KEYS,
-	{ "ring", FIELD_CLASS, KEY_PAIR },
+	{ "ring", FIELD_RING_ID, KEY_PAIR },
 	{ "ticks", FIELD_TICKS, KEY_NUMBER },
 	{ "start", FIELD_TICKS, KEY_NUMBER },
 	{ "start_ticks", FIELD_TICKS, KEY_NUMBER },
@@ -44,7 +44,7 @@ static uint32_t clock_ns(const struct fields *fields)
 
 static bool decode_job(const struct fields *fields, struct catalog *catalog, struct event *event)
 {
-	if (!fields_have_name(fields) || !fields_have(fields, FIELD_BIT(FIELD_CLASS)))
+	if (!fields_have_name(fields) || !fields_have(fields, FIELD_BIT(FIELD_RING_ID)))
 		return false;
 	event->gpu.handle = HANDLE_SALT | event->gpu.seqno;
 	if (event->kind == EVENT_SIGNAL) {
@@ -57,7 +57,7 @@ static bool decode_job(const struct fields *fields, struct catalog *catalog, str
 		return true;
 	}
 
-	uint8_t priority = (uint8_t)fields->number[FIELD_CLASS];
+	uint8_t priority = (uint8_t)fields->number[FIELD_RING_ID];
 	struct fields ring = { .present = FIELD_BIT(FIELD_RING) };
 	char name[8];
 
