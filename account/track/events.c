@@ -342,7 +342,7 @@ FLATTEN static void see_other(struct tracker *tracker, const struct event *event
 static inline void take(struct tracker *tracker, const struct ring_entry *entry)
 {
 	/* Entries and their requests leave the cache between the two passes. */
-	memory_prefetch(entry, 3 * RING_MARGIN * sizeof(*entry));
+	memory_prefetch(entry, sizeof(*entry) * 3 * RING_MARGIN);
 	memory_prefetch(entry[RING_MARGIN].request, 0);
 	memory_prefetch(entry[RING_MARGIN].request, sizeof(struct request_ahead) - 1);
 	if (entry->request)

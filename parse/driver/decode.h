@@ -138,6 +138,7 @@ static inline bool fields_have(const struct fields *fields, uint64_t bits)
 static inline uint64_t fields_number(const struct fields *fields, enum field_id field,
 				     uint64_t fallback)
 {
+	/* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.UndefReturn): `present` guards it. */
 	return fields->present & FIELD_BIT(field) ? fields->number[field] : fallback;
 }
 
