@@ -17,7 +17,9 @@ enum field_id {
 	FIELD_HANDLE,
 
 	FIELD_CLASS,
-	FIELD_INSTANCE,
+	FIELD_INSTANCE, /* for Xe, a mask of them */
+	FIELD_RING_ID,
+	FIELD_RING_SEQNO,
 	FIELD_QUEUE,
 	FIELD_TEXT,
 	FIELD_DEVICE,
@@ -136,6 +138,7 @@ static inline bool fields_have(const struct fields *fields, uint64_t bits)
 static inline uint64_t fields_number(const struct fields *fields, enum field_id field,
 				     uint64_t fallback)
 {
+	/* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.UndefReturn): `present` guards it. */
 	return fields->present & FIELD_BIT(field) ? fields->number[field] : fallback;
 }
 
