@@ -34,7 +34,7 @@ void help_print(FILE *stream)
 	strbuf_addf(&names, "Reports:");
 	fputs("Usage: perf script | trace2stats [OPTION...]\n"
 	      "       trace2stats [OPTION...] FILE\n"
-	      "       trace2stats [OPTION...] --trace COMMAND...\n\n"
+	      "       trace2stats [OPTION...] --trace [COMMAND...]\n\n"
 	      "Tells what each GPU engine did and why it was slow, from a kernel trace of i915,\n"
 	      "Xe, amdgpu or any DRM scheduler driver. It reads perf.data, trace.dat and the\n"
 	      "text of perf script, trace-cmd or tracefs, also compressed.\n\n"

@@ -25,6 +25,7 @@ struct figure {
 };
 
 /* clang-format off */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define LIST_MEMBERS(type) enum certainty certainty; bool is_present; type *items; size_t count, capacity;
 /* clang-format on */
 
