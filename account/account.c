@@ -168,7 +168,8 @@ static bool finish(struct account *account)
 	if (!overview->requests && stretch_length(account->boundaries.span)) {
 		window_see_event(&overview->window, account->boundaries.span.start_ns);
 		window_see_event(&overview->window, account->boundaries.span.end_ns);
-	} else if (!overview->requests || !engines_check_selection(&tracker->engines, account->boundaries.has_selected)) {
+	} else if (!overview->requests ||
+		   !engines_check_selection(&tracker->engines, account->boundaries.has_selected)) {
 		return false;
 	}
 	if (!window_close(&overview->window, tracker->engines.error))

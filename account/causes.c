@@ -15,5 +15,5 @@ const char *culprit_name(enum cause cause, const struct culprit *culprit)
 	if (!culprit->thread)
 		return culprit->timeline;
 	return cause_culprits[cause] == A_THREAD ? culprit->thread->comm
-					     : thread_client_name(culprit->thread);
+						 : thread_client_name(culprit->thread);
 }

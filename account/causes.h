@@ -78,10 +78,11 @@ struct path_link {
 struct critical_path {
 	struct path_link links[MAX_PATH_LINKS];
 	size_t count;
-	uint32_t mhz, usual_mhz;  /* while its GPU work ran; 0 unless the first is far lower */
+	uint32_t mhz, usual_mhz;     /* while its GPU work ran; 0 unless the first is far lower */
 	uint64_t moves, moved_bytes; /* of its client's buffers; 0 unless that is unusual */
 	uint32_t idle_cpu;
-	int64_t idle_cpu_ns; /* in which a thread was runnable beside that CPU; 0 unless it is long */
+	int64_t idle_cpu_ns; /* in which a thread was runnable beside that CPU; 0 unless it is long
+			      */
 };
 
 /* A client's or a thread's name, or a timeline. May be NULL. */

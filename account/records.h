@@ -235,9 +235,9 @@ struct frame {
 	bool crosses_loss; /* so it may be several, whose boundaries were lost */
 	bool is_open;	   /* it was stuck when the trace ended */
 	bool is_late;
-	bool may_be_late; /* a long gap between flips, which may have been idle */
-	enum cause cause;   /* of a late one */
-	struct blame blame; /* for that cause */
+	bool may_be_late;		  /* a long gap between flips, which may have been idle */
+	enum cause cause;		  /* of a late one */
+	struct blame blame;		  /* for that cause */
 	const struct critical_path *path; /* of the longest late frames; it lasts until the end */
 };
 

@@ -67,10 +67,12 @@ const struct thread *threads_add(struct threads *threads, int32_t tid, int32_t p
 
 struct thread *threads_add_on_cpu(struct threads *threads, int32_t tid, const char *comm)
 {
-	const struct thread *known = threads->kernel_tids.count ? NULL : map_get(&threads->by_tid, (uint32_t)tid, 0);
+	const struct thread *known =
+		threads->kernel_tids.count ? NULL : map_get(&threads->by_tid, (uint32_t)tid, 0);
 	struct thread *thread = add(threads, tid, comm);
 
-	thread->process = known ? known->process : obtain_process(threads, (uintptr_t)thread, BY_THREAD);
+	thread->process =
+		known ? known->process : obtain_process(threads, (uintptr_t)thread, BY_THREAD);
 	return thread;
 }
 

@@ -17,7 +17,8 @@ static inline int64_t stretch_length(struct stretch stretch)
 /* Takes from `rest` what lies after a time. */
 static inline struct stretch stretch_take_after(struct stretch *rest, int64_t time_ns)
 {
-	struct stretch taken = { min_ns(max_ns(time_ns, rest->start_ns), rest->end_ns), rest->end_ns };
+	struct stretch taken = { min_ns(max_ns(time_ns, rest->start_ns), rest->end_ns),
+				 rest->end_ns };
 
 	rest->end_ns = taken.start_ns;
 	return taken;
@@ -64,7 +65,8 @@ static inline bool window_holds(const struct window *window, int64_t time_ns)
 /* The first and the last request do not cut frames off. */
 static inline bool window_holds_frame(const struct window *window, struct stretch frame)
 {
-	return frame.start_ns >= window->from_ns && (!window->selection->to.kind || frame.end_ns <= window->to_ns);
+	return frame.start_ns >= window->from_ns &&
+	       (!window->selection->to.kind || frame.end_ns <= window->to_ns);
 }
 
 /* Whether a CPU that was not recording yet may explain events that are missing from this time. */

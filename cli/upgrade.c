@@ -145,12 +145,15 @@ static void rename_streams(struct run *run)
 	FOR_EACH(struct stream_figures, stream, run->frames) {
 		size_t earlier = 0;
 
-		if (!stream->comm || stream->culprits.is_present || !strcmp(stream->name, stream->comm))
+		if (!stream->comm || stream->culprits.is_present ||
+		    !strcmp(stream->name, stream->comm))
 			continue;
-		for (const struct stream_figures *other = run->frames.items; other < stream; other++)
+		for (const struct stream_figures *other = run->frames.items; other < stream;
+		     other++)
 			earlier += other->comm && !strcmp(other->comm, stream->comm);
 		free(stream->name);
-		stream->name = earlier ? figure_textf("%s#%zu", stream->comm, earlier + 1) : figure_text(stream->comm);
+		stream->name = earlier ? figure_textf("%s#%zu", stream->comm, earlier + 1)
+				       : figure_text(stream->comm);
 	}
 }
 

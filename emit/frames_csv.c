@@ -12,7 +12,8 @@ static bool write_header(struct output *output, const struct summary *summary)
 	output->state = output;
 	fputs("stream,start_ns,duration_ns,gpu_time_ns,late,cause,culprit", output->stream);
 	for (size_t cause = 0; cause < CAUSE_COUNT; cause++)
-		fprintf(output->stream, ",%s_ns%s", cause_names[cause], cause == CAUSE_UNKNOWN ? ",certainty" : "");
+		fprintf(output->stream, ",%s_ns%s", cause_names[cause],
+			cause == CAUSE_UNKNOWN ? ",certainty" : "");
 	fputc('\n', output->stream);
 	return true;
 }

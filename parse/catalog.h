@@ -25,7 +25,7 @@ struct driver {
 	const char *unplaced_hint;  /* what to record when jobs are not placed on an engine */
 	const char *frequency_hint; /* what to record for the frequency */
 	const char *completed_at_dispatch_reason; /* why jobs may be reported done at once */
-	bool skips_ids; /* for work that is no request */
+	bool skips_ids;				  /* for work that is no request */
 	bool has_firmware_scheduler;		  /* wherever its trace shows no ports */
 };
 

@@ -88,7 +88,8 @@ enum event_flag {
 	EVENT_HARDWARE_CLOCK = 1 << 6, /* a run has `hardware_ns`; an end, `hardware` and `mhz` */
 	EVENT_USER_QUEUE = 1 << 7,     /* a signal of work that no other event shows */
 	EVENT_BOUNDS_FRAME = 1 << 8,   /* --frames names it */
-	EVENT_OF_WINDOW_SYSTEM = 1 << 9, /* a present call that another of a graphics API may have made */
+	EVENT_OF_WINDOW_SYSTEM =
+		1 << 9, /* a present call that another of a graphics API may have made */
 	/* An event with an origin has one of these, unless the trace does not tell. */
 	EVENT_IN_TASK = 1 << 10,
 	EVENT_IN_INTERRUPT = 1 << 11,

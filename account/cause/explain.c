@@ -53,10 +53,12 @@ static void add_occupant(void *self, const struct culprit *occupant, int64_t sta
 	if (!occupant->thread || !request->thread || (is_bound && !is_own))
 		walk_add(ready->walk, CAUSE_UNKNOWN, NULL, start_ns, ns);
 	else
-		walk_add(ready->walk, is_own ? CAUSE_GPU : CAUSE_GPU_CONTENTION, occupant, start_ns, ns);
+		walk_add(ready->walk, is_own ? CAUSE_GPU : CAUSE_GPU_CONTENTION, occupant, start_ns,
+			 ns);
 }
 
-static void add_worker_delay(void *self, const struct culprit *occupant, int64_t start_ns, int64_t ns)
+static void add_worker_delay(void *self, const struct culprit *occupant, int64_t start_ns,
+			     int64_t ns)
 {
 	struct ready_time *ready = self;
 
@@ -72,26 +74,35 @@ static void explain_worker(struct ready_time *ready, struct stretch stretch)
 {
 	const struct history *history = ready->walk->history;
 	const struct thread_log *log =
-		history->threads.threads ? thread_history_log(&history->threads, threads_kernel_tid(history->threads.threads, ready->request->runner)) : NULL;
+		history->threads.threads
+			? thread_history_log(&history->threads,
+					     threads_kernel_tid(history->threads.threads,
+								ready->request->runner))
+			: NULL;
 
-	for (size_t i = log ? LOG_COUNT_BEFORE(log->states, stretch.end_ns) : 0; i && stretch_length(stretch) && ready->idle_ns; i--) {
+	for (size_t i = log ? LOG_COUNT_BEFORE(log->states, stretch.end_ns) : 0;
+	     i && stretch_length(stretch) && ready->idle_ns; i--) {
 		const struct thread_state *state = &log->states.items[i - 1];
 		struct stretch part = stretch_take_after(&stretch, state->start_ns);
 
 		if (thread_is_runnable(state))
-			history_visit_cpu(history, thread_log_awaited_cpu(log, state), part, add_worker_delay, ready);
+			history_visit_cpu(history, thread_log_awaited_cpu(log, state), part,
+					  add_worker_delay, ready);
 	}
 }
 
-static void explain_ready(struct walk *walk, const struct past_request *request, struct stretch stretch)
+static void explain_ready(struct walk *walk, const struct past_request *request,
+			  struct stretch stretch)
 {
 	struct ready_time ready = { walk, request, stretch_length(stretch) };
 
 	if (!ready.idle_ns)
 		return;
-	history_visit_engine(walk->history, request->engine, stretch, walk->names_requests, add_occupant, &ready);
+	history_visit_engine(walk->history, request->engine, stretch, walk->names_requests,
+			     add_occupant, &ready);
 	/* If a signal is missing, the request may still have been blocked. */
-	if ((request->doubts & DOUBT_BIT(DOUBT_UNSEEN_SIGNALS)) || request->engine->device->accuracy == ACCURACY_UPPER_BOUND) {
+	if ((request->doubts & DOUBT_BIT(DOUBT_UNSEEN_SIGNALS)) ||
+	    request->engine->device->accuracy == ACCURACY_UPPER_BOUND) {
 		walk_add(walk, CAUSE_UNKNOWN, NULL, stretch.start_ns, ready.idle_ns);
 		return;
 	}
@@ -101,32 +112,40 @@ static void explain_ready(struct walk *walk, const struct past_request *request,
 }
 
 /* Once the chain has reached another client, that one is the cause of all the rest. */
-static void add_wait(struct walk *walk, const struct past_request *other, enum cause own_cause, struct stretch stretch)
+static void add_wait(struct walk *walk, const struct past_request *other, enum cause own_cause,
+		     struct stretch stretch)
 {
 	struct culprit culprit = other ? culprit_of(other) : (struct culprit){ 0 };
 
-	walk_add_stretch(walk, other ? CAUSE_DEPENDENCY : own_cause, other ? &culprit : NULL, stretch);
+	walk_add_stretch(walk, other ? CAUSE_DEPENDENCY : own_cause, other ? &culprit : NULL,
+			 stretch);
 }
 
 /* Takes from `rest` the time in which the request was ready. */
-static void explain_turn(struct walk *walk, const struct past_request *request, const struct past_request *other, struct stretch *rest)
+static void explain_turn(struct walk *walk, const struct past_request *request,
+			 const struct past_request *other, struct stretch *rest)
 {
 	bool is_bound = request->engine->device->accuracy == ACCURACY_UPPER_BOUND;
-	struct stretch ready = stretch_take_after(rest, is_bound ? request->add_ns : request->ready_ns);
+	struct stretch ready =
+		stretch_take_after(rest, is_bound ? request->add_ns : request->ready_ns);
 
 	if (other) {
 		add_wait(walk, other, CAUSE_UNKNOWN, ready);
 		return;
 	}
 	if (is_bound)
-		add_wait(walk, NULL, CAUSE_UNKNOWN, stretch_take_after(&ready, request->alone_until_ns));
-	walk->breakdown->is_estimate |= is_bound ? stretch_length(ready) > 0 : doubts_touch_causes(request->doubts);
+		add_wait(walk, NULL, CAUSE_UNKNOWN,
+			 stretch_take_after(&ready, request->alone_until_ns));
+	walk->breakdown->is_estimate |=
+		is_bound ? stretch_length(ready) > 0 : doubts_touch_causes(request->doubts);
 	explain_ready(walk, request, ready);
 }
 
 /* The request that held this one back. Where there is none to go on to, the wait is added here. */
-static const struct past_request *find_blocker(struct walk *walk, const struct past_request *request,
-					       const struct past_request *other, struct stretch *rest)
+static const struct past_request *find_blocker(struct walk *walk,
+					       const struct past_request *request,
+					       const struct past_request *other,
+					       struct stretch *rest)
 {
 	const struct blocker *blocker = &request->blocker;
 	const struct past_request *found = history_request(walk->history, blocker->number);
@@ -139,15 +158,18 @@ static const struct past_request *find_blocker(struct walk *walk, const struct p
 	} else if (blocker->kind && blocker->is_foreign) {
 		struct culprit fence = culprit_of_fence(blocker);
 
-		walk_add_stretch(walk, CAUSE_DEPENDENCY, &fence, stretch_take_after(rest, request->add_ns));
+		walk_add_stretch(walk, CAUSE_DEPENDENCY, &fence,
+				 stretch_take_after(rest, request->add_ns));
 	} else if (blocker->kind && found && found->thread) {
-		add_wait(walk, other, CAUSE_DRIVER, stretch_take_after(rest, max_ns(found->end_ns, request->add_ns)));
+		add_wait(walk, other, CAUSE_DRIVER,
+			 stretch_take_after(rest, max_ns(found->end_ns, request->add_ns)));
 		return found->end_ns > request->add_ns ? found : NULL;
 	}
 	return NULL;
 }
 
-const struct thread *explain_back_from(struct walk *walk, const struct past_request *request, struct stretch *rest)
+const struct thread *explain_back_from(struct walk *walk, const struct past_request *request,
+				       struct stretch *rest)
 {
 	const struct past_request *other = NULL, *blocker;
 	struct stretch forgotten = *rest;
@@ -155,7 +177,8 @@ const struct thread *explain_back_from(struct walk *walk, const struct past_requ
 	*rest = stretch_take_after(&forgotten, walk->history->start_ns);
 	add_wait(walk, NULL, CAUSE_UNKNOWN, forgotten);
 	for (size_t depth = 0; depth < MAX_DEPTH; depth++, request = blocker) {
-		if (request->thread != walk->client && !threads_are_one_client(request->thread, walk->client))
+		if (request->thread != walk->client &&
+		    !threads_are_one_client(request->thread, walk->client))
 			other = request;
 		if (!request->is_complete)
 			break;
@@ -175,7 +198,8 @@ static struct past_request recall(const struct history *history, const struct re
 	return past ? *past : past_request_of(request);
 }
 
-void explain_request(const struct history *history, struct breakdown *breakdown, const struct request *request)
+void explain_request(const struct history *history, struct breakdown *breakdown,
+		     const struct request *request)
 {
 	struct past_request past = recall(history, request);
 	struct walk walk = { history, past.thread, .breakdown = breakdown };

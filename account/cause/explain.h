@@ -10,10 +10,13 @@
  * Walks back from the end of `rest`, which the request's end must not precede, to the add of the
  * last request in the chain. Leaves in `rest` what lies before that, and returns who added it.
  */
-const struct thread *explain_back_from(struct walk *walk, const struct past_request *request, struct stretch *rest);
+const struct thread *explain_back_from(struct walk *walk, const struct past_request *request,
+				       struct stretch *rest);
 
-/* Makes the breakdown that of the request's latency, while observers are being given the request. */
-void explain_request(const struct history *history, struct breakdown *breakdown, const struct request *request);
+/* Makes the breakdown that of the request's latency, while observers are being given the request.
+ */
+void explain_request(const struct history *history, struct breakdown *breakdown,
+		     const struct request *request);
 
 /* A request's causes, and the blockers from its own to the root. */
 struct explanation {

@@ -94,7 +94,8 @@ static void add_end(struct history *history, const struct past_request *request)
 	size_t place = history->ends.count;
 
 	ARRAY_RESERVE(history->ends, place + 1);
-	for (history->ends.count++; place && history->ends.items[place - 1].end_ns > request->end_ns; place--)
+	for (history->ends.count++;
+	     place && history->ends.items[place - 1].end_ns > request->end_ns; place--)
 		history->ends.items[place] = history->ends.items[place - 1];
 	history->ends.items[place] = (struct past_end){ request->end_ns, request->number };
 }
@@ -188,9 +189,9 @@ static void see_progress(void *self, int64_t time_ns)
 void history_follow(struct history *history, struct records *records, bool has_frames)
 {
 	static const struct observer observer = { .progress = see_progress,
-				     .any_begin = see_begin,
-				     .any_slice = see_slice,
-				     .any_request = see_request };
+						  .any_begin = see_begin,
+						  .any_slice = see_slice,
+						  .any_request = see_request };
 
 	if (has_frames)
 		thread_history_follow(&history->threads, records);
@@ -274,10 +275,12 @@ void history_visit_cpu(const struct history *history, uint32_t cpu, struct stret
 
 	const struct cpu_log *turns = &history->threads.cpus.items[cpu];
 
-	for (size_t i = LOG_COUNT_BEFORE(*turns, stretch.end_ns); i && stretch_length(stretch); i--) {
+	for (size_t i = LOG_COUNT_BEFORE(*turns, stretch.end_ns); i && stretch_length(stretch);
+	     i--) {
 		struct stretch turn = stretch_take_after(&stretch, turns->items[i - 1].start_ns);
 
-		visit(self, &(struct culprit){ .thread = turns->items[i - 1].thread, .cpu = cpu }, turn.start_ns, stretch_length(turn));
+		visit(self, &(struct culprit){ .thread = turns->items[i - 1].thread, .cpu = cpu },
+		      turn.start_ns, stretch_length(turn));
 	}
 }
 
@@ -288,7 +291,8 @@ struct ahead_of {
 	void *self;
 };
 
-static void visit_unless_own(void *self, const struct culprit *occupant, int64_t start_ns, int64_t ns)
+static void visit_unless_own(void *self, const struct culprit *occupant, int64_t start_ns,
+			     int64_t ns)
 {
 	const struct ahead_of *ahead = self;
 	const struct request_id *request = ahead->request;

@@ -16,7 +16,8 @@ struct past_request {
 	const struct thread *thread, *runner;
 	const struct engine *engine;
 	int64_t add_ns, ready_ns, end_ns;
-	int64_t alone_until_ns; /* on an upper bound, when another client next added to its engine */
+	int64_t alone_until_ns; /* on an upper bound, when another client next added to its engine
+				 */
 	struct blocker blocker;
 	uint32_t seqno;
 	uint16_t doubts;
@@ -55,7 +56,8 @@ struct history {
 	uint64_t last_number, oldest_open;
 	struct map occupants;
 	LIST_HEAD(, occupant) by_engine[MAX_ENGINES]; /* the one that held it last is first */
-	uint64_t first_in_turn[MAX_ENGINES]; /* of the requests that one client has added in a row */
+	uint64_t
+		first_in_turn[MAX_ENGINES]; /* of the requests that one client has added in a row */
 
 	/* These are kept only for frames. */
 	struct thread_history threads;

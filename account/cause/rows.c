@@ -24,7 +24,8 @@ static struct culprit_figures *culprit_of(enum cause cause, const struct blame *
 			  .engine = figure_text(culprit->engine ? culprit->engine->name : NULL),
 			  .ctx = figure_if(is_request, figure_ctx(culprit->ctx)),
 			  .seqno = figure_if(is_request, figure_count(culprit->seqno)),
-			  .cpu = figure_if(cause == CAUSE_CPU_CONTENTION || cause == CAUSE_DRIVER, figure_count(culprit->cpu)),
+			  .cpu = figure_if(cause == CAUSE_CPU_CONTENTION || cause == CAUSE_DRIVER,
+					   figure_count(culprit->cpu)),
 			  .ns = figure_integer(blame->ns),
 			  .request_ns = figure_if(is_request, figure_integer(blame->request_ns)));
 }
@@ -42,7 +43,8 @@ static struct link_figures link_of(const struct path_link *link)
 				    .seqno = figure_if(is_request, figure_count(culprit->seqno)) };
 
 	for (size_t i = 0; i < link->waiter_count; i++)
-		ARRAY_PUSH(row.waiters) = figure_text(thread_comm(link->waiters[i]) ? link->waiters[i]->comm : "thread");
+		ARRAY_PUSH(row.waiters) = figure_text(
+			thread_comm(link->waiters[i]) ? link->waiters[i]->comm : "thread");
 	return row;
 }
 
@@ -51,13 +53,19 @@ static char *detail_of(const struct critical_path *path)
 	struct strbuf text = { 0 };
 
 	if (path->mhz)
-		strbuf_list(&text, "; ", "the GPU ran at %" PRIu32 " MHz, and usually at %" PRIu32, path->mhz, path->usual_mhz);
+		strbuf_list(&text, "; ", "the GPU ran at %" PRIu32 " MHz, and usually at %" PRIu32,
+			    path->mhz, path->usual_mhz);
 	if (path->moves)
-		strbuf_list(&text, "; ", "the driver made %" PRIu64 " buffer move%s for it, of %.0f MiB", path->moves,
-			    path->moves == 1 ? "" : "s", (double)path->moved_bytes / (1 << 20));
+		strbuf_list(&text, "; ",
+			    "the driver made %" PRIu64 " buffer move%s for it, of %.0f MiB",
+			    path->moves, path->moves == 1 ? "" : "s",
+			    (double)path->moved_bytes / (1 << 20));
 	if (path->idle_cpu_ns)
-		strbuf_list(&text, "; ", "CPU %" PRIu32 " was idle for %s of the wait, as when a cgroup's quota or a real-time limit is used up",
-			    path->idle_cpu, units_duration((double)path->idle_cpu_ns).text);
+		strbuf_list(
+			&text, "; ",
+			"CPU %" PRIu32
+			" was idle for %s of the wait, as when a cgroup's quota or a real-time limit is used up",
+			path->idle_cpu, units_duration((double)path->idle_cpu_ns).text);
 	return figure_text(text.length ? text.text : NULL);
 }
 
@@ -75,7 +83,8 @@ struct frame_figures figures_of_frame(const struct frame *frame)
 
 	for (size_t i = 0; frame->path && i < frame->path->count; i++)
 		ARRAY_PUSH(row.path) = link_of(&frame->path->links[i]);
-	row.duration_ns.certainty = (frame->crosses_loss ? CERTAINTY_AT_MOST : 0) | (frame->is_open ? CERTAINTY_AT_LEAST : 0);
+	row.duration_ns.certainty = (frame->crosses_loss ? CERTAINTY_AT_MOST : 0) |
+				    (frame->is_open ? CERTAINTY_AT_LEAST : 0);
 	return row;
 }
 

@@ -2,7 +2,8 @@
 
 #define ITEMS_BETWEEN_TRIMS CAPACITY(32768)
 
-/* So much is kept, which covers the look-ahead and a long frame, unless all checkpoints are younger. */
+/* So much is kept, which covers the look-ahead and a long frame, unless all checkpoints are
+ * younger. */
 #define KEPT_CHECKPOINTS 3
 #define KEPT_NS (4 * NS_PER_S)
 
@@ -22,11 +23,11 @@ size_t log_count_before(const void *items, size_t count, size_t item_size, int64
 }
 
 /* The last item before the time stays, as it may still hold then. */
-#define TRIM(log, time_ns) \
-	do { \
+#define TRIM(log, time_ns)                                      \
+	do {                                                    \
 		size_t before = LOG_COUNT_BEFORE(log, time_ns); \
-		if (before > 1) \
-			ARRAY_DROP(log, before - 1); \
+		if (before > 1)                                 \
+			ARRAY_DROP(log, before - 1);            \
 	} while (0)
 
 COLD static void trim(struct thread_history *history, int64_t now_ns)
@@ -42,9 +43,11 @@ COLD static void trim(struct thread_history *history, int64_t now_ns)
 		TRIM(*turns, cut_ns);
 	TRIM(history->moves, cut_ns);
 	TRIM(history->frequencies, cut_ns);
-	memmove(checkpoints_ns + 1, checkpoints_ns, (HISTORY_CHECKPOINTS - 1) * sizeof(*checkpoints_ns));
+	memmove(checkpoints_ns + 1, checkpoints_ns,
+		(HISTORY_CHECKPOINTS - 1) * sizeof(*checkpoints_ns));
 	checkpoints_ns[0] = now_ns;
-	history->next_trim_ns = max_ns(checkpoints_ns[KEPT_CHECKPOINTS] - KEPT_NS, checkpoints_ns[HISTORY_CHECKPOINTS - 1]);
+	history->next_trim_ns = max_ns(checkpoints_ns[KEPT_CHECKPOINTS] - KEPT_NS,
+				       checkpoints_ns[HISTORY_CHECKPOINTS - 1]);
 }
 
 static void count_item(struct thread_history *history, int64_t now_ns)
@@ -62,7 +65,8 @@ static void see_change(void *self, const struct thread_change *change)
 
 		ARRAY_PUSH(*turns) = (struct cpu_turn){ change->to.start_ns, change->to.thread };
 	}
-	if (!change->tid || (change->from.activity == THREAD_RUNNING && change->to.activity == THREAD_RUNNING))
+	if (!change->tid ||
+	    (change->from.activity == THREAD_RUNNING && change->to.activity == THREAD_RUNNING))
 		return;
 
 	struct thread_log *log = map_obtain(&history->by_tid, change->tid, 0, sizeof(*log));
@@ -73,7 +77,8 @@ static void see_change(void *self, const struct thread_change *change)
 	count_item(history, change->to.start_ns);
 }
 
-/* The rest of the records lag behind the threads' states, so they do not move the checkpoints back. */
+/* The rest of the records lag behind the threads' states, so they do not move the checkpoints back.
+ */
 static void count_late_item(struct thread_history *history, int64_t time_ns)
 {
 	count_item(history, max_ns(time_ns, history->checkpoints_ns[0]));
@@ -82,11 +87,13 @@ static void count_late_item(struct thread_history *history, int64_t time_ns)
 static void see_wait(void *self, const struct wait *wait)
 {
 	struct thread_history *history = self;
-	struct thread_log *log = map_get(&history->by_tid, threads_kernel_tid(history->threads, wait->thread), 0);
+	struct thread_log *log =
+		map_get(&history->by_tid, threads_kernel_tid(history->threads, wait->thread), 0);
 
 	if (!log || !wait->finished)
 		return;
-	ARRAY_PUSH(log->waits) = (struct past_wait){ wait->end_ns, wait->start_ns, wait->request->number };
+	ARRAY_PUSH(log->waits) =
+		(struct past_wait){ wait->end_ns, wait->start_ns, wait->request->number };
 	count_late_item(history, wait->end_ns);
 }
 

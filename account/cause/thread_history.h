@@ -43,7 +43,8 @@ struct thread_history {
 void thread_history_follow(struct thread_history *history, struct records *records);
 
 /* By the kernel's tid. NULL if nothing is known of it. */
-static inline const struct thread_log *thread_history_log(const struct thread_history *history, uint32_t tid)
+static inline const struct thread_log *thread_history_log(const struct thread_history *history,
+							  uint32_t tid)
 {
 	return map_get(&history->by_tid, tid, 0);
 }
@@ -54,23 +55,27 @@ static inline bool thread_is_runnable(const struct thread_state *state)
 }
 
 /* NULL after the last. */
-static inline const struct thread_state *thread_log_next(const struct thread_log *log, const struct thread_state *state)
+static inline const struct thread_state *thread_log_next(const struct thread_log *log,
+							 const struct thread_state *state)
 {
 	return state + 1 < log->states.items + log->states.count ? state + 1 : NULL;
 }
 
 /* Of a runnable state. A thread that was woken has a CPU only once it has got one. */
-static inline uint32_t thread_log_awaited_cpu(const struct thread_log *log, const struct thread_state *state)
+static inline uint32_t thread_log_awaited_cpu(const struct thread_log *log,
+					      const struct thread_state *state)
 {
 	const struct thread_state *next = thread_log_next(log, state);
 
-	return state->activity == THREAD_WOKEN && next && next->cpu != MAX_CPUS ? next->cpu : state->cpu;
+	return state->activity == THREAD_WOKEN && next && next->cpu != MAX_CPUS ? next->cpu
+										: state->cpu;
 }
 
 /* How many of a log's items lie before a time. */
 size_t log_count_before(const void *items, size_t count, size_t item_size, int64_t time_ns);
 
-#define LOG_COUNT_BEFORE(log, time_ns) log_count_before((log).items, (log).count, sizeof(*(log).items), time_ns)
+#define LOG_COUNT_BEFORE(log, time_ns) \
+	log_count_before((log).items, (log).count, sizeof(*(log).items), time_ns)
 
 void thread_history_release(struct thread_history *history);
 

@@ -16,11 +16,14 @@ struct sleep {
 	struct stretch rest;
 };
 
-static void walk_states(struct walk *walk, const struct thread_log *log, bool is_waker, struct stretch *rest);
+static void walk_states(struct walk *walk, const struct thread_log *log, bool is_waker,
+			struct stretch *rest);
 
-static void add_own(struct walk *walk, enum cause cause, const struct thread *thread, struct stretch stretch)
+static void add_own(struct walk *walk, enum cause cause, const struct thread *thread,
+		    struct stretch stretch)
 {
-	walk_add_stretch(walk, cause, thread ? &(struct culprit){ .thread = thread } : NULL, stretch);
+	walk_add_stretch(walk, cause, thread ? &(struct culprit){ .thread = thread } : NULL,
+			 stretch);
 }
 
 static const struct thread_log *log_of(const struct walk *walk, const struct thread *thread)
@@ -31,13 +34,16 @@ static const struct thread_log *log_of(const struct walk *walk, const struct thr
 }
 
 /* The client's last request to end within the stretch. One of the thread itself comes first. */
-static const struct past_request *last_request_in(const struct walk *walk, const struct thread *thread, struct stretch stretch)
+static const struct past_request *
+last_request_in(const struct walk *walk, const struct thread *thread, struct stretch stretch)
 {
 	const struct history *history = walk->history;
 	const struct past_request *last = NULL;
 
-	for (size_t i = LOG_COUNT_BEFORE(history->ends, stretch.end_ns + 1); i && history->ends.items[i - 1].end_ns > stretch.start_ns; i--) {
-		const struct past_request *request = history_request(history, history->ends.items[i - 1].number);
+	for (size_t i = LOG_COUNT_BEFORE(history->ends, stretch.end_ns + 1);
+	     i && history->ends.items[i - 1].end_ns > stretch.start_ns; i--) {
+		const struct past_request *request =
+			history_request(history, history->ends.items[i - 1].number);
 
 		if (!request || !threads_are_one_client(request->thread, thread))
 			continue;
@@ -48,8 +54,10 @@ static const struct past_request *last_request_in(const struct walk *walk, const
 	return last;
 }
 
-/* The request that a wait event of the thread names, if the thread was in that wait at this time. */
-static const struct past_request *awaited_at(const struct walk *walk, const struct thread_log *log, int64_t time_ns)
+/* The request that a wait event of the thread names, if the thread was in that wait at this time.
+ */
+static const struct past_request *awaited_at(const struct walk *walk, const struct thread_log *log,
+					     int64_t time_ns)
 {
 	size_t before = LOG_COUNT_BEFORE(log->waits, time_ns);
 
@@ -59,7 +67,8 @@ static const struct past_request *awaited_at(const struct walk *walk, const stru
 }
 
 /* The request whose signal led straight to the wake-up. */
-static const struct past_request *signalled_before(const struct history *history, const struct thread_state *wake_up)
+static const struct past_request *signalled_before(const struct history *history,
+						   const struct thread_state *wake_up)
 {
 	if (!wake_up || !wake_up->since_signal_ns)
 		return NULL;
@@ -72,7 +81,8 @@ static const struct past_request *signalled_before(const struct history *history
 		       : NULL;
 }
 
-/* Without the CPU scheduler's events, only the thread's waits and its client's requests are known. */
+/* Without the CPU scheduler's events, only the thread's waits and its client's requests are known.
+ */
 static void walk_unseen(struct walk *walk, const struct thread *thread, struct stretch rest)
 {
 	const struct thread_log *log = log_of(walk, thread);
@@ -81,10 +91,14 @@ static void walk_unseen(struct walk *walk, const struct thread *thread, struct s
 	while (stretch_length(rest)) {
 		const struct past_request *request = last_request_in(walk, thread, rest);
 		size_t waits = log ? LOG_COUNT_BEFORE(log->waits, rest.end_ns + 1) : 0;
-		const struct past_request *awaited = waits ? history_request(walk->history, log->waits.items[waits - 1].number) : NULL;
+		const struct past_request *awaited =
+			waits ? history_request(walk->history, log->waits.items[waits - 1].number)
+			      : NULL;
 		int64_t end_ns = rest.end_ns;
 
-		if (awaited && awaited->end_ns > max_ns(rest.start_ns, log->waits.items[waits - 1].start_ns) && awaited->end_ns <= rest.end_ns &&
+		if (awaited &&
+		    awaited->end_ns > max_ns(rest.start_ns, log->waits.items[waits - 1].start_ns) &&
+		    awaited->end_ns <= rest.end_ns &&
 		    (!request || awaited->end_ns > request->end_ns))
 			request = awaited;
 		if (!request)
@@ -100,14 +114,16 @@ static void walk_unseen(struct walk *walk, const struct thread *thread, struct s
 
 void wakers_walk_thread(struct walk *walk, const struct thread *thread, struct stretch stretch)
 {
-	const struct thread_log *log = walk->history->overview->has_switches ? log_of(walk, thread) : NULL;
+	const struct thread_log *log =
+		walk->history->overview->has_switches ? log_of(walk, thread) : NULL;
 
 	if (log)
 		walk_states(walk, log, false, &stretch);
 	walk_unseen(walk, thread, stretch);
 }
 
-void wakers_walk_request(struct walk *walk, const struct past_request *request, enum cause after, struct stretch stretch)
+void wakers_walk_request(struct walk *walk, const struct past_request *request, enum cause after,
+			 struct stretch stretch)
 {
 	walk_add_stretch(walk, after, NULL, stretch_take_after(&stretch, request->end_ns));
 
@@ -117,11 +133,15 @@ void wakers_walk_request(struct walk *walk, const struct past_request *request, 
 		wakers_walk_thread(walk, adder, stretch);
 }
 
-/* perf script does not tell a thread from an interrupt on it, so only a likely waker is followed. */
+/* perf script does not tell a thread from an interrupt on it, so only a likely waker is followed.
+ */
 static void walk_waker(struct walk *walk, struct sleep *sleep)
 {
 	const struct thread_state *wake_up = sleep->wake_up;
-	const struct thread_log *waker = wake_up && wake_up->waker ? thread_history_log(&walk->history->threads, wake_up->waker_tid) : NULL;
+	const struct thread_log *waker =
+		wake_up && wake_up->waker
+			? thread_history_log(&walk->history->threads, wake_up->waker_tid)
+			: NULL;
 	size_t states = waker ? LOG_COUNT_BEFORE(waker->states, wake_up->start_ns + 1) : 0;
 	const struct thread *in_kernel = walk->in_kernel;
 
@@ -129,7 +149,8 @@ static void walk_waker(struct walk *walk, struct sleep *sleep)
 		return;
 	if (wake_up->waker == WAKER_THREAD_OR_INTERRUPT) {
 		walk->breakdown->is_estimate = true;
-		if (!threads_are_one_client(waker->states.items[states - 1].thread, sleep->state->thread))
+		if (!threads_are_one_client(waker->states.items[states - 1].thread,
+					    sleep->state->thread))
 			return;
 	}
 	if (sleep->state->activity == THREAD_UNINTERRUPTIBLE)
@@ -142,8 +163,11 @@ static void walk_waker(struct walk *walk, struct sleep *sleep)
 static void walk_plain_sleep(struct walk *walk, const struct sleep *sleep)
 {
 	const struct thread *thread = sleep->state->thread,
-			    *in_kernel = sleep->state->activity == THREAD_UNINTERRUPTIBLE ? thread : walk->in_kernel;
-	const struct past_request *request = in_kernel ? NULL : last_request_in(walk, thread, sleep->rest);
+			    *in_kernel = sleep->state->activity == THREAD_UNINTERRUPTIBLE
+						 ? thread
+						 : walk->in_kernel;
+	const struct past_request *request =
+		in_kernel ? NULL : last_request_in(walk, thread, sleep->rest);
 	struct stretch rest = sleep->rest;
 
 	add_own(walk, in_kernel ? CAUSE_KERNEL_WAIT : CAUSE_SLEEP, in_kernel ? in_kernel : thread,
@@ -162,7 +186,8 @@ static void walk_sleep(struct walk *walk, struct sleep *sleep)
 	else if (!request)
 		request = signalled_before(walk->history, sleep->wake_up);
 	if (request && request->end_ns > sleep->state->start_ns) {
-		wakers_walk_request(walk, request, is_for_vblank ? CAUSE_DISPLAY : CAUSE_DRIVER, sleep->rest);
+		wakers_walk_request(walk, request, is_for_vblank ? CAUSE_DISPLAY : CAUSE_DRIVER,
+				    sleep->rest);
 	} else if (is_for_vblank) {
 		walk_add_stretch(walk, CAUSE_DISPLAY, NULL, sleep->rest);
 	} else {
@@ -182,20 +207,23 @@ static void add_competitor(void *self, const struct culprit *occupant, int64_t s
 	struct contention *contention = self;
 
 	contention->left_ns -= ns;
-	walk_add(contention->walk, CAUSE_CPU_CONTENTION, occupant->thread ? occupant : NULL, start_ns, ns);
+	walk_add(contention->walk, CAUSE_CPU_CONTENTION, occupant->thread ? occupant : NULL,
+		 start_ns, ns);
 	if (!occupant->thread && ns > PLACING_NS) {
 		contention->walk->idle_cpu = occupant->cpu;
 		contention->walk->idle_cpu_ns += ns;
 	}
 }
 
-static void walk_runnable(struct walk *walk, const struct thread_log *log, const struct thread_state *state, struct stretch stretch)
+static void walk_runnable(struct walk *walk, const struct thread_log *log,
+			  const struct thread_state *state, struct stretch stretch)
 {
 	struct contention contention = { walk, stretch_length(stretch) };
 	uint32_t cpu = thread_log_awaited_cpu(log, state);
 
 	/* It may then have waited for the other CPU. */
-	walk->breakdown->is_estimate |= state->cpu != MAX_CPUS && state->cpu != cpu && stretch_length(stretch) > PLACING_NS;
+	walk->breakdown->is_estimate |=
+		state->cpu != MAX_CPUS && state->cpu != cpu && stretch_length(stretch) > PLACING_NS;
 	history_visit_cpu(walk->history, cpu, stretch, add_competitor, &contention);
 	walk_add(walk, CAUSE_CPU_CONTENTION, NULL, stretch.start_ns, contention.left_ns);
 }
@@ -204,10 +232,12 @@ static bool is_kernel_worker(const struct thread *thread)
 {
 	struct span comm = span_of(thread_comm(thread) ? thread->comm : "");
 
-	return span_starts_with(comm, "kworker/") || span_starts_with(comm, "irq/") || span_starts_with(comm, "ksoftirqd/");
+	return span_starts_with(comm, "kworker/") || span_starts_with(comm, "irq/") ||
+	       span_starts_with(comm, "ksoftirqd/");
 }
 
-static void walk_state(struct walk *walk, const struct thread_log *log, const struct thread_state *state, struct stretch stretch)
+static void walk_state(struct walk *walk, const struct thread_log *log,
+		       const struct thread_state *state, struct stretch stretch)
 {
 	const struct thread_state *next = thread_log_next(log, state);
 
@@ -218,7 +248,10 @@ static void walk_state(struct walk *walk, const struct thread_log *log, const st
 	else if (state->activity == THREAD_STOPPED)
 		add_own(walk, CAUSE_STOPPED, state->thread, stretch);
 	else if (state->activity == THREAD_SLEEPING || state->activity == THREAD_UNINTERRUPTIBLE)
-		walk_sleep(walk, &(struct sleep){ log, state, next && next->activity == THREAD_WOKEN ? next : NULL, stretch });
+		walk_sleep(walk,
+			   &(struct sleep){ log, state,
+					    next && next->activity == THREAD_WOKEN ? next : NULL,
+					    stretch });
 	else
 		walk_add_stretch(walk, CAUSE_UNKNOWN, NULL, stretch);
 }
@@ -227,12 +260,14 @@ static void walk_state(struct walk *walk, const struct thread_log *log, const st
  * Leaves in `rest` what lies before the thread's first known state. A kernel worker does many
  * things, so as a waker it is followed only back to its own wake-up.
  */
-static void walk_states(struct walk *walk, const struct thread_log *log, bool is_waker, struct stretch *rest)
+static void walk_states(struct walk *walk, const struct thread_log *log, bool is_waker,
+			struct stretch *rest)
 {
 	size_t count = LOG_COUNT_BEFORE(log->states, rest->end_ns);
 
 	if (!count || walk->depth == MAX_WALK_DEPTH) {
-		walk_add_stretch(walk, CAUSE_UNKNOWN, NULL, stretch_take_after(rest, is_waker || count ? 0 : INT64_MAX));
+		walk_add_stretch(walk, CAUSE_UNKNOWN, NULL,
+				 stretch_take_after(rest, is_waker || count ? 0 : INT64_MAX));
 		return;
 	}
 

@@ -8,6 +8,7 @@
 void wakers_walk_thread(struct walk *walk, const struct thread *thread, struct stretch stretch);
 
 /* What follows the request's end has the cause `after`. */
-void wakers_walk_request(struct walk *walk, const struct past_request *request, enum cause after, struct stretch stretch);
+void wakers_walk_request(struct walk *walk, const struct past_request *request, enum cause after,
+			 struct stretch stretch);
 
 #endif

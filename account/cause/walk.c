@@ -9,8 +9,9 @@ static const struct thread *last_waiter(const struct path_link *link)
 
 static bool are_alike(const struct path_link *a, const struct path_link *b)
 {
-	return a->cause == b->cause && a->culprit.thread == b->culprit.thread && a->culprit.ctx == b->culprit.ctx &&
-	       a->culprit.seqno == b->culprit.seqno && last_waiter(a) == last_waiter(b);
+	return a->cause == b->cause && a->culprit.thread == b->culprit.thread &&
+	       a->culprit.ctx == b->culprit.ctx && a->culprit.seqno == b->culprit.seqno &&
+	       last_waiter(a) == last_waiter(b);
 }
 
 static void set_waiters(struct path_link *link, const struct walk *walk)
@@ -26,7 +27,8 @@ static void add_link(struct links *links, const struct path_link *added)
 	struct path_link *shortest = links->items;
 
 	for (struct path_link *link = links->items; link < links->items + links->count; link++) {
-		if (are_alike(link, added) && link->start_ns - (added->start_ns + added->ns) <= links->near_ns) {
+		if (are_alike(link, added) &&
+		    link->start_ns - (added->start_ns + added->ns) <= links->near_ns) {
 			link->start_ns = min_ns(link->start_ns, added->start_ns);
 			link->ns += added->ns;
 			return;
@@ -40,7 +42,8 @@ static void add_link(struct links *links, const struct path_link *added)
 		*shortest = *added;
 }
 
-void walk_add(struct walk *walk, enum cause cause, const struct culprit *culprit, int64_t start_ns, int64_t ns)
+void walk_add(struct walk *walk, enum cause cause, const struct culprit *culprit, int64_t start_ns,
+	      int64_t ns)
 {
 	if (ns <= 0)
 		return;
@@ -66,7 +69,8 @@ static int compare_lengths(const void *a, const void *b, void *unused)
 
 static int compare_starts(const void *a, const void *b, void *unused)
 {
-	int64_t left = ((const struct path_link *)a)->start_ns, right = ((const struct path_link *)b)->start_ns;
+	int64_t left = ((const struct path_link *)a)->start_ns,
+		right = ((const struct path_link *)b)->start_ns;
 
 	(void)unused;
 	return (left > right) - (left < right);
@@ -76,7 +80,8 @@ void links_finish(struct links *links, int64_t shortest_ns, struct critical_path
 {
 	sort_stably(links->items, links->count, sizeof(*links->items), compare_lengths, NULL);
 	for (path->count = 0; path->count < links->count && path->count < MAX_PATH_LINKS &&
-			      links->items[path->count].ns >= shortest_ns; path->count++)
+			      links->items[path->count].ns >= shortest_ns;
+	     path->count++)
 		path->links[path->count] = links->items[path->count];
 	sort_stably(path->links, path->count, sizeof(*path->links), compare_starts, NULL);
 }

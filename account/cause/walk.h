@@ -28,17 +28,19 @@ struct walk {
 	/* The threads that wait, each for the next. */
 	const struct thread **waiters;
 	size_t depth;
-	const struct thread *in_kernel; /* the last of those whose sleep is uninterruptible, or NULL */
+	const struct thread
+		*in_kernel; /* the last of those whose sleep is uninterruptible, or NULL */
 
 	uint32_t idle_cpu;
 	int64_t idle_cpu_ns;
 };
 
 /* Adds `ns` from `start_ns` on. `culprit` may be NULL. */
-void walk_add(struct walk *walk, enum cause cause, const struct culprit *culprit, int64_t start_ns, int64_t ns);
+void walk_add(struct walk *walk, enum cause cause, const struct culprit *culprit, int64_t start_ns,
+	      int64_t ns);
 
-static inline void walk_add_stretch(struct walk *walk, enum cause cause, const struct culprit *culprit,
-				    struct stretch stretch)
+static inline void walk_add_stretch(struct walk *walk, enum cause cause,
+				    const struct culprit *culprit, struct stretch stretch)
 {
 	walk_add(walk, cause, culprit, stretch.start_ns, stretch_length(stretch));
 }

@@ -151,8 +151,10 @@ bool runs_differ_in_source(const struct run_sets *sets, const char *stream)
 
 bool runs_differ_in_target(const struct run_sets *sets, const char *stream)
 {
-	struct metric target = metric_at(SUBJECT_FRAMES, stream, offsetof(struct stream_figures, target_ns));
-	double now_ns = runs_median(&sets->current, &target), base_ns = runs_median(&sets->baseline, &target);
+	struct metric target =
+		metric_at(SUBJECT_FRAMES, stream, offsetof(struct stream_figures, target_ns));
+	double now_ns = runs_median(&sets->current, &target),
+	       base_ns = runs_median(&sets->baseline, &target);
 
 	return fabs(now_ns - base_ns) > fmin(now_ns, base_ns) / 10;
 }

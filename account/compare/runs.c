@@ -56,7 +56,8 @@ struct names runs_names(const struct run_sets *sets, const struct metric *metric
 		}
 	}
 	/* A stream goes by its own name, or else by its process's. */
-	for (size_t i = 0, named = names.count; metric->subject == SUBJECT_FRAMES && !named && (run = runs_at(sets, i)); i++)
+	for (size_t i = 0, named = names.count;
+	     metric->subject == SUBJECT_FRAMES && !named && (run = runs_at(sets, i)); i++)
 		FOR_EACH(const struct stream_figures, stream, run->frames)
 			if (stream->process && glob_matches(metric->name, stream->process) &&
 			    !map_put(&seen, span_hash(span_of(stream->name)), 0, &seen))

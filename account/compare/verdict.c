@@ -174,8 +174,10 @@ static char *reason_in_engines(const struct evaluation *evaluation, const struct
 	    runs_differ_in_source(&evaluation->sets, metric->name))
 		return figure_text(
 			"the runs differ in what bounds their frames; give all the same --frames");
-	if (evaluation->gate->on_base && metric_is(metric, NEEDS_SAME_TARGET) && runs_differ_in_target(&evaluation->sets, metric->name))
-		return figure_text("the runs' targets are over a tenth apart, so their late frames do not compare; give both the same --frame-target, or gate on the frames' time");
+	if (evaluation->gate->on_base && metric_is(metric, NEEDS_SAME_TARGET) &&
+	    runs_differ_in_target(&evaluation->sets, metric->name))
+		return figure_text(
+			"the runs' targets are over a tenth apart, so their late frames do not compare; give both the same --frame-target, or gate on the frames' time");
 
 	const char *mixed = runs_differ_in_accuracy(&evaluation->sets, metric);
 

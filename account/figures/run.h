@@ -192,8 +192,9 @@ struct runs {
 
 extern const struct layout run_layout, window_layout, gpu_layout, engine_layout, class_layout,
 	input_layout, event_layout, statistics_layout, counted_layout, by_cause_layout,
-	client_layout, message_layout, stream_layout, frame_layout, link_layout, loss_layout, culprit_layout, blocker_layout,
-	request_layout, step_layout, slice_layout, behind_layout, wait_layout;
+	client_layout, message_layout, stream_layout, frame_layout, link_layout, loss_layout,
+	culprit_layout, blocker_layout, request_layout, step_layout, slice_layout, behind_layout,
+	wait_layout;
 
 /* The fields of the statistics, for a row that has them at its top level as `member`. */
 /* clang-format off */

@@ -15,14 +15,16 @@ struct process_frames {
 
 static struct process_frames *obtain(struct stream_choice *choice, const struct thread *thread)
 {
-	return map_obtain(&choice->by_process, (uintptr_t)thread->process, 0, sizeof(struct process_frames));
+	return map_obtain(&choice->by_process, (uintptr_t)thread->process, 0,
+			  sizeof(struct process_frames));
 }
 
 static void see_request(void *self, const struct request *request)
 {
 	struct stream_choice *choice = self;
 
-	if (!request_counts(request) || !request->id->thread || request->is_drivers || !engine_is_in_gpu(request->engine))
+	if (!request_counts(request) || !request->id->thread || request->is_drivers ||
+	    !engine_is_in_gpu(request->engine))
 		return;
 
 	struct process_frames *process = obtain(choice, request->id->thread);
@@ -40,7 +42,8 @@ void choice_follow(struct stream_choice *choice, struct records *records)
 	records_observe(records, &observer, choice);
 }
 
-/* A driver may call the window system from a thread of its own, for a frame that an API has counted. */
+/* A driver may call the window system from a thread of its own, for a frame that an API has
+ * counted. */
 static uint32_t rank_of(const struct frame_stream *stream)
 {
 	return 2 * stream->last.source - (stream->of_window_system > stream->frames / 2);
@@ -49,30 +52,36 @@ static uint32_t rank_of(const struct frame_stream *stream)
 static void find_best_sources(struct stream_choice *choice, const struct streams *all)
 {
 	FOR_EACH(struct frame_stream *const, stream, *all) {
-		struct process_frames *process = (*stream)->record.thread ? obtain(choice, (*stream)->record.thread) : NULL;
+		struct process_frames *process =
+			(*stream)->record.thread ? obtain(choice, (*stream)->record.thread) : NULL;
 
 		if (process && (*stream)->log.count > process->most_frames)
 			process->most_frames = (*stream)->log.count;
 	}
 	FOR_EACH(struct frame_stream *const, stream, *all) {
-		struct process_frames *process = (*stream)->record.thread ? obtain(choice, (*stream)->record.thread) : NULL;
+		struct process_frames *process =
+			(*stream)->record.thread ? obtain(choice, (*stream)->record.thread) : NULL;
 
-		if (process && (*stream)->log.count > process->most_frames / FEW_FRAMES_PART && rank_of(*stream) > process->best_rank)
+		if (process && (*stream)->log.count > process->most_frames / FEW_FRAMES_PART &&
+		    rank_of(*stream) > process->best_rank)
 			process->best_rank = rank_of(*stream);
 	}
 }
 
-struct streams choice_make(struct stream_choice *choice, const struct streams *all, const struct overview *overview)
+struct streams choice_make(struct stream_choice *choice, const struct streams *all,
+			   const struct overview *overview)
 {
 	struct streams chosen = { 0 };
 	uint64_t seconds = (uint64_t)(window_duration(&overview->window) / NS_PER_S);
 
 	find_best_sources(choice, all);
 	FOR_EACH(struct process_frames *, process, choice->processes)
-		if (!(*process)->most_frames && (*process)->requests >= BUSY_FROM_REQUESTS && (*process)->requests >= BUSY_FROM_PER_S * seconds)
+		if (!(*process)->most_frames && (*process)->requests >= BUSY_FROM_REQUESTS &&
+		    (*process)->requests >= BUSY_FROM_PER_S * seconds)
 			ARRAY_PUSH(choice->without_frames) = (*process)->thread;
 	FOR_EACH(struct frame_stream *const, stream, *all)
-		if ((*stream)->log.count && (*stream)->record.thread && rank_of(*stream) == obtain(choice, (*stream)->record.thread)->best_rank)
+		if ((*stream)->log.count && (*stream)->record.thread &&
+		    rank_of(*stream) == obtain(choice, (*stream)->record.thread)->best_rank)
 			ARRAY_PUSH(chosen) = *stream;
 
 	bool needs_flips = !chosen.count || choice->without_frames.count;

@@ -1,4 +1,5 @@
-/* Chooses the streams to report: each process's best source, and the flips where they add something. */
+/* Chooses the streams to report: each process's best source, and the flips where they add
+ * something. */
 #ifndef ACCOUNT_FRAME_CHOICE_H
 #define ACCOUNT_FRAME_CHOICE_H
 
@@ -8,13 +9,15 @@
 struct stream_choice {
 	struct map by_process;
 	ARRAY(struct process_frames *) processes;
-	ARRAY(const struct thread *) without_frames; /* afterwards: a thread of each such busy client */
+	ARRAY(const struct thread *)
+	without_frames; /* afterwards: a thread of each such busy client */
 };
 
 void choice_follow(struct stream_choice *choice, struct records *records);
 
 /* The caller frees the items. */
-struct streams choice_make(struct stream_choice *choice, const struct streams *all, const struct overview *overview);
+struct streams choice_make(struct stream_choice *choice, const struct streams *all,
+			   const struct overview *overview);
 
 void choice_release(struct stream_choice *choice);
 

@@ -6,7 +6,8 @@
 #include "account/frame/stream.h"
 
 /* For each of the stream's frames, in order. `path` may be NULL; it is told what is unusual. */
-void details_see_frame(struct frame_stream *stream, const struct thread_history *history, const struct thread *client,
-		       struct stretch frame, struct critical_path *path);
+void details_see_frame(struct frame_stream *stream, const struct thread_history *history,
+		       const struct thread *client, struct stretch frame,
+		       struct critical_path *path);
 
 #endif

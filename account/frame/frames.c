@@ -11,7 +11,8 @@
 /* A tid that is used again has another process or, where the trace has no pids, another name. */
 static bool is_same_thread(const struct thread *a, const struct thread *b)
 {
-	return a == b || (a->process == b->process && a->comm && b->comm && !strcmp(a->comm, b->comm));
+	return a == b ||
+	       (a->process == b->process && a->comm && b->comm && !strcmp(a->comm, b->comm));
 }
 
 /* NULL if the boundary is the first of its stream, or if there are too many streams. */
@@ -21,13 +22,15 @@ static struct frame_stream *stream_of(struct frames *frames, const struct bounda
 		 kind = (uint64_t)boundary->crtc << 8 | boundary->source;
 	struct frame_stream *stream = map_get(&frames->by_owner, owner, kind);
 
-	if (stream && (!boundary->thread || is_same_thread(stream->record.thread, boundary->thread)))
+	if (stream &&
+	    (!boundary->thread || is_same_thread(stream->record.thread, boundary->thread)))
 		return stream;
 	if (frames->streams.count == MAX_STREAMS) {
 		frames->has_more_streams = true;
 		return NULL;
 	}
-	stream = ARRAY_PUSH(frames->streams) = MEMORY_NEW(struct frame_stream, .record.thread = boundary->thread, .last = *boundary);
+	stream = ARRAY_PUSH(frames->streams) = MEMORY_NEW(
+		struct frame_stream, .record.thread = boundary->thread, .last = *boundary);
 	map_put(&frames->by_owner, owner, kind, stream);
 	return NULL;
 }
@@ -55,7 +58,8 @@ static void see_boundary(void *self, const struct boundary *boundary)
 		return;
 	if (boundary->call != stream->last.call) {
 		if (boundary->call != stream->other_call.call) {
-			if (!stream->other_call.call || stream->other_call.call == stream->nested_call)
+			if (!stream->other_call.call ||
+			    stream->other_call.call == stream->nested_call)
 				stream->other_call = *boundary;
 			return;
 		}
@@ -71,7 +75,9 @@ static void see_boundary(void *self, const struct boundary *boundary)
 /* A relative --from is not known before the first request, which may never come. */
 static bool may_be_in_window(const struct window *window, struct stretch frame)
 {
-	return window_holds_frame(window, frame) || (window->selection->from.kind == MOMENT_RELATIVE && window->first_event_ns == UNKNOWN);
+	return window_holds_frame(window, frame) ||
+	       (window->selection->from.kind == MOMENT_RELATIVE &&
+		window->first_event_ns == UNKNOWN);
 }
 
 /* A frame waits for the requests that reach into it, but not until its threads' states are gone. */
@@ -83,7 +89,9 @@ static void split_settled(struct frames *frames, struct frame_stream *stream, in
 	for (; done < stream->pending.count; done++) {
 		struct stretch when = stream->pending.items[done];
 
-		if (when.end_ns >= (when.start_ns < history->threads.next_trim_ns ? max_ns(history->now_ns, settled_ns) : settled_ns))
+		if (when.end_ns >= (when.start_ns < history->threads.next_trim_ns
+					    ? max_ns(history->now_ns, settled_ns)
+					    : settled_ns))
 			break;
 		if (may_be_in_window(&history->overview->window, when))
 			splitter_add_frame(&frames->splitter, stream, when);
@@ -100,8 +108,10 @@ static void add_open_frames(struct frames *frames)
 		struct frame_stream *stream = *each;
 		struct stretch when = { stream->last.time_ns, window->recorded.end_ns };
 
-		if (stream->record.thread && stream->log.count && stretch_length(when) > 0 && window_holds_frame(window, when) &&
-		    map_get(&frames->by_owner, (uint32_t)stream->record.thread->tid, stream->last.source) == stream)
+		if (stream->record.thread && stream->log.count && stretch_length(when) > 0 &&
+		    window_holds_frame(window, when) &&
+		    map_get(&frames->by_owner, (uint32_t)stream->record.thread->tid,
+			    stream->last.source) == stream)
 			splitter_add_open_frame(&frames->splitter, stream, when);
 	}
 }
@@ -117,7 +127,8 @@ static void see_progress(void *self, int64_t time_ns)
 		return;
 	add_open_frames(frames);
 
-	struct streams chosen = choice_make(&frames->choice, &frames->streams, frames->history->overview);
+	struct streams chosen =
+		choice_make(&frames->choice, &frames->streams, frames->history->overview);
 
 	late_give_frames(&chosen, frames->options, frames->splitter.kept_paths, frames->records);
 	free(chosen.items);
@@ -126,7 +137,8 @@ static void see_progress(void *self, int64_t time_ns)
 void frames_follow(struct frames *frames, const struct frame_options *options, uint64_t top,
 		   struct history *history, struct records *records)
 {
-	static const struct observer observer = { .boundary = see_boundary, .progress = see_progress };
+	static const struct observer observer = { .boundary = see_boundary,
+						  .progress = see_progress };
 
 	frames->options = options;
 	frames->splitter.history = frames->history = history;

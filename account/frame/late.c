@@ -26,10 +26,16 @@ static bool read_next(struct reading *reading, struct split_frame *frame)
 	return false;
 }
 
-/* A wait of under one refresh for the next vblank is an effect of being late, and never the cause. */
-static int64_t time_in(const struct split_frame *frame, enum cause cause, const struct stream *stream)
+/* A wait of under one refresh for the next vblank is an effect of being late, and never the cause.
+ */
+static int64_t time_in(const struct split_frame *frame, enum cause cause,
+		       const struct stream *stream)
 {
-	return cause == CAUSE_DISPLAY ? max_ns(frame->ns[cause] - (stream->refresh_ns ? stream->refresh_ns : USUAL_REFRESH_NS), 0) : frame->ns[cause];
+	return cause == CAUSE_DISPLAY
+		       ? max_ns(frame->ns[cause] - (stream->refresh_ns ? stream->refresh_ns
+								       : USUAL_REFRESH_NS),
+				0)
+		       : frame->ns[cause];
 }
 
 /* Counts the frames that have ended. A cause that no frame has costs no memory. */
@@ -39,16 +45,19 @@ static struct medians medians_of(struct reading reading, uint64_t *count)
 	struct medians medians = { 0 };
 
 	*count = 0;
-	for (struct split_frame frame; read_next(&reading, &frame) && !(frame.flags & FRAME_IS_OPEN); ++*count) {
+	for (struct split_frame frame;
+	     read_next(&reading, &frame) && !(frame.flags & FRAME_IS_OPEN); ++*count) {
 		ARRAY_PUSH(times[CAUSE_COUNT]) = stretch_length(frame.when);
 		for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
 			if (time_in(&frame, cause, &reading.stream->record))
-				ARRAY_PUSH(times[cause]) = time_in(&frame, cause, &reading.stream->record);
+				ARRAY_PUSH(times[cause]) =
+					time_in(&frame, cause, &reading.stream->record);
 	}
 	for (size_t cause = 0; cause <= CAUSE_COUNT; cause++) {
 		if (times[cause].count > *count / 2) {
 			(void)ARRAY_AT(times[cause], *count - 1);
-			*(cause < CAUSE_COUNT ? &medians.ns[cause] : &medians.duration_ns) = durations_median(times[cause].items, *count);
+			*(cause < CAUSE_COUNT ? &medians.ns[cause] : &medians.duration_ns) =
+				durations_median(times[cause].items, *count);
 		}
 		free(times[cause].items);
 	}
@@ -56,7 +65,8 @@ static struct medians medians_of(struct reading reading, uint64_t *count)
 }
 
 /* The cause that most exceeds its median or, in a frame that is like all others, the largest. */
-static enum cause cause_of(const struct split_frame *frame, const struct stream *stream, const struct medians *medians)
+static enum cause cause_of(const struct split_frame *frame, const struct stream *stream,
+			   const struct medians *medians)
 {
 	static const struct medians none;
 	enum cause worst = CAUSE_GPU;
@@ -64,7 +74,8 @@ static enum cause cause_of(const struct split_frame *frame, const struct stream 
 	if (stretch_length(frame->when) <= medians->duration_ns + medians->duration_ns / 10)
 		medians = &none;
 	for (enum cause cause = 1; cause < CAUSE_COUNT; cause++)
-		if (time_in(frame, cause, stream) - medians->ns[cause] > time_in(frame, worst, stream) - medians->ns[worst])
+		if (time_in(frame, cause, stream) - medians->ns[cause] >
+		    time_in(frame, worst, stream) - medians->ns[worst])
 			worst = cause;
 	return worst;
 }
@@ -74,7 +85,8 @@ static bool is_long(const struct split_frame *frame, const struct stream *stream
 	return stretch_length(frame->when) - stream->target_ns > stream->target_ns / 2;
 }
 
-static struct frame record_of(const struct split_frame *split, const struct stream *stream, const struct medians *medians)
+static struct frame record_of(const struct split_frame *split, const struct stream *stream,
+			      const struct medians *medians)
 {
 	struct frame frame = {
 		.stream = stream,
@@ -83,7 +95,8 @@ static struct frame record_of(const struct split_frame *split, const struct stre
 		.is_estimate = split->flags & FRAME_IS_ESTIMATE,
 		.crosses_loss = split->flags & FRAME_CROSSES_LOSS,
 		.is_open = split->flags & FRAME_IS_OPEN,
-		.is_late = is_long(split, stream) && !(split->flags & (FRAME_WAS_IDLE | FRAME_MAY_BE_IDLE)),
+		.is_late = is_long(split, stream) &&
+			   !(split->flags & (FRAME_WAS_IDLE | FRAME_MAY_BE_IDLE)),
 		.may_be_late = is_long(split, stream) && (split->flags & FRAME_MAY_BE_IDLE),
 		.cause = cause_of(split, stream, medians),
 	};
@@ -97,7 +110,8 @@ static struct frame record_of(const struct split_frame *split, const struct stre
 
 static int compare_starts(const void *a, const void *b, void *unused)
 {
-	int64_t left = ((const struct ranked_path *)a)->start_ns, right = ((const struct ranked_path *)b)->start_ns;
+	int64_t left = ((const struct ranked_path *)a)->start_ns,
+		right = ((const struct ranked_path *)b)->start_ns;
 
 	(void)unused;
 	return (left > right) - (left < right);
@@ -112,7 +126,8 @@ static bool has_late_open_frame(struct reading reading)
 	return false;
 }
 
-static void give_stream(struct frame_stream *stream, const struct frame_options *options, struct records *records)
+static void give_stream(struct frame_stream *stream, const struct frame_options *options,
+			struct records *records)
 {
 	static const char *const sources[] = {
 		[SOURCE_FLIP] = "flip", [SOURCE_MARK] = "mark", [SOURCE_PRESENT] = "present"
@@ -130,13 +145,16 @@ static void give_stream(struct frame_stream *stream, const struct frame_options 
 	record->target_ns = options->target_ns ? options->target_ns : medians.duration_ns;
 	record->count += has_late_open_frame(reading);
 	/* Without pids, another thread may be adding the requests of this one. */
-	record->knows_gpu = records->overview.requests && !stream->has_bounds && (stream->has_work || thread_pid(record->thread) > 0);
+	record->knows_gpu = records->overview.requests && !stream->has_bounds &&
+			    (stream->has_work || thread_pid(record->thread) > 0);
 	for (uint64_t i = 0; i < record->count && read_next(&reading, &split); i++) {
 		struct frame frame = record_of(&split, record, &medians);
 
-		while (next_path < stream->paths.count && paths[next_path].start_ns < frame.when.start_ns)
+		while (next_path < stream->paths.count &&
+		       paths[next_path].start_ns < frame.when.start_ns)
 			next_path++;
-		if (frame.is_late && next_path < stream->paths.count && paths[next_path].start_ns == frame.when.start_ns)
+		if (frame.is_late && next_path < stream->paths.count &&
+		    paths[next_path].start_ns == frame.when.start_ns)
 			frame.path = &paths[next_path].path;
 		RECORDS_GIVE(records, frame, &frame);
 	}
@@ -144,7 +162,8 @@ static void give_stream(struct frame_stream *stream, const struct frame_options 
 
 static int compare_streams(const void *a, const void *b, void *unused)
 {
-	const struct frame_stream *left = *(struct frame_stream *const *)a, *right = *(struct frame_stream *const *)b;
+	const struct frame_stream *left = *(struct frame_stream *const *)a,
+				  *right = *(struct frame_stream *const *)b;
 
 	(void)unused;
 	if (left->log.count != right->log.count)
@@ -160,10 +179,12 @@ static void name_streams(struct streams *streams)
 	FOR_EACH(struct frame_stream *, stream, *streams) {
 		const struct thread *thread = (*stream)->record.thread;
 
-		(*stream)->record.name = thread ? memory_printf("%s", thread->comm ? thread->comm : "thread")
-						: memory_printf("crtc%" PRIu32, (*stream)->last.crtc);
+		(*stream)->record.name =
+			thread ? memory_printf("%s", thread->comm ? thread->comm : "thread")
+			       : memory_printf("crtc%" PRIu32, (*stream)->last.crtc);
 	}
-	sort_stably(streams->items, streams->count, sizeof(struct frame_stream *), compare_streams, NULL);
+	sort_stably(streams->items, streams->count, sizeof(struct frame_stream *), compare_streams,
+		    NULL);
 	FOR_EACH(struct frame_stream *, stream, *streams) {
 		char *name = (*stream)->record.name;
 		uint32_t *count = map_obtain(&uses, span_hash(span_of(name)), 0, sizeof(*count));
@@ -176,14 +197,16 @@ static void name_streams(struct streams *streams)
 	map_release(&uses, free);
 }
 
-void late_give_frames(struct streams *streams, const struct frame_options *options, uint64_t kept_paths, struct records *records)
+void late_give_frames(struct streams *streams, const struct frame_options *options,
+		      uint64_t kept_paths, struct records *records)
 {
 	name_streams(streams);
 	FOR_EACH(struct frame_stream *, stream, *streams) {
 		struct ranking *paths = &(*stream)->paths;
 
 		ranking_trim(paths, sizeof(struct ranked_path), kept_paths);
-		sort_stably(paths->items, paths->count, sizeof(struct ranked_path), compare_starts, NULL);
+		sort_stably(paths->items, paths->count, sizeof(struct ranked_path), compare_starts,
+			    NULL);
 		give_stream(*stream, options, records);
 	}
 }

@@ -5,7 +5,7 @@
 #include "account/frame/stream.h"
 
 /* Names the streams, puts the longest first, and gives the frames of each in turn. */
-void late_give_frames(struct streams *streams, const struct frame_options *options, uint64_t kept_paths,
-		      struct records *records);
+void late_give_frames(struct streams *streams, const struct frame_options *options,
+		      uint64_t kept_paths, struct records *records);
 
 #endif

@@ -10,12 +10,14 @@
 
 static int compare_starts(const void *a, const void *b)
 {
-	int64_t left = ((const struct stretch *)a)->start_ns, right = ((const struct stretch *)b)->start_ns;
+	int64_t left = ((const struct stretch *)a)->start_ns,
+		right = ((const struct stretch *)b)->start_ns;
 
 	return (left > right) - (left < right);
 }
 
-static void gather_slices(struct splitter *splitter, struct frame_stream *stream, const struct occupant *occupant, struct stretch frame)
+static void gather_slices(struct splitter *splitter, struct frame_stream *stream,
+			  const struct occupant *occupant, struct stretch frame)
 {
 	if (occupant->engine->device->accuracy == ACCURACY_UPPER_BOUND) {
 		stream->has_bounds = true;
@@ -24,11 +26,13 @@ static void gather_slices(struct splitter *splitter, struct frame_stream *stream
 	splitter->breakdown.is_estimate |= doubts_touch_causes(occupant->engine->doubts);
 	for (const struct past_slice *slice = occupant_slice_after(occupant, frame.start_ns);
 	     slice < occupant_end(occupant) && slice->start_ns < frame.end_ns; slice++)
-		ARRAY_PUSH(splitter->slices) = (struct stretch){ slice->start_ns, min_ns(slice->end_ns, frame.end_ns) };
+		ARRAY_PUSH(splitter->slices) =
+			(struct stretch){ slice->start_ns, min_ns(slice->end_ns, frame.end_ns) };
 }
 
 /* The time in which any of the client's work executed, whether on the critical path or not. */
-static int64_t gpu_time_of(struct splitter *splitter, struct frame_stream *stream, const struct thread *client, struct stretch frame)
+static int64_t gpu_time_of(struct splitter *splitter, struct frame_stream *stream,
+			   const struct thread *client, struct stretch frame)
 {
 	const struct history *history = splitter->history;
 	const struct occupant *occupant;
@@ -40,7 +44,8 @@ static int64_t gpu_time_of(struct splitter *splitter, struct frame_stream *strea
 			if (threads_are_one_client(occupant->thread, client))
 				gather_slices(splitter, stream, occupant, frame);
 	if (splitter->slices.count > 1)
-		qsort(splitter->slices.items, splitter->slices.count, sizeof(struct stretch), compare_starts);
+		qsort(splitter->slices.items, splitter->slices.count, sizeof(struct stretch),
+		      compare_starts);
 	FOR_EACH(const struct stretch, slice, splitter->slices) {
 		gpu_ns += max_ns(slice->end_ns - max_ns(slice->start_ns, covered_ns), 0);
 		covered_ns = max_ns(covered_ns, slice->end_ns);
@@ -50,10 +55,15 @@ static int64_t gpu_time_of(struct splitter *splitter, struct frame_stream *strea
 }
 
 /* From the thread's boundary or, for a flip, from the request that it shows. Either may be NULL. */
-static struct walk walk_frame(struct splitter *splitter, const struct thread *thread, const struct past_request *shown,
-			      struct stretch when, struct links *links)
+static struct walk walk_frame(struct splitter *splitter, const struct thread *thread,
+			      const struct past_request *shown, struct stretch when,
+			      struct links *links)
 {
-	struct walk walk = { splitter->history, shown ? shown->thread : thread, &splitter->breakdown, links, true,
+	struct walk walk = { splitter->history,
+			     shown ? shown->thread : thread,
+			     &splitter->breakdown,
+			     links,
+			     true,
 			     .waiters = splitter->waiters };
 
 	breakdown_clear(walk.breakdown);
@@ -69,11 +79,13 @@ static struct walk walk_frame(struct splitter *splitter, const struct thread *th
 /* The time in which the thread on the path may have had nothing to do. */
 static int64_t may_be_idle_ns(const struct breakdown *breakdown)
 {
-	return breakdown->ns[CAUSE_SLEEP] + breakdown->ns[CAUSE_OUTSIDE_GPU] + breakdown->ns[CAUSE_UNKNOWN];
+	return breakdown->ns[CAUSE_SLEEP] + breakdown->ns[CAUSE_OUTSIDE_GPU] +
+	       breakdown->ns[CAUSE_UNKNOWN];
 }
 
 /* A gap between flips was idle only if it was so for every client. Returns the request to go by. */
-static const struct past_request *walk_flip(struct splitter *splitter, struct frame_stream *stream, struct split_frame *frame)
+static const struct past_request *walk_flip(struct splitter *splitter, struct frame_stream *stream,
+					    struct split_frame *frame)
 {
 	const struct past_request *shown[MAX_SHOWN_CLIENTS] = { NULL };
 	size_t count = display_find_shown(stream, splitter->history, frame->when, shown);
@@ -93,19 +105,23 @@ static const struct past_request *walk_flip(struct splitter *splitter, struct fr
 }
 
 /* Few frames are among the longest, so those are walked a second time. NULL for the others. */
-static struct critical_path *keep_path(struct splitter *splitter, struct frame_stream *stream, const struct past_request *shown,
+static struct critical_path *keep_path(struct splitter *splitter, struct frame_stream *stream,
+				       const struct past_request *shown,
 				       const struct split_frame *frame)
 {
 	int64_t duration_ns = stretch_length(frame->when);
-	struct ranked_path *ranked = frame->flags & (FRAME_WAS_IDLE | FRAME_MAY_BE_IDLE) ? NULL
-		: ranking_offer(&stream->paths, duration_ns, sizeof(*ranked), splitter->kept_paths);
+	struct ranked_path *ranked = frame->flags & (FRAME_WAS_IDLE | FRAME_MAY_BE_IDLE)
+					     ? NULL
+					     : ranking_offer(&stream->paths, duration_ns,
+							     sizeof(*ranked), splitter->kept_paths);
 
 	if (!ranked)
 		return NULL;
 	splitter->links.count = 0;
 	splitter->links.near_ns = duration_ns / SHORTEST_PART;
 
-	struct walk walk = walk_frame(splitter, stream->record.thread, shown, frame->when, &splitter->links);
+	struct walk walk =
+		walk_frame(splitter, stream->record.thread, shown, frame->when, &splitter->links);
 
 	ranked->start_ns = frame->when.start_ns;
 	links_finish(&splitter->links, duration_ns / SHORTEST_PART, &ranked->path);
@@ -117,21 +133,25 @@ static struct critical_path *keep_path(struct splitter *splitter, struct frame_s
 }
 
 /* The frame has been walked. */
-static void log_frame(struct splitter *splitter, struct frame_stream *stream, const struct past_request *shown, struct split_frame *frame)
+static void log_frame(struct splitter *splitter, struct frame_stream *stream,
+		      const struct past_request *shown, struct split_frame *frame)
 {
 	struct breakdown *breakdown = &splitter->breakdown;
-	const struct thread *thread = stream->record.thread, *client = shown ? shown->thread : thread;
+	const struct thread *thread = stream->record.thread,
+			    *client = shown ? shown->thread : thread;
 
 	if (!stream->usual)
 		stream->usual = memory_zeroed(sizeof(*stream->usual));
 	frame->gpu_ns = gpu_time_of(splitter, stream, client, frame->when);
 	memcpy(frame->ns, breakdown->ns, sizeof(frame->ns));
 	for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
-		if (cause_culprits[cause] && frame->ns[cause] > stretch_length(frame->when) / SHORTEST_PART)
+		if (cause_culprits[cause] &&
+		    frame->ns[cause] > stretch_length(frame->when) / SHORTEST_PART)
 			frame->blamed[cause] = breakdown_blame(breakdown, cause, stream->usual);
 	breakdown_follow(stream->usual, breakdown);
 	/* Without pids, another thread may be adding the requests of this one. */
-	if (thread && thread_pid(thread) <= 0 && !frame->gpu_ns && !stream->has_bounds && splitter->history->overview->requests) {
+	if (thread && thread_pid(thread) <= 0 && !frame->gpu_ns && !stream->has_bounds &&
+	    splitter->history->overview->requests) {
 		frame->ns[CAUSE_UNKNOWN] = may_be_idle_ns(breakdown);
 		frame->ns[CAUSE_SLEEP] = frame->ns[CAUSE_OUTSIDE_GPU] = 0;
 		frame->blamed[CAUSE_SLEEP].ns = 0;
@@ -141,7 +161,8 @@ static void log_frame(struct splitter *splitter, struct frame_stream *stream, co
 	if (losses_overlap(&splitter->history->overview->losses, frame->when))
 		frame->flags |= FRAME_CROSSES_LOSS;
 	frame_log_add(&stream->log, frame);
-	details_see_frame(stream, &splitter->history->threads, client, frame->when, keep_path(splitter, stream, shown, frame));
+	details_see_frame(stream, &splitter->history->threads, client, frame->when,
+			  keep_path(splitter, stream, shown, frame));
 }
 
 void splitter_add_frame(struct splitter *splitter, struct frame_stream *stream, struct stretch when)
@@ -156,37 +177,46 @@ void splitter_add_frame(struct splitter *splitter, struct frame_stream *stream, 
 	log_frame(splitter, stream, shown, &frame);
 }
 
-static bool has_exited(const struct thread_history *history, const struct thread *thread, int64_t since_ns)
+static bool has_exited(const struct thread_history *history, const struct thread *thread,
+		       int64_t since_ns)
 {
-	const struct thread_log *log = thread_history_log(history, threads_kernel_tid(history->threads, thread));
+	const struct thread_log *log =
+		thread_history_log(history, threads_kernel_tid(history->threads, thread));
 
-	for (size_t i = log ? log->states.count : 0; i && log->states.items[i - 1].start_ns >= since_ns; i--)
+	for (size_t i = log ? log->states.count : 0;
+	     i && log->states.items[i - 1].start_ns >= since_ns; i--)
 		if (log->states.items[i - 1].activity == THREAD_EXITED)
 			return true;
 	return false;
 }
 
 /* Whether the client has a request that never ends, from the first half of the frame. */
-static bool has_hung_request(const struct history *history, const struct thread *thread, struct stretch when)
+static bool has_hung_request(const struct history *history, const struct thread *thread,
+			     struct stretch when)
 {
 	const struct past_request *request;
 
-	for (uint64_t number = history->last_number; (request = history_request(history, number)); number--)
-		if (request->end_ns == LATEST_NS && request->add_ns < when.start_ns + stretch_length(when) / 2 &&
+	for (uint64_t number = history->last_number; (request = history_request(history, number));
+	     number--)
+		if (request->end_ns == LATEST_NS &&
+		    request->add_ns < when.start_ns + stretch_length(when) / 2 &&
 		    threads_are_one_client(request->thread, thread))
 			return history->overview->hung.count || history->overview->never_ran.count;
 	return false;
 }
 
-void splitter_add_open_frame(struct splitter *splitter, struct frame_stream *stream, struct stretch when)
+void splitter_add_open_frame(struct splitter *splitter, struct frame_stream *stream,
+			     struct stretch when)
 {
 	const struct thread *thread = stream->record.thread;
 
 	if (has_exited(&splitter->history->threads, thread, when.start_ns))
 		return;
 	walk_frame(splitter, thread, NULL, when, NULL);
-	if (may_be_idle_ns(&splitter->breakdown) < stretch_length(when) / 2 || has_hung_request(splitter->history, thread, when))
-		log_frame(splitter, stream, NULL, &(struct split_frame){ .when = when, .flags = FRAME_IS_OPEN });
+	if (may_be_idle_ns(&splitter->breakdown) < stretch_length(when) / 2 ||
+	    has_hung_request(splitter->history, thread, when))
+		log_frame(splitter, stream, NULL,
+			  &(struct split_frame){ .when = when, .flags = FRAME_IS_OPEN });
 }
 
 void splitter_release(struct splitter *splitter)

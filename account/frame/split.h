@@ -15,10 +15,12 @@ struct splitter {
 	ARRAY(struct stretch) slices;
 };
 
-void splitter_add_frame(struct splitter *splitter, struct frame_stream *stream, struct stretch when);
+void splitter_add_frame(struct splitter *splitter, struct frame_stream *stream,
+			struct stretch when);
 
 /* For a thread's frame that the trace leaves open, which is logged only if the thread is stuck. */
-void splitter_add_open_frame(struct splitter *splitter, struct frame_stream *stream, struct stretch when);
+void splitter_add_open_frame(struct splitter *splitter, struct frame_stream *stream,
+			     struct stretch when);
 
 void splitter_release(struct splitter *splitter);
 

@@ -17,8 +17,8 @@ struct frame_stream {
 
 	/* frames.c */
 	ARRAY(struct stretch) pending; /* frames that the history has not reached yet */
-	struct boundary other_call; /* the first since `last` of another present call, if any */
-	const char *nested_call; /* the other call of the frame before */
+	struct boundary other_call;    /* the first since `last` of another present call, if any */
+	const char *nested_call;       /* the other call of the frame before */
 	uint64_t frames, of_window_system;
 
 	/* split.c and display.c */

@@ -25,7 +25,8 @@ static void add_finding(struct run *run, const char *code, const struct strbuf *
 
 static void add_culprit(struct strbuf *text, const struct loss_figures *culprit)
 {
-	strbuf_addf(text, "%.0f%% to %s", figure_value(culprit->pct), cause_phrases[culprit->cause]);
+	strbuf_addf(text, "%.0f%% to %s", figure_value(culprit->pct),
+		    cause_phrases[culprit->cause]);
 	if (culprit->comm && culprit->cause != CAUSE_GPU)
 		strbuf_addf(text, " (%s)", culprit->comm);
 }
@@ -38,9 +39,11 @@ static void find_lost_time(struct run *run, const struct stream_figures *stream)
 	size_t named = 0;
 
 	strbuf_addf(&text, "%s lost %s%s in %" PRId64 " late frame%s of %" PRId64, stream->name,
-		    certainty_signs[stream->lost_ns.certainty], units_duration(figure_value(stream->lost_ns)).text,
-		    stream->late.integer, stream->late.integer == 1 ? "" : "s", stream->count.integer);
-	while (named < stream->culprits.count && figure_value(culprits[named].pct) > MAIN_CULPRIT_FROM_PCT)
+		    certainty_signs[stream->lost_ns.certainty],
+		    units_duration(figure_value(stream->lost_ns)).text, stream->late.integer,
+		    stream->late.integer == 1 ? "" : "s", stream->count.integer);
+	while (named < stream->culprits.count &&
+	       figure_value(culprits[named].pct) > MAIN_CULPRIT_FROM_PCT)
 		named++;
 	if (!named++)
 		strbuf_addf(&text, ", through many causes. The largest");
@@ -50,10 +53,14 @@ static void find_lost_time(struct run *run, const struct stream_figures *stream)
 		strbuf_addf(&text, "%s", !i ? ": " : i + 1 < named ? ", " : ", and ");
 		add_culprit(&text, &culprits[i]);
 	}
-	strbuf_addf(&text, ". The worst %s %s.", worst->duration_ns.certainty == CERTAINTY_AT_LEAST ? "was still stuck at the end, after" : "took",
+	strbuf_addf(&text, ". The worst %s %s.",
+		    worst->duration_ns.certainty == CERTAINTY_AT_LEAST
+			    ? "was still stuck at the end, after"
+			    : "took",
 		    units_duration(figure_value(worst->duration_ns)).text);
 	if (worst->culprit && worst->culprit->engine)
-		strbuf_addf(&text, " See --request %.0f/%.0f.", figure_value(worst->culprit->ctx), figure_value(worst->culprit->seqno));
+		strbuf_addf(&text, " See --request %.0f/%.0f.", figure_value(worst->culprit->ctx),
+			    figure_value(worst->culprit->seqno));
 	else
 		strbuf_addf(&text, " Use --html to see each frame.");
 	add_finding(run, "late_frames", &text);
@@ -65,12 +72,16 @@ static void find_limit(struct run *run, const struct stream_figures *stream)
 	struct strbuf text = { 0 };
 
 	if (stream->late.certainty == CERTAINTY_AT_LEAST)
-		strbuf_addf(&text, "%s went for up to %s without a flip, and the trace does not show whether it had anything to draw.",
-			    stream->name, units_duration(figure_value(stream->time.max_ns)).text);
+		strbuf_addf(
+			&text,
+			"%s went for up to %s without a flip, and the trace does not show whether it had anything to draw.",
+			stream->name, units_duration(figure_value(stream->time.max_ns)).text);
 	else
-		strbuf_addf(&text, "%s: no frame was late. %s%.0f%% of its time is %s.", stream->name,
-			    certainty_signs[stream->causes.certainty],
-			    100 * figure_value(stream->causes.of[cause]) / figure_value(stream->time.total_ns), cause_phrases[cause]);
+		strbuf_addf(&text, "%s: no frame was late. %s%.0f%% of its time is %s.",
+			    stream->name, certainty_signs[stream->causes.certainty],
+			    100 * figure_value(stream->causes.of[cause]) /
+				    figure_value(stream->time.total_ns),
+			    cause_phrases[cause]);
 	strbuf_addf(&text, " Use --html to see each frame.");
 	add_finding(run, "frame_limit", &text);
 }
@@ -79,15 +90,21 @@ static void find_limit(struct run *run, const struct stream_figures *stream)
 static void find_halved_rate(struct run *run, const struct stream_figures *stream)
 {
 	double refresh_ns = figure_value(stream->refresh_ns),
-	       work_ns = (double)(stream->time.total_ns.integer - stream->causes.of[CAUSE_DISPLAY].integer -
-				  stream->causes.of[CAUSE_SLEEP].integer - stream->causes.of[CAUSE_UNKNOWN].integer -
-				  stream->causes.of[CAUSE_OUTSIDE_GPU].integer) / figure_value(stream->count);
+	       work_ns = (double)(stream->time.total_ns.integer -
+				  stream->causes.of[CAUSE_DISPLAY].integer -
+				  stream->causes.of[CAUSE_SLEEP].integer -
+				  stream->causes.of[CAUSE_UNKNOWN].integer -
+				  stream->causes.of[CAUSE_OUTSIDE_GPU].integer) /
+			 figure_value(stream->count);
 	struct strbuf text = { 0 };
 
-	if (!(fabs(figure_value(stream->time.p50_ns) / refresh_ns - 2) < 0.1 && work_ns > 0.9 * refresh_ns && work_ns < 1.5 * refresh_ns))
+	if (!(fabs(figure_value(stream->time.p50_ns) / refresh_ns - 2) < 0.1 &&
+	      work_ns > 0.9 * refresh_ns && work_ns < 1.5 * refresh_ns))
 		return;
-	strbuf_addf(&text, "%s runs at half the refresh rate, as it just misses each vblank: a frame's work takes %s, and a refresh %s.",
-		    stream->name, units_duration(work_ns).text, units_duration(refresh_ns).text);
+	strbuf_addf(
+		&text,
+		"%s runs at half the refresh rate, as it just misses each vblank: a frame's work takes %s, and a refresh %s.",
+		stream->name, units_duration(work_ns).text, units_duration(refresh_ns).text);
 	add_finding(run, "half_refresh_rate", &text);
 }
 
@@ -100,15 +117,21 @@ static void find_in_stream(struct run *run, const struct stream_figures *stream)
 		find_limit(run, stream);
 }
 
-void findings_of_clients_without_frames(struct run *run, const struct thread *const *threads, size_t count)
+void findings_of_clients_without_frames(struct run *run, const struct thread *const *threads,
+					size_t count)
 {
 	struct strbuf names = { 0 }, text = { 0 };
 
 	for (size_t i = 0; i < count && i < MOST_CLIENTS; i++)
-		strbuf_list(&names, ", ", "%s", thread_client_name(threads[i]) ? thread_client_name(threads[i]) : "an unnamed client");
+		strbuf_list(&names, ", ", "%s",
+			    thread_client_name(threads[i]) ? thread_client_name(threads[i])
+							   : "an unnamed client");
 	if (count > MOST_CLIENTS)
 		strbuf_addf(&names, " and %zu more", count - MOST_CLIENTS);
-	strbuf_addf(&text, "The trace has no frames of these busy clients: %s. If one of them draws, try --frames flip.", names.text);
+	strbuf_addf(
+		&text,
+		"The trace has no frames of these busy clients: %s. If one of them draws, try --frames flip.",
+		names.text);
 	if (count)
 		add_finding(run, "no_frames", &text);
 }

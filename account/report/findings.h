@@ -14,6 +14,7 @@ void findings_add(struct run *run, const struct stats *stats);
 void findings_of_causes(struct run *run);
 
 /* Each thread stands for a busy client of which the trace has no frames. */
-void findings_of_clients_without_frames(struct run *run, const struct thread *const *threads, size_t count);
+void findings_of_clients_without_frames(struct run *run, const struct thread *const *threads,
+					size_t count);
 
 #endif

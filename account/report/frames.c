@@ -64,11 +64,13 @@ static void set_certainties(struct stream_figures *row, const struct stream *str
 		group_set_certainty(&statistics_layout, &row->time, CERTAINTY_AT_LEAST);
 	}
 	if (sums->may_have_more_late)
-		row->late.certainty = row->late_pct.certainty = row->lost_ns.certainty = CERTAINTY_AT_LEAST;
+		row->late.certainty = row->late_pct.certainty = row->lost_ns.certainty =
+			CERTAINTY_AT_LEAST;
 	if (sums->has_loss) {
 		row->count.certainty = CERTAINTY_AT_LEAST;
 		row->fps.certainty |= CERTAINTY_AT_LEAST;
-		row->low_1pct_fps.certainty = row->late.certainty = row->late_pct.certainty = row->lost_ns.certainty = CERTAINTY_ESTIMATE;
+		row->low_1pct_fps.certainty = row->late.certainty = row->late_pct.certainty =
+			row->lost_ns.certainty = CERTAINTY_ESTIMATE;
 		group_set_certainty(&statistics_layout, &row->time, CERTAINTY_ESTIMATE);
 	}
 }
@@ -86,7 +88,8 @@ static struct stream_figures row_of(const struct stream *stream, struct stream_s
 		.comm = figure_text(thread_comm(stream->thread)),
 		.tid = figure_integer(thread_tid(stream->thread)),
 		.pid = figure_integer(thread_pid(stream->thread)),
-		.process = figure_text(thread_pid(stream->thread) > 0 ? stream->thread->process->name : NULL),
+		.process = figure_text(
+			thread_pid(stream->thread) > 0 ? stream->thread->process->name : NULL),
 		.refresh_ns = figure_if(stream->refresh_ns, figure_integer(stream->refresh_ns)),
 		.lost_ns = figure_integer(sums->lost_ns),
 		.count = figure_count(stream->count),
@@ -103,7 +106,8 @@ static struct stream_figures row_of(const struct stream *stream, struct stream_s
 
 	row.culprits.rows = sums->culprits.rows;
 	row.culprits.is_present = true;
-	list_rank(&row.culprits.rows, &loss_layout, offsetof(struct loss_figures, lost_ns), top > MAIN_CULPRITS ? top : MAIN_CULPRITS);
+	list_rank(&row.culprits.rows, &loss_layout, offsetof(struct loss_figures, lost_ns),
+		  top > MAIN_CULPRITS ? top : MAIN_CULPRITS);
 	FOR_EACH(struct loss_figures, culprit, row.culprits)
 		culprit->pct = figure_share(figure_value(culprit->lost_ns), (double)sums->lost_ns);
 	for (size_t i = 0; i < sums->late_frames.count; i++)
@@ -117,11 +121,14 @@ static struct stream_figures row_of(const struct stream *stream, struct stream_s
 static void add_loss(struct stream_sums *sums, const struct frame *frame)
 {
 	const char *name = culprit_name(frame->cause, &frame->blame.culprit);
-	size_t *place = map_obtain(&sums->by_culprit, frame->cause, name ? span_hash(span_of(name)) : 0, sizeof(*place));
+	size_t *place = map_obtain(&sums->by_culprit, frame->cause,
+				   name ? span_hash(span_of(name)) : 0, sizeof(*place));
 	int64_t lost_ns = stretch_length(frame->when) - frame->stream->target_ns;
 
 	if (!*place) {
-		ARRAY_PUSH(sums->culprits) = (struct loss_figures){ frame->cause, figure_text(name), figure_count(0), .lost_ns = figure_integer(0) };
+		ARRAY_PUSH(sums->culprits) =
+			(struct loss_figures){ frame->cause, figure_text(name), figure_count(0),
+					       .lost_ns = figure_integer(0) };
 		*place = sums->culprits.count;
 	}
 	sums->culprits.items[*place - 1].late.integer++;

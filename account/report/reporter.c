@@ -54,7 +54,8 @@ struct reporter *reporter_new(struct records *records, const struct report_optio
 	if (wants & WANTS_CAUSES)
 		history_follow(&reporter->history, records, wants & WANTS_FRAMES);
 	if (wants & WANTS_FRAMES)
-		frames_follow(&reporter->frames, &options->frames, options->top, &reporter->history, records);
+		frames_follow(&reporter->frames, &options->frames, options->top, &reporter->history,
+			      records);
 	FOR_EACH(const struct chosen_report, chosen, options->chosen)
 		follow(reporter, chosen->report, chosen->is_named ? FOR_NAME : FOR_ALL);
 	if (options->request.wanted)
@@ -107,7 +108,8 @@ static void add_figures(struct reporter *reporter, struct run *run)
 			run_engine(run, overview->engines[i].name)->in_flight_ns =
 				figure_integer(reporter->stats.in_flight_ns[i]);
 	if (!overview->requests)
-		run->gpu = (struct gpu_figures){ figure_unknown(), figure_unknown(), figure_unknown(), figure_unknown() };
+		run->gpu = (struct gpu_figures){ figure_unknown(), figure_unknown(),
+						 figure_unknown(), figure_unknown() };
 	run->window.unrecorded_ns = figure_integer(overview->window.unrecorded_ns);
 	input_set(run, overview, true);
 	input_set_circumstances(run, overview);
@@ -137,7 +139,9 @@ bool reporter_finish(struct reporter *reporter, struct run *run, struct summary 
 	}
 	findings_add(run, &reporter->stats);
 	if (run->frames.count && !reporter->options->frames.source)
-		findings_of_clients_without_frames(run, reporter->frames.choice.without_frames.items, reporter->frames.choice.without_frames.count);
+		findings_of_clients_without_frames(run,
+						   reporter->frames.choice.without_frames.items,
+						   reporter->frames.choice.without_frames.count);
 	warnings_of_causes(run, overview);
 	if (summary && !run->frames.is_present)
 		warnings_of_causes(&summary->answers, overview);

@@ -276,8 +276,9 @@ static void warn_of_window(struct run *run, const struct overview *overview)
 			units_timestamp(window->recorded.start_ns).text,
 			units_timestamp(window->recorded.end_ns).text);
 	if (!overview->requests)
-		run_warn(run, WARNING_NO_GPU_EVENTS,
-			 "the trace has no GPU request events, so GPU time is unknown, and a wait for the GPU counts as sleep or kernel_wait. NVIDIA's own driver has no such events; for another, --trace records them");
+		run_warn(
+			run, WARNING_NO_GPU_EVENTS,
+			"the trace has no GPU request events, so GPU time is unknown, and a wait for the GPU counts as sleep or kernel_wait. NVIDIA's own driver has no such events; for another, --trace records them");
 	else if (!run->engines.count && !overview->loss.lacks_ends)
 		run_warn(run, WARNING_NO_ENGINES,
 			 "no request finished or held an engine in the window");

@@ -85,20 +85,27 @@ static void add_waiters(struct strbuf *text, const struct frame_figures *frame)
 	const struct link_figures *longest = NULL;
 
 	FOR_EACH(const struct link_figures, link, frame->path)
-		if (link->cause == frame->cause && (!frame->culprit || link->tid.integer == frame->culprit->tid.integer) &&
+		if (link->cause == frame->cause &&
+		    (!frame->culprit || link->tid.integer == frame->culprit->tid.integer) &&
 		    (!longest || link->duration_ns.integer > longest->duration_ns.integer))
 			longest = link;
 
-	bool is_culprit_last = cause_culprits[frame->cause] == A_THREAD && frame->culprit && !figure_is_known(frame->culprit->cpu);
+	bool is_culprit_last = cause_culprits[frame->cause] == A_THREAD && frame->culprit &&
+			       !figure_is_known(frame->culprit->cpu);
 
-	for (size_t i = 0; longest && longest->waiters.count > 1 && i + is_culprit_last < longest->waiters.count; i++)
-		strbuf_addf(text, "%s%s", longest->waiters.items[i], frame->culprit || i + 1 < longest->waiters.count ? " <- " : "");
+	for (size_t i = 0;
+	     longest && longest->waiters.count > 1 && i + is_culprit_last < longest->waiters.count;
+	     i++)
+		strbuf_addf(text, "%s%s", longest->waiters.items[i],
+			    frame->culprit || i + 1 < longest->waiters.count ? " <- " : "");
 }
 
 static void add_culprit(struct strbuf *text, const struct frame_figures *frame)
 {
-	static const char *const verbs[CAUSE_COUNT] = { [CAUSE_CPU] = "ran", [CAUSE_SLEEP] = "slept",
-							[CAUSE_KERNEL_WAIT] = "slept in the kernel", [CAUSE_STOPPED] = "was stopped" };
+	static const char *const verbs[CAUSE_COUNT] = { [CAUSE_CPU] = "ran",
+							[CAUSE_SLEEP] = "slept",
+							[CAUSE_KERNEL_WAIT] = "slept in the kernel",
+							[CAUSE_STOPPED] = "was stopped" };
 	const struct culprit_figures *culprit = frame->culprit;
 	const char *comm = text_or(culprit->comm, "another"), *owner = NULL;
 	struct label time = figure_label(culprit->ns, UNIT_NS);
@@ -109,7 +116,9 @@ static void add_culprit(struct strbuf *text, const struct frame_figures *frame)
 		return;
 	}
 	if (cause_culprits[frame->cause] == A_THREAD) {
-		strbuf_addf(text, "%s %s CPU %s for %s", comm, frame->cause == CAUSE_DRIVER ? "kept the scheduler's worker off" : "held",
+		strbuf_addf(text, "%s %s CPU %s for %s", comm,
+			    frame->cause == CAUSE_DRIVER ? "kept the scheduler's worker off"
+							 : "held",
 			    figure_label(culprit->cpu, UNIT_NUMBER).text, time.text);
 		return;
 	}

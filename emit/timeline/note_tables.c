@@ -81,27 +81,27 @@ void note_tables_see_counter(void *output, const struct counter *counter)
 void note_tables_see_boundary(void *output, const struct boundary *boundary)
 {
 	if (boundary->thread)
-		map_put(&tables_of(output)->with_frames, threads_kernel_tid(((struct output *)output)->overview->threads, boundary->thread), 0,
-			(void *)boundary->thread);
+		map_put(&tables_of(output)->with_frames,
+			threads_kernel_tid(((struct output *)output)->overview->threads,
+					   boundary->thread),
+			0, (void *)boundary->thread);
 }
 
 /* These come before the window is known, so the page clips them. */
 void note_tables_see_thread(void *output, const struct thread_change *change)
 {
-	static const int32_t kinds[] = { [THREAD_RUNNING] = NOTE_RUNNING,
-					 [THREAD_PREEMPTED] = NOTE_RUNNABLE,
-					 [THREAD_WOKEN] = NOTE_RUNNABLE,
-					 [THREAD_SLEEPING] = NOTE_SLEEPING,
-[THREAD_UNINTERRUPTIBLE] = NOTE_SLEEPING,
-[THREAD_STOPPED] = NOTE_SLEEPING };
+	static const int32_t kinds[] = {
+		[THREAD_RUNNING] = NOTE_RUNNING,	  [THREAD_PREEMPTED] = NOTE_RUNNABLE,
+		[THREAD_WOKEN] = NOTE_RUNNABLE,		  [THREAD_SLEEPING] = NOTE_SLEEPING,
+		[THREAD_UNINTERRUPTIBLE] = NOTE_SLEEPING, [THREAD_STOPPED] = NOTE_SLEEPING
+	};
 	struct tables *tables = tables_of(output);
 	struct stretch when = { change->from.start_ns, change->to.start_ns };
 	const struct thread *thread = map_get(&tables->with_frames, change->tid, 0);
 
-	if (change->from.activity != THREAD_UNKNOWN && change->from.activity != THREAD_EXITED && stretch_length(when) &&
-	    thread &&
-	    tables->output->overview->has_switches && !tables->ids.capped &&
-	    when.start_ns <= tables_window(tables)->to_ns)
+	if (change->from.activity != THREAD_UNKNOWN && change->from.activity != THREAD_EXITED &&
+	    stretch_length(when) && thread && tables->output->overview->has_switches &&
+	    !tables->ids.capped && when.start_ns <= tables_window(tables)->to_ns)
 		put_note(tables, kinds[change->from.activity], when, thread->tid);
 }
 

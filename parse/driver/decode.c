@@ -1,8 +1,8 @@
 #include "parse/driver/decode.h"
 
 static const struct event_type *const drivers[] = {
-	i915_events, scheduler_events, amdgpu_events, xe_events,
-	v3d_events,  msm_events, virtio_events,       fence_events,  common_events,
+	i915_events, scheduler_events, amdgpu_events, xe_events,     v3d_events,
+	msm_events,  virtio_events,    fence_events,  common_events,
 };
 
 const struct event_type *decode_next(const struct event_type *type)

@@ -170,7 +170,9 @@ static inline bool decode_needs_task(const struct event_type *type)
 {
 	const uint64_t kinds = EVENT_BIT(EVENT_ADD) | WAIT_BEGIN_EVENTS | WAIT_END_EVENTS |
 			       EVENT_BIT(EVENT_PLACE) | EVENT_BIT(EVENT_FENCE_INIT) |
-			       EVENT_BIT(EVENT_MARK) | EVENT_BIT(EVENT_CALL) | EVENT_BIT(EVENT_SWITCH) | EVENT_BIT(EVENT_WAKING) | EVENT_BIT(EVENT_BUFFER_MOVE);
+			       EVENT_BIT(EVENT_MARK) | EVENT_BIT(EVENT_CALL) |
+			       EVENT_BIT(EVENT_SWITCH) | EVENT_BIT(EVENT_WAKING) |
+			       EVENT_BIT(EVENT_BUFFER_MOVE);
 
 	return (kinds & EVENT_BIT(type->kind)) || (type->flags & (EVENT_JOB | EVENT_BOUNDS_FRAME));
 }

@@ -24,7 +24,8 @@ static const struct key keys[] = {
 	{ 0 },
 };
 
-static bool decode_command(const struct fields *fields, struct catalog *catalog, struct event *event)
+static bool decode_command(const struct fields *fields, struct catalog *catalog,
+			   struct event *event)
 {
 	uint64_t device = fields_number(fields, FIELD_DEVICE, 0);
 
@@ -41,21 +42,26 @@ static bool decode_command(const struct fields *fields, struct catalog *catalog,
 	if (event->kind != EVENT_ADD)
 		return true;
 
-	const struct engine_info *engine = catalog_find_engine(catalog, (uintptr_t)&virtio_driver, device);
+	const struct engine_info *engine =
+		catalog_find_engine(catalog, (uintptr_t)&virtio_driver, device);
 
 	if (!engine) {
 		struct strbuf name = { 0 };
 
 		strbuf_addf(&name, "virtio%" PRIu64, device);
 		engine = catalog_add_engine(catalog, (uintptr_t)&virtio_driver, device,
-					    &(struct engine_spec){ .driver = &virtio_driver, .device = span_of(name.text), .name = span_of("virtio") });
+					    &(struct engine_spec){ .driver = &virtio_driver,
+								   .device = span_of(name.text),
+								   .name = span_of("virtio") });
 	}
 	event->engine = (uint8_t)engine->index;
 	return true;
 }
 
 const struct event_type virtio_events[] = {
-	{ "virtio_gpu", "virtio_gpu_cmd_queue", EVENT_ADD, EVENT_JOB | EVENT_BY_HANDLE, keys, decode_command },
-	{ "virtio_gpu", "virtio_gpu_cmd_response", EVENT_SIGNAL, EVENT_JOB | EVENT_BY_HANDLE, keys, decode_command },
+	{ "virtio_gpu", "virtio_gpu_cmd_queue", EVENT_ADD, EVENT_JOB | EVENT_BY_HANDLE, keys,
+	  decode_command },
+	{ "virtio_gpu", "virtio_gpu_cmd_response", EVENT_SIGNAL, EVENT_JOB | EVENT_BY_HANDLE, keys,
+	  decode_command },
 	{ 0 },
 };

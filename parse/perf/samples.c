@@ -286,7 +286,12 @@ static inline __attribute__((always_inline)) bool read_sample(struct samples *sa
 		return false;
 	item->event.time_ns = samples->time_ns = (int64_t)time_ns;
 	if (trace->wants_frames && event_has_origin(item->event.kind))
-		tracepoint_set_origin(raw, attribute->cpu_offset ? (uint32_t)number_at(body.at + attribute->cpu_offset, 4) : MAX_CPUS, &item->event);
+		tracepoint_set_origin(
+			raw,
+			attribute->cpu_offset
+				? (uint32_t)number_at(body.at + attribute->cpu_offset, 4)
+				: MAX_CPUS,
+			&item->event);
 	item->kind = attribute->names_task ? ITEM_EVENT_OF_TASK : ITEM_EVENT;
 	item->pid = (int32_t)number_at(body.at + attribute->tid_offset, 4);
 	item->tid = (int32_t)number_at(body.at + attribute->tid_offset + 4, 4);

@@ -149,7 +149,8 @@ static inline bool read_sched(const struct scan *scan, const struct head *head,
 	const struct known_task *known = map_get(&scan->layouts.tasks, span_hash(start), 0);
 
 	if (!event_is_of_cpu_scheduler(kind) || !known ||
-	    !sched_read(kind, span_between(line->name_colon + 1, line->end), &scan->trace->catalog, event))
+	    !sched_read(kind, span_between(line->name_colon + 1, line->end), &scan->trace->catalog,
+			event))
 		return false;
 	event->task = known->task;
 	shape_read_origin(start, event);
@@ -179,7 +180,8 @@ static inline bool read_other(struct scan *scan, const struct outline *line, str
 	int64_t time_ns = scan->seconds_ns + read_fraction(head, line->time_colon);
 
 	if (head->type) {
-		if (!read_sched(scan, head, line, span_between(line->start, point - scan->seconds_digits), *event))
+		if (!read_sched(scan, head, line,
+				span_between(line->start, point - scan->seconds_digits), *event))
 			return false;
 		(*event)++->time_ns = time_ns;
 	}

@@ -55,7 +55,9 @@ static inline uint8_t state_of(struct span state)
 	case 'Z':
 		return TASK_EXITED;
 	default:
-		return is_digit(state.at[0]) && span_to_number(state, 10, &bits) ? (uint8_t)task_state_of(bits) : TASK_SLEEPING;
+		return is_digit(state.at[0]) && span_to_number(state, 10, &bits)
+			       ? (uint8_t)task_state_of(bits)
+			       : TASK_SLEEPING;
 	}
 }
 
@@ -128,8 +130,8 @@ static bool read_waking(struct span rest, struct waking_event *event)
 }
 
 /* No scan for digits passes the payload's start, as a colon stands before it. */
-bool sched_read(enum event_kind kind, struct span payload,
-		struct catalog *catalog, struct event *event)
+bool sched_read(enum event_kind kind, struct span payload, struct catalog *catalog,
+		struct event *event)
 {
 	*event = (struct event){ .kind = (uint8_t)kind };
 	while (payload.length && is_blank(span_end(payload)[-1]))

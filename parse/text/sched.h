@@ -19,7 +19,7 @@
  * Sets all but the time, the task and the origin. `kind` is EVENT_SWITCH or EVENT_WAKING. The line
  * must lie in the source's buffer, with its margins.
  */
-bool sched_read(enum event_kind kind, struct span payload,
-		struct catalog *catalog, struct event *event);
+bool sched_read(enum event_kind kind, struct span payload, struct catalog *catalog,
+		struct event *event);
 
 #endif

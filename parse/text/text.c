@@ -231,8 +231,7 @@ static bool read_event(struct text *text, const struct header *header, bool term
 		return true;
 	}
 	if (event_is_of_cpu_scheduler(type->kind)) {
-		if (!sched_read(type->kind, header->payload, &text->trace->catalog,
-				event))
+		if (!sched_read(type->kind, header->payload, &text->trace->catalog, event))
 			return false;
 		event->flags |= type->flags;
 	} else if (!read_payload(text, header, line->counted, terminated, &payload) ||

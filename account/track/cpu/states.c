@@ -40,7 +40,8 @@ static void set_name(struct thread_states *states, struct followed *followed, co
 	if (!thread && states->by_name.count < MAX_FOLLOWED) {
 		char *valid = span_to_utf8(span_of(comm));
 
-		thread = threads_add_on_cpu(&states->records->threads, (int32_t)followed->tid, valid);
+		thread = threads_add_on_cpu(&states->records->threads, (int32_t)followed->tid,
+					    valid);
 		map_put(&states->by_name, followed->tid, name, thread);
 		free(valid);
 	}
@@ -64,7 +65,8 @@ static void change(const struct thread_states *states, struct followed *followed
 }
 
 /* A switch names its previous task twice: as the tracer sees it, and by the kernel's own tid. */
-static void learn_ids(struct thread_states *states, struct followed *previous, const struct thread *traced)
+static void learn_ids(struct thread_states *states, struct followed *previous,
+		      const struct thread *traced)
 {
 	if (thread_tid(traced) <= 0)
 		return;
@@ -73,8 +75,8 @@ static void learn_ids(struct thread_states *states, struct followed *previous, c
 	else if (states->has_kernel_tids)
 		return;
 	else
-		*(uint32_t *)map_obtain(&states->records->threads.kernel_tids, (uint32_t)traced->tid, 0,
-					sizeof(uint32_t)) = previous->tid;
+		*(uint32_t *)map_obtain(&states->records->threads.kernel_tids,
+					(uint32_t)traced->tid, 0, sizeof(uint32_t)) = previous->tid;
 	if (previous->named)
 		previous->named->process = traced->process;
 }
@@ -97,7 +99,8 @@ static void switch_out(struct thread_states *states, const struct event *event)
 	bool has_name = previous->state.thread || thread_tid(event_thread(event)) <= 0;
 
 	change(states, previous, previous->state.activity == THREAD_RUNNING,
-	       (struct thread_state){ event->time_ns, has_name ? NULL : event_thread(event), .cpu = event->cpu,
+	       (struct thread_state){ event->time_ns, has_name ? NULL : event_thread(event),
+				      .cpu = event->cpu,
 				      .activity = activities[event->cpu_switch.previous_state] });
 }
 
@@ -117,7 +120,8 @@ void thread_states_see_switch(struct thread_states *states, const struct event *
 	if (next->state.activity >= THREAD_SLEEPING && next->early_wake_up.activity)
 		change(states, next, true, next->early_wake_up);
 	change(states, next, next->state.activity != THREAD_RUNNING,
-	       (struct thread_state){ event->time_ns, next->named, .cpu = event->cpu, .activity = THREAD_RUNNING });
+	       (struct thread_state){ event->time_ns, next->named, .cpu = event->cpu,
+				      .activity = THREAD_RUNNING });
 	next->early_wake_up.activity = THREAD_UNKNOWN;
 }
 
@@ -145,16 +149,21 @@ static struct thread_state wake_up_of(struct thread_states *states, const struct
 {
 	const struct followed_cpu *cpu = cpu_at(states, event);
 	const struct threads *threads = &states->records->threads;
-	struct thread_state woken = { event->time_ns, .cpu = event->waking.target_cpu, .activity = THREAD_WOKEN };
+	struct thread_state woken = { event->time_ns, .cpu = event->waking.target_cpu,
+				      .activity = THREAD_WOKEN };
 
 	/* From within a pid namespace, a task outside it has no tid. */
-	woken.waker_tid = threads->kernel_tids.count ? cpu->tid : threads_kernel_tid(threads, event_thread(event));
+	woken.waker_tid = threads->kernel_tids.count
+				  ? cpu->tid
+				  : threads_kernel_tid(threads, event_thread(event));
 	if (cpu->signal_ns)
-		woken.since_signal_ns = (uint32_t)min_ns(max_ns(event->time_ns - cpu->signal_ns, 1), UINT32_MAX);
+		woken.since_signal_ns =
+			(uint32_t)min_ns(max_ns(event->time_ns - cpu->signal_ns, 1), UINT32_MAX);
 	if (cpu->vblank_ns)
 		woken.waker = WAKER_VBLANK;
 	else if (woken.waker_tid && !(event->flags & EVENT_IN_INTERRUPT))
-		woken.waker = event->flags & EVENT_IN_TASK ? WAKER_THREAD : WAKER_THREAD_OR_INTERRUPT;
+		woken.waker =
+			event->flags & EVENT_IN_TASK ? WAKER_THREAD : WAKER_THREAD_OR_INTERRUPT;
 	return woken;
 }
 
@@ -177,12 +186,14 @@ void thread_states_see_waking(struct thread_states *states, const struct event *
 int64_t thread_states_see_running(struct thread_states *states, const struct thread *thread,
 				  int64_t time_ns)
 {
-	struct followed *followed = follow(states, threads_kernel_tid(&states->records->threads, thread));
+	struct followed *followed =
+		follow(states, threads_kernel_tid(&states->records->threads, thread));
 
 	if (!followed)
 		return time_ns;
 	change(states, followed, followed->state.activity == THREAD_RUNNING,
-	       (struct thread_state){ time_ns, followed->state.thread ? NULL : thread, .cpu = MAX_CPUS, .activity = THREAD_RUNNING });
+	       (struct thread_state){ time_ns, followed->state.thread ? NULL : thread,
+				      .cpu = MAX_CPUS, .activity = THREAD_RUNNING });
 	return followed->state.start_ns;
 }
 

@@ -51,7 +51,8 @@ static void see_in_thread(struct boundaries *boundaries, enum frame_source sourc
 	boundary.time_ns =
 		thread_states_see_running(&boundaries->threads, boundary.thread, event->time_ns);
 	boundaries->has_selected = true;
-	boundary.is_of_window_system = source == SOURCE_PRESENT && (event->flags & EVENT_OF_WINDOW_SYSTEM);
+	boundary.is_of_window_system =
+		source == SOURCE_PRESENT && (event->flags & EVENT_OF_WINDOW_SYSTEM);
 	give(boundaries, &boundary);
 }
 
@@ -79,7 +80,8 @@ static void see_queued(struct boundaries *boundaries, const struct vblank_event 
 /* Two cards may each have a crtc of this number, so a period that no display has is passed over. */
 static void see_vblank(struct boundaries *boundaries, const struct event *event)
 {
-	struct event *last = &boundaries->last_vblanks[event->vblank.crtc % COUNT_OF(boundaries->last_vblanks)];
+	struct event *last =
+		&boundaries->last_vblanks[event->vblank.crtc % COUNT_OF(boundaries->last_vblanks)];
 	uint32_t refreshes = event->vblank.sequence - last->vblank.sequence;
 	int64_t period_ns = refreshes ? (event->time_ns - last->time_ns) / refreshes : 0;
 
@@ -143,7 +145,8 @@ static void see_event(struct boundaries *boundaries, const struct event *event)
 		break;
 	case EVENT_BUFFER_MOVE:
 		RECORDS_GIVE(boundaries->records, buffer_move,
-			     (&(struct buffer_move){ event->time_ns, event_thread(event), event->buffer_move.bytes }));
+			     (&(struct buffer_move){ event->time_ns, event_thread(event),
+						     event->buffer_move.bytes }));
 		break;
 	default:
 		break;

@@ -335,7 +335,8 @@ static bool check_clients(const struct overview *overview, struct error *error)
 
 bool engines_check_selection(const struct engines *engines, bool has_frames)
 {
-	return check_engines(engines) && (has_frames || check_clients(engines->overview, engines->error));
+	return check_engines(engines) &&
+	       (has_frames || check_clients(engines->overview, engines->error));
 }
 
 void engines_release(struct engines *engines)
