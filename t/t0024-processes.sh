@@ -36,4 +36,13 @@ test_expect_success 'a baseline that was stored without processes gets them from
 	trace2stats --baseline stored.json --gate "process[game].busy_ns == base" pids.txt
 '
 
+test_expect_success 'a thread is not behind another client while its own process holds the engine' '
+	for seqno in $(seq 20); do
+		us=$((seqno * 20000))
+		printf "%s\n" "$us add 7/$seqno tid=43" "$us submit 7/$seqno" "$us in 7/$seqno" "$((us + 1)) add 8/$seqno" \
+			"$((us + 1)) submit 8/$seqno" "$((us + 9000)) out 7/$seqno" "$((us + 9000)) in 8/$seqno" "$((us + 9900)) out 8/$seqno"
+	done | json_of apart && figure_is apart.json "[.findings[].code]" "[\"behind_others\"]" &&
+	sed "s, \(4[23]\) \[, 42/\1 [," apart.txt | trace2stats --json >one.json && figure_is one.json .findings "[]"
+'
+
 test_done

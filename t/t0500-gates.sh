@@ -197,6 +197,14 @@ test_expect_success 'one odd run on either side hides no median that is far past
 	judges 1 --gate "rcs0.execute.mean_ns >= base-5%" $(runs --baseline 3000 3001 3002 3003 3004) $(runs --current 1000 1001 1002 1003 4000)
 '
 
+test_expect_success 'a gate can name every figure of the JSON' '
+	generate --game 2 --duration 1s --kernel sched-6.17 --format tracefs >game.txt &&
+	request=$(trace2stats --json --report=slowest game.txt | jq -r ".reports.slowest[0] | \"\(.ctx)/\(.seqno)\"") &&
+	trace2stats --json --report=all --top 2 --request "$request" game.txt >all.json 2>err &&
+	jq -r -f "$ROOT/t/gates-of-figures.jq" all.json >all.gates && line_count_is -gt 500 all.gates &&
+	trace2stats --allow-unproven --current all.json --gates all.gates >out
+'
+
 test_expect_success 'the stored file of version 1 opens whole, and its keys are all still written' '
 	stored=$ROOT/t/fixtures/version-1.json &&
 	judges 0 --current "$stored" --baseline "$stored" --gates "$ROOT/t/fixtures/version-1.gates" &&
