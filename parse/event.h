@@ -168,9 +168,10 @@ enum task_state {
 
 /* Its tids are the kernel's own, which differ from its task's within a pid namespace. */
 struct switch_event {
-	const char *next_comm; /* from catalog_comm() */
-	uint32_t previous_tid, next_tid;
-	uint8_t previous_state; /* an enum task_state */
+	const char *previous_comm, *next_comm; /* from catalog_comm() */
+	uint32_t previous_tid : 24;	       /* Linux hands out none above 2^22 */
+	uint32_t previous_state : 8;	       /* an enum task_state */
+	uint32_t next_tid;
 };
 
 struct waking_event {

@@ -17,6 +17,7 @@ struct share {
 struct breakdown {
 	int64_t ns[CAUSE_COUNT];
 	bool is_estimate;
+	int64_t guessed_ns; /* whose cause may be another, though the rest is sure */
 	size_t share_count;
 	struct share shares[MAX_SHARES];
 };

@@ -136,8 +136,8 @@ static void explain_turn(struct walk *walk, const struct past_request *request,
 	if (is_bound)
 		add_wait(walk, NULL, CAUSE_UNKNOWN,
 			 stretch_take_after(&ready, request->alone_until_ns));
-	walk->breakdown->is_estimate |=
-		is_bound ? stretch_length(ready) > 0 : doubts_touch_causes(request->doubts);
+	walk->breakdown->guessed_ns += is_bound ? stretch_length(ready) : 0;
+	walk->breakdown->is_estimate |= !is_bound && doubts_touch_causes(request->doubts);
 	explain_ready(walk, request, ready);
 }
 
@@ -211,6 +211,7 @@ void explain_request(const struct history *history, struct breakdown *breakdown,
 	if (!losses_overlap(&history->overview->losses, life))
 		explain_back_from(&walk, &past, &life);
 	add_wait(&walk, NULL, CAUSE_UNKNOWN, life);
+	breakdown->is_estimate |= breakdown->guessed_ns > 0;
 }
 
 /* The chain ends at a blocker that was itself ready by the time that the request was added. */

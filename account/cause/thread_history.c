@@ -56,6 +56,20 @@ static void count_item(struct thread_history *history, int64_t now_ns)
 		trim(history, now_ns);
 }
 
+/* Only a state's end shows whether events were lost within it, and which name the thread took. */
+static void correct_last(struct thread_history *history, struct thread_state *last, const struct thread_change *change)
+{
+	last->activity = change->from.activity;
+	if (last->activity != THREAD_RUNNING || last->thread == change->from.thread)
+		return;
+
+	struct cpu_log *turns = last->cpu < history->cpus.count ? &history->cpus.items[last->cpu] : NULL;
+
+	if (turns && turns->count && turns->items[turns->count - 1].thread == last->thread)
+		turns->items[turns->count - 1].thread = change->from.thread;
+	last->thread = change->from.thread;
+}
+
 static void see_change(void *self, const struct thread_change *change)
 {
 	struct thread_history *history = self;
@@ -72,7 +86,7 @@ static void see_change(void *self, const struct thread_change *change)
 	struct thread_log *log = map_obtain(&history->by_tid, change->tid, 0, sizeof(*log));
 
 	if (log->states.count)
-		log->states.items[log->states.count - 1].activity = change->from.activity;
+		correct_last(history, &log->states.items[log->states.count - 1], change);
 	ARRAY_PUSH(log->states) = change->to;
 	count_item(history, change->to.start_ns);
 }

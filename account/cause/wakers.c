@@ -148,7 +148,7 @@ static void walk_waker(struct walk *walk, struct sleep *sleep)
 	if (!states || waker == sleep->log)
 		return;
 	if (wake_up->waker == WAKER_THREAD_OR_INTERRUPT) {
-		walk->breakdown->is_estimate = true;
+		walk->breakdown->guessed_ns += stretch_length(sleep->rest);
 		if (!threads_are_one_client(waker->states.items[states - 1].thread,
 					    sleep->state->thread))
 			return;
@@ -222,8 +222,8 @@ static void walk_runnable(struct walk *walk, const struct thread_log *log,
 	uint32_t cpu = thread_log_awaited_cpu(log, state);
 
 	/* It may then have waited for the other CPU. */
-	walk->breakdown->is_estimate |=
-		state->cpu != MAX_CPUS && state->cpu != cpu && stretch_length(stretch) > PLACING_NS;
+	if (state->cpu != MAX_CPUS && state->cpu != cpu && stretch_length(stretch) > PLACING_NS)
+		walk->breakdown->guessed_ns += stretch_length(stretch);
 	history_visit_cpu(walk->history, cpu, stretch, add_competitor, &contention);
 	walk_add(walk, CAUSE_CPU_CONTENTION, NULL, stretch.start_ns, contention.left_ns);
 }

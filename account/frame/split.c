@@ -8,6 +8,9 @@
 /* Links and culprits of less than this part of a frame are left out. */
 #define SHORTEST_PART 50
 
+/* From this part of a frame on, a guess makes its causes an estimate, and an idle CPU is told. */
+#define NOTABLE_PART 10
+
 static int compare_starts(const void *a, const void *b)
 {
 	int64_t left = ((const struct stretch *)a)->start_ns,
@@ -125,7 +128,7 @@ static struct critical_path *keep_path(struct splitter *splitter, struct frame_s
 
 	ranked->start_ns = frame->when.start_ns;
 	links_finish(&splitter->links, duration_ns / SHORTEST_PART, &ranked->path);
-	if (walk.idle_cpu_ns > walk.breakdown->ns[CAUSE_CPU_CONTENTION] / 2) {
+	if (walk.idle_cpu_ns > max_ns(walk.breakdown->ns[CAUSE_CPU_CONTENTION] / 2, duration_ns / NOTABLE_PART)) {
 		ranked->path.idle_cpu = walk.idle_cpu;
 		ranked->path.idle_cpu_ns = walk.idle_cpu_ns;
 	}
@@ -156,7 +159,7 @@ static void log_frame(struct splitter *splitter, struct frame_stream *stream,
 		frame->ns[CAUSE_SLEEP] = frame->ns[CAUSE_OUTSIDE_GPU] = 0;
 		frame->blamed[CAUSE_SLEEP].ns = 0;
 	}
-	if (breakdown->is_estimate || !thread)
+	if (breakdown->is_estimate || breakdown->guessed_ns > stretch_length(frame->when) / NOTABLE_PART || !thread)
 		frame->flags |= FRAME_IS_ESTIMATE;
 	if (losses_overlap(&splitter->history->overview->losses, frame->when))
 		frame->flags |= FRAME_CROSSES_LOSS;

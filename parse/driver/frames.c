@@ -2,6 +2,7 @@
 #include "parse/driver/decode.h"
 
 static const struct key switch_keys[] = {
+	{ "prev_comm", FIELD_PREVIOUS_COMM, KEY_TEXT },
 	{ "prev_pid", FIELD_PREVIOUS_TID, KEY_NUMBER },
 	{ "prev_state", FIELD_STATE, KEY_NUMBER },
 	{ "next_comm", FIELD_TEXT, KEY_TEXT },
@@ -33,6 +34,7 @@ static const struct key no_keys[] = { { 0 } };
 static bool decode_switch(const struct fields *fields, struct catalog *catalog, struct event *event)
 {
 	event->cpu_switch = (struct switch_event){
+		.previous_comm = catalog_comm(catalog, fields_text(fields, FIELD_PREVIOUS_COMM)),
 		.next_comm = catalog_comm(catalog, fields_text(fields, FIELD_TEXT)),
 		.previous_tid = (uint32_t)fields_number(fields, FIELD_PREVIOUS_TID, 0),
 		.next_tid = (uint32_t)fields_number(fields, FIELD_TID, 0),

@@ -64,6 +64,8 @@ static inline uint8_t state_of(struct span state)
 static inline bool read_keyed_switch(struct span rest, struct catalog *catalog,
 				     struct switch_event *event)
 {
+	uint32_t tid;
+
 	take_priority(&rest);
 	if (!TAKE(&rest, " next_prio=") || !take_number(&rest, &event->next_tid) ||
 	    !TAKE(&rest, " next_pid="))
@@ -83,8 +85,12 @@ static inline bool read_keyed_switch(struct span rest, struct catalog *catalog,
 	if (!TAKE(&rest, " prev_state="))
 		return false;
 	take_priority(&rest);
-	return TAKE(&rest, " prev_prio=") && take_number(&rest, &event->previous_tid) &&
-	       TAKE(&rest, " prev_pid=");
+	if (!TAKE(&rest, " prev_prio=") || !take_number(&rest, &tid) || !TAKE(&rest, " prev_pid="))
+		return false;
+	span_take(&rest, '=');
+	event->previous_comm = catalog_comm(catalog, rest);
+	event->previous_tid = tid;
+	return true;
 }
 
 /* Takes ":TID [PRIORITY]". */
@@ -98,6 +104,8 @@ static bool take_short_task(struct span *rest, uint32_t *tid)
 
 static bool read_short_switch(struct span rest, struct catalog *catalog, struct switch_event *event)
 {
+	uint32_t tid;
+
 	if (!take_short_task(&rest, &event->next_tid))
 		return false;
 
@@ -110,7 +118,11 @@ static bool read_short_switch(struct span rest, struct catalog *catalog, struct 
 	event->next_comm =
 		catalog_comm(catalog, span_between(span_end(rest) + strlen(" ==> "), comm_end));
 	event->previous_state = state_of(take_after(&rest, ' '));
-	return TAKE(&rest, " ") && take_short_task(&rest, &event->previous_tid);
+	if (!TAKE(&rest, " ") || !take_short_task(&rest, &tid))
+		return false;
+	event->previous_comm = catalog_comm(catalog, span_trim(rest));
+	event->previous_tid = tid;
+	return true;
 }
 
 static bool read_waking(struct span rest, struct waking_event *event)
@@ -130,15 +142,28 @@ static bool read_waking(struct span rest, struct waking_event *event)
 }
 
 /* No scan for digits passes the payload's start, as a colon stands before it. */
-bool sched_read(enum event_kind kind, struct span payload, struct catalog *catalog,
-		struct event *event)
+static inline bool read_fields(struct span payload, struct catalog *catalog, struct event *event)
+{
+	if (event->kind == EVENT_WAKING)
+		return read_waking(payload, &event->waking);
+	return span_end(payload)[-1] == ']' ? read_short_switch(payload, catalog, &event->cpu_switch)
+					    : read_keyed_switch(payload, catalog, &event->cpu_switch);
+}
+
+/* With -F +ip, perf prints an address and its symbol after the last field. */
+static struct span before_address(struct span payload, const char *last_key)
+{
+	const char *key = memmem(payload.at, payload.length, last_key, strlen(last_key));
+	struct span rest = span_between(key ? key + 1 : span_end(payload), span_end(payload));
+
+	return span_between(payload.at, span_end(span_take(&rest, ' ')));
+}
+
+bool sched_read(enum event_kind kind, struct span payload, struct catalog *catalog, struct event *event)
 {
 	*event = (struct event){ .kind = (uint8_t)kind };
 	while (payload.length && is_blank(span_end(payload)[-1]))
 		payload.length--;
-	if (kind == EVENT_WAKING)
-		return read_waking(payload, &event->waking);
-	return span_end(payload)[-1] == ']'
-		       ? read_short_switch(payload, catalog, &event->cpu_switch)
-		       : read_keyed_switch(payload, catalog, &event->cpu_switch);
+	return read_fields(payload, catalog, event) ||
+	       read_fields(before_address(payload, kind == EVENT_WAKING ? " target_cpu=" : " next_prio="), catalog, event);
 }

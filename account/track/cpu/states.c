@@ -34,6 +34,9 @@ static struct followed *follow(struct thread_states *states, uint32_t tid)
 
 static void set_name(struct thread_states *states, struct followed *followed, const char *comm)
 {
+	if (!comm || followed->comm == comm)
+		return;
+
 	uint64_t name = span_hash(span_of(comm));
 	struct thread *thread = map_get(&states->by_name, followed->tid, name);
 
@@ -94,13 +97,13 @@ static void switch_out(struct thread_states *states, const struct event *event)
 
 	if (!previous)
 		return;
+	/* A thread can take another name only while it runs, as when it is forked and then starts a program. */
+	set_name(states, previous, event->cpu_switch.previous_comm);
 	learn_ids(states, previous, event_thread(event));
-
-	bool has_name = previous->state.thread || thread_tid(event_thread(event)) <= 0;
-
+	if (previous->named)
+		previous->state.thread = previous->named;
 	change(states, previous, previous->state.activity == THREAD_RUNNING,
-	       (struct thread_state){ event->time_ns, has_name ? NULL : event_thread(event),
-				      .cpu = event->cpu,
+	       (struct thread_state){ event->time_ns, .cpu = event->cpu,
 				      .activity = activities[event->cpu_switch.previous_state] });
 }
 
@@ -114,7 +117,7 @@ void thread_states_see_switch(struct thread_states *states, const struct event *
 	switch_out(states, event);
 	if (!next)
 		next = &nobody;
-	else if (tasks->next_comm && next->comm != tasks->next_comm)
+	else
 		set_name(states, next, tasks->next_comm);
 	/* A wake-up may come just before the switch-out that it undoes. */
 	if (next->state.activity >= THREAD_SLEEPING && next->early_wake_up.activity)
