@@ -138,7 +138,9 @@ test_expect_success 'what the trace cannot tell is unknown, with a hint' '
 	printf "%s\n" "0 push 9/1" "400 run 9/1" "500 done 9/1" | json_of unsplit --report=slowest,causes &&
 	figure_is unsplit.json "$row | .causes" "{\"gpu\":100000,\"unknown\":400000}" && grep "dependency events" unsplit.err &&
 	printf "%s\n" "0 add 9/1" "500 signal 9/1" | json_of bound --report=slowest &&
-	figure_is bound.json "$row | .causes" "{\"unknown\":500000}" &&
+	figure_is bound.json "$row | [.causes, .certainty.causes]" "[{\"gpu\":500000},\"estimate\"]" &&
+	printf "%s\n" "0 add 9/1" "200 add 8/1 comm=other tid=7" "300 signal 8/1" "500 signal 9/1" | json_of shared --report=slowest &&
+	figure_is shared.json "$row | .causes" "{\"gpu\":200000,\"unknown\":300000}" &&
 	printf "%s\n" "0 push 9/1" "0 run 9/1" "200 lost 5" "500 done 9/1" | json_of lost --report=slowest &&
 	figure_is lost.json "$row | .causes" "{\"unknown\":500000}"
 '

@@ -82,7 +82,7 @@ test_expect_success 'the task that held the CPU longest is named, unless more th
 	{ switch 103000 app:42 R kworker:9 && switch 106000 kworker:9 S swapper/0:0 && switch 129000 swapper/0:0 R app:42; } |
 		blames cpu_contention null &&
 	{ switch 103000 app:42 R hog:7 && for us in $(seq 123000 10 127000); do switch "$us" b:9 S a:8; done &&
-		switch 128000 a:8 S app:42; } | blames cpu_contention null
+		switch 128000 a:8 S app:42; } | blames cpu_contention "\"hog\""
 '
 
 test_expect_success 'a wake-up may come before the switch-out, or name another CPU' '
@@ -139,7 +139,9 @@ test_expect_success 'without pids, a frame in which its thread adds nothing is u
 
 test_expect_success 'threads of one name are told apart' '
 	printf "%s\n" "101000 mark frame tid=43" "102000 mark frame tid=43" | frames "mark frame" | json_of twins --report=frames &&
-	figure_is twins.json ".frames | keys" "[\"app/42\",\"app/43\"]"
+	figure_is twins.json ".frames | keys" "[\"app\",\"app#2\"]" && figure_is twins.json .frames.app.tid 42 &&
+	jq ".frames |= with_entries(.key = \"app/\(.value.tid)\" | del(.value.culprits))" twins.json >old.json &&
+	echo "frames[app#2].count == base # a comment" >gates && trace2stats --baseline old.json --gates gates twins.txt >out 2>err
 '
 
 # A display at 100 Hz. Its compositor is idle from 100 to 150 ms, and the job at 160 ms is slow.
@@ -162,7 +164,7 @@ test_expect_success 'a gap between flips is late only while work for it was pend
 '
 
 test_expect_success 'the answer comes first' '
-	trace2stats --report=frames game.txt >out && head -n 1 out | grep "^\* game: [0-9]* of [0-9]* frames were late" &&
+	trace2stats --report=frames game.txt >out && head -n 1 out | grep "^\* game lost [0-9]* ms in [0-9]* late frames" &&
 	grep "gpu_contention *blender held gfx_0.0.0 for" out && grep "cpu_contention *cc1 held CPU 1 for" out
 '
 

@@ -8,6 +8,9 @@
 /* The events of one completion, such as a job's end and its fence's signal, lie within this. */
 #define ONE_COMPLETION_NS (50 * NS_PER_US)
 
+/* A later wake-up may be a timer's, by chance, which would put the blame on another client. */
+#define SURELY_SIGNALLED_NS (25 * NS_PER_US)
+
 /* A thread's sleep, of which the walk has yet to explain `rest`. */
 struct sleep {
 	const struct thread_log *log;
@@ -68,16 +71,23 @@ static const struct past_request *awaited_at(const struct walk *walk, const stru
 
 /* The request whose signal led straight to the wake-up. */
 static const struct past_request *signalled_before(const struct history *history,
-						   const struct thread_state *wake_up)
+						   const struct sleep *sleep)
 {
+	const struct thread_state *wake_up = sleep->wake_up;
+
 	if (!wake_up || !wake_up->since_signal_ns)
 		return NULL;
 
 	int64_t signal_ns = wake_up->start_ns - wake_up->since_signal_ns;
 	size_t before = LOG_COUNT_BEFORE(history->ends, signal_ns + 2);
+	const struct past_request *request =
+		before ? history_request(history, history->ends.items[before - 1].number) : NULL;
 
-	return before && history->ends.items[before - 1].end_ns >= signal_ns - ONE_COMPLETION_NS
-		       ? history_request(history, history->ends.items[before - 1].number)
+	if (!request || request->end_ns < signal_ns - ONE_COMPLETION_NS)
+		return NULL;
+	return wake_up->since_signal_ns <= SURELY_SIGNALLED_NS ||
+			       threads_are_one_client(request->thread, sleep->state->thread)
+		       ? request
 		       : NULL;
 }
 
@@ -181,10 +191,13 @@ static void walk_sleep(struct walk *walk, struct sleep *sleep)
 	const struct past_request *request = awaited_at(walk, sleep->log, sleep->rest.end_ns);
 	bool is_for_vblank = sleep->wake_up && sleep->wake_up->waker == WAKER_VBLANK;
 
-	if (!request && is_for_vblank)
+	if (!request && is_for_vblank) {
 		request = last_request_in(walk, sleep->state->thread, sleep->rest);
-	else if (!request)
-		request = signalled_before(walk->history, sleep->wake_up);
+	} else if (!request && (request = signalled_before(walk->history, sleep))) {
+		/* No event says that the thread waited for another client's fence. */
+		if (!threads_are_one_client(request->thread, sleep->state->thread))
+			walk->breakdown->guessed_ns += stretch_length(sleep->rest);
+	}
 	if (request && request->end_ns > sleep->state->start_ns) {
 		wakers_walk_request(walk, request, is_for_vblank ? CAUSE_DISPLAY : CAUSE_DRIVER,
 				    sleep->rest);

@@ -9,6 +9,14 @@
 #define MOST_PROBES 32
 #define MOST_TASKS 16
 
+/* As sched_switch has them. */
+enum task_state {
+	TASK_RUNNABLE = 0,
+	TASK_SLEEPING = 1,
+	TASK_UNINTERRUPTIBLE = 2,
+	TASK_STOPPED = 4,
+};
+
 struct task {
 	const char *comm;
 	uint32_t pid, tid, cpu;
@@ -16,7 +24,7 @@ struct task {
 
 /* Zero it to start. */
 struct task_set {
-	const struct task *all[MOST_TASKS];
+	const struct task *all[1024];
 };
 
 /* Returns whether the task is new to the set. */
@@ -43,6 +51,7 @@ struct record {
 	int64_t time_ns;
 	uint32_t cpu;
 	const struct task *task;
+	bool in_interrupt;
 	const struct probe *probe;
 	union value values[MOST_FIELDS];
 };

@@ -1,11 +1,13 @@
 #include "bench/generator/game.h"
 
+#include "bench/generator/chain.h"
 #include "bench/generator/request.h"
 #include "bench/generator/tracer.h"
 #include "bench/generator/truth.h"
 
 #define PERIOD_NS (16667 * US)
 #define LATE_PCT 12
+#define CHAIN_PCT 70
 #define SLIGHTLY_SLOW_PCT 30
 #define COMPOSE_NS (500 * US)
 #define SWITCH_NS (10 * US)
@@ -24,8 +26,8 @@ enum cause {
 static const char *const causes[CAUSE_COUNT][2] = {
 	{ "gpu", "game" },	 { "gpu_contention", "blender" },
 	{ "dependency", "mpv" }, { "driver", "" },
-	{ "cpu", "" },		 { "cpu_contention", "cc1" },
-	{ "sleep", "" },
+	{ "cpu", "game" },	 { "cpu_contention", "cc1" },
+	{ "sleep", "game" },
 };
 
 enum queue {
@@ -59,7 +61,10 @@ struct game {
 	struct context contexts[QUEUE_COUNT];
 	int64_t frame_start_ns, extra_ns[CAUSE_COUNT];
 	const struct request *awaited;
-	bool is_over, linker_runs;
+	struct chain chain;
+	struct task workers[MOST_THREADS];
+	const struct task *elsewhere; /* on the CPU that the game does not use */
+	bool is_over;
 };
 
 static const struct field switch_fields[] = {
@@ -106,13 +111,13 @@ static void begin_frame(struct simulation *simulation, void *subject);
 
 static void get_cpu(struct simulation *simulation, void *game)
 {
-	trace_cpu(simulation, STEP_SWITCH, &idle_1, game_task, false);
+	trace_cpu(simulation, STEP_SWITCH, &idle_1, game_task, TASK_RUNNABLE);
 	model_after(simulation, SWITCH_NS, begin_frame, game);
 }
 
 static void wake(struct simulation *simulation, void *game)
 {
-	trace_cpu(simulation, STEP_WAKING, &idle_task, game_task, false);
+	trace_cpu(simulation, STEP_WAKING, &idle_task, game_task, TASK_RUNNABLE);
 	model_after(simulation, SWITCH_NS, get_cpu, game);
 }
 
@@ -141,7 +146,7 @@ void game_see_done(struct simulation *simulation, struct request *request)
 static void fall_asleep(struct simulation *simulation, void *game)
 {
 	(void)game;
-	trace_cpu(simulation, STEP_SWITCH, game_task, &idle_1, true);
+	trace_cpu(simulation, STEP_SWITCH, game_task, &idle_1, TASK_SLEEPING);
 }
 
 static void submit(struct simulation *simulation, void *subject)
@@ -169,7 +174,7 @@ static void let_others_submit(struct simulation *simulation, void *subject)
 
 static void resume(struct simulation *simulation, void *game)
 {
-	trace_cpu(simulation, STEP_SWITCH, &compiler, game_task, false);
+	trace_cpu(simulation, STEP_SWITCH, &compiler, game_task, TASK_RUNNABLE);
 	model_after(simulation, MS, let_others_submit, game);
 }
 
@@ -177,7 +182,7 @@ static void hand_on(struct simulation *simulation, void *subject)
 {
 	struct game *game = subject;
 
-	trace_cpu(simulation, STEP_SWITCH, &shell, &compiler, true);
+	trace_cpu(simulation, STEP_SWITCH, &shell, &compiler, TASK_SLEEPING);
 	model_after(simulation, game->extra_ns[CPU_CONTENTION] * 4 / 5, resume, game);
 }
 
@@ -185,7 +190,7 @@ static void preempt(struct simulation *simulation, void *subject)
 {
 	struct game *game = subject;
 
-	trace_cpu(simulation, STEP_SWITCH, game_task, &shell, false);
+	trace_cpu(simulation, STEP_SWITCH, game_task, &shell, TASK_RUNNABLE);
 	model_after(simulation, game->extra_ns[CPU_CONTENTION] / 5, hand_on, game);
 }
 
@@ -203,22 +208,33 @@ static void begin_frame(struct simulation *simulation, void *subject)
 
 	trace_machine(simulation, STEP_PRESENT, game_task, 0);
 	game->is_over = model_is_over(simulation);
-	if (game->is_over)
+	if (game->is_over) {
+		model_after(simulation, SWITCH_NS, fall_asleep, game);
 		return;
+	}
 	game->frame_start_ns = simulation->now_ns;
 	for (size_t cause = 0; cause < CAUSE_COUNT; cause++)
 		game->extra_ns[cause] = 0;
 	if (random_chance(&simulation->random, SLIGHTLY_SLOW_PCT))
 		plant(simulation, MS, 5 * MS);
-	if (random_chance(&simulation->random, LATE_PCT)) {
+
+	bool is_late = random_chance(&simulation->random, LATE_PCT),
+	     has_chain = is_late && simulation->options->threads &&
+			 random_chance(&simulation->random, CHAIN_PCT);
+
+	if (has_chain) {
+		chain_plan(simulation, &game->chain, model_random_ns(simulation, 20 * MS, 36 * MS));
+	} else if (is_late) {
 		enum cause cause = plant(simulation, 20 * MS, 36 * MS);
 
 		truth_late_frame(simulation, causes[cause][0], causes[cause][1]);
 	}
 	if (!game->clients[OF_BYSTANDER].latest)
 		add(simulation, OF_BYSTANDER, model_random_ns(simulation, 5 * MS, 45 * MS), NULL);
+	game->chain.then = game->extra_ns[CPU_CONTENTION] ? preempt : let_others_submit;
 	model_after(simulation, model_random_ns(simulation, 2 * MS, 3 * MS) + game->extra_ns[CPU],
-		    game->extra_ns[CPU_CONTENTION] ? preempt : let_others_submit, game);
+		    has_chain ? chain_start : game->chain.then,
+		    has_chain ? (void *)&game->chain : game);
 }
 
 static void switch_elsewhere(struct simulation *simulation, void *subject)
@@ -227,9 +243,18 @@ static void switch_elsewhere(struct simulation *simulation, void *subject)
 
 	if (game->is_over)
 		return;
-	trace_cpu(simulation, STEP_SWITCH, game->linker_runs ? &linker : &idle_3,
-		  game->linker_runs ? &idle_3 : &linker, game->linker_runs);
-	game->linker_runs = !game->linker_runs;
+
+	uint32_t threads = simulation->options->threads;
+	const struct task *last = game->elsewhere;
+
+	if (threads) {
+		game->elsewhere = &game->workers[(last - game->workers + 1) % threads];
+		trace_cpu(simulation, STEP_WAKING, last, game->elsewhere, TASK_RUNNABLE);
+	} else {
+		game->elsewhere = last == &linker ? &idle_3 : &linker;
+	}
+	trace_cpu(simulation, STEP_SWITCH, last, game->elsewhere,
+		  last->tid ? TASK_SLEEPING : TASK_RUNNABLE);
 	model_after(simulation, PERIOD_NS / simulation->options->switches, switch_elsewhere, game);
 }
 
@@ -247,6 +272,11 @@ void game_start(struct simulation *simulation)
 					  .index = i,
 					  .ctx = simulation->kernel->first_ctx + 2 * i };
 	}
+	for (uint32_t i = 0; i < simulation->options->threads; i++)
+		game->workers[i] = (struct task){ "worker", 7000, 7000 + i, 3 };
+	game->elsewhere = simulation->options->threads ? game->workers : &idle_3;
+	game->chain =
+		(struct chain){ { game_task }, .bystander = &game->elsewhere, .subject = game };
 	model_after(simulation, MS, wake, game);
 	switch_elsewhere(simulation, game);
 }

@@ -54,7 +54,7 @@ void layout_add_record(struct buffer *out, const struct record *record)
 	uint64_t string_at = fixed_size(probe);
 
 	buffer_add_integer(out, layout_id(probe), 2);
-	buffer_add_integer(out, 0, 2);
+	buffer_add_integer(out, record->in_interrupt ? 0x09 : 0, 2);
 	buffer_add_integer(out, record->task->tid, 4);
 	for (uint32_t i = 0; i < probe->field_count; i++) {
 		union value value = record->values[i];

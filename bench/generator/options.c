@@ -39,6 +39,8 @@ static const struct flag {
 	  "kill the transcode after this long, with jobs queued (DRM scheduler)" },
 	{ 'g', "game", "N",
 	  "play a game with late frames instead, beside N context switches a frame" },
+	{ 'H', "threads", "N",
+	  "make those switches among N threads that wake each other, and stall the game through chains of threads" },
 	{ 't', "truth", "FILE", "write what the engines really did, as JSON lines" },
 	{ 'h', "help", NULL, "print this" },
 };
@@ -170,6 +172,9 @@ static void apply(struct options *options, int letter, const char *argument)
 		break;
 	case 'g':
 		options->switches = (uint32_t)parse_count(argument, 100000);
+		break;
+	case 'H':
+		options->threads = (uint32_t)parse_count(argument, MOST_THREADS);
 		break;
 	case 't':
 		options->truth_path = argument;

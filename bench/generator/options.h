@@ -4,6 +4,8 @@
 
 #include "bench/generator/support.h"
 
+#define MOST_THREADS 1000
+
 struct options {
 	const struct kernel *kernel;
 	const struct format *format;
@@ -15,6 +17,7 @@ struct options {
 	uint32_t contexts;
 	uint32_t in_flight;
 	uint32_t switches; /* 0 unless the game is played */
+	uint32_t threads;
 	uint32_t warmup;
 	uint32_t spread_pct;
 	double scale;

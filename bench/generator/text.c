@@ -66,7 +66,7 @@ static void add_value(struct buffer *out, enum type type, union value value)
 	if (type == TYPE_STRING) {
 		buffer_add_text(out, value.text);
 	} else if (type == TYPE_TASK_STATE) {
-		buffer_add_text(out, value.number ? "S" : "R");
+		buffer_printf(out, "%c", "RSD T"[value.number]);
 	} else if (type == TYPE_HEX || type == TYPE_WIDE_HEX || type == TYPE_POINTER) {
 		buffer_add_text(out, "0x");
 		add_number(out, value.number, 16, type == TYPE_WIDE_HEX ? 12 : 1, '0');
@@ -125,7 +125,7 @@ static void write_tracefs(void *opened, const struct record *record)
 	add_number(out, record->task->tid, 10, 1, '0');
 	add_spaces(out, 7, out->length - tid_at);
 	add_cpu(out, record->cpu);
-	buffer_add_text(out, idle ? "d.h1. " : "..... ");
+	buffer_add_text(out, record->in_interrupt ? "d.h1. " : "..... ");
 	add_time(writer, record->time_ns);
 	end_line(out, record);
 }

@@ -30,6 +30,7 @@ struct occasion {
 	uint64_t detail;
 	const char *mark;
 	const struct task *own, *other;
+	bool in_interrupt;
 };
 
 static const struct field vblank[] = {
@@ -221,6 +222,7 @@ static void fire(struct simulation *simulation, enum step step, const struct tas
 	record.time_ns = tracer->last_ns = simulation->now_ns;
 	record.cpu = occasion->own ? task->cpu : tracer->last_cpu;
 	record.task = task;
+	record.in_interrupt = occasion->in_interrupt || !task->tid;
 	for (const struct probe **probe = tracer->by_step[step]; *probe; probe++) {
 		record.probe = *probe;
 		for (uint32_t i = 0; i < record.probe->field_count; i++)
@@ -242,10 +244,17 @@ void trace_machine(struct simulation *simulation, enum step step, const struct t
 }
 
 void trace_cpu(struct simulation *simulation, enum step step, const struct task *task,
-	       const struct task *other, bool sleeps)
+	       const struct task *other, enum task_state state)
 {
 	fire(simulation, step, task,
-	     &(struct occasion){ .detail = sleeps, .own = task, .other = other });
+	     &(struct occasion){ .detail = state, .own = task, .other = other });
+}
+
+void trace_timer(struct simulation *simulation, const struct task *running,
+		 const struct task *woken)
+{
+	fire(simulation, STEP_WAKING, running,
+	     &(struct occasion){ .own = running, .other = woken, .in_interrupt = true });
 }
 
 void trace_mark(struct simulation *simulation, const struct task *task, const char *text)

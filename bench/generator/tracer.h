@@ -16,7 +16,11 @@ void trace_request(struct simulation *simulation, enum step step, const struct t
 void trace_machine(struct simulation *simulation, enum step step, const struct task *task,
 		   uint64_t detail);
 void trace_cpu(struct simulation *simulation, enum step step, const struct task *task,
-	       const struct task *other, bool sleeps);
+	       const struct task *other, enum task_state state);
+
+/* An interrupt wakes a task, while another one runs. */
+void trace_timer(struct simulation *simulation, const struct task *running,
+		 const struct task *woken);
 void trace_mark(struct simulation *simulation, const struct task *task, const char *text);
 
 #endif

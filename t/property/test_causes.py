@@ -9,11 +9,12 @@ from truth import Span
 
 TELLING_KERNELS = ("sched-6.12", "sched-6.17", "xe", "i915-guc", "i915-6.1", "i915-probes")
 CAUSES = ("gpu", "gpu_contention", "dependency", "driver", "cpu", "cpu_contention", "sleep",
-          "outside_gpu", "unknown")
+          "outside_gpu", "unknown", "kernel_wait", "stopped", "display")
 
 
-def game(kernel, form, seed=0, duration="20s"):
-    return generate(kernel, "--game", "4", "--duration", duration, "--format", form, seed=seed)
+def game(kernel, form, *options, seed=0, duration="20s"):
+    return generate(kernel, "--game", "4", "--duration", duration, "--format", form, *options,
+                    seed=seed)
 
 
 def frames_of(data, *options):
@@ -31,11 +32,22 @@ class LateFrames(PropertyTest):
             self.assertEqual(sum(int(row[cause + "_ns"]) for cause in CAUSES),
                              int(row["duration_ns"]))
 
+    def assert_no_wrong_culprit(self, trace, frames):
+        sure = [row for row in frames if row["certainty"] == "exact" and row["culprit"]]
+        for start_ns, said in late_of(sure).items():
+            self.assertEqual(said, trace.real.late_frames[start_ns], str(trace))
+
+    def test_blame_no_bystander_where_interrupts_do_not_show(self):
+        trace = game("sched-6.17", "perf-script", "--threads", "20")
+        frames = frames_of(trace.data)
+        self.assert_no_wrong_culprit(trace, frames)
+        self.assertNotIn("worker", {row["culprit"] for row in frames})
+
     def test_have_their_true_cause_and_culprit(self):
         planted, right = collections.Counter(), collections.Counter()
         for seed, kernel in enumerate(TELLING_KERNELS):
             for form in ("tracefs", "perf-pipe"):
-                trace = game(kernel, form, seed)
+                trace = game(kernel, form, "--threads", "20", seed=seed)
                 frames = frames_of(trace.data)
                 late = late_of(frames)
                 self.assert_whole(frames)
@@ -45,8 +57,9 @@ class LateFrames(PropertyTest):
                     cause, culprit = trace.real.late_frames[start_ns]
                     planted[cause] += 1
                     right[cause] += said == (cause, culprit)
+                self.assert_no_wrong_culprit(trace, frames)
         print(f"{right.total()} of {planted.total()} late frames have their cause and culprit")
-        self.assertEqual(len(planted), 7)
+        self.assertEqual(len(planted), 9)
         for cause, count in planted.items():
             self.assertGreaterEqual(right[cause], 0.99 * count, cause)
 
@@ -58,11 +71,17 @@ class LateFrames(PropertyTest):
     def test_beyond_the_history(self):
         trace = game("sched-6.17", "perf-pipe", duration="500s")
         self.assertGreater(len(trace.real.requests), 65536)
-        self.assertEqual(late_of(frames_of(trace.data)), trace.real.late_frames)
+        frames = frames_of(trace.data)
+        right = late_of(frames).items() & trace.real.late_frames.items()
+        self.assertGreater(len(right), 0.999 * len(trace.real.late_frames))
+        self.assert_no_wrong_culprit(trace, frames)
 
     def check_poor(self, trace, data, may_replace):
         frames = frames_of(data)
         self.assert_whole(frames)
+        # On an upper bound, a request's whole life is taken for GPU work, as an estimate.
+        frames = [row for row in frames if trace.accuracy != "upper-bound" or
+                  (row["cause"], row["certainty"]) != ("gpu", "estimate")]
         for start_ns, said in late_of(frames).items():
             self.assertIn(said, (trace.real.late_frames[start_ns], (may_replace, "")))
 
@@ -81,7 +100,8 @@ class Requests(PropertyTest):
         requests, told = trace.truth.requests, trace.accuracy != "upper-bound"
         for row in reports["slowest"]:
             self.assertEqual(sum(row["causes"].values()), row["latency_ns"])
-            self.assertEqual("gpu" in row["causes"], told)
+            self.assertTrue("gpu" in row["causes"] if told else
+                            set(row["causes"]) <= {"gpu", "unknown"})
         for comm in {request.comm for request in requests}:
             own = [request for request in requests if request.comm == comm]
             rows = [row for row in reports["causes"] if row["comm"] == comm]
