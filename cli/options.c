@@ -321,6 +321,13 @@ static bool check_conflicts(const struct options *options, struct error *error)
 	if (options->output.interval_ns && options->output.interval_ns < 10 * NS_PER_US)
 		return error_trouble(
 			error, "--interval must be at least 10us\nhint: --html shows finer detail");
+	FOR_EACH(const struct gate, gate, options->gates)
+		if (gate->metric.subject == SUBJECT_REQUEST && !options->reports.request.wanted &&
+		    !options->currents.count)
+			return error_trouble(
+				error,
+				"the gate '%s' needs a request\nhint: add --request CTX/SEQNO",
+				gate->text);
 	for (size_t i = 0; !options->baselines.count && i < options->gates.count; i++)
 		if (options->gates.items[i].on_base)
 			return error_trouble(

@@ -91,12 +91,16 @@ static uint32_t place_of(const char *const *names, const json_t *value)
 	return place;
 }
 
-/* The last cause and the last certainty are those that claim least. */
+/* A name that is not listed is taken for the one that claims least. */
 static uint32_t enum_from(const char *const *names, const json_t *value)
 {
 	uint32_t place = place_of(names, value);
 
-	return names[place] ? place : place - 1;
+	if (names[place])
+		return place;
+	if (names == accuracy_names)
+		return ACCURACY_UPPER_BOUND;
+	return names == cause_names ? CAUSE_UNKNOWN : place - 1;
 }
 
 static void read_row(const struct layout *layout, void *row, json_t *value);

@@ -118,6 +118,8 @@ static void add_certainty(struct run *run, struct recorded recorded)
 	}
 	row_apply_doubts(&gpu_layout, &run->gpu, run_gpu_doubts(run));
 	clients_apply_doubts(run);
+	FOR_EACH(struct section, section, run->reports)
+		section->rows.certainty = run_doubts(run) ? CERTAINTY_ESTIMATE : CERTAINTY_EXACT;
 }
 
 static bool is_outside_gpu(const char *engine)

@@ -84,6 +84,25 @@ test_expect_success 'a request that is in flight at the end keeps a maximum from
 	gives unknown false --gate "rcs0.latency.max_ns <= 10ms" blocked.txt
 '
 
+test_expect_success 'a gate on a report hides no row, no run and no doubt' '
+	{ seq 200 | awk "{ print \$1 * 2000, \"job \" \$1 % 10 + 1 \"/\" int((\$1 + 9) / 10), \"us=1000 comm=c\" \$1 % 10, \"tid=\" 100 + \$1 % 10 }" &&
+		echo "500000 job 99/1 us=15000 comm=slow tid=99"; } | json_of many --report=slowest,clients &&
+	gives unknown false --gate "reports.clients[*].mean_ns <= 2ms" many.txt && grep -e --top err &&
+	refuses 1 slow --top 20 --gate "reports.clients[*].mean_ns <= 2ms" many.txt &&
+	gives pass true --gate "reports.slowest[rcs0/c1].latency_ns <= 2ms" --top 50 many.txt &&
+	run fast 1000 --report=slowest,clients &&
+	gives fail true --current fast.json --current many.json --current fast.json --gate "reports.slowest[0].latency_ns <= 5ms" &&
+	gives unknown false --baseline fast.json --gate "reports.clients[0].mean_ns <= base+5%" many.txt && grep "by its name" err &&
+	gives unknown false --gate "reports.slowest[0].latency_ns <= 10ms" blocked.txt &&
+	generate --kernel i915-guc --duration 50ms | trace2stats --json --report=all >guc.json 2>err &&
+	jq "del(.. | .certainty?, .doubts?)" guc.json >old.json &&
+	gives unknown false --current guc.json --gate "reports.histogram[rcs0/execute].buckets[0].count < 100" &&
+	gives unknown false --current old.json --gate "reports.clients[0].mean_ns < 1s" &&
+	jq ".engines.rcs0.accuracy = \"later\"" whole.json >later.json &&
+	gives unknown false --current later.json --baseline whole.json --gate "rcs0.busy_pct <= base" &&
+	refuses 2 "needs a request" --gate "request[0].execute_ns <= 1s" many.txt
+'
+
 test_expect_success 'and so on late frames' '
 	stored=$ROOT/t/fixtures/frames-49b0c3c.json &&
 	jq ".frames.game |= . + {late: 0, late_pct: 0, late_causes: {}}" "$stored" >smooth.json &&

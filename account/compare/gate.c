@@ -172,6 +172,10 @@ bool gates_add(struct gates *gates, struct span text, bool warns_only, struct er
 	struct gate gate = { .text = make_plain(text), .warns_only = warns_only };
 
 	if (parse(&gate, error)) {
+		if (gate.relation == RELATION_AT_MOST || gate.relation == RELATION_BELOW)
+			gate.metric.worst = 1;
+		else if (gate.relation == RELATION_AT_LEAST || gate.relation == RELATION_ABOVE)
+			gate.metric.worst = -1;
 		ARRAY_PUSH(*gates) = gate;
 		return true;
 	}

@@ -90,39 +90,71 @@ const struct list *metric_rows(const struct metric *metric, const struct run *ru
 			    : NULL;
 }
 
+static struct figure figure_in(const struct metric *metric, const struct path_step *step,
+			       const void *row);
+
 /* A row goes by its name or, where the JSON has an array, by its number from 0. */
-static const void *find_row(const struct list *list, const struct layout *layout, const char *name)
+static bool is_row_meant(const struct list *list, const struct layout *layout, size_t index,
+			 const char *name)
 {
 	uint64_t number = 0;
 
-	if (!list)
-		return NULL;
-	if (name &&
-	    ((layout->fields->flags & IS_KEY) || !span_to_number(span_of(name), 10, &number)))
-		return list_find(list, layout, name);
-	return number < list->count ? list_row(list, layout, number) : NULL;
+	if (!(layout->fields->flags & IS_KEY) &&
+	    (!name || span_to_number(span_of(name), 10, &number)))
+		return index == number;
+
+	struct strbuf own = row_name(layout, list_row(list, layout, index));
+
+	return !strcmp(name, own.text) ||
+	       (!(layout->fields->flags & IS_KEY) && glob_matches(name, own.text));
 }
 
-static struct figure figure_in(const struct metric *metric, const void *row)
+/* Of several rows that are meant, the worst counts. */
+static struct figure figure_in_list(const struct metric *metric, const struct path_step *step,
+				    const struct list *list, const struct layout *layout,
+				    const char *name)
 {
-	for (const struct path_step *step = metric->steps; row; step++) {
-		const struct field *field = step->field;
+	struct figure worst = figure_unknown();
+	size_t meant = 0;
 
-		row = field_in(field, row);
-		if (field->type == TYPE_POINTER)
-			row = *(void *const *)row;
-		if (field->type == TYPE_LIST)
-			row = find_row(row, field->layout, step->row);
-		if (!field_is_figure(field))
+	for (size_t i = 0; list && i < list->count; i++) {
+		if (!is_row_meant(list, layout, i, name))
 			continue;
 
-		struct figure figure = *(const struct figure *)row;
+		struct figure figure = figure_in(metric, step, list_row(list, layout, i));
+		enum certainty certainty = worst.certainty | figure.certainty | list->certainty;
 
-		if (figure.form == FIGURE_ABSENT && (field->flags & IS_ZERO_IF_ABSENT))
-			figure.form = FIGURE_INTEGER;
-		return figure;
+		if (!figure_is_known(figure) || (meant && !metric->worst))
+			return figure_unknown();
+		if (!meant++ || metric->worst * (figure_value(figure) - figure_value(worst)) > 0)
+			worst = figure;
+		worst.certainty = certainty;
 	}
-	return figure_unknown();
+	return worst;
+}
+
+static struct figure figure_in(const struct metric *metric, const struct path_step *step,
+			       const void *row)
+{
+	const struct field *field = step->field;
+	const void *member = field_in(field, row);
+
+	if (field->type == TYPE_LIST && !((const struct list *)member)->count &&
+	    (field->flags & IS_ZERO_IF_ABSENT))
+		return figure_integer(0);
+	if (field->type == TYPE_LIST)
+		return figure_in_list(metric, step + 1, member, field->layout, step->row);
+	if (field->type == TYPE_POINTER && !(member = *(void *const *)member))
+		return figure_unknown();
+
+	struct figure figure = field_is_figure(field) ? *(const struct figure *)member
+						      : figure_in(metric, step + 1, member);
+
+	if (field->type == TYPE_POINTER && field->layout->has_certainty)
+		figure.certainty |= *(const enum certainty *)member;
+	if (figure.form == FIGURE_ABSENT && (field->flags & IS_ZERO_IF_ABSENT))
+		figure.form = FIGURE_INTEGER;
+	return figure;
 }
 
 /* Threads get new ids in each run, so a client or a process is all the rows of its name. */
@@ -132,14 +164,17 @@ static struct figure sum_clients(const struct metric *metric, const struct list 
 
 	for (size_t i = 0; i < rows->count; i++) {
 		const struct client_figures *row = list_row(rows, &client_layout, i);
-		struct figure figure = figure_in(metric, row);
+		struct figure figure = figure_in(metric, metric->steps, row);
 
 		if (row->comm && !strcmp(row->comm, metric->name) &&
 		    glob_matches(metric->engines, row->engine))
 			sum = (struct figure){ sum.certainty | figure.certainty, FIGURE_REAL,
 					       .real = sum.real + figure_value(figure) };
 	}
-	return sum;
+	/* Ids do not add up. */
+	return metric_is(metric, IS_TOTAL) || metric_field(metric)->type == UNIT_PCT
+		       ? sum
+		       : figure_unknown();
 }
 
 struct figure metric_figure(const struct metric *metric, const struct run *run)
@@ -147,9 +182,10 @@ struct figure metric_figure(const struct metric *metric, const struct run *run)
 	if (subject_has_comm(metric->subject))
 		return sum_clients(metric, metric_rows(metric, run));
 	if (metric->name || metric->report)
-		return figure_in(metric, find_row(metric_rows(metric, run), metric_layout(metric),
-						  metric->name));
-	return figure_in(metric, (const char *)run + subjects[metric->subject].offset);
+		return figure_in_list(metric, metric->steps, metric_rows(metric, run),
+				      metric_layout(metric), metric->name);
+	return figure_in(metric, metric->steps,
+			 (const char *)run + subjects[metric->subject].offset);
 }
 
 char *metric_path(const struct metric *metric)

@@ -26,6 +26,8 @@ struct metric {
 	const struct report *report; /* of SUBJECT_REPORT */
 	const char *name;	     /* of the subject's row, or a glob; NULL if it has only one */
 	const char *engines;	     /* a glob that narrows a client down; NULL takes all */
+	int8_t worst; /* of several rows: 1 for the largest, -1 for the smallest, 0 if none stands
+			 for all */
 	size_t step_count;
 	struct path_step {
 		const struct field *field;

@@ -41,7 +41,7 @@ static bool holds(enum relation relation, double value, double limit)
 
 static bool is_ceiling(const struct gate *gate)
 {
-	return gate->relation == RELATION_AT_MOST || gate->relation == RELATION_BELOW;
+	return gate->metric.worst > 0;
 }
 
 struct test {
@@ -183,6 +183,33 @@ static char *reason_in_engines(const struct evaluation *evaluation, const struct
 		     : NULL;
 }
 
+/* The rows of most reports stand for clients or engines, whose order may change from run to run. */
+static bool names_other_rows(const struct evaluation *evaluation, const struct metric *metric)
+{
+	const struct layout *layout = metric_layout(metric);
+	struct strbuf first = { 0 };
+	const struct run *run;
+	uint64_t number;
+
+	if (!metric->report || !metric->name || metric_is(metric, IS_INCIDENT) ||
+	    !span_to_number(span_of(metric->name), 10, &number))
+		return false;
+	for (size_t i = 0; (run = runs_at(&evaluation->sets, i)) &&
+			   (evaluation->gate->on_base || i < evaluation->sets.current.count);
+	     i++) {
+		const struct list *rows = metric_rows(metric, run);
+		struct strbuf name = { 0 };
+
+		if (rows && number < rows->count)
+			name = row_name(layout, list_row(rows, layout, number));
+		if (!i)
+			first = name;
+		else if (name.length && strcmp(first.text, name.text) != 0)
+			return true;
+	}
+	return false;
+}
+
 /* Why the gate cannot be judged, or NULL if it can. */
 static char *reason_unknown(const struct evaluation *evaluation, const struct metric *metric,
 			    double value, double limit)
@@ -202,6 +229,9 @@ static char *reason_unknown(const struct evaluation *evaluation, const struct me
 	if (compare_selections(evaluation, metric) == SELECTIONS_DIFFER_IN_TIME_RANGE)
 		return figure_text(
 			"the runs cover different parts of their traces, so a total, a count or a maximum does not compare; give all the same --from and --to, or gate on a mean or a share");
+	if (names_other_rows(evaluation, metric))
+		return figure_text(
+			"the row of that number is another in each run; choose it by its name");
 	if (isnan(value) && metric->subject == SUBJECT_PROCESS)
 		return figure_text(
 			"no process of that name has the figure; pids are in perf.data, and in text only with perf script -F +pid or the tgid column");
@@ -210,7 +240,7 @@ static char *reason_unknown(const struct evaluation *evaluation, const struct me
 			"the recording has no busy counter for it; --trace reads those that the driver has, unless it records with trace-cmd");
 	if (isnan(value) && metric->report)
 		return figure_text(
-			"the figure is null, or the report has no such row, or several of that name; --json shows its rows, which also go by their number from 0");
+			"the figure is null, or the report is missing or has no such row; --json shows its rows, which also go by their number from 0");
 	if (isnan(value))
 		return figure_text(
 			"the figure is missing or null, as this trace cannot tell it; --json shows what it can");
@@ -266,21 +296,43 @@ static double value_to_judge(const struct evaluation *evaluation, const struct m
 static char *reason_in_flight(const struct evaluation *evaluation, const struct metric *metric,
 			      double limit)
 {
-	if (metric->subject != SUBJECT_ENGINE || metric->step_count != 2 ||
+	bool is_of_engine = metric->subject == SUBJECT_ENGINE && metric->step_count == 2;
+
+	if (!(is_of_engine || metric->report == &slowest_report) ||
 	    !metric_is(metric, IS_INCIDENT) || !is_ceiling(evaluation->gate))
 		return NULL;
 	FOR_EACH(const struct run, run, evaluation->sets.current) {
-		const struct engine_figures *engine = run_engine(run, metric->name);
-		double age_ns = figure_value(engine->in_flight_ns),
-		       seen_ns = figure_value(metric_figure(metric, run)),
-		       excess_ns =
-			       age_ns - fmax(figure_value(engine->stages[STAGE_LATENCY].max_ns), 0);
+		FOR_EACH(const struct engine_figures, engine, run->engines) {
+			double age_ns = figure_value(engine->in_flight_ns),
+			       seen_ns = figure_value(engine->stages[STAGE_LATENCY].max_ns),
+			       excess_ns = age_ns - fmax(seen_ns, 0);
 
-		if (excess_ns > 0 && !holds(evaluation->gate->relation, seen_ns + excess_ns, limit))
-			return figure_textf(
-				"a request had been in flight for %s when the window ended, and no maximum includes it",
-				units_duration(age_ns).text);
+			if (is_of_engine)
+				seen_ns = figure_value(metric_figure(metric, run));
+			if ((!is_of_engine || !strcmp(engine->name, metric->name)) &&
+			    excess_ns > 0 &&
+			    !holds(evaluation->gate->relation, fmax(seen_ns, 0) + excess_ns, limit))
+				return figure_textf(
+					"a request had been in flight for %s when the window ended, and no maximum includes it",
+					units_duration(age_ns).text);
+		}
 	}
+	return NULL;
+}
+
+/* A ranking by the figure has its worst row first. Otherwise that row may have been cut off. */
+static char *reason_in_top(const struct evaluation *evaluation, const struct metric *metric)
+{
+	const char *glob = evaluation->gate->metric.name;
+
+	if (!metric->report || !glob || !strpbrk(glob, "*?[") ||
+	    (metric_is(metric, IS_INCIDENT) && is_ceiling(evaluation->gate)))
+		return NULL;
+	FOR_EACH(const struct run, run, evaluation->sets.current)
+		if (!metric->report->is_whole &&
+		    !((double)metric_rows(metric, run)->count < figure_value(run->top)))
+			return figure_text(
+				"the report may have more rows than --top keeps; raise that");
 	return NULL;
 }
 
@@ -314,6 +366,8 @@ static char *reason_hidden(const struct evaluation *evaluation, const struct met
 {
 	char *reason = reason_in_flight(evaluation, metric, limit);
 
+	if (!reason)
+		reason = reason_in_top(evaluation, metric);
 	return reason ? reason : reason_in_worst_run(evaluation, metric);
 }
 
@@ -391,7 +445,8 @@ static void judge_unmatched(struct evaluation *evaluation, const struct metric *
 	add_result(evaluation, metric, NAN, limit_from(evaluation->gate, NAN))->reason =
 		figure_textf("'%s' matches nothing; there %s%s; %s", metric->name,
 			     list.length ? "are " : "are none", list.text,
-			     metric->report ? "--top lists more rows"
+			     metric->report
+				     ? "--top lists more rows, and a stored run needs that --report"
 			     : metric->subject == SUBJECT_FRAMES
 				     ? "--frames says what bounds a frame"
 				     : "--expect-engines lists unused engines too");

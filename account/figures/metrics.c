@@ -170,7 +170,7 @@ const struct layout stream_layout = LAYOUT(
 	FIELD(gpu, TYPE_GROUP, COMPARES_MEAN, NULL, ROLE_EFFECT, "GPU time in a frame", &statistics_layout),
 	FIELD(causes, TYPE_GROUP, IS_TOTAL, .layout = &by_cause_layout),
 	FIELD(late_causes, TYPE_GROUP, IS_TOTAL | IS_INCIDENT, .layout = &late_causes_layout),
-	FIELD(late_frames, TYPE_LIST, .layout = &frame_layout),
+	FIELD(late_frames, TYPE_LIST, IS_ZERO_IF_ABSENT, .layout = &frame_layout),
 	CERTAINTIES);
 #undef ROW
 
@@ -257,6 +257,7 @@ const struct layout run_layout = LAYOUT(
 	FIELD(processes, TYPE_LIST, IS_OPTIONAL, .layout = &client_layout),
 	FIELD(findings, TYPE_LIST, IS_OPTIONAL, .layout = &message_layout),
 	FIELD(warnings, TYPE_LIST, IS_OPTIONAL, .layout = &message_layout),
+	FIELD(top, UNIT_NUMBER, SURVIVES_ACCURACY),
 	FIELD(reports, TYPE_SECTIONS, IS_OPTIONAL),
 	FIELD(frames, TYPE_LIST, IS_OPTIONAL, .layout = &stream_layout),
 	FIELD(request, TYPE_LIST, IS_OPTIONAL, .layout = &request_layout),

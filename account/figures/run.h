@@ -155,7 +155,7 @@ struct run {
 	struct input_figures input;
 	struct machine machine;
 	char *filters, *time_range; /* NULL if the run does not say */
-	struct figure selected_pct;
+	struct figure selected_pct, top;
 	LIST(struct client_figures) clients;
 	LIST(struct client_figures) processes;
 	LIST(struct message) findings;

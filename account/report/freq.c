@@ -89,6 +89,7 @@ static void release(void *self)
 
 const struct report freq_report = {
 	REPORT_FIELD("freq", layout, IS_SINGLE),
+	.is_whole = true,
 	.title = "Frequency: the mean while busy, and the time at each",
 	.state_size = sizeof(struct freq),
 	.observer = { .counter = see_counter },

@@ -83,6 +83,7 @@ static bool result(void *self, struct list *rows)
 
 const struct report overlap_report = {
 	REPORT_FIELD("overlap", layout, 0),
+	.is_whole = true,
 	.title = "Overlap: time in which both engines were busy",
 	.state_size = sizeof(struct overlap),
 	.observer = { .activity = see_state },

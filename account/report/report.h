@@ -49,6 +49,7 @@ struct report {
 	struct field field; /* its name and its rows, as REPORT_FIELD() gives them */
 	const char *title;
 	bool by_engine; /* it is ranked for each engine, which its rows start with */
+	bool is_whole;	/* --top cuts none of its rows */
 	bool is_rare;	/* most traces cannot give it, which is no news to one who asked for all */
 	uint32_t wants;
 	size_t state_size; /* 0 for only the base */

@@ -133,6 +133,8 @@ bool reporter_finish(struct reporter *reporter, struct run *run, struct summary 
 			add_section(follower->purpose == FOR_ANSWERS ? &summary->answers : run,
 				    follower);
 	}
+	if (run->reports.count)
+		run->top = figure_count(reporter->options->top);
 	findings_add(run, &reporter->stats);
 	warnings_of_causes(run, overview);
 	if (summary && !run->frames.is_present)

@@ -38,7 +38,7 @@ static const struct layout layout = LAYOUT(
 	FIELD(ctx, UNIT_NUMBER),
 	FIELD(seqno, UNIT_NUMBER),
 	FIELD(comm, TYPE_TEXT, IS_NAME),
-	REQUEST_STAGE("latency_ns", STAGE_LATENCY),
+	KEYED_FIELD("latency_ns", stages[STAGE_LATENCY], UNIT_NS, IS_INCIDENT, &stage_doubts[STAGE_LATENCY]),
 	REQUEST_STAGE("queued_ns", STAGE_QUEUED),
 	REQUEST_STAGE("runnable_ns", STAGE_RUNNABLE),
 	REQUEST_STAGE("execute_ns", STAGE_EXECUTE),

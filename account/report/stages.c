@@ -67,6 +67,7 @@ static bool stages_result(void *self, struct list *rows)
 
 const struct report stages_report = {
 	REPORT_FIELD("stages", stage_layout, IS_TABLE_ONLY),
+	.is_whole = true,
 	.title = "Stages of a request's life",
 	.result = stages_result,
 };
@@ -100,6 +101,7 @@ static bool histogram_result(void *self, struct list *rows)
 
 const struct report histogram_report = {
 	REPORT_FIELD("histogram", histogram_layout, 0),
+	.is_whole = true,
 	.title = "Histogram of each stage",
 	.result = histogram_result,
 };
