@@ -137,6 +137,8 @@ bool reporter_finish(struct reporter *reporter, struct run *run, struct summary 
 			add_section(follower->purpose == FOR_ANSWERS ? &summary->answers : run,
 				    follower);
 	}
+	if (run->reports.count)
+		run->top = figure_count(reporter->options->top);
 	findings_add(run, &reporter->stats);
 	if (run->frames.count && !reporter->options->frames.source)
 		findings_of_clients_without_frames(run,

@@ -7,7 +7,7 @@
 #define CPU_COUNT 4
 #define MOST_FIELDS 12
 #define MOST_PROBES 32
-#define MOST_TASKS 16
+#define MOST_TASKS 1100
 
 /* As sched_switch has them. */
 enum task_state {
@@ -24,7 +24,7 @@ struct task {
 
 /* Zero it to start. */
 struct task_set {
-	const struct task *all[1024];
+	const struct task *all[MOST_TASKS];
 };
 
 /* Returns whether the task is new to the set. */
