@@ -165,9 +165,9 @@ static bool finish(struct account *account)
 	if (tracker->engines.error->status)
 		return false;
 	/* Without requests, the window is that of the frames and the marks. */
-	if (!overview->requests && stretch_length(account->boundaries.span)) {
-		window_see_event(&overview->window, account->boundaries.span.start_ns);
-		window_see_event(&overview->window, account->boundaries.span.end_ns);
+	if (!overview->requests && stretch_length(overview->window.marked)) {
+		window_see_event(&overview->window, overview->window.marked.start_ns);
+		window_see_event(&overview->window, overview->window.marked.end_ns);
 	} else if (!overview->requests ||
 		   !engines_check_selection(&tracker->engines, account->boundaries.has_selected)) {
 		return false;

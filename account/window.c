@@ -54,6 +54,14 @@ void window_see_first_event(struct window *window, int64_t time_ns)
 		window->to_ns = time_ns + selection->to.ns;
 }
 
+void window_see_boundary(struct window *window, int64_t time_ns)
+{
+	struct stretch *marked = &window->marked;
+
+	*marked = (struct stretch){ marked->end_ns ? min_ns(marked->start_ns, time_ns) : time_ns,
+				    max_ns(marked->end_ns, time_ns) };
+}
+
 static bool awaits(const struct moment *moment, int64_t bound_ns)
 {
 	return moment->kind == MOMENT_MARK && bound_ns == INT64_MAX;
@@ -64,6 +72,7 @@ void window_see_mark(struct window *window, int64_t time_ns, const char *text)
 {
 	const struct selection *selection = window->selection;
 
+	window_see_boundary(window, time_ns);
 	if (awaits(&selection->from, window->from_ns)) {
 		if (pattern_match(selection->from.mark, span_of(text)))
 			window->start_ns = window->from_ns = time_ns;

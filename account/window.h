@@ -31,6 +31,7 @@ struct window {
 	int64_t start_ns, end_ns;
 	int64_t first_event_ns, last_event_ns;
 	struct stretch recorded; /* by events of any kind */
+	struct stretch marked;	 /* by marks and the boundaries of frames; zero if there are none */
 	int64_t unrecorded_ns;	 /* how much of --from to --to lies outside that */
 	int64_t all_cpus_ns;	 /* if the CPUs' buffers began at different times, the last; or 0 */
 	const struct selection *selection;
@@ -45,6 +46,7 @@ void window_see_recorded(struct window *window, struct stretch recorded);
 void window_await_cpus(struct window *window, int64_t all_cpus_ns);
 
 void window_see_first_event(struct window *window, int64_t time_ns);
+void window_see_boundary(struct window *window, int64_t time_ns);
 void window_see_mark(struct window *window, int64_t time_ns, const char *text);
 
 /* Fixes the end. False, with `error` set, if the bounds leave nothing of the trace. */

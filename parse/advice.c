@@ -70,6 +70,21 @@ static void describe_content(const struct trace *trace, struct strbuf *seen)
 			    trace->malformed[0].text);
 }
 
+static bool has_boundaries(const struct trace *trace)
+{
+	FOR_EACH(struct event_count *const, count, trace->counts) {
+		const struct event_type *type =
+			(*count)->type ? (*count)->type
+				       : decode_find_in(frame_events, span_of((*count)->name));
+
+		if (type && (*count)->count > 1 &&
+		    (type->kind == EVENT_CALL || type->kind == EVENT_MARK ||
+		     type->kind == EVENT_VBLANK_DELIVERED))
+			return true;
+	}
+	return false;
+}
+
 static const char *no_requests_hint(const struct trace *trace)
 {
 	const char *unseen_work = advice_unseen_work(trace, trace->catalog.has_user_queues);
@@ -78,6 +93,8 @@ static const char *no_requests_hint(const struct trace *trace)
 		return unseen_work;
 	if (span_ends_with(span_of(trace->name), ".json"))
 		return "to judge a run that --json wrote, give it as --current FILE";
+	if (!trace->wants_frames && has_boundaries(trace))
+		return "frames and phases need no GPU events, so try --report=frames,phases";
 	if (trace->was_recorded)
 		return "nothing used the GPU meanwhile; check that the command runs, and does not render in software";
 	return "let trace2stats choose the events: trace2stats --trace COMMAND\n"

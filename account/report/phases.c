@@ -187,16 +187,18 @@ static void add_row(struct list *rows, struct named *named, uint32_t doubts)
 	distribution_finish(durations);
 
 	bool any = durations->count > 0;
-	ROW *row =
-		LIST_ADD(rows, ROW, .name = figure_text(named->name),
-			 .count = figure_count(durations->count),
-			 .total_ns = figure_if(any, figure_integer(durations->total)),
-			 .mean_ns = figure_integer(
-				 any ? durations->total / (int64_t)durations->count : UNKNOWN),
-			 .max_ns = figure_if(any, figure_integer(durations->largest)),
-			 .gpu_ns = figure_if(any, figure_integer(named->gpu_ns)),
-			 .gpu_pct = figure_share((double)named->gpu_ns, (double)durations->total),
-			 .unended = figure_count(named->unended));
+	ROW *row = LIST_ADD(
+		rows, ROW, .name = figure_text(named->name),
+		.count = figure_count(durations->count),
+		.total_ns = figure_if(any, figure_integer(durations->total)),
+		.mean_ns = figure_integer(any ? durations->total / (int64_t)durations->count
+					      : UNKNOWN),
+		.max_ns = figure_if(any, figure_integer(durations->largest)),
+		.gpu_ns = figure_if(any && report->base.overview->requests,
+				    figure_integer(named->gpu_ns)),
+		.gpu_pct = figure_if(report->base.overview->requests,
+				     figure_share((double)named->gpu_ns, (double)durations->total)),
+		.unended = figure_count(named->unended));
 
 	if (any && named->unended)
 		row->total_ns.certainty = row->max_ns.certainty = CERTAINTY_AT_LEAST;

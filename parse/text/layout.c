@@ -300,8 +300,10 @@ void layouts_learn_task(struct layouts *layouts, struct span text, const struct 
 		map_release(&layouts->tasks, free);
 
 	struct known_task *known = map_obtain(&layouts->tasks, span_hash(text), 0, sizeof(*known));
+	struct event origin = { 0 };
 
-	known->task = task;
+	shape_read_origin(text, &origin);
+	*known = (struct known_task){ task, origin.flags, origin.cpu };
 }
 
 void layouts_release(struct layouts *layouts)

@@ -68,6 +68,8 @@ struct layout {
 /* A map cannot hold NULL, which is the task of a header that names none. */
 struct known_task {
 	const struct task *task;
+	uint32_t context; /* the flags of an event's origin */
+	uint16_t cpu;
 };
 
 struct layouts {

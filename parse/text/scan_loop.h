@@ -153,7 +153,8 @@ static inline bool read_sched(const struct scan *scan, const struct head *head,
 			event))
 		return false;
 	event->task = known->task;
-	shape_read_origin(start, event);
+	event->flags = known->context;
+	event->cpu = known->cpu;
 	return true;
 }
 

@@ -22,17 +22,10 @@ static bool wants(const struct boundaries *boundaries, enum frame_source source)
 	return boundaries->options->source == source || !boundaries->options->source;
 }
 
-static void widen_span(struct boundaries *boundaries, int64_t time_ns)
-{
-	if (!boundaries->span.end_ns)
-		boundaries->span.start_ns = time_ns;
-	boundaries->span.end_ns = max_ns(boundaries->span.end_ns, time_ns);
-}
-
 static void give(struct boundaries *boundaries, struct boundary *boundary)
 {
 	boundary->refresh_ns = boundaries->refresh_ns;
-	widen_span(boundaries, boundary->time_ns);
+	window_see_boundary(&boundaries->records->overview.window, boundary->time_ns);
 	RECORDS_GIVE(boundaries->records, boundary, boundary);
 }
 
@@ -126,7 +119,6 @@ static void see_event(struct boundaries *boundaries, const struct event *event)
 		thread_states_see_signal(&boundaries->threads, event);
 		break;
 	case EVENT_MARK:
-		widen_span(boundaries, event->time_ns);
 		if (is_frame_mark(boundaries, event))
 			see_in_thread(boundaries, SOURCE_MARK, event);
 		break;
