@@ -180,25 +180,23 @@ static const struct layout layout = LAYOUT(
 	CERTAINTIES);
 /* clang-format on */
 
-static void add_row(struct list *rows, struct named *named, uint32_t doubts)
+static void add_row(struct list *rows, struct named *named, uint32_t doubts, bool shows_gpu)
 {
 	struct distribution *durations = &named->durations;
 
 	distribution_finish(durations);
 
 	bool any = durations->count > 0;
-	ROW *row = LIST_ADD(
-		rows, ROW, .name = figure_text(named->name),
-		.count = figure_count(durations->count),
-		.total_ns = figure_if(any, figure_integer(durations->total)),
-		.mean_ns = figure_integer(any ? durations->total / (int64_t)durations->count
-					      : UNKNOWN),
-		.max_ns = figure_if(any, figure_integer(durations->largest)),
-		.gpu_ns = figure_if(any && report->base.overview->requests,
-				    figure_integer(named->gpu_ns)),
-		.gpu_pct = figure_if(report->base.overview->requests,
-				     figure_share((double)named->gpu_ns, (double)durations->total)),
-		.unended = figure_count(named->unended));
+	ROW *row = LIST_ADD(rows, ROW, .name = figure_text(named->name),
+			    .count = figure_count(durations->count),
+			    .total_ns = figure_if(any, figure_integer(durations->total)),
+			    .mean_ns = figure_integer(
+				    any ? durations->total / (int64_t)durations->count : UNKNOWN),
+			    .max_ns = figure_if(any, figure_integer(durations->largest)),
+			    .gpu_ns = figure_if(any && shows_gpu, figure_integer(named->gpu_ns)),
+			    .gpu_pct = figure_if(shows_gpu, figure_share((double)named->gpu_ns,
+									 (double)durations->total)),
+			    .unended = figure_count(named->unended));
 
 	if (any && named->unended)
 		row->total_ns.certainty = row->max_ns.certainty = CERTAINTY_AT_LEAST;
@@ -220,7 +218,7 @@ static bool result(void *self, struct list *rows)
 	counter_tracks_finish(&report->tracks, report->base.overview->window.end_ns);
 	see_settled(report, INT64_MAX);
 	for (size_t i = 0; i < report->names.count; i++)
-		add_row(rows, report->names.items[i], doubts);
+		add_row(rows, report->names.items[i], doubts, report->base.overview->requests);
 	list_rank(rows, &layout, offsetof(ROW, total_ns), report->base.options->top);
 	return true;
 }
