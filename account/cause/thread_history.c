@@ -57,13 +57,15 @@ static void count_item(struct thread_history *history, int64_t now_ns)
 }
 
 /* Only a state's end shows whether events were lost within it, and which name the thread took. */
-static void correct_last(struct thread_history *history, struct thread_state *last, const struct thread_change *change)
+static void correct_last(struct thread_history *history, struct thread_state *last,
+			 const struct thread_change *change)
 {
 	last->activity = change->from.activity;
 	if (last->activity != THREAD_RUNNING || last->thread == change->from.thread)
 		return;
 
-	struct cpu_log *turns = last->cpu < history->cpus.count ? &history->cpus.items[last->cpu] : NULL;
+	struct cpu_log *turns =
+		last->cpu < history->cpus.count ? &history->cpus.items[last->cpu] : NULL;
 
 	if (turns && turns->count && turns->items[turns->count - 1].thread == last->thread)
 		turns->items[turns->count - 1].thread = change->from.thread;

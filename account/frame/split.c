@@ -128,7 +128,8 @@ static struct critical_path *keep_path(struct splitter *splitter, struct frame_s
 
 	ranked->start_ns = frame->when.start_ns;
 	links_finish(&splitter->links, duration_ns / SHORTEST_PART, &ranked->path);
-	if (walk.idle_cpu_ns > max_ns(walk.breakdown->ns[CAUSE_CPU_CONTENTION] / 2, duration_ns / NOTABLE_PART)) {
+	if (walk.idle_cpu_ns >
+	    max_ns(walk.breakdown->ns[CAUSE_CPU_CONTENTION] / 2, duration_ns / NOTABLE_PART)) {
 		ranked->path.idle_cpu = walk.idle_cpu;
 		ranked->path.idle_cpu_ns = walk.idle_cpu_ns;
 	}
@@ -159,7 +160,8 @@ static void log_frame(struct splitter *splitter, struct frame_stream *stream,
 		frame->ns[CAUSE_SLEEP] = frame->ns[CAUSE_OUTSIDE_GPU] = 0;
 		frame->blamed[CAUSE_SLEEP].ns = 0;
 	}
-	if (breakdown->is_estimate || breakdown->guessed_ns > stretch_length(frame->when) / NOTABLE_PART || !thread)
+	if (breakdown->is_estimate ||
+	    breakdown->guessed_ns > stretch_length(frame->when) / NOTABLE_PART || !thread)
 		frame->flags |= FRAME_IS_ESTIMATE;
 	if (losses_overlap(&splitter->history->overview->losses, frame->when))
 		frame->flags |= FRAME_CROSSES_LOSS;

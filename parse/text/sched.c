@@ -146,8 +146,9 @@ static inline bool read_fields(struct span payload, struct catalog *catalog, str
 {
 	if (event->kind == EVENT_WAKING)
 		return read_waking(payload, &event->waking);
-	return span_end(payload)[-1] == ']' ? read_short_switch(payload, catalog, &event->cpu_switch)
-					    : read_keyed_switch(payload, catalog, &event->cpu_switch);
+	return span_end(payload)[-1] == ']'
+		       ? read_short_switch(payload, catalog, &event->cpu_switch)
+		       : read_keyed_switch(payload, catalog, &event->cpu_switch);
 }
 
 /* With -F +ip, perf prints an address and its symbol after the last field. */
@@ -159,11 +160,14 @@ static struct span before_address(struct span payload, const char *last_key)
 	return span_between(payload.at, span_end(span_take(&rest, ' ')));
 }
 
-bool sched_read(enum event_kind kind, struct span payload, struct catalog *catalog, struct event *event)
+bool sched_read(enum event_kind kind, struct span payload, struct catalog *catalog,
+		struct event *event)
 {
 	*event = (struct event){ .kind = (uint8_t)kind };
 	while (payload.length && is_blank(span_end(payload)[-1]))
 		payload.length--;
 	return read_fields(payload, catalog, event) ||
-	       read_fields(before_address(payload, kind == EVENT_WAKING ? " target_cpu=" : " next_prio="), catalog, event);
+	       read_fields(before_address(payload,
+					  kind == EVENT_WAKING ? " target_cpu=" : " next_prio="),
+			   catalog, event);
 }
