@@ -16,7 +16,8 @@ enum accuracy {
 	ACCURACY_MEASURED,
 };
 
-/* What a trace can leave open. account/figures/certainty.c has the figures that each one touches.
+/*
+ * What a trace can leave open. account/figures/certainty.c has the figures that each one touches.
  */
 enum doubt {
 	/* These are about all the requests of an engine. */

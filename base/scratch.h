@@ -11,7 +11,8 @@
  */
 int scratch_create(const char *beside, const char **name);
 
-/* Renames any file. It gets the owner of the file that it replaces, or else the user who ran sudo.
+/*
+ * Renames any file. It gets the owner of the file that it replaces, or else the user who ran sudo.
  */
 bool scratch_replace(const char *name, const char *path);
 

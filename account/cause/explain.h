@@ -13,7 +13,8 @@
 const struct thread *explain_back_from(struct walk *walk, const struct past_request *request,
 				       struct stretch *rest);
 
-/* Makes the breakdown that of the request's latency, while observers are being given the request.
+/*
+ * Makes the breakdown that of the request's latency, while observers are being given the request.
  */
 void explain_request(const struct history *history, struct breakdown *breakdown,
 		     const struct request *request);

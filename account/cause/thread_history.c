@@ -2,8 +2,10 @@
 
 #define ITEMS_BETWEEN_TRIMS CAPACITY(32768)
 
-/* So much is kept, which covers the look-ahead and a long frame, unless all checkpoints are
- * younger. */
+/*
+ * So much is kept, which covers the look-ahead and a long frame, unless all checkpoints are
+ * younger.
+ */
 #define KEPT_CHECKPOINTS 3
 #define KEPT_NS (4 * NS_PER_S)
 
@@ -93,7 +95,8 @@ static void see_change(void *self, const struct thread_change *change)
 	count_item(history, change->to.start_ns);
 }
 
-/* The rest of the records lag behind the threads' states, so they do not move the checkpoints back.
+/*
+ * The rest of the records lag behind the threads' states, so they do not move the checkpoints back.
  */
 static void count_late_item(struct thread_history *history, int64_t time_ns)
 {

@@ -57,7 +57,8 @@ last_request_in(const struct walk *walk, const struct thread *thread, struct str
 	return last;
 }
 
-/* The request that a wait event of the thread names, if the thread was in that wait at this time.
+/*
+ * The request that a wait event of the thread names, if the thread was in that wait at this time.
  */
 static const struct past_request *awaited_at(const struct walk *walk, const struct thread_log *log,
 					     int64_t time_ns)
@@ -91,7 +92,8 @@ static const struct past_request *signalled_before(const struct history *history
 		       : NULL;
 }
 
-/* Without the CPU scheduler's events, only the thread's waits and its client's requests are known.
+/*
+ * Without the CPU scheduler's events, only the thread's waits and its client's requests are known.
  */
 static void walk_unseen(struct walk *walk, const struct thread *thread, struct stretch rest)
 {
@@ -143,7 +145,8 @@ void wakers_walk_request(struct walk *walk, const struct past_request *request, 
 		wakers_walk_thread(walk, adder, stretch);
 }
 
-/* perf script does not tell a thread from an interrupt on it, so only a likely waker is followed.
+/*
+ * perf script does not tell a thread from an interrupt on it, so only a likely waker is followed.
  */
 static void walk_waker(struct walk *walk, struct sleep *sleep)
 {

@@ -42,8 +42,10 @@ void choice_follow(struct stream_choice *choice, struct records *records)
 	records_observe(records, &observer, choice);
 }
 
-/* A driver may call the window system from a thread of its own, for a frame that an API has
- * counted. */
+/*
+ * A driver may call the window system from a thread of its own, for a frame that an API has
+ * counted.
+ */
 static uint32_t rank_of(const struct frame_stream *stream)
 {
 	return 2 * stream->last.source - (stream->of_window_system > stream->frames / 2);

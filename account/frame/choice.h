@@ -1,5 +1,7 @@
-/* Chooses the streams to report: each process's best source, and the flips where they add
- * something. */
+/*
+ * Chooses the streams to report: each process's best source, and the flips where they add
+ * something.
+ */
 #ifndef ACCOUNT_FRAME_CHOICE_H
 #define ACCOUNT_FRAME_CHOICE_H
 

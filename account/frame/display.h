@@ -10,7 +10,8 @@
 
 #define MAX_SHOWN_CLIENTS 4
 
-/* Finds the last request of each such client within the frame, the latest first. Returns how many.
+/*
+ * Finds the last request of each such client within the frame, the latest first. Returns how many.
  */
 size_t display_find_shown(struct frame_stream *stream, const struct history *history,
 			  struct stretch frame,

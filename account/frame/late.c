@@ -26,7 +26,8 @@ static bool read_next(struct reading *reading, struct split_frame *frame)
 	return false;
 }
 
-/* A wait of under one refresh for the next vblank is an effect of being late, and never the cause.
+/*
+ * A wait of under one refresh for the next vblank is an effect of being late, and never the cause.
  */
 static int64_t time_in(const struct split_frame *frame, enum cause cause,
 		       const struct stream *stream)

@@ -11,7 +11,8 @@ void clients_add(struct run *run, const struct stats *stats);
 /* Gives each client the certainty that its engine's doubts leave. */
 void clients_apply_doubts(struct run *run);
 
-/* Sums the clients into processes. Without its main thread, a process is called after its busiest.
+/*
+ * Sums the clients into processes. Without its main thread, a process is called after its busiest.
  */
 void clients_add_processes(struct run *run);
 

@@ -1,5 +1,7 @@
-/* A game at 60 frames a second, some of which are late through a cause that is planted among
- * decoys. */
+/*
+ * A game at 60 frames a second, some of which are late through a cause that is planted among
+ * decoys.
+ */
 #ifndef BENCH_GENERATOR_GAME_H
 #define BENCH_GENERATOR_GAME_H
 

@@ -100,7 +100,8 @@ static void explain_refusal(const char *program, struct error *error)
 	free(cure);
 }
 
-/* The process that we start ends once it has connected, and leaves the service in the background.
+/*
+ * The process that we start ends once it has connected, and leaves the service in the background.
  */
 static int launch(bool through_sudo, struct error *error)
 {

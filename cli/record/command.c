@@ -81,7 +81,8 @@ static bool kfd_is_open(void)
 	return any;
 }
 
-/* Returns the status of `pid`. If that is 0, there is no command, and only a signal ends the wait.
+/*
+ * Returns the status of `pid`. If that is 0, there is no command, and only a signal ends the wait.
  */
 static int wait_for(pid_t pid, bool *saw_kfd_open)
 {

@@ -18,7 +18,8 @@ void command_release_signals(void);
 /* The signal that came meanwhile and should have ended us, or 0. Ctrl-C is not one. */
 int command_fatal_signal(void);
 
-/* Sets `error` if the command fails, unless a signal to us ended it. With no words, awaits Ctrl-C.
+/*
+ * Sets `error` if the command fails, unless a signal to us ended it. With no words, awaits Ctrl-C.
  */
 struct ending command_run(char *const *words, const struct user *user, struct error *error);
 

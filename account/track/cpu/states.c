@@ -97,8 +97,10 @@ static void switch_out(struct thread_states *states, const struct event *event)
 
 	if (!previous)
 		return;
-	/* A thread can take another name only while it runs, as when it is forked and then starts a
-	 * program. */
+	/*
+	 * A thread can take another name only while it runs, as when it is forked and then starts a
+	 * program.
+	 */
 	set_name(states, previous, event->cpu_switch.previous_comm);
 	learn_ids(states, previous, event_thread(event));
 	if (previous->named)

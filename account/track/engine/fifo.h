@@ -14,7 +14,8 @@ void fifo_remove(struct tracked_request *request);
 
 struct tracked_request *fifo_occupant(const struct tracked_engine *engine);
 
-/* Whether the occupant may be taken to run. Nothing else would free the engine if its end is lost.
+/*
+ * Whether the occupant may be taken to run. Nothing else would free the engine if its end is lost.
  */
 bool fifo_trusts(const struct tracked_request *occupant);
 
