@@ -34,6 +34,9 @@ amdgpu='amdgpu/amdgpu_cs_ioctl amdgpu/amdgpu_sched_run_job'
 		xe/xe_sched_job_timedout
 	tracefs named v3d/v3d_reset_begin $(printf 'gpu_scheduler/drm_sched_job_%s ' queue run 'done' add_dep unschedulable)
 	tracefs none
+	tracefs virtio virtio_gpu/virtio_gpu_cmd_queue virtio_gpu/virtio_gpu_cmd_response
+	tracefs moves $scheduler amdgpu/amdgpu_bo_move xe/xe_bo_move
+	mkdir -p bare/events/sched/sched_process_exit
 	tracefs display $scheduler gpu_scheduler/drm_run_job sched/sched_waking drm/drm_vblank_event probes/swap
 	tracefs unsafe $scheduler gpu_scheduler/drm_sched_job_unschedulable ftrace/function
 }
@@ -52,6 +55,24 @@ test_expect_success '--events chooses just the useful events, and tells their ac
 	chooses xe inferred drm_sched_job,drm_run_job,drm_sched_process_job,drm_sched_job_wait_dep,xe_exec_queue_submit,xe_sched_job_timedout,$fences &&
 	chooses old-amdgpu inferred drm_sched_job,drm_sched_process_job,drm_sched_job_wait_dep,amdgpu_cs_ioctl,amdgpu_sched_run_job,$fences &&
 	chooses named inferred drm_sched_job_queue,drm_sched_job_run,drm_sched_job_done,drm_sched_job_add_dep,v3d_reset_begin,dma_fence_signaled,dma_fence_wait_start,dma_fence_wait_end
+'
+
+test_expect_success 'virtio-gpu gets its commands, and the signals and waits of its fences' '
+	chooses virtio "" virtio_gpu_cmd_queue,virtio_gpu_cmd_response,dma_fence_signaled,dma_fence_wait_start,dma_fence_wait_end
+'
+
+test_expect_success 'frames, phases and a page need no GPU request events, and other outputs do' '
+	trace2stats --no-probes --tracefs none --report=frames --trace true >out 2>err &&
+	grep "dma_fence_signaled,.*dma_fence_wait_start,.*dma_fence_wait_end,sched:sched_switch" perf.log &&
+	trace2stats --events --tracefs none --html >out && grep "perf record" out &&
+	trace2stats --events --tracefs bare --report=phases >out && grep "trace-cmd record.* -e sched:sched_process_exit" out &&
+	refuses 3 "no GPU request events" --events --tracefs none &&
+	refuses 3 "no GPU request events" --events --tracefs none --perfetto=trace.json
+'
+
+test_expect_success 'the moves of buffers are recorded only for frames' '
+	trace2stats --events --tracefs moves --report=frames >out && grep amdgpu:amdgpu_bo_move,xe:xe_bo_move out &&
+	trace2stats --events --tracefs moves >out && ! grep bo_move out
 '
 
 # agrees OPTION...: --events lists the events that --trace gives perf. They are left in `listed`.
@@ -113,7 +134,7 @@ I386=3 ARM=40 X86_64=62 AARCH64=183
 
 # probed_at OFFSET KERNEL MACHINE ADDRESS: the offset is 0 for a library that gets no probe.
 probed_at() {
-	library "$3" "$4" >library.so && test "$(./offset "$2")" = "$1"
+	library "$3" "$4" >library.so && test "$(./offset "$2" <library.so)" = "$1"
 }
 
 test_expect_success 'a library of another architecture, or with Thumb code, gets no probe' '
@@ -123,7 +144,7 @@ test_expect_success 'a library of another architecture, or with Thumb code, gets
 	#include "cli/record/libraries.h"
 	int main(int argc, char **argv)
 	{
-		printf("%#x\n", (unsigned)libraries_offset_of("library.so", "swap", atoi(argv[argc - 1])));
+		printf("%#x\n", (unsigned)libraries_offset_in(0, "swap", atoi(argv[argc - 1])));
 	}
 	EOF
 	cc -D_GNU_SOURCE -I"$ROOT" -o offset offset.c "$ROOT/cli/record/libraries.c" "$ROOT/base/memory.c" -lelf &&

@@ -46,12 +46,11 @@ static bool can_probe(Elf *elf, uint64_t address, uint16_t machine)
 	return header.e_machine == machine || (machine == EM_X86_64 && header.e_machine == EM_386);
 }
 
-uint64_t libraries_offset_of(const char *path, const char *function, uint16_t machine)
+uint64_t libraries_offset_in(int fd, const char *function, uint16_t machine)
 {
 	elf_version(EV_CURRENT);
 
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
-	Elf *elf = fd < 0 ? NULL : elf_begin(fd, ELF_C_READ, NULL);
+	Elf *elf = elf_begin(fd, ELF_C_READ, NULL);
 	uint64_t address = elf ? address_of(elf, function) : 0, offset = 0;
 	GElf_Phdr segment;
 
@@ -61,16 +60,29 @@ uint64_t libraries_offset_of(const char *path, const char *function, uint16_t ma
 			    address - segment.p_vaddr < segment.p_filesz)
 				offset = address - segment.p_vaddr + segment.p_offset;
 	elf_end(elf);
-	if (fd >= 0)
-		close(fd);
 	return offset;
+}
+
+/* The linker gives this name to our own ELF header. */
+extern const ElfW(Ehdr) __ehdr_start;
+
+uint16_t libraries_own_machine(void)
+{
+	return __ehdr_start.e_machine;
+}
+
+bool libraries_is_native(int fd)
+{
+	ElfW(Ehdr) header;
+
+	return pread(fd, &header, sizeof(header), 0) == sizeof(header) &&
+	       header.e_ident[EI_CLASS] == __ehdr_start.e_ident[EI_CLASS] &&
+	       header.e_machine == __ehdr_start.e_machine;
 }
 
 static void add_place(struct places *places, const char *link, const char *function)
 {
-	/* The linker gives this name to our own ELF header. */
-	extern const ElfW(Ehdr) __ehdr_start;
-	struct place place = { .function = function };
+	struct place place = { .function = function, .fd = -1 };
 
 	if (!realpath(link, place.path))
 		return;
@@ -78,7 +90,14 @@ static void add_place(struct places *places, const char *link, const char *funct
 		if (!strcmp(places->items[i].function, function) &&
 		    !strcmp(places->items[i].path, place.path))
 			return;
-	place.offset = libraries_offset_of(place.path, function, __ehdr_start.e_machine);
+
+	int fd = open(place.path, O_RDONLY | O_CLOEXEC);
+
+	if (fd < 0)
+		return;
+	place.offset = libraries_offset_in(fd, function, libraries_own_machine());
+	place.is_native = libraries_is_native(fd);
+	close(fd);
 	if (place.offset)
 		ARRAY_PUSH(*places) = place;
 }

@@ -10,12 +10,17 @@ static void add_words(struct names *words, const struct plan *plan)
 	char *list = NULL;
 
 	for (size_t i = 0; i < plan->events.count; i++)
-		memory_append(&list, "%s%s:%s", i ? "," : "", plan->events.items[i].system,
-			      plan->events.items[i].name);
+		if (!plan->events.items[i].filter)
+			memory_append(&list, "%s%s:%s", list ? "," : "",
+				      plan->events.items[i].system, plan->events.items[i].name);
 	names_add_words(words, "perf record -a -c 1 -m");
 	ARRAY_PUSH(*words) = memory_printf("%" PRIu64 "K", plan->buffer_kib);
 	names_add_words(words, "-e");
 	ARRAY_PUSH(*words) = list;
+	/* A filter applies to all the events of the -e before it. */
+	for (size_t i = 0; i < plan->events.count; i++)
+		if (plan->events.items[i].filter)
+			recorder_add_event(words, &plan->events.items[i], "--filter");
 	for (size_t i = 0; i < plan->counters.count; i++) {
 		names_add_words(words, "-e");
 		names_add_words(words, plan->counters.items[i]);

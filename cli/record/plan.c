@@ -30,7 +30,9 @@ static struct kernel survey(bool (*has_event)(const char *system, const char *na
 		kernel.has_requests |= type->kind == EVENT_ADD;
 		kernel.has_jobs |= type->flags & EVENT_JOB;
 		kernel.has_scheduler_runs |= is_schedulers && type->kind == EVENT_RUN;
-		kernel.has_handles |= is_schedulers && (type->flags & EVENT_BY_HANDLE);
+		/* virtio-gpu's fences have no number yet when they are made. */
+		kernel.has_handles |= is_schedulers && (type->flags & EVENT_BY_HANDLE) &&
+				      strcmp(type->system, "virtio_gpu") != 0;
 	}
 	return kernel;
 }
@@ -47,7 +49,7 @@ static bool is_useful(const struct event_type *type, struct kernel kernel)
 		return kernel.has_handles;
 	case EVENT_FENCE_WAIT_BEGIN:
 	case EVENT_FENCE_WAIT_END:
-		return kernel.has_jobs;
+		return kernel.has_jobs || !kernel.has_requests;
 	case EVENT_FREQUENCY:
 		return kernel.has_jobs || strcmp(type->system, "devfreq") != 0;
 	default:
@@ -70,7 +72,7 @@ static uint64_t buffer_kib(void)
 	return kib;
 }
 
-bool plan_add(struct plan *plan, const char *system, const char *name)
+bool plan_add_filtered(struct plan *plan, const char *system, const char *name, const char *filter)
 {
 	for (size_t i = 0; i < plan->events.count; i++)
 		if (!strcmp(plan->events.items[i].system, system) &&
@@ -78,8 +80,13 @@ bool plan_add(struct plan *plan, const char *system, const char *name)
 			return true;
 	if (!ftrace_has_event(system, name))
 		return false;
-	ARRAY_PUSH(plan->events) = (struct planned_event){ system, name, EVENT_CALL };
+	ARRAY_PUSH(plan->events) = (struct planned_event){ system, name, EVENT_CALL, filter };
 	return true;
+}
+
+bool plan_add(struct plan *plan, const char *system, const char *name)
+{
+	return plan_add_filtered(plan, system, name, NULL);
 }
 
 static bool add_gpus(struct plan *plan, struct error *error)
@@ -88,13 +95,14 @@ static bool add_gpus(struct plan *plan, struct error *error)
 
 	for (const struct event_type *type = NULL; (type = decode_next(type));)
 		if (is_useful(type, kernel) && ftrace_has_event(type->system, type->name))
-			ARRAY_PUSH(plan->events) =
-				(struct planned_event){ type->system, type->name, type->kind };
-	return kernel.has_requests ||
+			ARRAY_PUSH(plan->events) = (struct planned_event){ type->system, type->name,
+									   type->kind, NULL };
+	return kernel.has_requests || !plan->request->needs_requests ||
 	       error_no_answer(
 		       error, "no_requests",
 		       "%s has no GPU request events\n"
-		       "hint: load the GPU's driver first (i915, xe, amdgpu or another on the DRM scheduler); NVIDIA's own has no such events",
+		       "hint: load the GPU's driver first (i915, xe, amdgpu or another on the DRM scheduler); NVIDIA's own has no such events\n"
+		       "hint: --report=frames, --report=phases and --html need none",
 		       tracefs_tracing_dir());
 }
 
@@ -158,7 +166,13 @@ bool plan_make(struct plan *plan, const struct record_request *request, struct e
 		plan_add(plan, "sched", "sched_switch");
 		if (!plan_add(plan, "sched", "sched_waking"))
 			plan_add(plan, "sched", "sched_wakeup");
+		plan_add(plan, "amdgpu", "amdgpu_bo_move");
+		plan_add(plan, "xe", "xe_bo_move");
 	}
+	/* Marks need no event, but a recorder does not start without one. This one is rare. */
+	if (!plan->events.count && !plan_add(plan, "sched", "sched_process_exit"))
+		return error_no_answer(error, "no_requests", "%s has no events to record",
+				       tracefs_tracing_dir());
 	if (request->counters)
 		counters_find(&plan->counters);
 	plan->probes_i915 = request->i915_probes && lacks_i915_tracepoints();

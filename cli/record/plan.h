@@ -10,6 +10,7 @@
 struct planned_event {
 	const char *system, *name;
 	enum event_kind kind;
+	const char *filter; /* in the kernel's syntax, or NULL */
 };
 
 /* Zero it to start. */
@@ -27,6 +28,7 @@ bool plan_make(struct plan *plan, const struct record_request *request, struct e
 
 /* Adds the event, if the kernel has it and the plan does not. Returns whether the kernel has it. */
 bool plan_add(struct plan *plan, const char *system, const char *name);
+bool plan_add_filtered(struct plan *plan, const char *system, const char *name, const char *filter);
 
 void plan_release(struct plan *plan);
 

@@ -6,9 +6,11 @@
 #include "base/strbuf.h"
 #include "cli/record/ftrace.h"
 #include "cli/record/libraries.h"
+#include "cli/record/mapped.h"
 #include "emit/diagnostics.h"
 
 #define GROUP_BY_HAND "gpu_probes"
+#define FILTERED_GROUP_BY_HAND "gpu_filtered"
 #define DYNAMIC_EVENTS "dynamic_events"
 
 /*
@@ -43,14 +45,72 @@ static struct strbuf fields_of(const struct kprobe *probe)
 	return text;
 }
 
-static struct places find_present_calls(void)
-{
-	struct places places = { 0 };
+/*
+ * wl_surface_commit() is inline, so the probe is on the function that sends every request. Its
+ * first argument is a proxy, which starts with its interface, and that with its name.
+ */
+#define COMMIT_EVENT "wl_surface_commit"
+#define COMMIT_FUNCTION "wl_proxy_marshal_flags"
+#define COMMIT_FILTER "opcode == 6 && interface == \"wl_surface\""
+#if defined(__x86_64__)
+#define COMMIT_FIELDS "opcode=%si:u32 interface=+0(+0(+0(%di))):string"
+#elif defined(__aarch64__)
+#define COMMIT_FIELDS "opcode=%x1:u32 interface=+0(+0(+0(%x0))):string"
+#else
+#define COMMIT_FIELDS ""
+#endif
 
+struct present_calls {
+	struct names libraries;
+	struct mapped_copies copies;
+	struct places places;
+};
+
+static bool is_commit(const struct place *place)
+{
+	return !strcmp(place->function, COMMIT_FUNCTION);
+}
+
+static const char *event_of(const struct place *place)
+{
+	return is_commit(place) ? COMMIT_EVENT : place->function;
+}
+
+/* The kernel follows only pointers of its own size, so it cannot pick out a 32-bit commit. */
+static void drop_unreadable_commits(struct places *places)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < places->count; i++)
+		if (!is_commit(&places->items[i]) || (*COMMIT_FIELDS && places->items[i].is_native))
+			places->items[kept++] = places->items[i];
+	places->count = kept;
+}
+
+static void find_present_calls(struct present_calls *calls, uid_t user)
+{
 	for (const struct event_type *call = frame_events; call->name; call++)
-		if (call->kind == EVENT_CALL)
-			libraries_find_function(&places, call->system, call->name);
-	return places;
+		if (call->kind == EVENT_CALL && !names_have(&calls->libraries, call->system))
+			names_add_words(&calls->libraries, call->system);
+	mapped_open(&calls->copies, &calls->libraries, user);
+	for (const struct event_type *call = frame_events; call->name; call++) {
+		const char *function =
+			strcmp(call->name, COMMIT_EVENT) ? call->name : COMMIT_FUNCTION;
+
+		if (call->kind == EVENT_CALL) {
+			libraries_find_function(&calls->places, call->system, function);
+			mapped_find_function(&calls->places, &calls->copies, call->system,
+					     function);
+		}
+	}
+	drop_unreadable_commits(&calls->places);
+}
+
+static void release_present_calls(struct present_calls *calls)
+{
+	free(calls->places.items);
+	mapped_close(&calls->copies);
+	names_release(&calls->libraries);
 }
 
 /* An entry of error_log is "[TIME] PLACE: error: MESSAGE", and then the command. */
@@ -115,30 +175,43 @@ static void set_i915(struct plan *plan)
 		plan_add(plan, group, i915_probes[i].event);
 }
 
+static int create_uprobe(const char *group, const struct place *place)
+{
+	char *path = place->fd < 0 ? memory_printf("%s", place->path)
+				   : memory_printf("/proc/self/fd/%d", place->fd);
+	int failure = create(tracefs_uprobe_alloc(group, event_of(place), path, place->offset,
+						  is_commit(place) ? COMMIT_FIELDS : NULL));
+
+	free(path);
+	return failure;
+}
+
 /* Any one of them is enough. */
 static void set_present(struct plan *plan)
 {
 	const char *group = ftrace_own_name();
-	struct places places = find_present_calls();
+	struct present_calls calls = { 0 };
 	struct strbuf refusal = { 0 };
 	bool any = false;
 
-	for (size_t i = 0; i < places.count; i++) {
-		const struct place *place = &places.items[i];
-		int failure = create(tracefs_uprobe_alloc(group, place->function, place->path,
-							  place->offset, NULL));
+	find_present_calls(&calls, plan->request->user);
+	for (size_t i = 0; i < calls.places.count; i++) {
+		const struct place *place = &calls.places.items[i];
+		int failure = create_uprobe(group, place);
 
 		if (failure)
 			refusal = explain(place->function, failure, false);
-		else if (plan_add(plan, group, place->function))
+		else if (plan_add_filtered(plan, group, event_of(place),
+					   is_commit(place) ? COMMIT_FILTER : NULL))
 			any = true;
 	}
 	if (!any)
-		diagnostics_note("no probes on the present calls: %s",
-				 places.count
-					 ? refusal.text
-					 : "none of libEGL, libGLX and libvulkan is installed");
-	free(places.items);
+		diagnostics_note(
+			"no probes on the present calls: %s",
+			calls.places.count
+				? refusal.text
+				: "no library of EGL, GLX, Vulkan, X11 or Wayland is installed");
+	release_present_calls(&calls);
 }
 
 void probes_set(struct plan *plan)
@@ -149,44 +222,64 @@ void probes_set(struct plan *plan)
 		set_present(plan);
 }
 
-/* Several probes may feed one event, and one line removes them all. */
-static void print_one(FILE *stream, struct names *events, const char *event, char *target)
+/* Several probes may feed one event, and one line removes them all. Takes over the target. */
+static void print_one(FILE *stream, struct names *events, const char *group, const char *name,
+		      char *target)
 {
-	fprintf(stream, "  echo 'p:" GROUP_BY_HAND "/%s %s' >>%s/" DYNAMIC_EVENTS "\n", event,
-		target, tracefs_tracing_dir());
+	char *event = memory_printf("%s/%s", group, name);
+
+	fprintf(stream, "  echo 'p:%s %s' >>%s/" DYNAMIC_EVENTS "\n", event, target,
+		tracefs_tracing_dir());
 	if (!names_have(events, event))
 		names_add_words(events, event);
+	free(event);
 	free(target);
 }
 
-void probes_print(FILE *stream, const struct plan *plan)
+static void print_all(FILE *stream, const struct plan *plan, const struct places *places)
 {
-	struct places places =
-		plan->request->present_probes ? find_present_calls() : (struct places){ 0 };
 	struct names events = { 0 };
 
-	if (!plan->probes_i915 && !places.count)
-		return;
 	if (plan->probes_i915)
 		fputs("\nFrom Linux 6.6, with BTF, --trace also sets probes that make i915's accuracy inferred.",
 		      stream);
-	if (places.count)
+	if (places->count)
 		fputs("\n--trace also sets probes on the calls that present a frame.", stream);
 	fputs("\nTo do that by hand, run this first, and add -e '" GROUP_BY_HAND
 	      ":*' to the recorder:\n\n",
 	      stream);
 	for (size_t i = 0; plan->probes_i915 && i < COUNT_OF(i915_probes); i++)
-		print_one(stream, &events, i915_probes[i].event,
+		print_one(stream, &events, GROUP_BY_HAND, i915_probes[i].event,
 			  memory_printf("%s %s", i915_probes[i].function,
 					fields_of(&i915_probes[i]).text));
-	for (size_t i = 0; i < places.count; i++)
-		print_one(stream, &events, places.items[i].function,
-			  memory_printf("%s:0x%" PRIx64, places.items[i].path,
-					places.items[i].offset));
+	for (size_t i = 0; i < places->count; i++) {
+		const struct place *place = &places->items[i];
+
+		print_one(stream, &events,
+			  is_commit(place) ? FILTERED_GROUP_BY_HAND : GROUP_BY_HAND,
+			  event_of(place),
+			  memory_printf("%s:0x%" PRIx64 "%s", place->path, place->offset,
+					is_commit(place) ? " " COMMIT_FIELDS : ""));
+	}
+	if (names_have(&events, FILTERED_GROUP_BY_HAND "/" COMMIT_EVENT))
+		fprintf(stream,
+			"\nWayland's probe sees every request, so add it with its filter:\n\n"
+			"  -e " FILTERED_GROUP_BY_HAND ":" COMMIT_EVENT " %s '" COMMIT_FILTER "'\n",
+			plan->request->uses_trace_cmd ? "-f" : "--filter");
 	fputs("\nAfterwards, remove them:\n\n", stream);
 	for (size_t i = 0; i < events.count; i++)
-		fprintf(stream, "  echo '-:" GROUP_BY_HAND "/%s' >>%s/" DYNAMIC_EVENTS "\n",
-			events.items[i], tracefs_tracing_dir());
+		fprintf(stream, "  echo '-:%s' >>%s/" DYNAMIC_EVENTS "\n", events.items[i],
+			tracefs_tracing_dir());
 	names_release(&events);
-	free(places.items);
+}
+
+void probes_print(FILE *stream, const struct plan *plan)
+{
+	struct present_calls calls = { 0 };
+
+	if (plan->request->present_probes)
+		find_present_calls(&calls, plan->request->user);
+	if (plan->probes_i915 || calls.places.count)
+		print_all(stream, plan, &calls.places);
+	release_present_calls(&calls);
 }

@@ -36,6 +36,7 @@ static struct record_request request_of(const struct recording *recording)
 		.has_bounded_baseline = recording->has_bounded_baseline,
 	};
 
+	request.needs_requests = !request.display && !request.marks;
 	if (frames->event)
 		span_copy_to(request.frame_event, sizeof(request.frame_event),
 			     span_of(frames->text + strlen("event:")));
@@ -142,7 +143,12 @@ static void list_events(FILE *stream, const struct recording *recording, struct 
 		error_trouble(error, "cannot list the events: %s", strerror(errno));
 		return;
 	}
+
+	struct user user = user_find();
+
 	request.only_lists = true;
+	request.user = user.uid;
+	names_release(&user.environment);
 
 	int channel = client_connect(&request, error);
 

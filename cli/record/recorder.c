@@ -26,6 +26,17 @@ bool recorder_find(const struct recorder *recorder, struct error *error)
 		       recorder->program, recorder->install_hint, path ? path : "not set");
 }
 
+void recorder_add_event(struct names *words, const struct planned_event *event,
+			const char *filter_option)
+{
+	names_add_words(words, "-e");
+	ARRAY_PUSH(*words) = memory_printf("%s:%s", event->system, event->name);
+	if (event->filter) {
+		names_add_words(words, filter_option);
+		ARRAY_PUSH(*words) = memory_printf("%s", event->filter);
+	}
+}
+
 /* Takes over `shell`. */
 static bool supervise(const char *program, pid_t pid, int shell, int channel, struct error *error)
 {

@@ -25,4 +25,7 @@ bool recorder_find(const struct recorder *recorder, struct error *error);
  */
 bool recorder_run(struct names *words, int channel, struct error *error);
 
+void recorder_add_event(struct names *words, const struct planned_event *event,
+			const char *filter_option);
+
 #endif

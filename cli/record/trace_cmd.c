@@ -25,11 +25,8 @@ static void add_words(struct names *words, const struct plan *plan)
 	}
 	names_add_words(words, "-C mono -b");
 	ARRAY_PUSH(*words) = memory_printf("%" PRIu64, plan->buffer_kib);
-	for (size_t i = 0; i < plan->events.count; i++) {
-		names_add_words(words, "-e");
-		ARRAY_PUSH(*words) = memory_printf("%s:%s", plan->events.items[i].system,
-						   plan->events.items[i].name);
-	}
+	for (size_t i = 0; i < plan->events.count; i++)
+		recorder_add_event(words, &plan->events.items[i], "-f");
 }
 
 /* What trace-cmd changes is saved, and so is what would keep events out of the recording. */

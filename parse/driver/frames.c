@@ -82,7 +82,10 @@ const struct event_type frame_events[] = {
 	PRESENT("libvulkan.so.1", "vkQueuePresentKHR"),
 	WINDOW_SYSTEM("libxcb-present.so.0", "xcb_present_pixmap"),
 	WINDOW_SYSTEM("libxcb-present.so.0", "xcb_present_pixmap_checked"),
+	WINDOW_SYSTEM("libxcb-present.so.0", "xcb_present_pixmap_synced"),
+	WINDOW_SYSTEM("libxcb-present.so.0", "xcb_present_pixmap_synced_checked"),
 	WINDOW_SYSTEM("libXext.so.6", "XShmPutImage"),
+	WINDOW_SYSTEM("libwayland-client.so.0", "wl_surface_commit"),
 	{ 0 },
 };
 
