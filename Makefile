@@ -38,9 +38,10 @@ OBJECTS = $(PARTS:%.c=$(BUILD)/%.o)
 GENERATOR = $(BUILD)/generate
 GENERATOR_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard bench/generator/*.c)))
 WORKLOAD = $(BUILD)/workload
+STUTTER = $(BUILD)/stutter
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard t/unit/*.c)))
 FUZZ_PROGRAMS = $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard t/fuzz/*.c)))
-ALL_C = trace2stats.c t/kernel/workload.c $(shell find $(LAYERS) bench t/unit t/fuzz -name node_modules -prune -o -name '*.[ch]' -print)
+ALL_C = trace2stats.c $(wildcard t/kernel/*.c) $(shell find $(LAYERS) bench t/unit t/fuzz -name node_modules -prune -o -name '*.[ch]' -print)
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 FUZZING = -O2 -fsanitize=fuzzer-no-link -fno-sanitize-coverage=stack-depth,trace-cmp \
 	-DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
@@ -61,6 +62,9 @@ $(GENERATOR): $(GENERATOR_OBJECTS)
 
 $(WORKLOAD): $(BUILD)/t/kernel/workload.o
 	$(LINK)
+
+$(STUTTER): $(BUILD)/t/kernel/stutter.o
+	$(LINK) -lSDL2 -lOpenGL
 
 $(UNIT_TESTS): %: %.o $(OBJECTS)
 	$(LINK)
@@ -90,8 +94,9 @@ test:
 
 test-kernel:
 	t/packages install build page test kernel
-	$(MAKE) -j$(JOBS) $(PROGRAM) $(WORKLOAD)
-	TRACE2STATS=$(abspath $(PROGRAM)) WORKLOAD=$(abspath $(WORKLOAD)) prove --exec '' $(KERNEL_TESTS)
+	$(MAKE) -j$(JOBS) $(PROGRAM) $(WORKLOAD) $(STUTTER)
+	TRACE2STATS=$(abspath $(PROGRAM)) WORKLOAD=$(abspath $(WORKLOAD)) STUTTER=$(abspath $(STUTTER)) \
+		prove --exec '' $(KERNEL_TESTS)
 
 bench:
 	t/packages install build page bench

@@ -1,0 +1,63 @@
+#!/bin/sh
+test_description='real Mesa on virtio-gpu, in real time, so only causes and counts are judged'
+. "$(dirname "$0")/lib.sh"
+
+seed=${SEED:-$(date +%s)}
+echo "$seed" >seed
+export KERNEL_GL=1 KERNEL_TIMEOUT="${KERNEL_TIMEOUT:-300}"
+
+test_expect_success "the guest records, with SEED=$seed" '
+	boot graphics.sh "${STUTTER:-$ROOT/build/stutter}"
+'
+
+test_expect_success 'phases and frames are recorded before any GPU has a driver' '
+	ended_with 0 phases && figure_is phases.out "[.reports.phases[].count]" "[5]" &&
+	ended_with 0 bare && jq -e "[.frames[].count] | add >= 3" bare.out
+'
+
+# judged COLUMN: each stall's kind, and that column of its frame. Frame N is the stream's Nth row.
+judged() {
+	awk -F, -v name="$1" '
+		NR == 1 { for (i = 1; i <= NF; i++) if ($i == name) column = i }
+		NR == FNR { if ($1 == "render") found[++count] = $column; next }
+		FNR > 1 { print $4, found[$1] }' frames.csv stutter.csv
+}
+
+test_expect_success 'one command names the cause of all twelve stalls' '
+	ended_with 0 stutter &&
+	awk -F, "NR > 1 { print \$4, \$5 }" stutter.csv >expect && line_count_is -eq 12 expect &&
+	judged cause >actual && test_cmp expect actual
+'
+
+# The sender of SIGSTOP is not on the path, and the GPU's work goes by the name of its process.
+test_expect_success 'it names their culprits too' '
+	awk -F, "NR > 1 { print \$4, \$7 ~ /stop_game/ ? \"render\" : \$5 == \"gpu\" ? \"stutter\" : \$6 }" stutter.csv >expect &&
+	judged culprit >actual && test_cmp expect actual
+'
+
+test_expect_success 'vkcube on X11 has a frame between each two of its 30 presents' '
+	ended_with 0 vkcube && figure_is vkcube.out ".frames.vkcube | [.source, .count]" "[\"present\",29]"
+'
+
+# Its first commit has no buffer, and no frame ends with the first present.
+test_expect_success 'weston-simple-egl has a frame for each commit, and for no other request' '
+	ended_with 0 wayland && commits=$(grep -c "wl_surface@.*\.commit()" requests) &&
+	figure_is wayland.out .input.event_counts.wl_surface_commit "$commits" &&
+	jq -e ".frames[\"weston-simple-e\"].count | . == $commits - 1 or . == $commits - 2" wayland.out
+'
+
+test_expect_success 'the copy of a library in a sandbox is probed, with perf and with trace-cmd' '
+	for name in sandbox sandbox-dat; do
+		ended_with 0 $name &&
+		jq -e ".frames[\"weston-simple-e\"].count == .input.event_counts.wl_surface_commit - 1" $name.out &&
+		jq -e ".frames[\"weston-simple-e\"].count <= .frames.weston.count + 5" $name.out || return 1
+	done &&
+	test_must_be_empty probes-after
+'
+
+test_expect_success 'only the programs of the user who asks are looked into' '
+	ended_with 0 own && grep map_files own.out >copies && line_count_is -eq 1 copies &&
+	ended_with 0 others && ! grep map_files others.out
+'
+
+test_done
