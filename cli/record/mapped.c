@@ -128,7 +128,7 @@ static uint64_t offset_in(int fd, const char *function)
 	if (!child) {
 		if (give_up_root())
 			offset = libraries_offset_in(fd, function, libraries_own_machine());
-		_exit(write(ends[1], &offset, sizeof(offset)) < 0);
+		_exit(write(ends[1], &offset, sizeof(offset)) < 0 ? EXIT_FAILURE : EXIT_SUCCESS);
 	}
 	close(ends[1]);
 	if (read(ends[0], &offset, sizeof(offset)) != sizeof(offset))
