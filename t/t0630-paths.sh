@@ -196,4 +196,56 @@ test_expect_success 'a low clock, buffer moves and an idle CPU are told' '
 	jq -r ".frames.game.late_frames[0].detail" stall.json | grep "CPU 0 was idle for 44.0 ms"
 '
 
+test_expect_success 'a thread that adds a request while it seems to sleep does not wait for itself' '
+	{ sleeps && job 102000 game-42 5:1 144998 && echo "145000 3 !idle-0 wake game-42 0"; } | stall &&
+	figure_is stall.json ".frames.game.late_frames[0].cause" "\"gpu\""
+'
+
+test_expect_success 'a waker of which nothing is known leaves the cause unknown' '
+	{ sleeps && echo "145000 1 loader-43 wake game-42 0"; } | stall &&
+	figure_is stall.json ".frames.game.late_frames[0] | [.cause, .culprit]" "[\"unknown\",null]"
+'
+
+test_expect_success 'an interrupt just before a wake-up by a thread does not take the blame' '
+	echo "144950 1 !loader-43 drm_vblank_event: crtc=0, seq=9, time=1, high-prec=true" | through_loader &&
+	blames cpu "\"loader\"" "game loader" &&
+	job 100900 game-42 5:1 144980 | sed "s/ 3 !idle-0/ 1 !loader-43/" | through_loader &&
+	blames cpu "\"loader\"" "game loader"
+'
+
+test_expect_success 'the flags of an older PREEMPT_RT kernel show an interrupt too' '
+	through_loader </dev/null && sed "/sched_waking/s/ [.][.][.][.][.] / d..h2.. /" stall.txt >rt.txt &&
+	trace2stats --json --report=frames rt.txt >stall.json 2>err && blames sleep "\"game\"" game
+'
+
+test_expect_success 'a fence of the client that a worker signals late still ends its sleep' '
+	{ sleeps && job 100900 game-42 5:1 144600 && printf "%s\n" "144950 3 !idle-0 dma_fence_signaled: driver=x timeline=y context=9 seqno=1" \
+		"145000 3 !idle-0 wake game-42 0"; } | stall &&
+	figure_is stall.json ".frames.game.late_frames[0].cause" "\"gpu\""
+'
+
+test_expect_success 'a present that calls the window system twice is one frame, and no key is written twice' '
+	for ms in $(seq 10 10 200); do
+		printf "%s\n" "${ms}000 0 game-42 glXSwapBuffers: (0x1)" "${ms}100 0 game-42 XShmPutImage: (0x1)" "${ms}200 0 game-42 XShmPutImage: (0x1)"
+	done | ftrace | trace2stats --json --report=frames >twice.json 2>err &&
+	figure_is twice.json ".frames.game | [.count, .late]" "[19,0]" && test "$(grep -c "\"late_causes\"" twice.json)" = 1
+'
+
+test_expect_success 'a thread that leaves the presenting to another is not stuck' '
+	{
+		printf "%s\n" "0 0 idle-0 to game-42 R" "0 1 idle-0 to render-43 R"
+		for ms in 10 20 30 40 50; do echo "${ms}000 0 game-42 $present"; done
+		for ms in $(seq 60 10 500); do echo "${ms}000 1 render-43 $present"; done
+	} | ftrace | trace2stats --json --report=frames >over.json 2>err &&
+	figure_is over.json "[.frames[].late] | add" 0
+'
+
+test_expect_success 'a freeze that outlasts the memory of the threads fails a gate' '
+	{
+		echo "0 0 idle-0 to game-42 R"
+		for ms in 10 20 30 40 50; do echo "${ms}000 0 game-42 $present"; done
+		seq 60000 200 30000000 | awk "{ print \$1, 1, \"idle-0 to cc1-7 R\"; print \$1 + 100, 1, \"cc1-7 to idle-0 S\" }"
+	} | ftrace >freeze.txt && refuses 1 "max_ns" --gate "frames[game].time.max_ns <= 100ms" freeze.txt
+'
+
 test_done

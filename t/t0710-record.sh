@@ -3,7 +3,7 @@ test_description='--events and --trace, with made-up tracefs trees and a stand-i
 . "$(dirname "$0")/lib.sh"
 
 real_perf=$(command -v perf || true)
-[ -n "$real_perf" ] && "$real_perf" record -a -e cpu-clock -o probe.data -- true 2>/dev/null && test_set_prereq PERF
+[ -n "$real_perf" ] && "$real_perf" record -e cpu-clock -o probe.data -- true 2>/dev/null && test_set_prereq PERF
 
 test "$(id -u)" = 0 && test_set_prereq ROOT
 unset SUDO_UID
@@ -259,7 +259,7 @@ test_expect_success 'arguments reach the command untouched, and its output stays
 '
 
 test_expect_success PERF 'the real perf takes those arguments' '
-	"$real_perf" record $(sed "s/.*:.*/cpu-clock/" perf.log) -o real.data -- true &&
+	"$real_perf" record $(sed "s/.*:.*/cpu-clock/; /^-a$/d; /^--all-cpus$/d" perf.log) -o real.data -- true &&
 	refuses 3 "no GPU request events" real.data
 '
 

@@ -8,6 +8,10 @@
 /* The events of one completion, such as a job's end and its fence's signal, lie within this. */
 #define ONE_COMPLETION_NS (50 * NS_PER_US)
 
+/* A worker may signal much later, as virtio-gpu's does. Only the client's own request is so tied.
+ */
+#define OWN_COMPLETION_NS NS_PER_MS
+
 /* A later wake-up may be a timer's, by chance, which would put the blame on another client. */
 #define SURELY_SIGNALLED_NS (25 * NS_PER_US)
 
@@ -84,10 +88,12 @@ static const struct past_request *signalled_before(const struct history *history
 	const struct past_request *request =
 		before ? history_request(history, history->ends.items[before - 1].number) : NULL;
 
-	if (!request || request->end_ns < signal_ns - ONE_COMPLETION_NS)
+	if (!request)
 		return NULL;
-	return wake_up->since_signal_ns <= SURELY_SIGNALLED_NS ||
-			       threads_are_one_client(request->thread, sleep->state->thread)
+	if (threads_are_one_client(request->thread, sleep->state->thread))
+		return request->end_ns >= signal_ns - OWN_COMPLETION_NS ? request : NULL;
+	return wake_up->since_signal_ns <= SURELY_SIGNALLED_NS &&
+			       request->end_ns >= signal_ns - ONE_COMPLETION_NS
 		       ? request
 		       : NULL;
 }
@@ -158,6 +164,8 @@ static void walk_waker(struct walk *walk, struct sleep *sleep)
 	size_t states = waker ? LOG_COUNT_BEFORE(waker->states, wake_up->start_ns + 1) : 0;
 	const struct thread *in_kernel = walk->in_kernel;
 
+	if (!states && wake_up && wake_up->waker == WAKER_THREAD)
+		walk_add_stretch(walk, CAUSE_UNKNOWN, NULL, stretch_take_after(&sleep->rest, 0));
 	if (!states || waker == sleep->log)
 		return;
 	if (wake_up->waker == WAKER_THREAD_OR_INTERRUPT) {
@@ -249,7 +257,7 @@ static bool is_kernel_worker(const struct thread *thread)
 	struct span comm = span_of(thread_comm(thread) ? thread->comm : "");
 
 	return span_starts_with(comm, "kworker/") || span_starts_with(comm, "irq/") ||
-	       span_starts_with(comm, "ksoftirqd/");
+	       span_starts_with(comm, "ksoftirqd/") || span_starts_with(comm, "ktimer");
 }
 
 static void walk_state(struct walk *walk, const struct thread_log *log,
@@ -281,7 +289,7 @@ static void walk_states(struct walk *walk, const struct thread_log *log, bool is
 {
 	size_t count = LOG_COUNT_BEFORE(log->states, rest->end_ns);
 
-	if (!count || walk->depth == MAX_WALK_DEPTH) {
+	if (!count || walk->steps == MAX_WALK_DEPTH) {
 		walk_add_stretch(walk, CAUSE_UNKNOWN, NULL,
 				 stretch_take_after(rest, is_waker || count ? 0 : INT64_MAX));
 		return;
@@ -292,6 +300,7 @@ static void walk_states(struct walk *walk, const struct thread_log *log, bool is
 	bool is_new = !walk->depth || walk->waiters[walk->depth - 1] != thread;
 	bool is_worker = is_waker && is_kernel_worker(thread);
 
+	walk->steps++;
 	if (is_new)
 		walk->waiters[walk->depth++] = thread;
 	for (; count && stretch_length(*rest); count--) {
@@ -305,4 +314,5 @@ static void walk_states(struct walk *walk, const struct thread_log *log, bool is
 		walk_add_stretch(walk, CAUSE_UNKNOWN, NULL, stretch_take_after(rest, 0));
 	if (is_new)
 		walk->depth--;
+	walk->steps--;
 }

@@ -28,6 +28,7 @@ struct walk {
 	/* The threads that wait, each for the next. */
 	const struct thread **waiters;
 	size_t depth;
+	size_t steps; /* also counts those that lead from a thread to itself */
 	const struct thread
 		*in_kernel; /* the last of those whose sleep is uninterruptible, or NULL */
 

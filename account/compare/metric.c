@@ -105,8 +105,8 @@ static bool is_row_meant(const struct list *list, const struct layout *layout, s
 
 	struct strbuf own = row_name(layout, list_row(list, layout, index));
 
-	return !strcmp(name, own.text) ||
-	       (!(layout->fields->flags & IS_KEY) && glob_matches(name, own.text));
+	return name && (!strcmp(name, own.text) ||
+			(!(layout->fields->flags & IS_KEY) && glob_matches(name, own.text)));
 }
 
 /* Of several rows that are meant, the worst counts. */

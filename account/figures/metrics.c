@@ -197,7 +197,6 @@ const struct layout stream_layout = LAYOUT(
 	FIELD(causes, TYPE_GROUP, IS_TOTAL, .layout = &by_cause_layout),
 	FIELD(late_causes, TYPE_GROUP, NEEDS_SAME_TARGET | IS_TOTAL | IS_INCIDENT, .layout = &late_causes_layout),
 	FIELD(culprits, TYPE_LIST, IS_OPTIONAL, .layout = &loss_layout),
-	FIELD(late_causes, TYPE_GROUP, IS_TOTAL | IS_INCIDENT, .layout = &late_causes_layout),
 	FIELD(late_frames, TYPE_LIST, IS_ZERO_IF_ABSENT, .layout = &frame_layout),
 	CERTAINTIES);
 #undef ROW

@@ -22,7 +22,7 @@ static bool count_regular(struct frame_stream *stream, const struct thread *thre
 		return false;
 	client->recent = (uint16_t)(since < RECENT_FLIPS ? client->recent << since | 1 : 1);
 	client->last_flip = stream->flips;
-	return 2 * __builtin_popcount(client->recent) >=
+	return 2 * (int64_t)__builtin_popcount(client->recent) >=
 	       min_ns((int64_t)stream->flips, RECENT_FLIPS);
 }
 

@@ -5,6 +5,9 @@
 /* No display flips twice within this, but one interrupt may be delivered twice. */
 #define SHORTEST_FLIP_NS (500 * NS_PER_US)
 
+/* One present may call the window system several times, all within this. */
+#define ONE_PRESENT_NS (4 * NS_PER_MS)
+
 /* The page shows the paths of at least so many late frames of a stream. */
 #define LEAST_KEPT_PATHS 32
 
@@ -29,8 +32,9 @@ static struct frame_stream *stream_of(struct frames *frames, const struct bounda
 		frames->has_more_streams = true;
 		return NULL;
 	}
-	stream = ARRAY_PUSH(frames->streams) = MEMORY_NEW(
-		struct frame_stream, .record.thread = boundary->thread, .last = *boundary);
+	stream = ARRAY_PUSH(frames->streams) =
+		MEMORY_NEW(struct frame_stream, .record.thread = boundary->thread,
+			   .last = *boundary, .first_ns = boundary->time_ns);
 	map_put(&frames->by_owner, owner, kind, stream);
 	return NULL;
 }
@@ -63,6 +67,9 @@ static void see_boundary(void *self, const struct boundary *boundary)
 				stream->other_call = *boundary;
 			return;
 		}
+		if (boundary->is_of_window_system &&
+		    boundary->time_ns - stream->other_call.time_ns < ONE_PRESENT_NS)
+			return;
 		if (boundary->call != stream->nested_call)
 			close_frame(stream, &stream->other_call);
 		stream->other_call.call = NULL;
@@ -100,6 +107,17 @@ static void split_settled(struct frames *frames, struct frame_stream *stream, in
 		ARRAY_DROP(stream->pending, done);
 }
 
+/* One thread may present a splash screen, and then leave the frames to another. */
+static bool has_handed_over(const struct frames *frames, const struct frame_stream *stream)
+{
+	FOR_EACH(struct frame_stream *const, other, frames->streams)
+		if ((*other)->frames && (*other)->first_ns > stream->last.time_ns &&
+		    (*other)->record.thread &&
+		    threads_are_one_client((*other)->record.thread, stream->record.thread))
+			return true;
+	return false;
+}
+
 static void add_open_frames(struct frames *frames)
 {
 	const struct window *window = &frames->history->overview->window;
@@ -109,7 +127,7 @@ static void add_open_frames(struct frames *frames)
 		struct stretch when = { stream->last.time_ns, window->recorded.end_ns };
 
 		if (stream->record.thread && stream->log.count && stretch_length(when) > 0 &&
-		    window_holds_frame(window, when) &&
+		    window_holds_frame(window, when) && !has_handed_over(frames, stream) &&
 		    map_get(&frames->by_owner, (uint32_t)stream->record.thread->tid,
 			    stream->last.source) == stream)
 			splitter_add_open_frame(&frames->splitter, stream, when);

@@ -195,6 +195,15 @@ static bool has_exited(const struct thread_history *history, const struct thread
 	return false;
 }
 
+/* Of a long frame only the end is still known, and a second of that is enough to go by. */
+static bool is_stuck(const struct breakdown *breakdown, struct stretch when)
+{
+	int64_t held_ns = stretch_length(when) - may_be_idle_ns(breakdown);
+
+	return held_ns > may_be_idle_ns(breakdown) - breakdown->ns[CAUSE_UNKNOWN] &&
+	       held_ns > min_ns(stretch_length(when) / 2, NS_PER_S);
+}
+
 /* Whether the client has a request that never ends, from the first half of the frame. */
 static bool has_hung_request(const struct history *history, const struct thread *thread,
 			     struct stretch when)
@@ -218,7 +227,7 @@ void splitter_add_open_frame(struct splitter *splitter, struct frame_stream *str
 	if (has_exited(&splitter->history->threads, thread, when.start_ns))
 		return;
 	walk_frame(splitter, thread, NULL, when, NULL);
-	if (may_be_idle_ns(&splitter->breakdown) < stretch_length(when) / 2 ||
+	if (is_stuck(&splitter->breakdown, when) ||
 	    has_hung_request(splitter->history, thread, when))
 		log_frame(splitter, stream, NULL,
 			  &(struct split_frame){ .when = when, .flags = FRAME_IS_OPEN });

@@ -19,6 +19,7 @@ struct frame_stream {
 	ARRAY(struct stretch) pending; /* frames that the history has not reached yet */
 	struct boundary other_call;    /* the first since `last` of another present call, if any */
 	const char *nested_call;       /* the other call of the frame before */
+	int64_t first_ns;
 	uint64_t frames, of_window_system;
 
 	/* split.c and display.c */

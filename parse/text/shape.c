@@ -150,6 +150,11 @@ bool shapes_read_header(struct shapes *shapes, struct span line, struct header *
 	return found;
 }
 
+static bool is_interrupt_flag(char flag)
+{
+	return flag == 'h' || flag == 'H' || flag == 's' || flag == 'z' || flag == 'Z';
+}
+
 /* ftrace prints flags such as d.h2. after the CPU, and trace-cmd -l joins the two. */
 void shape_read_origin(struct span start, struct event *event)
 {
@@ -169,8 +174,11 @@ void shape_read_origin(struct span start, struct event *event)
 	bool has_flags = end - flags >= 4 && *flags && strchr(".dDbX", *flags);
 
 	event->cpu = cpu_or_unknown(is_joined && has_flags ? cpu : shape_cpu_before(start));
+	/* Older PREEMPT_RT kernels have a flag more before that of the interrupts. */
 	if (has_flags)
-		event->flags |= flags[2] == '.' ? EVENT_IN_TASK : EVENT_IN_INTERRUPT;
+		event->flags |= is_interrupt_flag(flags[2]) || is_interrupt_flag(flags[3])
+					? EVENT_IN_INTERRUPT
+					: EVENT_IN_TASK;
 }
 
 uint32_t shape_cpu_before(struct span start)

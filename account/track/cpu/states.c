@@ -18,6 +18,7 @@ struct followed_cpu {
 	uint32_t tid;
 	int64_t signal_ns, vblank_ns; /* the last, if it has done nothing since but wake threads */
 	int64_t last_ns;
+	bool was_in_interrupt; /* at that signal or vblank */
 };
 
 /* NULL for the idle task, which is one on each CPU, and for a thread beyond the limit. */
@@ -135,7 +136,9 @@ static struct followed_cpu *cpu_at(struct thread_states *states, const struct ev
 {
 	struct followed_cpu *cpu = ARRAY_AT(states->cpus, event->cpu);
 
-	if (event->time_ns - cpu->last_ns > NEXT_WAKE_UP_NS || event->cpu == MAX_CPUS)
+	/* Once the task goes on, the interrupt is over and wakes nobody more. */
+	if (event->time_ns - cpu->last_ns > NEXT_WAKE_UP_NS || event->cpu == MAX_CPUS ||
+	    (cpu->was_in_interrupt && event->flags & EVENT_IN_TASK))
 		cpu->signal_ns = cpu->vblank_ns = 0;
 	cpu->last_ns = event->time_ns;
 	return cpu;
@@ -145,6 +148,7 @@ void thread_states_see_signal(struct thread_states *states, const struct event *
 {
 	struct followed_cpu *cpu = cpu_at(states, event);
 
+	cpu->was_in_interrupt = event->flags & EVENT_IN_INTERRUPT;
 	if (event_is_of_gpu(event->kind))
 		cpu->signal_ns = event->time_ns;
 	else

@@ -12,7 +12,7 @@ done
 END
 # Or trace-cmd takes long to store the kernel's symbols.
 mount --bind /dev/null /proc/kallsyms
-try phases trace2stats --json --report=phases --html=page.html --trace sh steps
+try phases trace2stats --json --report=phases --trace sh steps
 umount /proc/kallsyms
 try bare trace2stats --json --frames event:sched_process_fork --trace sh -c 'for _ in 1 2 3 4 5; do sleep 0.02; done'
 
