@@ -137,13 +137,15 @@ $(FUZZ_PROGRAMS): %: %.o $(OBJECTS)
 	$(LINK) -fsanitize=fuzzer
 
 # cppcheck takes a push to a LIST(), whose two views are one union, for an overlapping write.
+# It does not get the page's template, whose bytes would take it many minutes.
 lint-c: $(PROGRAM)
 	clang-format --dry-run --Werror $(ALL_C) t/kernel/module/*.[ch]
 	echo $(filter %.c,$(ALL_C)) | xargs -n 1 -P $(JOBS) sh -c \
 		'clang-tidy --quiet "$$@" -- -std=c11 $(subst ',,$(subst ",\",$(ALL_CPPFLAGS)))' clang-tidy
+	mkdir -p $(BUILD)/cppcheck/page && cp $(BUILD)/page/tables.inc $(BUILD)/cppcheck/page
 	cppcheck --quiet --error-exitcode=1 --std=c11 -j$(JOBS) -I. -DVERSION='"0"' -D__x86_64__ \
 		--enable=warning,performance,portability --inline-suppr --library=posix,gnu \
-		-I$(BUILD) --include=t/cppcheck.h --suppress=overlappingWriteUnion \
+		-I$(BUILD)/cppcheck --include=t/cppcheck.h --suppress=overlappingWriteUnion \
 		trace2stats.c $(LAYERS) bench
 
 # SOURCE:DESTINATION

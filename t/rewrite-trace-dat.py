@@ -98,7 +98,8 @@ def tai(head, cpus):
     for pages in cpus:
         for at in range(0, len(pages), PAGE):
             time, length = struct.unpack_from("<QQ", pages, at)
-            stamp = struct.pack("<II", 31 | time % (1 << 27) << 5, time >> 27) * (length + 24 <= PAGE)
+            stamp = struct.pack("<II", 31 | time % (1 << 27) << 5, time >> 27)
+            stamp *= length + 24 <= PAGE
             header = struct.pack("<QQ", time + (3 << 59), length + len(stamp))
             pages[at:at + PAGE] = (header + stamp + pages[at + 16:at + PAGE])[:PAGE]
     return clock(head, cpus, "tai")
