@@ -29,8 +29,9 @@ static void walk_states(struct walk *walk, const struct thread_log *log, bool is
 static void add_own(struct walk *walk, enum cause cause, const struct thread *thread,
 		    struct stretch stretch)
 {
-	walk_add_stretch(walk, cause, thread ? &(struct culprit){ .thread = thread } : NULL,
-			 stretch);
+	struct culprit culprit = { .thread = thread };
+
+	walk_add_stretch(walk, cause, thread ? &culprit : NULL, stretch);
 }
 
 static const struct thread_log *log_of(const struct walk *walk, const struct thread *thread)

@@ -53,6 +53,7 @@ static char *map(char *at, size_t length, int fd, uint64_t offset)
 	int flags = MAP_PRIVATE | (fd < 0 ? MAP_ANONYMOUS : 0) | (at ? MAP_FIXED : 0);
 	char *mapped = mmap(at, length, PROT_READ | PROT_WRITE, flags, fd, (off_t)offset);
 
+	/* cppcheck-suppress memleak ; MAP_FAILED is no mapping. */
 	return mapped == MAP_FAILED ? NULL : mapped;
 }
 
