@@ -19,7 +19,7 @@ static const struct {
 	const char *cause;
 	enum task_state state;
 } stalls[STALL_COUNT] = {
-	[STALL_CPU] = { "cpu" },
+	[STALL_CPU] = { .cause = "cpu" },
 	[STALL_CPU_CONTENTION] = { "cpu_contention", TASK_RUNNABLE },
 	[STALL_SLEEP] = { "sleep", TASK_SLEEPING },
 	[STALL_KERNEL_WAIT] = { "kernel_wait", TASK_UNINTERRUPTIBLE },
