@@ -138,7 +138,7 @@ $(FUZZ_PROGRAMS): %: %.o $(OBJECTS)
 
 # cppcheck takes a push to a LIST(), whose two views are one union, for an overlapping write.
 # It does not get the page's template, whose bytes would take it many minutes.
-lint-c: $(PROGRAM)
+lint-c: $(BUILD)/page/tables.inc $(BUILD)/page/template.inc
 	clang-format --dry-run --Werror $(ALL_C) t/kernel/module/*.[ch]
 	echo $(filter %.c,$(ALL_C)) | xargs -n 1 -P $(JOBS) sh -c \
 		'clang-tidy --quiet "$$@" -- -std=c11 $(subst ',,$(subst ",\",$(ALL_CPPFLAGS)))' clang-tidy
