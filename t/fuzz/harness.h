@@ -47,7 +47,8 @@ static inline void harness_write(const struct summary *summary, const struct opt
 				 .error = &error,
 				 .stream = memory_check(fopen("/dev/null", "w")) };
 
-	formats[choice % COUNT_OF(formats)]->write(&output, summary);
+	/* The last one needs a trace, so the program refuses it for stored runs. */
+	formats[choice % (COUNT_OF(formats) - !summary->classic.count)]->write(&output, summary);
 	fclose(output.stream);
 }
 
