@@ -17,7 +17,7 @@ ifneq ($(V),1)
 MAKEFLAGS += --no-print-directory
 endif
 
-LIBRARIES = libpcre2-8 jansson zlib libzstd libtraceevent libtracefs libelf sqlite3
+LIBRARIES = libpcre2-8 jansson zlib libzstd libtraceevent libtracefs libelf libdw sqlite3
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat-security -Wvla
 HARDENING = -fstack-protector-strong -fstack-clash-protection -fPIE
 # Fortifying needs optimisation, and a distribution may have chosen its own level.
@@ -29,7 +29,7 @@ ALL_CPPFLAGS = -I. -I$(BUILD) -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVERSION='"$
 	$(LIBRARY_CFLAGS) $(CPPFLAGS)
 ALL_CFLAGS = -std=c11 -pthread $(WARNINGS) $(HARDENING) $(CFLAGS)
 ALL_LDFLAGS = -pie -Wl,-z,relro,-z,now,--as-needed $(LDFLAGS)
-ALL_LDLIBS := $(shell $(PKG_CONFIG) --libs $(LIBRARIES) 2>/dev/null) -lm $(LDLIBS)
+ALL_LDLIBS := $(shell $(PKG_CONFIG) --libs $(LIBRARIES) 2>/dev/null) -lstdc++ -lm $(LDLIBS)
 LINK = $(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) -o $@ $(filter %.o,$^) $(ALL_LDLIBS)
 
 LAYERS = base parse account emit cli

@@ -119,6 +119,8 @@ static int record(struct program *program)
 			runs_have_accuracy(&program->baselines, ACCURACY_UPPER_BOUND),
 	};
 
+	clock_gettime(CLOCK_REALTIME_COARSE, &program->analysis.symbols.recording_start);
+
 	int fd = record_run(&program->recording, &program->command_error);
 
 	program->analysis.trace->was_recorded = true;

@@ -273,6 +273,8 @@ static void take_frame_events(struct account *account, struct batch *batch)
 	for (const struct event *event = kept; event < end; event++)
 		if (!event_is_for_frames(event->kind))
 			*kept++ = *event;
+		else
+			event_release(event);
 	account->frame_events += (size_t)(end - kept);
 	batch->count = (size_t)(kept - batch->events);
 }

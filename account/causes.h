@@ -3,6 +3,7 @@
 #define ACCOUNT_CAUSES_H
 
 #include "account/threads.h"
+#include "base/stack.h"
 
 enum culprit_kind {
 	NO_CULPRIT,
@@ -61,6 +62,31 @@ struct blame {
 	int64_t ns, request_ns; /* 0 if there is none */
 };
 
+/* Some time of a thread in one cause and with one stack. */
+struct stack_time {
+	enum cause cause;
+	const struct thread *thread; /* may be NULL */
+	struct stack *stack;	     /* NULL if it is unknown */
+	int64_t ns;
+	uint32_t samples; /* 0 for a sleep */
+};
+
+struct profile {
+	struct stack_time *items;
+	size_t count, capacity;
+};
+
+/* Where a thread spent `whole_ns`. Each name is NULL unless it has much of that time. */
+struct code {
+	const char *function, *library;
+	const char *kernel_activity;
+	int64_t ns;	   /* in the function, or without one in the library */
+	int64_t kernel_ns; /* in that activity */
+	int64_t whole_ns;
+	const struct location *hottest; /* within the function */
+	bool is_estimate;		/* as there are few samples */
+};
+
 #define MAX_WAITERS 6
 #define MAX_PATH_LINKS 12
 
@@ -72,6 +98,7 @@ struct path_link {
 	/* From the frame's thread on, each waited for the next. A long chain lacks its middle. */
 	const struct thread *waiters[MAX_WAITERS];
 	size_t waiter_count;
+	const char *function, *library; /* of its thread, in all of the frame; may be NULL */
 };
 
 /* The main links of a frame, in the order of time, and what else the trace shows of it. */
@@ -81,8 +108,10 @@ struct critical_path {
 	uint32_t mhz, usual_mhz;     /* while its GPU work ran; 0 unless the first is far lower */
 	uint64_t moves, moved_bytes; /* of its client's buffers; 0 unless that is unusual */
 	uint32_t idle_cpu;
-	int64_t idle_cpu_ns; /* in which a thread was runnable beside that CPU; 0 unless it is long
-			      */
+	int64_t idle_cpu_ns;	/* in which a thread waited for that CPU; 0 unless it is long */
+	struct profile profile; /* empty unless the trace has stacks, or an output wants it */
+	struct code code;	/* of the frame's culprit */
+	char *source_line;	/* of that code's hottest frame, or NULL */
 };
 
 /* A client's or a thread's name, or a timeline. May be NULL. */

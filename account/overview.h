@@ -183,7 +183,8 @@ struct overview {
 	struct window window;
 	uint64_t requests;
 	struct gpu_usage gpu;
-	bool several_gpus, has_frequency, has_switches, has_wakings;
+	bool several_gpus, has_frequency, has_switches, has_wakings, has_stacks;
+	const char *missing_symbols; /* why some code of late frames has no names; or NULL */
 	ARRAY(const struct client *) clients;
 	ARRAY(struct counted) counted;
 	bool lists_counters; /* also those that stay at 0 */

@@ -197,6 +197,21 @@ struct thread_change {
 	struct thread_state from, to;
 };
 
+/* A sample of a running thread, or the stack with which a sleep began at that time. */
+struct thread_stack {
+	int64_t time_ns;
+	uint32_t tid; /* the kernel's own */
+	bool is_of_sleep;
+	struct stack *stack; /* an observer that keeps it must hold it */
+};
+
+/* The producer's answer to where an address lies. Either callback may be NULL, or give NULL. */
+struct symbol_source {
+	const char *(*function_at)(void *self, const struct location *location);
+	char *(*line_at)(void *self, const struct location *location); /* the caller frees it */
+	void *self;
+};
+
 /* The driver has moved a buffer for a thread. */
 struct buffer_move {
 	int64_t time_ns;
@@ -243,8 +258,9 @@ struct frame {
 
 /* Holds only callbacks, each of which is optional. */
 struct observer {
-	/* These three run ahead of the rest, and are given only if frames are wanted. */
+	/* These four run ahead of the rest, and are given only if frames are wanted. */
 	void (*thread_change)(void *self, const struct thread_change *change);
+	void (*thread_stack)(void *self, const struct thread_stack *stack);
 	void (*buffer_move)(void *self, const struct buffer_move *move);
 	void (*boundary)(void *self, const struct boundary *boundary);
 	/* Every event before this time has been accounted for. It is INT64_MAX at the end. */
@@ -290,6 +306,7 @@ struct records {
 	bool is_selected_busy[MAX_ENGINES];
 	uint32_t busy_engines;
 	struct threads threads;
+	struct symbol_source symbols;
 	struct overview overview;
 };
 

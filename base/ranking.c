@@ -38,12 +38,25 @@ void sort_stably(void *items, size_t count, size_t item_size,
 	free(copy);
 }
 
-static int compare_keys(const void *a, const void *b, void *unused)
-{
-	int64_t left = *(const int64_t *)a, right = *(const int64_t *)b;
+struct key {
+	size_t offset;
+	enum direction direction;
+};
 
-	(void)unused;
-	return (left < right) - (left > right);
+static int compare_keys(const void *a, const void *b, void *self)
+{
+	const struct key *key = self;
+	int64_t left, right;
+
+	memcpy(&left, (const char *)a + key->offset, sizeof(left));
+	memcpy(&right, (const char *)b + key->offset, sizeof(right));
+	return key->direction * ((left > right) - (left < right));
+}
+
+void sort_by_key(void *items, size_t count, size_t item_size, size_t key_offset,
+		 enum direction direction)
+{
+	sort_stably(items, count, item_size, compare_keys, &(struct key){ key_offset, direction });
 }
 
 static int64_t *key_at(const struct ranking *ranking, size_t index, size_t item_size)
@@ -53,9 +66,11 @@ static int64_t *key_at(const struct ranking *ranking, size_t index, size_t item_
 
 void ranking_trim(struct ranking *ranking, size_t item_size, uint64_t top)
 {
-	sort_stably(ranking->items, ranking->count, item_size, compare_keys, NULL);
+	sort_by_key(ranking->items, ranking->count, item_size, 0, DESCENDING);
 	if (ranking->count < top)
 		return;
+	for (size_t i = top; ranking->release && i < ranking->count; i++)
+		ranking->release(key_at(ranking, i, item_size));
 	ranking->count = top;
 	ranking->floor = *key_at(ranking, top - 1, item_size) + 1;
 }

@@ -39,6 +39,18 @@ struct span span_take(struct span *rest, char separator)
 	return taken;
 }
 
+struct span span_last_brackets(struct span text)
+{
+	size_t depth = 0;
+
+	for (size_t i = span_ends_with(text, ")") ? text.length : 0; i--;) {
+		depth += text.at[i] == ')';
+		if (text.at[i] == '(' && !--depth)
+			return span_after(text, i);
+	}
+	return span_after(text, text.length);
+}
+
 uint64_t span_hash(struct span span)
 {
 	uint64_t hash = span.length;

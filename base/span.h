@@ -64,6 +64,9 @@ struct span span_trim(struct span span);
 /* Takes from `rest` what precedes `separator`, and the separator too. */
 struct span span_take(struct span *rest, char separator);
 
+/* The round brackets that end the text, with what is between them; empty if there are none. */
+struct span span_last_brackets(struct span text);
+
 uint64_t span_hash(struct span span);
 
 /* Whole spans only. A leading 0x means base 16, whatever `base` is. */

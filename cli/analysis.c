@@ -4,12 +4,23 @@
 
 #include "parse/advice.h"
 
+static const char *function_at(void *self, const struct location *location)
+{
+	return symbols_function_at(self, location);
+}
+
+static char *line_at(void *self, const struct location *location)
+{
+	return symbols_line_at(self, location);
+}
+
 void analysis_start(struct analysis *analysis, const char *name, const struct selection *selection,
 		    const struct report_options *options, uint32_t wants, struct error *error)
 {
 	struct trace *trace = analysis->trace = trace_new(name);
 
 	trace->wants_frames = wants & WANTS_FRAMES;
+	trace->wants_stacks = trace->wants_frames && !options->no_stacks;
 	trace->wants_marks =
 		(wants & WANTS_MARKS) || (trace->wants_frames && !options->frames.source);
 	trace->wants_timelines = wants & WANTS_CAUSES;
@@ -18,6 +29,9 @@ void analysis_start(struct analysis *analysis, const char *name, const struct se
 	analysis->options = options;
 	analysis->error = error;
 	analysis->records = records_new(selection);
+	analysis->symbols.stacks = &trace->stacks;
+	analysis->records->symbols =
+		(struct symbol_source){ function_at, line_at, &analysis->symbols };
 	analysis->reporter = reporter_new(analysis->records, options, wants);
 }
 
@@ -59,6 +73,7 @@ bool analysis_read(struct analysis *analysis, int fd,
 	bool has_answer = !error->status && account_finish(analysis->account);
 
 	account_describe_input(&analysis->records->overview, analysis->trace);
+	analysis->records->overview.missing_symbols = symbols_explain_missing(&analysis->symbols);
 	if (!has_answer)
 		advice_explain_no_requests(analysis->trace, error);
 	return has_answer && !error->status;
@@ -69,5 +84,6 @@ void analysis_release(struct analysis *analysis)
 	reporter_free(analysis->reporter);
 	account_free(analysis->account);
 	records_free(analysis->records);
+	symbols_release(&analysis->symbols);
 	trace_free(analysis->trace);
 }

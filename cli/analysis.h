@@ -5,6 +5,7 @@
 #include "account/account.h"
 #include "account/report/reporter.h"
 #include "parse/reader.h"
+#include "parse/symbols/symbols.h"
 
 /* Zero it to start. */
 struct analysis {
@@ -13,6 +14,7 @@ struct analysis {
 	struct reporter *reporter;
 	struct account *account;
 	struct reader *reader;
+	struct symbols symbols;
 	const struct report_options *options;
 	struct error *error;
 };

@@ -4,7 +4,7 @@
 
 #define TIMELINES "html json-timeline perfetto"
 #define GATES "gate warn gates"
-#define FRAME_USERS "table json markdown benchstat frames-csv html perfetto " GATES
+#define FRAME_USERS "table json markdown benchstat frames-csv folded html perfetto " GATES
 
 /* Each option is used by any of these outputs or other options. */
 static const struct {

@@ -88,6 +88,8 @@ const struct option_spec option_specs[] = {
 	  AT(no_probes) },
 	{ "no-counters", 0, NULL, "do not read the GPU's busy and frequency counters", value_flag,
 	  AT(no_counters) },
+	{ "no-stacks", 0, NULL, "neither record nor read samples and call chains", value_flag,
+	  AT(reports.no_stacks) },
 	{ "events", 0, NULL, "show what this kernel can trace, and how to record it", NULL,
 	  ACTION_LIST_EVENTS },
 	{ "tracefs", 0, "DIR", "where tracefs is mounted", value_path, AT(tracefs) },

@@ -12,10 +12,19 @@
 
 /* A flag is the first member of its format. */
 const struct output_flag *const output_flags[] = {
-	&json_output.flag,	    &classic_output.flag,  &html_output.flag,
-	&json_timeline_output.flag, &perfetto_output.flag, &csv_output.flag,
-	&frames_csv_output.flag,    &markdown_output.flag, &junit_output.flag,
-	&benchstat_output.flag,	    &rocpd_output.flag,	   NULL,
+	&json_output.flag,
+	&classic_output.flag,
+	&html_output.flag,
+	&json_timeline_output.flag,
+	&perfetto_output.flag,
+	&csv_output.flag,
+	&frames_csv_output.flag,
+	&folded_output.flag,
+	&markdown_output.flag,
+	&junit_output.flag,
+	&benchstat_output.flag,
+	&rocpd_output.flag,
+	NULL,
 };
 
 static bool is_among(const char *path, char *const *others, size_t count)

@@ -72,7 +72,7 @@ struct output_format {
 };
 
 extern const struct output_format table_output, json_output, classic_output, csv_output,
-	frames_csv_output, markdown_output, junit_output, benchstat_output, html_output,
-	json_timeline_output, perfetto_output, rocpd_output;
+	frames_csv_output, folded_output, markdown_output, junit_output, benchstat_output,
+	html_output, json_timeline_output, perfetto_output, rocpd_output;
 
 #endif

@@ -14,8 +14,14 @@ static bool write_header(struct output *output, const struct summary *summary)
 	for (size_t cause = 0; cause < CAUSE_COUNT; cause++)
 		fprintf(output->stream, ",%s_ns%s", cause_names[cause],
 			cause == CAUSE_UNKNOWN ? ",certainty" : "");
-	fputc('\n', output->stream);
+	fputs(",function,library\n", output->stream);
 	return true;
+}
+
+static void put_column(FILE *out, const char *text)
+{
+	fputc(',', out);
+	safe_put_csv(out, text ? text : "");
 }
 
 static void see_frame(void *self, const struct frame *frame)
@@ -29,13 +35,15 @@ static void see_frame(void *self, const struct frame *frame)
 		stretch_length(frame->when));
 	if (frame->gpu_ns != UNKNOWN)
 		fprintf(out, "%" PRId64, frame->gpu_ns);
-	fprintf(out, ",%d,%s,", frame->is_late, frame->is_late ? cause_names[frame->cause] : "");
-	safe_put_csv(out, culprit ? culprit : "");
+	fprintf(out, ",%d,%s", frame->is_late, frame->is_late ? cause_names[frame->cause] : "");
+	put_column(out, culprit);
 	for (size_t cause = 0; cause < CAUSE_COUNT; cause++) {
 		fprintf(out, ",%" PRId64, frame->ns[cause]);
 		if (cause == CAUSE_UNKNOWN)
 			fputs(frame->is_estimate ? ",estimate" : ",exact", out);
 	}
+	put_column(out, frame->path ? frame->path->code.function : NULL);
+	put_column(out, frame->path ? frame->path->code.library : NULL);
 	fputc('\n', out);
 }
 

@@ -8,7 +8,8 @@ _trace2stats() {
 		--hotspot-width --request --interval --gate --warn --gates --baseline --current
 		--allow-damaged --allow-unproven --strict --max-items --max-requests --zoom-width-ms --skip-box
 		--colour-contexts --gpu-timeline --split-requests --avg-delay-stats --trace --keep --events
-		--label --pid --no-probes --no-counters --frames --frame-target --frames-csv --tracefs --help --version'
+		--label --pid --no-probes --no-counters --no-stacks --frames --frame-target --frames-csv --folded
+		--tracefs --help --version'
 
 	for ((i = 1; i < COMP_CWORD; i++)); do
 		if [[ ${COMP_WORDS[i]} == --trace ]]; then

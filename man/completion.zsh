@@ -10,6 +10,7 @@ _arguments -s -S \
 	'--perfetto=-[trace events for Perfetto]::file:_files' \
 	'--csv=-[a row for each request]::file:_files' \
 	'--frames-csv=-[a row for each frame]::file:_files' \
+	'--folded=-[the time of late frames as stacks]::file:_files' \
 	'--markdown=-[the gates and the summary]::file:_files' \
 	'--junit=-[a test case for each gate]::file:_files' \
 	'--benchstat=-[Go benchmark lines]::file:_files' \
@@ -48,6 +49,7 @@ _arguments -s -S \
 	'--trace[record a command, or else until Ctrl-C]:*::command:_normal' \
 	'--keep=[keep the recording]:file:_files' \
 	'--no-probes[set no probes]' \
+	'--no-stacks[neither record nor read samples and call chains]' \
 	'--no-counters[do not read the counters of the GPU]' \
 	'--events[show what this kernel can trace]' \
 	'--tracefs=[where tracefs is mounted]:folder:_directories' \

@@ -8,11 +8,13 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/stack.h"
 #include "parse/coverage.h"
 
 struct counter_info;
 struct driver;
 struct event_type;
+struct mapping;
 struct task;
 
 /* The kinds of a family stand together. Each comment names the member of the event that is set. */
@@ -66,6 +68,11 @@ enum event_kind {
 	EVENT_CALL,   /* `call` */
 
 	EVENT_BUFFER_MOVE, /* `buffer_move` */
+
+	/* Call chains, in `stack`. */
+	EVENT_SAMPLE,	   /* of the task, while it ran */
+	EVENT_SLEEP_STACK, /* of a thread's latest sleep */
+	EVENT_MAPPING,	   /* `mapping`, which never leaves parse/perf/ */
 
 	EVENT_KINDS
 };
@@ -189,6 +196,17 @@ struct buffer_move_event {
 	uint64_t bytes;
 };
 
+struct stack_event {
+	struct stack *stack; /* may be NULL; whoever takes the event releases it */
+	uint32_t tid;	     /* the kernel's own, of the thread that slept */
+};
+
+/* Without `added`, the process starts afresh: with its parent's mappings, or with none. */
+struct mapping_event {
+	struct mapping *added;
+	uint32_t pid, parent_pid;
+};
+
 struct event {
 	int64_t time_ns;
 	const struct task *task; /* in which it fired; NULL where that is unknown or says nothing */
@@ -204,6 +222,8 @@ struct event {
 		struct waking_event waking;
 		struct call_event call;
 		struct buffer_move_event buffer_move;
+		struct stack_event stack;
+		struct mapping_event mapping;
 	};
 	uint32_t flags;
 	uint16_t cpu;	/* of an event with an origin; MAX_CPUS if it is unknown */
@@ -231,10 +251,37 @@ static inline uint16_t cpu_or_unknown(uint32_t cpu)
 	return (uint16_t)(cpu < MAX_CPUS ? cpu : MAX_CPUS);
 }
 
+static inline bool event_has_stack(enum event_kind kind)
+{
+	return kind == EVENT_SAMPLE || kind == EVENT_SLEEP_STACK;
+}
+
 static inline void event_release(const struct event *event)
 {
+	if (event->kind < EVENT_MARK)
+		return;
 	if (event->kind == EVENT_MARK)
 		free(event->mark.text);
+	else if (event_has_stack(event->kind))
+		stack_release(event->stack.stack);
+	else if (event->kind == EVENT_MAPPING)
+		free(event->mapping.added);
+}
+
+static inline bool event_is_sleep(const struct event *event)
+{
+	return event->kind == EVENT_SWITCH && event->cpu_switch.previous_state != TASK_RUNNABLE &&
+	       event->cpu_switch.previous_state != TASK_EXITED;
+}
+
+/* The event that gives the call chain of a sample or of a sleep. */
+static inline struct event event_of_stack(const struct event *owner, struct stack *stack)
+{
+	bool is_sleep = owner->kind == EVENT_SWITCH;
+
+	return (struct event){ owner->time_ns, owner->task,
+			       .stack = { stack, is_sleep ? owner->cpu_switch.previous_tid : 0 },
+			       .kind = is_sleep ? EVENT_SLEEP_STACK : EVENT_SAMPLE };
 }
 
 static inline bool event_names_request(enum event_kind kind)

@@ -16,12 +16,29 @@ struct trace *trace_new(const char *name)
 	return trace;
 }
 
+/* Whether perf's event of this name measures CPU time, as cpu-clock/period=1000/ or cpu/cycles/u.
+ */
+static bool is_cpu_time(struct span name)
+{
+	struct span event = span_take(&name, '/');
+
+	if (span_equals(event, "cpu") || span_starts_with(event, "cpu_"))
+		event = span_take(&name, '/');
+	event = span_take(&event, ',');
+	return span_equals(event, "cpu-clock") || span_equals(event, "task-clock") ||
+	       span_equals(event, "cycles") || span_equals(event, "cpu-cycles");
+}
+
 const struct event_type *trace_type_of(struct trace *trace, struct span name)
 {
+	static const struct key no_keys[] = { { 0 } };
+	static const struct event_type sample = { "", "", EVENT_SAMPLE, 0, no_keys, NULL };
 	const struct event_type *type = decode_find(name);
 
 	if (!type && trace->wants_frames)
 		type = decode_find_in(frame_events, name);
+	if (trace->wants_stacks && is_cpu_time(name))
+		type = &sample;
 	if (trace->wants_timelines && span_equals(name, signal_with_timeline.name))
 		type = &signal_with_timeline;
 	if (!trace->boundary_name || !span_equals(name, trace->boundary_name))
@@ -118,5 +135,6 @@ void trace_free(struct trace *trace)
 	free(trace->counts.items);
 	map_release(&trace->counts_by_name, free);
 	catalog_release(&trace->catalog);
+	stacks_release(&trace->stacks);
 	free(trace);
 }

@@ -4,6 +4,7 @@
 
 #include "base/strbuf.h"
 #include "parse/driver/decode.h"
+#include "parse/stack/stacks.h"
 
 #define MALFORMED_EXAMPLES 3
 
@@ -17,7 +18,7 @@ struct event_count {
 
 struct trace {
 	const char *name;
-	bool wants_marks, wants_frames, wants_timelines;
+	bool wants_marks, wants_frames, wants_stacks, wants_timelines;
 	const char *boundary_name; /* the event that bounds frames, without its system; or NULL */
 	bool wants_promptness; /* flush when the input falls silent, at some risk to the order */
 	bool hides_text;       /* as a damaged line may be of a process that is not to be named */
@@ -26,6 +27,7 @@ struct trace {
 	const char *formats_folder; /* a tracefs, for a perf.data that lacks its event layouts */
 	struct error error;
 	struct catalog catalog;
+	struct stacks stacks;
 	struct event_type boundary_type;
 
 	ARRAY(struct event_count *) counts;

@@ -14,6 +14,19 @@ struct by_cause figures_by_cause(const int64_t amounts[CAUSE_COUNT], bool is_est
 	return figures;
 }
 
+static void set_code(struct culprit_figures *row, const struct critical_path *path)
+{
+	const struct code *code = &path->code;
+
+	row->function = figure_text(code->function);
+	row->library = figure_text(code->library);
+	row->source_line = figure_text(path->source_line);
+	if (!code->ns)
+		return;
+	row->code_pct = figure_share((double)code->ns, (double)code->whole_ns);
+	row->code_pct.certainty = code->is_estimate ? CERTAINTY_ESTIMATE : CERTAINTY_EXACT;
+}
+
 static struct culprit_figures *culprit_of(enum cause cause, const struct blame *blame)
 {
 	const struct culprit *culprit = &blame->culprit;
@@ -27,7 +40,8 @@ static struct culprit_figures *culprit_of(enum cause cause, const struct blame *
 			  .cpu = figure_if(cause == CAUSE_CPU_CONTENTION || cause == CAUSE_DRIVER,
 					   figure_count(culprit->cpu)),
 			  .ns = figure_integer(blame->ns),
-			  .request_ns = figure_if(is_request, figure_integer(blame->request_ns)));
+			  .request_ns = figure_if(is_request, figure_integer(blame->request_ns)),
+			  .code_pct = figure_unknown());
 }
 
 static struct link_figures link_of(const struct path_link *link)
@@ -38,6 +52,8 @@ static struct link_figures link_of(const struct path_link *link)
 				    .duration_ns = figure_integer(link->ns),
 				    .cause = link->cause,
 				    .comm = figure_text(culprit_name(link->cause, culprit)),
+				    .function = figure_text(link->function),
+				    .library = figure_text(link->library),
 				    .tid = figure_integer(thread_tid(culprit->thread)),
 				    .ctx = figure_if(is_request, figure_ctx(culprit->ctx)),
 				    .seqno = figure_if(is_request, figure_count(culprit->seqno)) };
@@ -48,10 +64,29 @@ static struct link_figures link_of(const struct path_link *link)
 	return row;
 }
 
-static char *detail_of(const struct critical_path *path)
+/* An activity that has no name of ours is a function's, which is one word. */
+static void add_kernel_activity(struct strbuf *text, enum cause cause, const struct code *code)
+{
+	const char *activity = code->kernel_activity;
+	bool is_named = strchr(activity, ' ');
+
+	if (code->function && !strcmp(activity, code->function))
+		return;
+	if (cause == CAUSE_SLEEP || cause == CAUSE_KERNEL_WAIT)
+		strbuf_addf(text, "it waited %s %s", is_named ? "for" : "in the kernel's",
+			    activity);
+	else
+		strbuf_addf(text, "%s%.0f%% of that was %s%s", code->is_estimate ? "~" : "",
+			    100 * (double)code->kernel_ns / (double)code->whole_ns,
+			    is_named ? "in the kernel, for " : "in the kernel's ", activity);
+}
+
+static char *detail_of(const struct critical_path *path, enum cause cause)
 {
 	struct strbuf text = { 0 };
 
+	if (path->code.kernel_activity && cause != CAUSE_STOPPED)
+		add_kernel_activity(&text, cause, &path->code);
 	if (path->mhz)
 		strbuf_list(&text, "; ", "the GPU ran at %" PRIu32 " MHz, and usually at %" PRIu32,
 			    path->mhz, path->usual_mhz);
@@ -77,10 +112,12 @@ struct frame_figures figures_of_frame(const struct frame *frame)
 		.cause = frame->cause,
 		.culprit = frame->blame.ns ? culprit_of(frame->cause, &frame->blame) : NULL,
 		.causes = figures_by_cause(frame->ns, frame->is_estimate),
-		.detail = frame->path ? detail_of(frame->path) : NULL,
+		.detail = frame->path ? detail_of(frame->path, frame->cause) : NULL,
 		.path.is_present = frame->path,
 	};
 
+	if (row.culprit && frame->path)
+		set_code(row.culprit, frame->path);
 	for (size_t i = 0; frame->path && i < frame->path->count; i++)
 		ARRAY_PUSH(row.path) = link_of(&frame->path->links[i]);
 	row.duration_ns.certainty = (frame->crosses_loss ? CERTAINTY_AT_MOST : 0) |

@@ -32,6 +32,13 @@ size_t log_count_before(const void *items, size_t count, size_t item_size, int64
 			ARRAY_DROP(log, before - 1);            \
 	} while (0)
 
+static void trim_stacks(struct stack_log *log, int64_t time_ns)
+{
+	for (size_t i = 0, count = LOG_COUNT_BEFORE(*log, time_ns); i + 1 < count; i++)
+		stack_release(log->items[i].stack);
+	TRIM(*log, time_ns);
+}
+
 COLD static void trim(struct thread_history *history, int64_t now_ns)
 {
 	int64_t *checkpoints_ns = history->checkpoints_ns, cut_ns = history->next_trim_ns;
@@ -40,6 +47,8 @@ COLD static void trim(struct thread_history *history, int64_t now_ns)
 	for (size_t position = 0; (log = map_next(&history->by_tid, &position));) {
 		TRIM(log->states, cut_ns);
 		TRIM(log->waits, cut_ns);
+		trim_stacks(&log->samples, cut_ns);
+		trim_stacks(&log->sleeps, cut_ns);
 	}
 	FOR_EACH(struct cpu_log, turns, history->cpus)
 		TRIM(*turns, cut_ns);
@@ -116,6 +125,18 @@ static void see_wait(void *self, const struct wait *wait)
 	count_late_item(history, wait->end_ns);
 }
 
+static void see_stack(void *self, const struct thread_stack *stack)
+{
+	struct thread_history *history = self;
+	struct thread_log *log = map_get(&history->by_tid, stack->tid, 0);
+
+	if (!log)
+		return;
+	ARRAY_PUSH(*(stack->is_of_sleep ? &log->sleeps : &log->samples)) =
+		(struct past_stack){ stack->time_ns, stack_hold(stack->stack) };
+	count_late_item(history, stack->time_ns);
+}
+
 static void see_move(void *self, const struct buffer_move *move)
 {
 	struct thread_history *history = self;
@@ -137,6 +158,7 @@ static void see_mark(void *self, const struct mark *mark)
 void thread_history_follow(struct thread_history *history, struct records *records)
 {
 	static const struct observer observer = { .thread_change = see_change,
+						  .thread_stack = see_stack,
 						  .buffer_move = see_move,
 						  .any_wait = see_wait,
 						  .mark = see_mark };
@@ -145,12 +167,21 @@ void thread_history_follow(struct thread_history *history, struct records *recor
 	records_observe(records, &observer, history);
 }
 
+static void release_stacks(struct stack_log *log)
+{
+	FOR_EACH(struct past_stack, each, *log)
+		stack_release(each->stack);
+	free(log->items);
+}
+
 static void free_log(void *self)
 {
 	struct thread_log *log = self;
 
 	free(log->states.items);
 	free(log->waits.items);
+	release_stacks(&log->samples);
+	release_stacks(&log->sleeps);
 	free(log);
 }
 

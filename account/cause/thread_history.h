@@ -12,9 +12,20 @@ struct past_wait {
 	uint64_t number; /* of the request */
 };
 
+struct past_stack {
+	int64_t time_ns;
+	struct stack *stack;
+};
+
+struct stack_log {
+	struct past_stack *items;
+	size_t count, capacity;
+};
+
 struct thread_log {
 	ARRAY(struct thread_state) states;
 	ARRAY(struct past_wait) waits;
+	struct stack_log samples, sleeps;
 };
 
 struct cpu_turn {

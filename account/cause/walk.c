@@ -1,5 +1,6 @@
 #include "account/cause/walk.h"
 
+#include "account/cause/profile.h"
 #include "base/ranking.h"
 
 static const struct thread *last_waiter(const struct path_link *link)
@@ -42,6 +43,20 @@ static void add_link(struct links *links, const struct path_link *added)
 		*shortest = *added;
 }
 
+/* Time without a culprit is that of the thread which waits. */
+static void add_to_profile(const struct walk *walk, const struct path_link *link)
+{
+	const struct thread *thread = link->culprit.thread;
+
+	if (thread && cause_culprits[link->cause] == A_THREAD)
+		profile_add_stacks(&walk->links->profile, &walk->history->threads, link->cause,
+				   thread,
+				   (struct stretch){ link->start_ns, link->start_ns + link->ns });
+	else
+		profile_add(&walk->links->profile, link->cause, thread ? thread : last_waiter(link),
+			    link->ns);
+}
+
 void walk_add(struct walk *walk, enum cause cause, const struct culprit *culprit, int64_t start_ns,
 	      int64_t ns)
 {
@@ -57,31 +72,17 @@ void walk_add(struct walk *walk, enum cause cause, const struct culprit *culprit
 		link.culprit = *culprit;
 	set_waiters(&link, walk);
 	add_link(walk->links, &link);
-}
-
-static int compare_lengths(const void *a, const void *b, void *unused)
-{
-	int64_t left = ((const struct path_link *)a)->ns, right = ((const struct path_link *)b)->ns;
-
-	(void)unused;
-	return (left < right) - (left > right);
-}
-
-static int compare_starts(const void *a, const void *b, void *unused)
-{
-	int64_t left = ((const struct path_link *)a)->start_ns,
-		right = ((const struct path_link *)b)->start_ns;
-
-	(void)unused;
-	return (left > right) - (left < right);
+	if (walk->links->wants_profile)
+		add_to_profile(walk, &link);
 }
 
 void links_finish(struct links *links, int64_t shortest_ns, struct critical_path *path)
 {
-	sort_stably(links->items, links->count, sizeof(*links->items), compare_lengths, NULL);
+	SORT_BY(links->items, links->count, ns, DESCENDING);
 	for (path->count = 0; path->count < links->count && path->count < MAX_PATH_LINKS &&
 			      links->items[path->count].ns >= shortest_ns;
 	     path->count++)
 		path->links[path->count] = links->items[path->count];
-	sort_stably(path->links, path->count, sizeof(*path->links), compare_starts, NULL);
+	SORT_BY(path->links, path->count, start_ns, ASCENDING);
+	path->profile = profile_finish(&links->profile);
 }

@@ -16,6 +16,8 @@ struct links {
 	struct path_link items[MAX_WALK_LINKS];
 	size_t count;
 	int64_t near_ns; /* links that are alike and no further apart than this are one */
+	bool wants_profile;
+	struct profile profile;
 };
 
 struct walk {
@@ -46,7 +48,7 @@ static inline void walk_add_stretch(struct walk *walk, enum cause cause,
 	walk_add(walk, cause, culprit, stretch.start_ns, stretch_length(stretch));
 }
 
-/* Keeps the main links. */
+/* Keeps the main links, and the profile. */
 void links_finish(struct links *links, int64_t shortest_ns, struct critical_path *path);
 
 #endif

@@ -140,7 +140,12 @@ const struct layout culprit_layout = LAYOUT(
 	FIELD(seqno, UNIT_NUMBER),
 	FIELD(cpu, UNIT_NUMBER),
 	FIELD(ns, UNIT_NS),
-	FIELD(request_ns, UNIT_NS));
+	FIELD(request_ns, UNIT_NS),
+	FIELD(function, TYPE_TEXT),
+	FIELD(library, TYPE_TEXT),
+	FIELD(source_line, TYPE_TEXT),
+	FIELD(code_pct, UNIT_PCT),
+	CERTAINTIES);
 #undef ROW
 
 #define ROW struct link_figures
@@ -152,16 +157,26 @@ const struct layout link_layout = LAYOUT(
 	FIELD(tid, UNIT_NUMBER),
 	FIELD(ctx, UNIT_NUMBER),
 	FIELD(seqno, UNIT_NUMBER),
-	FIELD(waiters, TYPE_LIST, .layout = &text_layout));
+	FIELD(waiters, TYPE_LIST, .layout = &text_layout),
+	FIELD(function, TYPE_TEXT),
+	FIELD(library, TYPE_TEXT));
 #undef ROW
 
 #define ROW struct loss_figures
+#define LOSS_FIELDS \
+	FIELD(late, UNIT_NUMBER, IS_TOTAL | IS_INCIDENT | NEEDS_SAME_TARGET), \
+	FIELD(lost_ns, UNIT_NS, IS_TOTAL | NEEDS_SAME_TARGET), \
+	FIELD(pct, UNIT_PCT, NEEDS_SAME_TARGET)
 const struct layout loss_layout = LAYOUT(
 	FIELD(cause, TYPE_ENUM, IS_NAME, .names = cause_names),
 	FIELD(comm, TYPE_TEXT, IS_NAME),
-	FIELD(late, UNIT_NUMBER, IS_TOTAL | IS_INCIDENT | NEEDS_SAME_TARGET),
-	FIELD(lost_ns, UNIT_NS, IS_TOTAL | NEEDS_SAME_TARGET),
-	FIELD(pct, UNIT_PCT, NEEDS_SAME_TARGET));
+	LOSS_FIELDS);
+
+const struct layout function_layout = LAYOUT(
+	FIELD(cause, TYPE_ENUM, IS_NAME, .names = cause_names),
+	FIELD(function, TYPE_TEXT, IS_NAME),
+	FIELD(library, TYPE_TEXT, IS_NAME),
+	LOSS_FIELDS);
 #undef ROW
 
 #define ROW struct frame_figures
@@ -197,6 +212,7 @@ const struct layout stream_layout = LAYOUT(
 	FIELD(causes, TYPE_GROUP, IS_TOTAL, .layout = &by_cause_layout),
 	FIELD(late_causes, TYPE_GROUP, NEEDS_SAME_TARGET | IS_TOTAL | IS_INCIDENT, .layout = &late_causes_layout),
 	FIELD(culprits, TYPE_LIST, IS_OPTIONAL, .layout = &loss_layout),
+	FIELD(functions, TYPE_LIST, IS_OPTIONAL, .layout = &function_layout),
 	FIELD(late_frames, TYPE_LIST, IS_ZERO_IF_ABSENT, .layout = &frame_layout),
 	CERTAINTIES);
 #undef ROW

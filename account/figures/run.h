@@ -83,20 +83,23 @@ struct message {
 struct culprit_figures {
 	char *comm, *engine;
 	struct figure tid, ctx, seqno, cpu, ns, request_ns;
+	char *function, *library, *source_line;
+	struct figure
+		code_pct; /* the share of `ns` in the function, or without one in the library */
 };
 
 struct link_figures {
 	struct figure start_ns, duration_ns;
 	enum cause cause;
-	char *comm;
+	char *comm, *function, *library;
 	struct figure tid, ctx, seqno;
 	LIST(char *) waiters;
 };
 
-/* What the late frames of one cause and culprit took beyond their target. */
+/* What the late frames of one cause, and of one culprit or function, took beyond their target. */
 struct loss_figures {
 	enum cause cause;
-	char *comm;
+	char *comm, *function, *library;
 	struct figure late, lost_ns, pct;
 };
 
@@ -116,7 +119,7 @@ struct stream_figures {
 	struct statistics time, gpu;
 	struct by_cause causes, late_causes;
 	LIST(struct frame_figures) late_frames;
-	LIST(struct loss_figures) culprits;
+	LIST(struct loss_figures) culprits, functions;
 };
 
 struct blocker_figures {
@@ -193,8 +196,8 @@ struct runs {
 extern const struct layout run_layout, window_layout, gpu_layout, engine_layout, class_layout,
 	input_layout, event_layout, statistics_layout, counted_layout, by_cause_layout,
 	client_layout, message_layout, stream_layout, frame_layout, link_layout, loss_layout,
-	culprit_layout, blocker_layout, request_layout, step_layout, slice_layout, behind_layout,
-	wait_layout;
+	function_layout, culprit_layout, blocker_layout, request_layout, step_layout, slice_layout,
+	behind_layout, wait_layout;
 
 /* The fields of the statistics, for a row that has them at its top level as `member`. */
 /* clang-format off */

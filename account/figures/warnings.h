@@ -46,6 +46,7 @@ enum warning_class {
 	X(NO_WAKINGS, "no_wakings", OF_TRACE, NULL) \
 	X(UNKNOWN_CAUSES, "unknown_causes", OF_TRACE, NULL) \
 	X(NO_PIDS, "no_pids", OF_TRACE, NULL) \
+	X(NO_SYMBOLS, "no_symbols", OF_TRACE, NULL) \
 	X(MANY_STREAMS, "many_streams", OF_TRACE, NULL) \
 	X(DIFFERENT_KERNEL, "different_kernel", OF_COMPARISON, NULL) \
 	X(DIFFERENT_DEVICE, "different_device", OF_COMPARISON, NULL) \

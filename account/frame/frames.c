@@ -1,5 +1,6 @@
 #include "account/frame/frames.h"
 
+#include "account/cause/profile.h"
 #include "account/frame/late.h"
 
 /* No display flips twice within this, but one interrupt may be delivered twice. */
@@ -11,11 +12,23 @@
 /* The page shows the paths of at least so many late frames of a stream. */
 #define LEAST_KEPT_PATHS 32
 
+/* For profiles, each stream keeps so many paths, but fewer where there are many streams. */
+#define PROFILED_PATHS 1024
+#define ALL_PROFILED_PATHS 8192
+
 /* A tid that is used again has another process or, where the trace has no pids, another name. */
 static bool is_same_thread(const struct thread *a, const struct thread *b)
 {
 	return a == b ||
 	       (a->process == b->process && a->comm && b->comm && !strcmp(a->comm, b->comm));
+}
+
+static void release_path(void *self)
+{
+	struct ranked_path *ranked = self;
+
+	profile_release(&ranked->path.profile);
+	free(ranked->path.source_line);
 }
 
 /* NULL if the boundary is the first of its stream, or if there are too many streams. */
@@ -32,9 +45,9 @@ static struct frame_stream *stream_of(struct frames *frames, const struct bounda
 		frames->has_more_streams = true;
 		return NULL;
 	}
-	stream = ARRAY_PUSH(frames->streams) =
-		MEMORY_NEW(struct frame_stream, .record.thread = boundary->thread,
-			   .last = *boundary, .first_ns = boundary->time_ns);
+	stream = ARRAY_PUSH(frames->streams) = MEMORY_NEW(
+		struct frame_stream, .record.thread = boundary->thread, .last = *boundary,
+		.first_ns = boundary->time_ns, .paths.release = release_path);
 	map_put(&frames->by_owner, owner, kind, stream);
 	return NULL;
 }
@@ -134,11 +147,25 @@ static void add_open_frames(struct frames *frames)
 	}
 }
 
+/* The late frames are the longest, whatever the target turns out to be. */
+static void choose_kept_paths(struct frames *frames)
+{
+	struct splitter *splitter = &frames->splitter;
+	int64_t count = LEAST_KEPT_PATHS;
+
+	splitter->links.wants_profile |= frames->history->overview->has_stacks;
+	if (splitter->links.wants_profile && frames->streams.count)
+		count = max_ns(count, min_ns(PROFILED_PATHS,
+					     ALL_PROFILED_PATHS / (int64_t)frames->streams.count));
+	splitter->kept_paths = frames->top > (uint64_t)count ? frames->top : (uint64_t)count;
+}
+
 static void see_progress(void *self, int64_t time_ns)
 {
 	struct frames *frames = self;
 	int64_t settled_ns = time_ns == INT64_MAX ? time_ns : history_settled_ns(frames->history);
 
+	choose_kept_paths(frames);
 	FOR_EACH(struct frame_stream *, stream, frames->streams)
 		split_settled(frames, *stream, settled_ns);
 	if (time_ns < INT64_MAX)
@@ -153,14 +180,15 @@ static void see_progress(void *self, int64_t time_ns)
 }
 
 void frames_follow(struct frames *frames, const struct frame_options *options, uint64_t top,
-		   struct history *history, struct records *records)
+		   bool wants_profiles, struct history *history, struct records *records)
 {
 	static const struct observer observer = { .boundary = see_boundary,
 						  .progress = see_progress };
 
 	frames->options = options;
 	frames->splitter.history = frames->history = history;
-	frames->splitter.kept_paths = top > LEAST_KEPT_PATHS ? top : LEAST_KEPT_PATHS;
+	frames->top = top;
+	frames->splitter.links.wants_profile = wants_profiles;
 	frames->records = records;
 	choice_follow(&frames->choice, records);
 	records_observe(records, &observer, frames);
@@ -174,6 +202,8 @@ void frames_release(struct frames *frames)
 		frame_log_release(&stream->log);
 		map_release(&stream->flips_by_client, free);
 		free(stream->pending.items);
+		for (size_t i = 0; i < stream->paths.count; i++)
+			release_path((struct ranked_path *)stream->paths.items + i);
 		free(stream->paths.items);
 		free(stream->usual);
 		free(stream->record.name);

@@ -12,6 +12,7 @@ struct frames {
 	struct records *records;
 	const struct frame_options *options;
 	struct history *history;
+	uint64_t top;
 	struct splitter splitter;
 	struct streams streams;
 	struct map by_owner; /* the latest stream of each tid and source, or of each display */
@@ -21,7 +22,7 @@ struct frames {
 
 /* After the history. Borrows the options. The frames must not move. */
 void frames_follow(struct frames *frames, const struct frame_options *options, uint64_t top,
-		   struct history *history, struct records *records);
+		   bool wants_profiles, struct history *history, struct records *records);
 
 void frames_release(struct frames *frames);
 

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "account/cause/profile.h"
 #include "account/stats/distribution.h"
 
 /* For a display that does not tell its rate. */
@@ -109,13 +110,22 @@ static struct frame record_of(const struct split_frame *split, const struct stre
 	return frame;
 }
 
-static int compare_starts(const void *a, const void *b, void *unused)
+/* Only now is the frame known to be late, so only now are its addresses looked up. */
+static const struct critical_path *with_code(struct critical_path *path, const struct frame *frame,
+					     const struct symbol_source *symbols)
 {
-	int64_t left = ((const struct ranked_path *)a)->start_ns,
-		right = ((const struct ranked_path *)b)->start_ns;
+	profile_look_up(&path->profile, symbols);
+	for (struct path_link *link = path->links; link < path->links + path->count; link++) {
+		struct code code =
+			profile_find_code(&path->profile, link->cause, link->culprit.thread);
 
-	(void)unused;
-	return (left > right) - (left < right);
+		link->function = code.function;
+		link->library = code.library;
+	}
+	path->code = profile_find_code(&path->profile, frame->cause, frame->blame.culprit.thread);
+	if (path->code.hottest && symbols->line_at)
+		path->source_line = symbols->line_at(symbols->self, path->code.hottest);
+	return path;
 }
 
 /* Its last frame counts only if that is late already. */
@@ -136,7 +146,7 @@ static void give_stream(struct frame_stream *stream, const struct frame_options 
 	struct stream *record = &stream->record;
 	struct reading reading = { stream, .window = &records->overview.window };
 	struct medians medians = medians_of(reading, &record->count);
-	const struct ranked_path *paths = stream->paths.items;
+	struct ranked_path *paths = stream->paths.items;
 	size_t next_path = 0;
 	struct split_frame split;
 
@@ -156,7 +166,7 @@ static void give_stream(struct frame_stream *stream, const struct frame_options 
 			next_path++;
 		if (frame.is_late && next_path < stream->paths.count &&
 		    paths[next_path].start_ns == frame.when.start_ns)
-			frame.path = &paths[next_path].path;
+			frame.path = with_code(&paths[next_path].path, &frame, &records->symbols);
 		RECORDS_GIVE(records, frame, &frame);
 	}
 }
@@ -206,8 +216,7 @@ void late_give_frames(struct streams *streams, const struct frame_options *optio
 		struct ranking *paths = &(*stream)->paths;
 
 		ranking_trim(paths, sizeof(struct ranked_path), kept_paths);
-		sort_stably(paths->items, paths->count, sizeof(struct ranked_path), compare_starts,
-			    NULL);
+		SORT_BY((struct ranked_path *)paths->items, paths->count, start_ns, ASCENDING);
 		give_stream(*stream, options, records);
 	}
 }

@@ -236,4 +236,5 @@ void splitter_add_open_frame(struct splitter *splitter, struct frame_stream *str
 void splitter_release(struct splitter *splitter)
 {
 	free(splitter->slices.items);
+	free(splitter->links.profile.items);
 }

@@ -66,6 +66,24 @@ static void find_lost_time(struct run *run, const struct stream_figures *stream)
 	add_finding(run, "late_frames", &text);
 }
 
+/* Each that has over a fifth of the time lost is named, and the largest in any case. */
+static void find_functions(struct run *run, const struct stream_figures *stream)
+{
+	struct strbuf list = { 0 }, text = { 0 };
+
+	FOR_EACH(const struct loss_figures, row, stream->functions) {
+		if (list.length && figure_value(row->pct) <= MAIN_CULPRIT_FROM_PCT)
+			break;
+		strbuf_list(&list, ", ", "%.0f%% in %s (%s, %" PRId64 " frame%s)",
+			    figure_value(row->pct), row->function ? row->function : row->library,
+			    cause_names[row->cause], row->late.integer,
+			    row->late.integer == 1 ? "" : "s");
+	}
+	strbuf_addf(&text, "By function, %s lost %s. Use --folded for a flame graph.", stream->name,
+		    list.text);
+	add_finding(run, "late_functions", &text);
+}
+
 static void find_limit(struct run *run, const struct stream_figures *stream)
 {
 	enum cause cause = largest_of(&stream->causes);
@@ -112,6 +130,8 @@ static void find_in_stream(struct run *run, const struct stream_figures *stream)
 {
 	if (stream->late_frames.count)
 		find_lost_time(run, stream);
+	if (stream->functions.count)
+		find_functions(run, stream);
 	find_halved_rate(run, stream);
 	if (!stream->late.integer)
 		find_limit(run, stream);

@@ -58,6 +58,8 @@ void warnings_of_causes(struct run *run, const struct overview *overview)
 
 	for (size_t i = 0; i < run->frames.count && i < MAIN_STREAMS; i++)
 		warn_of_stream(run, &run->frames.items[i], overview->has_wakings);
+	if (run->frames.count && overview->missing_symbols)
+		run_warn(run, WARNING_NO_SYMBOLS, "%s", overview->missing_symbols);
 	for (size_t i = 0; causes && i < causes->rows.count; i++) {
 		const struct cause_figures *row = (struct cause_figures *)causes->rows.items + i;
 

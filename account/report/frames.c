@@ -20,8 +20,10 @@ struct frame_report {
 		uint64_t late, estimates;
 		bool has_loss, has_open, may_have_more_late;
 		int64_t lost_ns;
-		struct map by_culprit; /* the place of each in `culprits`, from 1 */
-		LIST(struct loss_figures) culprits;
+		struct loss_sums {
+			struct map places; /* of each in the list, from 1 */
+			LIST(struct loss_figures) list;
+		} culprits, functions;
 		struct ranking late_frames;
 	} sums;
 };
@@ -75,6 +77,17 @@ static void set_certainties(struct stream_figures *row, const struct stream *str
 	}
 }
 
+static struct list rank_losses(struct loss_sums *losses, const struct layout *layout,
+			       int64_t lost_ns, uint64_t top)
+{
+	list_rank(&losses->list.rows, layout, offsetof(struct loss_figures, lost_ns),
+		  top > MAIN_CULPRITS ? top : MAIN_CULPRITS);
+	FOR_EACH(struct loss_figures, row, losses->list)
+		row->pct = figure_share(figure_value(row->lost_ns), (double)lost_ns);
+	map_release(&losses->places, free);
+	return losses->list.rows;
+}
+
 static struct stream_figures row_of(const struct stream *stream, struct stream_sums *sums,
 				    uint64_t top)
 {
@@ -104,12 +117,10 @@ static struct stream_figures row_of(const struct stream *stream, struct stream_s
 		.late_causes = figures_by_cause(sums->late_by_cause, false),
 	};
 
-	row.culprits.rows = sums->culprits.rows;
+	row.culprits.rows = rank_losses(&sums->culprits, &loss_layout, sums->lost_ns, top);
 	row.culprits.is_present = true;
-	list_rank(&row.culprits.rows, &loss_layout, offsetof(struct loss_figures, lost_ns),
-		  top > MAIN_CULPRITS ? top : MAIN_CULPRITS);
-	FOR_EACH(struct loss_figures, culprit, row.culprits)
-		culprit->pct = figure_share(figure_value(culprit->lost_ns), (double)sums->lost_ns);
+	row.functions.rows = rank_losses(&sums->functions, &function_layout, sums->lost_ns, top);
+	row.functions.is_present = row.functions.count;
 	for (size_t i = 0; i < sums->late_frames.count; i++)
 		ARRAY_PUSH(row.late_frames) = figures_of_frame(
 			&((struct ranked_frame *)sums->late_frames.items)[i].frame);
@@ -117,22 +128,40 @@ static struct stream_figures row_of(const struct stream *stream, struct stream_s
 	return row;
 }
 
-/* A late frame's time beyond the target is put down to its cause and culprit. */
-static void add_loss(struct stream_sums *sums, const struct frame *frame)
+static uint64_t hash_of(const char *name)
 {
-	const char *name = culprit_name(frame->cause, &frame->blame.culprit);
-	size_t *place = map_obtain(&sums->by_culprit, frame->cause,
-				   name ? span_hash(span_of(name)) : 0, sizeof(*place));
-	int64_t lost_ns = stretch_length(frame->when) - frame->stream->target_ns;
+	return name ? span_hash(span_of(name)) : 0;
+}
+
+/* A row is either a culprit's or some code's. */
+static void add_to_row(struct loss_sums *losses, enum cause cause, const char *comm,
+		       const struct code *code, int64_t lost_ns)
+{
+	size_t *place = map_obtain(&losses->places, cause + hash_of(code->library),
+				   hash_of(comm ? comm : code->function), sizeof(*place));
 
 	if (!*place) {
-		ARRAY_PUSH(sums->culprits) =
-			(struct loss_figures){ frame->cause, figure_text(name), figure_count(0),
-					       .lost_ns = figure_integer(0) };
-		*place = sums->culprits.count;
+		ARRAY_PUSH(losses->list) = (struct loss_figures){ cause,
+								  figure_text(comm),
+								  figure_text(code->function),
+								  figure_text(code->library),
+								  figure_count(0),
+								  .lost_ns = figure_integer(0) };
+		*place = losses->list.count;
 	}
-	sums->culprits.items[*place - 1].late.integer++;
-	sums->culprits.items[*place - 1].lost_ns.integer += lost_ns;
+	losses->list.items[*place - 1].late.integer++;
+	losses->list.items[*place - 1].lost_ns.integer += lost_ns;
+}
+
+/* A late frame's time beyond the target is put down to its culprit, and to that one's code. */
+static void add_loss(struct stream_sums *sums, const struct frame *frame)
+{
+	int64_t lost_ns = stretch_length(frame->when) - frame->stream->target_ns;
+
+	add_to_row(&sums->culprits, frame->cause, culprit_name(frame->cause, &frame->blame.culprit),
+		   &(struct code){ 0 }, lost_ns);
+	if (frame->path && frame->path->code.ns)
+		add_to_row(&sums->functions, frame->cause, NULL, &frame->path->code, lost_ns);
 	sums->lost_ns += lost_ns;
 }
 
@@ -166,7 +195,6 @@ static void see_frame(void *self, const struct frame *frame)
 	if (sums->durations.count < frame->stream->count)
 		return;
 	ARRAY_PUSH(report->streams) = row_of(frame->stream, sums, top);
-	map_release(&sums->by_culprit, free);
 	free(sums->durations.items);
 	free(sums->late_frames.items);
 	distribution_release(&sums->time);

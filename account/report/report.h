@@ -13,6 +13,7 @@ enum want {
 	WANTS_FRAMES_REPORT = 1 << 3, /* and not only a drawing of those that the trace has */
 	WANTS_ANSWERS = 1 << 4,	      /* see struct summary */
 	WANTS_CLASSIC = 1 << 5,
+	WANTS_PROFILES = 1 << 6, /* of late frames, even in a trace without stacks */
 };
 
 struct report_options {
@@ -27,7 +28,7 @@ struct report_options {
 		uint32_t seqno;
 	} request;
 	struct frame_options frames;
-	bool split_requests;
+	bool split_requests, no_stacks;
 };
 
 struct chosen_report {

@@ -54,8 +54,8 @@ struct reporter *reporter_new(struct records *records, const struct report_optio
 	if (wants & WANTS_CAUSES)
 		history_follow(&reporter->history, records, wants & WANTS_FRAMES);
 	if (wants & WANTS_FRAMES)
-		frames_follow(&reporter->frames, &options->frames, options->top, &reporter->history,
-			      records);
+		frames_follow(&reporter->frames, &options->frames, options->top,
+			      wants & WANTS_PROFILES, &reporter->history, records);
 	FOR_EACH(const struct chosen_report, chosen, options->chosen)
 		follow(reporter, chosen->report, chosen->is_named ? FOR_NAME : FOR_ALL);
 	if (options->request.wanted)

@@ -36,6 +36,7 @@ static struct record_request request_of(const struct recording *recording)
 		.has_bounded_baseline = recording->has_bounded_baseline,
 	};
 
+	request.stacks = request.cpus && !uses_trace_cmd && !options->reports.no_stacks;
 	request.needs_requests = !request.display && !request.marks;
 	if (frames->event)
 		span_copy_to(request.frame_event, sizeof(request.frame_event),

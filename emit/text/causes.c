@@ -1,6 +1,7 @@
 #include "emit/text/causes.h"
 
 #define SHOWN_FROM_PCT 1
+#define ALL_OF_IT_FROM_PCT 95
 
 void view_stream(struct strbuf *text, const struct stream_figures *stream)
 {
@@ -140,11 +141,23 @@ static void add_culprit(struct strbuf *text, const struct frame_figures *frame)
 	add_request(text, owner, culprit->ctx, culprit->seqno, culprit->engine);
 }
 
+static void add_code(struct strbuf *text, const struct culprit_figures *culprit)
+{
+	if (figure_value(culprit->code_pct) < ALL_OF_IT_FROM_PCT || culprit->code_pct.certainty)
+		strbuf_addf(text, ", %s%.0f%%", certainty_signs[culprit->code_pct.certainty],
+			    figure_value(culprit->code_pct));
+	strbuf_addf(text, " in %s", text_or(culprit->function, culprit->library));
+	if (culprit->source_line)
+		strbuf_addf(text, " (%s)", culprit->source_line);
+}
+
 void view_culprit(struct strbuf *text, const struct frame_figures *frame)
 {
 	add_waiters(text, frame);
 	if (frame->culprit)
 		add_culprit(text, frame);
+	if (frame->culprit && (frame->culprit->function || frame->culprit->library))
+		add_code(text, frame->culprit);
 	if (frame->detail)
 		strbuf_list(text, "; ", "%s", frame->detail);
 }

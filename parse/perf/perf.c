@@ -17,8 +17,9 @@
 #define SECTION_BYTES 16
 #define MAX_ATTRIBUTE_BYTES 4096
 #define MAX_PADDING_BYTES 4096
-#define MAX_TRACING_DATA_BYTES (UINT64_C(64) << 20)
+#define MAX_SECTION_BYTES (UINT64_C(64) << 20)
 #define FEATURE_TRACING_DATA 1
+#define FEATURE_BUILD_ID 2
 #define FEATURE_OSRELEASE 4
 #define FEATURE_EVENT_DESC 12
 #define FEATURE_DIR_FORMAT 24
@@ -29,6 +30,7 @@
 enum perf_own_record {
 	RECORD_ATTRIBUTE = 64,
 	RECORD_TRACING_DATA = 66,
+	RECORD_BUILD_ID = 67,
 	RECORD_FINISHED_ROUND = 68,
 	RECORD_AUXTRACE = 71,
 	RECORD_FEATURE = 80,
@@ -80,6 +82,19 @@ static bool refuse_joined(const struct perf *perf, uint64_t offset)
 			       perf->trace->name, offset, offset);
 }
 
+static inline struct record peek(struct span bytes)
+{
+	if (bytes.length < RECORD_HEADER_BYTES)
+		return (struct record){ .size = RECORD_HEADER_BYTES };
+
+	size_t size = (size_t)number_at(bytes.at + 6, 2);
+
+	return (struct record){ (uint32_t)number_at(bytes.at, 4),
+				(uint16_t)number_at(bytes.at + 4, 2),
+				size,
+				{ bytes.at + RECORD_HEADER_BYTES, size - RECORD_HEADER_BYTES } };
+}
+
 static struct section take_section(struct cursor *cursor)
 {
 	uint64_t offset = cursor_number(cursor, 8);
@@ -96,14 +111,12 @@ static struct span read_at(struct source *source, uint64_t offset, uint64_t size
 	return (struct span){ source->next, (size_t)size };
 }
 
-/* Reads the tracepoints' layouts from the next `size` bytes. */
-static bool read_tracing_data(struct perf *perf, uint64_t size)
+/* As many of the next `size` bytes as there are, or none if that is too many. The caller frees. */
+static struct span copy_section(struct source *source, uint64_t size)
 {
-	struct source *source = perf->source;
-	uint64_t offset = source_offset(source);
 	ARRAY(char) data = { 0 };
 
-	while (data.count < size && size <= MAX_TRACING_DATA_BYTES && source_need(source, 1)) {
+	while (data.count < size && size <= MAX_SECTION_BYTES && source_need(source, 1)) {
 		size_t length = span_clip(source_unread(source), size - data.count).length;
 
 		ARRAY_RESERVE(data, data.count + length);
@@ -111,14 +124,21 @@ static bool read_tracing_data(struct perf *perf, uint64_t size)
 		data.count += length;
 		source->next += length;
 	}
+	return (struct span){ data.items, data.count };
+}
+
+/* Reads the tracepoints' layouts from the next `size` bytes. */
+static bool read_tracing_data(struct perf *perf, uint64_t size)
+{
+	struct source *source = perf->source;
+	uint64_t offset = source_offset(source);
+	struct span data = copy_section(source, size);
 
 	/* The layouts come early in the section, so one that is cut short may still hold them. */
-	bool cut = data.count < size && size <= MAX_TRACING_DATA_BYTES;
-	bool good =
-		data.count && formats_read_tracing_data(&perf->samples.formats,
-							(struct span){ data.items, data.count });
+	bool cut = data.length < size && size <= MAX_SECTION_BYTES;
+	bool good = data.length && formats_read_tracing_data(&perf->samples.formats, data);
 
-	free(data.items);
+	free((char *)data.at);
 	if (cut)
 		trace_cut_short(perf->trace, source_offset(source));
 	return good || cut || damaged_at(perf, offset, "the events' layouts cannot be read");
@@ -197,6 +217,28 @@ static void read_release(struct perf *perf, struct span feature)
 		trace_set_kernel(perf->trace, cursor_string(&cursor));
 }
 
+static void read_build_ids(struct perf *perf, struct span list)
+{
+	for (struct record record = peek(list);
+	     record.size >= RECORD_HEADER_BYTES && record.size <= list.length;
+	     record = peek(list)) {
+		perf_chains_read_build_id(&perf->samples.chains, record.misc, record.body);
+		list = span_after(list, record.size);
+	}
+}
+
+static void read_kallsyms(struct perf *perf)
+{
+	struct source *source = perf->source;
+	uint64_t end = source_size(source) - sizeof(struct kallsyms_trailer);
+	struct span trailer = read_at(source, end, sizeof(struct kallsyms_trailer));
+	uint64_t size =
+		trailer.at && span_ends_with(trailer, KALLSYMS_MARK) ? number_at(trailer.at, 8) : 0;
+
+	if (size && size <= end && source_seek(source, end - size))
+		perf->trace->stacks.packed_kallsyms = copy_section(source, size);
+}
+
 /* A table of sections follows the records, one for each feature whose bit is set. */
 static bool read_features(struct perf *perf, uint64_t table_offset, uint64_t features)
 {
@@ -217,6 +259,12 @@ static bool read_features(struct perf *perf, uint64_t table_offset, uint64_t fea
 		       names = sections[FEATURE_EVENT_DESC], release = sections[FEATURE_OSRELEASE];
 
 	read_release(perf, read_at(perf->source, release.offset, release.size));
+
+	if (perf->samples.has_stacks) {
+		read_build_ids(perf, read_at(perf->source, sections[FEATURE_BUILD_ID].offset,
+					     sections[FEATURE_BUILD_ID].size));
+		read_kallsyms(perf);
+	}
 
 	struct span description = read_at(perf->source, names.offset, names.size);
 
@@ -296,19 +344,6 @@ static void *perf_open(struct source *source, struct trace *trace)
 	return perf;
 }
 
-static inline struct record peek(struct span bytes)
-{
-	if (bytes.length < RECORD_HEADER_BYTES)
-		return (struct record){ .size = RECORD_HEADER_BYTES };
-
-	size_t size = (size_t)number_at(bytes.at + 6, 2);
-
-	return (struct record){ (uint32_t)number_at(bytes.at, 4),
-				(uint16_t)number_at(bytes.at + 4, 2),
-				size,
-				{ bytes.at + RECORD_HEADER_BYTES, size - RECORD_HEADER_BYTES } };
-}
-
 static void damaged(const struct perf *perf, const char *what)
 {
 	damaged_at(perf, perf->offset, what);
@@ -365,6 +400,8 @@ static void read_outer_record(struct perf *perf, struct record record)
 	else if (record.type == RECORD_AUXTRACE &&
 		 !source_skip(perf->source, cursor_number(&cursor, 8)))
 		end_records(perf, false);
+	else if (record.type == RECORD_BUILD_ID)
+		perf_chains_read_build_id(&perf->samples.chains, record.misc, record.body);
 	else if (record.type == RECORD_FEATURE)
 		read_feature_record(perf, &cursor);
 	else if (record.type == RECORD_COMPRESSED)
@@ -403,7 +440,7 @@ static inline void read_record(struct perf *perf, struct record record)
 		return;
 	else if (record.type >= RECORD_ATTRIBUTE && !perf->unpacking)
 		read_outer_record(perf, record);
-	else if (!samples_read(&perf->samples, record.type, record.body))
+	else if (!samples_read(&perf->samples, record.type, record.misc, record.body))
 		damaged(perf, "a record does not fit its event's description");
 }
 
@@ -484,6 +521,15 @@ static void explain_lack_of_events(const struct perf *perf)
 			trace->name);
 }
 
+static void take_events(struct samples *samples, struct batch *batch)
+{
+	size_t first = batch->count;
+
+	rounds_take(&samples->rounds, batch);
+	if (samples->has_stacks)
+		perf_chains_place(&samples->chains, batch, first);
+}
+
 static void perf_fill(void *self, struct batch *batch)
 {
 	struct perf *perf = self;
@@ -491,7 +537,7 @@ static void perf_fill(void *self, struct batch *batch)
 
 	while (!perf->trace->error.status && (rounds->taking || !perf->ended)) {
 		if (rounds->taking)
-			rounds_take(rounds, batch);
+			take_events(&perf->samples, batch);
 		else if (perf->unpacking)
 			step_unpacked(perf);
 		else

@@ -27,7 +27,7 @@
 struct attribute {
 	uint32_t type;
 	uint64_t config, sample_type, read_format;
-	bool has_trailer, names_task, reads_group;
+	bool has_trailer, names_task, reads_group, gives_stacks;
 	size_t tid_offset, time_offset, id_offset, fixed_bytes;
 	size_t cpu_offset;	     /* 0 if there is none */
 	char *name;		     /* as perf was given it, for an event of a PMU; else NULL */
@@ -43,6 +43,7 @@ static size_t bytes_of(uint64_t sample_type, uint64_t parts)
 void samples_init(struct samples *samples, struct trace *trace)
 {
 	samples->trace = samples->formats.trace = trace;
+	samples->chains.stacks = &trace->stacks;
 	rounds_init(&samples->rounds, &trace->catalog);
 }
 
@@ -74,6 +75,8 @@ bool samples_add_attribute(struct samples *samples, struct span attr, struct spa
 		.cpu_offset = parts & PERF_SAMPLE_CPU ? bytes_of(parts, BEFORE_CPU) : 0,
 	};
 	ARRAY_PUSH(samples->attributes) = attribute;
+	samples->has_stacks |= samples->trace->wants_stacks && ((parts & PERF_SAMPLE_CALLCHAIN) ||
+								known.type != PERF_TYPE_TRACEPOINT);
 	memset(samples->recent_ids, 0, sizeof(samples->recent_ids));
 	for (size_t i = 0; i + 8 <= ids.length; i += 8)
 		map_put(&samples->attributes_by_id, number_at(ids.at + i, 8), 0, attribute);
@@ -176,6 +179,13 @@ static __attribute__((noinline)) void name_attribute(struct samples *samples,
 		strbuf_addf(&name, "type-%" PRIu32 "-event-%" PRIu64, attribute->type,
 			    attribute->config);
 	attribute->counted = trace_event_count(samples->trace, span_of(name.text));
+
+	const struct event_type *type = tracepoint ? tracepoint->type : attribute->counted->type;
+
+	attribute->gives_stacks =
+		samples->has_stacks && type && (attribute->sample_type & PERF_SAMPLE_TID) &&
+		(type->kind == EVENT_SAMPLE ||
+		 (type->kind == EVENT_SWITCH && (attribute->sample_type & PERF_SAMPLE_CALLCHAIN)));
 	samples->lacks_formats |= attribute->type == PERF_TYPE_TRACEPOINT && !tracepoint;
 	if (!tracepoint || !trace_wants(samples->trace, tracepoint->type))
 		return;
@@ -188,24 +198,52 @@ static __attribute__((noinline)) void name_attribute(struct samples *samples,
 		samples->lacks_fields = true;
 }
 
-static void skip_words(struct cursor *cursor, uint64_t count, size_t words_each)
+static struct span take_words(struct cursor *cursor, uint64_t count, size_t words_each)
 {
-	cursor_bytes(cursor, count > UINT16_MAX ? UINT64_MAX : count * words_each * 8);
+	return cursor_bytes(cursor, count > UINT16_MAX ? UINT64_MAX : count * words_each * 8);
 }
 
-static inline struct span find_raw(const struct attribute *attribute, struct cursor *cursor)
+/* Goes from the end of the fixed parts to the raw fields. The result is empty without a chain. */
+static inline struct span take_chain(const struct attribute *attribute, struct cursor *cursor)
 {
 	if (attribute->sample_type & PERF_SAMPLE_READ) {
 		uint64_t format = attribute->read_format,
 			 counters = format & PERF_FORMAT_GROUP ? cursor_number(cursor, 8) : 1;
 
 		cursor_bytes(cursor, bytes_of(format, READ_TIMES));
-		skip_words(cursor, counters,
+		take_words(cursor, counters,
 			   1 + bytes_of(format, PERF_FORMAT_ID | FORMAT_LOST) / 8);
 	}
-	if (attribute->sample_type & PERF_SAMPLE_CALLCHAIN)
-		skip_words(cursor, cursor_number(cursor, 8), 1);
-	return cursor_bytes(cursor, cursor_number(cursor, 4));
+	return attribute->sample_type & PERF_SAMPLE_CALLCHAIN
+		       ? take_words(cursor, cursor_number(cursor, 8), 1)
+		       : (struct span){ 0 };
+}
+
+static inline void keep_item(struct samples *samples, struct item *item,
+			     const struct attribute *attribute, struct span body, bool names_task)
+{
+	item->kind = names_task ? ITEM_EVENT_OF_TASK : ITEM_EVENT;
+	item->pid = (int32_t)number_at(body.at + attribute->tid_offset, 4);
+	item->tid = (int32_t)number_at(body.at + attribute->tid_offset + 4, 4);
+	rounds_keep(&samples->rounds);
+}
+
+/* `owner` is the sample or the switch. The idle task, which has tid 0, is never a culprit. */
+static OUT_OF_LINE void read_stack(struct samples *samples, const struct attribute *attribute,
+				   struct span body, struct event owner)
+{
+	struct cursor cursor = { span_after(body, attribute->fixed_bytes), false };
+	struct span words = take_chain(attribute, &cursor);
+	struct item *item = rounds_reserve(&samples->rounds);
+
+	if (samples->rounds.taking || !number_at(body.at + attribute->tid_offset + 4, 4) ||
+	    (owner.kind == EVENT_SWITCH && !event_is_sleep(&owner)))
+		return;
+	if (!words.length && owner.kind == EVENT_SAMPLE &&
+	    (attribute->sample_type & PERF_SAMPLE_IP))
+		words = (struct span){ body.at + attribute->tid_offset - 8, 8 };
+	item->event = event_of_stack(&owner, perf_chains_read(&samples->chains, words));
+	keep_item(samples, item, attribute, body, true);
 }
 
 /* As perf script does, takes each member of the group that has changed for a sample of its own. */
@@ -273,12 +311,21 @@ static inline __attribute__((always_inline)) bool read_sample(struct samples *sa
 		coverage_see_cpu(&trace->coverage, &trace->cpus,
 				 (uint32_t)number_at(body.at + attribute->cpu_offset, 4),
 				 (int64_t)time_ns);
-	if (!attribute->tracepoint)
-		return !attribute->reads_group ||
-		       read_group(samples, attribute, body, (int64_t)time_ns);
+	if (!attribute->tracepoint) {
+		bool is_whole = !attribute->reads_group ||
+				read_group(samples, attribute, body, (int64_t)time_ns);
+
+		if (attribute->gives_stacks && attribute->type != PERF_TYPE_TRACEPOINT)
+			read_stack(samples, attribute, body,
+				   (struct event){ (int64_t)time_ns, .kind = EVENT_SAMPLE });
+		return is_whole;
+	}
 
 	struct cursor cursor = { span_after(body, attribute->fixed_bytes), false };
-	struct span raw = find_raw(attribute, &cursor);
+
+	take_chain(attribute, &cursor);
+
+	struct span raw = cursor_bytes(&cursor, cursor_number(&cursor, 4));
 	struct item *item = rounds_reserve(&samples->rounds);
 
 	if (cursor.overrun ||
@@ -292,10 +339,14 @@ static inline __attribute__((always_inline)) bool read_sample(struct samples *sa
 				? (uint32_t)number_at(body.at + attribute->cpu_offset, 4)
 				: MAX_CPUS,
 			&item->event);
-	item->kind = attribute->names_task ? ITEM_EVENT_OF_TASK : ITEM_EVENT;
-	item->pid = (int32_t)number_at(body.at + attribute->tid_offset, 4);
-	item->tid = (int32_t)number_at(body.at + attribute->tid_offset + 4, 4);
-	rounds_keep(&samples->rounds);
+	if (attribute->gives_stacks) {
+		struct event owner = item->event;
+
+		keep_item(samples, item, attribute, body, true);
+		read_stack(samples, attribute, body, owner);
+	} else {
+		keep_item(samples, item, attribute, body, attribute->names_task);
+	}
 	return true;
 }
 
@@ -377,15 +428,32 @@ static bool read_other(struct samples *samples, uint32_t type, struct span body)
 	return !cursor.overrun;
 }
 
-bool samples_read(struct samples *samples, uint32_t type, struct span body)
+static void read_mapping(struct samples *samples, uint32_t type, uint16_t misc, struct span body)
 {
+	struct event event;
+
+	if (samples->rounds.taking ||
+	    !perf_chains_read_mapping(&samples->chains, type, misc, body, &event))
+		return;
+	event.time_ns = trailer_time(samples, body);
+	rounds_add_events(&samples->rounds, &event, 1);
+}
+
+bool samples_read(struct samples *samples, uint32_t type, uint16_t misc, struct span body)
+{
+	bool is_whole = true;
+
 	if (type == PERF_RECORD_SAMPLE)
 		return samples->attributes.count &&
 		       read_sample(samples, body, samples->attributes.items[0]->id_offset);
-	if (type != PERF_RECORD_COMM && type != PERF_RECORD_FORK && type != PERF_RECORD_LOST &&
-	    type != PERF_RECORD_LOST_SAMPLES)
-		return true;
-	return samples->attributes.count && read_other(samples, type, body);
+	if (type == PERF_RECORD_COMM || type == PERF_RECORD_FORK || type == PERF_RECORD_LOST ||
+	    type == PERF_RECORD_LOST_SAMPLES)
+		is_whole = samples->attributes.count && read_other(samples, type, body);
+	if (samples->has_stacks &&
+	    (type == PERF_RECORD_MMAP || type == PERF_RECORD_MMAP2 || type == PERF_RECORD_COMM ||
+	     type == PERF_RECORD_FORK || type == PERF_RECORD_EXIT))
+		read_mapping(samples, type, misc, body);
+	return is_whole;
 }
 
 /* perf ends with each event's total of lost samples, most of which it has reported already. */
@@ -407,6 +475,7 @@ void samples_release(struct samples *samples)
 	map_release(&samples->last_values, free);
 	free(samples->attributes.items);
 	map_release(&samples->attributes_by_id, NULL);
+	perf_chains_release(&samples->chains);
 	formats_release(&samples->formats);
 	rounds_release(&samples->rounds);
 }

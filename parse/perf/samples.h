@@ -3,6 +3,7 @@
 #define PARSE_PERF_SAMPLES_H
 
 #include "parse/binary/formats.h"
+#include "parse/perf/chains.h"
 #include "parse/perf/rounds.h"
 #include "parse/trace.h"
 
@@ -12,6 +13,8 @@ struct samples {
 	struct trace *trace;
 	struct rounds rounds;
 	struct formats formats;
+	struct perf_chains chains;
+	bool has_stacks; /* that are wanted */
 	ARRAY(struct attribute *) attributes;
 	size_t listed; /* how many attributes the trace has been told of */
 	struct map attributes_by_id;
@@ -35,7 +38,7 @@ bool samples_add_attribute(struct samples *samples, struct span attr, struct spa
 bool samples_read_names(struct samples *samples, struct span description);
 
 /* Takes a record, without its header. False if it is damaged. */
-bool samples_read(struct samples *samples, uint32_t type, struct span body);
+bool samples_read(struct samples *samples, uint32_t type, uint16_t misc, struct span body);
 
 /* Takes whole samples from the start of `records`, up to any other record. Returns their bytes. */
 size_t samples_read_many(struct samples *samples, struct span records);

@@ -142,15 +142,18 @@ static inline bool read_event(struct scan *scan, struct layout *layout, const st
 }
 
 /* `start` is all that precedes the time. */
-static inline bool read_sched(const struct scan *scan, const struct head *head,
-			      const struct outline *line, struct span start, struct event *event)
+static inline bool read_cpu_event(const struct scan *scan, const struct head *head,
+				  const struct outline *line, struct span start,
+				  struct event *event)
 {
 	enum event_kind kind = head->type->kind;
 	const struct known_task *known = map_get(&scan->layouts.tasks, span_hash(start), 0);
 
-	if (!event_is_of_cpu_scheduler(kind) || !known ||
-	    !sched_read(kind, span_between(line->name_colon + 1, line->end), &scan->trace->catalog,
-			event))
+	if (kind == EVENT_SAMPLE && line->name_colon + 2 == line->end && known)
+		*event = (struct event){ .kind = EVENT_SAMPLE };
+	else if (!event_is_of_cpu_scheduler(kind) || !known ||
+		 !sched_read(kind, span_between(line->name_colon + 1, line->end),
+			     &scan->trace->catalog, event))
 		return false;
 	event->task = known->task;
 	event->flags = known->context;
@@ -158,12 +161,14 @@ static inline bool read_sched(const struct scan *scan, const struct head *head,
 	return true;
 }
 
-/* A line without a layout, which is only counted unless it is the CPU scheduler's. */
+/* A line without a layout, which is only counted unless it is the CPU scheduler's or a sample. */
 static inline bool read_other(struct scan *scan, const struct outline *line, struct event **event)
 {
 	/* An empty line, or a frame of a call chain. */
 	if (line->time_colon >= line->end)
-		return line->start == line->end || (line->start[0] == '\t' && line->end[-1] == ')');
+		return line->start == line->end ||
+		       (line->start[0] == '\t' && line->end[-1] == ')' &&
+			!scan->trace->wants_stacks);
 
 	const struct head *head = line->name_colon < line->end
 					  ? map_get(&scan->layouts.heads, line->head_key, 0)
@@ -181,8 +186,9 @@ static inline bool read_other(struct scan *scan, const struct outline *line, str
 	int64_t time_ns = scan->seconds_ns + read_fraction(head, line->time_colon);
 
 	if (head->type) {
-		if (!read_sched(scan, head, line,
-				span_between(line->start, point - scan->seconds_digits), *event))
+		if (!read_cpu_event(scan, head, line,
+				    span_between(line->start, point - scan->seconds_digits),
+				    *event))
 			return false;
 		(*event)++->time_ns = time_ns;
 	}

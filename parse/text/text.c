@@ -7,6 +7,7 @@
 
 #include "base/units.h"
 #include "parse/format.h"
+#include "parse/text/chains.h"
 #include "parse/text/scan.h"
 #include "parse/text/sched.h"
 #include "parse/text/shape.h"
@@ -21,6 +22,7 @@ struct text {
 	scan_fn *scan_lines;
 	struct trace *trace;
 	struct shapes *shapes;
+	struct text_chain chain;
 	bool ends_lines_with_cr;
 	uint64_t events_at_check, offset_at_check;
 	bool spliced; /* a message broke into a line, whose rest is still to come */
@@ -196,17 +198,23 @@ static void read_counter(const struct header *header, struct timed_line *line)
 			  line->event.counter.increase <= LATEST_NS;
 }
 
+static bool needs_task(const struct event_type *type)
+{
+	return decode_needs_task(type) || type->kind == EVENT_SAMPLE;
+}
+
 /* Teaches the scanner a decoded line, unless it is of a kind that the scanner cannot decode. */
 static void teach_scanner(struct layouts *layouts, const struct header *header,
 			  const struct timed_line *line, const struct payload *payload)
 {
 	const struct event_type *type = line->counted->type;
+	bool is_of_cpu = event_is_of_cpu_scheduler(type->kind) || type->kind == EVENT_SAMPLE;
 
-	if (decode_needs_task(type))
+	if (needs_task(type))
 		layouts_learn_task(layouts, header->task, line->event.task);
-	if (!event_is_of_cpu_scheduler(type->kind) && !has_free_text(type))
+	if (!is_of_cpu && !has_free_text(type))
 		layouts_learn(layouts, header, line->counted, payload);
-	else if (event_is_of_cpu_scheduler(type->kind) && !(type->flags & EVENT_BOUNDS_FRAME))
+	else if (is_of_cpu && !(type->flags & EVENT_BOUNDS_FRAME))
 		layouts_learn(layouts, header, line->counted, NULL);
 }
 
@@ -234,12 +242,17 @@ static bool read_event(struct text *text, const struct header *header, bool term
 		if (!sched_read(type->kind, header->payload, &text->trace->catalog, event))
 			return false;
 		event->flags |= type->flags;
+	} else if (type->kind == EVENT_SAMPLE) {
+		*event = (struct event){ .kind = EVENT_SAMPLE,
+					 .flags = type->flags,
+					 .stack.stack = text_chain_of_payload(&text->chain,
+									      header->payload) };
 	} else if (!read_payload(text, header, line->counted, terminated, &payload) ||
 		   !decode_event(type, &payload.fields, &text->trace->catalog, event)) {
 		return false;
 	}
 	event->time_ns = line->time_ns;
-	if (decode_needs_task(type))
+	if (needs_task(type))
 		event->task = shapes_read_task(text->shapes, header);
 	if (trace_wants_origin(text->trace, type))
 		shape_read_origin(header->task, event);
@@ -289,7 +302,7 @@ static void read_headed(struct text *text, struct span line, const struct header
 }
 
 /*
- * Adds at most two events to the batch, and may change the line's bytes.
+ * Adds at most three events to the batch, and may change the line's bytes.
  * `terminated` is false for a last line without a newline.
  */
 static void read_line(struct text *text, char *bytes, size_t length, bool terminated,
@@ -300,6 +313,12 @@ static void read_line(struct text *text, char *bytes, size_t length, bool termin
 	bool broken_into =
 		span_ends_with(line, "Warning:") && span_trim(line).length > strlen("Warning:");
 	struct header header;
+
+	if (text->trace->wants_stacks && !broken_into &&
+	    text_chain_read(&text->chain, line, last_time(text), batch))
+		return;
+	text_chain_close(&text->chain, batch);
+
 	bool headed = shapes_read_header(text->shapes, line, &header);
 
 	if (!headed && memmem(line.at, line.length, NO_BREAK_SPACE, 2)) {
@@ -343,6 +362,7 @@ static void *text_open(struct source *source, struct trace *trace)
 	text->scan_lines = choose_scanner();
 	text->trace = trace;
 	text->shapes = shapes_new(trace);
+	text->chain.stacks = &trace->stacks;
 	return text;
 }
 
@@ -418,22 +438,21 @@ static void scan_usual_lines(struct text *text, struct batch *batch)
 {
 	struct times *times = &text->scan.times;
 
-	/* Only read_line() can join a spliced line, or confirm a time. */
-	if (!text->scan_lines || text->spliced || !times_are_settled(times))
+	/* Only read_line() can join a spliced line, confirm a time, or end a call chain. */
+	if (!text->scan_lines || text->spliced || text->chain.is_open || !times_are_settled(times))
 		return;
 	text->scan_lines(&text->scan, batch);
 	if (text->trace->coverage.first_ns != UNKNOWN)
 		coverage_see_event(&text->trace->coverage, times->last_ns);
 }
 
-static void text_fill(void *self, struct batch *batch)
+static void read_lines(struct text *text, struct batch *batch)
 {
-	struct text *text = self;
 	struct source *source = text->scan.source;
 
 	while (!text->trace->error.status) {
 		scan_usual_lines(text, batch);
-		if (batch->count + 2 > BATCH_EVENTS)
+		if (batch->count + 3 > BATCH_EVENTS)
 			return;
 
 		char *newline = memchr(source->next, '\n', source_unread(source).length);
@@ -452,12 +471,21 @@ static void text_fill(void *self, struct batch *batch)
 		} else if (source->next < source->end && !source->interrupted) {
 			take_line(text, source->end, batch);
 		} else {
+			text_chain_close(&text->chain, batch);
 			times_flush(&text->scan.times, batch);
 			explain_unreadable(text);
 			break;
 		}
 	}
 	batch->last = true;
+}
+
+static void text_fill(void *self, struct batch *batch)
+{
+	struct text *text = self;
+
+	read_lines(text, batch);
+	text_chain_see_batch(&text->chain, batch);
 }
 
 static void text_close(void *self)

@@ -35,6 +35,38 @@ test_expect_success 'it names their culprits too' '
 	judged culprit >actual && test_cmp expect actual
 '
 
+# Mesa is stripped, so a shader compile has only its library.
+test_expect_success 'it names the function of each stall that computes, and the library of the compiler' '
+	awk -F, "NR > 1 && \$5 ~ /^cpu/ && \$4 != \"shader_compile\" { print \$4, \$7 }" stutter.csv >expect &&
+	line_count_is -eq 6 expect && judged function >all && grep -Fxf expect all >actual &&
+	test_cmp expect actual &&
+	judged library | grep -x "shader_compile virtio_gpu_dri.so" &&
+	jq -e "[.frames.render.late_frames[].culprit | select(.function == \"cull_scene\").source_line] |
+		length == 1 and all(test(\"^stutter.c:[0-9]+$\"))" stutter.out
+'
+
+test_expect_success 'it names the kind of each wait in the kernel' '
+	jq -r ".frames.render.late_frames[] | select(.duration_ns > 7e8 and (.cause | test(\"kernel_wait|sleep\"))) |
+		\"\(.culprit.comm): \(.detail)\"" stutter.out | sort >actual &&
+	printf "%s\n" "loader: it waited for a disk read" "render: it waited for a page fault" \
+		"render: it waited for a timer" >expect &&
+	test_cmp expect actual && judged function | grep -x "major_fault touch_mapped_mesh"
+'
+
+# The guest had the program in a folder of its own.
+test_expect_success 'perf report agrees on those functions' '
+	mkdir -p root/lab && cp "${STUTTER:-$ROOT/build/stutter}" root/lab/stutter &&
+	jq -r ".frames.render.late_frames[] | select(.duration_ns > 7e8 and (.cause | test(\"^cpu\")) and .culprit.function) |
+		[.start_ns / 1e9, (.start_ns + .duration_ns) / 1e9, .culprit.tid, .culprit.function] | @tsv" stutter.out >stalls &&
+	line_count_is -eq 6 stalls &&
+	while read -r from to tid function; do
+		perf report -i stutter.data --symfs root --stdio --no-children -g none --sort symbol \
+			--time "$from,$to" --tid "$tid" 2>/dev/null |
+			awk "/^# Samples.*cpu-clock/ { on = 1 } on && /^ +[0-9]/ { print \$NF; exit }" >top &&
+			echo "$function" | test_cmp - top || return 1
+	done <stalls
+'
+
 test_expect_success 'vkcube on X11 has a frame between each two of its 30 presents' '
 	ended_with 0 vkcube && figure_is vkcube.out ".frames.vkcube | [.source, .count]" "[\"present\",29]"
 '

@@ -11,6 +11,7 @@ struct followed {
 	struct thread *named; /* by the last switch to it; NULL before that */
 	const char *comm;
 	struct thread_state state;
+	int64_t left_cpu_ns;		   /* when it last did */
 	struct thread_state early_wake_up; /* that came while it still ran */
 };
 
@@ -109,6 +110,7 @@ static void switch_out(struct thread_states *states, const struct event *event)
 	change(states, previous, previous->state.activity == THREAD_RUNNING,
 	       (struct thread_state){ event->time_ns, .cpu = event->cpu,
 				      .activity = activities[event->cpu_switch.previous_state] });
+	previous->left_cpu_ns = previous->state.start_ns;
 }
 
 void thread_states_see_switch(struct thread_states *states, const struct event *event)
@@ -191,6 +193,24 @@ void thread_states_see_waking(struct thread_states *states, const struct event *
 		followed->early_wake_up = woken;
 		followed->early_wake_up.cpu = MAX_CPUS;
 	}
+}
+
+void thread_states_see_stack(struct thread_states *states, const struct event *event)
+{
+	struct records *records = states->records;
+	bool is_of_sleep = event->kind == EVENT_SLEEP_STACK;
+	const struct followed *followed =
+		map_get(&states->by_tid,
+			is_of_sleep ? event->stack.tid
+				    : threads_kernel_tid(&records->threads, event_thread(event)),
+			0);
+
+	if (!followed || !event->stack.stack)
+		return;
+	records->overview.has_stacks = true;
+	RECORDS_GIVE(records, thread_stack,
+		     (&(struct thread_stack){ is_of_sleep ? followed->left_cpu_ns : event->time_ns,
+					      followed->tid, is_of_sleep, event->stack.stack }));
 }
 
 int64_t thread_states_see_running(struct thread_states *states, const struct thread *thread,

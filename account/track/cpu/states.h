@@ -14,6 +14,7 @@ struct thread_states {
 
 void thread_states_see_switch(struct thread_states *states, const struct event *event);
 void thread_states_see_waking(struct thread_states *states, const struct event *event);
+void thread_states_see_stack(struct thread_states *states, const struct event *event);
 
 /* For a fence's signal or a vblank, to which the next wake-ups on its CPU may be due. */
 void thread_states_see_signal(struct thread_states *states, const struct event *event);

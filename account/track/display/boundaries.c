@@ -114,6 +114,10 @@ static void see_event(struct boundaries *boundaries, const struct event *event)
 	case EVENT_WAKING:
 		thread_states_see_waking(&boundaries->threads, event);
 		break;
+	case EVENT_SAMPLE:
+	case EVENT_SLEEP_STACK:
+		thread_states_see_stack(&boundaries->threads, event);
+		break;
 	case EVENT_SIGNAL:
 	case EVENT_NOTIFY:
 		thread_states_see_signal(&boundaries->threads, event);

@@ -34,7 +34,7 @@ frames() {
 	cp "$recording" /out
 }
 
-frames stutter --frames-csv=/out/frames.csv --trace sh -c "stutter $(cat /out/seed) >stutter.csv"
+frames stutter --top 30 --frames-csv=/out/frames.csv --trace sh -c "stutter $(cat /out/seed) >stutter.csv"
 cp stutter.csv /out
 
 printf '%s\n' 'Section "Device"' 'Identifier "virtio"' 'Driver "modesetting"' EndSection >xorg.conf

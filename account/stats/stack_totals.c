@@ -1,0 +1,65 @@
+#include "account/stats/stack_totals.h"
+
+/* A function without a symbol goes by its library, and several in a row are one. */
+static void add_functions(struct names *names, const struct stack *stack)
+{
+	for (size_t i = stack->count; i--;) {
+		const struct location *frame = &stack->frames[i];
+		const char *library = frame->image->name;
+
+		if (frame->function)
+			ARRAY_PUSH(*names) = memory_printf("%s", frame->function);
+		else if (i + 1 == stack->count || frame[1].function ||
+			 frame[1].image != frame->image)
+			ARRAY_PUSH(*names) =
+				memory_printf(*library == '[' ? "%s" : "[%s]", library);
+	}
+}
+
+static void add(struct stack_totals *totals, const struct stream *stream,
+		const struct stack_time *part)
+{
+	struct names names = { 0 };
+	uint64_t hash = 0;
+
+	if (!part->ns)
+		return;
+	ARRAY_PUSH(names) = memory_printf("%s", stream->name);
+	ARRAY_PUSH(names) = memory_printf("%s", cause_names[part->cause]);
+	ARRAY_PUSH(names) =
+		memory_printf("%s", thread_comm(part->thread) ? part->thread->comm : "[unknown]");
+	if (part->stack)
+		add_functions(&names, part->stack);
+	FOR_EACH(char *const, name, names)
+		hash = hash * 31 + span_hash(span_of(*name));
+
+	size_t *place = map_obtain(&totals->places, hash, names.count, sizeof(*place));
+
+	if (*place) {
+		names_release(&names);
+	} else {
+		ARRAY_PUSH(totals->all) = (struct stack_total){ names, 0 };
+		*place = totals->all.count;
+	}
+	totals->all.items[*place - 1].ns += part->ns;
+}
+
+void stack_totals_add(struct stack_totals *totals, const struct frame *frame)
+{
+	if (frame->is_late && frame->path) {
+		FOR_EACH(const struct stack_time, part, frame->path->profile)
+			add(totals, frame->stream, part);
+	} else if (frame->is_late) {
+		for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
+			add(totals, frame->stream,
+			    &(struct stack_time){ cause, .ns = frame->ns[cause] });
+	}
+}
+
+void stack_totals_release(struct stack_totals *totals)
+{
+	FOR_EACH(struct stack_total, total, totals->all)
+		names_release(&total->names);
+	free(totals->all.items);
+	map_release(&totals->places, free);
+}

@@ -1,0 +1,25 @@
+/* The time of all late frames, by stream, cause, thread and stack. */
+#ifndef ACCOUNT_STATS_STACK_TOTALS_H
+#define ACCOUNT_STATS_STACK_TOTALS_H
+
+#include "account/records.h"
+#include "base/names.h"
+
+struct stack_total {
+	struct names
+		names; /* the stream, the cause, the thread, and the functions from outside in */
+	int64_t ns;
+};
+
+/* Zero it to start. */
+struct stack_totals {
+	ARRAY(struct stack_total) all; /* in the order in which they first came */
+	struct map places;
+};
+
+/* Ignores a frame that was not late. One whose path was not kept adds only its causes. */
+void stack_totals_add(struct stack_totals *totals, const struct frame *frame);
+
+void stack_totals_release(struct stack_totals *totals);
+
+#endif

@@ -1,0 +1,160 @@
+#include "parse/stack/stacks.h"
+
+#define RECENT_STACKS CAPACITY(8192)
+#define MAX_IMAGES 65536
+#define MAX_FUNCTIONS 262144
+#define MAX_FUNCTION_BYTES 1024
+
+/* Garbage seldom points at code, and hardly ever so many times in a row. */
+#define SURELY_TRUE_FRAMES 4
+
+const struct image kernel_image = { .path = KERNEL_PATH, .name = "kernel" };
+
+/*
+ * Without frame pointers, all but the first frame of a program are whatever a register pointed at.
+ * A short chain is believed only if it leads to the C library, where every thread starts.
+ */
+void chain_keep_true_frames(struct chain *chain)
+{
+	const struct location *user = chain->frames + chain->kernel_count;
+	size_t count = 0;
+
+	while (chain->kernel_count + count < chain->count && user[count].image)
+		count++;
+	if (count > 1 && count < SURELY_TRUE_FRAMES && !user[count - 1].image->is_c_library)
+		count = 1;
+	chain->count = chain->kernel_count + count;
+}
+
+struct stack *stacks_get(struct stacks *stacks, const struct chain *chain)
+{
+	size_t bytes = chain->count * sizeof(*chain->frames);
+	uint64_t hash = span_hash((struct span){ (const char *)chain->frames, bytes });
+
+	if (!stacks->recent)
+		stacks->recent = memory_zeroed(RECENT_STACKS * sizeof(struct stack *));
+
+	struct stack **recent = &stacks->recent[(hash >> 32) % RECENT_STACKS];
+
+	if (!*recent || (*recent)->hash != hash) {
+		struct stack *stack = memory_alloc(sizeof(*stack) + bytes);
+
+		atomic_init(&stack->holders, 1);
+		stack->count = (uint16_t)chain->count;
+		stack->kernel_count = (uint16_t)chain->kernel_count;
+		memcpy(stack->frames, chain->frames, bytes);
+		stack->hash = hash;
+		stack_release(*recent);
+		*recent = stack;
+	}
+	return stack_hold(*recent);
+}
+
+static struct span without_suffix(struct span text, const char *suffix)
+{
+	text.length -= span_ends_with(text, suffix) ? strlen(suffix) : 0;
+	return text;
+}
+
+/* perf script calls anonymous code after the file in which a JIT would list its symbols. */
+static struct span name_of(struct span path)
+{
+	const char *slash = memrchr(path.at, '/', path.length);
+
+	if (span_starts_with(path, "//anon") ||
+	    (span_starts_with(path, "/tmp/perf-") && span_ends_with(path, ".map")))
+		return span_of("[anon]");
+	return without_suffix(slash ? span_between(slash + 1, span_end(path)) : path, " (deleted)");
+}
+
+static bool is_c_library(struct span name)
+{
+	static const char *const starts[] = { "libc.so",    "libc-2.", "ld-musl",
+					      "libpthread", "[vdso]",  "ntdll." };
+
+	for (size_t i = 0; i < COUNT_OF(starts); i++)
+		if (span_starts_with(name, starts[i]))
+			return true;
+	return false;
+}
+
+const struct image *stacks_image(struct stacks *stacks, struct span path, struct image identity)
+{
+	uint64_t version =
+		identity.inode +
+		span_hash((struct span){ (char *)identity.build_id.bytes, identity.build_id.size });
+	struct image *image = map_get(&stacks->images, span_hash(path), version);
+
+	if (image || stacks->images.count == MAX_IMAGES)
+		return image;
+	image = memory_copy(&identity, sizeof(identity));
+	image->path = memory_copy_text(path.at, path.length);
+	image->name = span_to_utf8(span_clip(name_of(path), MAX_FUNCTION_BYTES));
+	image->is_c_library = is_c_library(name_of(path));
+	map_put(&stacks->images, span_hash(path), version, image);
+	return image;
+}
+
+/* The brackets of operator() are its name, and not its parameters. */
+static struct span without_parameters(struct span symbol)
+{
+	const char *clone = memmem(symbol.at, symbol.length, " [clone ", 8);
+	struct span name =
+		without_suffix(clone ? span_between(symbol.at, clone) : symbol, " const");
+	struct span list = span_last_brackets(name);
+
+	if (!list.length || list.at == name.at)
+		return symbol;
+	name = span_between(name.at, list.at);
+	return span_ends_with(name, "operator") ? symbol : name;
+}
+
+const char *stacks_function(struct stacks *stacks, struct span symbol)
+{
+	uint64_t hash = span_hash(symbol);
+	char *name = map_get(&stacks->names, hash, 0);
+
+	if (name || stacks->names.count == MAX_FUNCTIONS)
+		return name;
+	symbol = without_parameters(span_take(&symbol, '@'));
+	if (!symbol.length)
+		return NULL;
+	name = span_to_utf8(span_clip(symbol, MAX_FUNCTION_BYTES));
+	map_put(&stacks->names, hash, 0, name);
+	return name;
+}
+
+void stacks_set_build_id(struct stacks *stacks, struct span path, struct build_id id)
+{
+	if (stacks->build_ids.count < MAX_IMAGES)
+		*(struct build_id *)map_obtain(&stacks->build_ids, span_hash(path), 0, sizeof(id)) =
+			id;
+}
+
+struct build_id stacks_build_id(const struct stacks *stacks, const struct image *image)
+{
+	const struct build_id *listed =
+		map_get(&stacks->build_ids, span_hash(span_of(image->path)), 0);
+
+	return listed && !image->build_id.size ? *listed : image->build_id;
+}
+
+static void free_image(void *self)
+{
+	struct image *image = self;
+
+	free(image->path);
+	free(image->name);
+	free(image);
+}
+
+void stacks_release(struct stacks *stacks)
+{
+	for (size_t i = 0; stacks->recent && i < RECENT_STACKS; i++)
+		stack_release(stacks->recent[i]);
+	free(stacks->recent);
+	free((char *)stacks->packed_kallsyms.at);
+	map_release(&stacks->images, free_image);
+	map_release(&stacks->names, free);
+	map_release(&stacks->build_ids, free);
+}
