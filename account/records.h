@@ -239,6 +239,7 @@ struct stream {
 	uint64_t count;
 	int64_t target_ns, refresh_ns; /* the latter is 0 if it is unknown */
 	bool knows_gpu;
+	bool may_be_stuck; /* at the trace's end, for long enough to be late */
 };
 
 struct frame {

@@ -68,7 +68,7 @@ test_expect_success 'a wait for a thread takes on what that thread did, with no 
 	printf "%s\n" "102000 1 loader-43 to sh-7 R+" "144000 1 cc1plus-7 to loader-43 S" | through_loader &&
 	blames cpu_contention "\"cc1plus\"" "game loader" &&
 	trace2stats --report=frames --html=page.html --frames-csv=frames.csv stall.txt >out 2>err &&
-	grep "game <- loader <- cc1plus held CPU 1 for" out && head -n 1 frames.csv | grep "unknown_ns,certainty,kernel_wait_ns,stopped_ns,display_ns$" &&
+	grep "game <- loader <- cc1plus held CPU 1 for" out && head -n 1 frames.csv | grep "unknown_ns,certainty,kernel_wait_ns,stopped_ns,display_ns,function,library$" &&
 	refuses 1 "50.0 ms" --gate "frames[game].time.max_ns <= 20ms" stall.txt
 '
 
@@ -229,6 +229,34 @@ test_expect_success 'a present that calls the window system twice is one frame, 
 		printf "%s\n" "${ms}000 0 game-42 glXSwapBuffers: (0x1)" "${ms}100 0 game-42 XShmPutImage: (0x1)" "${ms}200 0 game-42 XShmPutImage: (0x1)"
 	done | ftrace | trace2stats --json --report=frames >twice.json 2>err &&
 	figure_is twice.json ".frames.game | [.count, .late]" "[19,0]" && test "$(grep -c "\"late_causes\"" twice.json)" = 1
+'
+
+test_expect_success 'a thread that sleeps to the end beside a busy one of its process proves no gate' '
+	for busy in loader-43 other-7; do
+		printf "%s\n" "151000 0 game-42 to idle-0 S" "151000 1 idle-0 to $busy R" \
+			"900000 1 $busy to idle-0 R" | stall && cp stall.txt $busy.txt || return 1
+	done &&
+	refuses 3 "lower bound" --gate "frames[game].time.max_ns <= 100ms" loader-43.txt &&
+	trace2stats --report=frames loader-43.txt | grep "game may be stuck at the end" &&
+	trace2stats --gate "frames[game].time.max_ns <= 100ms" other-7.txt
+'
+
+test_expect_success 'a display is stuck at the end if the client that it showed is' '
+	flips() {
+		{
+			echo "0 0 idle-0 to game-42 R"
+			for n in $(seq 1 12); do
+				job $((n * 10000)) game-42 7:"$n" $((n * 10000 + 2000))
+				echo "$((n * 10000 + 5000)) 3 !idle-0 drm_vblank_event_delivered: file=0xabc, crtc=0, seq=$n"
+			done
+			printf "%s\n" "$@" "900000 1 idle-0 to other-7 R"
+		} | ftrace >flips.txt && trace2stats --json --frames flip flips.txt >flips.json
+	} &&
+	flips && figure_is flips.json ".frames.crtc0 | [.count, .late, .late_frames[0].culprit.comm]" "[12,1,\"game\"]" &&
+	refuses 1 max_ns --frames flip --gate "frames[crtc0].time.max_ns <= 100ms" flips.txt &&
+	for end in "126000 0 game-42 to idle-0 S" "800000 0 game-42 to idle-0 X"; do
+		flips "$end" && figure_is flips.json ".frames.crtc0 | [.count, .late, .certainty.late]" "[11,0,null]" || return 1
+	done
 '
 
 test_expect_success 'a thread that leaves the presenting to another is not stuck' '

@@ -22,6 +22,13 @@ struct breakdown {
 	struct share shares[MAX_SHARES];
 };
 
+/* The time in which the thread on the path may have had nothing to do. */
+static inline int64_t breakdown_may_be_idle_ns(const struct breakdown *breakdown)
+{
+	return breakdown->ns[CAUSE_SLEEP] + breakdown->ns[CAUSE_OUTSIDE_GPU] +
+	       breakdown->ns[CAUSE_UNKNOWN];
+}
+
 void breakdown_clear(struct breakdown *breakdown);
 
 /* `culprit` may be NULL. */

@@ -196,7 +196,7 @@ void runs_explain_certainty(struct strbuf *text, const struct run_sets *sets,
 	if (metric->subject == SUBJECT_FRAMES)
 		strbuf_addf(
 			text,
-			" The trace leaves it open whose work ran when, or which of it a flip showed.");
+			" The trace leaves it open whose work ran when, which of it a flip showed, or whether the last frame is stuck.");
 	if (metric_is(metric, IS_COUNTED))
 		strbuf_addf(
 			text,

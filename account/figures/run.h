@@ -120,6 +120,7 @@ struct stream_figures {
 	struct by_cause causes, late_causes;
 	LIST(struct frame_figures) late_frames;
 	LIST(struct loss_figures) culprits, functions;
+	bool may_be_stuck; /* only for the findings */
 };
 
 struct blocker_figures {

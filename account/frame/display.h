@@ -8,8 +8,6 @@
 #include "account/cause/history.h"
 #include "account/frame/stream.h"
 
-#define MAX_SHOWN_CLIENTS 4
-
 /*
  * Finds the last request of each such client within the frame, the latest first. Returns how many.
  */

@@ -45,9 +45,10 @@ static struct frame_stream *stream_of(struct frames *frames, const struct bounda
 		frames->has_more_streams = true;
 		return NULL;
 	}
-	stream = ARRAY_PUSH(frames->streams) = MEMORY_NEW(
-		struct frame_stream, .record.thread = boundary->thread, .last = *boundary,
-		.first_ns = boundary->time_ns, .paths.release = release_path);
+	stream = ARRAY_PUSH(frames->streams) =
+		MEMORY_NEW(struct frame_stream, .record.thread = boundary->thread,
+			   .drawers = { boundary->thread }, .last = *boundary,
+			   .first_ns = boundary->time_ns, .paths.release = release_path);
 	map_put(&frames->by_owner, owner, kind, stream);
 	return NULL;
 }
@@ -120,14 +121,26 @@ static void split_settled(struct frames *frames, struct frame_stream *stream, in
 		ARRAY_DROP(stream->pending, done);
 }
 
-/* One thread may present a splash screen, and then leave the frames to another. */
+/*
+ * One thread may present a splash screen, and then leave the frames to another. A tid may be used
+ * again, and another program may take a display over.
+ */
 static bool has_handed_over(const struct frames *frames, const struct frame_stream *stream)
 {
-	FOR_EACH(struct frame_stream *const, other, frames->streams)
-		if ((*other)->frames && (*other)->first_ns > stream->last.time_ns &&
-		    (*other)->record.thread &&
-		    threads_are_one_client((*other)->record.thread, stream->record.thread))
+	const struct thread *thread = stream->record.thread;
+
+	FOR_EACH(struct frame_stream *const, each, frames->streams) {
+		const struct frame_stream *other = *each;
+
+		if (other->first_ns > stream->last.time_ns &&
+		    (thread ? threads_are_one(other->record.thread, thread) &&
+				      other->last.source == stream->last.source
+			    : !other->record.thread && other->last.crtc == stream->last.crtc))
 			return true;
+		if (other->first_ns > stream->last.time_ns && other->frames &&
+		    threads_are_one_client(other->record.thread, thread))
+			return true;
+	}
 	return false;
 }
 
@@ -139,10 +152,8 @@ static void add_open_frames(struct frames *frames)
 		struct frame_stream *stream = *each;
 		struct stretch when = { stream->last.time_ns, window->recorded.end_ns };
 
-		if (stream->record.thread && stream->log.count && stretch_length(when) > 0 &&
-		    window_holds_frame(window, when) && !has_handed_over(frames, stream) &&
-		    map_get(&frames->by_owner, (uint32_t)stream->record.thread->tid,
-			    stream->last.source) == stream)
+		if (stream->log.count && stretch_length(when) > 0 &&
+		    window_holds_frame(window, when) && !has_handed_over(frames, stream))
 			splitter_add_open_frame(&frames->splitter, stream, when);
 	}
 }

@@ -82,9 +82,9 @@ static enum cause cause_of(const struct split_frame *frame, const struct stream 
 	return worst;
 }
 
-static bool is_long(const struct split_frame *frame, const struct stream *stream)
+static bool is_long(int64_t duration_ns, const struct stream *stream)
 {
-	return stretch_length(frame->when) - stream->target_ns > stream->target_ns / 2;
+	return duration_ns - stream->target_ns > stream->target_ns / 2;
 }
 
 static struct frame record_of(const struct split_frame *split, const struct stream *stream,
@@ -97,9 +97,10 @@ static struct frame record_of(const struct split_frame *split, const struct stre
 		.is_estimate = split->flags & FRAME_IS_ESTIMATE,
 		.crosses_loss = split->flags & FRAME_CROSSES_LOSS,
 		.is_open = split->flags & FRAME_IS_OPEN,
-		.is_late = is_long(split, stream) &&
+		.is_late = is_long(stretch_length(split->when), stream) &&
 			   !(split->flags & (FRAME_WAS_IDLE | FRAME_MAY_BE_IDLE)),
-		.may_be_late = is_long(split, stream) && (split->flags & FRAME_MAY_BE_IDLE),
+		.may_be_late = is_long(stretch_length(split->when), stream) &&
+			       (split->flags & FRAME_MAY_BE_IDLE),
 		.cause = cause_of(split, stream, medians),
 	};
 
@@ -133,7 +134,7 @@ static bool has_late_open_frame(struct reading reading)
 {
 	for (struct split_frame frame; read_next(&reading, &frame);)
 		if (frame.flags & FRAME_IS_OPEN)
-			return is_long(&frame, &reading.stream->record);
+			return is_long(stretch_length(frame.when), &reading.stream->record);
 	return false;
 }
 
@@ -155,6 +156,7 @@ static void give_stream(struct frame_stream *stream, const struct frame_options 
 	record->source = options->text ? options->text : sources[stream->last.source];
 	record->target_ns = options->target_ns ? options->target_ns : medians.duration_ns;
 	record->count += has_late_open_frame(reading);
+	record->may_be_stuck = is_long(stream->may_be_stuck_ns, record);
 	/* Without pids, another thread may be adding the requests of this one. */
 	record->knows_gpu = records->overview.requests && !stream->has_bounds &&
 			    (stream->has_work || thread_pid(record->thread) > 0);

@@ -4,6 +4,7 @@
 #include "account/cause/wakers.h"
 #include "account/frame/details.h"
 #include "account/frame/display.h"
+#include "account/frame/freeze.h"
 
 /* Links and culprits of less than this part of a frame are left out. */
 #define SHORTEST_PART 50
@@ -79,13 +80,6 @@ static struct walk walk_frame(struct splitter *splitter, const struct thread *th
 	return walk;
 }
 
-/* The time in which the thread on the path may have had nothing to do. */
-static int64_t may_be_idle_ns(const struct breakdown *breakdown)
-{
-	return breakdown->ns[CAUSE_SLEEP] + breakdown->ns[CAUSE_OUTSIDE_GPU] +
-	       breakdown->ns[CAUSE_UNKNOWN];
-}
-
 /* A gap between flips was idle only if it was so for every client. Returns the request to go by. */
 static const struct past_request *walk_flip(struct splitter *splitter, struct frame_stream *stream,
 					    struct split_frame *frame)
@@ -95,9 +89,11 @@ static const struct past_request *walk_flip(struct splitter *splitter, struct fr
 	int64_t half_ns = stretch_length(frame->when) / 2;
 	bool was_idle = count;
 
+	for (size_t i = 0; count && i < MAX_SHOWN_CLIENTS; i++)
+		stream->drawers[i] = shown[i] ? shown[i]->thread : NULL;
 	for (size_t i = 0; i < count; i++) {
 		walk_frame(splitter, NULL, shown[i], frame->when, NULL);
-		if (may_be_idle_ns(&splitter->breakdown) <= half_ns)
+		if (breakdown_may_be_idle_ns(&splitter->breakdown) <= half_ns)
 			return shown[i];
 		was_idle &= splitter->breakdown.ns[CAUSE_SLEEP] > half_ns;
 	}
@@ -109,6 +105,7 @@ static const struct past_request *walk_flip(struct splitter *splitter, struct fr
 
 /* Few frames are among the longest, so those are walked a second time. NULL for the others. */
 static struct critical_path *keep_path(struct splitter *splitter, struct frame_stream *stream,
+				       const struct thread *client,
 				       const struct past_request *shown,
 				       const struct split_frame *frame)
 {
@@ -123,8 +120,7 @@ static struct critical_path *keep_path(struct splitter *splitter, struct frame_s
 	splitter->links.count = 0;
 	splitter->links.near_ns = duration_ns / SHORTEST_PART;
 
-	struct walk walk =
-		walk_frame(splitter, stream->record.thread, shown, frame->when, &splitter->links);
+	struct walk walk = walk_frame(splitter, client, shown, frame->when, &splitter->links);
 
 	ranked->start_ns = frame->when.start_ns;
 	links_finish(&splitter->links, duration_ns / SHORTEST_PART, &ranked->path);
@@ -138,11 +134,11 @@ static struct critical_path *keep_path(struct splitter *splitter, struct frame_s
 
 /* The frame has been walked. */
 static void log_frame(struct splitter *splitter, struct frame_stream *stream,
-		      const struct past_request *shown, struct split_frame *frame)
+		      const struct thread *client, const struct past_request *shown,
+		      struct split_frame *frame)
 {
 	struct breakdown *breakdown = &splitter->breakdown;
-	const struct thread *thread = stream->record.thread,
-			    *client = shown ? shown->thread : thread;
+	const struct thread *thread = stream->record.thread;
 
 	if (!stream->usual)
 		stream->usual = memory_zeroed(sizeof(*stream->usual));
@@ -156,7 +152,7 @@ static void log_frame(struct splitter *splitter, struct frame_stream *stream,
 	/* Without pids, another thread may be adding the requests of this one. */
 	if (thread && thread_pid(thread) <= 0 && !frame->gpu_ns && !stream->has_bounds &&
 	    splitter->history->overview->requests) {
-		frame->ns[CAUSE_UNKNOWN] = may_be_idle_ns(breakdown);
+		frame->ns[CAUSE_UNKNOWN] = breakdown_may_be_idle_ns(breakdown);
 		frame->ns[CAUSE_SLEEP] = frame->ns[CAUSE_OUTSIDE_GPU] = 0;
 		frame->blamed[CAUSE_SLEEP].ns = 0;
 	}
@@ -167,7 +163,7 @@ static void log_frame(struct splitter *splitter, struct frame_stream *stream,
 		frame->flags |= FRAME_CROSSES_LOSS;
 	frame_log_add(&stream->log, frame);
 	details_see_frame(stream, &splitter->history->threads, client, frame->when,
-			  keep_path(splitter, stream, shown, frame));
+			  keep_path(splitter, stream, client, shown, frame));
 }
 
 void splitter_add_frame(struct splitter *splitter, struct frame_stream *stream, struct stretch when)
@@ -179,58 +175,29 @@ void splitter_add_frame(struct splitter *splitter, struct frame_stream *stream, 
 		walk_frame(splitter, stream->record.thread, NULL, when, NULL);
 	else
 		shown = walk_flip(splitter, stream, &frame);
-	log_frame(splitter, stream, shown, &frame);
-}
-
-static bool has_exited(const struct thread_history *history, const struct thread *thread,
-		       int64_t since_ns)
-{
-	const struct thread_log *log =
-		thread_history_log(history, threads_kernel_tid(history->threads, thread));
-
-	for (size_t i = log ? log->states.count : 0;
-	     i && log->states.items[i - 1].start_ns >= since_ns; i--)
-		if (log->states.items[i - 1].activity == THREAD_EXITED)
-			return true;
-	return false;
-}
-
-/* Of a long frame only the end is still known, and a second of that is enough to go by. */
-static bool is_stuck(const struct breakdown *breakdown, struct stretch when)
-{
-	int64_t held_ns = stretch_length(when) - may_be_idle_ns(breakdown);
-
-	return held_ns > may_be_idle_ns(breakdown) - breakdown->ns[CAUSE_UNKNOWN] &&
-	       held_ns > min_ns(stretch_length(when) / 2, NS_PER_S);
-}
-
-/* Whether the client has a request that never ends, from the first half of the frame. */
-static bool has_hung_request(const struct history *history, const struct thread *thread,
-			     struct stretch when)
-{
-	const struct past_request *request;
-
-	for (uint64_t number = history->last_number; (request = history_request(history, number));
-	     number--)
-		if (request->end_ns == LATEST_NS &&
-		    request->add_ns < when.start_ns + stretch_length(when) / 2 &&
-		    threads_are_one_client(request->thread, thread))
-			return history->overview->hung.count || history->overview->never_ran.count;
-	return false;
+	log_frame(splitter, stream, shown ? shown->thread : stream->record.thread, shown, &frame);
 }
 
 void splitter_add_open_frame(struct splitter *splitter, struct frame_stream *stream,
 			     struct stretch when)
 {
-	const struct thread *thread = stream->record.thread;
+	const struct history *history = splitter->history;
 
-	if (has_exited(&splitter->history->threads, thread, when.start_ns))
-		return;
-	walk_frame(splitter, thread, NULL, when, NULL);
-	if (is_stuck(&splitter->breakdown, when) ||
-	    has_hung_request(splitter->history, thread, when))
-		log_frame(splitter, stream, NULL,
-			  &(struct split_frame){ .when = when, .flags = FRAME_IS_OPEN });
+	for (size_t i = 0; i < MAX_SHOWN_CLIENTS; i++) {
+		const struct thread *thread = stream->drawers[i];
+
+		if (!thread || freeze_has_exited(history, thread, when))
+			continue;
+		walk_frame(splitter, thread, NULL, when, NULL);
+		if (freeze_is_shown(history, thread, &splitter->breakdown, when)) {
+			log_frame(splitter, stream, thread, NULL,
+				  &(struct split_frame){ .when = when, .flags = FRAME_IS_OPEN });
+			stream->may_be_stuck_ns = 0;
+			return;
+		}
+		if (freeze_is_possible(history, thread, when))
+			stream->may_be_stuck_ns = stretch_length(when);
+	}
 }
 
 void splitter_release(struct splitter *splitter)

@@ -18,7 +18,7 @@ struct splitter {
 void splitter_add_frame(struct splitter *splitter, struct frame_stream *stream,
 			struct stretch when);
 
-/* For a thread's frame that the trace leaves open, which is logged only if the thread is stuck. */
+/* For the frame that the trace leaves open, which is logged only if whoever draws it is stuck. */
 void splitter_add_open_frame(struct splitter *splitter, struct frame_stream *stream,
 			     struct stretch when);
 

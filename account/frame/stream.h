@@ -6,6 +6,8 @@
 #include "account/frame/log.h"
 #include "base/ranking.h"
 
+#define MAX_SHOWN_CLIENTS 4
+
 struct ranked_path {
 	int64_t duration_ns, start_ns;
 	struct critical_path path;
@@ -27,6 +29,8 @@ struct frame_stream {
 	double usual_mhz, usual_moved_bytes;
 	struct map flips_by_client;
 	uint64_t flips;
+	const struct thread *drawers[MAX_SHOWN_CLIENTS]; /* its own, or those last shown; or NULL */
+	int64_t may_be_stuck_ns;			 /* at the trace's end */
 	bool has_work;
 	bool has_bounds; /* some of its work is on an engine whose busy time is only bounded */
 

@@ -133,7 +133,14 @@ static void find_in_stream(struct run *run, const struct stream_figures *stream)
 	if (stream->functions.count)
 		find_functions(run, stream);
 	find_halved_rate(run, stream);
-	if (!stream->late.integer)
+	if (stream->may_be_stuck)
+		ARRAY_PUSH(run->findings) = (struct message){
+			figure_text("may_be_stuck"),
+			figure_textf(
+				"%s may be stuck at the end: its frames stop, and it sleeps while another thread of its process works on. Record for longer, or cut that end off with --to.",
+				stream->name)
+		};
+	else if (!stream->late.integer)
 		find_limit(run, stream);
 }
 

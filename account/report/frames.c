@@ -60,12 +60,13 @@ static void set_certainties(struct stream_figures *row, const struct stream *str
 		if (stream->knows_gpu)
 			group_set_certainty(&statistics_layout, &row->gpu, CERTAINTY_ESTIMATE);
 	}
-	if (sums->has_open) {
+	row->may_be_stuck = stream->may_be_stuck;
+	if (sums->has_open || stream->may_be_stuck) {
 		row->fps.certainty = row->low_1pct_fps.certainty = CERTAINTY_AT_MOST;
 		row->lost_ns.certainty = CERTAINTY_AT_LEAST;
 		group_set_certainty(&statistics_layout, &row->time, CERTAINTY_AT_LEAST);
 	}
-	if (sums->may_have_more_late)
+	if (sums->may_have_more_late || stream->may_be_stuck)
 		row->late.certainty = row->late_pct.certainty = row->lost_ns.certainty =
 			CERTAINTY_AT_LEAST;
 	if (sums->has_loss) {

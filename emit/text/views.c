@@ -28,6 +28,8 @@ void view_engines(struct grid *grid, const struct run *run)
 		grid_figure(grid, engine->stages[STAGE_LATENCY].p99_ns, UNIT_NS);
 		grid_text(grid, is_counted ? "counted" : accuracy_names[engine->accuracy]);
 	}
+	if (!run->engines.count)
+		return;
 	grid_text(grid, "GPU");
 	grid_text(grid, "");
 	grid_figure(grid, run->gpu.busy_pct, UNIT_PCT);
