@@ -79,6 +79,7 @@ struct profile {
 /* Where a thread spent `whole_ns`. Each name is NULL unless it has much of that time. */
 struct code {
 	const char *function, *library;
+	const char *callee; /* of the C library, in which it slept somewhere below that function */
 	const char *kernel_activity;
 	int64_t ns;	   /* in the function, or without one in the library */
 	int64_t kernel_ns; /* in that activity */

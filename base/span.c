@@ -139,3 +139,9 @@ char *span_to_utf8(struct span span)
 	*end = '\0';
 	return text;
 }
+
+struct span span_without_suffix(struct span text, const char *suffix)
+{
+	text.length -= span_ends_with(text, suffix) ? strlen(suffix) : 0;
+	return text;
+}

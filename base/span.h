@@ -59,6 +59,7 @@ static inline bool is_blank(char c)
 bool span_equals(struct span span, const char *text);
 bool span_starts_with(struct span span, const char *text);
 bool span_ends_with(struct span span, const char *text);
+struct span span_without_suffix(struct span text, const char *suffix);
 struct span span_trim(struct span span);
 
 /* Takes from `rest` what precedes `separator`, and the separator too. */

@@ -28,9 +28,10 @@ static void put_name(FILE *stream, const char *name)
 
 static bool write_stacks(struct output *output, const struct summary *summary)
 {
-	const struct stack_totals *totals = output->state;
+	struct stack_totals *totals = output->state;
 
 	(void)summary;
+	stack_totals_finish(totals);
 	FOR_EACH(const struct stack_total, total, totals->all) {
 		int64_t us = (total->ns + NS_PER_US / 2) / NS_PER_US;
 

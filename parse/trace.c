@@ -16,8 +16,7 @@ struct trace *trace_new(const char *name)
 	return trace;
 }
 
-/* Whether perf's event of this name measures CPU time, as cpu-clock/period=1000/ or cpu/cycles/u.
- */
+/* Whether perf's event measures CPU time, as cpu-clock/period=1000/ or cpu/cycles/u do. */
 static bool is_cpu_time(struct span name)
 {
 	struct span event = span_take(&name, '/');
@@ -25,6 +24,7 @@ static bool is_cpu_time(struct span name)
 	if (span_equals(event, "cpu") || span_starts_with(event, "cpu_"))
 		event = span_take(&name, '/');
 	event = span_take(&event, ',');
+	event = span_take(&event, ':');
 	return span_equals(event, "cpu-clock") || span_equals(event, "task-clock") ||
 	       span_equals(event, "cycles") || span_equals(event, "cpu-cycles");
 }
@@ -37,7 +37,7 @@ const struct event_type *trace_type_of(struct trace *trace, struct span name)
 
 	if (!type && trace->wants_frames)
 		type = decode_find_in(frame_events, name);
-	if (trace->wants_stacks && is_cpu_time(name))
+	if (trace->wants_stacks && is_cpu_time(name) && !span_equals(name, COUNTERS_TIMER))
 		type = &sample;
 	if (trace->wants_timelines && span_equals(name, signal_with_timeline.name))
 		type = &signal_with_timeline;

@@ -8,6 +8,12 @@
 
 #define MALFORMED_EXAMPLES 3
 
+/*
+ * A GPU's PMU cannot take samples itself, so this reads it, and is no part of a profile. Every 10
+ * ms would keep step with a display, and might always miss the moments that tell the frequency.
+ */
+#define COUNTERS_TIMER "cpu-clock/period=9700000/"
+
 struct event_count {
 	char *name;
 	const struct event_type *type;	    /* NULL for an event that is only counted */

@@ -64,9 +64,9 @@ test_expect_success 'a stripped library is named, and not the one function that 
 '
 
 test_expect_success 'few samples give an estimate, and fewer give nothing' '
-	samples 100 104 "cull $game" | stall && names stall.json \"cull\" \"game\" &&
+	for ms in 105 115 125 135 145; do samples $ms $ms "cull $game"; done | stall && names stall.json \"cull\" \"game\" &&
 	figure_is stall.json .frames.game.late_frames[0].culprit.certainty.code_pct \"estimate\" &&
-	samples 100 101 "cull $game" | stall && names stall.json null null
+	for ms in 110 135; do samples $ms $ms "cull $game"; done | stall && names stall.json null null
 '
 
 test_expect_success 'no function is named where the time is spread' '
@@ -93,6 +93,26 @@ test_expect_success 'the stack of a sleep tells what it was for' '
 	D rpm_resume a runtime resume
 	S pipe_read a pipe
 	END
+'
+
+test_expect_success 'a sleep in the C library is only said to be under the next function' '
+	sleeps S "__schedule $kernel" "pipe_read $kernel" "read $libc" "game_loop $game" "__libc_start_call_main $libc" | stall &&
+	trace2stats --report=frames stall.txt 2>err | tr -s " \n" " " | grep "in read, under game_loop" &&
+	sed "/^\t/a\  read.c:26" stall.txt | trace2stats --json --report=frames >lines.json 2>err && names lines.json \"game_loop\" \"game\"
+'
+
+test_expect_success 'samples do not stand for time that they do not cover' '
+	samples 100 111 "innocent $game" | stall && names stall.json null null
+'
+
+test_expect_success 'a function has only its share of the time lost' '
+	{ samples 100 124 "cull $game" && for ms in 125 135 145; do samples $ms $((ms + 4)) "a$ms $game" && samples $((ms + 5)) $((ms + 9)) "b$ms $game"; done; } |
+		awk -v RS= -v ORS="\n\n" "NR <= 50" | stall && figure_is stall.json ".frames.game.functions[0] | [.function, .pct]" "[\"cull\",50]"
+'
+
+test_expect_success 'an inlined function counts for the one that it lies in' '
+	for ms in 100 110 120 130 140; do samples $ms $((ms + 9)) "helper$ms (inlined)" "simulate $game"; done | stall &&
+	names stall.json \"simulate\" \"game\"
 '
 
 test_expect_success 'time on a CPU within the kernel is named too' '
@@ -140,7 +160,7 @@ test_expect_success 'a stripped file has its names in a separate debug file' '
 	offset_before=$offset && offset=$(nm hidden.so | awk "/cull/ { print \$1 }") &&
 	objcopy --only-keep-debug hidden.so stripped.debug && objcopy --strip-all --add-gnu-debuglink=stripped.debug hidden.so stripped.so &&
 	sampled stripped.so && names game.json \"engine::Scene::cull\" \"stripped.so\" &&
-	rm stripped.debug && sampled stripped.so && names game.json null \"stripped.so\" && offset=$offset_before
+	rm stripped.debug && mkfifo stripped.debug && sampled stripped.so && names game.json null \"stripped.so\" && offset=$offset_before
 '
 
 test_expect_success 'another build, a damaged file and a FIFO give only the library' '

@@ -63,7 +63,7 @@ test_expect_success 'virtio-gpu gets its commands, and the signals and waits of 
 
 test_expect_success 'frames, phases and a page need no GPU request events, and other outputs do' '
 	trace2stats --no-probes --tracefs none --report=frames --trace true >out 2>err &&
-	grep "dma_fence_signaled,.*dma_fence_wait_start,.*dma_fence_wait_end,sched:sched_switch" perf.log &&
+	grep "dma_fence_signaled,.*dma_fence_wait_start,.*dma_fence_wait_end,sched:sched_switch/call-graph=fp/" perf.log &&
 	trace2stats --events --tracefs none --html >out && grep "perf record" out &&
 	trace2stats --events --tracefs bare --report=phases >out && grep "trace-cmd record.* -e sched:sched_process_exit" out &&
 	refuses 3 "no GPU request events" --events --tracefs none &&
@@ -78,14 +78,15 @@ test_expect_success 'the moves of buffers are recorded only for frames' '
 # agrees OPTION...: --events lists the events that --trace gives perf. They are left in `listed`.
 agrees() {
 	trace2stats --events --no-probes --tracefs display "$@" >out &&
-		sed -n 's/.*perf record .* -e \([^ ]*\) -- COMMAND/\1/p' out >listed &&
+		grep "perf record" out | grep -o -e "-e [^ ]*" | cut -c 4- >listed &&
 		trace2stats --no-probes --tracefs display "$@" --trace true >out 2>err &&
-		grep : perf.log >recorded && test_cmp recorded listed
+		grep "[:/]" perf.log >recorded && test_cmp recorded listed
 }
 
 test_expect_success '--events lists what --trace records for the other options' '
 	agrees && ! grep "sched_switch\|vblank" listed &&
-	agrees --report=frames && grep "drm_vblank_event,sched:sched_switch,sched:sched_waking" listed &&
+	agrees --report=frames && grep "drm_vblank_event,sched:sched_switch/call-graph=fp/,sched:sched_waking" listed && grep cpu-clock listed &&
+	agrees --report=frames --no-stacks && grep sched_switch listed && ! grep -e call-graph -e cpu-clock listed &&
 	agrees --frames flip && grep vblank listed && ! grep sched_switch listed &&
 	agrees --frames event:swap && grep probes:swap listed &&
 	agrees --perfetto=trace.json && ! grep vblank listed &&

@@ -36,7 +36,7 @@ static const struct activity {
 	  { "sock_recvmsg", "sock_sendmsg", "sock_read_iter", "unix_stream_", "sk_wait_" },
 	  false },
 	{ "a lock or a condition (futex)", { "futex_wait", "futex_lock_pi" }, false },
-	{ "a poll", { "do_sys_poll", "do_select", "ep_poll", "do_epoll_wait" }, false },
+	{ "a poll", { "do_sys_poll", "do_select", "do_epoll_wait" }, false },
 	{ "a timer", { "do_nanosleep", "hrtimer_nanosleep" }, false },
 	{ "a disk write",
 	  { "balance_dirty_pages", "do_fsync", "vfs_fsync", "file_write_and_wait",
@@ -74,7 +74,7 @@ const struct location *kernel_main_frame(const struct stack *stack)
 	for (size_t i = 0; i < stack->kernel_count; i++)
 		if (!starts_with_any(stack->frames[i].function, waits))
 			return &stack->frames[i];
-	return stack->kernel_count ? stack->frames : NULL;
+	return NULL;
 }
 
 const char *kernel_activity(const struct stack *stack)

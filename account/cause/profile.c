@@ -54,24 +54,30 @@ static int compare_parts(const void *a, const void *b)
 	return (left->stack->hash > right->stack->hash) - (left->stack->hash < right->stack->hash);
 }
 
-/* A thread's time on a CPU is shared equally among its samples, which follow it. */
-static void share_out(struct stack_time *whole, const struct stack_time *end)
+/*
+ * A thread's time on a CPU is shared equally among its samples, which follow it. But they do not
+ * stand for much more than their periods, as the rest may have been anywhere.
+ */
+static void share_out(struct stack_time *whole, const struct stack_time *end, int64_t period_ns)
 {
-	int64_t samples = 0;
+	int64_t samples = 0, shared_ns = whole->ns;
 
 	for (const struct stack_time *part = whole + 1;
 	     part < end && part->cause == whole->cause && part->thread == whole->thread; part++)
 		samples += part->samples;
+	if (period_ns && samples < shared_ns / period_ns * 2 / 3)
+		shared_ns = samples * period_ns;
+	whole->ns -= samples ? shared_ns : 0;
 	for (struct stack_time *part = whole + 1; samples; samples -= part++->samples) {
 		int64_t ns =
-			part->samples == samples ? whole->ns : whole->ns / samples * part->samples;
+			part->samples == samples ? shared_ns : shared_ns / samples * part->samples;
 
 		part->ns += ns;
-		whole->ns -= ns;
+		shared_ns -= ns;
 	}
 }
 
-struct profile profile_finish(struct profile *gathered)
+struct profile profile_finish(struct profile *gathered, const struct thread_history *history)
 {
 	struct profile merged = { 0 };
 
@@ -91,7 +97,7 @@ struct profile profile_finish(struct profile *gathered)
 	}
 	FOR_EACH(struct stack_time, part, merged)
 		if (!part->stack)
-			share_out(part, merged.items + merged.count);
+			share_out(part, merged.items + merged.count, history->sample_period_ns);
 	gathered->count = 0;
 	return merged;
 }
@@ -108,7 +114,8 @@ void profile_look_up(const struct profile *profile, const struct symbol_source *
 
 /*
  * The frame that stands for a stack is the program's innermost, or else the kernel's. Every sleep
- * ends in the C library, so there it is the caller of that, if the stack shows one.
+ * ends in the C library, so there it is the next that the stack shows. That library may have no
+ * frame pointers, which hides its direct caller.
  */
 static const struct location *main_frame(const struct stack_time *part)
 {
@@ -164,10 +171,9 @@ static bool is_in_library(const struct location *frame, const char *library)
 	return frame && (!library || !strcmp(frame->image->name, library));
 }
 
-/* The frame with most time in the function, whose address leads to a line of source. */
-static const struct location *hottest_frame(const struct profile *parts, const struct code *code)
+/* Finds the frame with most time in the function, whose address leads to a line of source. */
+static void find_hottest(const struct profile *parts, struct code *code)
 {
-	const struct location *hottest = NULL;
 	int64_t most_ns = 0;
 
 	FOR_EACH(const struct stack_time, part, *parts) {
@@ -175,13 +181,18 @@ static const struct location *hottest_frame(const struct profile *parts, const s
 
 		if (is_in_library(frame, code->library) && frame->function &&
 		    !strcmp(frame->function, code->function) &&
-		    (!hottest || part->ns > most_ns ||
-		     (part->ns == most_ns && frame->address < hottest->address))) {
-			hottest = frame;
+		    (!code->hottest || part->ns > most_ns ||
+		     (part->ns == most_ns && frame->address < code->hottest->address))) {
+			const struct location *user =
+				part->stack->frames + part->stack->kernel_count;
+
+			code->hottest = frame;
+			code->callee = frame <= user	    ? NULL
+				       : frame[-1].function ? frame[-1].function
+							    : frame[-1].image->name;
 			most_ns = part->ns;
 		}
 	}
-	return hottest;
 }
 
 /* The library comes first, so that a function with a symbol does not outshine many without. */
@@ -207,12 +218,13 @@ static struct code code_of(const struct profile *parts, int64_t whole_ns)
 	struct tallied activity = tally_take_largest(&tally, whole_ns);
 	struct code code = { function.name,
 			     library.name,
-			     activity.name,
+			     .kernel_activity = activity.name,
 			     .ns = function.name ? function.ns : library.ns,
 			     .kernel_ns = activity.ns,
 			     .whole_ns = whole_ns };
 
-	code.hottest = code.function ? hottest_frame(parts, &code) : NULL;
+	if (code.function)
+		find_hottest(parts, &code);
 	return code;
 }
 

@@ -21,6 +21,7 @@ static void set_code(struct culprit_figures *row, const struct critical_path *pa
 	row->function = figure_text(code->function);
 	row->library = figure_text(code->library);
 	row->source_line = figure_text(path->source_line);
+	row->callee = figure_text(code->callee);
 	if (!code->ns)
 		return;
 	row->code_pct = figure_share((double)code->ns, (double)code->whole_ns);

@@ -125,6 +125,23 @@ static void see_wait(void *self, const struct wait *wait)
 	count_late_item(history, wait->end_ns);
 }
 
+/* Small steps towards each gap settle on their median. */
+static void learn_period(struct thread_history *history, const struct thread_log *log,
+			 int64_t time_ns)
+{
+	int64_t last_ns =
+			log->samples.count ? log->samples.items[log->samples.count - 1].time_ns : 0,
+		*period_ns = &history->sample_period_ns;
+
+	if (last_ns <= log->states.items[log->states.count - 1].start_ns)
+		return;
+	if (!*period_ns)
+		*period_ns = time_ns - last_ns;
+	else
+		*period_ns +=
+			time_ns - last_ns > *period_ns ? *period_ns / 32 + 1 : -*period_ns / 32;
+}
+
 static void see_stack(void *self, const struct thread_stack *stack)
 {
 	struct thread_history *history = self;
@@ -132,6 +149,8 @@ static void see_stack(void *self, const struct thread_stack *stack)
 
 	if (!log)
 		return;
+	if (!stack->is_of_sleep)
+		learn_period(history, log, stack->time_ns);
 	ARRAY_PUSH(*(stack->is_of_sleep ? &log->sleeps : &log->samples)) =
 		(struct past_stack){ stack->time_ns, stack_hold(stack->stack) };
 	count_late_item(history, stack->time_ns);

@@ -46,6 +46,7 @@ struct thread_history {
 	ARRAY(struct buffer_move) moves;
 	ARRAY(struct counter) frequencies;
 	uint64_t items;
+	int64_t sample_period_ns; /* 0 until a thread has two samples without leaving its CPU */
 	int64_t checkpoints_ns[HISTORY_CHECKPOINTS]; /* the latest first */
 	int64_t next_trim_ns; /* what lies before this may be forgotten soon */
 };

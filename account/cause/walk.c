@@ -76,13 +76,15 @@ void walk_add(struct walk *walk, enum cause cause, const struct culprit *culprit
 		add_to_profile(walk, &link);
 }
 
-void links_finish(struct links *links, int64_t shortest_ns, struct critical_path *path)
+void walk_finish(const struct walk *walk, int64_t shortest_ns, struct critical_path *path)
 {
+	struct links *links = walk->links;
+
 	SORT_BY(links->items, links->count, ns, DESCENDING);
 	for (path->count = 0; path->count < links->count && path->count < MAX_PATH_LINKS &&
 			      links->items[path->count].ns >= shortest_ns;
 	     path->count++)
 		path->links[path->count] = links->items[path->count];
 	SORT_BY(path->links, path->count, start_ns, ASCENDING);
-	path->profile = profile_finish(&links->profile);
+	path->profile = profile_finish(&links->profile, &walk->history->threads);
 }

@@ -144,6 +144,7 @@ const struct layout culprit_layout = LAYOUT(
 	FIELD(function, TYPE_TEXT),
 	FIELD(library, TYPE_TEXT),
 	FIELD(source_line, TYPE_TEXT),
+	FIELD(callee, TYPE_TEXT),
 	FIELD(code_pct, UNIT_PCT),
 	CERTAINTIES);
 #undef ROW
@@ -176,7 +177,8 @@ const struct layout function_layout = LAYOUT(
 	FIELD(cause, TYPE_ENUM, IS_NAME, .names = cause_names),
 	FIELD(function, TYPE_TEXT, IS_NAME),
 	FIELD(library, TYPE_TEXT, IS_NAME),
-	LOSS_FIELDS);
+	LOSS_FIELDS,
+	CERTAINTIES);
 #undef ROW
 
 #define ROW struct frame_figures

@@ -83,9 +83,8 @@ struct message {
 struct culprit_figures {
 	char *comm, *engine;
 	struct figure tid, ctx, seqno, cpu, ns, request_ns;
-	char *function, *library, *source_line;
-	struct figure
-		code_pct; /* the share of `ns` in the function, or without one in the library */
+	char *function, *library, *source_line, *callee;
+	struct figure code_pct; /* the share of `ns` in the function, or else in the library */
 };
 
 struct link_figures {

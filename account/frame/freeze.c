@@ -21,6 +21,14 @@ static bool is_most_of(int64_t held_ns, int64_t idle_ns, struct stretch frame)
 	return held_ns > idle_ns && held_ns > min_ns(stretch_length(frame) / 2, NS_PER_S);
 }
 
+/* A request that hangs holds up its client's, and others on its engine. */
+static bool holds_up(const struct stuck *stuck, const struct past_request *request)
+{
+	return stuck->count > 1 ||
+	       (stuck->count && (stuck->engine == request->engine ||
+				 threads_are_one_client(stuck->request.thread, request->thread)));
+}
+
 /* Whether the client has a request that never ends, from the first half of the frame. */
 static bool has_hung_request(const struct history *history, const struct thread *thread,
 			     struct stretch frame)
@@ -32,7 +40,8 @@ static bool has_hung_request(const struct history *history, const struct thread 
 		if (request->end_ns == LATEST_NS &&
 		    request->add_ns < frame.start_ns + stretch_length(frame) / 2 &&
 		    threads_are_one_client(request->thread, thread))
-			return history->overview->hung.count || history->overview->never_ran.count;
+			return holds_up(&history->overview->hung, request) ||
+			       holds_up(&history->overview->never_ran, request);
 	return false;
 }
 

@@ -123,7 +123,7 @@ static struct critical_path *keep_path(struct splitter *splitter, struct frame_s
 	struct walk walk = walk_frame(splitter, client, shown, frame->when, &splitter->links);
 
 	ranked->start_ns = frame->when.start_ns;
-	links_finish(&splitter->links, duration_ns / SHORTEST_PART, &ranked->path);
+	walk_finish(&walk, duration_ns / SHORTEST_PART, &ranked->path);
 	if (walk.idle_cpu_ns >
 	    max_ns(walk.breakdown->ns[CAUSE_CPU_CONTENTION] / 2, duration_ns / NOTABLE_PART)) {
 		ranked->path.idle_cpu = walk.idle_cpu;

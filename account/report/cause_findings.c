@@ -79,8 +79,11 @@ static void find_functions(struct run *run, const struct stream_figures *stream)
 			    cause_names[row->cause], row->late.integer,
 			    row->late.integer == 1 ? "" : "s");
 	}
-	strbuf_addf(&text, "By function, %s lost %s. Use --folded for a flame graph.", stream->name,
-		    list.text);
+	strbuf_addf(&text, "By function, %s lost %s%s. Use --folded for a flame graph.",
+		    stream->name, list.text,
+		    stream->functions.items[0].pct.certainty
+			    ? ", counting only its longest late frames, which --top can raise"
+			    : "");
 	add_finding(run, "late_functions", &text);
 }
 

@@ -18,7 +18,7 @@ struct frame_report {
 		struct distribution time, gpu;
 		int64_t ns[CAUSE_COUNT], late_by_cause[CAUSE_COUNT];
 		uint64_t late, estimates;
-		bool has_loss, has_open, may_have_more_late;
+		bool has_loss, has_open, may_have_more_late, lacks_paths;
 		int64_t lost_ns;
 		struct loss_sums {
 			struct map places; /* of each in the list, from 1 */
@@ -60,6 +60,9 @@ static void set_certainties(struct stream_figures *row, const struct stream *str
 		if (stream->knows_gpu)
 			group_set_certainty(&statistics_layout, &row->gpu, CERTAINTY_ESTIMATE);
 	}
+	FOR_EACH(struct loss_figures, function, row->functions)
+		function->late.certainty = function->lost_ns.certainty = function->pct.certainty =
+			sums->lacks_paths ? CERTAINTY_AT_LEAST : CERTAINTY_EXACT;
 	row->may_be_stuck = stream->may_be_stuck;
 	if (sums->has_open || stream->may_be_stuck) {
 		row->fps.certainty = row->low_1pct_fps.certainty = CERTAINTY_AT_MOST;
@@ -158,11 +161,14 @@ static void add_to_row(struct loss_sums *losses, enum cause cause, const char *c
 static void add_loss(struct stream_sums *sums, const struct frame *frame)
 {
 	int64_t lost_ns = stretch_length(frame->when) - frame->stream->target_ns;
+	const struct code *code = frame->path ? &frame->path->code : NULL;
 
 	add_to_row(&sums->culprits, frame->cause, culprit_name(frame->cause, &frame->blame.culprit),
 		   &(struct code){ 0 }, lost_ns);
-	if (frame->path && frame->path->code.ns)
-		add_to_row(&sums->functions, frame->cause, NULL, &frame->path->code, lost_ns);
+	if (code && code->ns)
+		add_to_row(&sums->functions, frame->cause, NULL, code,
+			   (int64_t)((double)lost_ns * (double)code->ns / (double)code->whole_ns));
+	sums->lacks_paths |= !code;
 	sums->lost_ns += lost_ns;
 }
 

@@ -56,6 +56,24 @@ void stack_totals_add(struct stack_totals *totals, const struct frame *frame)
 	}
 }
 
+static int compare_totals(const void *a, const void *b)
+{
+	const struct names *left = &((const struct stack_total *)a)->names,
+			   *right = &((const struct stack_total *)b)->names;
+	int order = 0;
+
+	for (size_t i = 0; !order && i < left->count && i < right->count; i++)
+		order = strcmp(left->items[i], right->items[i]);
+	return order ? order : (left->count > right->count) - (left->count < right->count);
+}
+
+void stack_totals_finish(struct stack_totals *totals)
+{
+	if (totals->all.count)
+		qsort(totals->all.items, totals->all.count, sizeof(*totals->all.items),
+		      compare_totals);
+}
+
 void stack_totals_release(struct stack_totals *totals)
 {
 	FOR_EACH(struct stack_total, total, totals->all)

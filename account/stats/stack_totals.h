@@ -20,6 +20,9 @@ struct stack_totals {
 /* Ignores a frame that was not late. One whose path was not kept adds only its causes. */
 void stack_totals_add(struct stack_totals *totals, const struct frame *frame);
 
+/* Puts them in the order of their names. Nothing may be added afterwards. */
+void stack_totals_finish(struct stack_totals *totals);
+
 void stack_totals_release(struct stack_totals *totals);
 
 #endif

@@ -8,15 +8,9 @@
 #include <unistd.h>
 
 #include "base/system.h"
-#include "parse/driver/decode.h"
+#include "parse/trace.h"
 
 #define PMUS "/sys/bus/event_source/devices"
-
-/*
- * These PMUs cannot take samples themselves, so a timer reads them. Every 10 ms would keep step
- * with a display, and might always miss the moments that tell the frequency.
- */
-#define LEADER "cpu-clock/period=9700000/"
 
 #define XE_GTS 4
 #define XE_CLASSES 5
@@ -101,7 +95,7 @@ static void add_groups(struct names *groups, const char *pattern, size_t most_pm
 
 		add_members(&members, pmus.gl_pathv[i]);
 		if (members)
-			ARRAY_PUSH(*groups) = memory_printf("{" LEADER "%s}:S", members);
+			ARRAY_PUSH(*groups) = memory_printf("{" COUNTERS_TIMER "%s}:S", members);
 		free(members);
 	}
 	globfree(&pmus);

@@ -46,18 +46,19 @@ static struct strbuf fields_of(const struct kprobe *probe)
 }
 
 /*
- * wl_surface_commit() is inline, so the probe is on the function that sends every request. Its
+ * A frame attaches one buffer, whereas Mesa may commit twice for it, and a program without any.
+ * wl_surface_attach() is inline, so the probe is on the function that sends every request. Its
  * first argument is a proxy, which starts with its interface, and that with its name.
  */
-#define COMMIT_EVENT "wl_surface_commit"
-#define COMMIT_FUNCTION "wl_proxy_marshal_flags"
-#define COMMIT_FILTER "opcode == 6 && interface == \"wl_surface\""
+#define ATTACH_EVENT "wl_surface_attach"
+#define ATTACH_FUNCTION "wl_proxy_marshal_flags"
+#define ATTACH_FILTER "opcode == 1 && interface == \"wl_surface\""
 #if defined(__x86_64__)
-#define COMMIT_FIELDS "opcode=%si:u32 interface=+0(+0(+0(%di))):string"
+#define ATTACH_FIELDS "opcode=%si:u32 interface=+0(+0(+0(%di))):string"
 #elif defined(__aarch64__)
-#define COMMIT_FIELDS "opcode=%x1:u32 interface=+0(+0(+0(%x0))):string"
+#define ATTACH_FIELDS "opcode=%x1:u32 interface=+0(+0(+0(%x0))):string"
 #else
-#define COMMIT_FIELDS ""
+#define ATTACH_FIELDS ""
 #endif
 
 struct present_calls {
@@ -66,23 +67,23 @@ struct present_calls {
 	struct places places;
 };
 
-static bool is_commit(const struct place *place)
+static bool is_attach(const struct place *place)
 {
-	return !strcmp(place->function, COMMIT_FUNCTION);
+	return !strcmp(place->function, ATTACH_FUNCTION);
 }
 
 static const char *event_of(const struct place *place)
 {
-	return is_commit(place) ? COMMIT_EVENT : place->function;
+	return is_attach(place) ? ATTACH_EVENT : place->function;
 }
 
-/* The kernel follows only pointers of its own size, so it cannot pick out a 32-bit commit. */
-static void drop_unreadable_commits(struct places *places)
+/* The kernel follows only pointers of its own size, so it cannot pick out a 32-bit attach. */
+static void drop_unreadable_attaches(struct places *places)
 {
 	size_t kept = 0;
 
 	for (size_t i = 0; i < places->count; i++)
-		if (!is_commit(&places->items[i]) || (*COMMIT_FIELDS && places->items[i].is_native))
+		if (!is_attach(&places->items[i]) || (*ATTACH_FIELDS && places->items[i].is_native))
 			places->items[kept++] = places->items[i];
 	places->count = kept;
 }
@@ -95,7 +96,7 @@ static void find_present_calls(struct present_calls *calls, uid_t user)
 	mapped_open(&calls->copies, &calls->libraries, user);
 	for (const struct event_type *call = frame_events; call->name; call++) {
 		const char *function =
-			strcmp(call->name, COMMIT_EVENT) ? call->name : COMMIT_FUNCTION;
+			strcmp(call->name, ATTACH_EVENT) ? call->name : ATTACH_FUNCTION;
 
 		if (call->kind == EVENT_CALL) {
 			libraries_find_function(&calls->places, call->system, function);
@@ -103,7 +104,7 @@ static void find_present_calls(struct present_calls *calls, uid_t user)
 					     function);
 		}
 	}
-	drop_unreadable_commits(&calls->places);
+	drop_unreadable_attaches(&calls->places);
 }
 
 static void release_present_calls(struct present_calls *calls)
@@ -180,7 +181,7 @@ static int create_uprobe(const char *group, const struct place *place)
 	char *path = place->fd < 0 ? memory_printf("%s", place->path)
 				   : memory_printf("/proc/self/fd/%d", place->fd);
 	int failure = create(tracefs_uprobe_alloc(group, event_of(place), path, place->offset,
-						  is_commit(place) ? COMMIT_FIELDS : NULL));
+						  is_attach(place) ? ATTACH_FIELDS : NULL));
 
 	free(path);
 	return failure;
@@ -202,7 +203,7 @@ static void set_present(struct plan *plan)
 		if (failure)
 			refusal = explain(place->function, failure, false);
 		else if (plan_add_filtered(plan, group, event_of(place),
-					   is_commit(place) ? COMMIT_FILTER : NULL))
+					   is_attach(place) ? ATTACH_FILTER : NULL))
 			any = true;
 	}
 	if (!any)
@@ -256,15 +257,15 @@ static void print_all(FILE *stream, const struct plan *plan, const struct places
 		const struct place *place = &places->items[i];
 
 		print_one(stream, &events,
-			  is_commit(place) ? FILTERED_GROUP_BY_HAND : GROUP_BY_HAND,
+			  is_attach(place) ? FILTERED_GROUP_BY_HAND : GROUP_BY_HAND,
 			  event_of(place),
 			  memory_printf("%s:0x%" PRIx64 "%s", place->path, place->offset,
-					is_commit(place) ? " " COMMIT_FIELDS : ""));
+					is_attach(place) ? " " ATTACH_FIELDS : ""));
 	}
-	if (names_have(&events, FILTERED_GROUP_BY_HAND "/" COMMIT_EVENT))
+	if (names_have(&events, FILTERED_GROUP_BY_HAND "/" ATTACH_EVENT))
 		fprintf(stream,
 			"\nWayland's probe sees every request, so add it with its filter:\n\n"
-			"  -e " FILTERED_GROUP_BY_HAND ":" COMMIT_EVENT " %s '" COMMIT_FILTER "'\n",
+			"  -e " FILTERED_GROUP_BY_HAND ":" ATTACH_EVENT " %s '" ATTACH_FILTER "'\n",
 			plan->request->uses_trace_cmd ? "-f" : "--filter");
 	fputs("\nAfterwards, remove them:\n\n", stream);
 	for (size_t i = 0; i < events.count; i++)

@@ -146,7 +146,10 @@ static void add_code(struct strbuf *text, const struct culprit_figures *culprit)
 	if (figure_value(culprit->code_pct) < ALL_OF_IT_FROM_PCT || culprit->code_pct.certainty)
 		strbuf_addf(text, ", %s%.0f%%", certainty_signs[culprit->code_pct.certainty],
 			    figure_value(culprit->code_pct));
-	strbuf_addf(text, " in %s", text_or(culprit->function, culprit->library));
+	if (culprit->callee)
+		strbuf_addf(text, " in %s, under %s", culprit->callee, culprit->function);
+	else
+		strbuf_addf(text, " in %s", text_or(culprit->function, culprit->library));
 	if (culprit->source_line)
 		strbuf_addf(text, " (%s)", culprit->source_line);
 }

@@ -87,7 +87,7 @@ const struct event_type frame_events[] = {
 	WINDOW_SYSTEM("libxcb-present.so.0", "xcb_present_pixmap_synced"),
 	WINDOW_SYSTEM("libxcb-present.so.0", "xcb_present_pixmap_synced_checked"),
 	WINDOW_SYSTEM("libXext.so.6", "XShmPutImage"),
-	WINDOW_SYSTEM("libwayland-client.so.0", "wl_surface_commit"),
+	WINDOW_SYSTEM("libwayland-client.so.0", "wl_surface_attach"),
 	{ 0 },
 };
 

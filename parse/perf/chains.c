@@ -11,7 +11,7 @@
 #define MISC_BUILD_ID_SIZE (1 << 15)
 #define BUILD_ID_FIELD_BYTES 24
 
-/* A process with more mappings starts over, and more processes get none. */
+/* A process with more mappings keeps only its files, and more processes get none. */
 #define MAX_MAPPINGS 4096
 #define MAX_SPACES 65536
 
@@ -164,10 +164,20 @@ static void name_after_header(const struct space *space, struct mapping *mapping
 		mapping->image = before->image;
 }
 
+static void keep_files(struct space *space)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < space->count && kept < MAX_MAPPINGS / 2; i++)
+		if (space->mappings[i].image && *space->mappings[i].image->name != '[')
+			space->mappings[kept++] = space->mappings[i];
+	space->count = kept;
+}
+
 /* No record tells of an munmap, so a new mapping takes the place of those that it overlaps. */
 static struct space *with_mapping(const struct space *old, struct mapping added)
 {
-	size_t count = old && old->count < MAX_MAPPINGS ? old->count : 0;
+	size_t count = old ? old->count : 0;
 	struct space *space = memory_alloc(sizeof(*space) + (count + 2) * sizeof(added));
 	struct mapping *next = space->mappings;
 
@@ -187,6 +197,8 @@ static struct space *with_mapping(const struct space *old, struct mapping added)
 	}
 	space->holders = 0;
 	space->count = (size_t)(next - space->mappings);
+	if (space->count > MAX_MAPPINGS)
+		keep_files(space);
 	return space;
 }
 

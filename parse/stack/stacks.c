@@ -50,12 +50,6 @@ struct stack *stacks_get(struct stacks *stacks, const struct chain *chain)
 	return stack_hold(*recent);
 }
 
-static struct span without_suffix(struct span text, const char *suffix)
-{
-	text.length -= span_ends_with(text, suffix) ? strlen(suffix) : 0;
-	return text;
-}
-
 /* perf script calls anonymous code after the file in which a JIT would list its symbols. */
 static struct span name_of(struct span path)
 {
@@ -64,13 +58,14 @@ static struct span name_of(struct span path)
 	if (span_starts_with(path, "//anon") ||
 	    (span_starts_with(path, "/tmp/perf-") && span_ends_with(path, ".map")))
 		return span_of("[anon]");
-	return without_suffix(slash ? span_between(slash + 1, span_end(path)) : path, " (deleted)");
+	return span_without_suffix(slash ? span_between(slash + 1, span_end(path)) : path,
+				   DELETED_SUFFIX);
 }
 
 static bool is_c_library(struct span name)
 {
-	static const char *const starts[] = { "libc.so",    "libc-2.", "ld-musl",
-					      "libpthread", "[vdso]",  "ntdll." };
+	static const char *const starts[] = { "libc.so", "libc-2.", "ld-musl",	  "libpthread",
+					      "[vdso]",	 "ntdll.",  "libstdc++.", "libc++." };
 
 	for (size_t i = 0; i < COUNT_OF(starts); i++)
 		if (span_starts_with(name, starts[i]))
@@ -100,7 +95,7 @@ static struct span without_parameters(struct span symbol)
 {
 	const char *clone = memmem(symbol.at, symbol.length, " [clone ", 8);
 	struct span name =
-		without_suffix(clone ? span_between(symbol.at, clone) : symbol, " const");
+		span_without_suffix(clone ? span_between(symbol.at, clone) : symbol, " const");
 	struct span list = span_last_brackets(name);
 
 	if (!list.length || list.at == name.at)
@@ -116,7 +111,9 @@ const char *stacks_function(struct stacks *stacks, struct span symbol)
 
 	if (name || stacks->names.count == MAX_FUNCTIONS)
 		return name;
-	symbol = without_parameters(span_take(&symbol, '@'));
+	/* What follows an @ is a version, unless this is only the stub that calls the function. */
+	if (!span_ends_with(symbol, "@plt"))
+		symbol = without_parameters(span_take(&symbol, '@'));
 	if (!symbol.length)
 		return NULL;
 	name = span_to_utf8(span_clip(symbol, MAX_FUNCTION_BYTES));

@@ -26,6 +26,7 @@ struct stacks {
 	struct span packed_kallsyms; /* owned */
 };
 
+#define DELETED_SUFFIX " (deleted)"
 #define KERNEL_PATH "[kernel.kallsyms]"
 
 extern const struct image kernel_image;

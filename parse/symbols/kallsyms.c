@@ -3,21 +3,16 @@
 #include <zstd.h>
 
 #include "base/document.h"
+#include "parse/symbols/table.h"
 
 #define MAX_UNPACKED_BYTES (64 << 20)
 
 /* The list gives no sizes, and code without a symbol may follow the last function of a module. */
 #define LONGEST_FUNCTION_BYTES 65536
 
-struct symbol {
-	uint64_t address;
-	struct span name; /* empty if it is no function */
-	bool is_in_module;
-};
-
 struct kallsyms {
 	char *text;
-	ARRAY(struct symbol) symbols;
+	struct symbol_table symbols;
 	uint64_t shift; /* from a recorded address to one of the list */
 };
 
@@ -53,15 +48,6 @@ static bool is_running_kernel(const struct stacks *stacks)
 	return is_same && stacks->kernel_text;
 }
 
-static int compare_addresses(const void *a, const void *b)
-{
-	const struct symbol *left = a, *right = b;
-
-	if (left->address != right->address)
-		return left->address < right->address ? -1 : 1;
-	return (left->name.at > right->name.at) - (left->name.at < right->name.at);
-}
-
 /* Each line is ADDRESS TYPE NAME, and then perhaps a tab and [MODULE]. */
 static void read_line(struct kallsyms *kallsyms, struct span line, uint64_t recorded_text)
 {
@@ -75,9 +61,11 @@ static void read_line(struct kallsyms *kallsyms, struct span line, uint64_t reco
 
 	if (recorded_text && span_equals(name, "_text"))
 		kallsyms->shift = symbol.address - recorded_text;
-	if (type.length && strchr("tTwW", type.at[0]) && !span_equals(name, "_etext"))
-		symbol.name = name;
-	symbol.is_in_module = line.length;
+	/* After a restart the kernel has moved as a whole, but each module by itself. */
+	if (type.length && strchr("tTwW", type.at[0]) && !span_equals(name, "_etext") &&
+	    !(line.length && kallsyms->shift))
+		symbol.size = LONGEST_FUNCTION_BYTES;
+	symbol.name = name;
 	ARRAY_PUSH(kallsyms->symbols) = symbol;
 }
 
@@ -93,33 +81,16 @@ bool kallsyms_load(const struct stacks *stacks, struct kallsyms **result)
 	kallsyms->text = (char *)text.at;
 	while (text.length)
 		read_line(kallsyms, span_take(&text, '\n'), stacks->kernel_text);
-	if (kallsyms->symbols.count)
-		qsort(kallsyms->symbols.items, kallsyms->symbols.count, sizeof(struct symbol),
-		      compare_addresses);
+	symbol_table_sort(&kallsyms->symbols);
 	return kallsyms->symbols.count;
 }
 
 struct span kallsyms_find(const struct kallsyms *kallsyms, uint64_t address)
 {
-	size_t low = 0;
+	const struct symbol *symbol =
+		symbol_table_find(&kallsyms->symbols, address + kallsyms->shift);
 
-	address += kallsyms->shift;
-	for (size_t high = kallsyms->symbols.count; low < high;) {
-		size_t middle = (low + high) / 2;
-
-		if (kallsyms->symbols.items[middle].address <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-
-	const struct symbol *symbol = low ? &kallsyms->symbols.items[low - 1] : NULL;
-
-	/* After a restart the kernel has moved as a whole, but each module by itself. */
-	if (!symbol || !symbol->name.length || address - symbol->address > LONGEST_FUNCTION_BYTES ||
-	    (symbol->is_in_module && kallsyms->shift))
-		return span_of("");
-	return symbol->name;
+	return symbol ? symbol->name : span_of("");
 }
 
 void kallsyms_free(struct kallsyms *kallsyms)

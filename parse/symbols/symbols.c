@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "parse/symbols/kallsyms.h"
+#include "parse/symbols/table.h"
 
 /* The demangler of the C++ runtime, which has no header for C. */
 /* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
@@ -14,11 +15,37 @@ char *__cxa_demangle(const char *symbol, char *buffer, size_t *length, int *stat
 struct elf_file {
 	Dwfl *session;
 	Dwfl_Module *module; /* NULL if the file gives no names */
+	struct symbol_table functions;
 };
 
-/* libdw looks for separate debug files, and asks debuginfod only if DEBUGINFOD_URLS is set. */
+static bool is_special(const char *folder, int length, const char *between, const char *name)
+{
+	char *path = memory_printf("%.*s%s%s", length, folder, between, name);
+	struct stat status;
+	bool result = !stat(path, &status) && !S_ISREG(status.st_mode);
+
+	free(path);
+	return result;
+}
+
+/*
+ * libdw looks for separate debug files, and asks debuginfod only if DEBUGINFOD_URLS is set. It
+ * would wait for ever on a FIFO that a file names as its debug file.
+ */
+static int find_debug_file(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr base,
+			   const char *path, const char *link, GElf_Word crc, char **found)
+{
+	int folder_bytes = path ? (int)(basename(path) - path) : 0;
+
+	if (path && link &&
+	    (is_special(path, *link == '/' ? 0 : folder_bytes, "", link) ||
+	     is_special(path, folder_bytes, ".debug/", link)))
+		return -1;
+	return dwfl_standard_find_debuginfo(module, data, name, base, path, link, crc, found);
+}
+
 static const Dwfl_Callbacks callbacks = { .find_elf = dwfl_build_id_find_elf,
-					  .find_debuginfo = dwfl_standard_find_debuginfo };
+					  .find_debuginfo = find_debug_file };
 
 /* The path comes from the trace, and even opening a device may do something. */
 static int open_regular(const char *path, struct stat *status)
@@ -26,6 +53,16 @@ static int open_regular(const char *path, struct stat *status)
 	if (path[0] != '/' || stat(path, status) || !S_ISREG(status->st_mode))
 		return -1;
 	return open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+}
+
+/* Flatpak and Steam's runtime show the host's files under /run/host. The caller frees it. */
+static char *path_here(const char *recorded)
+{
+	struct span path = span_without_suffix(span_of(recorded), DELETED_SUFFIX);
+
+	if (span_starts_with(path, "/run/host/") && access(recorded, F_OK))
+		path = span_after(path, strlen("/run/host"));
+	return memory_copy_text(path.at, path.length);
 }
 
 static bool has_build_id(Dwfl_Module *module, struct build_id recorded)
@@ -59,11 +96,28 @@ static void note_trouble(struct symbols *symbols, enum symbol_trouble trouble, c
 		symbols->troubled[trouble].first = name;
 }
 
-static void open_file(struct symbols *symbols, const struct image *image, struct elf_file *file)
+static void read_functions(struct elf_file *file)
+{
+	for (int i = 1, count = dwfl_module_getsymtab(file->module); i < count; i++) {
+		GElf_Sym symbol;
+		GElf_Addr address;
+		const char *name = dwfl_module_getsym_info(file->module, i, &symbol, &address, NULL,
+							   NULL, NULL);
+
+		if (name && symbol.st_size && GELF_ST_TYPE(symbol.st_info) == STT_FUNC)
+			ARRAY_PUSH(file->functions) = (struct symbol){
+				address, symbol.st_size, { name, strcspn(name, "@") }
+			};
+	}
+	symbol_table_sort(&file->functions);
+}
+
+static void open_file(struct symbols *symbols, const struct image *image, const char *path,
+		      struct elf_file *file)
 {
 	struct build_id recorded = stacks_build_id(symbols->stacks, image);
 	struct stat status;
-	int fd = open_regular(image->path, &status);
+	int fd = open_regular(path, &status);
 
 	if (fd < 0) {
 		if (*image->name != '[')
@@ -72,12 +126,14 @@ static void open_file(struct symbols *symbols, const struct image *image, struct
 	}
 	file->session = memory_check(dwfl_begin(&callbacks));
 	/* With these arguments, its addresses are those of its program headers. */
-	file->module = dwfl_report_elf(file->session, image->name, image->path, fd, 0, true);
+	file->module = dwfl_report_elf(file->session, image->name, path, fd, 0, true);
 	dwfl_report_end(file->session, NULL, NULL);
 	if (!file->module) {
 		close(fd);
-	} else if (recorded.size ? !has_build_id(file->module, recorded)
-				 : !is_unchanged(symbols, image, &status)) {
+	} else if (recorded.size ? has_build_id(file->module, recorded)
+				 : is_unchanged(symbols, image, &status)) {
+		read_functions(file);
+	} else {
 		note_trouble(symbols,
 			     recorded.size || symbols->recording_start.tv_sec ? IMAGE_CHANGED
 									      : IMAGE_UNVERIFIED,
@@ -87,17 +143,20 @@ static void open_file(struct symbols *symbols, const struct image *image, struct
 }
 
 /* NULL if the location's file gives no names, or has no code at its offset. */
-static Dwfl_Module *find_module(struct symbols *symbols, const struct location *location,
-				Dwarf_Addr *address)
+static const struct elf_file *find_file(struct symbols *symbols, const struct location *location,
+					Dwarf_Addr *address)
 {
 	struct elf_file *file = map_get(&symbols->files, (uintptr_t)location->image, 0);
 	GElf_Addr bias;
 	GElf_Phdr segment;
 
 	if (!file) {
+		char *path = path_here(location->image->path);
+
 		file = map_add_zeroed(&symbols->files, (uintptr_t)location->image, 0,
 				      sizeof(*file));
-		open_file(symbols, location->image, file);
+		open_file(symbols, location->image, path, file);
+		free(path);
 	}
 
 	Elf *elf = file->module ? dwfl_module_getelf(file->module, &bias) : NULL;
@@ -106,7 +165,7 @@ static Dwfl_Module *find_module(struct symbols *symbols, const struct location *
 		if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) &&
 		    location->address - segment.p_offset < segment.p_filesz) {
 			*address = location->address - segment.p_offset + segment.p_vaddr + bias;
-			return file->module;
+			return file;
 		}
 	}
 	return NULL;
@@ -115,21 +174,16 @@ static Dwfl_Module *find_module(struct symbols *symbols, const struct location *
 static const char *elf_function_at(struct symbols *symbols, const struct location *location)
 {
 	Dwarf_Addr address;
-	Dwfl_Module *module = find_module(symbols, location, &address);
-	GElf_Off offset;
-	GElf_Sym symbol;
-	const char *name =
-		module ? dwfl_module_addrinfo(module, address, &offset, &symbol, NULL, NULL, NULL)
-		       : NULL;
+	const struct elf_file *file = find_file(symbols, location, &address);
+	const struct symbol *symbol = file ? symbol_table_find(&file->functions, address) : NULL;
 
-	/* In a stripped library, the symbol before an address is seldom the one that holds it. */
-	if (!name || offset >= symbol.st_size)
+	if (!symbol)
 		return NULL;
 
-	char *bare = memory_copy_text(name, strcspn(name, "@"));
+	char *bare = memory_copy_text(symbol->name.at, symbol->name.length);
 	char *demangled = strncmp(bare, "_Z", 2) ? NULL : __cxa_demangle(bare, NULL, NULL, NULL);
+	const char *name = stacks_function(symbols->stacks, span_of(demangled ? demangled : bare));
 
-	name = stacks_function(symbols->stacks, span_of(demangled ? demangled : bare));
 	free(demangled);
 	free(bare);
 	return name;
@@ -165,18 +219,20 @@ const char *symbols_function_at(struct symbols *symbols, const struct location *
 char *symbols_line_at(struct symbols *symbols, const struct location *location)
 {
 	Dwarf_Addr address;
-	Dwfl_Module *module = location->address ? find_module(symbols, location, &address) : NULL;
-	Dwfl_Line *line = module ? dwfl_module_getsrc(module, address) : NULL;
+	const struct elf_file *file = location->address && location->image != &kernel_image
+					      ? find_file(symbols, location, &address)
+					      : NULL;
+	Dwfl_Line *line = file ? dwfl_module_getsrc(file->module, address) : NULL;
 	int number = 0;
 	const char *path = line ? dwfl_lineinfo(line, NULL, &number, NULL, NULL, NULL) : NULL;
 
 	if (!path || number <= 0)
 		return NULL;
 
-	char *file = span_to_utf8(span_of(basename(path)));
+	char *text = span_to_utf8(span_of(basename(path)));
 
-	memory_append(&file, ":%d", number);
-	return file;
+	memory_append(&text, ":%d", number);
+	return text;
 }
 
 const char *symbols_explain_missing(struct symbols *symbols)
@@ -187,7 +243,7 @@ const char *symbols_explain_missing(struct symbols *symbols)
 		[IMAGE_UNVERIFIED] =
 			"the recording has no build id to check. Record with --trace, or with perf record --buildid-mmap",
 		[IMAGE_ABSENT] =
-			"the symbols are not to be had here. Run perf script as root on the machine that recorded it, and read its text",
+			"the symbols are not to be had here. Read the text of perf script -F +pid,+ip,+sym,+dso, run as root where it was recorded",
 	};
 	struct strbuf *text = &symbols->explanation;
 
@@ -210,6 +266,7 @@ static void close_file(void *self)
 	struct elf_file *file = self;
 
 	dwfl_end(file->session);
+	free(file->functions.items);
 	free(file);
 }
 

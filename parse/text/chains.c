@@ -23,8 +23,13 @@ static void add_frame(struct text_chain *text, uint64_t address, struct span res
 	struct location frame = { 0 };
 
 	if (brackets.length && (brackets.at == rest.at || brackets.at[-1] == ' ')) {
-		path = (struct span){ brackets.at + 1, brackets.length - 2 };
+		path = without_offset((struct span){ brackets.at + 1, brackets.length - 2 });
 		rest = span_trim(span_between(rest.at, brackets.at));
+	}
+	/* An inlined function gives way to the one that it lies in, as in perf.data. */
+	if (address && address == text->inlined_address) {
+		chain->kernel_count -= chain->kernel_count == chain->count;
+		chain->count--;
 	}
 	if (!span_equals(rest, "[unknown]"))
 		frame.function = stacks_function(text->stacks, without_offset(rest));
@@ -35,11 +40,8 @@ static void add_frame(struct text_chain *text, uint64_t address, struct span res
 		frame.image = stacks_image(text->stacks,
 					   span_equals(path, "inlined") ? span_of("") : path,
 					   (struct image){ 0 });
-	if (span_equals(path, "inlined") && frame.image != &kernel_image)
-		text->inlined += chain->count < MAX_STACK_FRAMES;
-	else
-		for (; text->inlined; text->inlined--)
-			chain->frames[chain->count - text->inlined].image = frame.image;
+	text->inlined_address =
+		span_equals(path, "inlined") && chain->count < MAX_STACK_FRAMES ? address : 0;
 	chain_add(chain, frame);
 }
 
@@ -49,7 +51,8 @@ static struct stack *take_stack(struct text_chain *text)
 
 	struct stack *stack = stacks_get(text->stacks, &text->chain);
 
-	text->chain.count = text->chain.kernel_count = text->inlined = 0;
+	text->chain.count = text->chain.kernel_count = 0;
+	text->inlined_address = 0;
 	return stack;
 }
 
@@ -65,12 +68,13 @@ bool text_chain_read(struct text_chain *text, struct span line, int64_t time_ns,
 	const struct event *last = &text->last;
 	uint64_t address;
 
-	/* An editor may have made spaces of the tab, and an event's line may start with those too.
-	 */
+	/* An editor may have made spaces of the tab, and an event's line may start with those. */
 	if (!line.length || !is_blank(line.at[0]) ||
-	    (line.at[0] != '\t' && memmem(line.at, line.length, ": ", 2)) ||
-	    !take_address(&line, &address))
+	    (line.at[0] != '\t' && memmem(line.at, line.length, ": ", 2)))
 		return false;
+	/* With -F +srcline, a line of source follows each frame. */
+	if (!take_address(&line, &address))
+		return text->is_open;
 	if (!text->is_open) {
 		text_chain_see_batch(text, batch);
 		text->is_open = true;

@@ -15,7 +15,7 @@ struct text_chain {
 	struct stacks *stacks;
 	struct event last; /* of the batches so far, and then the one that the chain belongs to */
 	bool is_open, is_wanted;
-	size_t inlined; /* the last frames, which wait for the image of the next */
+	uint64_t inlined_address; /* of the last frame if that is inlined; or else 0 */
 	struct chain chain;
 };
 

@@ -20,13 +20,13 @@ test_expect_success 'the task that takes the CPU is named' '
 test_expect_success 'a program that calls the real eglSwapBuffers has its frames' '
 	ended_with 0 present && test_must_be_empty probes-after &&
 	figure_is present.out ".frames.egl | [.source, .count, (.fps | round), .late_frames[].cause]" "[\"present\",29,58,\"gpu\"]" &&
-	perf script --force --header --ns -F +pid -i present.data | trace2stats --json --report=frames >script.json &&
-	figure_is script.json .frames "$(jq -c .frames present.out)"
+	perf script --force --header --ns -F +pid -i present.data | trace2stats --json --report=frames --no-stacks >script.json &&
+	figure_is script.json .frames "$(trace2stats --json --report=frames --no-stacks present.data | jq -c .frames)"
 '
 
 test_expect_success '--events lists the very events that --trace records for frames, and their probes' '
-	sed -n "s/^ *perf record .* -e \([^ ]*\) -- COMMAND/\1/p" events.out | tr , "\n" >listed &&
-	perf evlist --force -i present.data | grep -v "^trace2stats_\|^dummy\|^#" >recorded && test_cmp recorded listed &&
+	grep "^ *perf record" events.out | grep -o -e "-e [^ ]*" | cut -c 4- | sed "s|sched_switch/[^/]*/|sched_switch|" | tr , "\n" >listed &&
+	perf evlist --force -i present.data | grep -v "^trace2stats_\|^dummy\|^#" | tr , "\n" >recorded && test_cmp recorded listed &&
 	ended_with 0 by-hand && grep "^p:gpu_probes/eglSwapBuffers " by-hand.out && test_must_be_empty probes-after-hand
 '
 

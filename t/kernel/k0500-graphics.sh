@@ -71,17 +71,16 @@ test_expect_success 'vkcube on X11 has a frame between each two of its 30 presen
 	ended_with 0 vkcube && figure_is vkcube.out ".frames.vkcube | [.source, .count]" "[\"present\",29]"
 '
 
-# Its first commit has no buffer, and no frame ends with the first present.
-test_expect_success 'weston-simple-egl has a frame for each commit, and for no other request' '
-	ended_with 0 wayland && commits=$(grep -c "wl_surface@.*\.commit()" requests) &&
-	figure_is wayland.out .input.event_counts.wl_surface_commit "$commits" &&
-	jq -e ".frames[\"weston-simple-e\"].count | . == $commits - 1 or . == $commits - 2" wayland.out
+test_expect_success 'weston-simple-egl has a frame between each two buffers that it attaches' '
+	ended_with 0 wayland && buffers=$(grep -c "wl_surface@.*\.attach(" requests) &&
+	figure_is wayland.out .input.event_counts.wl_surface_attach "$buffers" &&
+	figure_is wayland.out ".frames[\"weston-simple-e\"].count" $((buffers - 1))
 '
 
 test_expect_success 'the copy of a library in a sandbox is probed, with perf and with trace-cmd' '
 	for name in sandbox sandbox-dat; do
 		ended_with 0 $name &&
-		jq -e ".frames[\"weston-simple-e\"].count == .input.event_counts.wl_surface_commit - 1" $name.out &&
+		jq -e ".frames[\"weston-simple-e\"].count == .input.event_counts.wl_surface_attach - 1" $name.out &&
 		jq -e ".frames[\"weston-simple-e\"].count <= .frames.weston.count + 5" $name.out || return 1
 	done &&
 	test_must_be_empty probes-after

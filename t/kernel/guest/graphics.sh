@@ -58,7 +58,7 @@ export WAYLAND_DISPLAY=/tmp/wayland
 cat >simple-egl <<'END'
 . /lab/lib.sh
 WAYLAND_DEBUG=client weston-simple-egl 2>requests &
-await '[ "$(grep -c "wl_surface@.*\.commit()" requests)" -ge 60 ]'
+await '[ "$(grep -c "wl_surface@.*\.attach(" requests)" -ge 60 ]'
 kill -INT $!
 wait
 END
