@@ -13,6 +13,7 @@
 #include "cli/baseline.h"
 #include "cli/effects.h"
 #include "cli/help.h"
+#include "cli/live/live.h"
 #include "cli/outputs.h"
 #include "cli/record/record.h"
 #include "emit/diagnostics.h"
@@ -32,6 +33,7 @@ struct program {
 	struct recording recording;
 	struct analysis analysis;
 	struct intervals *intervals;
+	struct live *live;
 	struct progress progress;
 	bool told_of_silence;
 	void *reserve;
@@ -83,17 +85,37 @@ static void give_up(void *self)
 	_exit(STATUS_NO_ANSWER);
 }
 
-static void follow_live(struct program *program, const struct batch *batch)
+static void write_interval(const struct run *run, void *self)
 {
-	if (account_catch_up(program->analysis.account, batch->silent_ns))
+	struct program *program = self;
+
+	progress_clear(&program->progress);
+	outputs_write_interval(&program->outputs, run);
+}
+
+static void catch_up(struct program *program, const struct batch *batch)
+{
+	if (account_catch_up(program->analysis.account, batch->silent_ns) && program->intervals)
 		intervals_flush(program->intervals);
-	if (program->told_of_silence || batch->silent_ns < LONG_SILENCE_NS ||
-	    batch->coverage.first_ns != UNKNOWN)
+	if (program->told_of_silence || program->options.command ||
+	    batch->silent_ns < LONG_SILENCE_NS || batch->coverage.first_ns != UNKNOWN)
 		return;
 	program->told_of_silence = true;
 	progress_clear(&program->progress);
 	diagnostics_note(
-		"no event has come yet; perf record holds them back unless it is given --no-buffering");
+		"no event has come yet; perf record holds them back unless it is given --no-buffering, and --trace does not");
+}
+
+/* A recording that never began has no figures, and only its own error is worth telling. */
+static void end_recording(struct program *program)
+{
+	struct trace *trace = program->analysis.trace;
+
+	if (!record_end(&program->recording, &program->command_error)) {
+		program->error = program->command_error;
+		program->command_error.status = STATUS_DONE;
+	}
+	trace->kfd_was_open = program->recording.saw_kfd_open;
 }
 
 static bool see_batch(void *self, const struct batch *batch)
@@ -101,8 +123,12 @@ static bool see_batch(void *self, const struct batch *batch)
 	struct program *program = self;
 	const struct analysis *analysis = &program->analysis;
 
-	if (batch->live && program->intervals)
-		follow_live(program, batch);
+	if (batch->live && analysis->trace->wants_promptness)
+		catch_up(program, batch);
+	if (program->live)
+		live_see_batch(program->live, batch);
+	if (batch->last && !analysis->trace->error.status && program->recording.session)
+		end_recording(program);
 	progress_show(&program->progress, batch->bytes_read, reader_total_bytes(analysis->reader),
 		      analysis->records->overview.requests);
 	if (!batch->last && outputs_check(&program->outputs) && !program->error.status)
@@ -144,21 +170,28 @@ static bool read_input(struct program *program)
 					   : "standard input",
 		       &options->selection, &options->reports, options_wants(options),
 		       &program->error);
-	analysis->trace->wants_promptness = options->output.interval_ns;
+	analysis->trace->wants_promptness = options->output.interval_ns || analysis->trace->is_live;
 	analysis->trace->formats_folder = options->tracefs;
 	outputs_follow(&program->outputs, analysis->records, reporter_history(analysis->reporter));
 	if (options->output.interval_ns)
 		program->intervals = intervals_new(analysis->records, options->output.interval_ns,
-						   outputs_write_interval, &program->outputs);
+						   options->reports.top, write_interval, program);
+	if (analysis->trace->is_live &&
+	    !(program->live = live_new(options, analysis, &program->outputs, &program->progress)))
+		return false;
 
 	int fd = options->command ? record(program) : reader_open_input(path, &program->error);
 
 	if (fd < 0)
 		return false;
-	progress_start(&program->progress, program->outputs.streams_to_terminal);
+	progress_start(&program->progress, program->outputs.streams_to_terminal || program->live);
 
 	bool has_answer = analysis_read(analysis, fd, see_batch, program);
 
+	if (program->recording.session)
+		end_recording(program);
+	if (program->live)
+		live_finish(program->live);
 	if (interrupt_has_come())
 		diagnostics_note("interrupted, so the figures are of what had come by then");
 	if (has_answer && program->intervals)
@@ -240,6 +273,7 @@ static void release(struct program *program)
 	outputs_release(&program->outputs);
 	summary_release(&program->summary);
 	intervals_free(program->intervals);
+	live_free(program->live);
 	analysis_release(&program->analysis);
 	runs_release(&program->baselines);
 	options_release(&program->options);

@@ -17,6 +17,8 @@
 /* After so many of the events that only frames need, the look-ahead catches up. */
 #define FRAME_EVENTS_BETWEEN_CHECKS CAPACITY(16384)
 
+#define EXITS_BETWEEN_SWEEPS CAPACITY(4096)
+
 struct account {
 	struct lookahead lookahead;
 	uint64_t previewed; /* a position in the look-ahead's ring */
@@ -116,8 +118,17 @@ static void track(struct account *account)
 /* With `until_ns`, it goes on to that time, and does not wait for unconfirmed jobs. */
 static void settle(struct tracker *tracker, int64_t until_ns)
 {
-	int64_t time_ns = max_ns(until_ns, tracker->records->overview.window.last_event_ns);
+	struct window *window = &tracker->records->overview.window;
+	struct stretch frames = tracker->records->live_frames;
 
+	/* Live frames may come before any request and after the last, and time passes with them. */
+	if (frames.start_ns && window->first_event_ns == UNKNOWN)
+		window_see_event(window, window->marked.start_ns);
+
+	int64_t time_ns = max_ns(until_ns, window->last_event_ns);
+
+	time_ns =
+		min_ns(frames.start_ns ? max_ns(time_ns, frames.start_ns) : time_ns, frames.end_ns);
 	/* A request's record follows its context save, though it was done before. */
 	for (size_t i = 0; i < tracker->records->overview.engine_count; i++)
 		if (tracker->engines.all[i].saving)
@@ -185,8 +196,8 @@ static bool finish(struct account *account)
 			overview);
 	overview->gpu = meter->gpu.usage;
 	overview->disorder = account->lookahead.disorder;
-	settle(tracker, INT64_MAX);
 	RECORDS_GIVE(tracker->records, progress, INT64_MAX);
+	settle(tracker, INT64_MAX);
 	return true;
 }
 
@@ -267,6 +278,8 @@ static void take_frame_events(struct account *account, struct batch *batch)
 {
 	struct event *kept = batch->events, *end = batch->events + batch->count;
 
+	if (account->boundaries.options->is_live)
+		threads_keep_clients(batch);
 	boundaries_take(&account->boundaries, batch->events, batch->count);
 	while (kept < end && !event_is_for_frames(kept->kind))
 		kept++;
@@ -315,17 +328,34 @@ void account_feed(struct account *account, struct batch *batch)
 
 bool account_catch_up(struct account *account, int64_t silent_ns)
 {
+	const struct records *records = account->tracker.records;
 	struct lookahead *lookahead = &account->lookahead;
 	int64_t now_ns = max_ns(lookahead->newest_ns, account->coverage.last_ns) + silent_ns,
 		due_ns = lookahead_catch_up(lookahead, now_ns);
 
 	advance(account);
+	RECORDS_GIVE(account->tracker.records, progress, due_ns);
 
 	/* The window may yet end with the last request event, so nothing past that is settled. */
 	bool goes_on = lookahead_has_requests(lookahead, 0);
 
 	settle(&account->tracker, goes_on ? max_ns(due_ns, 0) : 0);
-	return !goes_on && due_ns > account->tracker.records->overview.window.last_event_ns;
+	return !goes_on && records->live_frames.end_ns == INT64_MAX &&
+	       due_ns > max_ns(records->overview.window.last_event_ns,
+			       records->live_frames.start_ns);
+}
+
+bool account_forget_threads(struct account *account, struct task *newest)
+{
+	struct records *records = account->tracker.records;
+
+	if (account->boundaries.threads.exits < EXITS_BETWEEN_SWEEPS ||
+	    RECORDS_WANTED(records, frame))
+		return false;
+	thread_states_forget(&account->boundaries.threads, account->coverage.last_ns - NS_PER_S);
+	threads_forget_tasks(newest);
+	threads_forget(&records->threads, records->forgotten_ns);
+	return true;
 }
 
 bool account_finish(struct account *account)

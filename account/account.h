@@ -23,6 +23,12 @@ void account_feed(struct account *account, struct batch *batch);
  */
 bool account_catch_up(struct account *account, int64_t silent_ns);
 
+/*
+ * For a live run, between batches: forgets the threads that have long exited, unless an output
+ * still needs them. Returns whether it has marked tasks, which must then go too.
+ */
+bool account_forget_threads(struct account *account, struct task *newest);
+
 /* Accounts for everything. False if there were no requests and no frames, or with `error` set. */
 bool account_finish(struct account *account);
 

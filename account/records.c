@@ -18,6 +18,7 @@ struct records *records_new(const struct selection *selection)
 
 	records->overview.selection = selection;
 	records->overview.threads = &records->threads;
+	records->live_frames.end_ns = INT64_MAX;
 	window_init(&records->overview.window, selection);
 	return records;
 }

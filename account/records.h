@@ -1,7 +1,8 @@
 /*
  * All that figures, reports and outputs see of a trace. A producer, such as account.h, gives each
  * record to the observers once, when nothing can change it any more. A record is lent for that
- * call only. The engines, clients and threads that it points at last until the end.
+ * call only. The engines, clients and threads that it points at last until the end, but
+ * for threads that were only seen on a CPU, which a live run forgets some time after they exit.
  */
 #ifndef ACCOUNT_RECORDS_H
 #define ACCOUNT_RECORDS_H
@@ -116,6 +117,7 @@ struct queue_depth {
 struct engine_state {
 	int64_t time_ns;
 	const struct engine *engine;
+	const struct client *client;
 	uint64_t ctx; /* with `seqno`, the request that holds a busy engine */
 	uint32_t seqno;
 	struct queue_depth depth;
@@ -235,8 +237,8 @@ struct boundary {
 struct stream {
 	char *name;
 	const char *source;
-	const struct thread *thread; /* NULL for a display */
-	uint64_t count;
+	const struct thread *thread;   /* NULL for a display */
+	uint64_t count;		       /* 0 while its frames are live */
 	int64_t target_ns, refresh_ns; /* the latter is 0 if it is unknown */
 	bool knows_gpu;
 	bool may_be_stuck; /* at the trace's end, for long enough to be late */
@@ -251,10 +253,10 @@ struct frame {
 	bool crosses_loss; /* so it may be several, whose boundaries were lost */
 	bool is_open;	   /* it was stuck when the trace ended */
 	bool is_late;
-	bool may_be_late;		  /* a long gap between flips, which may have been idle */
+	bool may_be_late;		  /* it is long, but its client may have been idle */
 	enum cause cause;		  /* of a late one */
 	struct blame blame;		  /* for that cause */
-	const struct critical_path *path; /* of the longest late frames; it lasts until the end */
+	const struct critical_path *path; /* of the longest late frames, and of live ones */
 };
 
 /* Holds only callbacks, each of which is optional. */
@@ -291,6 +293,10 @@ struct observer {
 	void (*settled)(void *self, int64_t time_ns);
 	/* At the end, stream by stream, since it takes all of them to tell which were late. */
 	void (*frame)(void *self, const struct frame *frame);
+	/* As soon as it is settled, and judged by the recent frames of its stream. */
+	void (*live_frame)(void *self, const struct frame *frame);
+	/* Before a live run forgets a stream that has gone. */
+	void (*stream_end)(void *self, const struct stream *stream);
 };
 
 struct subscription {
@@ -304,6 +310,9 @@ typedef void any_callback(void);
 struct records {
 	ARRAY(struct subscription) by_callback[CALLBACKS]; /* the observers that have each */
 	bool wants_states;
+	struct stretch
+		live_frames;  /* from the end of the last that was given, to that of the next */
+	int64_t forgotten_ns; /* no thread that had exited by then is needed any more */
 	bool is_selected_busy[MAX_ENGINES];
 	uint32_t busy_engines;
 	struct threads threads;

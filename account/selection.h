@@ -39,6 +39,7 @@ struct frame_options {
 	const char *event;
 	const char *text;  /* as the user gave it */
 	int64_t target_ns; /* 0 for each stream's median */
+	bool is_live;
 };
 
 /* `thread` and `comm` may be NULL. */

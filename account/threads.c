@@ -29,10 +29,11 @@ static struct process *process_of(struct threads *threads, const struct thread *
 
 static struct thread *add(struct threads *threads, int32_t tid, const char *comm)
 {
-	struct thread *thread = ARRAY_PUSH(threads->all) = memory_zeroed(sizeof(*thread));
+	struct thread *thread = ARRAY_PUSH(threads->all) =
+		pool_take(&threads->pool, sizeof(*thread));
 
-	thread->tid = tid;
-	thread->comm = comm ? memory_copy_text(comm, strlen(comm)) : NULL;
+	*thread =
+		(struct thread){ tid, .comm = comm ? memory_copy_text(comm, strlen(comm)) : NULL };
 	return thread;
 }
 
@@ -71,6 +72,7 @@ struct thread *threads_add_on_cpu(struct threads *threads, int32_t tid, const ch
 		threads->kernel_tids.count ? NULL : map_get(&threads->by_tid, (uint32_t)tid, 0);
 	struct thread *thread = add(threads, tid, comm);
 
+	thread->is_on_cpu_only = true;
 	thread->process =
 		known ? known->process : obtain_process(threads, (uintptr_t)thread, BY_THREAD);
 	return thread;
@@ -88,12 +90,94 @@ uint32_t threads_kernel_tid(const struct threads *threads, const struct thread *
 	return tid ? *tid : 0;
 }
 
+static bool is_of_no_exited(void *kernel_tid, void *exited)
+{
+	if (!map_get(exited, *(uint32_t *)kernel_tid, 0))
+		return true;
+	free(kernel_tid);
+	return false;
+}
+
+void threads_see_exits(struct threads *threads, const struct map *exited, int64_t time_ns)
+{
+	FOR_EACH(struct thread *, each, threads->all) {
+		struct thread *thread = *each;
+		uint32_t tid = thread->is_on_cpu_only ? (uint32_t)thread->tid
+						      : threads_kernel_tid(threads, thread);
+
+		if (!thread->exit_ns && map_get(exited, tid, 0))
+			thread->exit_ns = time_ns;
+	}
+	map_filter(&threads->kernel_tids, is_of_no_exited, (void *)exited);
+}
+
+/* A main thread stays for as long as its process goes by its name. */
+static void find_forgotten(struct threads *threads, int64_t before_ns)
+{
+	FOR_EACH(struct thread *, each, threads->all) {
+		struct thread *thread = *each;
+
+		thread->is_forgotten =
+			thread->exit_ns && thread->exit_ns < before_ns && !thread->is_kept;
+		thread->process->is_in_use |= !thread->is_forgotten;
+	}
+	FOR_EACH(struct thread *, each, threads->all) {
+		struct thread *thread = *each;
+		struct process *named = map_get(&threads->processes, (uint32_t)thread->tid, BY_PID);
+		bool names = named && named->name == thread->comm;
+
+		thread->is_forgotten &= !(names && named->is_in_use);
+		if (thread->is_forgotten && names)
+			named->name = NULL;
+		thread->process->is_in_use |= !thread->is_forgotten;
+	}
+}
+
+static bool is_remembered(void *thread, void *unused)
+{
+	(void)unused;
+	return !((struct thread *)thread)->is_forgotten;
+}
+
+static bool keep_if_in_use(void *self, void *unused)
+{
+	struct process *process = self;
+	bool is_kept = process->is_in_use || process->name;
+
+	(void)unused;
+	process->is_in_use = false;
+	if (!is_kept)
+		free(process);
+	return is_kept;
+}
+
+void threads_forget(struct threads *threads, int64_t before_ns)
+{
+	static struct process none = { .pid = -1 };
+	size_t kept = 0;
+
+	find_forgotten(threads, before_ns);
+	map_filter(&threads->by_tid, is_remembered, NULL);
+	map_filter(&threads->processes, keep_if_in_use, NULL);
+	FOR_EACH(struct thread *, each, threads->all) {
+		struct thread *thread = *each;
+
+		if (!thread->is_forgotten) {
+			threads->all.items[kept++] = thread;
+			continue;
+		}
+		free(thread->comm);
+		*thread = (struct thread){ .process = &none };
+		pool_give(&threads->pool, thread);
+	}
+	threads->all.count = kept;
+}
+
 void threads_release(struct threads *threads)
 {
-	for (size_t i = 0; i < threads->all.count; i++) {
-		free(threads->all.items[i]->comm);
-		free(threads->all.items[i]);
-	}
+	FOR_EACH(struct thread *, thread, threads->all)
+		free((*thread)->comm);
+	pool_release(&threads->pool);
 	free(threads->all.items);
 	map_release(&threads->by_tid, NULL);
 	map_release(&threads->processes, free);

@@ -5,13 +5,14 @@
 #include <stdbool.h>
 
 #include "base/map.h"
-#include "base/memory.h"
+#include "base/pool.h"
 
 /* A client. A thread whose pid the trace does not give is a process of its own. */
 struct process {
 	int32_t pid;	  /* -1 if unknown */
 	const char *name; /* that of its main thread; NULL if the trace does not show that */
 	bool has_selected_thread;
+	bool is_in_use; /* only while threads are being forgotten */
 };
 
 /* A thread that takes another name is another of these, in the same process. */
@@ -19,6 +20,9 @@ struct thread {
 	int32_t tid; /* -1 if unknown */
 	char *comm;  /* UTF-8; NULL until the trace gives it */
 	struct process *process;
+	bool is_on_cpu_only; /* so its tid is the kernel's own */
+	bool is_kept, is_forgotten;
+	int64_t exit_ns; /* 0 unless a live run has noted that it has gone */
 };
 
 /* Zero it to start. */
@@ -27,6 +31,7 @@ struct threads {
 	struct map processes;
 	struct map kernel_tids; /* by tid, in a trace from within a pid namespace */
 	ARRAY(struct thread *) all;
+	struct pool pool;    /* so that a thread that was forgotten too soon is still a thread */
 	uint64_t late_names; /* how many threads were given their name after their first use */
 };
 
@@ -39,6 +44,12 @@ struct thread *threads_add_on_cpu(struct threads *threads, int32_t tid, const ch
 
 /* The tid by which the CPU scheduler's events know the thread; 0 if that is unknown. */
 uint32_t threads_kernel_tid(const struct threads *threads, const struct thread *thread);
+
+/* `exited` has an entry for each of the kernel's tids whose threads had gone by that time. */
+void threads_see_exits(struct threads *threads, const struct map *exited, int64_t time_ns);
+
+/* Lets go of those that had gone before that time, unless they are kept. */
+void threads_forget(struct threads *threads, int64_t before_ns);
 
 void threads_release(struct threads *threads);
 

@@ -16,7 +16,13 @@ static void note(int signal_number)
 
 void interrupt_catch(void)
 {
-	sigaction(SIGINT, &(struct sigaction){ .sa_handler = note, .sa_flags = SA_RESTART }, NULL);
+	struct sigaction now;
+
+	sigaction(SIGINT, NULL, &now);
+	if (now.sa_handler == SIG_DFL || now.sa_handler == SIG_IGN ||
+	    now.sa_handler == scratch_die_of)
+		sigaction(SIGINT, &(struct sigaction){ .sa_handler = note, .sa_flags = SA_RESTART },
+			  NULL);
 }
 
 bool interrupt_has_come(void)

@@ -4,7 +4,8 @@
 
 #include <stdbool.h>
 
-/* From now on the first Ctrl-C is only noted, and the second ends the process. */
+/* From now on the first Ctrl-C is only noted, and the second ends the process, unless a
+ * recording takes it already. */
 void interrupt_catch(void);
 bool interrupt_has_come(void);
 

@@ -77,6 +77,17 @@ void *map_next(const struct map *map, size_t *position)
 	return NULL;
 }
 
+void map_filter(struct map *map, bool (*keeps)(void *value, void *data), void *data)
+{
+	struct map old = *map;
+
+	*map = (struct map){ 0 };
+	for (size_t i = 0; i < old.capacity; i++)
+		if (old.entries[i].value && keeps(old.entries[i].value, data))
+			map_put(map, old.entries[i].a, old.entries[i].b, old.entries[i].value);
+	free(old.entries);
+}
+
 void map_release(struct map *map, void (*release)(void *value))
 {
 	void *value;

@@ -2,6 +2,7 @@
 #ifndef BASE_MAP_H
 #define BASE_MAP_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -54,6 +55,9 @@ static inline void *map_obtain(struct map *map, uint64_t a, uint64_t b, size_t s
 
 /* Walks the values in no set order. Start with `*position` at 0; NULL ends the walk. */
 void *map_next(const struct map *map, size_t *position);
+
+/* Keeps only the values of which `keeps` says so. It may release the others. */
+void map_filter(struct map *map, bool (*keeps)(void *value, void *data), void *data);
 
 /* Empties the map, passing each value to `release` unless that is NULL. */
 void map_release(struct map *map, void (*release)(void *value));

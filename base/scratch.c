@@ -23,6 +23,12 @@ void scratch_remove_all(void)
 			unlink(names[i]);
 }
 
+void scratch_disown(void)
+{
+	for (size_t i = 0; i < MAX_FILES; i++)
+		names[i] = NULL;
+}
+
 void scratch_die_of(int signal_number)
 {
 	scratch_remove_all();

@@ -21,6 +21,9 @@ bool scratch_keep(const char *name, const char *path);
 void scratch_remove(const char *name);
 void scratch_remove_all(void);
 
+/* For a child process, which must leave its parent's files alone. */
+void scratch_disown(void);
+
 /* Removes them all, and ends the process as the signal does. */
 void scratch_die_of(int signal_number);
 

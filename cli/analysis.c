@@ -25,6 +25,7 @@ void analysis_start(struct analysis *analysis, const char *name, const struct se
 		(wants & WANTS_MARKS) || (trace->wants_frames && !options->frames.source);
 	trace->wants_timelines = wants & WANTS_CAUSES;
 	trace->hides_text = selection_limits_clients(selection);
+	trace->is_live = options->frames.is_live;
 	trace->boundary_name = options->frames.event;
 	analysis->options = options;
 	analysis->error = error;
@@ -64,6 +65,9 @@ bool analysis_read(struct analysis *analysis, int fd,
 	do {
 		batch = reader_next(analysis->reader);
 		account_feed(analysis->account, batch);
+		if (analysis->trace->is_live &&
+		    account_forget_threads(analysis->account, batch->newest_task))
+			catalog_forget_tasks(&analysis->trace->catalog);
 	} while ((!go_on || go_on(self, batch)) && !batch->last && !error->status);
 	stop_reading(analysis);
 	close(fd);

@@ -13,7 +13,7 @@ static const struct {
 	{ "report", "table json baseline" },
 	{ "request", "table json" },
 	{ "interval", "table json" },
-	{ "top", "table json markdown html" },
+	{ "top", "table json markdown html catch" },
 	{ "frames", FRAME_USERS },
 	{ "frame-target", FRAME_USERS },
 	{ "label", "json baseline" },

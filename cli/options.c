@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/nearest.h"
@@ -42,6 +43,12 @@ const struct option_spec option_specs[] = {
 	  value_request, AT(reports.request) },
 	{ "interval", 0, "DURATION", "print figures for each interval, as soon as they are settled",
 	  value_duration, AT(output.interval_ns) },
+	{ "live", 0, NULL,
+	  "print each late frame as it happens; with no input, record until Ctrl-C", value_flag,
+	  AT(reports.frames.is_live) },
+	{ "catch", 0, "DIR",
+	  "the same, and keep the seconds around the --top worst, with their pages", value_path,
+	  AT(catch_folder) },
 	{ .help = "Gates and comparisons" },
 	{ "gate", 0, "GATE",
 	  "fail unless this holds of the figures, as in 'rcs0.latency.p99_ns <= 4ms'", value_gate,
@@ -278,7 +285,7 @@ static bool are_traces(const struct names *paths)
 /* The later ones also work if all current runs are traces. */
 static const char *first_need_of_trace(const struct options *options)
 {
-	static const char *const of_input[] = { "trace", "request", "interval" };
+	static const char *const of_input[] = { "trace", "request", "interval", "live", "catch" };
 	static const char *const of_any[] = { "frames",	     "frame-target",  "report", "from",
 					      "to",	     "engine",	      "comm",	"pid",
 					      "ignore-ring", "expect-engines" };
@@ -316,6 +323,10 @@ static bool check_conflicts(const struct options *options, struct error *error)
 		return error_trouble(
 			error,
 			"--keep goes with --trace\nhint: put it before --trace, which takes the rest of the command line");
+	if (options->reports.frames.is_live && options_keep_dat(options))
+		return error_trouble(
+			error,
+			"a trace.dat cannot be read while it is made\nhint: with --live, give --keep a name that does not end in .dat");
 	if (from->kind && from->kind == to->kind && from->kind != MOMENT_MARK && from->ns >= to->ns)
 		return error_trouble(
 			error,
@@ -342,7 +353,8 @@ static bool check_conflicts(const struct options *options, struct error *error)
 /* A gate on a report's figure, or an option for frames, needs no --report beside it. */
 static void add_implied_reports(struct options *options)
 {
-	bool has_frames = options->reports.frames.source || options->reports.frames.target_ns;
+	const struct frame_options *frames = &options->reports.frames;
+	bool has_frames = frames->source || frames->target_ns || frames->is_live;
 
 	FOR_EACH(const struct output_choice, choice, options->outputs)
 		has_frames |= choice->flag->needs_frames;
@@ -353,6 +365,20 @@ static void add_implied_reports(struct options *options)
 	}
 	if (has_frames)
 		names_add_words(&options->reports.names, "frames");
+}
+
+/* Neither a terminal nor /dev/null has a trace, so --live then records the machine. */
+static void complete_live(struct options *options)
+{
+	static char *const no_words[] = { NULL };
+	struct stat status;
+
+	options->reports.frames.is_live |= options->catch_folder != NULL;
+	if (!options->reports.frames.is_live || options->input || options->command ||
+	    options->currents.count || fstat(STDIN_FILENO, &status) || !S_ISCHR(status.st_mode))
+		return;
+	options->command = no_words;
+	options->given |= UINT64_C(1) << (find_option(span_of("trace"), 0) - option_specs);
 }
 
 bool options_parse(struct options *options, char *const *argv,
@@ -380,10 +406,16 @@ bool options_parse(struct options *options, char *const *argv,
 		if (error->status)
 			parser.error = &later_error;
 	}
+	complete_live(options);
 	add_implied_reports(options);
 	return !error->status &&
 	       (options->action != ACTION_ANALYSE || check_conflicts(options, error)) &&
 	       reports_choose(&options->reports, error);
+}
+
+bool options_keep_dat(const struct options *options)
+{
+	return options->keep && span_ends_with(span_of(options->keep), ".dat");
 }
 
 bool options_need_marks(const struct options *options)

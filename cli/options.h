@@ -32,7 +32,7 @@ struct options {
 	char *label;
 
 	char *const *command; /* to record; ends with NULL */
-	const char *keep, *tracefs;
+	const char *keep, *catch_folder, *tracefs;
 	bool no_probes, no_counters;
 };
 
@@ -54,6 +54,9 @@ bool options_parse(struct options *options, char *const *argv,
 
 /* Whether the option of that long name was given. Outputs do not count. */
 bool options_have(const struct options *options, struct span name);
+
+/* Whether --keep names a trace.dat. */
+bool options_keep_dat(const struct options *options);
 
 /* Whether the run fails without marks. */
 bool options_need_marks(const struct options *options);

@@ -86,6 +86,7 @@ static bool open_one(struct outputs *outputs, const struct output_format *format
 	output->stream = destination->file.stream;
 	output->temporary_path = destination->file.temporary;
 	output->on_terminal = isatty(destination->file.fd);
+	output->follows_live_lines = !path && options->reports.frames.is_live;
 	outputs->streams_to_terminal |=
 		output->on_terminal && (options->output.interval_ns || format->observer.request);
 	outputs->shows_gates |= output->on_terminal && format->shows_gates;
@@ -147,10 +148,16 @@ void outputs_follow(struct outputs *outputs, struct records *records, const stru
 	}
 }
 
-void outputs_write_interval(const struct run *run, void *self)
+const struct output *outputs_on_stdout(const struct outputs *outputs)
 {
-	struct outputs *outputs = self;
+	for (size_t i = 0; i < outputs->count; i++)
+		if (outputs->all[i].on_stdout)
+			return &outputs->all[i].output;
+	return NULL;
+}
 
+void outputs_write_interval(struct outputs *outputs, const struct run *run)
+{
 	for (struct destination *to = outputs->all; to < outputs->all + outputs->count; to++) {
 		if (to->output.format->interval) {
 			to->output.format->interval(&to->output, run);

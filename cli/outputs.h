@@ -35,8 +35,10 @@ void outputs_reopen_for_failure(struct outputs *outputs, const struct options *o
 void outputs_follow(struct outputs *outputs, struct records *records,
 		    const struct history *history);
 
-/* An interval_fn, for a struct outputs. */
-void outputs_write_interval(const struct run *run, void *self);
+/* NULL if each has a file. */
+const struct output *outputs_on_stdout(const struct outputs *outputs);
+
+void outputs_write_interval(struct outputs *outputs, const struct run *run);
 
 /* False if a write has failed so far. Ends the process if every output's reader has left. */
 bool outputs_check(const struct outputs *outputs);

@@ -80,6 +80,10 @@ void progress_start(struct progress *progress, bool quiet)
 void progress_show(struct progress *progress, uint64_t bytes, uint64_t total_bytes,
 		   uint64_t requests)
 {
+	if (progress->status && !progress->shown) {
+		fprintf(stderr, "\r\033[K%s", progress->status);
+		progress->shown = true;
+	}
 	if (!progress->wanted || system_clock_ns() < progress->due_ns)
 		return;
 	progress->due_ns = system_clock_ns() + NEXT_PROGRESS_NS;
@@ -88,6 +92,13 @@ void progress_show(struct progress *progress, uint64_t bytes, uint64_t total_byt
 	if (total_bytes)
 		fprintf(stderr, " (%.0f%%)", 100 * (double)bytes / (double)total_bytes);
 	fprintf(stderr, ", %" PRIu64 " requests", requests);
+}
+
+void progress_set_status(struct progress *progress, char *status)
+{
+	progress_clear(progress);
+	free(progress->status);
+	progress->status = status;
 }
 
 void progress_clear(struct progress *progress)

@@ -31,7 +31,8 @@ struct output_options {
 	bool delay_stats;
 	uint64_t max_items, max_requests; /* 0 for no cap */
 	int64_t zoom_width_ns;
-	uint32_t skipped_boxes; /* a bit for each enum box */
+	struct stretch shown_frame; /* on which the page opens; zero to leave that to it */
+	uint32_t skipped_boxes;	    /* a bit for each enum box */
 	bool colour_contexts, gpu_timeline;
 };
 
@@ -45,6 +46,7 @@ struct output {
 	FILE *stream;		    /* the caller checks it for failed writes, and closes it */
 	const char *temporary_path; /* the empty file behind `stream`; NULL if not a file */
 	bool on_terminal;
+	bool follows_live_lines;
 	void *state;
 };
 

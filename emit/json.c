@@ -6,7 +6,9 @@
 static void write_run(struct output *output, const struct run *run, const struct verdict *verdict)
 {
 	struct writer writer = { .stream = output->stream,
-				 .style = output->options->interval_ns ? JSON_LINE : JSON_FILE };
+				 .style = output->options->interval_ns || output->follows_live_lines
+						  ? JSON_LINE
+						  : JSON_FILE };
 
 	writer_open(&writer, NULL, '{');
 	writer_text(&writer, "format", JSON_FORMAT);

@@ -9,6 +9,7 @@
 #include "emit/text/views.h"
 
 #define STATUS_WIDTH 9
+#define INTERVAL_PROCESSES 3
 
 static void print_frames(const struct run *run, FILE *stream, struct style style)
 {
@@ -145,7 +146,7 @@ static bool write_table(struct output *output, const struct summary *summary)
 {
 	const struct run *run = summary->run;
 
-	fputs(output->state ? "\n" : "", output->stream);
+	fputs(output->state || output->follows_live_lines ? "\n" : "", output->stream);
 	if (summary->verdict.changes.changes.is_present)
 		print_changes(output, summary);
 	if (summary->options->request.wanted) {
@@ -175,6 +176,17 @@ static void put_right(FILE *stream, struct label label, int width)
 		label.text);
 }
 
+static void start_row(FILE *stream, const struct run *run, const char *name)
+{
+	char *safe = safe_copy(name, false);
+	size_t width = safe_width(span_of(safe));
+
+	fprintf(stream, "%-14s %8s  %s%*s", figure_label(run->window.start_ns, UNIT_TIMESTAMP).text,
+		figure_label(run->window.duration_ns, UNIT_NS).text, safe,
+		width < 12 ? (int)(12 - width) : 0, "");
+	free(safe);
+}
+
 /* Rows are printed before the later ones are known, so the columns have fixed widths. */
 static void write_interval(struct output *output, const struct run *run)
 {
@@ -183,13 +195,7 @@ static void write_interval(struct output *output, const struct run *run)
 			"engine", "requests", "busy", "runnable", "queued", "latency");
 	output->state = output;
 	FOR_EACH(const struct engine_figures, engine, run->engines) {
-		char *safe = safe_copy(engine->name, false);
-		size_t width = safe_width(span_of(safe));
-
-		fprintf(output->stream, "%-14s %8s  %s%*s",
-			figure_label(run->window.start_ns, UNIT_TIMESTAMP).text,
-			figure_label(run->window.duration_ns, UNIT_NS).text, safe,
-			width < 12 ? (int)(12 - width) : 0, "");
+		start_row(output->stream, run, engine->name);
 		put_right(output->stream, figure_label(engine->requests, UNIT_NUMBER), 8);
 		put_right(output->stream, figure_label(engine->busy_pct, UNIT_PCT), 7);
 		put_right(output->stream, figure_depth_label(engine->runnable_pct), 8);
@@ -197,7 +203,22 @@ static void write_interval(struct output *output, const struct run *run)
 		put_right(output->stream,
 			  figure_label(engine->stages[STAGE_LATENCY].mean_ns, UNIT_NS), 8);
 		fputc('\n', output->stream);
-		free(safe);
+	}
+	for (size_t i = 0; i < run->processes.count && i < INTERVAL_PROCESSES; i++) {
+		const struct client_figures *process = &run->processes.items[i];
+		char *engine = safe_copy(process->engine, false);
+
+		start_row(output->stream, run, text_or(process->comm, "(unknown)"));
+		put_right(output->stream, figure_label(process->requests, UNIT_NUMBER), 8);
+		put_right(output->stream, figure_label(process->busy_pct, UNIT_PCT), 7);
+		fprintf(output->stream, " of %s\n", engine);
+		free(engine);
+	}
+	FOR_EACH(const struct stream_figures, stream, run->frames) {
+		start_row(output->stream, run, stream->name);
+		put_right(output->stream, figure_label(stream->count, UNIT_NUMBER), 8);
+		fprintf(output->stream, " frames, %.1f fps, %s late\n", figure_value(stream->fps),
+			figure_label(stream->late, UNIT_NUMBER).text);
 	}
 }
 

@@ -94,12 +94,33 @@ const struct task *catalog_task(struct catalog *catalog, int32_t tid, int32_t pi
 				MAX_TASKS);
 		return NULL;
 	}
-	task = memory_alloc(sizeof(*task));
+	task = pool_take(&catalog->task_pool, sizeof(*task));
 	*task = (struct task){ tid, pid, comm.at ? copy_name(comm) : NULL,
 			       .older = catalog->newest_task };
 	catalog->newest_task = task;
 	map_put(&catalog->tasks, ids, name, task);
 	return task;
+}
+
+static bool is_remembered(void *task, void *unused)
+{
+	(void)unused;
+	return !((struct task *)task)->is_forgotten;
+}
+
+void catalog_forget_tasks(struct catalog *catalog)
+{
+	map_filter(&catalog->tasks, is_remembered, NULL);
+	for (struct task **link = &catalog->newest_task, *task; (task = *link);) {
+		if (task->is_forgotten) {
+			*link = task->older;
+			free(task->comm);
+			pool_give(&catalog->task_pool, task);
+		} else {
+			link = &task->older;
+		}
+	}
+	catalog->task_version++;
 }
 
 const char *catalog_timeline(struct catalog *catalog, struct span name)
@@ -148,7 +169,6 @@ const struct counter_info *catalog_add_counter(struct catalog *catalog, struct c
 static void free_task(void *task)
 {
 	free(((struct task *)task)->comm);
-	free(task);
 }
 
 void catalog_release(struct catalog *catalog)
@@ -167,4 +187,5 @@ void catalog_release(struct catalog *catalog)
 	map_release(&catalog->timelines, free);
 	map_release(&catalog->comms, free);
 	map_release(&catalog->tasks, free_task);
+	pool_release(&catalog->task_pool);
 }

@@ -1,6 +1,6 @@
 /*
  * The devices, engines, counters and tasks that a trace names. An entry never moves or changes once
- * it is made, so events may point at it from another thread.
+ * it is made, so events may point at it from another thread. Only a live run forgets tasks.
  */
 #ifndef PARSE_CATALOG_H
 #define PARSE_CATALOG_H
@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/hardware.h"
 #include "base/map.h"
+#include "base/pool.h"
 #include "base/span.h"
 
 #define MAX_COUNTERS 256
@@ -90,6 +91,7 @@ struct task {
 	char *comm;		     /* UTF-8; NULL if unknown */
 	struct task *older;	     /* the one that was made before it */
 	const struct thread *thread; /* which account/ alone reads and writes */
+	bool is_forgotten;	     /* which it sets */
 };
 
 struct catalog {
@@ -103,6 +105,8 @@ struct catalog {
 	bool has_user_queues; /* read it only once the reader has stopped */
 	struct map engines_by_key, tasks, timelines, comms;
 	struct task *newest_task;
+	struct pool task_pool;
+	uint32_t task_version; /* a task that was found under another may have gone */
 };
 
 struct engine_spec {
@@ -126,6 +130,9 @@ const struct engine_info *catalog_add_engine(struct catalog *catalog, uint64_t a
 					     const struct engine_spec *spec);
 const struct task *catalog_task(struct catalog *catalog, int32_t tid, int32_t pid,
 				struct span comm);
+
+/* Only between batches, and if no other thread reads. */
+void catalog_forget_tasks(struct catalog *catalog);
 
 /* A lasting copy of a fence's timeline. NULL once there are too many. */
 const char *catalog_timeline(struct catalog *catalog, struct span name);

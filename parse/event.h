@@ -68,6 +68,7 @@ enum event_kind {
 	EVENT_CALL,   /* `call` */
 
 	EVENT_BUFFER_MOVE, /* `buffer_move` */
+	EVENT_GAP,	   /* `gap`; a CPU starts to lose its events */
 
 	/* Call chains, in `stack`. */
 	EVENT_SAMPLE,	   /* of the task, while it ran */
@@ -207,6 +208,10 @@ struct mapping_event {
 	uint32_t pid, parent_pid;
 };
 
+struct gap_event {
+	int64_t until_ns;
+};
+
 struct event {
 	int64_t time_ns;
 	const struct task *task; /* in which it fired; NULL where that is unknown or says nothing */
@@ -222,6 +227,7 @@ struct event {
 		struct waking_event waking;
 		struct call_event call;
 		struct buffer_move_event buffer_move;
+		struct gap_event gap;
 		struct stack_event stack;
 		struct mapping_event mapping;
 	};

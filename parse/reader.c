@@ -90,7 +90,7 @@ struct reader *reader_new(int fd, struct trace *trace)
 		reader->state = reader->format->open(&reader->source, trace);
 	reader->total_bytes = source_size(&reader->source);
 	/* Only a file: a thread that is blocked on a pipe could not be stopped. */
-	if (reader->total_bytes >= THREAD_PAYS_FROM_BYTES)
+	if (reader->total_bytes >= THREAD_PAYS_FROM_BYTES && !trace->is_live)
 		reader->readahead = readahead_start(fill, reader, &trace->error);
 	return reader;
 }

@@ -27,6 +27,8 @@ struct trace {
 	bool wants_marks, wants_frames, wants_stacks, wants_timelines;
 	const char *boundary_name; /* the event that bounds frames, without its system; or NULL */
 	bool wants_promptness; /* flush when the input falls silent, at some risk to the order */
+	bool is_live; /* so the trace is used while it is read, and no other thread reads it */
+	struct flight *flight; /* borrowed; NULL unless the input is to be held */
 	bool hides_text;       /* as a damaged line may be of a process that is not to be named */
 	bool was_recorded;     /* by this run, so that its events were chosen well */
 	bool kfd_was_open;     /* while this run recorded */

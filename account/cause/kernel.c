@@ -4,6 +4,7 @@
 #include "base/span.h"
 
 #define MAX_STARTS 10
+#define POLL "a poll"
 
 /*
  * A function is known by the start of its name, as compilers add suffixes. The first row that fits
@@ -36,7 +37,7 @@ static const struct activity {
 	  { "sock_recvmsg", "sock_sendmsg", "sock_read_iter", "unix_stream_", "sk_wait_" },
 	  false },
 	{ "a lock or a condition (futex)", { "futex_wait", "futex_lock_pi" }, false },
-	{ "a poll", { "do_sys_poll", "do_select", "do_epoll_wait" }, false },
+	{ POLL, { "do_sys_poll", "do_select", "do_epoll_wait" }, false },
 	{ "a timer", { "do_nanosleep", "hrtimer_nanosleep" }, false },
 	{ "a disk write",
 	  { "balance_dirty_pages", "do_fsync", "vfs_fsync", "file_write_and_wait",
@@ -87,4 +88,9 @@ const char *kernel_activity(const struct stack *stack)
 		    (!activities[i].needs_disk || is_within(stack, disk)))
 			return activities[i].name;
 	return frame ? frame->function : NULL;
+}
+
+bool kernel_activity_is_poll(const char *activity)
+{
+	return activity && !strcmp(activity, POLL);
 }

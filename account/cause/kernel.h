@@ -10,4 +10,7 @@ const struct location *kernel_main_frame(const struct stack *stack);
 /* As "a page fault", or else the function of that frame. NULL outside the kernel. */
 const char *kernel_activity(const struct stack *stack);
 
+/* Accepts NULL. */
+bool kernel_activity_is_poll(const char *activity);
+
 #endif

@@ -82,8 +82,19 @@ static void add_kernel_activity(struct strbuf *text, enum cause cause, const str
 			    is_named ? "in the kernel, for " : "in the kernel's ", activity);
 }
 
-static char *detail_of(const struct critical_path *path, enum cause cause)
+static bool is_recorder(const struct frame *frame)
 {
+	const char *comm = frame->blame.ns ? thread_comm(frame->blame.culprit.thread) : NULL;
+
+	return comm && (!strcmp(comm, "trace2stats") || !strcmp(comm, "perf") ||
+			!strcmp(comm, "trace-cmd"));
+}
+
+static char *detail_of(const struct frame *frame)
+{
+	static const struct critical_path none;
+	const struct critical_path *path = frame->path ? frame->path : &none;
+	enum cause cause = frame->cause;
 	struct strbuf text = { 0 };
 
 	if (path->code.kernel_activity && cause != CAUSE_STOPPED)
@@ -102,6 +113,8 @@ static char *detail_of(const struct critical_path *path, enum cause cause)
 			"CPU %" PRIu32
 			" was idle for %s of the wait, as when a cgroup's quota or a real-time limit is used up",
 			path->idle_cpu, units_duration((double)path->idle_cpu_ns).text);
+	if (is_recorder(frame))
+		strbuf_list(&text, "; ", "so the tracing itself made this frame late");
 	return figure_text(text.length ? text.text : NULL);
 }
 
@@ -113,7 +126,7 @@ struct frame_figures figures_of_frame(const struct frame *frame)
 		.cause = frame->cause,
 		.culprit = frame->blame.ns ? culprit_of(frame->cause, &frame->blame) : NULL,
 		.causes = figures_by_cause(frame->ns, frame->is_estimate),
-		.detail = frame->path ? detail_of(frame->path, frame->cause) : NULL,
+		.detail = detail_of(frame),
 		.path.is_present = frame->path,
 	};
 

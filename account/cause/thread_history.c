@@ -39,17 +39,48 @@ static void trim_stacks(struct stack_log *log, int64_t time_ns)
 	TRIM(*log, time_ns);
 }
 
+static void release_stacks(struct stack_log *log)
+{
+	FOR_EACH(struct past_stack, each, *log)
+		stack_release(each->stack);
+	free(log->items);
+}
+
+static void free_log(void *self)
+{
+	struct thread_log *log = self;
+
+	free(log->states.items);
+	free(log->waits.items);
+	release_stacks(&log->samples);
+	release_stacks(&log->sleeps);
+	free(log);
+}
+
+/* The log of a thread that had exited by the cut goes altogether. */
+static bool trim_log(void *self, void *data)
+{
+	struct thread_log *log = self;
+	int64_t cut_ns = *(int64_t *)data;
+	const struct thread_state *last = &log->states.items[log->states.count - 1];
+
+	if (last->activity == THREAD_EXITED && last->start_ns < cut_ns) {
+		free_log(log);
+		return false;
+	}
+	TRIM(log->states, cut_ns);
+	TRIM(log->waits, cut_ns);
+	trim_stacks(&log->samples, cut_ns);
+	trim_stacks(&log->sleeps, cut_ns);
+	return true;
+}
+
 COLD static void trim(struct thread_history *history, int64_t now_ns)
 {
 	int64_t *checkpoints_ns = history->checkpoints_ns, cut_ns = history->next_trim_ns;
-	struct thread_log *log;
 
-	for (size_t position = 0; (log = map_next(&history->by_tid, &position));) {
-		TRIM(log->states, cut_ns);
-		TRIM(log->waits, cut_ns);
-		trim_stacks(&log->samples, cut_ns);
-		trim_stacks(&log->sleeps, cut_ns);
-	}
+	map_filter(&history->by_tid, trim_log, &cut_ns);
+	*history->forgotten_ns = cut_ns;
 	FOR_EACH(struct cpu_log, turns, history->cpus)
 		TRIM(*turns, cut_ns);
 	TRIM(history->moves, cut_ns);
@@ -183,25 +214,8 @@ void thread_history_follow(struct thread_history *history, struct records *recor
 						  .mark = see_mark };
 
 	history->threads = &records->threads;
+	history->forgotten_ns = &records->forgotten_ns;
 	records_observe(records, &observer, history);
-}
-
-static void release_stacks(struct stack_log *log)
-{
-	FOR_EACH(struct past_stack, each, *log)
-		stack_release(each->stack);
-	free(log->items);
-}
-
-static void free_log(void *self)
-{
-	struct thread_log *log = self;
-
-	free(log->states.items);
-	free(log->waits.items);
-	release_stacks(&log->samples);
-	release_stacks(&log->sleeps);
-	free(log);
 }
 
 void thread_history_release(struct thread_history *history)

@@ -41,6 +41,7 @@ struct cpu_log {
 /* Zero it to start. */
 struct thread_history {
 	const struct threads *threads;
+	int64_t *forgotten_ns; /* of the records */
 	struct map by_tid;
 	ARRAY(struct cpu_log) cpus;
 	ARRAY(struct buffer_move) moves;

@@ -51,45 +51,53 @@ static uint32_t rank_of(const struct frame_stream *stream)
 	return 2 * stream->last.source - (stream->of_window_system > stream->frames / 2);
 }
 
+static uint64_t count_of(const struct frame_stream *stream)
+{
+	return stream->split + stream->pending.count;
+}
+
 static void find_best_sources(struct stream_choice *choice, const struct streams *all)
 {
 	FOR_EACH(struct frame_stream *const, stream, *all) {
 		struct process_frames *process =
 			(*stream)->record.thread ? obtain(choice, (*stream)->record.thread) : NULL;
 
-		if (process && (*stream)->log.count > process->most_frames)
-			process->most_frames = (*stream)->log.count;
+		if (process)
+			process->best_rank = 0;
+		if (process && count_of(*stream) > process->most_frames)
+			process->most_frames = count_of(*stream);
 	}
 	FOR_EACH(struct frame_stream *const, stream, *all) {
 		struct process_frames *process =
 			(*stream)->record.thread ? obtain(choice, (*stream)->record.thread) : NULL;
 
-		if (process && (*stream)->log.count > process->most_frames / FEW_FRAMES_PART &&
+		if (process && count_of(*stream) > process->most_frames / FEW_FRAMES_PART &&
 		    rank_of(*stream) > process->best_rank)
 			process->best_rank = rank_of(*stream);
 	}
 }
 
 struct streams choice_make(struct stream_choice *choice, const struct streams *all,
-			   const struct overview *overview)
+			   int64_t duration_ns)
 {
 	struct streams chosen = { 0 };
-	uint64_t seconds = (uint64_t)(window_duration(&overview->window) / NS_PER_S);
+	uint64_t seconds = (uint64_t)(duration_ns / NS_PER_S);
 
 	find_best_sources(choice, all);
+	choice->without_frames.count = 0;
 	FOR_EACH(struct process_frames *, process, choice->processes)
 		if (!(*process)->most_frames && (*process)->requests >= BUSY_FROM_REQUESTS &&
 		    (*process)->requests >= BUSY_FROM_PER_S * seconds)
 			ARRAY_PUSH(choice->without_frames) = (*process)->thread;
 	FOR_EACH(struct frame_stream *const, stream, *all)
-		if ((*stream)->log.count && (*stream)->record.thread &&
+		if (count_of(*stream) && (*stream)->record.thread &&
 		    rank_of(*stream) == obtain(choice, (*stream)->record.thread)->best_rank)
 			ARRAY_PUSH(chosen) = *stream;
 
 	bool needs_flips = !chosen.count || choice->without_frames.count;
 
 	FOR_EACH(struct frame_stream *const, stream, *all)
-		if (needs_flips && (*stream)->log.count && !(*stream)->record.thread)
+		if (needs_flips && count_of(*stream) && !(*stream)->record.thread)
 			ARRAY_PUSH(chosen) = *stream;
 	return chosen;
 }

@@ -17,9 +17,9 @@ struct stream_choice {
 
 void choice_follow(struct stream_choice *choice, struct records *records);
 
-/* The caller frees the items. */
+/* By the window so far, which has that duration. The caller frees the items. */
 struct streams choice_make(struct stream_choice *choice, const struct streams *all,
-			   const struct overview *overview);
+			   int64_t duration_ns);
 
 void choice_release(struct stream_choice *choice);
 

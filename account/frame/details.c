@@ -25,47 +25,63 @@ static double mean_mhz(const struct thread_history *history, struct stretch rest
 }
 
 /* The usual clock of a stream whose first known one is low is the one that follows. */
-static void see_clock(struct frame_stream *stream, const struct thread_history *history,
-		      struct stretch frame, struct critical_path *path)
+static double usual_mhz_of(const struct frame_stream *stream, const struct thread_history *history,
+			   struct stretch frame)
 {
-	double mhz = mean_mhz(history, frame), usual_mhz = stream->usual_mhz;
+	struct stretch next = { frame.end_ns, frame.end_ns + stretch_length(frame) };
 
-	if (!usual_mhz)
-		usual_mhz = fmax(
-			mhz, mean_mhz(history,
-				      (struct stretch){ frame.end_ns,
-							frame.end_ns + stretch_length(frame) }));
-	if (mhz > 0)
-		stream->usual_mhz = usual_mhz + (mhz - usual_mhz) / MEAN_OVER;
-	for (size_t i = 0; path && i < path->count; i++) {
-		const struct path_link *link = &path->links[i];
+	return stream->usual_mhz ? stream->usual_mhz
+				 : fmax(mean_mhz(history, frame), mean_mhz(history, next));
+}
 
-		mhz = mean_mhz(history,
-			       (struct stretch){ link->start_ns, link->start_ns + link->ns });
+struct moved {
+	uint64_t count, bytes;
+};
+
+static struct moved moved_in(const struct thread_history *history, const struct thread *client,
+			     struct stretch frame)
+{
+	struct moved moved = { 0 };
+
+	for (size_t i = LOG_COUNT_BEFORE(history->moves, frame.start_ns);
+	     i < history->moves.count && history->moves.items[i].time_ns < frame.end_ns; i++) {
+		if (threads_are_one_client(history->moves.items[i].thread, client)) {
+			moved.count++;
+			moved.bytes += history->moves.items[i].bytes;
+		}
+	}
+	return moved;
+}
+
+void details_describe(const struct frame_stream *stream, const struct thread_history *history,
+		      const struct thread *client, struct stretch frame, struct critical_path *path)
+{
+	double usual_mhz = usual_mhz_of(stream, history, frame);
+	struct moved moved = moved_in(history, client, frame);
+
+	for (const struct path_link *link = path->links; link < path->links + path->count; link++) {
+		double mhz = mean_mhz(
+			history, (struct stretch){ link->start_ns, link->start_ns + link->ns });
+
 		if (link->cause == CAUSE_GPU && mhz > 0 && mhz < usual_mhz * LOW_CLOCK_PCT / 100) {
 			path->mhz = (uint32_t)lround(mhz);
 			path->usual_mhz = (uint32_t)lround(usual_mhz);
 		}
 	}
+	if ((double)moved.bytes > MANY_MOVES_FACTOR * stream->usual_moved_bytes) {
+		path->moves = moved.count;
+		path->moved_bytes = moved.bytes;
+	}
 }
 
-void details_see_frame(struct frame_stream *stream, const struct thread_history *history,
-		       const struct thread *client, struct stretch frame,
-		       struct critical_path *path)
+void details_follow(struct frame_stream *stream, const struct thread_history *history,
+		    const struct thread *client, struct stretch frame)
 {
-	uint64_t moves = 0, bytes = 0;
+	double mhz = mean_mhz(history, frame), usual_mhz = usual_mhz_of(stream, history, frame);
 
-	see_clock(stream, history, frame, path);
-	for (size_t i = LOG_COUNT_BEFORE(history->moves, frame.start_ns);
-	     i < history->moves.count && history->moves.items[i].time_ns < frame.end_ns; i++) {
-		if (threads_are_one_client(history->moves.items[i].thread, client)) {
-			moves++;
-			bytes += history->moves.items[i].bytes;
-		}
-	}
-	if (path && (double)bytes > MANY_MOVES_FACTOR * stream->usual_moved_bytes) {
-		path->moves = moves;
-		path->moved_bytes = bytes;
-	}
-	stream->usual_moved_bytes += ((double)bytes - stream->usual_moved_bytes) / MEAN_OVER;
+	if (mhz > 0)
+		stream->usual_mhz = usual_mhz + (mhz - usual_mhz) / MEAN_OVER;
+	stream->usual_moved_bytes +=
+		((double)moved_in(history, client, frame).bytes - stream->usual_moved_bytes) /
+		MEAN_OVER;
 }

@@ -5,9 +5,13 @@
 #include "account/cause/history.h"
 #include "account/frame/stream.h"
 
-/* For each of the stream's frames, in order. `path` may be NULL; it is told what is unusual. */
-void details_see_frame(struct frame_stream *stream, const struct thread_history *history,
-		       const struct thread *client, struct stretch frame,
-		       struct critical_path *path);
+/* Tells the path what is unusual. */
+void details_describe(const struct frame_stream *stream, const struct thread_history *history,
+		      const struct thread *client, struct stretch frame,
+		      struct critical_path *path);
+
+/* After that, for each of the stream's frames in order. */
+void details_follow(struct frame_stream *stream, const struct thread_history *history,
+		    const struct thread *client, struct stretch frame);
 
 #endif

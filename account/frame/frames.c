@@ -1,7 +1,10 @@
 #include "account/frame/frames.h"
 
 #include "account/cause/profile.h"
+#include "account/frame/details.h"
+#include "account/frame/freeze.h"
 #include "account/frame/late.h"
+#include "account/frame/recent.h"
 
 /* No display flips twice within this, but one interrupt may be delivered twice. */
 #define SHORTEST_FLIP_NS (500 * NS_PER_US)
@@ -16,6 +19,14 @@
 #define PROFILED_PATHS 1024
 #define ALL_PROFILED_PATHS 8192
 
+/* A live frame waits no longer for a request, as one that ends later has hardly held it up. */
+#define LIVE_WAIT_NS (100 * NS_PER_MS)
+#define LIVE_CHOICE_NS (250 * NS_PER_MS)
+
+/* A live stream is forgotten after so long without a frame: if its thread has exited, or anyway. */
+#define EXITED_STREAM_NS (3 * NS_PER_S)
+#define SILENT_STREAM_NS (600 * NS_PER_S)
+
 /* A tid that is used again has another process or, where the trace has no pids, another name. */
 static bool is_same_thread(const struct thread *a, const struct thread *b)
 {
@@ -23,19 +34,45 @@ static bool is_same_thread(const struct thread *a, const struct thread *b)
 	       (a->process == b->process && a->comm && b->comm && !strcmp(a->comm, b->comm));
 }
 
-static void release_path(void *self)
+static void release_path(struct critical_path *path)
 {
-	struct ranked_path *ranked = self;
+	profile_release(&path->profile);
+	free(path->source_line);
+}
 
-	profile_release(&ranked->path.profile);
-	free(ranked->path.source_line);
+static void release_ranked(void *self)
+{
+	release_path(&((struct ranked_path *)self)->path);
+}
+
+static void free_stream(struct frame_stream *stream)
+{
+	frame_log_release(&stream->log);
+	map_release(&stream->flips_by_client, free);
+	free(stream->pending.items);
+	for (size_t i = 0; i < stream->paths.count; i++)
+		release_ranked((struct ranked_path *)stream->paths.items + i);
+	free(stream->paths.items);
+	free(stream->recent);
+	free(stream->usual);
+	free(stream->record.name);
+	free(stream);
+}
+
+static uint64_t owner_of(const struct boundary *boundary)
+{
+	return boundary->thread ? (uint32_t)boundary->thread->tid : boundary->file;
+}
+
+static uint64_t kind_of(const struct boundary *boundary)
+{
+	return (uint64_t)boundary->crtc << 8 | boundary->source;
 }
 
 /* NULL if the boundary is the first of its stream, or if there are too many streams. */
 static struct frame_stream *stream_of(struct frames *frames, const struct boundary *boundary)
 {
-	uint64_t owner = boundary->thread ? (uint32_t)boundary->thread->tid : boundary->file,
-		 kind = (uint64_t)boundary->crtc << 8 | boundary->source;
+	uint64_t owner = owner_of(boundary), kind = kind_of(boundary);
 	struct frame_stream *stream = map_get(&frames->by_owner, owner, kind);
 
 	if (stream &&
@@ -48,7 +85,7 @@ static struct frame_stream *stream_of(struct frames *frames, const struct bounda
 	stream = ARRAY_PUSH(frames->streams) =
 		MEMORY_NEW(struct frame_stream, .record.thread = boundary->thread,
 			   .drawers = { boundary->thread }, .last = *boundary,
-			   .first_ns = boundary->time_ns, .paths.release = release_path);
+			   .first_ns = boundary->time_ns, .paths.release = release_ranked);
 	map_put(&frames->by_owner, owner, kind, stream);
 	return NULL;
 }
@@ -101,6 +138,62 @@ static bool may_be_in_window(const struct window *window, struct stretch frame)
 		window->first_event_ns == UNKNOWN);
 }
 
+static void log_frame(struct frames *frames, struct frame_stream *stream,
+		      const struct split_frame *split)
+{
+	struct ranked_path *ranked =
+		split->flags & (FRAME_WAS_IDLE | FRAME_MAY_BE_IDLE)
+			? NULL
+			: ranking_offer(&stream->paths, stretch_length(split->when),
+					sizeof(*ranked), frames->kept_paths);
+
+	frame_log_add(&stream->log, split);
+	if (!ranked)
+		return;
+	ranked->start_ns = split->when.start_ns;
+	splitter_find_path(&frames->splitter, stream, split->when, &ranked->path);
+}
+
+/* Lost events may hide the ends of frames, so a frame across a loss is never told as late. */
+static void give_live(struct frames *frames, struct frame_stream *stream,
+		      const struct split_frame *split, size_t next)
+{
+	struct records *records = frames->records;
+	struct critical_path path = { 0 };
+	struct frame frame = recent_judge(stream, split, stream->pending.items + next,
+					  stream->pending.count - next, frames->options);
+
+	records->live_frames.start_ns = max_ns(records->live_frames.start_ns, frame.when.end_ns);
+	if (!stream->is_chosen || (frame.is_open && !frame.is_late) ||
+	    !window_holds_frame(&records->overview.window, frame.when))
+		return;
+	if (!stream->record.name)
+		late_name_stream(stream, &frames->name_uses);
+	if (frame.is_late && frames->options->is_live) {
+		splitter_find_path(&frames->splitter, stream, split->when, &path);
+		late_set_path(&frame, &path, &records->symbols);
+	}
+	if (frame.is_late &&
+	    (frame.crosses_loss || (!frames->options->target_ns && recent_may_be_idle(&frame)))) {
+		frame.is_late = false;
+		frame.may_be_late = true;
+	}
+	RECORDS_GIVE(records, live_frame, &frame);
+	release_path(&path);
+}
+
+/* `next` is the place of the pending frame that follows. */
+static void take_frame(struct frames *frames, struct frame_stream *stream,
+		       const struct split_frame *split, size_t next)
+{
+	stream->split++;
+	if (RECORDS_WANTED(frames->records, frame))
+		log_frame(frames, stream, split);
+	if (RECORDS_WANTED(frames->records, live_frame))
+		give_live(frames, stream, split, next);
+	details_follow(stream, &frames->history->threads, frames->splitter.client, split->when);
+}
+
 /* A frame waits for the requests that reach into it, but not until its threads' states are gone. */
 static void split_settled(struct frames *frames, struct frame_stream *stream, int64_t settled_ns)
 {
@@ -114,11 +207,18 @@ static void split_settled(struct frames *frames, struct frame_stream *stream, in
 					    ? max_ns(history->now_ns, settled_ns)
 					    : settled_ns))
 			break;
-		if (may_be_in_window(&history->overview->window, when))
-			splitter_add_frame(&frames->splitter, stream, when);
+		if (!may_be_in_window(&history->overview->window, when))
+			continue;
+
+		struct split_frame frame = splitter_split(&frames->splitter, stream, when);
+
+		take_frame(frames, stream, &frame, done + 1);
 	}
 	if (done)
 		ARRAY_DROP(stream->pending, done);
+	if (stream->pending.count && RECORDS_WANTED(frames->records, live_frame))
+		frames->records->live_frames.end_ns = min_ns(frames->records->live_frames.end_ns,
+							     stream->pending.items[0].end_ns);
 }
 
 /*
@@ -150,11 +250,13 @@ static void add_open_frames(struct frames *frames)
 
 	FOR_EACH(struct frame_stream *, each, frames->streams) {
 		struct frame_stream *stream = *each;
-		struct stretch when = { stream->last.time_ns, window->recorded.end_ns };
+		struct split_frame frame = { { stream->last.time_ns, window->recorded.end_ns },
+					     .flags = FRAME_IS_OPEN };
 
-		if (stream->log.count && stretch_length(when) > 0 &&
-		    window_holds_frame(window, when) && !has_handed_over(frames, stream))
-			splitter_add_open_frame(&frames->splitter, stream, when);
+		if (stream->split && stretch_length(frame.when) > 0 &&
+		    window_holds_frame(window, frame.when) && !has_handed_over(frames, stream) &&
+		    splitter_split_open(&frames->splitter, stream, &frame))
+			take_frame(frames, stream, &frame, 0);
 	}
 }
 
@@ -168,7 +270,73 @@ static void choose_kept_paths(struct frames *frames)
 	if (splitter->links.wants_profile && frames->streams.count)
 		count = max_ns(count, min_ns(PROFILED_PATHS,
 					     ALL_PROFILED_PATHS / (int64_t)frames->streams.count));
-	splitter->kept_paths = frames->top > (uint64_t)count ? frames->top : (uint64_t)count;
+	frames->kept_paths = frames->top > (uint64_t)count ? frames->top : (uint64_t)count;
+}
+
+static bool has_gone(const struct frames *frames, const struct frame_stream *stream, int64_t now_ns)
+{
+	struct stretch silence = { stream->last.time_ns, now_ns };
+
+	return !stream->pending.count && stretch_length(silence) > EXITED_STREAM_NS &&
+	       (stretch_length(silence) > SILENT_STREAM_NS ||
+		(stream->record.thread &&
+		 freeze_has_exited(frames->history, stream->record.thread, silence)));
+}
+
+static void forget_streams(struct frames *frames, int64_t now_ns)
+{
+	size_t kept = 0;
+
+	FOR_EACH(struct frame_stream *, each, frames->streams) {
+		struct frame_stream *stream = *each;
+		uint64_t owner = owner_of(&stream->last), kind = kind_of(&stream->last);
+
+		if (!has_gone(frames, stream, now_ns)) {
+			frames->streams.items[kept++] = stream;
+			continue;
+		}
+		RECORDS_GIVE(frames->records, stream_end, &stream->record);
+		if (map_get(&frames->by_owner, owner, kind) == stream)
+			map_remove(&frames->by_owner, owner, kind);
+		free_stream(stream);
+	}
+	frames->streams.count = kept;
+}
+
+static void choose_live_streams(struct frames *frames, int64_t now_ns)
+{
+	const struct stretch *recorded = &frames->history->overview->window.recorded;
+
+	if (frames->streams.count == frames->choice_streams &&
+	    now_ns - frames->choice_ns < LIVE_CHOICE_NS)
+		return;
+	if (!RECORDS_WANTED(frames->records, frame) && now_ns < INT64_MAX)
+		forget_streams(frames, now_ns);
+
+	struct streams chosen = choice_make(&frames->choice, &frames->streams,
+					    min_ns(now_ns, recorded->end_ns) - recorded->start_ns);
+
+	FOR_EACH(struct frame_stream *, stream, frames->streams)
+		(*stream)->is_chosen = false;
+	FOR_EACH(struct frame_stream *, stream, chosen)
+		(*stream)->is_chosen = true;
+	free(chosen.items);
+	frames->choice_streams = frames->streams.count;
+	frames->choice_ns = now_ns;
+}
+
+static void finish(struct frames *frames)
+{
+	add_open_frames(frames);
+	FOR_EACH(struct frame_stream *, stream, frames->streams)
+		late_see_end(*stream);
+
+	struct streams chosen = choice_make(&frames->choice, &frames->streams,
+					    window_duration(&frames->history->overview->window));
+
+	if (RECORDS_WANTED(frames->records, frame))
+		late_give_frames(&chosen, frames->options, frames->kept_paths, frames->records);
+	free(chosen.items);
 }
 
 static void see_progress(void *self, int64_t time_ns)
@@ -176,18 +344,16 @@ static void see_progress(void *self, int64_t time_ns)
 	struct frames *frames = self;
 	int64_t settled_ns = time_ns == INT64_MAX ? time_ns : history_settled_ns(frames->history);
 
+	if (frames->options->is_live)
+		settled_ns = max_ns(settled_ns, time_ns - LIVE_WAIT_NS);
 	choose_kept_paths(frames);
+	if (RECORDS_WANTED(frames->records, live_frame))
+		choose_live_streams(frames, max_ns(settled_ns, 0));
+	frames->records->live_frames.end_ns = INT64_MAX;
 	FOR_EACH(struct frame_stream *, stream, frames->streams)
 		split_settled(frames, *stream, settled_ns);
-	if (time_ns < INT64_MAX)
-		return;
-	add_open_frames(frames);
-
-	struct streams chosen =
-		choice_make(&frames->choice, &frames->streams, frames->history->overview);
-
-	late_give_frames(&chosen, frames->options, frames->splitter.kept_paths, frames->records);
-	free(chosen.items);
+	if (time_ns == INT64_MAX)
+		finish(frames);
 }
 
 void frames_follow(struct frames *frames, const struct frame_options *options, uint64_t top,
@@ -207,19 +373,9 @@ void frames_follow(struct frames *frames, const struct frame_options *options, u
 
 void frames_release(struct frames *frames)
 {
-	FOR_EACH(struct frame_stream *, each, frames->streams) {
-		struct frame_stream *stream = *each;
-
-		frame_log_release(&stream->log);
-		map_release(&stream->flips_by_client, free);
-		free(stream->pending.items);
-		for (size_t i = 0; i < stream->paths.count; i++)
-			release_path((struct ranked_path *)stream->paths.items + i);
-		free(stream->paths.items);
-		free(stream->usual);
-		free(stream->record.name);
-		free(stream);
-	}
+	FOR_EACH(struct frame_stream *, stream, frames->streams)
+		free_stream(*stream);
+	map_release(&frames->name_uses, free);
 	free(frames->streams.items);
 	map_release(&frames->by_owner, NULL);
 	choice_release(&frames->choice);

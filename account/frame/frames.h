@@ -1,4 +1,4 @@
-/* Makes frames of boundaries, splits each by cause, and gives them as records at the end. */
+/* Makes frames of boundaries, splits each by cause, and gives them as records. */
 #ifndef ACCOUNT_FRAME_FRAMES_H
 #define ACCOUNT_FRAME_FRAMES_H
 
@@ -12,12 +12,17 @@ struct frames {
 	struct records *records;
 	const struct frame_options *options;
 	struct history *history;
-	uint64_t top;
+	uint64_t top, kept_paths; /* for each stream */
 	struct splitter splitter;
 	struct streams streams;
 	struct map by_owner; /* the latest stream of each tid and source, or of each display */
 	struct stream_choice choice;
 	bool has_more_streams;
+
+	/* For live frames. */
+	int64_t choice_ns;     /* when the streams were last chosen */
+	size_t choice_streams; /* how many there were */
+	struct map name_uses;
 };
 
 /* After the history. Borrows the options. The frames must not move. */

@@ -15,10 +15,6 @@ struct reading {
 	struct log_place place;
 };
 
-struct medians {
-	int64_t duration_ns, ns[CAUSE_COUNT];
-};
-
 static bool read_next(struct reading *reading, struct split_frame *frame)
 {
 	while (frame_log_next(&reading->stream->log, &reading->place, frame))
@@ -30,8 +26,7 @@ static bool read_next(struct reading *reading, struct split_frame *frame)
 /*
  * A wait of under one refresh for the next vblank is an effect of being late, and never the cause.
  */
-static int64_t time_in(const struct split_frame *frame, enum cause cause,
-		       const struct stream *stream)
+int64_t late_time_in(const struct split_frame *frame, enum cause cause, const struct stream *stream)
 {
 	return cause == CAUSE_DISPLAY
 		       ? max_ns(frame->ns[cause] - (stream->refresh_ns ? stream->refresh_ns
@@ -51,9 +46,9 @@ static struct medians medians_of(struct reading reading, uint64_t *count)
 	     read_next(&reading, &frame) && !(frame.flags & FRAME_IS_OPEN); ++*count) {
 		ARRAY_PUSH(times[CAUSE_COUNT]) = stretch_length(frame.when);
 		for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
-			if (time_in(&frame, cause, &reading.stream->record))
+			if (late_time_in(&frame, cause, &reading.stream->record))
 				ARRAY_PUSH(times[cause]) =
-					time_in(&frame, cause, &reading.stream->record);
+					late_time_in(&frame, cause, &reading.stream->record);
 	}
 	for (size_t cause = 0; cause <= CAUSE_COUNT; cause++) {
 		if (times[cause].count > *count / 2) {
@@ -76,8 +71,8 @@ static enum cause cause_of(const struct split_frame *frame, const struct stream 
 	if (stretch_length(frame->when) <= medians->duration_ns + medians->duration_ns / 10)
 		medians = &none;
 	for (enum cause cause = 1; cause < CAUSE_COUNT; cause++)
-		if (time_in(frame, cause, stream) - medians->ns[cause] >
-		    time_in(frame, worst, stream) - medians->ns[worst])
+		if (late_time_in(frame, cause, stream) - medians->ns[cause] >
+		    late_time_in(frame, worst, stream) - medians->ns[worst])
 			worst = cause;
 	return worst;
 }
@@ -87,9 +82,33 @@ static bool is_long(int64_t duration_ns, const struct stream *stream)
 	return duration_ns - stream->target_ns > stream->target_ns / 2;
 }
 
-static struct frame record_of(const struct split_frame *split, const struct stream *stream,
-			      const struct medians *medians)
+void late_see_end(struct frame_stream *stream)
 {
+	stream->record.may_be_stuck = is_long(stream->may_be_stuck_ns, &stream->record);
+}
+
+static void describe(struct frame_stream *stream, const struct medians *medians,
+		     const struct frame_options *options)
+{
+	static const char *const sources[] = {
+		[SOURCE_FLIP] = "flip", [SOURCE_MARK] = "mark", [SOURCE_PRESENT] = "present"
+	};
+	struct stream *record = &stream->record;
+
+	record->source = options->text ? options->text : sources[stream->last.source];
+	record->target_ns = options->target_ns ? options->target_ns : medians->duration_ns;
+	/* Without pids, another thread may be adding the requests of this one. */
+	record->knows_gpu = stream->has_requests && !stream->has_bounds &&
+			    (stream->has_work || thread_pid(record->thread) > 0);
+}
+
+struct frame late_judge(struct frame_stream *of, const struct split_frame *split,
+			const struct medians *medians, const struct frame_options *options)
+{
+	const struct stream *stream = &of->record;
+
+	describe(of, medians, options);
+
 	struct frame frame = {
 		.stream = stream,
 		.when = split->when,
@@ -111,9 +130,8 @@ static struct frame record_of(const struct split_frame *split, const struct stre
 	return frame;
 }
 
-/* Only now is the frame known to be late, so only now are its addresses looked up. */
-static const struct critical_path *with_code(struct critical_path *path, const struct frame *frame,
-					     const struct symbol_source *symbols)
+void late_set_path(struct frame *frame, struct critical_path *path,
+		   const struct symbol_source *symbols)
 {
 	profile_look_up(&path->profile, symbols);
 	for (struct path_link *link = path->links; link < path->links + path->count; link++) {
@@ -124,9 +142,9 @@ static const struct critical_path *with_code(struct critical_path *path, const s
 		link->library = code.library;
 	}
 	path->code = profile_find_code(&path->profile, frame->cause, frame->blame.culprit.thread);
-	if (path->code.hottest && symbols->line_at)
+	if (path->code.hottest && !path->code.hottest->image->is_c_library && symbols->line_at)
 		path->source_line = symbols->line_at(symbols->self, path->code.hottest);
-	return path;
+	frame->path = path;
 }
 
 /* Its last frame counts only if that is late already. */
@@ -141,9 +159,6 @@ static bool has_late_open_frame(struct reading reading)
 static void give_stream(struct frame_stream *stream, const struct frame_options *options,
 			struct records *records)
 {
-	static const char *const sources[] = {
-		[SOURCE_FLIP] = "flip", [SOURCE_MARK] = "mark", [SOURCE_PRESENT] = "present"
-	};
 	struct stream *record = &stream->record;
 	struct reading reading = { stream, .window = &records->overview.window };
 	struct medians medians = medians_of(reading, &record->count);
@@ -153,22 +168,19 @@ static void give_stream(struct frame_stream *stream, const struct frame_options 
 
 	if (!record->count)
 		return;
-	record->source = options->text ? options->text : sources[stream->last.source];
-	record->target_ns = options->target_ns ? options->target_ns : medians.duration_ns;
+	stream->has_requests = records->overview.requests;
+	describe(stream, &medians, options);
+	late_see_end(stream);
 	record->count += has_late_open_frame(reading);
-	record->may_be_stuck = is_long(stream->may_be_stuck_ns, record);
-	/* Without pids, another thread may be adding the requests of this one. */
-	record->knows_gpu = records->overview.requests && !stream->has_bounds &&
-			    (stream->has_work || thread_pid(record->thread) > 0);
 	for (uint64_t i = 0; i < record->count && read_next(&reading, &split); i++) {
-		struct frame frame = record_of(&split, record, &medians);
+		struct frame frame = late_judge(stream, &split, &medians, options);
 
 		while (next_path < stream->paths.count &&
 		       paths[next_path].start_ns < frame.when.start_ns)
 			next_path++;
 		if (frame.is_late && next_path < stream->paths.count &&
 		    paths[next_path].start_ns == frame.when.start_ns)
-			frame.path = with_code(&paths[next_path].path, &frame, &records->symbols);
+			late_set_path(&frame, &paths[next_path].path, &records->symbols);
 		RECORDS_GIVE(records, frame, &frame);
 	}
 }
@@ -179,9 +191,29 @@ static int compare_streams(const void *a, const void *b, void *unused)
 				  *right = *(struct frame_stream *const *)b;
 
 	(void)unused;
-	if (left->log.count != right->log.count)
-		return left->log.count > right->log.count ? -1 : 1;
+	if (left->split != right->split)
+		return left->split > right->split ? -1 : 1;
 	return strverscmp(left->record.name, right->record.name);
+}
+
+static void name_plainly(struct frame_stream *stream)
+{
+	const struct thread *thread = stream->record.thread;
+
+	free(stream->record.name);
+	stream->record.name = thread ? memory_printf("%s", thread->comm ? thread->comm : "thread")
+				     : memory_printf("crtc%" PRIu32, stream->last.crtc);
+}
+
+void late_name_stream(struct frame_stream *stream, struct map *uses)
+{
+	name_plainly(stream);
+
+	uint32_t *count =
+		map_obtain(uses, span_hash(span_of(stream->record.name)), 0, sizeof(*count));
+
+	if (++*count > 1)
+		memory_append(&stream->record.name, "#%" PRIu32, *count);
 }
 
 /* Of streams with one name, the one with most frames keeps it, so that it matches a baseline's. */
@@ -189,24 +221,12 @@ static void name_streams(struct streams *streams)
 {
 	struct map uses = { 0 };
 
-	FOR_EACH(struct frame_stream *, stream, *streams) {
-		const struct thread *thread = (*stream)->record.thread;
-
-		(*stream)->record.name =
-			thread ? memory_printf("%s", thread->comm ? thread->comm : "thread")
-			       : memory_printf("crtc%" PRIu32, (*stream)->last.crtc);
-	}
+	FOR_EACH(struct frame_stream *, stream, *streams)
+		name_plainly(*stream);
 	sort_stably(streams->items, streams->count, sizeof(struct frame_stream *), compare_streams,
 		    NULL);
-	FOR_EACH(struct frame_stream *, stream, *streams) {
-		char *name = (*stream)->record.name;
-		uint32_t *count = map_obtain(&uses, span_hash(span_of(name)), 0, sizeof(*count));
-
-		if (++*count > 1) {
-			(*stream)->record.name = memory_printf("%s#%" PRIu32, name, *count);
-			free(name);
-		}
-	}
+	FOR_EACH(struct frame_stream *, stream, *streams)
+		late_name_stream(*stream, &uses);
 	map_release(&uses, free);
 }
 

@@ -103,46 +103,37 @@ static const struct past_request *walk_flip(struct splitter *splitter, struct fr
 	return shown[0];
 }
 
-/* Few frames are among the longest, so those are walked a second time. NULL for the others. */
-static struct critical_path *keep_path(struct splitter *splitter, struct frame_stream *stream,
-				       const struct thread *client,
-				       const struct past_request *shown,
-				       const struct split_frame *frame)
+void splitter_find_path(struct splitter *splitter, const struct frame_stream *stream,
+			struct stretch when, struct critical_path *path)
 {
-	int64_t duration_ns = stretch_length(frame->when);
-	struct ranked_path *ranked = frame->flags & (FRAME_WAS_IDLE | FRAME_MAY_BE_IDLE)
-					     ? NULL
-					     : ranking_offer(&stream->paths, duration_ns,
-							     sizeof(*ranked), splitter->kept_paths);
+	int64_t duration_ns = stretch_length(when);
 
-	if (!ranked)
-		return NULL;
 	splitter->links.count = 0;
 	splitter->links.near_ns = duration_ns / SHORTEST_PART;
 
-	struct walk walk = walk_frame(splitter, client, shown, frame->when, &splitter->links);
+	struct walk walk =
+		walk_frame(splitter, splitter->client, splitter->shown, when, &splitter->links);
 
-	ranked->start_ns = frame->when.start_ns;
-	walk_finish(&walk, duration_ns / SHORTEST_PART, &ranked->path);
+	walk_finish(&walk, duration_ns / SHORTEST_PART, path);
 	if (walk.idle_cpu_ns >
 	    max_ns(walk.breakdown->ns[CAUSE_CPU_CONTENTION] / 2, duration_ns / NOTABLE_PART)) {
-		ranked->path.idle_cpu = walk.idle_cpu;
-		ranked->path.idle_cpu_ns = walk.idle_cpu_ns;
+		path->idle_cpu = walk.idle_cpu;
+		path->idle_cpu_ns = walk.idle_cpu_ns;
 	}
-	return &ranked->path;
+	details_describe(stream, &splitter->history->threads, splitter->client, when, path);
 }
 
 /* The frame has been walked. */
-static void log_frame(struct splitter *splitter, struct frame_stream *stream,
-		      const struct thread *client, const struct past_request *shown,
-		      struct split_frame *frame)
+static void sum_up(struct splitter *splitter, struct frame_stream *stream,
+		   struct split_frame *frame)
 {
 	struct breakdown *breakdown = &splitter->breakdown;
 	const struct thread *thread = stream->record.thread;
 
 	if (!stream->usual)
 		stream->usual = memory_zeroed(sizeof(*stream->usual));
-	frame->gpu_ns = gpu_time_of(splitter, stream, client, frame->when);
+	frame->gpu_ns = gpu_time_of(splitter, stream, splitter->client, frame->when);
+	stream->has_requests = splitter->history->overview->requests;
 	memcpy(frame->ns, breakdown->ns, sizeof(frame->ns));
 	for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
 		if (cause_culprits[cause] &&
@@ -151,7 +142,7 @@ static void log_frame(struct splitter *splitter, struct frame_stream *stream,
 	breakdown_follow(stream->usual, breakdown);
 	/* Without pids, another thread may be adding the requests of this one. */
 	if (thread && thread_pid(thread) <= 0 && !frame->gpu_ns && !stream->has_bounds &&
-	    splitter->history->overview->requests) {
+	    stream->has_requests) {
 		frame->ns[CAUSE_UNKNOWN] = breakdown_may_be_idle_ns(breakdown);
 		frame->ns[CAUSE_SLEEP] = frame->ns[CAUSE_OUTSIDE_GPU] = 0;
 		frame->blamed[CAUSE_SLEEP].ns = 0;
@@ -161,43 +152,44 @@ static void log_frame(struct splitter *splitter, struct frame_stream *stream,
 		frame->flags |= FRAME_IS_ESTIMATE;
 	if (losses_overlap(&splitter->history->overview->losses, frame->when))
 		frame->flags |= FRAME_CROSSES_LOSS;
-	frame_log_add(&stream->log, frame);
-	details_see_frame(stream, &splitter->history->threads, client, frame->when,
-			  keep_path(splitter, stream, client, shown, frame));
 }
 
-void splitter_add_frame(struct splitter *splitter, struct frame_stream *stream, struct stretch when)
+struct split_frame splitter_split(struct splitter *splitter, struct frame_stream *stream,
+				  struct stretch when)
 {
 	struct split_frame frame = { .when = when };
-	const struct past_request *shown = NULL;
 
+	splitter->shown = NULL;
 	if (stream->record.thread)
 		walk_frame(splitter, stream->record.thread, NULL, when, NULL);
 	else
-		shown = walk_flip(splitter, stream, &frame);
-	log_frame(splitter, stream, shown ? shown->thread : stream->record.thread, shown, &frame);
+		splitter->shown = walk_flip(splitter, stream, &frame);
+	splitter->client = splitter->shown ? splitter->shown->thread : stream->record.thread;
+	sum_up(splitter, stream, &frame);
+	return frame;
 }
 
-void splitter_add_open_frame(struct splitter *splitter, struct frame_stream *stream,
-			     struct stretch when)
+bool splitter_split_open(struct splitter *splitter, struct frame_stream *stream,
+			 struct split_frame *frame)
 {
 	const struct history *history = splitter->history;
 
+	splitter->shown = NULL;
 	for (size_t i = 0; i < MAX_SHOWN_CLIENTS; i++) {
-		const struct thread *thread = stream->drawers[i];
+		const struct thread *thread = splitter->client = stream->drawers[i];
 
-		if (!thread || freeze_has_exited(history, thread, when))
+		if (!thread || freeze_has_exited(history, thread, frame->when))
 			continue;
-		walk_frame(splitter, thread, NULL, when, NULL);
-		if (freeze_is_shown(history, thread, &splitter->breakdown, when)) {
-			log_frame(splitter, stream, thread, NULL,
-				  &(struct split_frame){ .when = when, .flags = FRAME_IS_OPEN });
+		walk_frame(splitter, thread, NULL, frame->when, NULL);
+		if (freeze_is_shown(history, thread, &splitter->breakdown, frame->when)) {
+			sum_up(splitter, stream, frame);
 			stream->may_be_stuck_ns = 0;
-			return;
+			return true;
 		}
-		if (freeze_is_possible(history, thread, when))
-			stream->may_be_stuck_ns = stretch_length(when);
+		if (freeze_is_possible(history, thread, frame->when))
+			stream->may_be_stuck_ns = stretch_length(frame->when);
 	}
+	return false;
 }
 
 void splitter_release(struct splitter *splitter)

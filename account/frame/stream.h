@@ -23,6 +23,8 @@ struct frame_stream {
 	const char *nested_call;       /* the other call of the frame before */
 	int64_t first_ns;
 	uint64_t frames, of_window_system;
+	uint64_t split; /* those of the frames that lie in the window, and are no longer pending */
+	bool is_chosen; /* so far, for live frames */
 
 	/* split.c and display.c */
 	struct breakdown *usual; /* NULL before the first frame */
@@ -31,9 +33,11 @@ struct frame_stream {
 	uint64_t flips;
 	const struct thread *drawers[MAX_SHOWN_CLIENTS]; /* its own, or those last shown; or NULL */
 	int64_t may_be_stuck_ns;			 /* at the trace's end */
+	bool has_requests;				 /* of any client, in the trace */
 	bool has_work;
 	bool has_bounds; /* some of its work is on an engine whose busy time is only bounded */
 
+	struct recent_frames *recent; /* NULL unless live frames are wanted */
 	struct frame_log log;
 	struct ranking paths; /* of the longest frames */
 };

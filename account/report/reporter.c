@@ -35,11 +35,17 @@ static void follow(struct reporter *reporter, const struct report *report, uint3
 {
 	struct report_base *state =
 		memory_zeroed(report->state_size ? report->state_size : sizeof(*state));
+	struct observer observer = report->observer;
 
+	/* A live run sums up the frames that it has told, and so need not keep them. */
+	if (reporter->options->frames.is_live && purpose != FOR_ANSWERS) {
+		observer.live_frame = observer.frame;
+		observer.frame = NULL;
+	}
 	*state = (struct report_base){ &reporter->records->overview, reporter->options,
 				       &reporter->history, &reporter->stats, NULL };
 	ARRAY_PUSH(reporter->followers) = (struct follower){ report, state, purpose };
-	records_observe(reporter->records, &report->observer, state);
+	records_observe(reporter->records, &observer, state);
 	reporter->stats.warmups.keeps_all |= report == &warmup_report;
 }
 
@@ -113,8 +119,9 @@ static void add_figures(struct reporter *reporter, struct run *run)
 	run->window.unrecorded_ns = figure_integer(overview->window.unrecorded_ns);
 	input_set(run, overview, true);
 	input_set_circumstances(run, overview);
-	clients_add(run, &reporter->stats);
-	clients_add_processes(run);
+	for (size_t i = 0; i < overview->clients.count; i++)
+		clients_add(run, overview->clients.items[i], &reporter->stats.clients.items[i]);
+	clients_finish(run);
 	run->findings.is_present = run->warnings.is_present = true;
 	warnings_of_trace(run, overview);
 	counted_add(run, overview);

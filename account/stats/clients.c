@@ -12,37 +12,35 @@ void clients_apply_doubts(struct run *run)
 	}
 }
 
-void clients_add(struct run *run, const struct stats *stats)
+void clients_add(struct run *run, const struct client *client, const struct client_totals *sums)
 {
-	const struct overview *overview = stats->overview;
+	const struct thread *thread = client->thread;
 
+	if (!client->selected || !client->engine->listed || !(sums->requests || sums->busy_ns))
+		return;
+
+	const struct engine_figures *engine = run_engine(run, client->engine->name);
+	bool known = engine && figure_is_known(engine->busy_ns);
+
+	ARRAY_PUSH(run->clients) = (struct client_figures){
+		.comm = figure_text(thread_comm(thread)),
+		.tid = figure_integer(thread_tid(thread)),
+		.pid = figure_integer(thread_pid(thread)),
+		.engine = figure_text(client->engine->name),
+		.requests = figure_count(sums->requests),
+		.busy_ns = figure_if(known, figure_integer(sums->busy_ns)),
+		.busy_pct = figure_if(known, figure_share((double)sums->busy_ns,
+							  figure_value(run->window.duration_ns))),
+		.process_name = thread ? thread->process->name : NULL,
+	};
+}
+
+void clients_finish(struct run *run)
+{
 	run->clients.is_present = true;
-	for (size_t i = 0; i < overview->clients.count; i++) {
-		const struct client *client = overview->clients.items[i];
-		const struct client_totals *sums = &stats->clients.items[i];
-		const struct thread *thread = client->thread;
-
-		if (!client->selected || !client->engine->listed ||
-		    !(sums->requests || sums->busy_ns))
-			continue;
-
-		bool known = figure_is_known(run_engine(run, client->engine->name)->busy_ns);
-
-		ARRAY_PUSH(run->clients) = (struct client_figures){
-			.comm = figure_text(thread_comm(thread)),
-			.tid = figure_integer(thread_tid(thread)),
-			.pid = figure_integer(thread_pid(thread)),
-			.engine = figure_text(client->engine->name),
-			.requests = figure_count(sums->requests),
-			.busy_ns = figure_if(known, figure_integer(sums->busy_ns)),
-			.busy_pct = figure_if(
-				known, figure_share((double)sums->busy_ns,
-						    (double)window_duration(&overview->window))),
-			.process_name = thread ? thread->process->name : NULL,
-		};
-	}
 	list_rank(&run->clients.rows, &client_layout, BUSY_TIME, UINT64_MAX);
 	clients_apply_doubts(run);
+	clients_add_processes(run);
 }
 
 static void add_to(struct figure *sum, struct figure figure)

@@ -5,8 +5,9 @@
 #include "account/figures/run.h"
 #include "account/stats/totals.h"
 
-/* The run has its engines. */
-void clients_add(struct run *run, const struct stats *stats);
+/* The run has its engines. Once each client is added, the second ranks them and adds processes. */
+void clients_add(struct run *run, const struct client *client, const struct client_totals *sums);
+void clients_finish(struct run *run);
 
 /* Gives each client the certainty that its engine's doubts leave. */
 void clients_apply_doubts(struct run *run);

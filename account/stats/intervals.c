@@ -2,13 +2,31 @@
 
 #include <stdlib.h>
 
+#include "account/stats/clients.h"
+#include "account/stats/stream_sums.h"
+
 /* A clock may jump years, so more intervals than this without a change are merged even if busy. */
 #define MAX_STEADY_INTERVALS 1000
 
-/* A request or a wait, kept until the interval that it belongs to is the open one. */
+/* Something that has ended, kept until the interval that it belongs to is the open one. */
 struct ending {
-	int64_t time_ns, wait_ns;
-	struct request request; /* without its id; for a wait, only the engine */
+	int64_t time_ns;
+	enum {
+		OF_REQUEST,
+		OF_WAIT,
+		OF_FRAME,
+		OF_NOTHING
+	} kind;
+	union {
+		struct request request; /* without its id */
+		struct wait wait;	/* the same */
+		struct frame frame;	/* without its path */
+	};
+};
+
+struct client_use {
+	const struct client *client;
+	struct client_totals sums;
 };
 
 struct intervals {
@@ -19,6 +37,10 @@ struct intervals {
 	struct engine_state states[MAX_ENGINES]; /* each with the time up to which it is counted */
 	struct gpu_meter gpu;
 	struct totals totals;
+	struct map uses; /* by client */
+	ARRAY(struct client_use *) uses_in_order;
+	struct stream_sums frames;
+	int64_t last_frame_ns;
 	int64_t start_ns, end_ns; /* of the open interval */
 	uint32_t busy_engines;	  /* those outside the GPU too */
 	bool eventful;
@@ -28,17 +50,39 @@ struct intervals {
 	size_t endings_used;
 };
 
-static void advance_engine(struct totals *totals, struct engine_state *state, int64_t time_ns)
+static struct client_totals *use_of(struct intervals *intervals, const struct client *client)
 {
-	struct engine_usage *usage = &totals_obtain(totals, state->engine)->usage;
+	struct client_use *use = map_obtain(&intervals->uses, client->index, 0, sizeof(*use));
+
+	if (!use->client)
+		ARRAY_PUSH(intervals->uses_in_order) = use;
+	use->client = client;
+	return &use->sums;
+}
+
+static void advance_engine(struct intervals *intervals, struct engine_state *state, int64_t time_ns)
+{
+	struct engine_usage *usage = &totals_obtain(&intervals->totals, state->engine)->usage;
 	int64_t elapsed_ns = time_ns - state->time_ns;
 
+	if (state->activity == ACTIVITY_BUSY && state->client)
+		use_of(intervals, state->client)->busy_ns += elapsed_ns;
 	usage->activity_ns[state->activity] += elapsed_ns;
 	usage->selected_busy_ns += state->selected_busy ? elapsed_ns : 0;
 	usage->runnable_ns += (double)elapsed_ns * state->depth.runnable;
 	usage->queued_ns += (double)elapsed_ns * state->depth.queued;
 	usage->wait_ns += (double)elapsed_ns * state->depth.waiting;
 	state->time_ns = time_ns;
+}
+
+static void add_clients_and_frames(struct intervals *intervals, struct run *run)
+{
+	FOR_EACH(struct client_use *, use, intervals->uses_in_order)
+		clients_add(run, (*use)->client, &(*use)->sums);
+	map_release(&intervals->uses, free);
+	intervals->uses_in_order.count = 0;
+	run->frames.rows = stream_sums_take(&intervals->frames);
+	run->frames.is_present = run->frames.count;
 }
 
 static void give(struct intervals *intervals, struct totals *totals, int64_t start_ns,
@@ -49,6 +93,9 @@ static void give(struct intervals *intervals, struct totals *totals, int64_t sta
 	totals_finish(totals);
 	figures_set_engines(&run, intervals->overview, totals,
 			    (struct stretch){ start_ns, end_ns });
+	if (totals == &intervals->totals)
+		add_clients_and_frames(intervals, &run);
+	clients_finish(&run);
 	intervals->settled(&run, intervals->data);
 	row_release(&run_layout, &run);
 	totals_release(totals);
@@ -84,6 +131,22 @@ static void add_to_empty_run(struct intervals *intervals)
 	totals_release(&intervals->totals);
 }
 
+static void take_ending(struct intervals *intervals, const struct ending *ending)
+{
+	intervals->eventful = true;
+	if (ending->kind == OF_FRAME) {
+		stream_sums_add(&intervals->frames, &ending->frame);
+	} else if (ending->kind == OF_WAIT) {
+		distribution_add(
+			&totals_obtain(&intervals->totals, ending->wait.engine)->stages[STAGE_WAIT],
+			ending->wait.end_ns - ending->wait.start_ns);
+	} else if (ending->kind == OF_REQUEST) {
+		totals_add_request(&intervals->totals, &ending->request);
+		use_of(intervals, ending->request.client)->requests +=
+			request_counts(&ending->request);
+	}
+}
+
 static void take_endings(struct intervals *intervals, int64_t before_ns)
 {
 	for (; intervals->endings_used < intervals->endings.count; intervals->endings_used++) {
@@ -91,13 +154,7 @@ static void take_endings(struct intervals *intervals, int64_t before_ns)
 
 		if (ending->time_ns >= before_ns)
 			break;
-		intervals->eventful = true;
-		if (ending->wait_ns == UNKNOWN)
-			totals_add_request(&intervals->totals, &ending->request);
-		else
-			distribution_add(&totals_obtain(&intervals->totals, ending->request.engine)
-						  ->stages[STAGE_WAIT],
-					 ending->wait_ns);
+		take_ending(intervals, ending);
 	}
 }
 
@@ -105,8 +162,7 @@ static void close_interval(struct intervals *intervals)
 {
 	for (size_t i = 0; i < intervals->overview->engine_count; i++)
 		if (intervals->states[i].engine)
-			advance_engine(&intervals->totals, &intervals->states[i],
-				       intervals->end_ns);
+			advance_engine(intervals, &intervals->states[i], intervals->end_ns);
 	gpu_meter_advance(&intervals->gpu, intervals->end_ns);
 	intervals->totals.gpu = intervals->gpu.usage;
 	intervals->gpu.usage = (struct gpu_usage){ 0 };
@@ -156,7 +212,7 @@ static void see_state(void *self, const struct engine_state *state)
 
 	advance(intervals, state->time_ns);
 	if (last->engine)
-		advance_engine(&intervals->totals, last, state->time_ns);
+		advance_engine(intervals, last, state->time_ns);
 	gpu_meter_advance(&intervals->gpu, state->time_ns);
 
 	uint32_t busier =
@@ -206,7 +262,7 @@ static void add_ending(struct intervals *intervals, struct ending ending)
 static void see_request(void *self, const struct request *request)
 {
 	struct ending ending = { request->done_ns == UNKNOWN ? request->final_ns : request->done_ns,
-				 UNKNOWN, *request };
+				 OF_REQUEST, .request = *request };
 
 	ending.request.id = NULL;
 	if (request->in_window)
@@ -216,25 +272,52 @@ static void see_request(void *self, const struct request *request)
 static void see_wait(void *self, const struct wait *wait)
 {
 	if (wait->in_window)
-		add_ending(self, (struct ending){ .time_ns = wait->end_ns,
-						  .wait_ns = wait->end_ns - wait->start_ns,
-						  .request.engine = wait->engine });
+		add_ending(self, (struct ending){ wait->end_ns, OF_WAIT, .wait = *wait });
 }
 
-struct intervals *intervals_new(struct records *records, int64_t length_ns, interval_fn *settled,
-				void *data)
+static void see_frame(void *self, const struct frame *frame)
+{
+	struct intervals *intervals = self;
+	struct ending ending = { frame->when.end_ns, OF_FRAME, .frame = *frame };
+
+	ending.frame.path = NULL;
+	add_ending(intervals, ending);
+	intervals->last_frame_ns = max_ns(intervals->last_frame_ns, frame->when.end_ns);
+}
+
+/* It has long been silent, so any of its frames that still wait go into the open interval. */
+static void see_stream_end(void *self, const struct stream *stream)
+{
+	struct intervals *intervals = self;
+
+	for (size_t i = intervals->endings_used; i < intervals->endings.count; i++) {
+		struct ending *ending = &intervals->endings.items[i];
+
+		if (ending->kind == OF_FRAME && ending->frame.stream == stream) {
+			take_ending(intervals, ending);
+			ending->kind = OF_NOTHING;
+		}
+	}
+	stream_sums_end(&intervals->frames, stream);
+}
+
+struct intervals *intervals_new(struct records *records, int64_t length_ns, uint64_t top,
+				interval_fn *settled, void *data)
 {
 	static const struct observer observer = { .request = see_request,
 						  .wait = see_wait,
 						  .engine_state = see_state,
 						  .counter = see_counter,
-						  .settled = see_settled };
+						  .settled = see_settled,
+						  .live_frame = see_frame,
+						  .stream_end = see_stream_end };
 	struct intervals *intervals = memory_zeroed(sizeof(*intervals));
 
 	intervals->overview = &records->overview;
 	intervals->length_ns = length_ns;
 	intervals->settled = settled;
 	intervals->data = data;
+	intervals->frames.top = top;
 	intervals->start_ns = intervals->empty_since_ns = UNKNOWN;
 	records_observe(records, &observer, intervals);
 	return intervals;
@@ -261,7 +344,8 @@ void intervals_flush(struct intervals *intervals)
 	const struct window *window = &intervals->overview->window;
 
 	if (intervals->start_ns != UNKNOWN)
-		close_at(intervals, min_ns(window->last_event_ns, window->to_ns));
+		close_at(intervals, min_ns(max_ns(window->last_event_ns, intervals->last_frame_ns),
+					   window->to_ns));
 }
 
 void intervals_finish(struct intervals *intervals)
@@ -276,6 +360,9 @@ void intervals_free(struct intervals *intervals)
 		return;
 	totals_release(&intervals->totals);
 	totals_release(&intervals->empty_run);
+	map_release(&intervals->uses, free);
+	free(intervals->uses_in_order.items);
+	stream_sums_release(&intervals->frames);
 	free(intervals->endings.items);
 	free(intervals);
 }

@@ -10,8 +10,8 @@ struct intervals;
 typedef void interval_fn(const struct run *run, void *data);
 
 /* Follows the account from now on. */
-struct intervals *intervals_new(struct records *records, int64_t length_ns, interval_fn *settled,
-				void *data);
+struct intervals *intervals_new(struct records *records, int64_t length_ns, uint64_t top,
+				interval_fn *settled, void *data);
 
 /*
  * For when the GPU has fallen idle: gives what there is up to the last request event. It claims

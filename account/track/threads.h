@@ -14,4 +14,10 @@ static inline const struct thread *event_thread(const struct event *event)
 	return event->task ? event->task->thread : NULL;
 }
 
+/* Whoever fires any other event than the CPU scheduler's may be named in the result. */
+void threads_keep_clients(const struct batch *batch);
+
+/* Marks the tasks of the threads that have gone and are not kept. */
+void threads_forget_tasks(struct task *newest);
+
 #endif

@@ -14,6 +14,7 @@
 
 enum {
 	OUTPUT,
+	STREAM,
 	MESSAGES,
 	DESCRIPTOR_COUNT
 };
@@ -94,9 +95,11 @@ int channel_connect(const char *name)
 	return -1;
 }
 
-void channel_send_request(int channel, const struct record_request *request, int output)
+void channel_send_request(int channel, const struct record_request *request, struct sinks sinks)
 {
-	int descriptors[] = { [OUTPUT] = output, [MESSAGES] = STDERR_FILENO };
+	int descriptors[] = { [OUTPUT] = sinks.file,
+			      [STREAM] = request->streams ? sinks.pipe : sinks.file,
+			      [MESSAGES] = STDERR_FILENO };
 	union control control = { .bytes = { 0 } };
 	struct msghdr message = { .msg_iov = &(struct iovec){ (void *)request, sizeof(*request) },
 				  .msg_iovlen = 1,
@@ -120,7 +123,14 @@ static bool is_writable_file(int fd)
 	       S_ISREG(status.st_mode);
 }
 
-int channel_receive_request(int channel, struct record_request *request)
+static bool is_pipe(int fd)
+{
+	struct stat status;
+
+	return !fstat(fd, &status) && S_ISFIFO(status.st_mode);
+}
+
+bool channel_receive_request(int channel, struct record_request *request, struct sinks *sinks)
 {
 	int descriptors[DESCRIPTOR_COUNT];
 	union control control = { .bytes = { 0 } };
@@ -132,13 +142,15 @@ int channel_receive_request(int channel, struct record_request *request)
 	if (recvmsg(channel, &message, 0) != sizeof(*request) ||
 	    control.header.cmsg_type != SCM_RIGHTS ||
 	    control.header.cmsg_len != CMSG_LEN(sizeof(descriptors)))
-		return -1;
+		return false;
 	memcpy(descriptors, control.bytes + CMSG_LEN(0), sizeof(descriptors));
 	dup2(descriptors[MESSAGES], STDERR_FILENO);
 	close(descriptors[MESSAGES]);
 	request->frame_event[sizeof(request->frame_event) - 1] = '\0';
 	request->tracefs[sizeof(request->tracefs) - 1] = '\0';
-	return is_writable_file(descriptors[OUTPUT]) ? descriptors[OUTPUT] : -1;
+	fcntl(descriptors[STREAM], F_SETFD, FD_CLOEXEC);
+	*sinks = (struct sinks){ descriptors[OUTPUT], request->streams ? descriptors[STREAM] : -1 };
+	return is_writable_file(sinks->file) && (!request->streams || is_pipe(sinks->pipe));
 }
 
 void channel_send_reply(int channel, const struct error *error)

@@ -19,6 +19,11 @@ struct channel_name {
 	char text[8];
 };
 
+/* Where a recording goes. */
+struct sinks {
+	int file, pipe; /* the latter is -1 unless it streams */
+};
+
 /* These return a descriptor, or -1. Each end takes only root or the same user as the other end. */
 int channel_listen(struct channel_name *name);
 int channel_accept(int listener);
@@ -26,11 +31,11 @@ int channel_connect(const char *name);
 
 uid_t channel_peer(int channel);
 
-/* The file `output` goes with the request, and so does our standard error. */
-void channel_send_request(int channel, const struct record_request *request, int output);
+/* The sinks go with the request, and so does our standard error. */
+void channel_send_request(int channel, const struct record_request *request, struct sinks sinks);
 
-/* Returns the output's descriptor, or -1. The sender's standard error becomes ours. */
-int channel_receive_request(int channel, struct record_request *request);
+/* The sender's standard error becomes ours. */
+bool channel_receive_request(int channel, struct record_request *request, struct sinks *sinks);
 
 void channel_send_reply(int channel, const struct error *error);
 

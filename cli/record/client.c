@@ -123,7 +123,7 @@ static int launch(bool through_sudo, struct error *error)
 		names_add_words(&words, name.text);
 		ARRAY_PUSH(words) = NULL;
 
-		pid_t pid = process_start(words.items, nothing, NULL, error);
+		pid_t pid = process_start(words.items, nothing, -1, NULL, error);
 
 		if (pid > 0)
 			waitpid(pid, NULL, 0);
@@ -145,10 +145,10 @@ int client_connect(const struct record_request *request, struct error *error)
 	return launch(needs_sudo(request), error);
 }
 
-bool client_start(int channel, const struct record_request *request, int output,
+bool client_start(int channel, const struct record_request *request, struct sinks sinks,
 		  struct error *error)
 {
-	channel_send_request(channel, request, output);
+	channel_send_request(channel, request, sinks);
 	return channel_receive_reply(channel, error);
 }
 

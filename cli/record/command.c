@@ -67,6 +67,11 @@ void command_release_signals(void)
 		sigaction(stop_signals[i], &actions_before[i], NULL);
 }
 
+void command_interrupt(void)
+{
+	pass_on(SIGINT);
+}
+
 int command_fatal_signal(void)
 {
 	return received == SIGINT ? 0 : received;
@@ -122,7 +127,7 @@ struct ending command_run(char *const *words, const struct user *user, struct er
 		return wait_for_ctrl_c();
 
 	struct ending ending = { 0 };
-	pid_t pid = process_start(words, -1, user, error);
+	pid_t pid = process_start(words, -1, -1, user, error);
 
 	if (pid < 0)
 		return ending;

@@ -15,6 +15,9 @@ bool command_find(const char *name, const struct user *user, struct error *error
 void command_hold_signals(void);
 void command_release_signals(void);
 
+/* As Ctrl-C does. It may be called from another thread than the one that runs the command. */
+void command_interrupt(void);
+
 /* The signal that came meanwhile and should have ended us, or 0. Ctrl-C is not one. */
 int command_fatal_signal(void);
 

@@ -21,7 +21,7 @@ struct plan {
 	struct names counters; /* groups, as perf record -e takes them */
 	uint64_t buffer_kib;   /* for each processor */
 	bool probes_i915;
-	bool skips_build_ids;
+	bool skips_build_ids, skips_control;
 };
 
 /* The plan borrows the request. */

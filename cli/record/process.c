@@ -49,10 +49,10 @@ static void reset_signals(void)
 	sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
-static _Noreturn void execute(char *const *words, int input, const struct user *user)
+static _Noreturn void execute(char *const *words, int input, int output, const struct user *user)
 {
 	reset_signals();
-	dup2(STDERR_FILENO, STDOUT_FILENO);
+	dup2(output >= 0 ? output : STDERR_FILENO, STDOUT_FILENO);
 	if (input >= 0)
 		dup2(input, STDIN_FILENO);
 	if (!user || (user_become(user) && !prctl(PR_SET_PDEATHSIG, SIGTERM)))
@@ -61,7 +61,8 @@ static _Noreturn void execute(char *const *words, int input, const struct user *
 	_exit(CANNOT_RUN);
 }
 
-pid_t process_start(char *const *words, int input, const struct user *user, struct error *error)
+pid_t process_start(char *const *words, int input, int output, const struct user *user,
+		    struct error *error)
 {
 	sigset_t all, before;
 
@@ -73,7 +74,7 @@ pid_t process_start(char *const *words, int input, const struct user *user, stru
 	pid_t pid = fork();
 
 	if (!pid)
-		execute(words, input, user);
+		execute(words, input, output, user);
 	if (pid < 0)
 		error_trouble(error, "cannot run %s: %s", words[0], strerror(errno));
 	sigprocmask(SIG_SETMASK, &before, NULL);

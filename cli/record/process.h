@@ -11,10 +11,11 @@ char *process_find(const char *name, const char *path);
 
 /*
  * Returns the pid, or -1 with `error` set. `words` ends with NULL. The program reads `input`, or
- * our standard input if that is -1, and its output goes to our standard error. With a `user` it
- * runs as that user, and ends if we are killed.
+ * our standard input if that is -1. It writes to `output`, or else to our standard error. With a
+ * `user` it runs as that user, and ends if we are killed.
  */
-pid_t process_start(char *const *words, int input, const struct user *user, struct error *error);
+pid_t process_start(char *const *words, int input, int output, const struct user *user,
+		    struct error *error);
 
 /* Words for a status from waitpid(), such as "failed with status 1". */
 struct strbuf process_describe_end(int status);

@@ -1,6 +1,7 @@
 #include "cli/record/record.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -11,6 +12,7 @@
 #include "cli/record/client.h"
 #include "cli/record/command.h"
 #include "cli/record/keep.h"
+#include "cli/record/relay.h"
 
 /* --trace and --events both start here, so that they always agree. */
 static struct record_request request_of(const struct recording *recording)
@@ -18,7 +20,7 @@ static struct record_request request_of(const struct recording *recording)
 	const struct options *options = recording->options;
 	const struct frame_options *frames = &options->reports.frames;
 	uint32_t wants = options_wants(options);
-	bool keeps_dat = options->keep && span_ends_with(span_of(options->keep), ".dat");
+	bool keeps_dat = options_keep_dat(options);
 	/* The page draws frames too, but only the report is worth the CPUs' events and probes. */
 	bool reports_frames = wants & WANTS_FRAMES_REPORT;
 	bool shows_marks = (wants & WANTS_MARKS) || (reports_frames && !frames->source);
@@ -26,6 +28,9 @@ static struct record_request request_of(const struct recording *recording)
 	bool uses_trace_cmd = keeps_dat || options_need_marks(options);
 	struct record_request request = {
 		.uses_trace_cmd = uses_trace_cmd,
+		.streams = options->action == ACTION_ANALYSE && !keeps_dat &&
+			   (frames->is_live || options->output.interval_ns),
+		.keeps = options->keep,
 		.marks = uses_trace_cmd && shows_marks,
 		.display = wants & WANTS_FRAMES,
 		.cpus = reports_frames && frames->source != SOURCE_FLIP,
@@ -46,81 +51,154 @@ static struct record_request request_of(const struct recording *recording)
 	return request;
 }
 
-/* Returns whether `output` holds a recording. */
-static bool record_into(int output, struct recording *recording, const struct user *user,
-			struct error *error)
+/* What lasts from the start of a recording to its end. */
+struct session {
+	struct recording *recording;
+	struct record_request request;
+	struct user user;
+	struct sinks sinks;
+	const char *path; /* of the file, if it is to be kept */
+	int channel;
+	bool has_started;
+	struct error error;
+	pthread_t thread;
+};
+
+static void *run_command(void *self)
 {
-	struct record_request request = request_of(recording);
+	struct session *session = self;
+	struct recording *recording = session->recording;
 	struct error command_error = { 0 };
 
-	request.user = user->uid;
-
-	int channel = client_connect(&request, error);
-
-	if (channel < 0)
-		return false;
-	command_hold_signals();
-
-	bool has_started = client_start(channel, &request, output, error);
-
-	if (has_started) {
+	session->has_started =
+		client_start(session->channel, &session->request, session->sinks, &session->error);
+	if (session->has_started) {
 		struct ending ending =
-			command_run(recording->options->command, user, &command_error);
+			command_run(recording->options->command, &session->user, &command_error);
 
 		recording->was_interrupted = ending.was_interrupted;
 		recording->saw_kfd_open = ending.saw_kfd_open;
-		client_stop(channel, error);
+		client_stop(session->channel, &session->error);
 	}
-	close(channel);
-	command_release_signals();
-	recording->fatal_signal = command_fatal_signal();
-	if (!has_started)
-		return false;
-	if (lseek(output, 0, SEEK_END) <= 0 || lseek(output, 0, SEEK_SET))
-		return error_trouble(error,
-				     "the recorder wrote nothing; its own message may be above");
-	if (!error->status)
-		*error = command_error;
-	return true;
+	if (!session->error.status)
+		session->error = command_error;
+	/* The reader meets the end of the pipe only now, when all else is done. */
+	atomic_store(&recording->has_ended, true);
+	close(session->sinks.pipe);
+	return NULL;
 }
 
-static int record(struct recording *recording, const struct user *user, struct error *error)
+/* A file without a name does not outlive even SIGKILL, and a stream needs none on any disk. */
+static bool make_file(struct session *session)
 {
-	const char *path, *keep = recording->options->keep;
-	int fd = scratch_create(keep, &path);
+	const char *keep = session->recording->options->keep;
 
-	if (fd < 0) {
-		error_trouble(
-			error,
-			"cannot make a file for the recording: %s\nhint: set TMPDIR, or give --keep, in a folder that you may write to",
-			strerror(errno));
+	session->sinks.file = session->request.streams && !keep
+				      ? memfd_create("unused", MFD_CLOEXEC)
+				      : scratch_create(keep, &session->path);
+	if (session->path && !keep) {
+		scratch_remove(session->path);
+		session->path = NULL;
+	}
+	return session->sinks.file >= 0 ||
+	       error_trouble(
+		       &session->error,
+		       "cannot make a file for the recording: %s\nhint: set TMPDIR, or give --keep, in a folder that you may write to",
+		       strerror(errno));
+}
+
+/* Returns the pipe's end to read, or -1. Another thread runs the command meanwhile. */
+static int start_streaming(struct session *session)
+{
+	int ends[2];
+
+	if (pipe2(ends, O_CLOEXEC)) {
+		error_trouble(&session->error, "cannot start the recording: %s", strerror(errno));
 		return -1;
 	}
-	/* A file without a name does not outlive even SIGKILL. */
-	if (!keep)
-		scratch_remove(path);
-	if (record_into(fd, recording, user, error)) {
-		if (keep)
-			recording->kept_as = keep_beside(keep, path, error);
-		return fd;
-	}
-	if (keep)
-		scratch_remove(path);
-	close(fd);
+	fcntl(ends[0], F_SETPIPE_SZ, RELAY_BYTES);
+	session->sinks.pipe = ends[1];
+
+	int failure = pthread_create(&session->thread, NULL, run_command, session);
+
+	if (!failure)
+		return ends[0];
+	error_trouble(&session->error, "cannot start the recording: %s", strerror(failure));
+	close(ends[0]);
+	close(ends[1]);
 	return -1;
+}
+
+/* Returns whether there is a recording. */
+static bool end_session(struct session *session, struct error *error)
+{
+	struct recording *recording = session->recording;
+	bool is_made = session->has_started;
+
+	if (session->channel >= 0) {
+		close(session->channel);
+		command_release_signals();
+		recording->fatal_signal = command_fatal_signal();
+	}
+	*error = session->error;
+	if (is_made && session->path)
+		recording->kept_as = keep_beside(recording->options->keep, session->path, error);
+	else if (session->path)
+		scratch_remove(session->path);
+	close(session->sinks.file);
+	names_release(&session->user.environment);
+	free(session);
+	return is_made;
+}
+
+/* Returns the file to read, or -1. */
+static int record_file(struct session *session)
+{
+	int file = session->sinks.file;
+
+	run_command(session);
+	if (session->has_started && (lseek(file, 0, SEEK_END) <= 0 || lseek(file, 0, SEEK_SET))) {
+		session->error.status = STATUS_DONE;
+		session->has_started =
+			error_trouble(&session->error,
+				      "the recorder wrote nothing; its own message may be above");
+	}
+	return session->has_started ? fcntl(file, F_DUPFD_CLOEXEC, 0) : -1;
 }
 
 int record_run(struct recording *recording, struct error *error)
 {
 	const struct options *options = recording->options;
-	struct user user = user_find();
+	struct session *session = MEMORY_NEW(struct session, recording, request_of(recording),
+					     user_find(), { -1, -1 }, .channel = -1);
 	int fd = -1;
 
-	if ((!options->keep || keep_check(options->keep, error)) &&
-	    (!options->command[0] || command_find(options->command[0], &user, error)))
-		fd = record(recording, &user, error);
-	names_release(&user.environment);
+	session->request.user = session->user.uid;
+	if ((!options->keep || keep_check(options->keep, &session->error)) &&
+	    (!options->command[0] ||
+	     command_find(options->command[0], &session->user, &session->error)) &&
+	    make_file(session))
+		session->channel = client_connect(&session->request, &session->error);
+	if (session->channel >= 0) {
+		command_hold_signals();
+		fd = session->request.streams ? start_streaming(session) : record_file(session);
+	}
+	if (fd >= 0 && session->request.streams)
+		recording->session = session;
+	else
+		end_session(session, error);
 	return fd;
+}
+
+bool record_end(struct recording *recording, struct error *error)
+{
+	struct session *session = recording->session;
+
+	if (!atomic_load(&recording->has_ended))
+		command_interrupt();
+	pthread_join(session->thread, NULL);
+	recording->session = NULL;
+	return end_session(session, error);
 }
 
 bool record_commit(struct recording *recording, bool is_good, struct error *error)
@@ -154,7 +232,7 @@ static void list_events(FILE *stream, const struct recording *recording, struct 
 	int channel = client_connect(&request, error);
 
 	if (channel >= 0) {
-		client_start(channel, &request, listing, error);
+		client_start(channel, &request, (struct sinks){ listing, -1 }, error);
 		close(channel);
 	}
 	lseek(listing, 0, SEEK_SET);

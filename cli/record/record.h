@@ -2,6 +2,7 @@
 #ifndef CLI_RECORD_RECORD_H
 #define CLI_RECORD_RECORD_H
 
+#include <stdatomic.h>
 #include <stdio.h>
 
 #include "cli/options.h"
@@ -11,8 +12,10 @@ struct recording {
 	bool has_bounded_baseline; /* its figures are upper bounds, so set no probes either */
 	bool saw_kfd_open;	   /* afterwards: whether any process used ROCm meanwhile */
 	bool was_interrupted;	   /* afterwards: whether a signal cut it short */
-	int fatal_signal; /* afterwards: what to die of once the outputs are written, or 0 */
-	char *kept_as;	  /* afterwards: where it waits for record_commit(), or NULL */
+	int fatal_signal;	 /* afterwards: what to die of once the outputs are written, or 0 */
+	char *kept_as;		 /* afterwards: where it waits for record_commit(), or NULL */
+	struct session *session; /* while it streams; or else NULL */
+	atomic_bool has_ended;
 };
 
 /*
@@ -20,6 +23,13 @@ struct recording {
  * error too, if the command failed. It is left on disk only with --keep.
  */
 int record_run(struct recording *recording, struct error *error);
+
+/*
+ * With --live or --interval the descriptor is a pipe, and the recording goes on. Call this once
+ * that has ended, or is closed. It sets `error` as above, and returns false if nothing was
+ * recorded.
+ */
+bool record_end(struct recording *recording, struct error *error);
 
 /*
  * Once a recording has been read, gives it the name of --keep. Only a good one replaces a file.

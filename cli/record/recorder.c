@@ -72,7 +72,7 @@ static bool supervise(const char *program, pid_t pid, int shell, int channel, st
  * The recorder runs a shell that writes to a socket once it has started, and then waits for us to
  * close the socket. So the recorder ends even if we are killed.
  */
-bool recorder_run(struct names *words, int channel, struct error *error)
+bool recorder_run(struct names *words, int output, int channel, struct error *error)
 {
 	bool has_started = false;
 	int ends[2];
@@ -83,7 +83,7 @@ bool recorder_run(struct names *words, int channel, struct error *error)
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends)) {
 		error_trouble(error, "cannot start the recording: %s", strerror(errno));
 	} else {
-		pid_t pid = process_start(words->items, ends[1], NULL, error);
+		pid_t pid = process_start(words->items, ends[1], output, NULL, error);
 
 		close(ends[1]);
 		if (pid < 0)

@@ -9,6 +9,7 @@
 struct record_request {
 	bool only_lists; /* for --events */
 	bool uses_trace_cmd;
+	bool streams, keeps; /* the recording goes to a pipe as it is made, and also to the file */
 	bool marks, display, cpus, stacks, counters, i915_probes, present_probes;
 	bool needs_requests; /* as no frames or marks would give an answer without them */
 	bool has_bounded_baseline;

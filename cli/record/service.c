@@ -18,7 +18,7 @@
 
 #define SYSTEM_PATH "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
-static void serve(const struct record_request *request, int output, int channel,
+static void serve(const struct record_request *request, struct sinks sinks, int channel,
 		  struct error *error)
 {
 	const struct recorder *recorder =
@@ -30,7 +30,7 @@ static void serve(const struct record_request *request, int output, int channel,
 		return;
 	}
 	if (request->only_lists) {
-		FILE *stream = memory_check(fdopen(output, "w"));
+		FILE *stream = memory_check(fdopen(sinks.file, "w"));
 
 		listing_print(stream, &plan, recorder);
 		fclose(stream);
@@ -39,7 +39,9 @@ static void serve(const struct record_request *request, int output, int channel,
 		settings_recover();
 		ftrace_remove_own();
 		probes_set(&plan);
-		recorder->record(&plan, output, channel, error);
+		if (request->streams && !request->keeps)
+			sinks.file = -1;
+		recorder->record(&plan, sinks, channel, error);
 		ftrace_remove_own();
 	}
 	plan_release(&plan);
@@ -66,6 +68,7 @@ enum status record_serve(char *const *argv)
 	}
 
 	struct record_request request;
+	struct sinks sinks;
 	struct error error = { 0 };
 	int channel = channel_connect(argv[2]);
 	sigset_t all;
@@ -77,9 +80,7 @@ enum status record_serve(char *const *argv)
 	if (channel < 0 || daemon(true, false))
 		return STATUS_TROUBLE;
 
-	int output = channel_receive_request(channel, &request);
-
-	if (output < 0)
+	if (!channel_receive_request(channel, &request, &sinks))
 		return STATUS_TROUBLE;
 
 	bool serves_another = channel_peer(channel) != geteuid();
@@ -91,7 +92,7 @@ enum status record_serve(char *const *argv)
 	}
 	if ((!serves_another || leave_users_environment(&error)) &&
 	    ftrace_find(request.tracefs, &error))
-		serve(&request, output, channel, &error);
+		serve(&request, sinks, channel, &error);
 	channel_send_reply(channel, &error);
 	return error.status;
 }

@@ -3,14 +3,18 @@
  * unless marks are needed, as programs write those to the top instance.
  */
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <sys/uio.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/system.h"
 #include "cli/record/ftrace.h"
 #include "cli/record/marker.h"
+#include "cli/record/process.h"
 #include "cli/record/recorder.h"
+#include "cli/record/relay.h"
 #include "parse/dat/header.h"
 
 /* The most that the kernel allows. With its 128, short-lived threads would have no name. */
@@ -18,7 +22,7 @@
 
 static void add_words(struct names *words, const struct plan *plan)
 {
-	names_add_words(words, "trace-cmd record -q");
+	names_add_words(words, plan->request->streams ? "trace-cmd start" : "trace-cmd record -q");
 	if (!plan->request->marks) {
 		names_add_words(words, "-B");
 		names_add_words(words, plan->request->only_lists ? "gpu" : ftrace_own_name());
@@ -118,7 +122,7 @@ static void run(const struct plan *plan, const char *folder, int output, int cha
 		add_words(&words, plan);
 		names_add_words(&words, "-o");
 		ARRAY_PUSH(words) = memory_printf("%s", link);
-		if (recorder_run(&words, channel, error))
+		if (recorder_run(&words, -1, channel, error))
 			append_tgids(output);
 		unlink(link);
 	}
@@ -126,7 +130,44 @@ static void run(const struct plan *plan, const char *folder, int output, int cha
 	free(link);
 }
 
-static void record(struct plan *plan, int output, int channel, struct error *error)
+static bool start_tracing(const struct plan *plan, struct error *error)
+{
+	struct names words = { 0 };
+	int status = 0;
+
+	add_words(&words, plan);
+	ARRAY_PUSH(words) = NULL;
+
+	pid_t pid = process_start(words.items, -1, -1, NULL, error);
+
+	names_release(&words);
+	return pid > 0 && ((waitpid(pid, &status, 0) == pid && !status) ||
+			   error_trouble(error, "trace-cmd %s; its own message is above",
+					 process_describe_end(status).text));
+}
+
+/* A trace.dat is whole only at its end, so this passes on the text of the top instance. */
+static void stream(struct sinks sinks, int channel, struct error *error)
+{
+	struct relay relay = { tracefs_instance_file_open(NULL, "trace_pipe",
+							  O_RDONLY | O_NONBLOCK),
+			       .control = -1, .sinks = sinks };
+
+	if (relay.from < 0) {
+		error_trouble(error, "cannot open %s/trace_pipe: %s", tracefs_tracing_dir(),
+			      strerror(errno));
+		return;
+	}
+	if (relay_start(&relay, error)) {
+		channel_send_reply(channel, error);
+		channel_wait_for_close(channel);
+		tracefs_trace_off(NULL);
+		relay_end(&relay);
+	}
+	close(relay.from);
+}
+
+static void write_file(struct plan *plan, int output, int channel, struct error *error)
 {
 	char *folder = memory_printf("%s/trace2stats-XXXXXX", system_temporary_folder());
 
@@ -140,6 +181,17 @@ static void record(struct plan *plan, int output, int channel, struct error *err
 		rmdir(folder);
 	}
 	free(folder);
+}
+
+static void record(struct plan *plan, struct sinks sinks, int channel, struct error *error)
+{
+	if (!plan->request->streams) {
+		write_file(plan, sinks.file, channel, error);
+		return;
+	}
+	if (prepare(plan, error) && start_tracing(plan, error))
+		stream(sinks, channel, error);
+	settings_restore();
 }
 
 const struct recorder trace_cmd_recorder = {

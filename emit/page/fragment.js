@@ -69,8 +69,8 @@ async function follow({ chart, search, usage }, firstRange) {
 	await chart.select(choice ?? null, range ? "row" : "all");
 }
 
-/** @param {Page} page @param {TimeRange} firstRange for an address without one */
-export async function setUpFragment(page, firstRange) {
+/** @param {Page} page @param {TimeRange} firstRange @param {Choice | null} firstChoice both for an address without any */
+export async function setUpFragment(page, firstRange, firstChoice) {
 	let timer = 0, following = 0;
 	const write = () => {
 		clearTimeout(timer);
@@ -83,6 +83,7 @@ export async function setUpFragment(page, firstRange) {
 		following--;
 	};
 	if (location.hash) await read();
+	else if (firstChoice) await page.chart.select(firstChoice, "all");
 	for (const change of ["view", "select", "setting"])
 		page.chart.addEventListener(change, () => {
 			clearTimeout(timer);

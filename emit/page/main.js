@@ -31,13 +31,24 @@ function firstRange({ trace: { duration, options: { zoom_width_ns: width } }, en
 	return { from, to: from + width };
 }
 
+/** The frame that the page was made for, or else the worst late one. @param {Chart} chart @returns {Choice | null} */
+function firstChoice({ trace: { frames, options } }) {
+	const length = (/** @type {number} */ id) => frames.end[id] - frames.start[id];
+	let worst = -1;
+	for (let id = 0; id < frames.count; id++) {
+		if (frames.start[id] === options.shown_frame_ns) return { kind: "frame", id };
+		if (frames.late[id] && (worst < 0 || length(id) > length(worst))) worst = id;
+	}
+	return worst < 0 ? null : { kind: "frame", id: worst };
+}
+
 async function openPage() {
 	const chart = new Chart(await readTrace());
 	const search = new Search(chart), usage = new UsageTable(chart), range = firstRange(chart);
 	for (const setUp of [showNotices, setUpOverview, setUpDetails, setUpLists, setUpScrollSigns]) setUp(chart);
 	setUpControls(chart, search);
 	await chart.start(linkedRange() ?? range);
-	await setUpFragment({ chart, search, usage }, range);
+	await setUpFragment({ chart, search, usage }, range, firstChoice(chart));
 	// For tests, and for whoever wants more from the browser's console.
 	Object.assign(window, { gpuTimeline: chart });
 	document.body.dataset.state = "ready";

@@ -96,6 +96,7 @@ interface Description {
 		skipped: Kind[];
 		max_items: number;
 		zoom_width_ns: number;
+		shown_frame_ns: number | null;
 		colour_contexts: boolean;
 		gpu_timeline: boolean;
 	};

@@ -62,7 +62,8 @@ static void describe_figures(struct writer *writer, const struct summary *summar
 	writer_text(writer, "doubts", doubts.text);
 }
 
-static void describe_options(struct writer *writer, const struct output_options *options)
+static void describe_options(struct writer *writer, const struct output_options *options,
+			     int64_t start_ns)
 {
 	writer_open(writer, "options", '{');
 	writer_open(writer, "skipped", '[');
@@ -72,6 +73,9 @@ static void describe_options(struct writer *writer, const struct output_options 
 	writer_close(writer, ']');
 	writer_figure(writer, "max_items", figure_count(options->max_items));
 	writer_figure(writer, "zoom_width_ns", figure_integer(options->zoom_width_ns));
+	writer_figure(writer, "shown_frame_ns",
+		      figure_if(options->shown_frame.end_ns,
+				figure_integer(options->shown_frame.start_ns - start_ns)));
 	writer_value(writer, "colour_contexts", json_boolean(options->colour_contexts));
 	writer_value(writer, "gpu_timeline", json_boolean(options->gpu_timeline));
 	writer_close(writer, '}');
@@ -168,7 +172,7 @@ static bool write_page(struct output *output, const struct summary *summary)
 	fputs("<script type=\"application/json\" id=\"description\">", output->stream);
 	writer_open(&writer, NULL, '{');
 	describe_figures(&writer, summary);
-	describe_options(&writer, output->options);
+	describe_options(&writer, output->options, output->overview->window.start_ns);
 	describe_engines(&writer, output->overview);
 	describe_streams(&writer, &summary->answers);
 	describe_listings(&writer, tables);

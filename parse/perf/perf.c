@@ -4,14 +4,13 @@
 #include <stdlib.h>
 
 #include "base/document.h"
-#include "parse/binary/cursor.h"
+#include "parse/flight/flight.h"
 #include "parse/format.h"
 #include "parse/io/unpack.h"
+#include "parse/perf/records.h"
 #include "parse/perf/samples.h"
 
-#define RECORD_HEADER_BYTES 8
 #define UNPACKED_BYTES ((size_t)256 << 10)
-#define PIPE_HEADER_BYTES 16
 #define FILE_HEADER_BYTES 104
 #define DATA_SECTION_OFFSET 40 /* within that header */
 #define SECTION_BYTES 16
@@ -26,25 +25,6 @@
 
 /* In a LOST_SAMPLES record: a BPF filter dropped the samples, as it was asked to. */
 #define MISC_LOST_SAMPLES_BPF (1 << 15)
-
-enum perf_own_record {
-	RECORD_ATTRIBUTE = 64,
-	RECORD_TRACING_DATA = 66,
-	RECORD_BUILD_ID = 67,
-	RECORD_FINISHED_ROUND = 68,
-	RECORD_AUXTRACE = 71,
-	RECORD_FEATURE = 80,
-	RECORD_COMPRESSED = 81,
-	RECORD_COMPRESSED_PADDED = 83,
-	RECORD_IMPOSSIBLE = 256,
-};
-
-struct record {
-	uint32_t type;
-	uint16_t misc;
-	size_t size; /* that of a header, until the header is whole */
-	struct span body;
-};
 
 struct perf {
 	struct source *source;
@@ -82,19 +62,6 @@ static bool refuse_joined(const struct perf *perf, uint64_t offset)
 			       perf->trace->name, offset, offset);
 }
 
-static inline struct record peek(struct span bytes)
-{
-	if (bytes.length < RECORD_HEADER_BYTES)
-		return (struct record){ .size = RECORD_HEADER_BYTES };
-
-	size_t size = (size_t)number_at(bytes.at + 6, 2);
-
-	return (struct record){ (uint32_t)number_at(bytes.at, 4),
-				(uint16_t)number_at(bytes.at + 4, 2),
-				size,
-				{ bytes.at + RECORD_HEADER_BYTES, size - RECORD_HEADER_BYTES } };
-}
-
 static struct section take_section(struct cursor *cursor)
 {
 	uint64_t offset = cursor_number(cursor, 8);
@@ -112,19 +79,53 @@ static struct span read_at(struct source *source, uint64_t offset, uint64_t size
 }
 
 /* As many of the next `size` bytes as there are, or none if that is too many. The caller frees. */
-static struct span copy_section(struct source *source, uint64_t size)
+static struct bytes copy_section(struct source *source, uint64_t size)
 {
-	ARRAY(char) data = { 0 };
+	struct bytes data = { 0 };
 
 	while (data.count < size && size <= MAX_SECTION_BYTES && source_need(source, 1)) {
-		size_t length = span_clip(source_unread(source), size - data.count).length;
+		struct span part = span_clip(source_unread(source), size - data.count);
 
-		ARRAY_RESERVE(data, data.count + length);
-		memcpy(data.items + data.count, source->next, length);
-		data.count += length;
-		source->next += length;
+		bytes_add(&data, part);
+		source->next += part.length;
 	}
-	return (struct span){ data.items, data.count };
+	return data;
+}
+
+/* The flight recorder writes streams, in which what a file has in its header is records too. */
+static void hold_header(const struct perf *perf, uint32_t type, uint16_t misc, struct span head,
+			struct span tail)
+{
+	struct bytes record = { 0 };
+
+	if (!perf->trace->flight)
+		return;
+	record_add(&record, type, misc, head, tail);
+	flight_add_header(perf->trace->flight, bytes_span(&record));
+	free(record.items);
+}
+
+static struct span word_at(const uint64_t *word)
+{
+	return (struct span){ (const char *)word, sizeof(*word) };
+}
+
+static void hold_tracing_data(const struct perf *perf, struct span data)
+{
+	static const uint64_t zeros;
+	uint64_t padded = (data.length + 7) / 8 * 8;
+
+	if (!perf->trace->flight)
+		return;
+	hold_header(perf, RECORD_TRACING_DATA, 0, word_at(&padded), span_of(""));
+	flight_add_header(perf->trace->flight, data);
+	flight_add_header(perf->trace->flight, span_clip(word_at(&zeros), padded - data.length));
+}
+
+static inline void hold_records(const struct perf *perf, struct span records)
+{
+	if (perf->trace->flight)
+		flight_add_records(perf->trace->flight, records);
 }
 
 /* Reads the tracepoints' layouts from the next `size` bytes. */
@@ -132,13 +133,15 @@ static bool read_tracing_data(struct perf *perf, uint64_t size)
 {
 	struct source *source = perf->source;
 	uint64_t offset = source_offset(source);
-	struct span data = copy_section(source, size);
+	struct bytes copy = copy_section(source, size);
+	struct span data = bytes_span(&copy);
 
 	/* The layouts come early in the section, so one that is cut short may still hold them. */
 	bool cut = data.length < size && size <= MAX_SECTION_BYTES;
 	bool good = data.length && formats_read_tracing_data(&perf->samples.formats, data);
 
-	free((char *)data.at);
+	hold_tracing_data(perf, data);
+	free(copy.items);
 	if (cut)
 		trace_cut_short(perf->trace, source_offset(source));
 	return good || cut || damaged_at(perf, offset, "the events' layouts cannot be read");
@@ -168,6 +171,7 @@ static bool read_attributes(struct perf *perf, struct section list, uint64_t ent
 		if (!ids.at || !samples_add_attribute(&perf->samples, attr, ids))
 			return damaged_at(perf, list.offset + done,
 					  "an event's description is impossible");
+		hold_header(perf, RECORD_ATTRIBUTE, 0, attr, ids);
 	}
 	return true;
 }
@@ -217,13 +221,20 @@ static void read_release(struct perf *perf, struct span feature)
 		trace_set_kernel(perf->trace, cursor_string(&cursor));
 }
 
+static bool read_feature(struct perf *perf, uint64_t feature, struct span body)
+{
+	if (body.length)
+		hold_header(perf, RECORD_FEATURE, 0, word_at(&feature), body);
+	if (feature == FEATURE_OSRELEASE)
+		read_release(perf, body);
+	return feature != FEATURE_EVENT_DESC || samples_read_names(&perf->samples, body);
+}
+
 static void read_build_ids(struct perf *perf, struct span list)
 {
-	for (struct record record = peek(list);
-	     record.size >= RECORD_HEADER_BYTES && record.size <= list.length;
-	     record = peek(list)) {
+	for (struct record record; record_take(&list, &record);) {
 		perf_chains_read_build_id(&perf->samples.chains, record.misc, record.body);
-		list = span_after(list, record.size);
+		hold_header(perf, RECORD_BUILD_ID, record.misc, record.body, span_of(""));
 	}
 }
 
@@ -234,9 +245,12 @@ static void read_kallsyms(struct perf *perf)
 	struct span trailer = read_at(source, end, sizeof(struct kallsyms_trailer));
 	uint64_t size =
 		trailer.at && span_ends_with(trailer, KALLSYMS_MARK) ? number_at(trailer.at, 8) : 0;
+	struct bytes *packed = &perf->trace->stacks.packed_kallsyms;
 
 	if (size && size <= end && source_seek(source, end - size))
-		perf->trace->stacks.packed_kallsyms = copy_section(source, size);
+		*packed = copy_section(source, size);
+	if (perf->trace->flight)
+		records_add_kallsyms(&perf->trace->flight->header, bytes_span(packed));
 }
 
 /* A table of sections follows the records, one for each feature whose bit is set. */
@@ -258,8 +272,7 @@ static bool read_features(struct perf *perf, uint64_t table_offset, uint64_t fea
 	struct section tracing = sections[FEATURE_TRACING_DATA],
 		       names = sections[FEATURE_EVENT_DESC], release = sections[FEATURE_OSRELEASE];
 
-	read_release(perf, read_at(perf->source, release.offset, release.size));
-
+	read_feature(perf, FEATURE_OSRELEASE, read_at(perf->source, release.offset, release.size));
 	if (perf->samples.has_stacks) {
 		read_build_ids(perf, read_at(perf->source, sections[FEATURE_BUILD_ID].offset,
 					     sections[FEATURE_BUILD_ID].size));
@@ -268,7 +281,7 @@ static bool read_features(struct perf *perf, uint64_t table_offset, uint64_t fea
 
 	struct span description = read_at(perf->source, names.offset, names.size);
 
-	if (description.length && !samples_read_names(&perf->samples, description))
+	if (description.length && !read_feature(perf, FEATURE_EVENT_DESC, description))
 		return damaged_at(perf, names.offset, "the events' names cannot be read");
 	return !tracing.size || tracing.offset >= file_end ||
 	       !source_seek(perf->source, tracing.offset) || read_tracing_data(perf, tracing.size);
@@ -340,6 +353,11 @@ static void *perf_open(struct source *source, struct trace *trace)
 	perf->source = source;
 	perf->trace = trace;
 	samples_init(&perf->samples, trace);
+	if (trace->flight) {
+		trace->flight->kind = FLIGHT_OF_PERF;
+		flight_add_header(trace->flight, span_of(PERF_MAGIC));
+		flight_add_header(trace->flight, word_at(&(uint64_t){ PIPE_HEADER_BYTES }));
+	}
 	read_header(perf);
 	return perf;
 }
@@ -382,19 +400,28 @@ static void read_feature_record(struct perf *perf, struct cursor *cursor)
 {
 	uint64_t feature = cursor_number(cursor, 8);
 
-	if (feature == FEATURE_EVENT_DESC)
-		cursor->overrun = !samples_read_names(&perf->samples, cursor->rest);
-	else if (feature == FEATURE_OSRELEASE)
-		read_release(perf, cursor->rest);
+	cursor->overrun |= !read_feature(perf, feature, cursor->rest);
+}
+
+/* The others are held as they are read, or are no part of the header. */
+static bool is_held_as_it_is(uint32_t type)
+{
+	return type != RECORD_TRACING_DATA && type != RECORD_FEATURE && type != RECORD_AUXTRACE &&
+	       type != RECORD_COMPRESSED && type != RECORD_COMPRESSED_PADDED;
 }
 
 /* These are never within compressed data, and some have more bytes after them. */
 static void read_outer_record(struct perf *perf, struct record record)
 {
 	struct cursor cursor = { record.body, false };
+	struct bytes *kallsyms = &perf->trace->stacks.packed_kallsyms;
 
+	if (is_held_as_it_is(record.type))
+		hold_header(perf, record.type, record.misc, record.body, span_of(""));
 	if (record.type == RECORD_ATTRIBUTE)
 		read_attribute(perf, record.body);
+	else if (record.type == RECORD_UNUSED && kallsyms->count < MAX_SECTION_BYTES)
+		bytes_add(kallsyms, record_kallsyms(record));
 	else if (record.type == RECORD_TRACING_DATA)
 		read_tracing_data(perf, cursor_number(&cursor, 4));
 	else if (record.type == RECORD_AUXTRACE &&
@@ -432,6 +459,9 @@ static bool is_whole_stream(const struct perf *perf)
 
 static inline void read_record(struct perf *perf, struct record record)
 {
+	if ((record.type < RECORD_ATTRIBUTE && record.type != PERF_RECORD_LOST_SAMPLES) ||
+	    record.type == RECORD_FINISHED_ROUND)
+		hold_records(perf, record_span(record));
 	if (record.size < RECORD_HEADER_BYTES || !record.type || record.type >= RECORD_IMPOSSIBLE)
 		damaged(perf, "a record's size or type is impossible");
 	else if (record.type == RECORD_FINISHED_ROUND)
@@ -446,7 +476,7 @@ static inline void read_record(struct perf *perf, struct record record)
 
 static void step_unpacked(struct perf *perf)
 {
-	struct record record = peek(perf->unread);
+	struct record record = record_peek(perf->unread);
 	struct error error = { 0 };
 
 	if (record.size <= perf->unread.length) {
@@ -474,11 +504,13 @@ static inline bool step(struct perf *perf)
 	struct span unread =
 		span_clip(source_unread(source), perf->end_offset - source_offset(source));
 
-	source->next += samples_read_many(&perf->samples, unread);
+	unread.length = samples_read_many(&perf->samples, unread);
+	hold_records(perf, unread);
+	source->next += unread.length;
 	if (perf->samples.rounds.taking)
 		return true;
 
-	struct record record = peek(source_unread(source));
+	struct record record = record_peek(source_unread(source));
 
 	perf->offset = source_offset(source);
 	if (perf->offset >= perf->end_offset) {

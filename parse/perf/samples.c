@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/units.h"
+#include "parse/flight/flight.h"
 #include "parse/io/source.h"
 
 #define MAX_ATTRIBUTES 16384
@@ -74,6 +75,9 @@ bool samples_add_attribute(struct samples *samples, struct span attr, struct spa
 		.fixed_bytes = bytes_of(parts, FIXED_PARTS),
 		.cpu_offset = parts & PERF_SAMPLE_CPU ? bytes_of(parts, BEFORE_CPU) : 0,
 	};
+	if (samples->trace->flight && !samples->attributes.count)
+		samples->trace->flight->time_offset =
+			sizeof(struct perf_event_header) + attribute->time_offset;
 	ARRAY_PUSH(samples->attributes) = attribute;
 	samples->has_stacks |= samples->trace->wants_stacks && ((parts & PERF_SAMPLE_CALLCHAIN) ||
 								known.type != PERF_TYPE_TRACEPOINT);
@@ -332,13 +336,15 @@ static inline __attribute__((always_inline)) bool read_sample(struct samples *sa
 	    !tracepoint_decode(attribute->tracepoint, raw, &trace->catalog, &item->event))
 		return false;
 	item->event.time_ns = samples->time_ns = (int64_t)time_ns;
-	if (trace->wants_frames && event_has_origin(item->event.kind))
+	if (trace->wants_frames && event_has_origin(item->event.kind)) {
 		tracepoint_set_origin(
 			raw,
 			attribute->cpu_offset
 				? (uint32_t)number_at(body.at + attribute->cpu_offset, 4)
 				: MAX_CPUS,
 			&item->event);
+		samples->last_ns_by_cpu[item->event.cpu] = (int64_t)time_ns;
+	}
 	if (attribute->gives_stacks) {
 		struct event owner = item->event;
 
@@ -392,11 +398,26 @@ static int64_t trailer_time(const struct samples *samples, struct span body)
 	return time_ns > LATEST_NS ? 0 : (int64_t)time_ns;
 }
 
-static void add_loss(struct samples *samples, uint64_t events, int64_t time_ns)
+/* When the CPU of a record last had an event; 0 if that is unknown. */
+static int64_t last_time_of_cpu(const struct samples *samples, struct span body)
 {
+	const struct attribute *first = samples->attributes.items[0];
+	size_t from_end = bytes_of(first->sample_type, PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER);
+	uint64_t cpu = first->has_trailer && first->cpu_offset && from_end <= body.length
+			       ? number_at(span_end(body) - from_end, 4)
+			       : MAX_CPUS;
+
+	return cpu < MAX_CPUS ? samples->last_ns_by_cpu[cpu] : 0;
+}
+
+/* A loss is reported when it is over, and frames must know of it from its start. */
+static void add_loss(struct samples *samples, uint64_t events, int64_t since_ns, int64_t time_ns)
+{
+	const struct event loss[] = { { time_ns, .kind = EVENT_LOST },
+				      { since_ns, .kind = EVENT_GAP, .gap.until_ns = time_ns } };
+
 	trace_add_lost(samples->trace, events ? events : 1);
-	rounds_add_events(&samples->rounds,
-			  &(struct event){ .kind = EVENT_LOST, .time_ns = time_ns }, 1);
+	rounds_add_events(&samples->rounds, loss, since_ns && since_ns < time_ns ? 2 : 1);
 }
 
 static bool read_other(struct samples *samples, uint32_t type, struct span body)
@@ -418,7 +439,7 @@ static bool read_other(struct samples *samples, uint32_t type, struct span body)
 		break;
 	case PERF_RECORD_LOST:
 		cursor_number(&cursor, 8);
-		add_loss(samples, cursor_number(&cursor, 8),
+		add_loss(samples, cursor_number(&cursor, 8), last_time_of_cpu(samples, body),
 			 naming.time_ns ? naming.time_ns : samples->time_ns);
 		break;
 	default: /* PERF_RECORD_LOST_SAMPLES */
@@ -460,7 +481,7 @@ bool samples_read(struct samples *samples, uint32_t type, uint16_t misc, struct 
 void samples_finish(struct samples *samples)
 {
 	if (samples->lost_in_totals > samples->trace->lost_events)
-		add_loss(samples, samples->lost_in_totals - samples->trace->lost_events,
+		add_loss(samples, samples->lost_in_totals - samples->trace->lost_events, 0,
 			 samples->trace->lost_events ? samples->time_ns : UNKNOWN);
 	if (!samples->rounds.taking)
 		rounds_end_all(&samples->rounds);

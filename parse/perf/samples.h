@@ -12,6 +12,7 @@
 struct samples {
 	struct trace *trace;
 	struct rounds rounds;
+	int64_t last_ns_by_cpu[MAX_CPUS + 1]; /* only for frames */
 	struct formats formats;
 	struct perf_chains chains;
 	bool has_stacks; /* that are wanted */

@@ -150,7 +150,7 @@ void stacks_release(struct stacks *stacks)
 	for (size_t i = 0; stacks->recent && i < RECENT_STACKS; i++)
 		stack_release(stacks->recent[i]);
 	free(stacks->recent);
-	free((char *)stacks->packed_kallsyms.at);
+	free(stacks->packed_kallsyms.items);
 	map_release(&stacks->images, free_image);
 	map_release(&stacks->names, free);
 	map_release(&stacks->build_ids, free);

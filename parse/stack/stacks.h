@@ -2,6 +2,7 @@
 #ifndef PARSE_STACK_STACKS_H
 #define PARSE_STACK_STACKS_H
 
+#include "base/bytes.h"
 #include "base/map.h"
 #include "base/memory.h"
 #include "base/span.h"
@@ -21,9 +22,9 @@ struct stacks {
 	struct stack **recent;
 
 	/* What a perf.data says of its images, beside their mappings. */
-	struct map build_ids;	     /* by path */
-	uint64_t kernel_text;	     /* the address of _text; 0 if it is unknown */
-	struct span packed_kallsyms; /* owned */
+	struct map build_ids;	      /* by path */
+	uint64_t kernel_text;	      /* the address of _text; 0 if it is unknown */
+	struct bytes packed_kallsyms; /* owned */
 };
 
 #define DELETED_SUFFIX " (deleted)"

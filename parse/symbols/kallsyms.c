@@ -74,8 +74,8 @@ bool kallsyms_load(const struct stacks *stacks, struct kallsyms **result)
 	struct kallsyms *kallsyms = *result = memory_zeroed(sizeof(*kallsyms));
 	struct span text = { 0 };
 
-	if (stacks->packed_kallsyms.length)
-		text = unpack(stacks->packed_kallsyms);
+	if (stacks->packed_kallsyms.count)
+		text = unpack(bytes_span(&stacks->packed_kallsyms));
 	else if (is_running_kernel(stacks))
 		text = read_file(KALLSYMS_PATH);
 	kallsyms->text = (char *)text.at;

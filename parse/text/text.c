@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "base/units.h"
+#include "parse/flight/flight.h"
 #include "parse/format.h"
 #include "parse/text/chains.h"
 #include "parse/text/scan.h"
@@ -23,6 +24,9 @@ struct text {
 	struct trace *trace;
 	struct shapes *shapes;
 	struct text_chain chain;
+	uint64_t held_offset; /* up to which the flight recorder has the input */
+	int64_t held_ns;
+	uint32_t task_version;
 	bool ends_lines_with_cr;
 	uint64_t events_at_check, offset_at_check;
 	bool spliced; /* a message broke into a line, whose rest is still to come */
@@ -363,7 +367,32 @@ static void *text_open(struct source *source, struct trace *trace)
 	text->trace = trace;
 	text->shapes = shapes_new(trace);
 	text->chain.stacks = &trace->stacks;
+	text->held_offset = source_offset(source);
+	if (trace->flight)
+		trace->flight->kind = FLIGHT_OF_TEXT;
 	return text;
+}
+
+/* Gives the flight recorder the lines that were taken, before they are changed or moved. */
+static void hold_lines(struct text *text)
+{
+	const struct source *source = text->scan.source;
+	const struct trace *trace = text->trace;
+
+	if (!trace->flight)
+		return;
+
+	size_t length = source_offset(source) - text->held_offset;
+	struct span lines = { source->next - length, length };
+
+	if (trace->coverage.first_ns == UNKNOWN && span_starts_with(lines, "#"))
+		flight_add_header(trace->flight, lines);
+	else
+		flight_add_lines(trace->flight, lines,
+				 max_ns(text->held_ns, trace->coverage.first_ns),
+				 trace->coverage.last_ns);
+	text->held_offset += length;
+	text->held_ns = trace->coverage.last_ns;
 }
 
 static void check_for_events(struct text *text)
@@ -409,6 +438,7 @@ static bool refill(struct text *text)
 	struct source *source = text->scan.source;
 	struct trace *trace = text->trace;
 
+	hold_lines(text);
 	check_for_events(text);
 	if (source_unread(source).length == SOURCE_CAPACITY)
 		error_no_answer(
@@ -429,6 +459,7 @@ static void take_line(struct text *text, char *newline, struct batch *batch)
 
 	source->next = newline + terminated;
 	text->trace->lines++;
+	hold_lines(text);
 	while (length && line[length - 1] == '\r')
 		length--;
 	read_line(text, line, length, terminated, batch);
@@ -484,7 +515,12 @@ static void text_fill(void *self, struct batch *batch)
 {
 	struct text *text = self;
 
+	if (text->task_version != text->trace->catalog.task_version) {
+		text->task_version = text->trace->catalog.task_version;
+		map_release(&text->scan.layouts.tasks, free);
+	}
 	read_lines(text, batch);
+	hold_lines(text);
 	text_chain_see_batch(&text->chain, batch);
 }
 

@@ -62,9 +62,27 @@ test_expect_success 'perf report agrees on those functions' '
 	while read -r from to tid function; do
 		perf report -i stutter.data --symfs root --stdio --no-children -g none --sort symbol \
 			--time "$from,$to" --tid "$tid" 2>/dev/null |
-			awk "/^# Samples.*cpu-clock/ { on = 1 } on && /^ +[0-9]/ { print \$NF; exit }" >top &&
+			awk "/^# Samples.*cpu-clock/ { on = 1 } on && /^ +[0-9]/ { print \$3; exit }" >top &&
 			echo "$function" | test_cmp - top || return 1
 	done <stalls
+'
+
+test_expect_success 'attached to the running game, it prints each stall before the game ends' '
+	ended_with 0 live && awk -F, "NR > 1 { print \$5 }" live.csv >expect && line_count_is -eq 12 expect &&
+	jq -r "select(.stream == \"render\") | [.start_ns / 1e9, .duration_ns / 1e9, .cause] | @tsv" in-time >told &&
+	awk "NR == FNR { middle[NR] = \$1 + \$2 / 2; cause[NR] = \$3; next }
+		FNR > 1 { for (i in cause) if (middle[i] > \$2 && middle[i] < \$3) print cause[i] }" told FS=, live.csv >actual &&
+	test_cmp expect actual
+'
+
+# The host has neither the game's path nor its build, so the function is not compared.
+test_expect_success 'each caught recording gives the same culprits again' '
+	stalls="select(.duration_ns > 7e8 and .cause != \"gpu\") | [.start_ns, .cause, .culprit.comm, .culprit.library, .detail]" &&
+	jq -c "select(.stream == \"render\") | $stalls" live.out | sort >expect && line_count_is -ge 11 expect &&
+	for recording in caught/*.data; do
+		test -s "${recording%.data}.html" && trace2stats --json --top 30 --report=frames "$recording" |
+			jq -c ".frames.render.late_frames[] | $stalls" || return 1
+	done >all && sort -u all >actual && test_cmp expect actual
 '
 
 test_expect_success 'vkcube on X11 has a frame between each two of its 30 presents' '

@@ -111,6 +111,7 @@ static void switch_out(struct thread_states *states, const struct event *event)
 	       (struct thread_state){ event->time_ns, .cpu = event->cpu,
 				      .activity = activities[event->cpu_switch.previous_state] });
 	previous->left_cpu_ns = previous->state.start_ns;
+	states->exits += previous->state.activity == THREAD_EXITED;
 }
 
 void thread_states_see_switch(struct thread_states *states, const struct event *event)
@@ -225,6 +226,40 @@ int64_t thread_states_see_running(struct thread_states *states, const struct thr
 	       (struct thread_state){ time_ns, followed->state.thread ? NULL : thread,
 				      .cpu = MAX_CPUS, .activity = THREAD_RUNNING });
 	return followed->state.start_ns;
+}
+
+struct exits {
+	int64_t before_ns;
+	struct map by_tid;
+};
+
+static bool note_unless_alive(void *self, void *data)
+{
+	struct followed *followed = self;
+	struct exits *exits = data;
+
+	if (followed->state.activity != THREAD_EXITED ||
+	    followed->state.start_ns >= exits->before_ns)
+		return true;
+	map_put(&exits->by_tid, followed->tid, 0, followed);
+	return false;
+}
+
+static bool has_not_exited(void *thread, void *unused)
+{
+	(void)unused;
+	return !((struct thread *)thread)->exit_ns;
+}
+
+void thread_states_forget(struct thread_states *states, int64_t before_ns)
+{
+	struct exits exits = { before_ns, { 0 } };
+
+	map_filter(&states->by_tid, note_unless_alive, &exits);
+	threads_see_exits(&states->records->threads, &exits.by_tid, before_ns);
+	states->exits = 0;
+	map_filter(&states->by_name, has_not_exited, NULL);
+	map_release(&exits.by_tid, free);
 }
 
 void thread_states_release(struct thread_states *states)

@@ -33,7 +33,7 @@ static void see_in_thread(struct boundaries *boundaries, enum frame_source sourc
 			  const struct event *event)
 {
 	static struct process unknown_process = { .pid = -1 };
-	static const struct thread unknown = { -1, NULL, &unknown_process };
+	static const struct thread unknown = { -1, .process = &unknown_process };
 	struct boundary boundary = { .source = source,
 				     .thread = event->task ? event_thread(event) : &unknown,
 				     .call = source == SOURCE_PRESENT ? event->call.type->name
@@ -138,6 +138,10 @@ static void see_event(struct boundaries *boundaries, const struct event *event)
 		break;
 	case EVENT_VBLANK_DELIVERED:
 		see_delivered(boundaries, event);
+		break;
+	case EVENT_GAP:
+		losses_add(&boundaries->records->overview.losses,
+			   (struct stretch){ event->time_ns, event->gap.until_ns });
 		break;
 	case EVENT_BUFFER_MOVE:
 		RECORDS_GIVE(boundaries->records, buffer_move,

@@ -150,6 +150,7 @@ static void add_state(struct occupancy *occupancy, struct tracked_engine *engine
 	struct engine_state state = {
 		.time_ns = occupancy->meter.now_ns,
 		.engine = engine->engine,
+		.client = occupant ? &occupant->client->client : NULL,
 		.ctx = occupant ? occupant->id.ctx : 0,
 		.seqno = occupant ? occupant->id.seqno : 0,
 		.depth = { queues[QUEUE_RUNNABLE].requests, queues[QUEUE_BLOCKED].requests,

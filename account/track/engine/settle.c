@@ -37,6 +37,7 @@ void settle_backfill(struct settle *settle, const struct unconfirmed_job *job)
 		state->activity = ACTIVITY_BUSY;
 		state->selected_busy = request->id.selected;
 		state->clocked = state->selected_busy && state->engine->has_frequency;
+		state->client = &request->client->client;
 		state->ctx = request->id.ctx;
 		state->seqno = request->id.seqno;
 	}

@@ -37,6 +37,20 @@ frames() {
 frames stutter --top 30 --frames-csv=/out/frames.csv --trace sh -c "stutter $(cat /out/seed) >stutter.csv"
 cp stutter.csv /out
 
+# The game is running already. What has been printed by its end is saved.
+stutter "$(cat /out/seed)" attached >live.csv 2>game.err &
+game=$!
+await 'grep -q drawing game.err'
+trace2stats --json --live --catch caught </dev/null >live.out 2>live.err &
+await 'grep -q "until Ctrl-C" live.err' && touch attached
+wait $game
+cp live.out in-time
+kill -INT $!
+wait $!
+echo $? >live.status
+rm -rf /out/caught
+cp -R live.csv live.out live.err live.status in-time caught /out
+
 printf '%s\n' 'Section "Device"' 'Identifier "virtio"' 'Driver "modesetting"' EndSection >xorg.conf
 /usr/lib/xorg/Xorg :0 vt1 -config /tmp/xorg.conf -logfile /out/Xorg.log -noreset -nolisten tcp \
 	-displayfd 3 3>display >/dev/null 2>&1 &

@@ -1,0 +1,12 @@
+/* perf's records of names, forks and mappings, without which no later sample can be read. */
+#ifndef PARSE_FLIGHT_SIDEBAND_H
+#define PARSE_FLIGHT_SIDEBAND_H
+
+#include "base/bytes.h"
+
+bool sideband_is_of(uint32_t type);
+
+/* Leaves the records that still matter to a thread that is alive after the last. */
+void sideband_compact(struct bytes *records);
+
+#endif
