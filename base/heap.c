@@ -9,21 +9,15 @@ void heap_add(struct heap *heap, int64_t key, void *value)
 	ARRAY_RESERVE(*heap, heap->count);
 	for (; place && heap->items[(place - 1) / 2].key > key; place = (place - 1) / 2)
 		heap->items[place] = heap->items[(place - 1) / 2];
-	heap->items[place] = (struct heap_item){ key, value };
+	heap->items[place] = (struct heap_item){ key, heap->added++, value };
 }
 
 void *heap_take(struct heap *heap)
 {
-	struct heap_item *items = heap->items, last = items[--heap->count];
-	void *first = items[0].value;
-	size_t place = 0;
+	void *first = heap_first(heap);
+	struct heap_item last = heap->items[--heap->count];
 
-	for (size_t child = 1; child < heap->count; place = child, child = 2 * place + 1) {
-		child += child + 1 < heap->count && items[child + 1].key < items[child].key;
-		if (items[child].key >= last.key)
-			break;
-		items[place] = items[child];
-	}
-	items[place] = last;
+	heap->items[0].order = last.order;
+	heap_replace_first(heap, last.key, last.value);
 	return first;
 }

@@ -1,4 +1,5 @@
 /* trace.dat input: merges the records of all CPUs by time, and decodes them. */
+#include "base/heap.h"
 #include "parse/dat/header.h"
 #include "parse/format.h"
 
@@ -17,35 +18,10 @@ struct dat {
 	struct dat_header header;
 	struct dat_pages pages;
 	struct dat_cpu *cpus;
-	ARRAY(struct dat_cpu *) order; /* of those that have a record: the earliest is last */
+	struct heap
+		merge; /* of the CPUs that have a record; as in trace-cmd, the first wins a tie */
 	ARRAY(struct record_type) types;
 };
-
-/* As in trace-cmd, the first in the file wins a tie. */
-static bool goes_before(const struct dat_cpu *a, const struct dat_cpu *b)
-{
-	return a->time_ns < b->time_ns || (a->time_ns == b->time_ns && a < b);
-}
-
-/* Puts the last CPU in its place. */
-static void sort_last(struct dat *dat)
-{
-	struct dat_cpu **place = dat->order.items + dat->order.count - 1, *cpu = *place;
-
-	for (; place > dat->order.items && goes_before(place[-1], cpu); place--)
-		*place = place[-1];
-	*place = cpu;
-}
-
-static void advance_last(struct dat *dat)
-{
-	struct dat_cpu *cpu = dat->order.items[dat->order.count - 1];
-
-	if (dat_pages_next(&dat->pages, cpu))
-		sort_last(dat);
-	else
-		dat->order.count--;
-}
 
 static void *dat_open(struct source *source, struct trace *trace)
 {
@@ -53,6 +29,8 @@ static void *dat_open(struct source *source, struct trace *trace)
 	struct dat_header *header = &dat->header;
 
 	dat->trace = header->formats.trace = trace;
+	header->tasks.catalog = &trace->catalog;
+	tasks_set_name(tasks_thread(&header->tasks, 0), span_of(FTRACE_IDLE_NAME));
 	if (!source_make_seekable(source))
 		return dat;
 	dat->file =
@@ -64,8 +42,8 @@ static void *dat_open(struct source *source, struct trace *trace)
 	dat->cpus = memory_zeroed((header->extents.count + 1) * sizeof(*dat->cpus));
 	for (size_t i = 0; i < header->extents.count && !trace->error.status; i++) {
 		dat->cpus[i].extent = header->extents.items[i];
-		ARRAY_PUSH(dat->order) = &dat->cpus[i];
-		advance_last(dat);
+		if (dat_pages_next(&dat->pages, &dat->cpus[i]))
+			heap_add(&dat->merge, dat->cpus[i].time_ns, &dat->cpus[i]);
 	}
 	return dat;
 }
@@ -120,8 +98,8 @@ static bool read_record(struct dat *dat, struct dat_cpu *cpu, struct batch *batc
 	event->time_ns = cpu->time_ns;
 	if (trace->wants_frames && event_has_origin(event->kind))
 		tracepoint_set_origin(cpu->record, cpu->extent.cpu, event);
-	event->task = type->names_task ? dat_threads_task(&dat->header.threads, &trace->catalog,
-							  (int32_t)number_at(cpu->record.at + 4, 4))
+	event->task = type->names_task ? tasks_find(&dat->header.tasks,
+						    (int32_t)number_at(cpu->record.at + 4, 4), -1)
 				       : NULL;
 	batch->count++;
 	return true;
@@ -131,16 +109,18 @@ static void dat_fill(void *self, struct batch *batch)
 {
 	struct dat *dat = self;
 
-	while (dat->order.count && !dat->trace->error.status) {
-		struct dat_cpu *cpu = dat->order.items[dat->order.count - 1];
+	while (dat->merge.count && !dat->trace->error.status) {
+		struct dat_cpu *cpu = heap_first(&dat->merge);
 
 		if (batch->count + 2 > BATCH_EVENTS)
 			return;
-		if (read_record(dat, cpu, batch))
-			advance_last(dat);
-		else
+		if (!read_record(dat, cpu, batch))
 			dat_pages_damaged(&dat->pages, cpu,
 					  "a record does not fit its event's layout");
+		else if (dat_pages_next(&dat->pages, cpu))
+			heap_replace_first(&dat->merge, cpu->time_ns, cpu);
+		else
+			heap_take(&dat->merge);
 	}
 	batch->last = true;
 }
@@ -152,7 +132,7 @@ static void dat_close(void *self)
 	for (size_t i = 0; dat->cpus && i < dat->header.extents.count; i++)
 		free(dat->cpus[i].bytes.items);
 	free(dat->cpus);
-	free(dat->order.items);
+	free(dat->merge.items);
 	free(dat->types.items);
 	dat_pages_release(&dat->pages);
 	dat_header_release(&dat->header);

@@ -140,7 +140,7 @@ static void read_systems(struct place *place)
 
 static void read_cmdlines(struct place *place)
 {
-	dat_threads_read_names(&place->reading->header->threads, take_sized(place));
+	dat_threads_read_names(&place->reading->header->tasks, take_sized(place));
 }
 
 /* Returns the section's flags. */
@@ -253,7 +253,7 @@ static void read_option(struct place *place, uint64_t id, struct span bytes)
 	} else if (id == OPTION_UNAME) {
 		read_uname(reading->file->trace, bytes);
 	} else if (id == DAT_SAVED_TGIDS) {
-		dat_threads_read_pids(&reading->header->threads, bytes);
+		dat_threads_read_pids(&reading->header->tasks, bytes);
 	} else if (id == OPTION_BUFFER && !reading->has_sections) {
 		ARRAY_PUSH(reading->instances) = cursor_number(&option, 8);
 	} else if (id == OPTION_BUFFER) {
@@ -384,7 +384,7 @@ static void read_appended_tgids(struct place *place)
 		return;
 	place->offset = start;
 	take_section_header(place, DAT_SAVED_TGIDS);
-	dat_threads_read_pids(&header->threads, take(place, end - place->offset));
+	dat_threads_read_pids(&header->tasks, take(place, end - place->offset));
 	for (const struct tracepoint *each; (each = map_next(&header->formats.by_id, &position));)
 		trace_list_event(file->trace, each->type);
 }
@@ -417,6 +417,6 @@ bool dat_header_read(struct dat_header *header, struct dat_file *file)
 void dat_header_release(struct dat_header *header)
 {
 	formats_release(&header->formats);
-	map_release(&header->threads, free);
+	tasks_release(&header->tasks);
 	free(header->extents.items);
 }

@@ -17,7 +17,7 @@
 /* Zero it to start. */
 struct dat_header {
 	struct formats formats;
-	struct map threads;
+	struct tasks tasks;
 	struct dat_clock clock;
 	size_t long_bytes;		  /* the kernel's */
 	ARRAY(struct dat_extent) extents; /* each instance's CPUs in turn */

@@ -1,12 +1,16 @@
 /*
- * Puts records in time order and names their tasks. perf empties each processor's buffer in turn,
- * and marks the end of each such round. Nothing in a round is older than the round before the last.
+ * Puts records in time order and names their tasks. perf and Perfetto empty each CPU's buffer in
+ * turn, round after round. Nothing in a round is older than the round before the last.
  */
 #ifndef PARSE_PERF_ROUNDS_H
 #define PARSE_PERF_ROUNDS_H
 
-#include "parse/catalog.h"
+#include "base/heap.h"
+#include "parse/binary/tasks.h"
 #include "parse/event.h"
+
+/* A longer round is ordered in stretches of this many records, which take 64 MiB. */
+#define MAX_ROUND_ITEMS (1 << 20)
 
 /* A thread gets a name, or with a parent its parent's. */
 struct naming {
@@ -21,19 +25,13 @@ struct item {
 		struct event event;
 		struct naming naming;
 	};
-	int32_t pid, tid;
+	int32_t pid, tid; /* the pid is -1 if the record has none */
 	enum {
 		ITEM_EVENT,
 		ITEM_EVENT_OF_TASK,
 		ITEM_NAMING,
 	} kind;
-};
-
-/* Items in rising order of time, from `next` up to `end`. */
-struct run_of_items {
-	int64_t time_ns; /* of the next */
-	uint64_t order;	 /* in the file */
-	const struct item *next, *end;
+	bool ends_run; /* of items in rising order of time */
 };
 
 struct round {
@@ -42,13 +40,11 @@ struct round {
 };
 
 struct rounds {
-	struct catalog *catalog;
-	struct round current, previous;	 /* each item is taken within two rounds */
-	ARRAY(struct run_of_items) runs; /* a heap */
-	uint64_t last_order;
+	struct round current, previous; /* each item is taken within two rounds */
+	struct heap runs; /* of each, its next item; as in perf script, the first wins a tie */
 	int64_t newest_ns, ready_ns;
 	bool taking;
-	struct map threads;
+	struct tasks tasks;
 };
 
 void rounds_init(struct rounds *rounds, struct catalog *catalog);

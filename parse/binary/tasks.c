@@ -1,0 +1,53 @@
+#include "parse/binary/tasks.h"
+
+#define MAX_THREADS (1 << 20)
+
+struct known_thread *tasks_add_thread(struct tasks *tasks, int32_t tid)
+{
+	struct known_thread *thread = &tasks->beyond_limit;
+
+	if (tasks->by_tid.count < MAX_THREADS)
+		thread = map_add_zeroed(&tasks->by_tid, (uint32_t)tid, 0, sizeof(*thread));
+	else
+		error_no_answer(
+			tasks->catalog->error, "limit",
+			"the recording passes the limit of %d threads\nhint: record for a shorter time",
+			MAX_THREADS);
+	thread->pid = -1;
+	return thread;
+}
+
+void tasks_set_name(struct known_thread *thread, struct span comm)
+{
+	char name[COMM_BYTES] = "";
+
+	/* `comm` may be the thread's own. */
+	if (comm.at)
+		span_copy_to(name, sizeof(name), comm);
+	memcpy(thread->comm, name, sizeof(name));
+	thread->named = comm.at != NULL;
+	thread->name_is_unsure = false;
+	thread->task = NULL;
+}
+
+static struct span name_of(const struct known_thread *thread)
+{
+	return thread->named ? span_trim(span_of(thread->comm)) : (struct span){ 0 };
+}
+
+const struct task *tasks_make(struct tasks *tasks, int32_t tid, int32_t pid)
+{
+	struct known_thread *thread = tasks_thread(tasks, tid),
+			    *leader = pid > 0 ? map_get(&tasks->by_tid, (uint32_t)pid, 0) : NULL;
+
+	/* A process is called after its main thread, which may fire no event itself. */
+	if (leader && leader->named)
+		catalog_task(tasks->catalog, pid, pid, name_of(leader));
+	return thread->task =
+		       catalog_task(tasks->catalog, tid < 0 ? -1 : tid, pid, name_of(thread));
+}
+
+void tasks_release(struct tasks *tasks)
+{
+	map_release(&tasks->by_tid, free);
+}

@@ -1,0 +1,52 @@
+/* The name and the process of each thread, which binary records give apart from their events. */
+#ifndef PARSE_BINARY_TASKS_H
+#define PARSE_BINARY_TASKS_H
+
+#include "parse/catalog.h"
+
+/* No record names the idle task. This is what ftrace and trace-cmd call it. */
+#define FTRACE_IDLE_NAME "<idle>"
+
+struct known_thread {
+	char comm[COMM_BYTES];
+	bool named;
+	bool name_is_unsure;	 /* it is a guess, or another name is on its way */
+	int32_t pid;		 /* -1 if it is unknown */
+	const struct task *task; /* NULL until it is needed under this name */
+};
+
+/* Zero it to start, and set `catalog`. */
+struct tasks {
+	struct catalog *catalog;
+	struct map by_tid;
+	struct known_thread beyond_limit;
+};
+
+struct known_thread *tasks_add_thread(struct tasks *tasks, int32_t tid);
+
+/* Adds the thread if it is new. Past a limit, that sets the catalog's error. */
+static inline struct known_thread *tasks_thread(struct tasks *tasks, int32_t tid)
+{
+	struct known_thread *thread = map_get(&tasks->by_tid, (uint32_t)tid, 0);
+
+	return thread ? thread : tasks_add_thread(tasks, tid);
+}
+
+/* With a `comm` whose `at` is NULL, the thread has no name any more. */
+void tasks_set_name(struct known_thread *thread, struct span comm);
+
+const struct task *tasks_make(struct tasks *tasks, int32_t tid, int32_t pid);
+
+/* The task under the thread's present name. With a negative `pid`, the known one is taken. */
+static inline const struct task *tasks_find(struct tasks *tasks, int32_t tid, int32_t pid)
+{
+	const struct known_thread *thread = tasks_thread(tasks, tid);
+
+	pid = pid < 0 ? thread->pid : pid;
+	return thread->task && thread->task->pid == pid ? thread->task
+							: tasks_make(tasks, tid, pid);
+}
+
+void tasks_release(struct tasks *tasks);
+
+#endif
