@@ -16,7 +16,7 @@ struct format {
 	void (*close)(void *self);
 };
 
-extern const struct format text_format, perf_format, dat_format;
+extern const struct format text_format, perf_format, dat_format, perfetto_format;
 
 /* Whether any line is that of an event, even one that cannot be read. It may change the bytes. */
 bool text_has_event_line(char *bytes, size_t length, struct trace *trace);

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "parse/dat/header.h"
+#include "parse/perfetto/packets.h"
 
 #define MAGIC_BYTES 16
 #define SAMPLE_BYTES ((size_t)256 << 10)
@@ -49,6 +50,8 @@ static bool is_compressed_atrace(struct span start)
 const struct format *sniff_format(struct source *source, struct trace *trace)
 {
 	source_need(source, MAGIC_BYTES);
+	if (span_starts_with(source_unread(source), PACKETS_FIRST_BYTE))
+		source_need(source, PACKETS_SAMPLE_BYTES);
 
 	struct span start = source_unread(source);
 
@@ -56,6 +59,8 @@ const struct format *sniff_format(struct source *source, struct trace *trace)
 		return &perf_format;
 	if (span_starts_with(start, DAT_MAGIC))
 		return &dat_format;
+	if (packets_begin(start))
+		return &perfetto_format;
 	for (size_t i = 0; i < COUNT_OF(foreign); i++)
 		if (span_starts_with(start, foreign[i].magic))
 			return refuse(trace, foreign[i].what, foreign[i].converter);

@@ -60,10 +60,15 @@ static inline uint64_t word_in(struct span raw, struct masked_word word)
 }
 
 /* From common_flags, in which a hard interrupt, a soft one and an NMI each have a bit. */
+static inline uint32_t tracepoint_origin(uint8_t common_flags)
+{
+	return common_flags & (0x08 | 0x10 | 0x40) ? EVENT_IN_INTERRUPT : EVENT_IN_TASK;
+}
+
 static inline void tracepoint_set_origin(struct span raw, uint32_t cpu, struct event *event)
 {
 	event->cpu = cpu_or_unknown(cpu);
-	event->flags |= raw.at[2] & (0x08 | 0x10 | 0x40) ? EVENT_IN_INTERRUPT : EVENT_IN_TASK;
+	event->flags |= tracepoint_origin((uint8_t)raw.at[2]);
 }
 
 /* Sets all but the time and the task; false if damaged. May read a word past the end of `raw`. */

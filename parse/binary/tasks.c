@@ -25,14 +25,13 @@ void tasks_set_name(struct known_thread *thread, struct span comm)
 	if (comm.at)
 		span_copy_to(name, sizeof(name), comm);
 	memcpy(thread->comm, name, sizeof(name));
-	thread->named = comm.at != NULL;
-	thread->name_is_unsure = false;
+	thread->naming = comm.at ? NAME_KNOWN : NAME_NONE;
 	thread->task = NULL;
 }
 
 static struct span name_of(const struct known_thread *thread)
 {
-	return thread->named ? span_trim(span_of(thread->comm)) : (struct span){ 0 };
+	return thread->naming ? span_trim(span_of(thread->comm)) : (struct span){ 0 };
 }
 
 const struct task *tasks_make(struct tasks *tasks, int32_t tid, int32_t pid)
@@ -41,7 +40,7 @@ const struct task *tasks_make(struct tasks *tasks, int32_t tid, int32_t pid)
 			    *leader = pid > 0 ? map_get(&tasks->by_tid, (uint32_t)pid, 0) : NULL;
 
 	/* A process is called after its main thread, which may fire no event itself. */
-	if (leader && leader->named)
+	if (leader && leader->naming)
 		catalog_task(tasks->catalog, pid, pid, name_of(leader));
 	return thread->task =
 		       catalog_task(tasks->catalog, tid < 0 ? -1 : tid, pid, name_of(thread));

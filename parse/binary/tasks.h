@@ -7,10 +7,16 @@
 /* No record names the idle task. This is what ftrace and trace-cmd call it. */
 #define FTRACE_IDLE_NAME "<idle>"
 
+enum naming_state {
+	NAME_NONE,
+	NAME_GUESSED,  /* from outside the events, such as a command line */
+	NAME_CHANGING, /* another name may be on its way */
+	NAME_KNOWN,
+};
+
 struct known_thread {
 	char comm[COMM_BYTES];
-	bool named;
-	bool name_is_unsure;	 /* it is a guess, or another name is on its way */
+	enum naming_state naming;
 	int32_t pid;		 /* -1 if it is unknown */
 	const struct task *task; /* NULL until it is needed under this name */
 };

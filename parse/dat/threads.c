@@ -16,7 +16,7 @@ void dat_threads_read_names(struct tasks *tasks, struct span text)
 	for (struct span comm; text.length;) {
 		struct known_thread *thread = take_line(tasks, &text, &comm);
 
-		if (thread && !thread->named && span_trim(comm).length)
+		if (thread && !thread->naming && span_trim(comm).length)
 			tasks_set_name(thread, comm);
 	}
 }

@@ -1,4 +1,4 @@
-/* Events that belong to no one driver: vblanks, marks and devfreq. */
+/* Events that belong to no one driver: vblanks, marks and frequencies. */
 #include "parse/driver/decode.h"
 
 static const struct key vblank_keys[] = {
@@ -16,6 +16,14 @@ static const struct key mark_keys[] = {
 static const struct key devfreq_keys[] = {
 	{ "dev_name", FIELD_DEVICE, KEY_TEXT },
 	{ "freq", FIELD_FREQUENCY, KEY_NUMBER },
+	{ 0 },
+};
+
+/* Qualcomm's kgsl has its own name for the frequency. */
+static const struct key android_keys[] = {
+	{ "state", FIELD_FREQUENCY, KEY_NUMBER },
+	{ "gpu_freq", FIELD_FREQUENCY, KEY_NUMBER },
+	{ "gpu_id", FIELD_DEVICE, KEY_NUMBER },
 	{ 0 },
 };
 
@@ -47,6 +55,23 @@ static bool decode_devfreq(const struct fields *fields, struct catalog *catalog,
 	return fields_have(fields, FIELD_BIT(FIELD_DEVICE) | FIELD_BIT(FIELD_FREQUENCY));
 }
 
+/* Vendors print this in many ways, so one that cannot be read is no damage. */
+static bool decode_android_frequency(const struct fields *fields, struct catalog *catalog,
+				     struct event *event)
+{
+	const uint64_t khz_per_mhz = 1000;
+
+	(void)catalog;
+	/* A run has one frequency, and some drivers give a GPU's further clocks an id each. */
+	if (fields_have(fields, FIELD_BIT(FIELD_FREQUENCY)) &&
+	    !fields_number(fields, FIELD_DEVICE, 0))
+		event->frequency.driver = &scheduler_driver;
+	event->frequency.mhz =
+		(uint32_t)((fields_number(fields, FIELD_FREQUENCY, 0) + khz_per_mhz / 2) /
+			   khz_per_mhz);
+	return true;
+}
+
 static bool decode_mark(const struct fields *fields, struct catalog *catalog, struct event *event)
 {
 	const size_t longest = 1024;
@@ -68,6 +93,7 @@ const struct event_type common_events[] = {
 	{ "drm", "drm_vblank_event", EVENT_VBLANK, 0, vblank_keys, vblank_decode },
 	{ "devfreq", "devfreq_frequency", EVENT_FREQUENCY, 0, devfreq_keys, decode_devfreq },
 	{ "devfreq", "devfreq_monitor", EVENT_FREQUENCY, 0, devfreq_keys, decode_devfreq },
+	{ "power", "gpu_frequency", EVENT_FREQUENCY, 0, android_keys, decode_android_frequency },
 	{ "ftrace", "print", EVENT_MARK, 0, mark_keys, decode_mark },
 	{ "ftrace", "tracing_mark_write", EVENT_MARK, 0, mark_keys, decode_mark },
 	{ 0 },

@@ -296,9 +296,10 @@ static bool copy_rest(struct source *source, int fd)
 
 bool source_make_seekable(struct source *source)
 {
-	if (source->regular && !source->unpacker)
+	if (source_can_seek(source))
 		return true;
 
+	uint64_t offset = source_offset(source);
 	const char *path;
 	int fd = scratch_create(NULL, &path);
 
@@ -315,9 +316,9 @@ bool source_make_seekable(struct source *source)
 	source->fd = fd;
 	source->owns_fd = fd >= 0;
 	source->regular = true;
-	source->file_start = 0;
+	source->file_start = -(int64_t)offset;
 	source->first_size = 0;
-	return !source->error->status && source_seek(source, 0);
+	return !source->error->status && source_seek(source, offset);
 }
 
 bool source_seek(struct source *source, uint64_t offset)

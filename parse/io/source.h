@@ -60,7 +60,13 @@ bool source_refill_or_lag(struct source *source);
 /* Whether a live writer has had nothing to add for some time. */
 bool source_is_silent(const struct source *source);
 
-/* Lets source_seek() work on a pipe or on compressed data, by way of an unnamed file. */
+static inline bool source_can_seek(const struct source *source)
+{
+	return source->regular && !source->unpacker;
+}
+
+/* Lets source_seek() work on the rest of a pipe or of compressed data, by way of an unnamed file.
+ */
 bool source_make_seekable(struct source *source);
 bool source_seek(struct source *source, uint64_t offset);
 

@@ -75,7 +75,7 @@ static void apply_naming(struct tasks *tasks, const struct naming *naming)
 	if (naming->parent_tid >= 0) {
 		const struct known_thread *parent = tasks_thread(tasks, naming->parent_tid);
 
-		comm = parent->named ? span_of(parent->comm) : (struct span){ 0 };
+		comm = parent->naming ? span_of(parent->comm) : (struct span){ 0 };
 	}
 	tasks_set_name(tasks_thread(tasks, naming->tid), comm);
 }

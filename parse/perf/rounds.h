@@ -50,6 +50,12 @@ struct rounds {
 void rounds_init(struct rounds *rounds, struct catalog *catalog);
 void rounds_make_room(struct rounds *rounds);
 
+/* Whether a few more items can be added without setting `taking`. */
+static inline bool rounds_has_room(const struct rounds *rounds)
+{
+	return rounds->current.count < MAX_ROUND_ITEMS - 16;
+}
+
 /* A place for the next item, which rounds_keep() then keeps. */
 static inline struct item *rounds_reserve(struct rounds *rounds)
 {
