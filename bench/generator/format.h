@@ -70,6 +70,6 @@ struct format {
 };
 
 extern const struct format perf_script_format, tracefs_format, perf_file_format, perf_pipe_format,
-	trace_dat_format;
+	trace_dat_format, perfetto_format, older_perfetto_format;
 
 #endif

@@ -12,9 +12,10 @@
 
 #define LONGEST_NS (86400 * SECOND)
 
-static const struct format *const formats[] = { &perf_script_format, &tracefs_format,
-						&perf_file_format, &perf_pipe_format,
-						&trace_dat_format };
+static const struct format *const formats[] = { &perf_script_format,   &tracefs_format,
+						&perf_file_format,     &perf_pipe_format,
+						&trace_dat_format,     &perfetto_format,
+						&older_perfetto_format };
 
 static const struct flag {
 	char letter;

@@ -12,6 +12,9 @@
 /* Newer kernels add the client, the group and the queue to this. */
 #define PANTHOR_QUEUE "panthor-queue"
 
+/* Stands for all rings where not even the address of a ring's name is left, as in Perfetto. */
+#define UNNAMED_RINGS "unnamed"
+
 const struct driver scheduler_driver = {
 	.name = "drm",
 	.frequency_hint =
@@ -27,6 +30,7 @@ static const struct {
 	const char *name;
 	struct ring_traits traits;
 } odd_rings[] = {
+	{ UNNAMED_RINGS, { .side_by_side = true } },
 	{ "nouveau_sched", { .side_by_side = true } },
 	{ "pan_js", { .side_by_side = true } },
 	{ PANTHOR_QUEUE, { .side_by_side = true } },
@@ -89,7 +93,7 @@ static const struct engine_info *add_engine(struct catalog *catalog, uint64_t a,
 {
 	struct engine_spec spec = { .driver = &scheduler_driver, .device = device, .name = ring };
 
-	if (is_address(ring)) {
+	if (is_address(ring) || span_equals(ring, UNNAMED_RINGS)) {
 		spec.kind = ENGINE_UNPLACED;
 		spec.class_name = "ring";
 	}
@@ -113,7 +117,7 @@ void scheduler_set_ring(const struct fields *fields, struct catalog *catalog, st
 	/* Before Linux 5.19 a record holds only the name's address, which perf prints like this. */
 	if (!ring.length) {
 		snprintf(address, sizeof(address), "%" PRIx64, fields->number[FIELD_RING]);
-		ring = span_of(address);
+		ring = span_of(fields->number[FIELD_RING] ? address : UNNAMED_RINGS);
 	} else if (ring.length > strlen(PANTHOR_QUEUE) &&
 		   span_starts_with(ring, PANTHOR_QUEUE "-")) {
 		ring.length = strlen(PANTHOR_QUEUE);
@@ -127,7 +131,7 @@ void scheduler_set_ring(const struct fields *fields, struct catalog *catalog, st
 
 static bool decode_ring(const struct fields *fields, struct catalog *catalog, struct event *event)
 {
-	if (!fields_text(fields, FIELD_RING).length && !fields_number(fields, FIELD_RING, 0))
+	if (!fields_have(fields, FIELD_BIT(FIELD_RING)))
 		return false;
 	scheduler_set_ring(fields, catalog, event);
 	return true;
