@@ -155,6 +155,9 @@ static inline void read_event(struct bundle *bundle, struct running *running)
 					   &bundle->payload);
 		if (layout->type)
 			add_event(bundle, layout, &fields, bundle->tid, 0);
+		else if (bundle->payload.number == PAYLOAD_BLOCKED_REASON)
+			blocked_reasons_read(&bundle->reasons, bundle->rounds, bundle->last_ns,
+					     bundle->payload.bytes);
 	}
 	next_event(bundle);
 }
@@ -226,5 +229,6 @@ FLATTEN void bundle_read(struct bundle *bundle, struct running *running)
 void bundle_release(struct bundle *bundle)
 {
 	payloads_release(&bundle->payloads);
+	blocked_reasons_release(&bundle->reasons);
 	free(bundle->comms.items);
 }

@@ -3,6 +3,7 @@
 #define PARSE_PERFETTO_BUNDLE_H
 
 #include "base/units.h"
+#include "parse/perfetto/blocked.h"
 #include "parse/perfetto/payloads.h"
 #include "parse/perfetto/threads.h"
 
@@ -12,10 +13,11 @@
 /* The fields of CompactSched go up to this number. */
 #define COMPACT_FIELDS 13
 
-/* Zero it to start, and set `rounds` and `payloads.trace`. */
+/* Zero it to start, and set `rounds`, `payloads.trace` and `reasons.stacks`. */
 struct bundle {
 	struct rounds *rounds;
 	struct payloads payloads;
+	struct blocked_reasons reasons;
 
 	uint32_t cpu;
 	bool follows_loss;	   /* in the kernel's buffer */

@@ -32,7 +32,7 @@ static const struct numbered {
 	{ 11, "cpu_frequency", "" },
 	{ 13, "cpu_idle", "" },
 	{ 17, "sched_wakeup", WAKING_FIELDS },
-	{ 18, "sched_blocked_reason", "pid caller io_wait" },
+	{ PAYLOAD_BLOCKED_REASON, "sched_blocked_reason", "" },
 	{ PAYLOAD_WAKING, "sched_waking", WAKING_FIELDS },
 	{ 114, "sched_wakeup_new", "" },
 	{ PAYLOAD_NEW_TASK, "task_newtask", "" },

@@ -14,6 +14,7 @@
 /* The payloads of FtraceEvent that are read for more than the drivers' tables. */
 enum payload {
 	PAYLOAD_SWITCH = 4,
+	PAYLOAD_BLOCKED_REASON = 18,
 	PAYLOAD_WAKING = 20,
 	PAYLOAD_NEW_TASK = 235,
 	PAYLOAD_RENAME = 236,

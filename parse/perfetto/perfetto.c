@@ -23,6 +23,7 @@ static void *perfetto_open(struct source *source, struct trace *trace)
 	perfetto->trace = perfetto->bundle.payloads.trace = trace;
 	perfetto->packets = (struct packets){ .source = source, .error = &trace->error };
 	perfetto->bundle.rounds = rounds;
+	perfetto->bundle.reasons.stacks = &trace->stacks;
 	perfetto->session.cpus = &perfetto->cpus;
 	rounds_init(rounds, &trace->catalog);
 	tasks_set_name(tasks_thread(&rounds->tasks, 0), span_of(FTRACE_IDLE_NAME));
@@ -81,6 +82,8 @@ static void read_packet(struct perfetto *perfetto, const struct packet *packet)
 {
 	see_writer(perfetto, packet);
 	session_see_packet(&perfetto->session, packet);
+	if (perfetto->trace->wants_stacks)
+		blocked_reasons_see_packet(&perfetto->bundle.reasons, packet);
 	if (packet->kind == PACKET_PROCESS_TREE) {
 		perfetto_threads_read_tree(&perfetto->rounds.tasks, packet->payload);
 		perfetto->has_tree = true;
