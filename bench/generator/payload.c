@@ -59,8 +59,7 @@ struct payload payload_of(const struct probe *probe)
 	return payload;
 }
 
-/* Perfetto looks a text's address up among the kernel's constant ones, where a ring's name is not.
- */
+/* Perfetto resolves only the addresses of constant strings, which a ring's name is not. */
 static const char *text_of(const struct record *record, uint32_t index)
 {
 	const struct field *field = record->probe->fields[index];

@@ -20,6 +20,7 @@ enum packet_field {
 	PACKET_PROCESS_TREE = 2,
 	PACKET_SEQUENCE = 10,
 	PACKET_CONFIG = 33,
+	PACKET_FTRACE_STATS = 34,
 	PACKET_PREVIOUS_DROPPED = 42,
 	PACKET_DEFLATED = 50,
 	PACKET_SERVICE_EVENT = 69,
@@ -79,7 +80,7 @@ struct cpu {
 };
 
 struct perfetto_writer {
-	bool is_dense; /* or else as older versions write, and deflated and periodically too */
+	bool is_dense; /* or else it is in the older encodings, deflated and periodic */
 	struct payload payloads[MOST_PROBES];
 	struct cpu cpus[CPU_COUNT];
 	struct buffer out, tree;
@@ -109,6 +110,20 @@ static void add_service_event(struct perfetto_writer *writer, enum service_event
 	const char payload[] = { (char)(event << 3), 1 };
 
 	add_packet(writer, OF_SERVICE, PACKET_SERVICE_EVENT, payload, sizeof(payload));
+}
+
+/* The kernel has lost nothing, and had every event that was asked for. */
+static void add_ftrace_stats(struct perfetto_writer *writer)
+{
+	enum {
+		PHASE = 1,
+		START_OF_TRACE = 1,
+		END_OF_TRACE = 2
+	};
+	const char start[] = { PHASE << 3, START_OF_TRACE }, end[] = { PHASE << 3, END_OF_TRACE };
+
+	add_packet(writer, OF_FTRACE, PACKET_FTRACE_STATS, start, sizeof(start));
+	add_packet(writer, OF_FTRACE, PACKET_FTRACE_STATS, end, sizeof(end));
 }
 
 static void deflate_packets(struct buffer *out)
@@ -190,6 +205,7 @@ static void end_pass(struct perfetto_writer *writer, bool is_last)
 	}
 	/* The service reads its buffer one writer after the other, at the end or periodically. */
 	if (is_last || !writer->is_dense) {
+		add_ftrace_stats(writer);
 		if (writer->tree.length)
 			add_packet(writer, OF_PROCESSES, PACKET_PROCESS_TREE, writer->tree.bytes,
 				   writer->tree.length);
@@ -331,25 +347,54 @@ static void write_record(void *opened, const struct record *record)
 	cpu->last_list = list;
 }
 
-static void add_config(struct perfetto_writer *writer)
+static void add_ftrace_config(struct buffer *out, const struct probe *const *types, uint32_t count)
+{
+	enum {
+		FTRACE_CONFIG = 100,
+		EVENT = 1
+	};
+	size_t config = protobuf_begin(out, FTRACE_CONFIG);
+
+	for (uint32_t type = 0; type < count; type++) {
+		const struct tracepoint *tracepoint = types[type]->tracepoint;
+		size_t name = protobuf_begin(out, EVENT);
+
+		buffer_add(out, tracepoint->system, strlen(tracepoint->system));
+		buffer_add(out, "/", 1);
+		buffer_add(out, tracepoint->name, strlen(tracepoint->name));
+		protobuf_end(out, name);
+	}
+	protobuf_end(out, config);
+}
+
+/* A source of ftrace's events has at least one type. */
+static void add_data_source(struct buffer *out, const char *name, const struct probe *const *types,
+			    uint32_t count)
 {
 	enum {
 		DATA_SOURCE = 2,
-		WRITE_INTO_FILE = 8,
 		CONFIG = 1,
 		NAME = 1
 	};
-	static const char *const names[] = { "linux.ftrace", "linux.process_stats" };
+	size_t source = protobuf_begin(out, DATA_SOURCE), config = protobuf_begin(out, CONFIG);
+
+	protobuf_add_text(out, NAME, name);
+	if (count)
+		add_ftrace_config(out, types, count);
+	protobuf_end(out, config);
+	protobuf_end(out, source);
+}
+
+static void add_config(struct perfetto_writer *writer, const struct probe *const *types,
+		       uint32_t count)
+{
+	enum {
+		WRITE_INTO_FILE = 8
+	};
 	struct buffer out = { 0 };
 
-	for (size_t i = 0; i < COUNT_OF(names); i++) {
-		size_t source = protobuf_begin(&out, DATA_SOURCE),
-		       config = protobuf_begin(&out, CONFIG);
-
-		protobuf_add_text(&out, NAME, names[i]);
-		protobuf_end(&out, config);
-		protobuf_end(&out, source);
-	}
+	add_data_source(&out, "linux.ftrace", types, count);
+	add_data_source(&out, "linux.process_stats", NULL, 0);
 	protobuf_add_number(&out, WRITE_INTO_FILE, !writer->is_dense);
 	add_packet(writer, OF_SERVICE, PACKET_CONFIG, out.bytes, out.length);
 	buffer_release(&out);
@@ -363,7 +408,7 @@ static void *open_perfetto(const struct options *options, const struct probe *co
 	writer->is_dense = options->format == &perfetto_format;
 	for (uint32_t type = 0; type < count; type++)
 		writer->payloads[type] = payload_of(types[type]);
-	add_config(writer);
+	add_config(writer, types, count);
 	add_service_event(writer, TRACING_STARTED);
 	return writer;
 }

@@ -18,8 +18,7 @@ struct dat {
 	struct dat_header header;
 	struct dat_pages pages;
 	struct dat_cpu *cpus;
-	struct heap
-		merge; /* of the CPUs that have a record; as in trace-cmd, the first wins a tie */
+	struct heap merge; /* of the CPUs with a record; as in trace-cmd, the first wins a tie */
 	ARRAY(struct record_type) types;
 };
 

@@ -65,8 +65,7 @@ static inline bool source_can_seek(const struct source *source)
 	return source->regular && !source->unpacker;
 }
 
-/* Lets source_seek() work on the rest of a pipe or of compressed data, by way of an unnamed file.
- */
+/* Lets source_seek() work on the rest of a pipe or of compressed data, through an unnamed file. */
 bool source_make_seekable(struct source *source);
 bool source_seek(struct source *source, uint64_t offset);
 

@@ -183,8 +183,7 @@ static bool parse(struct packets *packets, struct span body, struct packet *pack
 			packet->interned = field.bytes;
 		} else if (field.bytes.at && field.number != PACKET_DEFAULTS &&
 			   (!packet->kind || field.number < packet->kind)) {
-			/* A field that a later Perfetto adds beside the payload has a higher
-			 * number. */
+			/* What a later Perfetto adds beside the payload has a higher number. */
 			packet->kind = field.number;
 			packet->payload = field.bytes;
 		}

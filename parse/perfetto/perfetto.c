@@ -32,9 +32,9 @@ static void *perfetto_open(struct source *source, struct trace *trace)
 }
 
 /*
- * The process tree has a writer of its own, and often follows all the events. A file is searched
- * for it. A pipe has to be copied for that, and so is only if the tree is still to come, and at the
- * end.
+ * The process tree and the statistics often follow all the events, so a file is searched for them.
+ * A pipe must first be copied. That is done only if the tree is still to come and Perfetto wrote
+ * everything at the end, since such a pipe is not live.
  */
 static bool should_look_ahead(const struct perfetto *perfetto)
 {
@@ -56,9 +56,11 @@ static void look_ahead(struct perfetto *perfetto)
 	if (!source_make_seekable(source))
 		return;
 	for (struct packet packet; packets_next(&packets, &packet) == PACKETS_READ;) {
-		if (packet.kind == PACKET_PROCESS_TREE && !packet.is_remote)
+		if (packet.is_remote)
+			continue;
+		if (packet.kind == PACKET_PROCESS_TREE)
 			perfetto_threads_read_tree(&perfetto->rounds.tasks, packet.payload);
-		else if (packet.kind == PACKET_TRACE_STATS)
+		else if (packet.kind == PACKET_TRACE_STATS || packet.kind == PACKET_FTRACE_STATS)
 			session_see_packet(&perfetto->session, &packet);
 	}
 	packets_release(&packets);
@@ -160,6 +162,7 @@ static void perfetto_close(void *self)
 
 	packets_release(&perfetto->packets);
 	bundle_release(&perfetto->bundle);
+	session_release(&perfetto->session);
 	rounds_release(&perfetto->rounds);
 	map_release(&perfetto->writers, NULL);
 	free(perfetto->cpus.all.items);

@@ -1,7 +1,5 @@
 #include "parse/perfetto/session.h"
 
-#include <inttypes.h>
-
 /* TraceConfig, and the data sources in it. */
 enum {
 	CONFIG_DATA_SOURCE = 2,
@@ -9,12 +7,16 @@ enum {
 	DATA_SOURCE_CONFIG = 1,
 	DATA_SOURCE_NAME = 1,
 	DATA_SOURCE_BUFFER = 2,
+	DATA_SOURCE_FTRACE = 100,
+	FTRACE_CONFIG_EVENT = 1,
 };
 
 /* FtraceStats, and the CPUs in it. */
 enum {
 	FTRACE_STATS_PHASE = 1,
 	FTRACE_STATS_CPU = 2,
+	FTRACE_STATS_UNKNOWN_EVENT = 6,
+	FTRACE_STATS_FAILED_EVENT = 7,
 	FTRACE_STATS_PARSE_ERROR = 9,
 	PHASE_START = 1,
 	CPU_OVERRUN = 3,
@@ -53,6 +55,33 @@ static const struct {
 	{ PACKET_PROCESS_STATS, "process statistics" },
 };
 
+/* `name` may start with its group. */
+static const struct event_type *find_event(struct span name)
+{
+	struct span group = span_take(&name, '/');
+
+	return decode_find(name.length ? name : group);
+}
+
+static void add_configured(struct session *session, const struct event_type *type)
+{
+	if (type)
+		map_put(&session->configured, (uintptr_t)type, 0, (void *)type);
+}
+
+/* What a wildcard matches depends on the kernel, but the events of fences are the same in all. */
+static void read_ftrace_config(struct session *session, struct wire config)
+{
+	for (struct wire_field event; wire_next_of(&config, FTRACE_CONFIG_EVENT, &event);) {
+		add_configured(session, find_event(wire_text(event.bytes)));
+		if (!span_equals(wire_text(event.bytes), "dma_fence/*"))
+			continue;
+		for (const struct event_type *type = fence_events; type->name; type++)
+			if (!strcmp(type->system, "dma_fence"))
+				add_configured(session, type);
+	}
+}
+
 static void read_config(struct session *session, struct wire config)
 {
 	session->writes_periodically = wire_find(config, CONFIG_WRITE_INTO_FILE).value;
@@ -60,11 +89,28 @@ static void read_config(struct session *session, struct wire config)
 		struct wire source = wire_find(field.bytes, DATA_SOURCE_CONFIG).bytes;
 		struct span name = wire_find_text(source, DATA_SOURCE_NAME);
 
-		if (span_equals(name, "linux.process_stats"))
+		if (span_equals(name, "linux.process_stats")) {
 			session->records_processes = true;
-		else if (span_equals(name, "linux.ftrace"))
+		} else if (span_equals(name, "linux.ftrace")) {
 			session->ftrace_buffer = wire_find(source, DATA_SOURCE_BUFFER).value;
+			read_ftrace_config(session, wire_find(source, DATA_SOURCE_FTRACE).bytes);
+		}
 	}
+}
+
+/* Only the statistics tell which of the configured events could not be switched on. */
+static void list_events(struct session *session, struct wire stats)
+{
+	const struct event_type *type;
+
+	for (struct wire_field field; wire_next(&stats, &field);)
+		if (field.number == FTRACE_STATS_UNKNOWN_EVENT ||
+		    field.number == FTRACE_STATS_FAILED_EVENT)
+			map_remove(&session->configured,
+				   (uintptr_t)find_event(wire_text(field.bytes)), 0);
+	for (size_t position = 0; (type = map_next(&session->configured, &position));)
+		trace_list_event(session->cpus->trace, type);
+	map_release(&session->configured, NULL);
 }
 
 /* Each flush writes the kernel's totals twice: as they were at the start, and as they are. */
@@ -119,6 +165,7 @@ void session_see_packet(struct session *session, const struct packet *packet)
 		read_config(session, packet->payload);
 		break;
 	case PACKET_FTRACE_STATS:
+		list_events(session, packet->payload);
 		read_ftrace_stats(session, packet->payload);
 		break;
 	case PACKET_TRACE_STATS:
@@ -164,4 +211,9 @@ bool session_finish(struct session *session)
 		cpus_add_loss(cpus, 1,
 			      max_ns(cpus->whole_until_ns, cpus->trace->coverage.first_ns));
 	return !session->has_open_read;
+}
+
+void session_release(struct session *session)
+{
+	map_release(&session->configured, NULL);
 }

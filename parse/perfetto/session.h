@@ -13,6 +13,7 @@ struct session {
 	bool records_processes;	  /* so a process tree is to come */
 	bool writes_periodically; /* and not all of one writer's packets before another's */
 	uint64_t ftrace_buffer;
+	struct map configured; /* the types of the events that were asked for, by their addresses */
 
 	uint64_t lost_at_start, lost_at_end; /* by the kernel */
 	bool has_parse_errors, has_overwritten, has_discarded;
@@ -24,5 +25,7 @@ void session_see_packet(struct session *session, const struct packet *packet);
 
 /* Adds the losses that no bundle has shown. Returns false if the end of the trace is missing. */
 bool session_finish(struct session *session);
+
+void session_release(struct session *session);
 
 #endif

@@ -134,8 +134,7 @@ static void see_rename(struct rounds *rounds, struct running *running, int64_t t
 		       int32_t own_tid, struct wire event)
 {
 	struct wire_field given = wire_find(event, TASK_TID);
-	/* Some kernels leave the thread out, which is nearly always the one that fires the event.
-	 */
+	/* Some kernels leave the thread out. It is nearly always the one that fires the event. */
 	int32_t tid = given.number ? (int32_t)given.value : own_tid;
 	struct span comm = wire_find_text(event, RENAME_NEW_COMM);
 
