@@ -42,8 +42,14 @@ size_t protobuf_begin(struct buffer *out, uint32_t number)
 void protobuf_end(struct buffer *out, size_t start)
 {
 	size_t length = out->length - start;
+	char *place = out->bytes + start - PADDED_BYTES;
 
+	if (length < 0x80) {
+		*place = (char)length;
+		memmove(place + 1, place + PADDED_BYTES, length);
+		out->length -= PADDED_BYTES - 1;
+		return;
+	}
 	for (size_t i = 0; i < PADDED_BYTES; i++, length >>= 7)
-		out->bytes[start - PADDED_BYTES + i] =
-			(char)((length & 0x7f) | (i + 1 < PADDED_BYTES ? 0x80 : 0));
+		place[i] = (char)((length & 0x7f) | (i + 1 < PADDED_BYTES ? 0x80 : 0));
 }

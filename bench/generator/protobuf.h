@@ -11,7 +11,8 @@ void protobuf_add_number(struct buffer *out, uint32_t number, uint64_t value);
 void protobuf_add_bytes(struct buffer *out, uint32_t number, const void *bytes, size_t count);
 void protobuf_add_text(struct buffer *out, uint32_t number, const char *text);
 
-/* Starts a nested message. Pass the result to protobuf_end(), which fills in a padded length. */
+/* Starts a nested message. protobuf_end() fills in its length, which is padded unless it is short.
+ */
 size_t protobuf_begin(struct buffer *out, uint32_t number);
 void protobuf_end(struct buffer *out, size_t start);
 

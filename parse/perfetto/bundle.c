@@ -45,15 +45,26 @@ static inline int64_t next_time(struct wire *times, int64_t last_ns)
 
 static inline void next_event(struct bundle *bundle)
 {
-	struct wire_field event, field;
+	struct wire_field field;
+	struct wire event;
 	uint64_t time_ns = UINT64_MAX;
 
-	bundle->event_ns = NO_MORE_NS;
-	if (!wire_next_of(&bundle->events, BUNDLE_EVENT, &event))
+	if (wire_take_tag(&bundle->events, WIRE_BYTES_TAG(BUNDLE_EVENT))) {
+		event = wire_take_bytes(&bundle->events);
+	} else if (wire_next_of(&bundle->events, BUNDLE_EVENT, &field)) {
+		event = field.bytes;
+	} else {
+		bundle->event_ns = NO_MORE_NS;
 		return;
+	}
 	bundle->tid = -1;
-	bundle->payload = (struct wire_field){ 0 };
-	while (wire_next(&event.bytes, &field)) {
+	bundle->payload.number = 0;
+	/* Perfetto writes these two first, and they are quicker to take than to look for. */
+	if (wire_take_tag(&event, WIRE_VARINT_TAG(FTRACE_TIME)))
+		time_ns = wire_take(&event);
+	if (wire_take_tag(&event, WIRE_VARINT_TAG(FTRACE_TID)))
+		bundle->tid = (int32_t)wire_take(&event);
+	while (wire_next(&event, &field)) {
 		if (field.bytes.at)
 			bundle->payload = field;
 		else if (field.number == FTRACE_TIME)
@@ -86,9 +97,10 @@ FLATTEN void bundle_open(struct bundle *bundle, struct wire message)
 	for (size_t i = 0; i < COMPACT_FIELDS; i++)
 		bundle->columns[i] = (struct wire){ .damaged = message.damaged };
 	for (struct wire_field field; wire_next(&message, &field);) {
-		if (field.number == BUNDLE_EVENT)
-			continue;
-		if (field.number == BUNDLE_CPU) {
+		if (field.number == BUNDLE_EVENT) {
+			while (wire_take_tag(&message, WIRE_BYTES_TAG(BUNDLE_EVENT)))
+				wire_take_bytes(&message);
+		} else if (field.number == BUNDLE_CPU) {
 			bundle->cpu = field.value < MAX_CPUS ? (uint32_t)field.value
 							     : wire_fail(&message);
 		} else if (field.number == BUNDLE_LOST_EVENTS) {

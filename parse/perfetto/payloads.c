@@ -180,14 +180,44 @@ void payloads_describe(struct payloads *payloads, struct wire descriptor)
 		    &description);
 }
 
+static inline void set_value(struct fields *fields, const struct key *key, uint64_t number,
+			     struct span text)
+{
+	fields->present |= FIELD_BIT(key->field);
+	fields->number[key->field] = number;
+	fields->text[key->field] = text;
+}
+
 static inline void set_field(struct fields *fields, const struct key *key,
 			     const struct wire_field *field)
 {
-	if (!key || (field->bytes.at && key->form < KEY_TEXT))
-		return;
-	fields->present |= FIELD_BIT(key->field);
-	fields->number[key->field] = field->value;
-	fields->text[key->field] = wire_text(field->bytes);
+	if (key && (!field->bytes.at || key->form >= KEY_TEXT))
+		set_value(fields, key, field->value, wire_text(field->bytes));
+}
+
+/* Most fields are numbers with a tag of one byte, so those are read without wire_next(). */
+static inline void read_fields(const struct payload_layout *layout, struct wire payload,
+			       struct fields *fields)
+{
+	const uint8_t type_and_more_bits = 0x87;
+	struct wire_field field;
+
+	while (payload.at < payload.end) {
+		uint8_t tag = (uint8_t)*payload.at;
+
+		if ((tag & type_and_more_bits) == WIRE_VARINT) {
+			const struct key *key = layout->keys[tag >> 3];
+
+			payload.at++;
+			field.value = wire_varint_at(&payload.at);
+			if (key)
+				set_value(fields, key, field.value, span_of(""));
+		} else if (wire_next(&payload, &field) && field.number < MAX_FIELDS) {
+			set_field(fields, layout->keys[field.number], &field);
+		}
+	}
+	if (payload.at > payload.end)
+		wire_fail(&payload);
 }
 
 /* In the older generic encoding, every event spells out its name and those of its fields. */
@@ -223,17 +253,14 @@ read_generic(struct payloads *payloads, struct wire event, struct fields *fields
 const struct payload_layout *payloads_read(struct payloads *payloads,
 					   const struct wire_field *payload, struct fields *fields)
 {
-	struct wire rest = payload->bytes;
-
 	fields->present = 0;
 	if (payload->number == PAYLOAD_GENERIC)
-		return read_generic(payloads, rest, fields);
+		return read_generic(payloads, payload->bytes, fields);
 
 	const struct payload_layout *layout = payloads_find(payloads, payload->number);
 
-	for (struct wire_field field; layout->type && wire_next(&rest, &field);)
-		if (field.number < MAX_FIELDS)
-			set_field(fields, layout->keys[field.number], &field);
+	if (layout->type)
+		read_fields(layout, payload->bytes, fields);
 	return layout;
 }
 

@@ -10,6 +10,7 @@
 #include "base/span.h"
 
 #define WIRE_MARGIN 32
+#define WIRE_VARINT_TAG(number) ((number) << 3 | WIRE_VARINT)
 #define WIRE_BYTES_TAG(number) ((number) << 3 | WIRE_BYTES)
 
 enum wire_type {
@@ -97,6 +98,28 @@ static inline uint64_t wire_take(struct wire *array)
 	uint64_t value = wire_varint_at(&array->at);
 
 	return array->at <= array->end ? value : wire_fail(array);
+}
+
+/* Takes the next tag if it is this one, which must fit in a byte. */
+static inline bool wire_take_tag(struct wire *wire, uint8_t tag)
+{
+	if (wire_is_empty(*wire) || (uint8_t)*wire->at != tag)
+		return false;
+	wire->at++;
+	return true;
+}
+
+/* Takes a length and that many bytes. If they do not fit, that is damage, and gives none. */
+static inline struct wire wire_take_bytes(struct wire *wire)
+{
+	uint64_t length = wire_take(wire);
+	const char *start = wire->at;
+
+	if (length > (size_t)(wire->end - start))
+		length = wire_fail(wire);
+	else
+		wire->at += length;
+	return (struct wire){ start, start + length, wire->damaged };
 }
 
 /* False at the end of the message, or at damage. */
