@@ -17,6 +17,10 @@ test_expect_success 'trace.dat of each version equals what trace-cmd prints of i
 	property test_formats.TraceDat
 '
 
+test_expect_success 'a Perfetto trace in either encoding equals the trace.dat and the perf.data' '
+	property test_formats.Perfetto
+'
+
 test_expect_success 'tracefs text equals perf script text' '
 	property test_formats.Tracefs
 '

@@ -37,10 +37,11 @@ static bool is_whole(struct header header, struct span bytes)
 	return header.size && header.length <= bytes.length - header.size;
 }
 
+/* Text may have colours, which start with an escape. */
 static bool is_text(struct span bytes)
 {
-	for (size_t i = 0; i < bytes.length; i++)
-		if ((uint8_t)bytes.at[i] < ' ' && !is_blank(bytes.at[i]) && bytes.at[i] != '\n')
+	for (const char *byte = bytes.at; byte < span_end(bytes); byte++)
+		if ((uint8_t)*byte < ' ' && !is_blank(*byte) && *byte != '\n' && *byte != '\x1b')
 			return false;
 	return true;
 }
@@ -60,8 +61,10 @@ bool packets_begin(struct span start)
 
 	for (struct wire_field field; wire_next(&wire, &field);)
 		rest = wire_text(wire);
-	if (!damaged || body.length == packet.length)
-		return !damaged;
+	if (!damaged)
+		return wire.end == span_end(start) || *wire.end == *PACKETS_FIRST_BYTE;
+	if (body.length == packet.length)
+		return false;
 	/* The last field may go on beyond the sample, but not beyond the packet. */
 	last = peek(rest);
 	return !last.size || ((last.tag & 7) == WIRE_BYTES && last.length < packet.length);

@@ -114,7 +114,7 @@ static void end_packets(struct perfetto *perfetto)
 	const struct source *source = perfetto->packets.source;
 	bool is_whole = session_finish(&perfetto->session) && !perfetto->packets.cut_short;
 
-	if (!is_whole && !source->interrupted)
+	if (!is_whole && !source->interrupted && !perfetto->trace->error.status)
 		trace_cut_short(perfetto->trace, source_offset(source));
 	rounds_end_all(&perfetto->rounds);
 	perfetto->ended = true;

@@ -93,6 +93,48 @@ class TraceDat(PropertyTest):
         self.check(generate("sched-6.17", "--ns", "--long-job", "3s", "--format", "trace-dat"))
 
 
+class Perfetto(PropertyTest):
+    def check_game(self, twin, names=("perfetto", "perfetto-older")):
+        expected = figures_of(twin.data, "--report=all")
+        for name in names:
+            trace = generate(twin.kernel, *twin.arguments[4:-1], name)
+            with tempfile.NamedTemporaryFile(dir=".") as file:
+                file.write(trace.data)
+                file.flush()
+                self.assertEqual(figures_of(b"", "--report=all", file.name), expected, name)
+            self.assertEqual(figures_of(trace.data, "--report=all"), expected, name)
+
+    def check_desktop(self, twin):
+        """The simulated perf.data has no marks or vblanks, and so only the trace.dat can serve."""
+        expected = figures_of(twin.data, "--report=all")
+        counts = expected["input"]["event_counts"]
+        counts["print"] = counts.pop("tracing_mark_write")
+        for name in ("perfetto", "perfetto-older"):
+            trace = generate(twin.kernel, *twin.arguments[4:-1], name)
+            figures = figures_of(trace.data, "--report=all")
+            self.assertEqual(without_pids(figures), without_pids(expected), name)
+            self.assertEqual({row["tid"]: row["pid"] for row in figures["clients"]},
+                             {request.tid: request.pid for request in trace.truth.requests})
+            self.assert_true_rows(rows_of(trace.data), trace)
+
+    def test_equals_trace_dat(self):
+        self.check_each((generate(kernel, "--ns", "--format", "trace-dat") for kernel in KERNELS),
+                        self.check_desktop)
+
+    def test_many_rounds(self):
+        self.check_desktop(generate("i915-6.1", "--ns", "--virtual", "--wrap", "--requests",
+                                    "12000", "--format", "trace-dat"))
+
+    def test_frames_and_causes_equal_those_of_perf_data(self):
+        game = "--ns", "--game", "4", "--duration", "2s", "--format", "perf-data"
+        self.check_each((generate(kernel, *game) for kernel in KERNELS), self.check_game)
+
+    def test_chains_of_threads(self):
+        """Only compact sched tells whether an interrupt woke a thread."""
+        self.check_game(generate("sched-6.17", "--ns", "--game", "70", "--threads", "30",
+                                 "--duration", "10s", "--format", "perf-data"), ["perfetto"])
+
+
 class Tracefs(PropertyTest):
     def check(self, trace):
         traced = generate(trace.kernel, "--format", "tracefs")
