@@ -90,6 +90,11 @@ for changes in wrap "without-ends wrap"; do
 	"
 done
 
+test_expect_success 'before Linux 5.19, jobs have no ring, and the warning has the cure' '
+	generate --kernel sched-5.10 --requests 50 --format perfetto | trace2stats --json >old.json 2>err &&
+	figure_is old.json ".engines | map_values(.requests)" "{\"unnamed\":50}" && grep dma_fence_init err
+'
+
 test_expect_success 'an event that was switched on and never fired counts as 0' '
 	generate --kernel sched-6.17 --game 2 --duration 300ms --ns --format perfetto >game.pftrace &&
 	trace2stats --json game.pftrace >on.json && figure_is on.json ".engines[\"gfx_0.0.0\"].wait.total_ns" 0 &&
