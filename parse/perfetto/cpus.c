@@ -1,7 +1,10 @@
 #include "parse/perfetto/cpus.h"
 
-/* A round of several passes takes little memory, and forgives a CPU that is read late. */
-#define LEAST_ROUND_ITEMS CAPACITY(32768)
+/*
+ * A round of several passes forgives a CPU that is read late. But a round gives no event until it
+ * is all decoded, so a longer one would leave the accounting thread idle.
+ */
+#define LEAST_ROUND_ITEMS CAPACITY(8192)
 
 /* Perfetto takes at most 256 pages from a CPU in one pass. They hold fewer events than this. */
 #define MOST_ITEMS_OF_CPU CAPACITY(131072)
