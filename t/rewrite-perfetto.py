@@ -7,9 +7,10 @@ import sys
 import zlib
 
 BUNDLE, SEQUENCE, INTERNED, FLAGS, FTRACE_STATS, TRACE_STATS = 1, 10, 12, 13, 34, 35
-DROPPED, DEFLATED, RENDER_STAGE, MACHINE, ZSTD = 42, 50, 53, 98, 133
+TREE, CONFIG, DROPPED, DEFLATED, RENDER_STAGE, MACHINE, ZSTD = 2, 33, 42, 50, 53, 98, 133
 CPU, EVENT, LOST, COMPACT, ERROR, PREVIOUS_END = 1, 2, 3, 4, 8, 10
-PRINT, SWITCH, BLOCKED_REASON, WAKING, GPU_FREQUENCY = 3, 4, 18, 20, 332
+PRINT, SWITCH, BLOCKED_REASON, WAKING, NEW_TASK, GPU_FREQUENCY = 3, 4, 18, 20, 235, 332
+WRITE_INTO_FILE, CLONE_THREAD = 8, 0x10000
 HUGE_LENGTH = b"\xff\xff\xff\x7f"
 
 
@@ -181,6 +182,19 @@ def phone(_):
     return packets
 
 
+def one_period(packets):
+    """Perfetto writes periodically, but the whole trace fits in its first period."""
+    config = [(number, 1 if number == WRITE_INTO_FILE else value)
+              for number, value in decode(dict(packets[0])[CONFIG])]
+    return [[(CONFIG, config)], *packets[1:]]
+
+
+def clone_thread(packets):
+    """The phone's thread is started by one of process 5, and is itself in no process tree."""
+    birth = event(-1, 6, NEW_TASK, [(1, 7), (2, b"app"), (3, CLONE_THREAD)])
+    return [[(BUNDLE, [(CPU, 0), birth])], *packets, [(TREE, [(2, [(1, 6), (3, 5)])])]]
+
+
 def only_stages(_):
     return [[(RENDER_STAGE, [(1, stage)]), (SEQUENCE, 2)] for stage in range(12)]
 
@@ -205,7 +219,7 @@ DAMAGE = {
 }
 CHANGES = (deflate, zstd, inflate, add_unknown, without_ends, remove_bundle, count_overrun,
            flag_loss, flag_drop, flag_error, count_discarded, wrap, refuse_waits, add_frequency,
-           phone, only_stages)
+           phone, one_period, clone_thread, only_stages)
 
 
 def main(names):

@@ -37,6 +37,18 @@ test_expect_success 'a trace that Perfetto writes periodically is read from a pi
 		TMPDIR=$PWD/absent trace2stats --json >periodic.json && test_cmp long.json periodic.json
 '
 
+test_expect_success 'the tree at the end of the first period serves that period, also in a pipe' '
+	python3 "$ROOT/t/rewrite-perfetto.py" one-period <long.pftrace >period.pftrace &&
+	pid=$(jq ".clients[0].pid" long.json) && trace2stats --csv --pid "$pid" long.pftrace >all.csv &&
+	cat period.pftrace | TMPDIR=$PWD/absent trace2stats --csv --pid "$pid" >piped.csv && test_cmp all.csv piped.csv &&
+	gzip -1 period.pftrace && trace2stats --csv --pid "$pid" period.pftrace.gz >packed.csv && test_cmp all.csv packed.csv
+'
+
+test_expect_success 'a short-lived thread has the process of its parent' '
+	rewrite phone clone-thread | trace2stats --json --frames mark:frame >clone.json 2>err &&
+	figure_is clone.json .frames.app.pid 5
+'
+
 for change in deflate zstd add-unknown without-ends; do
 	test_expect_success "the figures stay the same: $change" "
 		rewrite $change >same.pftrace && reads_same same.pftrace && cat same.pftrace | reads_same

@@ -36,8 +36,13 @@ static struct span name_of(const struct known_thread *thread)
 
 const struct task *tasks_make(struct tasks *tasks, int32_t tid, int32_t pid)
 {
-	struct known_thread *thread = tasks_thread(tasks, tid),
-			    *leader = pid > 0 ? map_get(&tasks->by_tid, (uint32_t)pid, 0) : NULL;
+	struct known_thread *thread = tasks_thread(tasks, tid);
+
+	if (pid < 0 && thread->sibling)
+		pid = thread->pid = thread->sibling->pid;
+
+	const struct known_thread *leader =
+		pid > 0 ? map_get(&tasks->by_tid, (uint32_t)pid, 0) : NULL;
 
 	/* A process is called after its main thread, which may fire no event itself. */
 	if (leader && leader->naming)

@@ -19,6 +19,8 @@ struct known_thread {
 	enum naming_state naming;
 	int32_t pid;		 /* -1 if it is unknown */
 	const struct task *task; /* NULL until it is needed under this name */
+	const struct known_thread
+		*sibling; /* of the same process, whose pid may come later; or NULL */
 };
 
 /* Zero it to start, and set `catalog`. */

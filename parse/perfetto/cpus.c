@@ -6,6 +6,9 @@
  */
 #define LEAST_ROUND_ITEMS CAPACITY(8192)
 
+/* This many take 16 MiB. */
+#define MOST_ITEMS_BEFORE_TREE CAPACITY(262144)
+
 /* Perfetto takes at most 256 pages from a CPU in one pass. They hold fewer events than this. */
 #define MOST_ITEMS_OF_CPU CAPACITY(131072)
 
@@ -16,7 +19,9 @@ void cpus_init(struct cpus *cpus, struct trace *trace, struct rounds *rounds)
 
 bool cpus_fill_round(const struct cpus *cpus)
 {
-	return cpus->trace->wants_promptness || cpus->rounds->current.count >= LEAST_ROUND_ITEMS;
+	size_t least = cpus->awaits_tree ? MOST_ITEMS_BEFORE_TREE : LEAST_ROUND_ITEMS;
+
+	return cpus->trace->wants_promptness || cpus->rounds->current.count >= least;
 }
 
 /* Whether a CPU that was busy in this pass may still have events that belong in the last round. */

@@ -20,6 +20,7 @@ struct cpus {
 	size_t turn_start; /* the length of the round when that CPU got its turn */
 	uint64_t pass, drops;
 	int64_t whole_until_ns; /* the newest event before this pass */
+	bool awaits_tree;	/* so the first round should go on, if memory allows */
 	bool has_start;		/* the writer's first packet is there */
 	bool tells_ends;	/* bundles say where the one before them ended */
 };

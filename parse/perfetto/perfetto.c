@@ -31,18 +31,32 @@ static void *perfetto_open(struct source *source, struct trace *trace)
 	return perfetto;
 }
 
+/* Such a pipe may go on for ever, so it is never copied. */
+static bool is_live(const struct perfetto *perfetto)
+{
+	return !perfetto->packets.source->regular && perfetto->session.writes_periodically;
+}
+
 /*
  * The process tree and the statistics often follow all the events, so a file is searched for them.
- * A pipe must first be copied. That is done only if the tree is still to come and Perfetto wrote
- * everything at the end, since such a pipe is not live.
+ * A pipe or a compressed file must first be copied, which is worth it only for the tree.
  */
 static bool should_look_ahead(const struct perfetto *perfetto)
 {
-	const struct source *source = perfetto->packets.source;
 	const struct session *session = &perfetto->session;
 
-	return source_can_seek(source) ||
-	       (session->records_processes && !session->writes_periodically && !perfetto->has_tree);
+	return source_can_seek(perfetto->packets.source) ||
+	       (session->records_processes && !is_live(perfetto) &&
+		(session->writes_periodically || !perfetto->has_tree));
+}
+
+/* The first period of a live pipe ends with the tree of the threads that were running. */
+static bool awaits_tree(const struct perfetto *perfetto)
+{
+	const struct session *session = &perfetto->session;
+
+	return is_live(perfetto) && session->records_processes && session->has_service_events &&
+	       !session->has_whole_read;
 }
 
 /* Damage is left for the main pass to find. */
@@ -84,6 +98,7 @@ static void read_packet(struct perfetto *perfetto, const struct packet *packet)
 {
 	see_writer(perfetto, packet);
 	session_see_packet(&perfetto->session, packet);
+	perfetto->cpus.awaits_tree = awaits_tree(perfetto);
 	if (perfetto->trace->wants_stacks)
 		blocked_reasons_see_packet(&perfetto->bundle.reasons, packet);
 	if (packet->kind == PACKET_PROCESS_TREE) {

@@ -151,8 +151,10 @@ static void read_trace_stats(struct session *session, struct wire stats)
 static void read_service_event(struct session *session, struct wire event)
 {
 	session->has_service_events |= wire_find(event, SERVICE_TRACING_STARTED).value != 0;
-	if (wire_find(event, SERVICE_READ_COMPLETED).value)
+	if (wire_find(event, SERVICE_READ_COMPLETED).value) {
+		session->has_whole_read |= session->has_open_read;
 		session->has_open_read = false;
+	}
 }
 
 void session_see_packet(struct session *session, const struct packet *packet)

@@ -17,7 +17,7 @@ struct session {
 
 	uint64_t lost_at_start, lost_at_end; /* by the kernel */
 	bool has_parse_errors, has_overwritten, has_discarded;
-	bool has_service_events, has_open_read;
+	bool has_service_events, has_open_read, has_whole_read;
 	uint64_t content[CONTENT_KINDS]; /* packets of the kinds that we do not read */
 };
 

@@ -125,9 +125,15 @@ static void see_new_task(struct rounds *rounds, int64_t time_ns, int32_t parent,
 {
 	int32_t tid = id_in(event, TASK_TID);
 	bool is_thread = wire_find(event, NEW_TASK_CLONE_FLAGS).value & CLONE_THREAD;
+	const struct known_thread *sibling = tasks_thread(&rounds->tasks, parent);
 
+	if (sibling->pid < 0 && sibling->sibling)
+		sibling = sibling->sibling;
 	see_name(rounds, time_ns, tid, wire_find_text(event, TASK_COMM));
-	set_pid(&rounds->tasks, tid, is_thread ? tasks_thread(&rounds->tasks, parent)->pid : tid);
+	set_pid(&rounds->tasks, tid, is_thread ? sibling->pid : tid);
+	/* A short-lived thread is in no process tree, but its parent may be in a later one. */
+	if (is_thread && tid > 0)
+		tasks_thread(&rounds->tasks, tid)->sibling = sibling;
 }
 
 static void see_rename(struct rounds *rounds, struct running *running, int64_t time_ns,
