@@ -130,7 +130,7 @@ fuzzers: $(FUZZ_PROGRAMS)
 
 # Following comparisons is dear, and pays only where the input is binary.
 ifneq ($(findstring fuzzer,$(CFLAGS)),)
-$(foreach part,binary dat perf,$(BUILD)/parse/$(part)/%.o): private ALL_CFLAGS += -fsanitize-coverage=trace-cmp
+$(foreach part,binary dat perf perfetto,$(BUILD)/parse/$(part)/%.o): private ALL_CFLAGS += -fsanitize-coverage=trace-cmp
 endif
 
 $(FUZZ_PROGRAMS): %: %.o $(OBJECTS)

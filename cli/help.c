@@ -36,8 +36,8 @@ void help_print(FILE *stream)
 	      "       trace2stats [OPTION...] FILE\n"
 	      "       trace2stats [OPTION...] --trace [COMMAND...]\n\n"
 	      "Tells what each GPU engine did and why it was slow, from a kernel trace of i915,\n"
-	      "Xe, amdgpu or any DRM scheduler driver. It reads perf.data, trace.dat and the\n"
-	      "text of perf script, trace-cmd or tracefs, also compressed.\n\n"
+	      "Xe, amdgpu or any DRM scheduler driver. It reads perf.data, trace.dat, Perfetto\n"
+	      "traces and the text of perf script, trace-cmd or tracefs, also compressed.\n\n"
 	      "Outputs, to standard output or to =FILE; without one, a table\n",
 	      stream);
 	for (const struct output_flag *const *flag = output_flags; *flag; flag++) {

@@ -58,7 +58,10 @@ static void describe_content(const struct trace *trace, struct strbuf *seen)
 	}
 	if (names > NAMES_SHOWN)
 		strbuf_addf(seen, " and %zu more", names - NAMES_SHOWN);
-	if (!names && trace->lines)
+	if (trace->other_content.length)
+		strbuf_addf(seen, "%s %s", names ? ", and" : "it holds only",
+			    trace->other_content.text);
+	else if (!names && trace->lines)
 		strbuf_addf(seen, "none of its %" PRIu64 " lines is a trace event", trace->lines);
 	else if (!names)
 		strbuf_addf(seen, "it is empty, or none of the recorded events fired");
@@ -95,6 +98,8 @@ static const char *no_requests_hint(const struct trace *trace)
 		return "to judge a run that --json wrote, give it as --current FILE";
 	if (!trace->wants_frames && has_boundaries(trace))
 		return "frames and phases need no GPU events, so try --report=frames,phases";
+	if (trace->recording_hint)
+		return trace->recording_hint;
 	if (trace->was_recorded)
 		return "nothing used the GPU meanwhile; check that the command runs, and does not render in software";
 	return "let trace2stats choose the events: trace2stats --trace COMMAND\n"
@@ -104,8 +109,11 @@ static const char *no_requests_hint(const struct trace *trace)
 void advice_explain_no_requests(const struct trace *trace, struct error *error)
 {
 	struct strbuf seen = { 0 };
+	const char *hint = no_requests_hint(trace);
+	bool has_second = trace->recording_hint && hint != trace->recording_hint;
 
 	describe_content(trace, &seen);
-	error_no_answer(error, "no_requests", "%s: no GPU request events: %s\nhint: %s",
-			trace->name, seen.text, no_requests_hint(trace));
+	error_no_answer(error, "no_requests", "%s: no GPU request events: %s\nhint: %s%s%s",
+			trace->name, seen.text, hint, has_second ? "\nhint: " : "",
+			has_second ? trace->recording_hint : "");
 }

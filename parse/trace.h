@@ -52,7 +52,9 @@ struct trace {
 	uint64_t cut_offset;
 	struct coverage coverage;
 	struct cpu_set cpus;
-	char kernel[65]; /* its release, or empty if the recording does not say */
+	struct strbuf other_content; /* what the input holds beside events, as a list */
+	const char *recording_hint;  /* how the input's own recorder gets requests; or NULL */
+	char kernel[65];	     /* its release, or empty if the recording does not say */
 };
 
 /* `name` is borrowed. */

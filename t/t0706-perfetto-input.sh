@@ -119,6 +119,12 @@ test_expect_success 'gpu_frequency gives the frequency of the first clock' '
 	figure_is freq.json "[.reports.freq.residency[].mhz]" "[434]"
 '
 
+test_expect_success 'a phone has a frequency, though it traces no requests' '
+	rewrite phone | python3 "$ROOT/t/rewrite-perfetto.py" add-frequency |
+		trace2stats --json --frames mark:frame --report=freq >freq.json 2>err &&
+	figure_is freq.json .reports.freq.residency "[{\"mhz\":434,\"ns\":704000000}]"
+'
+
 test_expect_success 'sched_blocked_reason names the function of a wait in the kernel, if it has a symbol' '
 	rewrite phone | trace2stats --json --frames mark:frame >phone.json 2>err &&
 	figure_is phone.json "[.frames.app.late_frames[] | [.cause, .culprit.ns, .culprit.function]]" \
@@ -144,8 +150,11 @@ test_expect_success ULIMIT 'a length that lies takes no memory' '
 	figure_is lying.json .engines "$(jq -c .engines expect)"
 '
 
-test_expect_success 'a file with nothing that we use gives no answer' '
-	rewrite only-stages >stages.pftrace && refuses 3 "no GPU request events" stages.pftrace
+test_expect_success 'a file with nothing that we use says what it holds, and how to record' '
+	rewrite only-stages >stages.pftrace && refuses 3 "it holds only render stages (12)" stages.pftrace &&
+	grep "^hint: .*linux.ftrace.*perfetto.md" err &&
+	rewrite phone >phone.pftrace && refuses 3 "sched_switch (80)" phone.pftrace &&
+	grep "^hint: .*--report=frames" err && grep "^hint: .*linux.ftrace" err
 '
 
 test_expect_success 'no output replaces a Perfetto trace' '

@@ -1,5 +1,7 @@
 #include "parse/perfetto/session.h"
 
+#include <inttypes.h>
+
 /* TraceConfig, and the data sources in it. */
 enum {
 	CONFIG_DATA_SOURCE = 2,
@@ -201,10 +203,21 @@ static void add_kernel_losses(const struct session *session)
 		trace_add_lost(trace, lost - trace->lost_events);
 }
 
+static void describe_content(const struct session *session, struct trace *trace)
+{
+	for (size_t i = 0; i < CONTENT_KINDS; i++)
+		if (session->content[i])
+			strbuf_list(&trace->other_content, ", ", "%s (%" PRIu64 ")",
+				    contents[i].name, session->content[i]);
+	trace->recording_hint =
+		"for requests, configure Perfetto's data source linux.ftrace with the ftrace_events of gpu_scheduler or i915, and of dma_fence; docs/perfetto.md has the whole configuration";
+}
+
 bool session_finish(struct session *session)
 {
 	struct cpus *cpus = session->cpus;
 
+	describe_content(session, cpus->trace);
 	if (session->has_overwritten)
 		cpus_add_loss(cpus, 1, cpus->trace->coverage.last_cpu_ns);
 	add_kernel_losses(session);

@@ -122,7 +122,9 @@ static bool can_use_frequency(const struct engines *engines, const struct kinds 
 			      const struct driver *driver)
 {
 	const struct counter_info *pmu = kinds->frequency_counter;
-	bool from_pmu = pmu && pmu->driver == driver, wanted = false;
+	bool from_pmu = pmu && pmu->driver == driver;
+	/* A phone reports its GPU's frequency, but no requests. */
+	bool wanted = driver && !engines->overview->engine_count;
 	const struct engine_info *first = NULL;
 
 	for (size_t i = 0; i < engines->overview->engine_count; i++) {
@@ -147,6 +149,10 @@ static void choose_frequency(struct engines *engines, const struct kinds *kinds)
 {
 	struct overview *overview = engines->overview;
 
+	/* A choice that was made without any engine holds only until the first turns up. */
+	if (!engines->has_chosen_among_engines)
+		engines->frequency_driver = NULL;
+	engines->has_chosen_among_engines = overview->engine_count;
 	for (size_t i = 0; !engines->frequency_driver && i < COUNT_OF(kinds->frequency_drivers);
 	     i++)
 		if (can_use_frequency(engines, kinds, kinds->frequency_drivers[i]))

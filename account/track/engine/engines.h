@@ -10,6 +10,7 @@ struct engines {
 	struct error *error;
 	struct map clients, first_clients;     /* by engine, and by thread or process */
 	const struct driver *frequency_driver; /* whose frequency is followed, or NULL */
+	bool has_chosen_among_engines;
 	uint32_t kinds_version;
 	bool device_used[MAX_ENGINES];
 	struct tracked_engine all[MAX_ENGINES]; /* by the catalog's index */
