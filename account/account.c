@@ -177,6 +177,8 @@ static bool finish(struct account *account)
 		return false;
 	/* Without requests, the window is that of the frames and the marks. */
 	if (!overview->requests && stretch_length(overview->window.marked)) {
+		if (account->coverage.overrun && account->coverage.last_cpu_ns > 0)
+			window_await_cpus(&overview->window, account->coverage.last_cpu_ns);
 		window_see_event(&overview->window, overview->window.marked.start_ns);
 		window_see_event(&overview->window, overview->window.marked.end_ns);
 	} else if (!overview->requests ||

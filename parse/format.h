@@ -6,8 +6,6 @@
 #include "parse/io/source.h"
 #include "parse/trace.h"
 
-#define PERF_MAGIC "PERFILE2"
-
 struct format {
 	/* Borrows both. Any failure, here or later, is the trace's error. */
 	void *(*open)(struct source *source, struct trace *trace);

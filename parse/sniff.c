@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "parse/dat/header.h"
+#include "parse/perf/records.h"
 #include "parse/perfetto/packets.h"
 
 #define MAGIC_BYTES 16

@@ -143,7 +143,7 @@ test_expect_success 'the name of a stream stays within the folder' '
 test_expect_success 'what cannot be caught is refused, with the cure' '
 	game --duration 2s --format trace-dat >game.dat && refuses 2 "trace-cmd report" --catch dat game.dat &&
 	refuses 2 "cannot write into no/such" --catch no/such bursts.txt && refuses 2 "Not a directory" --catch bursts.txt bursts.txt &&
-	refuses 2 "does not end in .dat" --live --keep x.dat --trace true
+	refuses 2 "does not end in .dat" --tracefs none --live --keep x.dat --trace true
 '
 
 test_done

@@ -48,6 +48,10 @@ static bool prepare_top_instance(const struct plan *plan, struct error *error)
 	settings_change("set_event_pid", "");
 	settings_change("options/markers", "1");
 	settings_change("options/record-tgid", "1");
+	/* Jobs are known by their addresses, which text would give hashed, or at first not at all.
+	 */
+	if (plan->request->streams)
+		settings_change("options/hash-ptr", "0");
 	for (size_t i = 0; i < plan->events.count; i++)
 		settings_save_event(plan->events.items[i].system, plan->events.items[i].name);
 	return marker_grant(plan->request->user, error);

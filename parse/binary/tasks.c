@@ -1,6 +1,7 @@
 #include "parse/binary/tasks.h"
 
 #define MAX_THREADS (1 << 20)
+#define EXITS_BETWEEN_SWEEPS CAPACITY(4096)
 
 struct known_thread *tasks_add_thread(struct tasks *tasks, int32_t tid)
 {
@@ -27,6 +28,24 @@ void tasks_set_name(struct known_thread *thread, struct span comm)
 	memcpy(thread->comm, name, sizeof(name));
 	thread->naming = comm.at ? NAME_KNOWN : NAME_NONE;
 	thread->task = NULL;
+	thread->exit = 0;
+}
+
+static bool keep_unless_long_gone(void *self, void *tasks)
+{
+	struct known_thread *thread = self;
+
+	if (!thread->exit || thread->exit + EXITS_BETWEEN_SWEEPS > ((struct tasks *)tasks)->exits)
+		return true;
+	free(thread);
+	return false;
+}
+
+void tasks_see_exit(struct tasks *tasks, int32_t tid)
+{
+	tasks_thread(tasks, tid)->exit = ++tasks->exits;
+	if (tasks->exits % EXITS_BETWEEN_SWEEPS == 0)
+		map_filter(&tasks->by_tid, keep_unless_long_gone, tasks);
 }
 
 static struct span name_of(const struct known_thread *thread)
@@ -47,6 +66,7 @@ const struct task *tasks_make(struct tasks *tasks, int32_t tid, int32_t pid)
 	/* A process is called after its main thread, which may fire no event itself. */
 	if (leader && leader->naming)
 		catalog_task(tasks->catalog, pid, pid, name_of(leader));
+	thread->task_version = tasks->catalog->task_version;
 	return thread->task =
 		       catalog_task(tasks->catalog, tid < 0 ? -1 : tid, pid, name_of(thread));
 }

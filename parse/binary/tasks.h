@@ -19,6 +19,8 @@ struct known_thread {
 	enum naming_state naming;
 	int32_t pid;		 /* -1 if it is unknown */
 	const struct task *task; /* NULL until it is needed under this name */
+	uint32_t task_version;	 /* the catalog's, when that was found */
+	uint64_t exit;		 /* which of the exits was its own, from 1; or 0 */
 	const struct known_thread
 		*sibling; /* of the same process, whose pid may come later; or NULL */
 };
@@ -28,6 +30,7 @@ struct tasks {
 	struct catalog *catalog;
 	struct map by_tid;
 	struct known_thread beyond_limit;
+	uint64_t exits;
 };
 
 struct known_thread *tasks_add_thread(struct tasks *tasks, int32_t tid);
@@ -43,6 +46,9 @@ static inline struct known_thread *tasks_thread(struct tasks *tasks, int32_t tid
 /* With a `comm` whose `at` is NULL, the thread has no name any more. */
 void tasks_set_name(struct known_thread *thread, struct span comm);
 
+/* The thread is forgotten after many more exits, as its last events follow this. */
+void tasks_see_exit(struct tasks *tasks, int32_t tid);
+
 const struct task *tasks_make(struct tasks *tasks, int32_t tid, int32_t pid);
 
 /* The task under the thread's present name. With a negative `pid`, the known one is taken. */
@@ -51,8 +57,10 @@ static inline const struct task *tasks_find(struct tasks *tasks, int32_t tid, in
 	const struct known_thread *thread = tasks_thread(tasks, tid);
 
 	pid = pid < 0 ? thread->pid : pid;
-	return thread->task && thread->task->pid == pid ? thread->task
-							: tasks_make(tasks, tid, pid);
+	return thread->task && thread->task_version == tasks->catalog->task_version &&
+			       thread->task->pid == pid
+		       ? thread->task
+		       : tasks_make(tasks, tid, pid);
 }
 
 void tasks_release(struct tasks *tasks);

@@ -4,6 +4,8 @@
 
 #include "base/units.h"
 
+#define BACKWARD_FACTOR 16
+
 void rounds_init(struct rounds *rounds, struct catalog *catalog)
 {
 	*rounds = (struct rounds){ .tasks.catalog = catalog };
@@ -15,7 +17,7 @@ void rounds_init(struct rounds *rounds, struct catalog *catalog)
 
 void rounds_make_room(struct rounds *rounds)
 {
-	if (rounds->current.count >= MAX_ROUND_ITEMS)
+	if (rounds->current.count >= MAX_ROUND_ITEMS * (rounds->is_backward ? BACKWARD_FACTOR : 1))
 		rounds_end_all(rounds);
 	else
 		ARRAY_RESERVE(rounds->current, rounds->current.count + 1);
@@ -72,6 +74,10 @@ static void apply_naming(struct tasks *tasks, const struct naming *naming)
 {
 	struct span comm = span_of(naming->comm);
 
+	if (naming->is_exit) {
+		tasks_see_exit(tasks, naming->tid);
+		return;
+	}
 	if (naming->parent_tid >= 0) {
 		const struct known_thread *parent = tasks_thread(tasks, naming->parent_tid);
 

@@ -12,11 +12,12 @@
 /* A longer round is ordered in stretches of this many records, which take 64 MiB. */
 #define MAX_ROUND_ITEMS (1 << 20)
 
-/* A thread gets a name, or with a parent its parent's. */
+/* A thread gets a name, or with a parent its parent's, or it exits. */
 struct naming {
 	int64_t time_ns;
 	int32_t tid, parent_tid;
 	char comm[COMM_BYTES];
+	bool is_exit;
 };
 
 struct item {
@@ -44,6 +45,7 @@ struct rounds {
 	struct heap runs; /* of each, its next item; as in perf script, the first wins a tie */
 	int64_t newest_ns, ready_ns;
 	bool taking;
+	bool is_backward; /* so all is one round, which the buffers' size bounds */
 	struct tasks tasks;
 };
 

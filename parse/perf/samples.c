@@ -78,6 +78,8 @@ bool samples_add_attribute(struct samples *samples, struct span attr, struct spa
 	if (samples->trace->flight && !samples->attributes.count)
 		samples->trace->flight->time_offset =
 			sizeof(struct perf_event_header) + attribute->time_offset;
+	if (known.write_backward)
+		samples->rounds.is_backward = samples->trace->coverage.overrun = true;
 	ARRAY_PUSH(samples->attributes) = attribute;
 	samples->has_stacks |= samples->trace->wants_stacks && ((parts & PERF_SAMPLE_CALLCHAIN) ||
 								known.type != PERF_TYPE_TRACEPOINT);
@@ -287,6 +289,17 @@ static COLD bool read_group(struct samples *samples, const struct attribute *lea
 	return !cursor.overrun;
 }
 
+/* With --overwrite, each CPU's events come together, from its last back to its first. */
+static OUT_OF_LINE void see_cpu_backward(struct samples *samples, uint32_t cpu, int64_t time_ns)
+{
+	int64_t *last_cpu_ns = &samples->trace->coverage.last_cpu_ns;
+
+	if (cpu != samples->backward_cpu)
+		samples->other_cpus_ns = *last_cpu_ns;
+	samples->backward_cpu = cpu;
+	*last_cpu_ns = max_ns(samples->other_cpus_ns, time_ns);
+}
+
 static inline __attribute__((always_inline)) bool read_sample(struct samples *samples,
 							      struct span body, size_t id_offset)
 {
@@ -311,7 +324,10 @@ static inline __attribute__((always_inline)) bool read_sample(struct samples *sa
 	if (time_ns > LATEST_NS)
 		return !attribute->tracepoint;
 	coverage_see_event(&trace->coverage, (int64_t)time_ns);
-	if (attribute->cpu_offset)
+	if (attribute->cpu_offset && samples->rounds.is_backward)
+		see_cpu_backward(samples, (uint32_t)number_at(body.at + attribute->cpu_offset, 4),
+				 (int64_t)time_ns);
+	else if (attribute->cpu_offset)
 		coverage_see_cpu(&trace->coverage, &trace->cpus,
 				 (uint32_t)number_at(body.at + attribute->cpu_offset, 4),
 				 (int64_t)time_ns);
@@ -437,6 +453,12 @@ static bool read_other(struct samples *samples, uint32_t type, struct span body)
 		naming.parent_tid = (int32_t)(cursor_number(&cursor, 4) & INT32_MAX);
 		rounds_add_naming(&samples->rounds, naming, span_of(""));
 		break;
+	case PERF_RECORD_EXIT:
+		cursor_number(&cursor, 8);
+		naming.tid = (int32_t)cursor_number(&cursor, 4);
+		naming.is_exit = true;
+		rounds_add_naming(&samples->rounds, naming, span_of(""));
+		break;
 	case PERF_RECORD_LOST:
 		cursor_number(&cursor, 8);
 		add_loss(samples, cursor_number(&cursor, 8), last_time_of_cpu(samples, body),
@@ -468,7 +490,8 @@ bool samples_read(struct samples *samples, uint32_t type, uint16_t misc, struct 
 		return samples->attributes.count &&
 		       read_sample(samples, body, samples->attributes.items[0]->id_offset);
 	if (type == PERF_RECORD_COMM || type == PERF_RECORD_FORK || type == PERF_RECORD_LOST ||
-	    type == PERF_RECORD_LOST_SAMPLES)
+	    type == PERF_RECORD_LOST_SAMPLES ||
+	    (type == PERF_RECORD_EXIT && samples->trace->is_live))
 		is_whole = samples->attributes.count && read_other(samples, type, body);
 	if (samples->has_stacks &&
 	    (type == PERF_RECORD_MMAP || type == PERF_RECORD_MMAP2 || type == PERF_RECORD_COMM ||
@@ -477,10 +500,13 @@ bool samples_read(struct samples *samples, uint32_t type, uint16_t misc, struct 
 	return is_whole;
 }
 
-/* perf ends with each event's total of lost samples, most of which it has reported already. */
+/*
+ * perf ends with each event's total of lost samples, most of which it has reported already. With
+ * --overwrite they are those of its pauses, in which it wrote earlier files.
+ */
 void samples_finish(struct samples *samples)
 {
-	if (samples->lost_in_totals > samples->trace->lost_events)
+	if (samples->lost_in_totals > samples->trace->lost_events && !samples->rounds.is_backward)
 		add_loss(samples, samples->lost_in_totals - samples->trace->lost_events, 0,
 			 samples->trace->lost_events ? samples->time_ns : UNKNOWN);
 	if (!samples->rounds.taking)

@@ -13,6 +13,8 @@ struct samples {
 	struct trace *trace;
 	struct rounds rounds;
 	int64_t last_ns_by_cpu[MAX_CPUS + 1]; /* only for frames */
+	uint32_t backward_cpu;
+	int64_t other_cpus_ns; /* the latest start of the CPUs before that one */
 	struct formats formats;
 	struct perf_chains chains;
 	bool has_stacks; /* that are wanted */

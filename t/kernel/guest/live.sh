@@ -4,8 +4,8 @@
 gpu vblank_hz=60
 
 # Nothing is written to /out while a run is timed, as the clock leaps during a wait for the host.
-try marks sh -c 'trace2stats --json --live --frames "mark:^frame " --catch marks --trace workload frames:200 >marks.out 2>marks.err &&
-	cat marks.out'
+try marks sh -c 'trace2stats --json --live --frames "mark:^frame " --catch marks --trace workload frames:200 >marks.out 2>marks.err
+	status=$? && cat marks.out && cat marks.err >&2 && exit $status'
 cp -R marks /out
 cat $TRACEFS/set_event >/out/events-after
 
