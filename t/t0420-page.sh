@@ -21,6 +21,14 @@ test_expect_success 'the page says who, which frame and why' '
 	node "$ROOT/t/browser/answers.test.mjs"
 '
 
+test_expect_success 'the page tells the story of a late frame' '
+	node "$ROOT/t/browser/path.test.mjs"
+'
+
+test_expect_success 'the page does what a new reader expects' '
+	node "$ROOT/t/browser/expected.test.mjs"
+'
+
 test_expect_success 'the page works in Firefox' '
 	generate --kernel sched-6.17 --game 4 --duration 2s | trace2stats --html >game.html &&
 	node "$ROOT/t/browser/firefox.test.mjs" game.html

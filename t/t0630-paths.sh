@@ -254,4 +254,10 @@ test_expect_success 'a freeze that outlasts the memory of the threads fails a ga
 	} | ftrace >freeze.txt && refuses 1 "max_ns" --gate "frames[game].time.max_ns <= 100ms" freeze.txt
 '
 
+test_expect_success 'a recording in one long round gives the same frames as in many' '
+	generate --seed 89 --kernel sched-6.17 --game 60 --duration 20s --format perf-pipe >many.data &&
+	/usr/bin/python3 "$ROOT/t/rewrite-perf-data.py" no-rounds <many.data >one.data &&
+	trace2stats --frames-csv many.data >expect 2>err && trace2stats --frames-csv one.data >actual 2>err && cmp expect actual
+'
+
 test_done

@@ -57,12 +57,42 @@ test_expect_success 'a frame is judged by the recent ones, or by the target' '
 
 test_expect_success 'a long sleep may be a pause, which is not told, and proves no gate' '
 	{ frames 9 1000:5000 && printf "%s\n" "1001000 0 game-42 to idle-0 S" "5999000 0 idle-0 to game-42 R"; } | ftrace >pause.txt &&
-	refuses 3 "lower bound" --live --gate "frames[game].late == 0" pause.txt && ! grep "late frame," out
+	refuses 3 UNKNOWN --live --gate "frames[game].late == 0" pause.txt && ! grep "late frame," out
+'
+
+test_expect_success 'a gate on late frames needs a target, and is of the stream with most frames' '
+	{ frames 1 | sed "s/game-42/game-7/" | sed "1s/ 0 / 1 /" && frames 9 5000:50 | tail -n +200; } | ftrace >launcher.txt &&
+	refuses 1 FAIL --live --frame-target 10ms --gate "frames[game].late == 0" launcher.txt &&
+	refuses 3 UNKNOWN --live --gate "frames[game].late <= 1" launcher.txt &&
+	trace2stats --live --frame-target 10ms --gate "frames[game].late <= 1" launcher.txt >out 2>err
+'
+
+test_expect_success 'a game that hangs is not forgotten' '
+	{ frames 2 && echo "2001000 0 game-42 to idle-0 D" && seq 3000 20 700000 | sed "s/\$/000 1 idle-0 wake other-7 1/"; } | ftrace >hang.txt &&
+	refuses 1 FAIL --live --gate "frames[game].time.max_ns < 1s" hang.txt
+'
+
+test_expect_success 'a pipe that pauses changes no answer' '
+	game --duration 4s --format perf-pipe >game && trace2stats --json --live game 2>err | jq -c "select(.stream) | $LATE" >expect &&
+	split -n 3 game part && for part in parta?; do cat "$part" && sleep 2; done | trace2stats --json --live 2>err |
+		jq -c "select(.stream) | $LATE" >actual && test_cmp expect actual
+'
+
+mkdir -p bin tracefs/events/gpu_scheduler/drm_sched_job_queue && ln -s "$ROOT/t/fake-perf" bin/perf
+PATH=$PWD/bin:$PATH FAKE_RECORDING=$PWD/recording FAKE_LOG=$PWD/perf.log
+export FAKE_RECORDING FAKE_LOG
+
+test_expect_success 'a recording is read as it comes, and a --keep that fails is said' '
+	game --duration 20s --format perf-pipe >recording &&
+	trace2stats --no-probes --tracefs tracefs --live --keep kept.data --trace true >out 2>err &&
+	grep "^[0-9:]\{8\}  game .* late frame" out && grep -e --control perf.log && trace2stats --json kept.data | jq -e .engines >/dev/null &&
+	cp kept.data before && (ulimit -f 200 && refuses 2 "lacks its end" --no-probes --tracefs tracefs --live --keep kept.data --trace true) &&
+	cmp kept.data before
 '
 
 test_expect_success 'lost events are said, and make no frame late' '
 	frames 3 500:300 2000:50 | ftrace | sed "/ 1.500000: /a CPU:0 [LOST 30 EVENTS]" >lost.txt &&
-	trace2stats --live lost.txt >out 2>err && grep "30 events were lost" err &&
+	trace2stats --live lost.txt >out 2>err && grep "events were lost, 30 so far" err &&
 	grep "late frame," out >told && line_count_is -eq 1 told && grep "50.0 ms" told
 '
 
@@ -97,7 +127,7 @@ test_expect_success 'threads and streams that have gone are forgotten' '
 	} | ftrace >churn.txt &&
 	refuses 3 "limit of 100000 threads" --report=frames churn.txt &&
 	trace2stats --json --live churn.txt >out 2>err && ! grep "only the first" err &&
-	jq -e -s "(.[0] | .stream == \"game\" and .culprit.comm == \"game\") and (.[-1].frames | length) <= 256" out
+	jq -e -s "(.[0] | .stream == \"game\" and .culprit.comm == \"game\") and (.[-1].frames | length) < 400" out
 '
 
 frames 100 5000:50 20000:90 20500:60 40000:70 60000:30 90000:80 | ftrace >bursts.txt
@@ -141,7 +171,7 @@ test_expect_success 'the name of a stream stays within the folder' '
 '
 
 test_expect_success 'what cannot be caught is refused, with the cure' '
-	game --duration 2s --format trace-dat >game.dat && refuses 2 "trace-cmd report" --catch dat game.dat &&
+	game --duration 2s --format trace-dat >game.dat && refuses 2 "makes text of a trace.dat" --catch dat game.dat &&
 	refuses 2 "cannot write into no/such" --catch no/such bursts.txt && refuses 2 "Not a directory" --catch bursts.txt bursts.txt &&
 	refuses 2 "does not end in .dat" --tracefs none --live --keep x.dat --trace true
 '

@@ -12,8 +12,11 @@
 /* One present may call the window system several times, all within this. */
 #define ONE_PRESENT_NS (4 * NS_PER_MS)
 
+/* A recorder stops its events one by one, and may itself take a CPU to do so. */
+#define SHORTEST_FREEZE_NS (50 * NS_PER_MS)
+
 /* The page shows the paths of at least so many late frames of a stream. */
-#define LEAST_KEPT_PATHS 32
+#define LEAST_KEPT_PATHS 100
 
 /* For profiles, each stream keeps so many paths, but fewer where there are many streams. */
 #define PROFILED_PATHS 1024
@@ -107,8 +110,10 @@ static void close_frame(struct frame_stream *stream, const struct boundary *boun
  */
 static void see_boundary(void *self, const struct boundary *boundary)
 {
-	struct frame_stream *stream = stream_of(self, boundary);
+	struct frames *frames = self;
+	struct frame_stream *stream = stream_of(frames, boundary);
 
+	frames->newest_ns = boundary->time_ns;
 	if (!stream)
 		return;
 	if (boundary->call != stream->last.call) {
@@ -253,7 +258,7 @@ static void add_open_frames(struct frames *frames)
 		struct split_frame frame = { { stream->last.time_ns, window->recorded.end_ns },
 					     .flags = FRAME_IS_OPEN };
 
-		if (stream->split && stretch_length(frame.when) > 0 &&
+		if (stream->split && stretch_length(frame.when) > SHORTEST_FREEZE_NS &&
 		    window_holds_frame(window, frame.when) && !has_handed_over(frames, stream) &&
 		    splitter_split_open(&frames->splitter, stream, &frame))
 			take_frame(frames, stream, &frame, 0);
@@ -273,14 +278,25 @@ static void choose_kept_paths(struct frames *frames)
 	frames->kept_paths = frames->top > (uint64_t)count ? frames->top : (uint64_t)count;
 }
 
-static bool has_gone(const struct frames *frames, const struct frame_stream *stream, int64_t now_ns)
+/* One that is stuck stays, as its open frame may yet be the worst. */
+static bool has_gone(struct frames *frames, struct frame_stream *stream, int64_t now_ns)
 {
-	struct stretch silence = { stream->last.time_ns, now_ns };
+	struct split_frame silence = { .when = { stream->last.time_ns, now_ns } };
 
-	return !stream->pending.count && stretch_length(silence) > EXITED_STREAM_NS &&
-	       (stretch_length(silence) > SILENT_STREAM_NS ||
-		(stream->record.thread &&
-		 freeze_has_exited(frames->history, stream->record.thread, silence)));
+	if (stream->pending.count || stretch_length(silence.when) <= EXITED_STREAM_NS)
+		return false;
+	if (stream->record.thread &&
+	    freeze_has_exited(frames->history, stream->record.thread, silence.when))
+		return true;
+	if (now_ns - max_ns(stream->last.time_ns, stream->stuck_ns) <= SILENT_STREAM_NS)
+		return false;
+	stream->stuck_ns = now_ns;
+
+	bool is_stuck =
+		splitter_split_open(&frames->splitter, stream, &silence) || stream->may_be_stuck_ns;
+
+	stream->may_be_stuck_ns = 0;
+	return !is_stuck;
 }
 
 static void forget_streams(struct frames *frames, int64_t now_ns)
@@ -345,7 +361,7 @@ static void see_progress(void *self, int64_t time_ns)
 	int64_t settled_ns = time_ns == INT64_MAX ? time_ns : history_settled_ns(frames->history);
 
 	if (frames->options->is_live)
-		settled_ns = max_ns(settled_ns, time_ns - LIVE_WAIT_NS);
+		settled_ns = max_ns(settled_ns, min_ns(time_ns, frames->newest_ns) - LIVE_WAIT_NS);
 	choose_kept_paths(frames);
 	if (RECORDS_WANTED(frames->records, live_frame))
 		choose_live_streams(frames, max_ns(settled_ns, 0));

@@ -6,6 +6,7 @@
 
 #define RECENT_FRAMES 128
 #define FRAMES_BETWEEN_MEDIANS 16
+#define FRAMES_FOR_CAUSES 3
 
 /* A sleep may be a pause from the first if it waits for input, and from the second in any case. */
 #define IDLE_POLL_NS (100 * NS_PER_MS)
@@ -27,7 +28,7 @@ static void find_medians(struct recent_frames *recent, const struct stretch *nex
 	for (; filled < RECENT_FRAMES && filled - count < next_count; filled++)
 		recent->durations[filled] = stretch_length(next[filled - count]);
 	recent->medians.duration_ns = durations_median(recent->durations, filled);
-	for (enum cause cause = 0; count > 2 && cause < CAUSE_COUNT; cause++)
+	for (enum cause cause = 0; count >= FRAMES_FOR_CAUSES && cause < CAUSE_COUNT; cause++)
 		recent->medians.ns[cause] = durations_median(recent->times[cause], count);
 }
 
@@ -46,7 +47,11 @@ struct frame recent_judge(struct frame_stream *stream, const struct split_frame 
 		recent->times[cause][place] = late_time_in(split, cause, &stream->record);
 	if (recent->count < FRAMES_BETWEEN_MEDIANS || recent->count % FRAMES_BETWEEN_MEDIANS == 0)
 		find_medians(recent, next, next_count);
-	return late_judge(stream, split, &recent->medians, options);
+
+	struct frame frame = late_judge(stream, split, &recent->medians, options);
+
+	frame.is_estimate |= frame.is_late && recent->count < FRAMES_FOR_CAUSES;
+	return frame;
 }
 
 bool recent_may_be_idle(const struct frame *frame)

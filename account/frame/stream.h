@@ -24,7 +24,8 @@ struct frame_stream {
 	int64_t first_ns;
 	uint64_t frames, of_window_system;
 	uint64_t split; /* those of the frames that lie in the window, and are no longer pending */
-	bool is_chosen; /* so far, for live frames */
+	int64_t stuck_ns; /* when a live run last found it stuck */
+	bool is_chosen;	  /* so far, for live frames */
 
 	/* split.c and display.c */
 	struct breakdown *usual; /* NULL before the first frame */

@@ -1,5 +1,7 @@
 #include "account/stats/stream_sums.h"
 
+#include <inttypes.h>
+
 #include "account/cause/rows.h"
 #include "account/stats/figures.h"
 #include "base/ranking.h"
@@ -222,12 +224,25 @@ void stream_sums_add(struct stream_sums *streams, const struct frame *frame)
 		ranked->row = figures_of_frame(frame);
 }
 
+/* One with a late frame outlasts any without. */
+static void drop_least(struct stream_sums *streams)
+{
+	struct stream_figures *least = streams->rows.items;
+
+	FOR_EACH(struct stream_figures, row, streams->rows)
+		if (!row->late.integer != !least->late.integer
+			    ? !row->late.integer
+			    : row->count.integer < least->count.integer)
+			least = row;
+	row_release(&stream_layout, least);
+	*least = streams->rows.items[--streams->rows.count];
+	streams->dropped++;
+}
+
 static void end(struct stream_sums *streams, struct frame_sums *sums)
 {
 	ARRAY_PUSH(streams->rows) = row_of(sums->stream, sums, streams->top);
-	if (sums->is_live)
-		list_rank(&streams->rows.rows, &stream_layout,
-			  offsetof(struct stream_figures, count), MAX_ENDED_STREAMS);
+	streams->are_live |= sums->is_live;
 	map_remove(&streams->by_stream, (uintptr_t)sums->stream, 0);
 	free(sums->slowest.items);
 	free(sums->late_frames.items);
@@ -246,6 +261,8 @@ void stream_sums_end(struct stream_sums *streams, const struct stream *stream)
 			break;
 		}
 	}
+	if (streams->rows.count > MAX_ENDED_STREAMS)
+		drop_least(streams);
 }
 
 struct list stream_sums_take(struct stream_sums *streams)
@@ -253,10 +270,47 @@ struct list stream_sums_take(struct stream_sums *streams)
 	FOR_EACH(struct frame_sums *, sums, streams->open)
 		end(streams, *sums);
 	streams->open.count = 0;
+	if (streams->are_live)
+		list_rank(&streams->rows.rows, &stream_layout,
+			  offsetof(struct stream_figures, count), UINT64_MAX);
 
 	struct list rows = streams->rows.rows;
 
 	streams->rows.rows = (struct list){ 0 };
+	return rows;
+}
+
+/* A live stream was numbered as it came, but the one with most frames must have the plain name. */
+static void name_again(struct stream_figures *row, struct map *uses)
+{
+	char *number = row->comm ? row->name + strlen(row->comm) : strchrnul(row->name, '#');
+
+	if (!row->comm || span_starts_with(span_of(row->name), row->comm))
+		*number = '\0';
+
+	uint32_t *count = map_obtain(uses, hash_of(row->name), 0, sizeof(*count));
+
+	if (++*count > 1)
+		memory_append(&row->name, "#%" PRIu32, *count);
+}
+
+struct list stream_sums_take_whole(struct stream_sums *streams, bool has_target)
+{
+	struct list rows = stream_sums_take(streams);
+	struct map uses = { 0 };
+
+	for (size_t i = 0; streams->are_live && i < rows.count; i++) {
+		struct stream_figures *row = list_row(&rows, &stream_layout, i);
+
+		name_again(row, &uses);
+		if (has_target)
+			continue;
+		row->target_ns = row->time.p50_ns;
+		row->late.certainty = row->late_pct.certainty = row->lost_ns.certainty =
+			CERTAINTY_ESTIMATE;
+		group_set_certainty(&by_cause_layout, &row->late_causes, CERTAINTY_ESTIMATE);
+	}
+	map_release(&uses, free);
 	return rows;
 }
 

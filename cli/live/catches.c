@@ -194,7 +194,7 @@ void catches_go_on(struct catches *catches, int64_t newest_ns, const char *time)
 			error_trouble(
 				catches->analysis->error,
 				"--catch cuts only perf.data and text\n"
-				"hint: for a trace.dat, use trace-cmd report -t -l | trace2stats --catch DIR; or use --html with --from and --to");
+				"hint: use --live, and then --html with --from and --to; trace-cmd report -t -l makes text of a trace.dat");
 		return;
 	}
 	if (has_key(catches) || is_asked_by_hand) {

@@ -9,6 +9,7 @@
 #include "cli/live/catches.h"
 #include "emit/live.h"
 
+#define BETWEEN_LOSS_NOTES_NS NS_PER_S
 #define STATUS_NS NS_PER_S
 #define STALE_STATUS_NS (3 * NS_PER_S)
 
@@ -23,6 +24,7 @@ struct live {
 	bool is_recording;
 	int64_t newest_ns, time_of_day_ns; /* of one and the same moment */
 	uint64_t lost_events;
+	int64_t loss_told_ns;
 };
 
 /* The time of day for what happens now, and otherwise the trace's own. */
@@ -117,12 +119,14 @@ void live_see_batch(struct live *live, const struct batch *batch)
 		live->newest_ns = batch->coverage.last_ns;
 		live->time_of_day_ns = now.tv_sec * NS_PER_S + now.tv_nsec;
 	}
-	if (lost_events > live->lost_events && (batch->live || batch->last)) {
+	if (lost_events > live->lost_events &&
+	    (batch->last || system_clock_ns() - live->loss_told_ns > BETWEEN_LOSS_NOTES_NS)) {
 		progress_clear(live->progress);
-		diagnostics_note("%s  %" PRIu64 " events were lost; no frame across them is told",
-				 time_of(live, live->newest_ns, "%T").text,
-				 lost_events - live->lost_events);
+		diagnostics_note("events were lost, %" PRIu64
+				 " so far; no frame across them is told",
+				 lost_events);
 		live->lost_events = lost_events;
+		live->loss_told_ns = system_clock_ns();
 	}
 	if (live->status_ns && system_clock_ns() - live->status_ns > STALE_STATUS_NS) {
 		progress_set_status(live->progress, memory_printf("no frames, and no GPU work"));

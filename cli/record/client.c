@@ -112,7 +112,7 @@ static int launch(bool through_sudo, struct error *error)
 	int channel = -1;
 
 	if (listener < 0) {
-		error_trouble(error, "cannot start the recording: %s", strerror(errno));
+		process_cannot_record(error, errno);
 		return -1;
 	}
 	if (!through_sudo || add_sudo(&words, error)) {

@@ -7,6 +7,7 @@
 #include <zstd.h>
 
 #include "base/document.h"
+#include "cli/record/process.h"
 #include "cli/record/recorder.h"
 #include "cli/record/relay.h"
 #include "emit/diagnostics.h"
@@ -46,9 +47,11 @@ static void add_words(struct names *words, const struct plan *plan)
 		names_add_words(words, "-e");
 		names_add_words(words, *group);
 	}
+	/* By default, perf gives up on the mappings of a running game after half a second. */
 	if (plan->request->stacks)
-		names_add_words(words, plan->skips_build_ids ? "-e " SAMPLES
-							     : "-e " SAMPLES " --buildid-mmap");
+		names_add_words(words, "-e " SAMPLES " --proc-map-timeout=30000");
+	if (plan->request->stacks && !plan->skips_build_ids)
+		names_add_words(words, "--buildid-mmap");
 }
 
 /* Leaves the functions, without the padding that many kernels put before each. */
@@ -125,18 +128,19 @@ static bool stream(const struct plan *plan, struct names *words, struct sinks si
 	records_add_kallsyms(&records, kallsyms);
 	free((char *)kallsyms.at);
 	if (pipe2(data, O_CLOEXEC) || pipe2(control, O_NONBLOCK))
-		error_trouble(error, "cannot start the recording: %s", strerror(errno));
+		process_cannot_record(error, errno);
 	fcntl(data[0], F_SETFL, O_NONBLOCK);
 	fcntl(data[0], F_SETPIPE_SZ, RELAY_BYTES);
 	names_add_words(words, "-");
 	if (!plan->skips_control)
 		ARRAY_PUSH(*words) = memory_printf("--control=fd:%d", control[0]);
 
-	struct relay relay = { data[0], true, control[1], sinks, .inserted = bytes_span(&records) };
+	struct relay relay = { data[0], control[1], channel, sinks,
+			       .inserted = bytes_span(&records) };
 
 	if (!error->status && relay_start(&relay, error)) {
 		has_started = recorder_run(words, data[1], channel, error);
-		relay_end(&relay);
+		relay_end(&relay, error);
 	}
 	for (size_t i = 0; i < 2; i++) {
 		close(data[i]);

@@ -92,3 +92,8 @@ struct strbuf process_describe_end(int status)
 			    WEXITSTATUS(status));
 	return text;
 }
+
+bool process_cannot_record(struct error *error, int cause)
+{
+	return error_trouble(error, "cannot start the recording: %s", strerror(cause));
+}

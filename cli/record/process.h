@@ -20,4 +20,7 @@ pid_t process_start(char *const *words, int input, int output, const struct user
 /* Words for a status from waitpid(), such as "failed with status 1". */
 struct strbuf process_describe_end(int status);
 
+/* Sets the error from an errno, and returns false. */
+bool process_cannot_record(struct error *error, int cause);
+
 #endif

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "account/compare/runs.h"
@@ -12,7 +13,11 @@
 #include "cli/record/client.h"
 #include "cli/record/command.h"
 #include "cli/record/keep.h"
+#include "cli/record/process.h"
 #include "cli/record/relay.h"
+#include "emit/diagnostics.h"
+
+#define LAST_WAIT_S 10
 
 /* --trace and --events both start here, so that they always agree. */
 static struct record_request request_of(const struct recording *recording)
@@ -72,19 +77,24 @@ static void *run_command(void *self)
 
 	session->has_started =
 		client_start(session->channel, &session->request, session->sinks, &session->error);
+	close(session->sinks.pipe);
 	if (session->has_started) {
+		atomic_store(&recording->is_running, true);
+
 		struct ending ending =
 			command_run(recording->options->command, &session->user, &command_error);
 
 		recording->was_interrupted = ending.was_interrupted;
 		recording->saw_kfd_open = ending.saw_kfd_open;
+		atomic_store(&recording->is_running, false);
+		/* The reader may be stuck in a write to its own output, and must still die of the
+		 * signal. */
+		if (session->request.streams && command_fatal_signal())
+			alarm(LAST_WAIT_S);
 		client_stop(session->channel, &session->error);
 	}
 	if (!session->error.status)
 		session->error = command_error;
-	/* The reader meets the end of the pipe only now, when all else is done. */
-	atomic_store(&recording->has_ended, true);
-	close(session->sinks.pipe);
 	return NULL;
 }
 
@@ -113,7 +123,7 @@ static int start_streaming(struct session *session)
 	int ends[2];
 
 	if (pipe2(ends, O_CLOEXEC)) {
-		error_trouble(&session->error, "cannot start the recording: %s", strerror(errno));
+		process_cannot_record(&session->error, errno);
 		return -1;
 	}
 	fcntl(ends[0], F_SETPIPE_SZ, RELAY_BYTES);
@@ -123,7 +133,7 @@ static int start_streaming(struct session *session)
 
 	if (!failure)
 		return ends[0];
-	error_trouble(&session->error, "cannot start the recording: %s", strerror(failure));
+	process_cannot_record(&session->error, failure);
 	close(ends[0]);
 	close(ends[1]);
 	return -1;
@@ -194,9 +204,13 @@ bool record_end(struct recording *recording, struct error *error)
 {
 	struct session *session = recording->session;
 
-	if (!atomic_load(&recording->has_ended))
+	shutdown(session->channel, SHUT_WR);
+	if (!recording->options->command[0])
 		command_interrupt();
+	else if (atomic_load(&recording->is_running))
+		diagnostics_note("the recording has stopped early; waiting for the command to end");
 	pthread_join(session->thread, NULL);
+	alarm(0);
 	recording->session = NULL;
 	return end_session(session, error);
 }

@@ -15,7 +15,7 @@ struct recording {
 	int fatal_signal;	 /* afterwards: what to die of once the outputs are written, or 0 */
 	char *kept_as;		 /* afterwards: where it waits for record_commit(), or NULL */
 	struct session *session; /* while it streams; or else NULL */
-	atomic_bool has_ended;
+	atomic_bool is_running;	 /* of the command */
 };
 
 /*

@@ -11,6 +11,7 @@
 
 /* We wait this long so that the counters are read once more after the last request. */
 #define LINGER_MS 25
+#define LOOKS_EVERY_MS 1000
 
 bool recorder_find(const struct recorder *recorder, struct error *error)
 {
@@ -37,6 +38,16 @@ void recorder_add_event(struct names *words, const struct planned_event *event,
 	}
 }
 
+/* Until the channel closes, or the recorder has ended by itself. */
+static void wait_for_either(int channel, pid_t pid)
+{
+	siginfo_t ending = { 0 };
+
+	while (!poll(&(struct pollfd){ channel, POLLRDHUP, 0 }, 1, LOOKS_EVERY_MS) &&
+	       !waitid(P_PID, (id_t)pid, &ending, WEXITED | WNOHANG | WNOWAIT) && !ending.si_pid)
+		;
+}
+
 /* Takes over `shell`. */
 static bool supervise(const char *program, pid_t pid, int shell, int channel, struct error *error)
 {
@@ -46,7 +57,7 @@ static bool supervise(const char *program, pid_t pid, int shell, int channel, st
 
 	if (has_started) {
 		channel_send_reply(channel, error);
-		channel_wait_for_close(channel);
+		wait_for_either(channel, pid);
 		poll(NULL, 0, LINGER_MS);
 	}
 
@@ -81,7 +92,7 @@ bool recorder_run(struct names *words, int output, int channel, struct error *er
 	ARRAY_PUSH(*words) = memory_printf("echo >&0; read _ || :");
 	ARRAY_PUSH(*words) = NULL;
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends)) {
-		error_trouble(error, "cannot start the recording: %s", strerror(errno));
+		process_cannot_record(error, errno);
 	} else {
 		pid_t pid = process_start(words->items, ends[1], output, NULL, error);
 

@@ -1,25 +1,48 @@
 #include "cli/record/relay.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
 
 #include "base/system.h"
 #include "base/units.h"
+#include "cli/record/process.h"
 #include "parse/perf/records.h"
 
 #define PERIOD_NS (200 * NS_PER_MS)
+#define LAST_WAIT_MS 3000
 
-/* If the reader has gone, the recorder must still be emptied, or it would never end. */
-static void put(int fd, struct span bytes)
+/* A reader that has asked for the end, and reads no more, must not keep the probes in place. */
+static bool await_reader(const struct relay *relay)
 {
-	for (ssize_t written; bytes.length && (written = write(fd, bytes.at, bytes.length)) > 0;)
-		bytes = span_after(bytes, (size_t)written);
+	struct pollfd awaited[] = { { relay->sinks.pipe, POLLOUT, 0 },
+				    { relay->channel, POLLRDHUP, 0 } };
+
+	return poll(awaited, 2, -1) > 0 && poll(awaited, 1, LAST_WAIT_MS) > 0;
 }
 
-static void pass_on(const struct relay *relay, struct span bytes)
+/* Returns the errno of a failure, or 0. */
+static int put(const struct relay *relay, int fd, struct span bytes)
 {
-	put(relay->sinks.pipe, bytes);
-	put(relay->sinks.file, bytes);
+	while (bytes.length) {
+		ssize_t written = write(fd, bytes.at, bytes.length);
+
+		if (written > 0)
+			bytes = span_after(bytes, (size_t)written);
+		else if (errno != EAGAIN || !await_reader(relay))
+			return errno;
+	}
+	return 0;
+}
+
+/* If a sink has failed, the recorder must still be emptied, or it would never end. */
+static void pass_on(struct relay *relay, struct span bytes)
+{
+	if (!relay->pipe_failure)
+		relay->pipe_failure = put(relay, relay->sinks.pipe, bytes);
+	if (!relay->file_failure && relay->sinks.file >= 0)
+		relay->file_failure = put(relay, relay->sinks.file, bytes);
 }
 
 static struct span read_all(int fd, char *buffer)
@@ -36,10 +59,10 @@ static struct span read_all(int fd, char *buffer)
 static void wait_for_more(const struct relay *relay, int64_t *due_ns)
 {
 	int64_t now_ns = system_clock_ns();
-	struct pollfd written = { relay->is_perf ? relay->from : -1, POLLIN, 0 };
+	struct pollfd written = { relay->control >= 0 ? relay->from : -1, POLLIN, 0 };
 
 	if (now_ns >= *due_ns) {
-		put(relay->control, span_of("ping\n"));
+		(void)!write(relay->control, "ping\n", strlen("ping\n"));
 		*due_ns = now_ns + PERIOD_NS;
 	}
 	poll(&written, 1, (int)((*due_ns - now_ns) / NS_PER_MS) + 1);
@@ -74,14 +97,22 @@ static void *run(void *self)
 
 bool relay_start(struct relay *relay, struct error *error)
 {
+	fcntl(relay->sinks.pipe, F_SETFL, O_NONBLOCK);
+
 	int failure = pthread_create(&relay->thread, NULL, run, relay);
 
-	return !failure ||
-	       error_trouble(error, "cannot start the recording: %s", strerror(failure));
+	return !failure || process_cannot_record(error, failure);
 }
 
-void relay_end(struct relay *relay)
+void relay_end(struct relay *relay, struct error *error)
 {
 	atomic_store(&relay->is_ending, true);
 	pthread_join(relay->thread, NULL);
+	if (relay->file_failure)
+		error_trouble(
+			error,
+			"cannot write the file of --keep, which lacks its end: %s\nhint: make room, or write elsewhere",
+			strerror(relay->file_failure));
+	else if (relay->pipe_failure == EAGAIN)
+		error_trouble(error, "the end of the recording was dropped, as nobody read it");
 }

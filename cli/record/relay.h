@@ -15,11 +15,13 @@
 #define RELAY_BYTES (1 << 20)
 
 struct relay {
-	int from; /* it must not block */
-	bool is_perf;
-	int control;	      /* of perf, which is woken through it; or -1 */
+	int from;    /* it must not block */
+	int control; /* of perf, which is woken through it; or -1 */
+	int channel;
 	struct sinks sinks;   /* the file gets a copy, unless it is -1 */
 	struct span inserted; /* records that go after perf's header */
+
+	int pipe_failure, file_failure;
 	atomic_bool is_ending;
 	pthread_t thread;
 };
@@ -28,6 +30,6 @@ struct relay {
 bool relay_start(struct relay *relay, struct error *error);
 
 /* Passes on what is left. */
-void relay_end(struct relay *relay);
+void relay_end(struct relay *relay, struct error *error);
 
 #endif

@@ -12,6 +12,7 @@
 #include "cli/record/ftrace.h"
 #include "cli/record/listing.h"
 #include "cli/record/probes.h"
+#include "cli/record/process.h"
 #include "cli/record/record.h"
 #include "cli/record/settings.h"
 #include "emit/diagnostics.h"
@@ -57,7 +58,7 @@ bool record_is_service(char *const *argv)
 static bool leave_users_environment(struct error *error)
 {
 	return (!clearenv() && !setenv("PATH", SYSTEM_PATH, true) && !chdir("/")) ||
-	       error_trouble(error, "cannot start the recording: %s", strerror(errno));
+	       process_cannot_record(error, errno);
 }
 
 enum status record_serve(char *const *argv)

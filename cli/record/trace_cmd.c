@@ -155,7 +155,7 @@ static void stream(struct sinks sinks, int channel, struct error *error)
 {
 	struct relay relay = { tracefs_instance_file_open(NULL, "trace_pipe",
 							  O_RDONLY | O_NONBLOCK),
-			       .control = -1, .sinks = sinks };
+			       -1, channel, .sinks = sinks };
 
 	if (relay.from < 0) {
 		error_trouble(error, "cannot open %s/trace_pipe: %s", tracefs_tracing_dir(),
@@ -166,7 +166,7 @@ static void stream(struct sinks sinks, int channel, struct error *error)
 		channel_send_reply(channel, error);
 		channel_wait_for_close(channel);
 		tracefs_trace_off(NULL);
-		relay_end(&relay);
+		relay_end(&relay, error);
 	}
 	close(relay.from);
 }

@@ -12,9 +12,10 @@ import { extentOf, requestOfBox } from "./requests.js";
 import { clientRows, engineRows } from "./rows.js";
 import { scrollToShow } from "./scroll.js";
 import { resolve, spotsOf } from "./selection.js";
+/** @import { Highlight } from "./highlight.js" */
 /** @import { Box, PlacedRow, Scene } from "./layout.js" */
 /** @import { Row } from "./rows.js" */
-/** @import { Selection, Spot } from "./selection.js" */
+/** @import { Selection } from "./selection.js" */
 /** @import { Trace } from "./tables.js" */
 
 /** vis counts whole milliseconds, and is given microseconds in their place. */
@@ -42,11 +43,14 @@ export class Chart extends EventTarget {
 	#timeline = /** @type {vis.Timeline | null} */ (null);
 	#headings = /** @type {HTMLElement[]} */ ([]);
 	#canvases = /** @type {HTMLCanvasElement[]} */ ([]);
-	#spots = /** @type {Spot[][]} */ ([]);
+	#highlight = /** @type {Highlight | null} */ (null);
+	/** The view that the last jump gave. */
+	#jumped = "";
 	#filters = /** @type {Map<string, (id: number) => boolean>} */ (new Map());
 	#size = "";
 	#painter;
 	#noteRows;
+	#workRows;
 	#lastTick;
 
 	/** @param {Trace} trace */
@@ -54,7 +58,7 @@ export class Chart extends EventTarget {
 		super();
 		this.trace = trace;
 		this.notes = sortNotes(trace);
-		this.engineRows = engineRows(trace);
+		this.#workRows = this.engineRows = engineRows(trace);
 		this.#noteRows = noteRows(trace, this.notes);
 		/** @type {Row[]} */
 		this.rows = [...this.#noteRows, ...this.engineRows];
@@ -144,13 +148,24 @@ export class Chart extends EventTarget {
 	}
 
 	render() {
-		const { scene, trace, placed, selection } = this;
+		const { scene, trace, placed } = this;
 		this.#painter.begin(drawAxis(scene));
 		const painted = placed.map((row, group) => this.#painter.paint(this.#canvases[group], row));
 		showLabels(painted.flatMap(({ pen, boxes }, group) => boxes.flatMap(band => labelsOf(this, band, group, pen))),
 			scene, this.#items);
-		this.arrows = selection && trace.duration
-			? drawHighlight(painted.map(({ pen }) => pen), placed, scene, selection.extent, this.#spots) : [];
+		this.arrows = this.#highlight && trace.duration ? drawHighlight(painted.map(({ pen }) => pen), placed, scene, this.#highlight) : [];
+	}
+
+	/** The threads of a late frame's path go below its stream. Resolves once any new rows are shown. */
+	async #arrange() {
+		const { path, id = 0 } = this.selection ?? {}, before = this.rows;
+		this.rows = [
+			...this.#noteRows.flatMap(row =>
+				(path && row.subject === "stream" && row.index === this.trace.frames.stream[id] ? [row, ...path.rows] : row)),
+			...this.#workRows,
+		];
+		this.#locate();
+		if (this.rows.length !== before.length || this.rows.some((row, i) => row !== before[i])) await this.start(this.scene.range);
 	}
 
 	/** @param {boolean} byClient */
@@ -158,10 +173,9 @@ export class Chart extends EventTarget {
 		return this.#inTurn(async () => {
 			if (byClient === this.byClient) return;
 			this.byClient = byClient;
-			this.rows = [...this.#noteRows, ...(byClient ? clientRows(this.trace) : this.engineRows)];
-			this.#locate();
+			this.#workRows = byClient ? clientRows(this.trace) : this.engineRows;
 			this.#match();
-			await this.start(this.scene.range);
+			await this.#arrange();
 			this.#tell("setting");
 		});
 	}
@@ -169,7 +183,7 @@ export class Chart extends EventTarget {
 	#match() {
 		const filters = [...this.#filters.values()];
 		const has = (/** @type {number} */ id) => !Number.isNaN(id) && filters.every(filter => filter(id));
-		const lanes = this.rows.filter(row => !this.#noteRows.includes(row)).flatMap(row => row.bands).flatMap(band => band.lanes);
+		const lanes = this.#workRows.flatMap(row => row.bands).flatMap(band => band.lanes);
 		this.scene.matches = !filters.length ? null : {
 			has, lanes: new Map(lanes.map(lane => [lane, lane.filter(owner => has(requestOfBox(this.trace, lane.kind, owner)))])),
 		};
@@ -203,7 +217,14 @@ export class Chart extends EventTarget {
 	}
 
 	#locate() {
-		this.#spots = this.selection ? spotsOf(this.trace, this.rows, this.selection) : [];
+		const { trace, rows, selection } = this;
+		const ofRequest = (/** @type {number} */ id) => spotsOf(trace, rows, { kind: "request", id });
+		const place = (/** @type {Row | number} */ end) => (typeof end === "number" ? ofRequest(end) : rows.indexOf(end));
+		this.#highlight = selection && {
+			extent: selection.extent,
+			spots: [spotsOf(trace, rows, selection), ...selection.chain.map(ofRequest)],
+			handovers: selection.path?.handovers.map(({ time, from, to }) => ({ time, from: place(from), to: place(to) })) ?? [],
+		};
 	}
 
 	/**
@@ -212,9 +233,10 @@ export class Chart extends EventTarget {
 	 */
 	select(choice, reveal = "nothing") {
 		return this.#inTurn(async () => {
-			const selection = this.selection = choice && await resolve(this.trace, choice);
-			this.scene.chain = selection?.chain ?? [];
-			this.#locate();
+			const isSame = choice?.kind === this.selection?.kind && choice?.id === this.selection?.id;
+			const selection = this.selection = isSame ? this.selection : choice && await resolve(this.trace, choice);
+			this.scene.chain = [...(selection?.kind === "request" ? [selection.id] : []), ...selection?.chain ?? []];
+			await this.#arrange();
 			if (selection && reveal === "all") this.#showAround(selection);
 			if (selection && reveal !== "nothing") this.#scrollTo(selection);
 			this.render();
@@ -227,28 +249,36 @@ export class Chart extends EventTarget {
 		const start = Math.max(Math.min(from, ...chain.map(id => extentOf(this.trace, id).from)), from - (to - from) / 2);
 		const margin = to > start ? (to - start) / 2 : MOMENT_VIEW_NS / 2;
 		if (from <= to) this.show({ from: start - margin, to: to + margin });
+		this.#jumped = JSON.stringify(this.scene.range);
 	}
 
 	/** The selection's own row comes last, so that it is in view in any case. @param {Selection} selection */
-	#scrollTo({ kind, id }) {
+	#scrollTo({ kind, id, path }) {
 		const groups = kind === "gap"
 			? [this.rows.findIndex(row => row.name === this.trace.answers.gaps[id].engine)]
-			: this.#spots.flat().map(spot => spot.group).reverse();
+			: [...this.#highlight?.spots.flat().map(spot => spot.group).reverse() ?? [], ...path?.rows.map(row => this.rows.indexOf(row)).reverse() ?? []];
 		for (const group of groups) if (group >= 0) scrollToShow(this.placed[group]);
 	}
 
 	/** The browser's Back returns from it. @param {Choice} choice */
 	jumpTo(choice) {
-		if (choice.kind !== this.selection?.kind || choice.id !== this.selection.id) this.#tell("leave");
+		if (choice.kind !== this.selection?.kind || choice.id !== this.selection.id || this.#jumped !== JSON.stringify(this.scene.range))
+			this.#tell("leave");
 		return this.select(choice, "all");
 	}
 
-	/** @param {MouseEvent} event @returns {Box | undefined} */
-	boxUnder({ clientX, clientY }) {
+	/** The same, to a stretch of the selection. @param {TimeRange} range */
+	jumpToRange({ from, to }) {
+		this.#tell("leave");
+		this.show({ from: from - (to - from) / 4, to: to + (to - from) / 4 });
+	}
+
+	/** The box there, if any, and how far that is from the left of the view. @param {MouseEvent} event @returns {{ box?: Box, x: number }} */
+	under({ clientX, clientY }) {
 		const target = document.elementFromPoint(clientX, clientY);
 		const group = this.#canvases.findIndex(canvas => canvas === target);
-		if (group < 0) return undefined;
+		if (group < 0) return { x: NaN };
 		const { left, top } = this.#canvases[group].getBoundingClientRect();
-		return boxAt(this.placed[group], this.scene, clientX - left, clientY - top);
+		return { box: boxAt(this.placed[group], this.scene, clientX - left, clientY - top), x: clientX - left };
 	}
 }

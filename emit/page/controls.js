@@ -1,7 +1,7 @@
-// The pointer, the keyboard, the buttons and the legend.
-import { KINDS, tooltipOf } from "./captions.js";
-import { byId, element, find, swatch } from "./dom.js";
-import { scrollBy } from "./scroll.js";
+// The pointer, the keyboard and the buttons.
+import { tooltipOf } from "./captions.js";
+import { byId, find } from "./dom.js";
+import { paneInUse, scrollBy } from "./scroll.js";
 import { choiceOfBox } from "./selection.js";
 /** @import { Chart } from "./chart.js" */
 /** @import { Search } from "./search.js" */
@@ -10,28 +10,6 @@ const ZOOM_STEP = 1.5;
 const PAN_STEP = 0.2;
 /** A pointer that moves further than this many pixels drags. */
 const CLICK_SLACK = 4;
-
-/** @param {Chart} chart */
-function setUpLegend(chart) {
-	const { hidden } = chart.scene;
-	const lanes = [chart.notes.vblank, ...chart.rows.flatMap(row => row.bands).flatMap(band => band.lanes)];
-	for (const [name, [title, meaning]] of Object.entries(KINDS)) {
-		const kind = lanes.find(lane => lane.kind === name && lane.count)?.kind;
-		if (!kind) continue;
-		const button = element("button", "", swatch(kind), title);
-		const show = () => { button.ariaPressed = String(!hidden.has(kind)); };
-		button.title = `${meaning}. Click to hide or show.`;
-		button.addEventListener("click", () => {
-			if (!hidden.delete(kind)) hidden.add(kind);
-			chart.update();
-		});
-		chart.addEventListener("setting", show);
-		show();
-		byId("kinds").append(button);
-	}
-	const causes = chart.trace.causes.filter(cause => lanes.some(lane => lane.kind === "frame" && lane.fill === cause));
-	byId("kinds").append(...causes.map((cause, i) => element("span", "", i ? "" : "late: ", swatch(cause), cause)));
-}
 
 /** @param {Chart} chart @param {string} id @param {() => boolean} get @param {(on: boolean) => void} set */
 function setUpToggle(chart, id, get, set) {
@@ -56,22 +34,34 @@ function setUpClicks(chart) {
 	}, true);
 	addEventListener("pointerup", () => {
 		if (!press) return;
-		const box = chart.boxUnder(press);
+		const { box } = chart.under(press);
 		press = null;
-		chart.select(box ? choiceOfBox(chart.trace, box) : null);
+		// The rows of a path would go with its frame.
+		if (!chart.selection?.path?.rows.some(row => row.bands[0].lanes.some(lane => lane === box?.lane)))
+			chart.select(box ? choiceOfBox(chart.trace, box) : null);
 	}, true);
+	// After a click by the pointer, Enter is the chart's again.
+	addEventListener("click", ({ detail }) => {
+		const active = document.activeElement;
+		if (detail && active instanceof HTMLElement && active.id !== "search") active.blur();
+	});
+	byId("chart").addEventListener("wheel", event => {
+		const sideways = event.shiftKey ? event.deltaX + event.deltaY : Math.abs(event.deltaX) > Math.abs(event.deltaY) ? event.deltaX : 0;
+		if (!sideways || event.ctrlKey) return;
+		event.preventDefault();
+		event.stopPropagation();
+		chart.move(1, sideways / chart.scene.width);
+	}, { capture: true, passive: false });
 }
 
 /** @param {Chart} chart */
 function setUpTooltip(chart) {
 	const tooltip = byId("tooltip");
 	byId("chart").addEventListener("pointermove", event => {
-		const box = event.buttons ? undefined : chart.boxUnder(event);
-		tooltip.hidden = !box;
-		if (!box) return;
-		tooltip.textContent = tooltipOf(chart, box);
+		tooltip.textContent = event.buttons ? "" : tooltipOf(chart, chart.under(event));
+		tooltip.hidden = !tooltip.textContent;
 		tooltip.style.left = `${Math.min(event.clientX + 12, innerWidth - 200)}px`;
-		tooltip.style.top = `${Math.min(event.clientY + 16, innerHeight - 48)}px`;
+		tooltip.style.top = `${Math.min(event.clientY + 16, innerHeight - tooltip.offsetHeight - 4)}px`;
 	});
 	const hide = () => { tooltip.hidden = true; };
 	byId("chart").addEventListener("pointerleave", hide);
@@ -87,12 +77,12 @@ function setUpCommands(chart, search) {
 		{ keys: ["a", "arrowleft"], run: () => chart.move(1, -PAN_STEP) },
 		{ keys: ["d", "arrowright"], run: () => chart.move(1, PAN_STEP) },
 		{ keys: ["0"], button: "fit", run: () => chart.show({ from: 0, to: chart.trace.duration + 999 }) },
-		{ keys: ["arrowup"], run: () => scrollBy(-0.25) },
-		{ keys: ["arrowdown"], run: () => scrollBy(0.25) },
-		{ keys: ["pageup"], run: () => scrollBy(-0.9) },
-		{ keys: ["pagedown"], run: () => scrollBy(0.9) },
-		{ keys: ["home"], run: () => scrollBy(-Infinity) },
-		{ keys: ["end"], run: () => scrollBy(Infinity) },
+		{ keys: ["arrowup"], run: () => scrollBy(paneInUse(), -0.25) },
+		{ keys: ["arrowdown"], run: () => scrollBy(paneInUse(), 0.25) },
+		{ keys: ["pageup"], run: () => scrollBy(paneInUse(), -0.9) },
+		{ keys: ["pagedown"], run: () => scrollBy(paneInUse(), 0.9) },
+		{ keys: ["home"], run: () => scrollBy(paneInUse(), -Infinity) },
+		{ keys: ["end"], run: () => scrollBy(paneInUse(), Infinity) },
 		{ keys: ["/"], run: () => search.focus() },
 		{ keys: ["enter"], run: ({ shiftKey }) => search.step(shiftKey) },
 		{ keys: ["escape"], run: () => (chart.selection ? chart.select(null) : search.set("")) },
@@ -110,13 +100,15 @@ function setUpCommands(chart, search) {
 
 /** @param {Chart} chart @param {Search} search */
 export function setUpControls(chart, search) {
-	setUpLegend(chart);
 	setUpToggle(chart, "by-client", () => chart.byClient, on => chart.group(on));
 	for (const [id, key] of /** @type {const} */ ([["stack", "stack"], ["colour-contexts", "colourContexts"]]))
 		setUpToggle(chart, id, () => chart.scene[key], on => {
 			chart.scene[key] = on;
 			chart.update();
 		});
+	const showKeys = () => document.body.classList.toggle("by-contexts", chart.scene.colourContexts);
+	chart.addEventListener("setting", showKeys);
+	showKeys();
 	setUpClicks(chart);
 	setUpTooltip(chart);
 	setUpCommands(chart, search);

@@ -2,30 +2,33 @@
 import { causeOfFrame, certaintiesOfFrame, marksOf, portOf } from "./captions.js";
 import { NOTE } from "./columns.js";
 import { byId, cssColour, element, jumpButton, swatch } from "./dom.js";
-import { requestButton } from "./lists.js";
-import { clientOf, engineOf, findRequest, requestName, taskName, timesOf, visitBoxes } from "./requests.js";
-import { culpritRequest } from "./selection.js";
+import { markButton, requestButton } from "./lists.js";
+import { linkParts, waitersOf } from "./path.js";
+import { clientOf, engineOf, findRequest, keyOf, requestName, taskName, timesOf, visitBoxes } from "./requests.js";
+import { culpritRequest, mostBehind } from "./selection.js";
 import { NONE } from "./tables.js";
 import { exactTime, shortTime, signed, timestamp } from "./units.js";
 /** @import { Chart } from "./chart.js" */
+/** @import { Path } from "./path.js" */
 /** @import { Story } from "./story.js" */
 /** @import { Trace } from "./tables.js" */
 
 const MOST_WAITS = 6;
+const MOST_MARKS = 100;
 const STAGES = /** @type {const} */ ([
-	["queued", "queue"], ["runnable", "ready"], ["execute", "execute"], ["ctxsave", "ctxsave"], ["latency", ""],
+	["queued", "queue"], ["runnable", "ready"], ["execute", ""], ["ctxsave", "ctxsave"], ["latency", ""],
 ]);
 
 /** @type {Record<string, string>} */
 const IDLE_CAUSES = { idle_runnable: "work was ready", idle_blocked: "work was blocked", idle_empty: "no work" };
 
 /**
- * @param {[string, string, string?][]} facts each with a name, a value and maybe a colour
+ * @param {[string, string, (string | HTMLElement)?][]} facts each with a name, a value and maybe a colour
  * @param {Record<string, string>} meanings of the names
  */
 function factList(facts, meanings = {}) {
 	return element("dl", "", ...facts.filter(([, value]) => value).flatMap(([name, value, fill]) => {
-		const term = element("dt", "", fill ? swatch(fill) : "", name);
+		const term = element("dt", "", typeof fill === "string" && fill ? swatch(fill) : fill ?? "", name);
 		if (Object.hasOwn(meanings, name)) term.title = meanings[name];
 		return [term, element("dd", "", value)];
 	}));
@@ -67,13 +70,14 @@ function waitList(trace, id) {
 function ofRequest(chart, id, story) {
 	const { trace } = chart, { certainty, competitor } = story;
 	const { name, accuracy } = engineOf(trace, id), { add, done } = timesOf(trace, id);
-	const task = trace.requests.task[id];
+	const task = trace.requests.task[id], behind = competitor === NONE ? NONE : mostBehind(trace, id);
 	return [
 		element("h2", "", `Request ${requestName(trace, id)}`),
-		factList([["client", clientOf(trace, id).name, clientOf(trace, id).colour], ["engine", `${name} (${accuracy})`]]),
+		factList([["client", clientOf(trace, id).name, keyOf(trace, id)], ["engine", `${name} (${accuracy})`]]),
 		...marksOf(chart, id).map(({ meaning }) => element("p", "quiet", meaning)),
 		...causeList(trace, Object.entries(story.causes), certainty.causes),
-		factList([["most behind", competitor === NONE ? "" : trace.clients[trace.clientOfTask[competitor]].name]]),
+		behind === NONE ? factList([["most behind", competitor === NONE ? "" : trace.clients[trace.clientOfTask[competitor]].name]])
+			: requestButton(chart, behind, "most behind"),
 		...blockerList(chart, story),
 		element("h3", "", "Stages"),
 		factList([
@@ -89,23 +93,43 @@ function ofRequest(chart, id, story) {
 	];
 }
 
-/** @param {Chart} chart @param {number} frame @param {Story | null} story of its culprit */
-function ofFrame(chart, frame, story) {
+/** Each link leads to its request, or else to its own time. @param {Chart} chart @param {Path | null} path */
+function linkList(chart, path) {
+	const buttons = path?.links.map(link => jumpButton(shortTime(link.duration_ns), link.cause, `${waitersOf(link)}: ${linkParts(link).join(" · ")}`,
+		() => (link.request === NONE ? chart.jumpToRange(link) : chart.jumpTo({ kind: "request", id: link.request })))) ?? [];
+	return buttons.length ? [element("h3", "", "Critical path"), element("div", "links", ...buttons)] : [];
+}
+
+/** @param {Chart} chart @param {number} frame */
+function markList(chart, frame) {
+	const { frames, notes } = chart.trace, range = { from: frames.start[frame], to: frames.end[frame] - 1 };
+	const rows = [chart.notes.mark, chart.notes.span].flatMap(lane => lane.within(range).map(index => lane.owner[index]))
+		.filter(row => notes.start[row] >= range.from).sort((a, b) => notes.start[a] - notes.start[b]);
+	const rest = rows.length > MOST_MARKS ? element("p", "quiet", `Zoom in for the other ${rows.length - MOST_MARKS}.`) : "";
+	return rows.length ? [element("h3", "", "Marks"), element("div", "marks", ...rows.slice(0, MOST_MARKS).map(row => markButton(chart, row, range.from)), rest)] : [];
+}
+
+/** @param {Chart} chart @param {number} frame @param {Story | null} story of its culprit @param {Path | null} path */
+function ofFrame(chart, frame, story, path) {
 	const { trace } = chart, { frames } = trace, { name, figures } = trace.streams[frames.stream[frame]];
 	const cause = causeOfFrame(trace, frame), certainty = certaintiesOfFrame(trace, frame);
 	const culprit = frames.culpritOf(frame), request = culpritRequest(trace, frame);
 	return [
 		element("h2", "", cause ? `Late frame of ${name}: ${signed(certainty.causes, cause)}` : `Frame of ${name}`),
-		...(cause ? [element("p", "", culprit?.text ?? `${trace.meanings[cause]}.`)] : []),
+		...(cause ? [element("p", "", culprit?.text || `${trace.meanings[cause]}.`)] : []),
 		...(request === NONE ? [] : [requestButton(chart, request, "culprit"), ...blockerList(chart, story)]),
 		...(request === NONE && culprit?.engine ? [element("p", "quiet", "A filter or a cap left that request off this page.")] : []),
+		...linkList(chart, path),
 		...causeList(trace, frames.causesOf(frame).map((ns, i) => [trace.causes[i], ns]), certainty.causes),
 		factList([
 			["took", signed(certainty.length, shortTime(frames.end[frame] - frames.start[frame]))],
 			["target", shortTime(figures.target_ns)],
 			["on the GPU", signed(certainty.causes, shortTime(frames.gpu[frame]))],
 			["began at", timestamp(trace.origin + frames.start[frame])],
+			["bounded by", figures.source],
+			["process", figures.pid === null ? "" : `${figures.process ?? "pid"} ${figures.pid}`],
 		]),
+		...markList(chart, frame),
 	];
 }
 
@@ -140,9 +164,9 @@ function ofGap(chart, index) {
 /** @param {Chart} chart */
 function detailsOf(chart) {
 	if (!chart.selection) return [];
-	const { kind, id, story } = chart.selection;
+	const { kind, id, story, path } = chart.selection;
 	if (kind === "request" && story) return ofRequest(chart, id, story);
-	return kind === "frame" ? ofFrame(chart, id, story) : kind === "gap" ? ofGap(chart, id) : ofMark(chart.trace, id);
+	return kind === "frame" ? ofFrame(chart, id, story, path) : kind === "gap" ? ofGap(chart, id) : ofMark(chart.trace, id);
 }
 
 /** @param {Chart} chart */

@@ -42,20 +42,25 @@ export function swatch(fill) {
 }
 
 /**
+ * The colour of a client, or of its contexts while the boxes are coloured by those.
+ * @param {string} fill
+ * @param {string[]} contextFills
+ */
+export function clientKey(fill, contextFills = []) {
+	return element("span", "", element("span", "by-client", swatch(fill)), element("span", "by-context", ...contextFills.map(swatch)));
+}
+
+/**
  * A line of a list, which leads to a place in the trace.
  * @param {string} figure
- * @param {string} fill
+ * @param {string | HTMLElement} key its colour
  * @param {string} text
  * @param {(() => void) | null} jump null if that place is not on the page
  */
-export function jumpButton(figure, fill, text, jump) {
-	const button = element("button", "jump", element("span", "", figure), element("span", "", swatch(fill), text));
-	button.title = text;
+export function jumpButton(figure, key, text, jump) {
+	const button = element("button", "jump", element("span", "", figure),
+		element("span", "", typeof key === "string" ? swatch(key) : key, text));
 	button.disabled = !jump;
-	button.addEventListener("click", ({ detail }) => {
-		// After a click by the pointer, Enter is the chart's again.
-		if (detail) button.blur();
-		jump?.();
-	});
+	button.addEventListener("click", () => jump?.());
 	return button;
 }

@@ -55,7 +55,7 @@ async function follow({ chart, search, usage }, firstRange) {
 	const { scene, trace } = chart, range = linkedRange();
 	const choice = Object.entries(CHOICE_KEYS).map(([kind, key]) => /** @type {Choice} */ ({ kind, id: numberOf(key) }))
 		.find(candidate => exists(trace, candidate));
-	const hidden = textOf("hide")?.split(",").filter(kind => kind === "freq" || Object.hasOwn(KINDS, kind)) ?? trace.options.skipped;
+	const hidden = textOf("hide")?.split(",").filter(kind => Object.hasOwn(KINDS, kind)) ?? trace.options.skipped;
 	scene.stack = numberOf("stack") !== 0;
 	scene.colourContexts = textOf("contexts") ? numberOf("contexts") === 1 : trace.options.colour_contexts;
 	scene.hidden.clear();

@@ -1,7 +1,7 @@
 // The label at the left of a row: its name, its figures and the names of its bands.
 import { MAIN_CLIENTS } from "./clients.js";
-import { element, swatch } from "./dom.js";
-import { counted, percent, share, shortTime, signed } from "./units.js";
+import { clientKey, element } from "./dom.js";
+import { counted, fixed, percent, share, shortTime, signed } from "./units.js";
 /** @import { PlacedRow } from "./layout.js" */
 /** @import { Row } from "./rows.js" */
 /** @import { Trace } from "./tables.js" */
@@ -11,7 +11,7 @@ function engineLines(figures) {
 	const mean = figures.execute.mean_ns;
 	const queues = /** @type {const} */ (["runnable", "queued"]).flatMap(stage => {
 		const pct = figures[`${stage}_pct`];
-		return pct === null ? [] : `${signed(figures.certainty[`${stage}_pct`], (pct / 100).toFixed(2))} ${stage}`;
+		return pct === null ? [] : `${signed(figures.certainty[`${stage}_pct`], fixed(pct / 100, pct < 1e4 ? 2 : 0))} ${stage}`;
 	});
 	return [
 		`${share(figures, "busy_pct")} busy` + (figures.counted ? `, ${percent(figures.counted.busy_pct)} counted` : ""),
@@ -31,20 +31,21 @@ function linesOf({ figures: { engines, gpu }, streams, clients, by_process: byPr
 		return [id === null ? "" : `${byProcess ? "pid" : "tid"} ${id}`,
 			...usage.map(row => `${row.engine} ${signed(row.certainty, percent(row.busy_pct))} busy`)];
 	}
+	if (subject === "thread") return [Number.isNaN(index) ? "" : `tid ${index}`];
 	if (subject !== "stream") return [""];
-	const { fps, late, count, certainty } = streams[index].figures;
-	return ["", `${signed(certainty.fps, fps.toFixed(1))} fps, ${signed(certainty.late, String(late))} of ${count} late`];
+	const { source, process, pid, fps, late, count, certainty } = streams[index].figures;
+	return [pid === null ? source : `${source} in ${process ?? "process"} ${pid}`, `${signed(certainty.fps, fixed(fps, 1))} fps, ${signed(certainty.late, String(late))} of ${count} late`];
 }
 
 /** @param {Trace} trace @param {Row} row */
 export function headingOf(trace, row) {
 	const [aside, ...lines] = linesOf(trace, row);
-	const key = row.subject === "client" && row.index < MAIN_CLIENTS ? swatch(trace.clients[row.index].colour) : "";
-	const heading = element("div", "heading",
+	const key = row.subject === "client" && row.index < MAIN_CLIENTS ? clientKey(trace.clients[row.index].colour) : "";
+	const heading = element("div", `heading of-${row.subject}`,
 		element("div", "", key, element("strong", "", row.name), aside),
 		...lines.map(line => element("div", "", line)),
 		element("span", "bands"));
-	heading.title = [row.name, ...lines].join("\n") +
+	heading.title = [`${row.name} ${aside}`, ...lines].join("\n") +
 		(row.subject === "engine" ? "\nThe means are how many requests were in that state at a time." : "");
 	return heading;
 }

@@ -11,6 +11,7 @@ import { requestOfBox } from "./requests.js";
 
 const MOST_ITEMS = 60;
 const NARROWEST = 24;
+const LEAST_WORDS = 2;
 const TEXT_INSET = 5;
 const TEXT_LINE = 13;
 
@@ -26,7 +27,7 @@ const TEXT_LINE = 13;
 /** @param {Lane} lane @returns {Label["ink"]} */
 function inkOn({ kind, fill }) {
 	if (kind === "execute") return "on-light";
-	const isCause = kind === "frame" ? fill !== kind : kind === "running" || kind === "runnable";
+	const isCause = kind === "frame" ? fill !== kind : ["running", "runnable", "link", "holder"].includes(kind);
 	return isCause || kind === "busy" ? "on-dark" : "ink";
 }
 
@@ -54,6 +55,14 @@ function cutText(text, room) {
 	return text.length > letters ? `${text.slice(0, letters - 1)}…` : text;
 }
 
+/** The words that a mark starts with, as a neighbour does, tell nothing. @param {string} text @param {string[]} neighbours */
+function withoutSharedStart(text, neighbours) {
+	const words = text.split(" ");
+	const shared = Math.min(Math.max(0, ...neighbours.map(other => other.split(" "))
+		.map(others => words.findIndex((word, i) => word !== others[i]))), Math.max(words.length - LEAST_WORDS, 1));
+	return shared ? `…${words.slice(shared).join(" ")}` : text;
+}
+
 /**
  * @param {Chart} chart
  * @param {PlacedBox[]} boxes of one band
@@ -68,6 +77,9 @@ export function labelsOf(chart, boxes, group, pen) {
 		if (room < NARROWEST || box.height < TEXT_LINE - 2 || box.shared || kind === "loss") return [];
 		if (isFaded(scene, requestOfBox(trace, kind, box.lane.owner[box.index]))) return [];
 		const caption = captionOf(chart, box), isNamed = kind === "mark" || kind === "span" || kind === "execute";
+		if (kind === "mark" && !fitParts(pen, caption[0], room))
+			caption[0] = [withoutSharedStart(caption[0][0], [box.index - 1, box.index + 1]
+				.filter(index => index >= 0 && index < box.lane.count).map(index => trace.notes.textOf(box.lane.owner[index])))];
 		const lines = (box.height < 2 * TEXT_LINE ? [caption.flat()] : caption)
 			.map((parts, i) => fitParts(pen, parts, room) || (isNamed && !i ? cutText(parts[0], room) : "")).filter(Boolean);
 		return lines.length ? [{ group, pen, box, lines, ink: inkOn(box.lane) }] : [];

@@ -8,7 +8,7 @@ const BAND_GAP = 2;
 const THINNEST_LINE = 3;
 const MOST_FULL_LINES = 8;
 /** What the lines of each heading need. */
-const LEAST_HEIGHTS = { engine: 63, client: 34, stream: 34, gpu: 34, notes: 18 };
+const LEAST_HEIGHTS = { engine: 63, client: 34, stream: 34, thread: 18, gpu: 34, notes: 18 };
 /** Boxes that are narrower than this on average are summed up instead. */
 const PIXELS_PER_BOX = 2;
 
@@ -20,7 +20,7 @@ const PIXELS_PER_BOX = 2;
  * @property {boolean} colourContexts
  * @property {Set<Kind>} hidden
  * @property {{ has: (id: number) => boolean, lanes: Map<Lane, Lane> } | null} matches
- * @property {number[]} chain the requests that held the selection up
+ * @property {number[]} chain the selected request, and those that held the selection up
  *
  * @typedef {{ lane: Lane, index: number }} Box
  * @typedef {Box & { left: number, right: number, top: number, height: number, shared: boolean }} PlacedBox
@@ -107,6 +107,12 @@ export function visibleBoxes(placed, scene) {
 	if (found.reduce((sum, indexes, i) => sum + (placed.lanes[i].kind === "ctxsave" ? 0 : indexes.length), 0) > limit)
 		return null;
 	return placed.lanes.flatMap((lane, i) => found[i].map(index => placeBox(placed, { lane, index }, scene)));
+}
+
+/** The boxes of a lane that start within a few pixels of a place. @param {Lane} lane @param {Scene} scene @param {number} x */
+export function startsNear(lane, { range, width }, x) {
+	const pixel = (range.to - range.from) / width, time = range.from + x * pixel;
+	return lane.within({ from: time - 3 * pixel, to: time + 3 * pixel }, width);
 }
 
 /**

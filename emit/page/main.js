@@ -4,7 +4,8 @@ import { setUpControls } from "./controls.js";
 import { setUpDetails } from "./details.js";
 import { byId } from "./dom.js";
 import { linkedRange, setUpFragment } from "./fragment.js";
-import { setUpLists } from "./lists.js";
+import { setUpLegend } from "./legend.js";
+import { setUpLists, worstFrames } from "./lists.js";
 import { showNotices } from "./notices.js";
 import { setUpOverview } from "./overview.js";
 import { setUpScrollSigns } from "./scroll.js";
@@ -13,6 +14,7 @@ import { readTrace } from "./tables.js";
 import { UsageTable } from "./usage.js";
 
 const MOST_CANDIDATE_VIEWS = 1000;
+const SHOWN_FRAMES = 5;
 
 /** The start of the trace, unless next to nothing happens there; then, its busiest part. @param {Chart} chart */
 function firstRange({ trace: { duration, options: { zoom_width_ns: width } }, engineRows }) {
@@ -31,21 +33,22 @@ function firstRange({ trace: { duration, options: { zoom_width_ns: width } }, en
 	return { from, to: from + width };
 }
 
+/** A few frames from the middle, where a program has finished starting. @param {Chart} chart */
+function rangeOfFrames({ trace: { frames, streams } }) {
+	const count = streams[0].figures.count, first = Math.max(Math.floor((count - SHOWN_FRAMES) / 2), 0);
+	return { from: frames.start[first], to: frames.end[Math.min(first + SHOWN_FRAMES, count) - 1] };
+}
+
 /** The frame that the page was made for, or else the worst late one. @param {Chart} chart @returns {Choice | null} */
-function firstChoice({ trace: { frames, options } }) {
-	const length = (/** @type {number} */ id) => frames.end[id] - frames.start[id];
-	let worst = -1;
-	for (let id = 0; id < frames.count; id++) {
-		if (frames.start[id] === options.shown_frame_ns) return { kind: "frame", id };
-		if (frames.late[id] && (worst < 0 || length(id) > length(worst))) worst = id;
-	}
-	return worst < 0 ? null : { kind: "frame", id: worst };
+function firstChoice({ trace }) {
+	const shown = trace.frames.start.indexOf(trace.options.shown_frame_ns ?? NaN), id = shown < 0 ? worstFrames(trace).at(0) : shown;
+	return id === undefined ? null : { kind: "frame", id };
 }
 
 async function openPage() {
 	const chart = new Chart(await readTrace());
-	const search = new Search(chart), usage = new UsageTable(chart), range = firstRange(chart);
-	for (const setUp of [showNotices, setUpOverview, setUpDetails, setUpLists, setUpScrollSigns]) setUp(chart);
+	const search = new Search(chart), usage = new UsageTable(chart), range = (chart.trace.frames.count ? rangeOfFrames : firstRange)(chart);
+	for (const setUp of [showNotices, setUpOverview, setUpDetails, setUpLists, setUpLegend, setUpScrollSigns]) setUp(chart);
 	setUpControls(chart, search);
 	await chart.start(linkedRange() ?? range);
 	await setUpFragment({ chart, search, usage }, range, firstChoice(chart));

@@ -42,7 +42,8 @@ export function sortNotes({ notes, duration }) {
 	}
 	// An outer span ends last, and belongs above the inner ones.
 	for (const row of spans.sort((a, b) => notes.start[a] - notes.start[b] || b - a)) add(span, row);
-	return { freq, busy, vblank, mark, span, loss, threads };
+	const displays = [...new Set(vblank.owner.subarray(0, vblank.count))].sort((a, b) => a - b);
+	return { freq, busy, vblank, displays, mark, span, loss, threads };
 }
 
 /** The late frames have a lane for each cause. @param {Trace} trace @param {Notes} notes @returns {Row[]} */

@@ -1,5 +1,8 @@
 // What stands above the timeline: what the trace holds, and how far it can be trusted.
 import { byId, element } from "./dom.js";
+import { worstFrames } from "./lists.js";
+import { findRequest } from "./requests.js";
+import { NONE } from "./tables.js";
 import { counted, share, shortTime, timestamp } from "./units.js";
 /** @import { Chart } from "./chart.js" */
 
@@ -9,6 +12,25 @@ function addNotice(className, title, text) {
 		text.replace(/^[a-z]+ /, word => word[0].toUpperCase() + word.slice(1)));
 	summary.title = text;
 	byId("notices").append(element("li", className, element("details", "", summary)));
+}
+
+/** @param {Chart} chart @param {string} text @param {Choice} choice */
+function linkTo(chart, text, choice) {
+	const link = element("button", "link", text);
+	link.addEventListener("click", () => chart.jumpTo(choice));
+	return link;
+}
+
+/** Where a finding sends the table's reader to an option, the page has a link. @param {Chart} chart @param {Message} finding */
+function addFinding(chart, { code, message }) {
+	const { trace } = chart, [, ctx, seqno] = /--request (\d+)\/(\d+)/.exec(message) ?? [];
+	const request = ctx ? findRequest(trace, { engine: null, ctx: Number(ctx), seqno: Number(seqno) }) : NONE;
+	const frame = code === "late_frames"
+		? worstFrames(trace).find(id => message.startsWith(`${trace.streams[trace.frames.stream[id]].name} lost `)) : undefined;
+	byId("notices").append(element("li", "", element("strong", "", "Finding. "),
+		message.replace(/ Use --html [^.]*\./, "").replace(request === NONE ? "" : / See --request \d+\/\d+\./, ""),
+		frame === undefined ? "" : linkTo(chart, "Show the worst frame", { kind: "frame", id: frame }),
+		request === NONE ? "" : linkTo(chart, `Show request ${ctx}/${seqno}`, { kind: "request", id: request })));
 }
 
 /** @param {Chart} chart */
@@ -23,11 +45,13 @@ export function showNotices(chart) {
 	const accuracies = [...new Set(all.map(engine => engine.accuracy))];
 	byId("summary").textContent = [
 		`${shortTime(window.duration_ns)} from ${timestamp(window.start_ns)}`,
-		counted(all.reduce((sum, engine) => sum + engine.requests, 0), "request"),
-		`GPU ${share(gpu, "busy_pct")} busy`,
+		chart.trace.frames.count && counted(chart.trace.frames.count, "frame"),
+		all.length ? counted(all.reduce((sum, engine) => sum + engine.requests, 0), "request") : "no GPU requests",
+		all.length && `GPU ${share(gpu, "busy_pct")} busy`,
 		accuracies.join(" and "),
 		damage && "damaged",
 	].filter(Boolean).join(" · ");
+	for (const finding of findings) addFinding(chart, finding);
 	if (damage) addNotice("warning", "Warning", damage);
 	if (capped)
 		addNotice("warning", "Capped",
@@ -35,5 +59,4 @@ export function showNotices(chart) {
 			"The figures are those of the whole trace.");
 	for (const { message } of [...warnings, ...answers.warnings]) addNotice("warning", "Warning", message);
 	if (doubts) addNotice("", "Not exact", doubts);
-	for (const { message } of findings) addNotice("", "Finding", message);
 }

@@ -32,7 +32,7 @@ $(BUILD)/page/tables.inc: emit/page/tables.awk emit/page/tables.json
 	@awk -f $^ >$@
 
 $(BUILD)/emit/timeline/html.o: $(BUILD)/page/template.inc
-$(patsubst %,$(BUILD)/emit/timeline/%.o,html note_tables request_tables): $(BUILD)/page/tables.inc
+$(patsubst %,$(BUILD)/emit/timeline/%.o,html frame_tables note_tables request_tables): $(BUILD)/page/tables.inc
 
 $(PAGE_TOOLS)/installed: t/browser/package.json t/browser/package-lock.json
 	mkdir -p $(@D)

@@ -12,6 +12,12 @@ const SHARED = 0.6;
 /** Vblanks that are closer than this would hide the rows. */
 const PIXELS_PER_VBLANK = 12;
 
+/** For each display in turn. */
+export const VBLANK_STYLES = [
+	{ fill: "vblank", dashes: [] }, { fill: "second-vblank", dashes: [6, 4] },
+	{ fill: "vblank", dashes: [2, 3] }, { fill: "second-vblank", dashes: [] },
+];
+
 /** @param {Iterable<number>} values */
 function peakOf(values) {
 	let peak = 0;
@@ -22,7 +28,7 @@ function peakOf(values) {
 export class Painter {
 	/** What is drawn through all rows, for the range in view. */
 	#grid = /** @type {number[]} */ ([]);
-	#vblanks = /** @type {number[]} */ ([]);
+	#vblanks = /** @type {{ x: number, display: number }[]} */ ([]);
 	#losses = /** @type {Float64Array} */ (new Float64Array());
 
 	/** @param {Trace} trace @param {Scene} scene @param {Notes} notes */
@@ -35,10 +41,11 @@ export class Painter {
 
 	/** Before the rows of each view. @param {number[]} ticks the times on the axis */
 	begin(ticks) {
-		const { scene, notes: { vblank, loss } } = this;
+		const { scene, notes: { vblank, displays, loss } } = this;
 		const most = scene.width / PIXELS_PER_VBLANK;
 		const vblanks = scene.hidden.has("vblank") ? [] : vblank.within(scene.range, most);
-		this.#vblanks = vblanks.length > most ? [] : vblanks.map(index => Math.floor(xOf(scene, vblank.start[index])));
+		this.#vblanks = vblanks.length > most ? [] : vblanks.map(index =>
+			({ x: Math.floor(xOf(scene, vblank.start[index])), display: displays.indexOf(vblank.owner[index]) }));
 		// Two sets of lines could not be told apart.
 		this.#grid = this.#vblanks.length ? [] : ticks.map(time => Math.round(xOf(scene, time)));
 		this.#losses = loss.depths(scene.range, loss.count && !scene.hidden.has("loss") ? scene.width : 0);
@@ -90,7 +97,8 @@ export class Painter {
 		/** @param {Float64Array[]} layers */
 		const draw = layers => {
 			for (let i = lanes.length - 1; i >= 0; i--) {
-				pen.fillStyle = colour(lanes[i].fill);
+				// A sum has no one context, and a client's colour would be taken for that of one.
+				pen.fillStyle = colour(this.scene.colourContexts && lanes[i].kind === "execute" ? "busy" : lanes[i].fill);
 				drawBars(pen, layers[i], full, placed);
 			}
 		};
@@ -120,8 +128,11 @@ export class Painter {
 			else this.#sums(pen, placed);
 			return visible ?? [];
 		});
-		pen.fillStyle = colour("vblank");
-		for (const x of this.#vblanks) pen.fillRect(x, 0, 1, row.height);
+		for (const { x, display } of this.#vblanks) {
+			const { fill, dashes: [dash = row.height, gap = 0] } = VBLANK_STYLES[display % VBLANK_STYLES.length];
+			pen.fillStyle = colour(fill);
+			for (let y = 0; y < row.height; y += dash + gap) pen.fillRect(x, y, 1, dash);
+		}
 		pen.fillStyle = colour("loss");
 		pen.globalAlpha = FADED;
 		drawBars(pen, this.#losses, 1e-12, { top: 0, height: row.height });

@@ -1,16 +1,25 @@
-// What a search matches. A request must match every word, and a mark or a frame hold the whole text.
+// What a search matches. A request must match every word, as must a frame or a gap; a mark holds the whole text.
 import { frameParts } from "./captions.js";
 import { nameOr } from "./clients.js";
+import { gapParts } from "./lists.js";
 import { engineIndexOf } from "./requests.js";
 /** @import { Trace } from "./tables.js" */
 
 /** The parts of a label that name no request. */
-const FIGURES = /[≤≥~]?[\d.]+ (?:ns|[µu]s|ms|s)\b|\bport [01]\b|[·…]|\b(?:of|on)\b/g;
+const FIGURES = /[≤≥~]?[\d.]+ (?:ns|[µu]s|ms|s)\b|\bport [01]\b|[·…←()]|'s\b|:(?= |$)|\((?:measured|inferred|upper-bound)\)/g;
+/** What the page says around a name. */
+const LEADS = /^~?(?:request|at|culprit|(?:blocked|that|ended) by|most behind|queued:|runnable:|execute:|ctxsave:|wait:|no run:) /;
+const FILLERS = ["of", "on", "pid", "tid"];
+
+/** @param {string} query */
+function plain(query) {
+	return query.toLowerCase().replace(/\s+/g, " ").replace(/(\d) us\b/g, "$1 µs");
+}
 
 /** @param {Trace} trace @param {string} word in lower case @returns {(id: number) => boolean} */
 function matcherOf(trace, word) {
 	const { contexts, tasks, engines, clients, clientOfTask, requests } = trace;
-	const [, ctx, seqno] = /^(\d*)\/(\d*)[+~!]*$/.exec(word) ?? [];
+	const [, ctx, seqno] = /^(\d*)\/(\d*)[+?!]*$/.exec(word) ?? [];
 	if (ctx !== undefined) {
 		const named = contexts.map(number => !ctx || number === ctx);
 		return id => named[requests.context[id]] && (!seqno || requests.seqno[id] === Number(seqno));
@@ -27,22 +36,39 @@ function matcherOf(trace, word) {
 
 /** @param {Trace} trace @param {string} query @returns {(id: number) => boolean} */
 export function requestMatcher(trace, query) {
-	const matchers = query.toLowerCase().replace(FIGURES, " ").replace("'s ", " ").split(/\s+/).filter(Boolean)
-		.map(word => matcherOf(trace, word));
+	const matchers = plain(query).replace(LEADS, "").replace(FIGURES, " ").split(" ")
+		.filter(word => word && !FILLERS.includes(word)).map(word => matcherOf(trace, word));
 	return id => matchers.length > 0 && matchers.every(matches => matches(id));
 }
 
 /** @param {Trace} trace @param {string} query @returns {(row: number) => boolean} */
-export function markMatcher({ notes }, query) {
-	const text = query.toLowerCase().replace(/…$| · .*/, "");
-	return row => text !== "" && notes.textOf(row).toLowerCase().includes(text);
+export function markMatcher({ notes, duration }, query) {
+	const text = plain(query).replace(/^(?:mark:|span:|at -?[\d.]+ \S?s) |^…|…$| · [≥]?[\d.]+ \S?s$/g, "");
+	return row => text !== "" && notes.end[row] >= 0 && notes.start[row] <= duration && plain(notes.textOf(row)).includes(text);
 }
 
-/** Only late frames are found: by their label, or their line in the list. @param {Trace} trace @param {string} query */
+/** A number alone is that of a request or a thread. @param {string} query @returns {(text: string) => boolean} */
+function wordMatcher(query) {
+	const words = plain(query).split(/[·:]? /).filter(Boolean);
+	return text => !/^\d+$/.test(query) && words.every(word => plain(text).includes(word));
+}
+
+/** A late frame is found by all that is said of it. Its length finds any. @param {Trace} trace @param {string} query */
 export function frameMatcher(trace, query) {
-	const parts = query.toLowerCase().split(/ · |: /);
+	const { frames, streams } = trace, holds = wordMatcher(query), findsAll = /\d \S?s\b|\bframe of\b/i.test(query);
 	return (/** @type {number} */ frame) => {
-		const label = trace.frames.late[frame] ? frameParts(trace, frame).join(" ").toLowerCase() : "";
-		return !/^\d+$/.test(query) && parts.every(part => label.includes(part));
+		if (!frames.late[frame] && !findsAll) return false;
+		const { comm = "", path = [] } = frames.culpritOf(frame) ?? {};
+		return holds([
+			frames.late[frame] ? "late" : "on time", findsAll || query.includes("·") ? `frame of ${streams[frames.stream[frame]].name}` : "",
+			comm, ...frameParts(trace, frame),
+			...path.filter(link => link.function ?? link.library).map(link => `${link.function ?? ""} ${link.library ?? ""}`),
+		].join(" "));
 	};
+}
+
+/** Only a search that asks for gaps finds them. @param {Trace} trace @param {string} query */
+export function gapMatcher(trace, query) {
+	const holds = wordMatcher(query), asks = /\b(?:idle|gap)\b/i.test(query);
+	return (/** @type {number} */ gap) => asks && holds(`gap on ${gapParts(trace, gap).join(" ")}`);
 }

@@ -1,6 +1,7 @@
 // What the tables say of one request.
-import { nameOr } from "./clients.js";
+import { colourNumber, nameOr } from "./clients.js";
 import { FLAG, HELD } from "./columns.js";
+import { clientKey } from "./dom.js";
 import { NONE } from "./tables.js";
 /** @import { Trace } from "./tables.js" */
 
@@ -17,6 +18,11 @@ export function taskName({ tasks }, task) {
 /** @param {Trace} trace @param {number} id */
 export function clientOf({ clients, clientOfTask, requests }, id) {
 	return clients[clientOfTask[requests.task[id]]];
+}
+
+/** The colour of its boxes. @param {Trace} trace @param {number} id */
+export function keyOf(trace, id) {
+	return clientKey(clientOf(trace, id).colour, [colourNumber(trace.requests.context[id])]);
 }
 
 /** @param {Trace} trace @param {number} id */
@@ -91,15 +97,22 @@ export function extentOf(trace, id) {
 	return extent;
 }
 
+/** When it was first seen, which is quicker to find than its extent. @param {Trace} trace @param {number} id */
+export function startOf(trace, id) {
+	const add = trace.results.add[trace.results.rowOf[id]];
+	return add >= -Infinity ? add : extentOf(trace, id).from;
+}
+
 /**
- * The request of that name, or NONE. Where names come again, it is the first that lasts until `time`.
+ * The request of that name, or NONE. A null engine is any.
+ * Where names come again, it is the first that lasts until `time`.
  * @param {Trace} trace
  * @param {RequestName} name
  */
 export function findRequest(trace, { engine, ctx, seqno }, time = -Infinity) {
 	const { requests, contexts } = trace;
 	for (let id = NONE; seqno !== null && (id = requests.seqno.indexOf(seqno, id + 1)) !== NONE;)
-		if (Number(contexts[requests.context[id]]) === ctx && engineOf(trace, id).name === engine &&
+		if (Number(contexts[requests.context[id]]) === ctx && (engine === null || engineOf(trace, id).name === engine) &&
 			extentOf(trace, id).to >= time) return id;
 	return NONE;
 }

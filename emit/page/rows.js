@@ -16,9 +16,9 @@ import { visitBoxes } from "./requests.js";
  * @property {boolean} overlaps whether its boxes need lines of their own
  *
  * @typedef {object} Row
- * @property {"engine" | "client" | "stream" | "gpu" | "notes"} subject
+ * @property {"engine" | "client" | "stream" | "thread" | "gpu" | "notes"} subject
  * @property {string} name
- * @property {number} index among the clients or the streams
+ * @property {number} index among the clients or the streams, or a thread's tid
  * @property {Band[]} bands
  */
 

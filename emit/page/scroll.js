@@ -9,10 +9,15 @@ function scroller() {
 	return find(".vis-panel.vis-left", HTMLElement);
 }
 
-/** @param {number} pages */
-export function scrollBy(pages) {
-	const { scrollTop, scrollHeight, clientHeight } = scroller();
-	scroller().scrollTop = Math.min(Math.max(scrollTop + pages * clientHeight, 0), scrollHeight);
+/** A list or the panel if it has the focus or the pointer, and else the rows. */
+export function paneInUse() {
+	return document.querySelector(":is(#lists, #panel):focus-within") ?? document.querySelector(":is(#lists, #panel):hover") ?? scroller();
+}
+
+/** @param {Element} pane @param {number} pages */
+export function scrollBy(pane, pages) {
+	const { scrollTop, scrollHeight, clientHeight } = pane;
+	pane.scrollTop = Math.min(Math.max(scrollTop + pages * clientHeight, 0), scrollHeight);
 }
 
 /** @param {PlacedRow} row */
@@ -36,6 +41,6 @@ export function setUpScrollSigns(chart) {
 	};
 	byId("chart").addEventListener("scroll", show, true);
 	chart.addEventListener("layout", show);
-	byId("above").addEventListener("click", () => scrollBy(-0.9));
-	byId("below").addEventListener("click", () => scrollBy(0.9));
+	byId("above").addEventListener("click", () => scrollBy(scroller(), -0.9));
+	byId("below").addEventListener("click", () => scrollBy(scroller(), 0.9));
 }

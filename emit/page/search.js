@@ -1,33 +1,47 @@
 // The search field: it lists what matches, fades all other requests, and steps through the matches.
-import { byId, element, find, jumpButton } from "./dom.js";
-import { frameButton, requestButton, showList } from "./lists.js";
-import { frameMatcher, markMatcher, requestMatcher } from "./query.js";
-import { extentOf } from "./requests.js";
+import { byId, element, find } from "./dom.js";
+import { frameButton, gapButton, markButton, requestButton, showList } from "./lists.js";
+import { frameMatcher, gapMatcher, markMatcher, requestMatcher } from "./query.js";
+import { startOf } from "./requests.js";
 import { counted, shortTime } from "./units.js";
 /** @import { Chart } from "./chart.js" */
+/** @import { Trace } from "./tables.js" */
 
 const LISTED_MATCHES = 50;
 const TYPING_PAUSE_MS = 150;
 const HINT = "Nothing matches. Try part of a process, thread, engine, mark or cause, or ctx/seqno, ctx/, a seqno, a tid or a pid.";
 
-/** @param {number} count @param {(id: number) => boolean} matches */
-function idsWhere(count, matches) {
-	const ids = [];
-	for (let id = 0; id < count; id++) if (matches(id)) ids.push(id);
-	return ids;
+/** @typedef {Choice & { time: number }} Match */
+
+/** In the order of time. @param {Trace} trace @param {string} query @param {(id: number) => boolean} isRequest */
+function findAll(trace, query, isRequest) {
+	const { requests, notes, frames, answers: { gaps }, origin } = trace;
+	/** @type {[Choice["kind"], number, (id: number) => boolean, (id: number) => number][]} */
+	const kinds = [
+		["request", requests.count, isRequest, id => startOf(trace, id)],
+		["mark", notes.count, markMatcher(trace, query), id => notes.start[id]],
+		["frame", frames.count, frameMatcher(trace, query), id => frames.start[id]],
+		["gap", gaps.length, gapMatcher(trace, query), id => gaps[id].start_ns - origin],
+	];
+	/** @type {Match[]} */
+	const found = [];
+	for (const [kind, count, matches, timeOf] of kinds)
+		for (let id = 0; id < count; id++) if (matches(id)) found.push({ kind, id, time: timeOf(id) });
+	return found.sort((a, b) => a.time - b.time);
 }
 
 export class Search {
 	query = "";
 	#chart;
 	#field = find("#search", HTMLInputElement);
-	/** In the order in which Enter takes them. @type {{ kind: Choice["kind"], ids: number[] }[]} */
-	#found = [];
+	#found = /** @type {Match[]} */ ([]);
+	#counts = "";
 
 	/** @param {Chart} chart */
 	constructor(chart) {
 		let timer = 0;
 		this.#chart = chart;
+		chart.addEventListener("select", () => this.#list(this.#place()));
 		this.#field.addEventListener("input", () => {
 			clearTimeout(timer);
 			timer = setTimeout(() => this.#run(), TYPING_PAUSE_MS);
@@ -59,44 +73,46 @@ export class Search {
 		if (query === this.query) return;
 		this.query = query;
 		const matches = requestMatcher(trace, query);
-		this.#found = !query ? [] : /** @type {const} */ ([
-			["request", trace.requests.count, matches],
-			["mark", trace.notes.count, markMatcher(trace, query)],
-			["frame", trace.frames.count, frameMatcher(trace, query)],
-		]).map(([kind, count, matcher]) => ({ kind, ids: idsWhere(count, matcher) })).filter(({ ids }) => ids.length);
+		this.#found = query ? findAll(trace, query, matches) : [];
+		/** @type {Map<string, number>} */
+		const counts = new Map();
+		for (const { kind } of this.#found) counts.set(kind, (counts.get(kind) ?? 0) + 1);
+		this.#counts = [...counts].map(([kind, count]) => counted(count, kind)).join(" and ");
 		byId("matches-tab").hidden = !query;
-		byId("matches").replaceChildren(...this.#list());
 		showList();
-		chart.setFilter("search", this.#found[0]?.kind === "request" ? matches : null);
+		this.#list(-1);
+		chart.setFilter("search", counts.has("request") ? matches : null);
 	}
 
-	/** @param {Choice["kind"]} kind @param {number} id */
-	#button(kind, id) {
-		const chart = this.#chart, { trace } = chart;
-		if (kind === "frame") return frameButton(chart, id);
-		if (kind === "request") return requestButton(chart, id, `at ${shortTime(Math.max(extentOf(trace, id).from, 0))}`);
-		return jumpButton(`at ${shortTime(trace.notes.start[id])}`, "mark", trace.notes.textOf(id), () => chart.jumpTo({ kind, id }));
+	/** @param {Match} match */
+	#button({ kind, id, time }) {
+		const chart = this.#chart;
+		if (kind === "request") return requestButton(chart, id, `at ${shortTime(Math.max(time, 0))}`);
+		return kind === "frame" ? frameButton(chart, id) : kind === "gap" ? gapButton(chart, id) : markButton(chart, id, 0);
 	}
 
-	#list() {
-		if (!this.#found.length) return [element("p", "quiet", HINT)];
-		const counts = this.#found.map(({ kind, ids }) => counted(ids.length, kind));
-		return [
-			element("p", "quiet", `${counts.join(" and ")} found. Enter goes to the next.`),
-			...this.#found.flatMap(({ kind, ids }) => ids.slice(0, LISTED_MATCHES).map(id => this.#button(kind, id))),
-		];
+	/** Lists the matches around the selected one. @param {number} place -1 if none is */
+	#list(place) {
+		const found = this.#found, first = Math.max(Math.floor(place / LISTED_MATCHES), 0) * LISTED_MATCHES;
+		const buttons = found.slice(first, first + LISTED_MATCHES).map(match => this.#button(match)), current = buttons[place - first];
+		const position = place < 0 ? "" : `: ${(place + 1).toLocaleString("en")} of ${found.length.toLocaleString("en")}`;
+		const rest = found.length - first - buttons.length;
+		byId("matches").replaceChildren(
+			element("p", "quiet", found.length ? `${this.#counts} found${position}. Enter goes to the next.` : HINT),
+			...buttons, rest ? element("p", "quiet", `Enter goes on through ${rest.toLocaleString("en")} more.`) : "");
+		if (!current) return;
+		current.ariaCurrent = "true";
+		if (!byId("matches").hidden) current.scrollIntoView({ block: "nearest" });
+	}
+
+	#place() {
+		const { kind, id } = this.#chart.selection ?? {};
+		return this.#found.findIndex(match => match.id === id && match.kind === kind);
 	}
 
 	/** Goes to the next match. @param {boolean} backwards */
 	step(backwards) {
-		const found = this.#found, { kind = "", id = NaN } = this.#chart.selection ?? {};
-		if (!found.length) return;
-		let group = found.findIndex(other => other.kind === kind && other.ids.includes(id));
-		let place = group < 0 ? -1 : found[group].ids.indexOf(id) + (backwards ? -1 : 1);
-		if (found[group]?.ids[place] === undefined) {
-			group = backwards ? (Math.max(group, 0) + found.length - 1) % found.length : (group + 1) % found.length;
-			place = backwards ? found[group].ids.length - 1 : 0;
-		}
-		this.#chart.jumpTo({ kind: found[group].kind, id: found[group].ids[place] });
+		const { length } = this.#found, place = this.#place();
+		if (length) this.#chart.jumpTo(this.#found[(backwards ? Math.max(place, 0) + length - 1 : place + 1) % length]);
 	}
 }

@@ -1,15 +1,18 @@
 // What a choice stands for: its time, its boxes, and the chain of requests that held it up.
-import { extentOf, findRequest, requestOfBox } from "./requests.js";
+import { HELD } from "./columns.js";
+import { pathOf } from "./path.js";
+import { clientOf, extentOf, findRequest, requestOfBox, visitBoxes } from "./requests.js";
 import { storyOf } from "./story.js";
 import { NONE } from "./tables.js";
 /** @import { Box } from "./layout.js" */
+/** @import { Path } from "./path.js" */
 /** @import { Row } from "./rows.js" */
 /** @import { Story } from "./story.js" */
 /** @import { Trace } from "./tables.js" */
 
 /**
  * @typedef {Box & { group: number }} Spot a box, and the row that it is in
- * @typedef {Choice & { extent: TimeRange, story: Story | null, chain: number[] }} Selection
+ * @typedef {Choice & { extent: TimeRange, story: Story | null, chain: number[], path: Path | null }} Selection
  */
 
 /** @param {Trace} trace @param {Choice} choice */
@@ -40,7 +43,7 @@ function extentOfChoice(trace, { kind, id }) {
 /** The request that a late frame is put down to, or NONE. @param {Trace} trace @param {number} frame */
 export function culpritRequest(trace, frame) {
 	const culprit = trace.frames.culpritOf(frame);
-	return culprit ? findRequest(trace, culprit, trace.frames.start[frame]) : NONE;
+	return culprit?.engine ? findRequest(trace, culprit, trace.frames.start[frame]) : NONE;
 }
 
 /** @param {Trace} trace @param {Choice} choice @returns {Promise<Selection>} */
@@ -48,38 +51,38 @@ export async function resolve(trace, { kind, id }) {
 	const request = kind === "request" ? id : kind === "frame" ? culpritRequest(trace, id) : NONE;
 	const story = request === NONE ? null : await storyOf(trace, request);
 	const chain = [...(kind === "frame" ? [request] : []), ...story?.blockers.map(blocker => blocker.id) ?? [], NONE];
-	return { kind, id, extent: extentOfChoice(trace, { kind, id }), story, chain: chain.slice(0, chain.indexOf(NONE)) };
+	return {
+		kind, id, story,
+		extent: extentOfChoice(trace, { kind, id }),
+		chain: chain.slice(0, chain.indexOf(NONE)),
+		path: kind === "frame" && trace.frames.late[id] ? pathOf(trace, id) : null,
+	};
 }
 
-/** @param {Row[]} rows @param {TimeRange} range @param {(box: Box, row: Row) => boolean} wanted @returns {Spot[]} */
+/** @param {Row[]} rows @param {TimeRange} range @param {(box: Box) => boolean} wanted @returns {Spot[]} */
 function locate(rows, range, wanted) {
 	return rows.flatMap((row, group) => row.bands.flatMap(band => band.lanes).flatMap(lane =>
-		lane.within(range).map(index => ({ lane, index, group })).filter(spot => wanted(spot, row))));
+		lane.within(range).map(index => ({ lane, index, group })).filter(wanted)));
 }
 
-/**
- * The boxes of the selection, and then those of each link of its chain.
- * @param {Trace} trace
- * @param {Row[]} rows
- * @param {Selection} selection
- */
-export function spotsOf(trace, rows, selection) {
-	/** @type {Choice[]} */
-	const choices = [selection, ...selection.chain.map(/** @returns {Choice} */ id => ({ kind: "request", id }))];
-	const spots = choices.map(choice => {
-		const { from, to } = extentOfChoice(trace, choice);
-		return locate(rows, { from: Math.min(from, trace.duration), to: Math.max(to, 0) }, box => {
-			const owner = choiceOfBox(trace, box);
-			return owner?.kind === choice.kind && owner.id === choice.id && box.lane.kind !== "wait";
-		});
+/** @param {Trace} trace @param {Row[]} rows @param {Choice} choice */
+export function spotsOf(trace, rows, choice) {
+	const { from, to } = extentOfChoice(trace, choice);
+	return locate(rows, { from: Math.min(from, trace.duration), to: Math.max(to, 0) }, box => {
+		const owner = choiceOfBox(trace, box);
+		return owner?.kind === choice.kind && owner.id === choice.id && box.lane.kind !== "wait";
 	});
-	// A competitor for the CPU has no box, but the thread's wait for it has.
-	const { frames, causes } = trace;
-	if (selection.kind === "frame" && causes[frames.late[selection.id] - 1] === "cpu_contention") {
-		const length = (/** @type {Box} */ { lane, index }) => lane.end[index] - lane.start[index];
-		spots.push(locate(rows, selection.extent, (box, row) =>
-			box.lane.kind === "runnable" && row.index === frames.stream[selection.id])
-			.sort((a, b) => length(b) - length(a)).slice(0, 1));
-	}
-	return spots;
+}
+
+/** The request of another client that held the engine longest while this one was ready, or NONE. @param {Trace} trace @param {number} id */
+export function mostBehind(trace, id) {
+	const { slices } = trace, held = new Map();
+	visitBoxes(trace, id, (kind, engine, from, to) => {
+		for (let row = 0; kind === "ready" && row < slices.count; row++) {
+			const ns = Math.min(slices.end[row], to) - Math.max(slices.start[row], from), owner = slices.owner[row];
+			if (ns > 0 && slices.engine[row] === engine && slices.kind[row] === HELD.TO_EXECUTE && clientOf(trace, owner) !== clientOf(trace, id))
+				held.set(owner, (held.get(owner) ?? 0) + ns);
+		}
+	});
+	return [...held].reduce((most, each) => (each[1] > most[1] ? each : most), [NONE, 0])[0];
 }

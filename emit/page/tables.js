@@ -100,11 +100,11 @@ async function readNotes(description) {
 /** @param {Description} description */
 async function readFrames({ streams, causes: { length: causeCount } }) {
 	const { start, causes, culprit, ...others } = await readColumns("frame");
-	const end = new Float64Array(start.length), stream = new Uint8Array(start.length);
+	const end = new Float64Array(start.length), stream = new Uint16Array(start.length);
 	const culprits = textsOf(culprit);
 	/** @param {number} row */
 	const causesOf = row => Array.from(causes.subarray(row * causeCount, (row + 1) * causeCount));
-	/** @param {number} row @returns {RequestName & { comm: string | null, text: string } | null} */
+	/** @param {number} row @returns {Culprit | null} */
 	const culpritOf = row => JSON.parse(culprits(row) || "null");
 	let row = 0;
 	streams.forEach(({ figures: { count } }, index) => {
@@ -128,6 +128,7 @@ export async function readTrace() {
 	return {
 		...description,
 		...clientsOf(description),
+		answers: { ...description.answers, gaps: description.answers.gaps ?? [] },
 		origin: description.figures.window.start_ns,
 		duration: description.figures.window.duration_ns,
 		requests, slices, sightings, notes, frames,

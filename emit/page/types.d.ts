@@ -2,7 +2,7 @@
 
 type Kind =
 	| "queue" | "ready" | "execute" | "ctxsave" | "wait" | "seen" | "other"
-	| "frame" | "running" | "runnable" | "sleeping"
+	| "frame" | "running" | "runnable" | "sleeping" | "link" | "blocked" | "holder"
 	| "freq" | "busy" | "vblank" | "mark" | "span" | "loss";
 
 type Accuracy = "measured" | "inferred" | "upper-bound";
@@ -37,6 +37,30 @@ interface RequestName {
 	seqno: number | null;
 }
 
+interface PathThread {
+	comm: string | null;
+	tid: number | null;
+}
+
+/** A link of a late frame's critical path. Its offset is from the frame's start. */
+interface StoredLink extends RequestName {
+	offset_ns: number;
+	duration_ns: number;
+	cause: string;
+	owner: string | null;
+	culprit: PathThread | null;
+	waiters: PathThread[];
+	function: string | null;
+	library: string | null;
+}
+
+/** What is known of why a frame was late. */
+interface Culprit extends RequestName {
+	comm: string | null;
+	text: string;
+	path: StoredLink[];
+}
+
 interface Message {
 	code: string;
 	message: string;
@@ -55,6 +79,9 @@ interface EngineFigures {
 }
 
 interface StreamFigures {
+	source: string;
+	process: string | null;
+	pid: number | null;
 	tid: number | null;
 	count: number;
 	fps: number;
@@ -85,7 +112,7 @@ interface Description {
 	};
 	answers: {
 		slowest: (RequestName & { latency_ns: number; certainty: Certainties })[] | null;
-		gaps: (RequestName & { start_ns: number; duration_ns: number; cause: string | null; certainty: Certainties })[];
+		gaps: (RequestName & { start_ns: number; duration_ns: number; cause: string | null; certainty: Certainties })[] | null;
 		warnings: Message[];
 	};
 	usage: Usage[];

@@ -1,6 +1,7 @@
 // How the page writes figures. What is unknown is NaN or null, and is shown as a dash.
 
 const UNKNOWN = "–";
+const UNITS = ["ns", "µs", "ms", "s"];
 
 /** @param {number} ns @returns {[number, string]} */
 export function unitOf(ns) {
@@ -9,12 +10,18 @@ export function unitOf(ns) {
 	return ns >= 1e3 ? [1e3, "µs"] : [1, "ns"];
 }
 
-/** Three digits. @param {number | null} ns */
+/** As C's printf does, it takes an exact tie to the even digit. @param {number} value @param {number} decimals */
+export function fixed(value, decimals) {
+	const scaled = value * 10 ** decimals, isTie = Number.isInteger(value * 2 ** (decimals + 1)) && Math.abs(scaled % 1) === 0.5;
+	return (isTie ? 2 * Math.round(scaled / 2) / 10 ** decimals : value).toFixed(decimals);
+}
+
+/** Three digits, as in the table. @param {number | null} ns */
 export function shortTime(ns) {
 	if (ns === null || Number.isNaN(ns)) return UNKNOWN;
-	const rounded = Number(ns.toPrecision(3));
-	const [size, unit] = unitOf(rounded);
-	return ns ? `${rounded / size} ${unit}` : "0";
+	let value = ns, unit = 0;
+	for (; Math.abs(value) >= 999.5 && unit + 1 < UNITS.length; unit++) value /= 1000;
+	return `${fixed(value, !unit || Math.abs(value) >= 99.95 ? 0 : Math.abs(value) >= 9.995 ? 1 : 2)} ${UNITS[unit]}`;
 }
 
 /** Every digit. @param {number} ns */
@@ -26,12 +33,12 @@ export function exactTime(ns) {
 
 /** Seconds, as the trace prints them and --from takes them. @param {number} ns */
 export function timestamp(ns) {
-	return Number.isNaN(ns) ? UNKNOWN : (ns / 1e9).toFixed(6);
+	return Number.isNaN(ns) ? UNKNOWN : (ns / 1e9).toFixed(ns % 1000 && Number.isSafeInteger(ns) ? 9 : 6);
 }
 
 /** @param {number | null} pct */
 export function percent(pct) {
-	return pct === null ? UNKNOWN : `${pct.toFixed(1)}%`;
+	return pct === null ? UNKNOWN : `${fixed(pct, 1)}%`;
 }
 
 /** @param {number} count @param {string} noun */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "emit/text/views.h"
+#include "emit/timeline/frame_tables.h"
 #include "emit/timeline/note_tables.h"
 #include "emit/timeline/request_tables.h"
 #include "emit/writer.h"
@@ -224,7 +225,7 @@ const struct output_format html_output = {
 		      .counter = note_tables_see_counter,
 		      .thread_change = note_tables_see_thread,
 		      .boundary = note_tables_see_boundary,
-		      .frame = note_tables_see_frame },
+		      .frame = frame_tables_see_frame },
 	.write = write_page,
 	.release = release,
 };

@@ -2,10 +2,6 @@
 
 #include <stdlib.h>
 
-#include "account/cause/rows.h"
-#include "emit/text/causes.h"
-#include "emit/writer.h"
-
 static void put_note(struct tables *tables, int32_t kind, struct stretch stretch, int64_t value)
 {
 	tables_put(tables, NOTE_KIND, kind);
@@ -18,8 +14,12 @@ static bool offer_note(struct tables *tables, int32_t kind, struct stretch stret
 {
 	/* A frequency is told when it ends, which may be long after the cap was reached. */
 	bool past_cap = tables->ids.capped && kind != NOTE_FREQUENCY;
+	const struct window *window = tables_window(tables);
+	/* Without requests the window is known only at the end, so the page clips these. */
+	bool is_early = window->start_ns == UNKNOWN && !window->selection->from.kind &&
+			stretch.start_ns != UNKNOWN && stretch_length(stretch) >= 0;
 
-	if (past_cap || !clip_stretch(tables_window(tables), &stretch))
+	if (past_cap || !(is_early || clip_stretch(window, &stretch)))
 		return false;
 	put_note(tables, kind, stretch, value);
 	return true;
@@ -120,49 +120,6 @@ void note_tables_start(struct tables *tables)
 	tables->tracks.frequency = add_frequency;
 	tables->tracks.busy = tables->output->options->gpu_timeline ? add_gpu_busy : NULL;
 	tables->tracks.self = tables;
-}
-
-/* As in the JSON, with the table's sentence as "text". Most frames have none. */
-static void put_culprit(struct tables *tables, const struct frame *frame)
-{
-	char *text = NULL;
-	size_t length;
-
-	if (frame->blame.ns) {
-		struct writer writer = { .stream = memory_check(open_memstream(&text, &length)) };
-		struct frame_figures row = figures_of_frame(frame);
-		struct strbuf sentence = { 0 };
-
-		view_culprit(&sentence, &row);
-		writer_open(&writer, NULL, '{');
-		writer_members(&writer, &culprit_layout, row.culprit);
-		writer_text(&writer, "text", sentence.text);
-		writer_close(&writer, '}');
-		fclose(writer.stream);
-		row_release(&frame_layout, &row);
-	}
-	column_put_text(&tables->columns[FRAME_CULPRIT], text ? text : "");
-	free(text);
-}
-
-/* A frame has a row of "causes" for each cause, and lasts for their sum. */
-void note_tables_see_frame(void *output, const struct frame *frame)
-{
-	struct tables *tables = tables_of(output);
-
-	if (frame->stream != tables->last.stream)
-		tables->last.frame_end_ns = tables_window(tables)->start_ns;
-	tables_put(tables, FRAME_START, frame->when.start_ns - tables->last.frame_end_ns);
-	tables_put(tables, FRAME_LATE, frame->is_late ? frame->cause + 1 : 0);
-	tables_put(tables, FRAME_FLAGS,
-		   (frame->is_estimate ? DOUBTED_CAUSES : 0) |
-			   (frame->crosses_loss ? DOUBTED_LENGTH : 0));
-	column_put_near(&tables->columns[FRAME_GPU], frame->gpu_ns, 0);
-	for (size_t cause = 0; cause < CAUSE_COUNT; cause++)
-		tables_put(tables, FRAME_CAUSES, frame->ns[cause]);
-	put_culprit(tables, frame);
-	tables->last.stream = frame->stream;
-	tables->last.frame_end_ns = frame->when.end_ns;
 }
 
 void note_tables_finish(struct tables *tables)

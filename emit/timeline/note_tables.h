@@ -12,7 +12,6 @@ void note_tables_see_state(void *output, const struct engine_state *state);
 void note_tables_see_counter(void *output, const struct counter *counter);
 void note_tables_see_thread(void *output, const struct thread_change *change);
 void note_tables_see_boundary(void *output, const struct boundary *boundary);
-void note_tables_see_frame(void *output, const struct frame *frame);
 
 /* Adds the frames, stream by stream, and what was still open. */
 void note_tables_finish(struct tables *tables);

@@ -32,6 +32,15 @@ void rounds_add_events(struct rounds *rounds, const struct event *events, size_t
 	rounds_make_room(rounds);
 }
 
+/* A loss is reported when it is over, and frames must know of it from its start. */
+void rounds_add_loss(struct rounds *rounds, int64_t since_ns, int64_t time_ns)
+{
+	const struct event loss[] = { { time_ns, .kind = EVENT_LOST },
+				      { since_ns, .kind = EVENT_GAP, .gap.until_ns = time_ns } };
+
+	rounds_add_events(rounds, loss, since_ns > 0 && since_ns < time_ns ? 2 : 1);
+}
+
 void rounds_add_naming(struct rounds *rounds, struct naming naming, struct span comm)
 {
 	span_copy_to(naming.comm, sizeof(naming.comm), comm);

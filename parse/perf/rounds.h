@@ -73,6 +73,7 @@ static inline void rounds_keep(struct rounds *rounds)
 
 /* These may set `taking` too. The events must name no task. */
 void rounds_add_events(struct rounds *rounds, const struct event *events, size_t count);
+void rounds_add_loss(struct rounds *rounds, int64_t since_ns, int64_t time_ns); /* 0 if unknown */
 void rounds_add_naming(struct rounds *rounds, struct naming naming, struct span comm);
 
 /* These set `taking`. Nothing may be added until rounds_take() has cleared it. */

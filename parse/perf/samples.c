@@ -426,14 +426,10 @@ static int64_t last_time_of_cpu(const struct samples *samples, struct span body)
 	return cpu < MAX_CPUS ? samples->last_ns_by_cpu[cpu] : 0;
 }
 
-/* A loss is reported when it is over, and frames must know of it from its start. */
 static void add_loss(struct samples *samples, uint64_t events, int64_t since_ns, int64_t time_ns)
 {
-	const struct event loss[] = { { time_ns, .kind = EVENT_LOST },
-				      { since_ns, .kind = EVENT_GAP, .gap.until_ns = time_ns } };
-
 	trace_add_lost(samples->trace, events ? events : 1);
-	rounds_add_events(&samples->rounds, loss, since_ns && since_ns < time_ns ? 2 : 1);
+	rounds_add_loss(&samples->rounds, since_ns, time_ns);
 }
 
 static bool read_other(struct samples *samples, uint32_t type, struct span body)

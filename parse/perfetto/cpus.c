@@ -57,8 +57,7 @@ void cpus_await(struct cpus *cpus, const struct bundle *bundle)
 void cpus_add_loss(struct cpus *cpus, uint64_t events, int64_t time_ns)
 {
 	trace_add_lost(cpus->trace, events);
-	rounds_add_events(cpus->rounds, &(struct event){ .kind = EVENT_LOST, .time_ns = time_ns },
-			  1);
+	rounds_add_loss(cpus->rounds, 0, time_ns);
 }
 
 void cpus_see_drop(struct cpus *cpus)
@@ -105,8 +104,11 @@ static void see_start(struct cpus *cpus, struct bundled_cpu *cpu, const struct b
 		first_ns = max_ns(cpus->trace->coverage.last_ns, 0);
 	if (!cpu->pass)
 		see_first_bundle(cpus, bundle, first_ns);
-	if (has_gap)
-		cpus_add_loss(cpus, 1, first_ns);
+	if (has_gap) {
+		trace_add_lost(cpus->trace, 1);
+		rounds_add_loss(cpus->rounds, cpus->trace->wants_frames ? cpu->last_ns : 0,
+				first_ns);
+	}
 	if (has_gap || !cpu->pass)
 		cpu->running = (struct running){ .tid = -1 };
 	cpu->last_ns = max_ns(cpu->last_ns, bundle->previous_end_ns);

@@ -1,5 +1,6 @@
 // The page's data against --json and --csv, and against a trace worked out by hand.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { after, describe, it } from "node:test";
 import { PREEMPTED, boxesOf, closeBrowser, generate, trace2stats, withPage } from "./fixture.mjs";
 
@@ -23,7 +24,8 @@ async function everyStory() {
 				.map(name => [name.textContent, name.nextSibling.textContent])),
 			title: document.querySelector("#details h2").textContent,
 			causes: Object.fromEntries(Object.entries(gpuTimeline.selection.story.causes).filter(([, ns]) => ns)),
-			chain: [...document.querySelectorAll("#details .jump")].map(link => /\d+\/\d+/.exec(link.textContent)?.[0]),
+			chain: [...document.querySelectorAll("#details .jump")].filter(link => /^~?\w+ by/.test(link.textContent))
+				.map(link => /\d+\/\d+/.exec(link.textContent)?.[0]),
 		});
 	}
 	return stories;
@@ -39,6 +41,12 @@ function cellOf(text) {
 	return number === "–" ? "" : String(Math.round(number.replace(/^[≤≥~]/, "") * (UNITS[unit] ?? 1)));
 }
 
+/** As C's printf gives it, which takes a tie to the even digit. */
+function printed(ns) {
+	const [unit, size] = Object.entries(UNITS).findLast(([, each]) => ns >= each * 0.9995) ?? ["ns", 1], value = ns / size;
+	return execFileSync("awk", [`BEGIN { printf "%.${size === 1 || value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2}f ${unit}", ${value} }`], { encoding: "utf8" });
+}
+
 async function assertRowsAreOnPage(page, csv) {
 	const shown = new Set((await page.run(everyStory)).map(story =>
 		[story.title, story.engine.split(" ")[0], ...STAGES.map(stage => cellOf(story[stage]))].join()));
@@ -47,7 +55,7 @@ async function assertRowsAreOnPage(page, csv) {
 	for (const [engine, ctx, seqno, ...rest] of rows) {
 		// The page gives an estimate to three digits.
 		const cells = rest.slice(-7, -2).map((cell, i) =>
-			(cell && rest.at(-1).includes(`${STAGES[i]}:estimate`) ? Number(Number(cell).toPrecision(3)) : cell));
+			(cell && rest.at(-1).includes(`${STAGES[i]}:estimate`) ? cellOf(printed(Number(cell))) : cell));
 		const expected = [`Request ${ctx}/${seqno}`, engine, ...cells].join();
 		assert.ok(shown.has(expected), expected);
 	}

@@ -79,3 +79,27 @@ export async function searchFor(page, text) {
 	await page.send("Input.insertText", { text });
 	await page.press("Enter");
 }
+
+export const GAME = generate("--kernel", "sched-6.17", "--game", "4", "--duration", "2s", "--seed", "89")
+	.replace(/ (\d+) \[/g, " $1/$1 [");
+
+/** From the lines of t/frames-lib.sh. */
+export function scheduled(...lines) {
+	return execFileSync("sh", ["-c", '. "$0" && ftrace', fileURLToPath(new URL("../frames-lib.sh", import.meta.url))],
+		{ input: `${lines.join("\n")}\n`, encoding: "utf8" });
+}
+
+/** What the tooltip says at a point. */
+export async function tooltipAt(page, { x, y }) {
+	await page.send("Input.dispatchMouseEvent", { type: "mouseMoved", x, y });
+	await page.settle();
+	return page.text("#tooltip");
+}
+
+export async function goBack(page) {
+	await page.run(() => new Promise(done => {
+		addEventListener("popstate", () => done(), { once: true });
+		history.back();
+	}));
+	await page.settle();
+}

@@ -1,7 +1,7 @@
 // What a reader does with the page, with real pointer and key events; on preempted.txt unless said.
 import assert from "node:assert/strict";
 import { after, describe, it } from "node:test";
-import { closeBrowser, detailsOf, generate, pointOf, scripted, searchFor, viewOf, withPage } from "./fixture.mjs";
+import { closeBrowser, detailsOf, generate, goBack, pointOf, scripted, searchFor, viewOf, withPage } from "./fixture.mjs";
 
 const INK = [0x1b, 0x1f, 0x24, 255];
 
@@ -44,10 +44,14 @@ describe("the page", () => {
 		assert.equal(await page.text("#details h2"), "Request 7/1");
 		assert.deepEqual(await detailsOf(page), {
 			"client": "game", "thread": "game (10)", "engine": "rcs0 (measured)", "port": "0",
-			"gpu": "2 ms", "gpu_contention": "2 ms", "driver": "300 µs", "most behind": "</script><img>",
+			"gpu": "2.00 ms", "gpu_contention": "2.00 ms", "driver": "300 µs",
 			"queued": "100 µs", "runnable": "2.2 ms", "execute": "2 ms", "ctxsave": "100 µs", "latency": "4.3 ms",
 			"preemptions": "1", "added at": "1.000000", "done at": "1.004300", "game": "3.85 ms",
 		});
+		assert.match(await page.text("#details .jump"), /^most behind\s+<\/script><img> · 9\/1/);
+		await page.clickOn("#details .jump");
+		assert.equal(await page.text("#details h2"), "Request 9/1");
+		await page.press("0");
 		await page.click(await executeAt(page, 9500));
 		assert.match(await page.text("#details"), /Request 7\/2.*Unsignalled/s);
 		await page.click(await executeAt(page, 7000));
@@ -61,7 +65,7 @@ describe("the page", () => {
 		for (const place of ["#chart", "#details", "#slowest", "#clients", "#tooltip"])
 			assert.ok((await page.text(place)).includes("</script><img>"), place);
 		assert.ok((await page.text("#chart")).includes("<!--<script>\"frame\\ é"));
-		assert.match(await page.text("#chart"), /game · 7\/2~\n1 ms · port 0/);
+		assert.match(await page.text("#chart"), /game · 7\/2\?\n1\.00 ms · port 0/);
 		assert.equal(await page.run(() => document.images.length), 0);
 	}));
 
@@ -92,15 +96,11 @@ describe("the page", () => {
 		assert.deepEqual(await page.placeOf("#slowest .jump"), list);
 		states.push(await stateOf(page));
 		await page.clickOn("#gaps-tab");
-		assert.match(await page.text("#gaps"), /^4\.6 ms\s+rcs0 · idle from 4\.4 ms/);
+		assert.match(await page.text("#gaps"), /^4\.60 ms\s+rcs0 · idle from 4\.40 ms/);
 		await page.clickOn("#gaps .jump");
 		assert.deepEqual(await viewOf(page), [800, 10000]);
 		for (const state of states.reverse()) {
-			await page.run(() => new Promise(resolve => {
-				addEventListener("popstate", () => resolve(), { once: true });
-				history.back();
-			}));
-			await page.settle();
+			await goBack(page);
 			assert.deepEqual(await stateOf(page), state);
 		}
 	}));
@@ -182,7 +182,7 @@ describe("the page", () => {
 	it("finds by any part of a label, and else says what to try", () => withPage({}, async page => {
 		const counts = {
 			"GAM": "2 requests", "7/": "2 requests", "2": "1 request", "20": "1 request", "rcs": "3 requests",
-			"game · 7/2~": "1 request", "game · 7/1 · 2.1 ms": "1 request", "game · 7/1 · rcs0": "1 request",
+			"game · 7/2?": "1 request", "game · 7/1 · 2.10 ms": "1 request", "game · 7/1 · rcs0": "1 request",
 			"frame": "1 mark", "game vcs": "Nothing matches. Try",
 		};
 		for (const [query, count] of Object.entries(counts)) {
@@ -229,10 +229,10 @@ describe("the page", () => {
 	}));
 
 	it("stacks and hides boxes", () => withPage({ theme: "dark" }, async page => {
-		assert.equal((await page.text("#kinds")).replace(/\s+/g, " "), "queued runnable execute ctxsave wait vblank mark");
-		assert.match(await page.text("#chart"), /game · 7\/1 · 2\.1 ms/);
+		assert.equal((await page.text("#kinds")).replace(/\s+/g, " "), "queued runnable execute ctxsave wait frequency vblank mark");
+		assert.match(await page.text("#chart"), /game · 7\/1 · 2\.10 ms/);
 		await page.clickOn("#stack");
-		assert.doesNotMatch(await page.text("#chart"), /game · 7\/1 · 2\.1 ms/);
+		assert.doesNotMatch(await page.text("#chart"), /game · 7\/1 · 2\.10 ms/);
 		await page.clickOn("#kinds :nth-child(3)");
 		assert.equal((await executeAt(page, 700)).colour[3], 0);
 	}));

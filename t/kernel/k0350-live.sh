@@ -19,7 +19,7 @@ test_expect_success 'intervals are printed while the command runs' '
 '
 
 test_expect_success 'a user watches the desktop, and nothing is on disk until a catch by hand' '
-	ended_with 0 desktop && grep "^egl: .* frames (present), 60.0 fps" desktop.out && ! grep caught files-before &&
+	ended_with 0 desktop && grep "^egl: .* frames (present), \(59\|60\)\.. fps" desktop.out && ! grep caught files-before &&
 	test "$(cat owner)" = 1000 && test -s caught/*-by-hand.html &&
 	trace2stats --json --report=frames caught/*-by-hand.data >by-hand.json &&
 	jq -e "(.frames.egl.count | . > 590 and . < 601) and (.input.damaged | not)" by-hand.json

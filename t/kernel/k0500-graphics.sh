@@ -98,7 +98,8 @@ test_expect_success 'weston-simple-egl has a frame between each two buffers that
 test_expect_success 'the copy of a library in a sandbox is probed, with perf and with trace-cmd' '
 	for name in sandbox sandbox-dat; do
 		ended_with 0 $name &&
-		jq -e ".frames[\"weston-simple-e\"].count == .input.event_counts.wl_surface_attach - 1" $name.out &&
+		jq -e ".frames[\"weston-simple-e\"] as \$frames | .input.event_counts.wl_surface_attach - 1 ==
+			\$frames.count - (\$frames.late_frames | map(select(.certainty.duration_ns == \"at-least\")) | length)" $name.out &&
 		jq -e ".frames[\"weston-simple-e\"].count <= .frames.weston.count + 5" $name.out || return 1
 	done &&
 	test_must_be_empty probes-after
