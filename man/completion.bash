@@ -5,7 +5,7 @@ _trace2stats() {
 	local word=${COMP_WORDS[COMP_CWORD]} option=${COMP_WORDS[COMP_CWORD - 1]} i choices
 	local options='--json --classic --html --json-timeline --perfetto --csv --markdown --junit
 		--benchstat --rocpd --from --to --engine --comm --ignore-ring --expect-engines --report --top
-		--hotspot-width --request --interval --gate --warn --gates --baseline --current
+		--hotspot-width --request --interval --live --catch --gate --warn --gates --baseline --current
 		--allow-damaged --allow-unproven --strict --max-items --max-requests --zoom-width-ms --skip-box
 		--colour-contexts --gpu-timeline --split-requests --avg-delay-stats --trace --keep --events
 		--label --pid --no-probes --no-counters --no-stacks --frames --frame-target --frames-csv --folded

@@ -29,6 +29,8 @@ _arguments -s -S \
 	'--frame-target=[the time or rate that frames should have]:target:' \
 	'--request=[show one request in detail]:ctx/seqno:' \
 	'--interval=[print figures for each interval]:duration:' \
+	'--live[print each late frame as it happens]' \
+	'--catch=[keep the seconds around the worst late frames]:folder:_directories' \
 	'*--gate=[fail unless this holds]:gate:' \
 	'*--warn=[report a gate without failing]:gate:' \
 	'*--gates=[read gates from a file]:file:_files' \
