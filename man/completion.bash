@@ -23,7 +23,7 @@ _trace2stats() {
 	case $option in
 	--report)
 		choices='all clients contexts stages histogram slowest gaps waits overlap hotspot warmup
-			freq lanes frames causes phases'
+			freq lanes frames causes phases kernels'
 		;;
 	--frames) choices='present flip mark: event:' ;;
 	-x | --skip-box) choices='queue ready execute ctxsave wait freq' ;;

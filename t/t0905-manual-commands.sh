@@ -10,8 +10,8 @@ cat >bin/perf <<'END'
 #!/bin/sh -e
 case $* in
 script) cat trace.txt ;;
+*' -m '*'-o - '*) generate --kernel sched-6.17 --game 2 --duration 2s --format perf-pipe >stream && FAKE_RECORDING=stream exec "$ROOT/t/fake-perf" "$@" ;;
 *' -m '*) exec "$ROOT/t/fake-perf" "$@" ;;
-*'-o -') generate --kernel sched-6.17 --duration 2s --format perf-pipe ;;
 *'-o perf.data -- '*) cp "$FAKE_RECORDING" perf.data ;;
 *) exit 99 ;;
 esac
@@ -34,7 +34,11 @@ works() {
 }
 
 test_expect_success 'recording' '
-	works recording 0 gfx_0.0.0 && works recording 2 gfx_0.0.0 && works frames 0 "game: .* frames (present)"
+	works recording 0 gfx_0.0.0 && works recording 2 gfx_0.0.0 && works frames 1 "game: .* frames (present)"
+'
+
+test_expect_success 'catching' '
+	works frames 0 "kept stutters/.*-game.html" <recording
 '
 
 test_expect_success 'reports, timelines and rocpd' '
