@@ -17,7 +17,7 @@ ifneq ($(V),1)
 MAKEFLAGS += --no-print-directory
 endif
 
-LIBRARIES = libpcre2-8 jansson zlib libzstd libtraceevent libtracefs libelf libdw sqlite3
+LIBRARIES = libpcre2-8 jansson zlib libzstd libtraceevent libtracefs libelf libdw sqlite3 yajl
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat-security -Wvla
 HARDENING = -fstack-protector-strong -fstack-clash-protection -fPIE
 # Fortifying needs optimisation, and a distribution may have chosen its own level.

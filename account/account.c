@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+#include "account/filters.h"
+#include "account/track/compute/import.h"
 #include "account/track/display/boundaries.h"
 #include "account/track/engine/model.h"
 #include "account/track/events.h"
@@ -27,6 +29,7 @@ struct account {
 	int64_t checked_ns[2]; /* the times of the last two */
 	struct coverage coverage;
 	struct tracker tracker;
+	struct import import;
 };
 
 struct account *account_new(struct records *records, const struct catalog *catalog,
@@ -181,8 +184,8 @@ static bool finish(struct account *account)
 			window_await_cpus(&overview->window, account->coverage.last_cpu_ns);
 		window_see_event(&overview->window, overview->window.marked.start_ns);
 		window_see_event(&overview->window, overview->window.marked.end_ns);
-	} else if (!overview->requests ||
-		   !engines_check_selection(&tracker->engines, account->boundaries.has_selected)) {
+	} else if (!overview->requests || !filters_check(overview, account->boundaries.has_selected,
+							 tracker->engines.error)) {
 		return false;
 	}
 	if (!window_close(&overview->window, tracker->engines.error))
@@ -367,6 +370,12 @@ bool account_finish(struct account *account)
 	return finish(account);
 }
 
+bool account_import(struct account *account, struct compute_profile *profile)
+{
+	return import_profile(&account->import, profile, account->tracker.records,
+			      account->boundaries.options, account->tracker.engines.error);
+}
+
 void account_free(struct account *account)
 {
 	if (!account)
@@ -383,5 +392,6 @@ void account_free(struct account *account)
 	free(tracker->due_jobs.items);
 	lookahead_release(&account->lookahead);
 	boundaries_release(&account->boundaries);
+	import_release(&account->import);
 	free(account);
 }

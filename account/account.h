@@ -32,6 +32,9 @@ bool account_forget_threads(struct account *account, struct task *newest);
 /* Accounts for everything. False if there were no requests and no frames, or with `error` set. */
 bool account_finish(struct account *account);
 
+/* The same for a compute profile, which gives no events. It reorders and borrows the profile. */
+bool account_import(struct account *account, struct compute_profile *profile);
+
 /* Once the reader has stopped. The overview then borrows from the trace. */
 void account_describe_input(struct overview *overview, const struct trace *trace);
 

@@ -29,12 +29,15 @@ enum doubt {
 	DOUBT_PRIORITIES,
 	DOUBT_SOME_CLIENTS,
 	DOUBT_SAMPLED_FREQUENCY,
+	DOUBT_NO_READY_TIMES,
+	DOUBT_OTHER_PROCESSES,
 
 	/* These are about single requests. */
 	DOUBT_LATE_END,
 	DOUBT_SHARED_END,
 	DOUBT_OUT_OF_ORDER,
 	DOUBT_UNSEEN_SIGNALS,
+	DOUBT_NO_LAUNCH,
 	DOUBT_COUNT,
 };
 
@@ -49,6 +52,8 @@ struct device {
 	enum accuracy accuracy;
 	uint32_t doubts; /* that hold for all its requests */
 	bool has_jobs;
+	bool is_profiled; /* each request has a start and an end, and no time at which it was ready
+			   */
 	bool shows_adds, shows_wait_begins, shows_wait_ends;
 	bool shows_submits; /* which tell a blocked request from a ready one */
 };
@@ -70,10 +75,11 @@ struct engine {
 	char *full_name;	     /* always with it */
 	const char *class_name;	     /* "vcs" for vcs1 */
 	const char *ring;	     /* as the trace spells it */
+	const char *class_instance;  /* "2:1", or empty */
 	struct hints hints;
 	bool is_virtual;  /* it stands for any of several */
 	bool outside_gpu; /* its work runs on the CPU, or on an accelerator */
-	bool used, selected;
+	bool used, ignored, selected;
 	bool has_frequency; /* the trace's frequency events are about it */
 	bool listed;	    /* it belongs in the figures */
 	uint32_t doubts;    /* that hold for all its requests */
@@ -98,7 +104,7 @@ struct request_id {
 	uint64_t number; /* from 1, in order of appearance */
 	uint64_t ctx;	 /* the trace's own number, or an ordinal in place of an address */
 	const struct thread *thread;
-	const char *name; /* NULL unless the trace gives one */
+	const char *name; /* NULL unless the trace gives one; equal names have one address */
 	int64_t first_ns, add_ns;
 	uint32_t seqno;
 	uint32_t slot;	 /* small, and unique among the requests that exist at one time */
@@ -176,6 +182,18 @@ struct malformed_line {
 	const char *text;
 };
 
+struct named_time {
+	const char *name; /* may be NULL */
+	int64_t ns;
+};
+
+/* The producer's answer to what a thread was doing. The callback may be NULL, or give NULL. */
+struct annotation_source {
+	/* The innermost annotation or operator that the thread was in for most of the stretch. */
+	const char *(*during)(void *self, const struct thread *thread, struct stretch stretch);
+	void *self;
+};
+
 /* The trace as a whole. It is final once the last record has been given. */
 struct overview {
 	const struct selection *selection;
@@ -188,6 +206,10 @@ struct overview {
 	ARRAY(const struct client *) clients;
 	ARRAY(struct counted) counted;
 	bool lists_counters; /* also those that stay at 0 */
+
+	bool is_profile; /* of one program, by its own profiler, and no trace of the kernel */
+	struct annotation_source annotations;
+	struct named_time idle_during; /* what the GPU waited for most, in the launching threads */
 
 	struct input input;
 	struct loss loss;
@@ -244,10 +266,15 @@ static inline bool engine_is_in_gpu(const struct engine *engine)
 	return !engine->outside_gpu;
 }
 
+static inline bool device_shows_ready_times(const struct device *device)
+{
+	return device->shows_submits && !device->is_profiled;
+}
+
 /* Whether the events show preemptions, coalescing and context saves. */
 static inline bool device_shows_ports(const struct device *device)
 {
-	return device->accuracy == ACCURACY_MEASURED;
+	return device->accuracy == ACCURACY_MEASURED && !device->is_profiled;
 }
 
 #endif

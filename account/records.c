@@ -4,12 +4,13 @@
 
 const char *const stage_names[] = { "queued",  "runnable", "execute", "ctxsave",
 				    "latency", "wait",	   NULL };
-const char *const completion_names[] = { NULL, "signal", "notify", "out", "retire" };
+const char *const completion_names[] = { NULL, "signal", "notify", "out", "retire", "profile" };
 const char *const idle_names[] = { "idle_empty", "idle_blocked", "idle_runnable", NULL };
 const char *const step_names[] = {
 	"add",	  "submit",	      "execute",	"unsubmit", "in",
 	"out",	  "retire",	      "wait_begin",	"wait_end", "run",
-	"signal", "fence_wait_start", "fence_wait_end", "notify",   NULL
+	"signal", "fence_wait_start", "fence_wait_end", "notify",   "end",
+	NULL
 };
 
 struct records *records_new(const struct selection *selection)

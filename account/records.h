@@ -34,6 +34,7 @@ enum completion {
 	COMPLETION_NOTIFY,
 	COMPLETION_OUT,
 	COMPLETION_RETIRE,
+	COMPLETION_PROFILE,
 };
 
 enum step_kind {
@@ -51,6 +52,7 @@ enum step_kind {
 	STEP_FENCE_WAIT_BEGIN,
 	STEP_FENCE_WAIT_END,
 	STEP_NOTIFY,
+	STEP_END,
 };
 
 extern const char *const stage_names[], *const completion_names[], *const idle_names[],
@@ -123,7 +125,8 @@ struct engine_state {
 	struct queue_depth depth;
 	enum activity activity;
 	bool selected_busy;
-	bool clocked; /* that, and the frequency is about it */
+	bool clocked;	   /* that, and the frequency is about it */
+	bool lacks_launch; /* of that request, so that it may have been waiting */
 
 	/* records_give_state() sets these. */
 	bool was_selected_busy;
@@ -228,6 +231,7 @@ struct boundary {
 	const struct thread *thread; /* NULL for a display */
 	const char *call;	     /* the present call's name, which is compared by its address */
 	bool is_of_window_system;
+	bool only_starts; /* a step, as time may pass between the end of one and the next */
 	uint32_t crtc;
 	uint64_t file; /* of the program that drives the display, which tells two cards apart */
 	int64_t refresh_ns; /* of the display that last told; or 0 */
@@ -356,7 +360,8 @@ static inline uint32_t request_doubts(const struct request *request)
 
 static inline bool completion_is_prompt(enum completion completion)
 {
-	return completion == COMPLETION_SIGNAL || completion == COMPLETION_NOTIFY;
+	return completion == COMPLETION_SIGNAL || completion == COMPLETION_NOTIFY ||
+	       completion == COMPLETION_PROFILE;
 }
 
 #endif

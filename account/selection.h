@@ -29,6 +29,7 @@ enum frame_source {
 	SOURCE_NONE, /* in the options: the best that the trace has */
 	SOURCE_FLIP,
 	SOURCE_MARK,
+	SOURCE_STEP,
 	SOURCE_PRESENT,
 	SOURCE_EVENT,
 };

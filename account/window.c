@@ -87,7 +87,7 @@ static bool miss_mark(const struct moment *moment, const char *where, struct err
 	return error_no_answer(
 		error, "no_mark",
 		"no trace_marker line%s matches '%s'\n"
-		"hint: marks are recorded by tracefs and trace-cmd; perf may not receive them",
+		"hint: marks are recorded by tracefs and trace-cmd; perf may not receive them. In a profile, they are annotations",
 		where, pattern_text(moment->mark));
 }
 

@@ -74,7 +74,9 @@ bool analysis_read(struct analysis *analysis, int fd,
 	if (!error->status)
 		*error = analysis->trace->error;
 
-	bool has_answer = !error->status && account_finish(analysis->account);
+	struct compute_profile *profile = analysis->trace->profile;
+	bool has_answer = !error->status && (profile ? account_import(analysis->account, profile)
+						     : account_finish(analysis->account));
 
 	account_describe_input(&analysis->records->overview, analysis->trace);
 	analysis->records->overview.missing_symbols = symbols_explain_missing(&analysis->symbols);

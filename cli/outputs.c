@@ -59,7 +59,7 @@ static bool check_path(const struct options *options, const char *path, struct e
 			error,
 			"%s is an input of this run, and writing would destroy it\nhint: give the output another name",
 			name);
-	if (path && path != options->keep && sniff_is_trace(path))
+	if (path && path != options->keep && sniff_is_trace(path) && !sniff_is_our_database(path))
 		return error_trouble(
 			error,
 			"%s is a trace, and writing would destroy it\nhint: give the output another name",

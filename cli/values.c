@@ -107,11 +107,12 @@ bool value_frames(void *field, const char *value, struct error *error)
 	frames->source = frames->event		     ? SOURCE_EVENT
 			 : !strcmp(value, "present") ? SOURCE_PRESENT
 			 : !strcmp(value, "flip")    ? SOURCE_FLIP
+			 : !strcmp(value, "step")    ? SOURCE_STEP
 						     : SOURCE_NONE;
 	return frames->source ||
 	       error_trouble(
 		       error,
-		       "'%s' is no source of frames\nhint: give mark:REGEX, event:NAME, present or flip; --report=frames takes the best that the trace has",
+		       "'%s' is no source of frames\nhint: give mark:REGEX, event:NAME, present, flip or step; --report=frames takes the best that the trace has",
 		       value);
 }
 

@@ -15,7 +15,7 @@ static bool write_header(struct output *output, const struct summary *summary)
 	(void)summary;
 	if (output->state)
 		return true;
-	fputs("engine,ctx,seqno,tid,comm,add_ns,submit_ns,start_ns,done_ns,queued_ns,runnable_ns,execute_ns,ctxsave_ns,latency_ns,preemptions,certainty\n",
+	fputs("engine,ctx,seqno,tid,comm,add_ns,submit_ns,start_ns,done_ns,queued_ns,runnable_ns,execute_ns,ctxsave_ns,latency_ns,preemptions,certainty,name\n",
 	      output->stream);
 	output->state = memory_zeroed(sizeof(struct csv));
 	return true;
@@ -70,6 +70,9 @@ static void see_request(void *self, const struct request *request)
 		put_number(output->stream, request->stage_ns[stage]);
 	put_number(output->stream, request->preemptions);
 	put_certainty(output->state, output->stream, request);
+	fputc(',', output->stream);
+	if (request->id->name)
+		safe_put_csv(output->stream, request->id->name);
 	fputc('\n', output->stream);
 }
 

@@ -36,6 +36,8 @@ const char *advice_unseen_work(const struct trace *trace, bool has_user_queues)
 {
 	bool in_use = trace->kfd_was_open;
 
+	if (trace->profile)
+		return trace->profile->unseen_work;
 	if (has_user_queues)
 		return "amdgpu's user queues are in use, and only their fences show in a trace. The GPU may be far busier than it seems; boot with amdgpu.user_queue=0 to send that work through the scheduler";
 	for (size_t i = 0; i < trace->counts.count; i++)
@@ -68,8 +70,9 @@ static void describe_content(const struct trace *trace, struct strbuf *seen)
 	if (trace->cut_short)
 		strbuf_addf(seen, "; it is cut short at offset %" PRIu64, trace->cut_offset);
 	if (trace->malformed_lines)
-		strbuf_addf(seen, "; %" PRIu64 " are damaged, such as line %" PRIu64 ": %s",
-			    trace->malformed_lines, trace->malformed[0].line,
+		strbuf_addf(seen, "; %" PRIu64 " are damaged", trace->malformed_lines);
+	if (trace->malformed[0].text)
+		strbuf_addf(seen, ", such as line %" PRIu64 ": %s", trace->malformed[0].line,
 			    trace->malformed[0].text);
 }
 
@@ -94,6 +97,8 @@ static const char *no_requests_hint(const struct trace *trace)
 
 	if (unseen_work)
 		return unseen_work;
+	if (trace->profile && trace->recording_hint)
+		return trace->recording_hint;
 	if (span_ends_with(span_of(trace->name), ".json"))
 		return "to judge a run that --json wrote, give it as --current FILE";
 	if (!trace->wants_frames && has_boundaries(trace))

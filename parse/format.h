@@ -16,6 +16,9 @@ struct format {
 
 extern const struct format text_format, perf_format, dat_format, perfetto_format;
 
+/* These give no events, and fill the trace's profile instead. */
+extern const struct format kineto_format, database_format;
+
 /* Whether any line is that of an event, even one that cannot be read. It may change the bytes. */
 bool text_has_event_line(char *bytes, size_t length, struct trace *trace);
 

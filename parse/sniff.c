@@ -4,6 +4,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "parse/compute/chrome.h"
+#include "parse/compute/nsys.h"
+#include "parse/compute/rocpd.h"
 #include "parse/dat/header.h"
 #include "parse/perf/records.h"
 #include "parse/perfetto/packets.h"
@@ -53,6 +56,8 @@ const struct format *sniff_format(struct source *source, struct trace *trace)
 	source_need(source, MAGIC_BYTES);
 	if (span_starts_with(source_unread(source), PACKETS_FIRST_BYTE))
 		source_need(source, PACKETS_SAMPLE_BYTES);
+	if (chrome_begins(source))
+		return &kineto_format;
 
 	struct span start = source_unread(source);
 
@@ -60,6 +65,16 @@ const struct format *sniff_format(struct source *source, struct trace *trace)
 		return &perf_format;
 	if (span_starts_with(start, DAT_MAGIC))
 		return &dat_format;
+	if (span_starts_with(start, SQL_MAGIC))
+		return &database_format;
+	if (span_starts_with(start, NSYS_REPORT_MAGIC)) {
+		error_no_answer(
+			&trace->error, "unsupported",
+			"%s is a report of Nsight Systems, which only nsys can read\n"
+			"hint: nsys export --type sqlite --output report.sqlite FILE && trace2stats report.sqlite",
+			trace->name);
+		return NULL;
+	}
 	if (packets_begin(start))
 		return &perfetto_format;
 	for (size_t i = 0; i < COUNT_OF(foreign); i++)
@@ -129,17 +144,30 @@ bool sniff_is_trace(const char *path)
 	return found;
 }
 
+/* Empty unless it is a plain file. */
+static struct span read_start(const char *path, char *bytes, size_t size)
+{
+	int fd = open_plain_file(path);
+	ssize_t length = fd >= 0 ? read(fd, bytes, size) : 0;
+
+	if (fd >= 0)
+		close(fd);
+	return (struct span){ bytes, length > 0 ? (size_t)length : 0 };
+}
+
 bool sniff_is_recording(const char *path)
 {
-	char bytes[MAGIC_BYTES];
-	int fd = open_plain_file(path);
+	char bytes[MAGIC_BYTES] = { 0 };
+	struct span start = read_start(path, bytes, sizeof(bytes));
 
-	if (fd < 0)
-		return false;
-
-	ssize_t length = read(fd, bytes, sizeof(bytes));
-	struct span start = { bytes, length > 0 ? (size_t)length : 0 };
-
-	close(fd);
 	return span_starts_with(start, PERF_MAGIC) || span_starts_with(start, DAT_MAGIC);
+}
+
+bool sniff_is_our_database(const char *path)
+{
+	char *bytes = memory_zeroed(SAMPLE_BYTES);
+	bool is_ours = rocpd_is_ours(read_start(path, bytes, SAMPLE_BYTES));
+
+	free(bytes);
+	return is_ours;
 }

@@ -13,4 +13,7 @@ bool sniff_is_trace(const char *path);
 /* Whether a plain file starts as a perf.data or a trace.dat does. */
 bool sniff_is_recording(const char *path);
 
+/* Whether --rocpd wrote the file, which is then an output as well as an input. */
+bool sniff_is_our_database(const char *path);
+
 #endif

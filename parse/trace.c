@@ -82,6 +82,11 @@ void trace_list_event(struct trace *trace, const struct event_type *type)
 		trace->listed_kinds |= EVENT_BIT(type->kind);
 }
 
+struct compute_profile *trace_profile(struct trace *trace)
+{
+	return trace->profile = MEMORY_NEW(struct compute_profile, .error = &trace->error);
+}
+
 uint64_t trace_events(const struct trace *trace)
 {
 	uint64_t events = 0;
@@ -136,5 +141,6 @@ void trace_free(struct trace *trace)
 	map_release(&trace->counts_by_name, free);
 	catalog_release(&trace->catalog);
 	stacks_release(&trace->stacks);
+	compute_free(trace->profile);
 	free(trace);
 }

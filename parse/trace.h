@@ -3,6 +3,7 @@
 #define PARSE_TRACE_H
 
 #include "base/strbuf.h"
+#include "parse/compute/profile.h"
 #include "parse/driver/decode.h"
 #include "parse/stack/stacks.h"
 
@@ -36,6 +37,7 @@ struct trace {
 	struct error error;
 	struct catalog catalog;
 	struct stacks stacks;
+	struct compute_profile *profile; /* NULL unless the input is one */
 	struct event_type boundary_type;
 
 	ARRAY(struct event_count *) counts;
@@ -74,6 +76,9 @@ static inline bool trace_wants_origin(const struct trace *trace, const struct ev
 {
 	return trace->wants_frames && event_has_origin(type->kind);
 }
+
+/* Makes the input a compute profile, which the trace owns. */
+struct compute_profile *trace_profile(struct trace *trace);
 
 uint64_t trace_events(const struct trace *trace);
 void trace_set_kernel(struct trace *trace, struct span release);

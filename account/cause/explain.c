@@ -100,8 +100,9 @@ static void explain_ready(struct walk *walk, const struct past_request *request,
 		return;
 	history_visit_engine(walk->history, request->engine, stretch, walk->names_requests,
 			     add_occupant, &ready);
-	/* If a signal is missing, the request may still have been blocked. */
+	/* If a signal is missing, or a launch took long, the request may have been blocked. */
 	if ((request->doubts & DOUBT_BIT(DOUBT_UNSEEN_SIGNALS)) ||
+	    (request->engine->device->is_profiled && ready.idle_ns > SUBMIT_DELAY_NS) ||
 	    request->engine->device->accuracy == ACCURACY_UPPER_BOUND) {
 		walk_add(walk, CAUSE_UNKNOWN, NULL, stretch.start_ns, ready.idle_ns);
 		return;

@@ -66,6 +66,11 @@ struct past_request past_request_of(const struct request *request)
 	bool submitted = request->stage_ns[STAGE_QUEUED] != UNKNOWN;
 	int64_t end_ns = max_ns(end_of(request), id->first_ns),
 		ready_ns = submitted ? request->submit_ns : request->start_ns;
+	bool is_profiled = request->engine->device->is_profiled;
+
+	/* A stream runs in order, so the work ahead held it up whether it was ready or not. */
+	if (is_profiled)
+		ready_ns = id->first_ns;
 
 	return (struct past_request){
 		.number = id->number,
@@ -80,8 +85,10 @@ struct past_request past_request_of(const struct request *request)
 		.blocker = request->blocker ? *request->blocker : (struct blocker){ 0 },
 		.seqno = id->seqno,
 		.doubts = (uint16_t)doubts,
-		.is_complete = request->outcome == OUTCOME_DONE && !request->partial,
-		.shows_submit = submitted && !(doubts & DOUBT_BIT(DOUBT_NO_DEPENDENCIES)),
+		.is_complete =
+			request->outcome == OUTCOME_DONE && (!request->partial || is_profiled),
+		.shows_submit =
+			submitted && !is_profiled && !(doubts & DOUBT_BIT(DOUBT_NO_DEPENDENCIES)),
 	};
 }
 
@@ -324,7 +331,7 @@ void history_visit_ahead_of(const struct history *history, const struct request 
 	}
 	if (by_slice)
 		ahead.own_ns = UNKNOWN;
-	if (request->engine->device->shows_submits && ready.start_ns != UNKNOWN)
+	if (device_shows_ready_times(request->engine->device) && ready.start_ns != UNKNOWN)
 		history_visit_engine(history, request->engine, ready, by_slice, visit_unless_own,
 				     &ahead);
 }

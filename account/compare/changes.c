@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "account/compare/likeness.h"
+#include "base/kernel_name.h"
 
 /* Stricter than a gate's, as dozens of figures are tested at once. */
 #define SIGNIFICANCE_AMONG_MANY 0.005
@@ -16,8 +17,9 @@
 struct finder {
 	const struct run_sets *sets;
 	struct changes *changes;
-	double busy_ns; /* of the baseline's engines together */
-	double speed;	/* of now, over the baseline's, by the frequency */
+	double busy_ns;	  /* of the baseline's engines together */
+	double speed;	  /* of now, over the baseline's, by the frequency */
+	bool has_kernels; /* in every run */
 };
 
 struct candidate {
@@ -29,6 +31,7 @@ struct candidate {
 	enum role role;
 	double moved_ns; /* of a cause: the busy time that it accounts for */
 	bool zero_is_absence;
+	const struct metric *kernel; /* NULL unless it is the figure of one */
 };
 
 /* Small figures swing by large shares. */
@@ -59,6 +62,9 @@ static double rank_of(const struct finder *finder, const struct candidate *candi
 {
 	if (is_cause)
 		return 2 + candidate->moved_ns / fmax(finder->busy_ns, 1);
+	/* A tiny kernel may change by a large share. */
+	if (candidate->kernel)
+		return candidate->moved_ns / fmax(finder->busy_ns, 1);
 	return (candidate->role == ROLE_EVIDENCE ? 1 : 0) +
 	       0.9 * fabs(now - base) / (fabs(now) + fabs(base));
 }
@@ -81,6 +87,7 @@ static void offer(struct finder *finder, struct candidate candidate)
 	}
 	ARRAY_PUSH(finder->changes->changes) = (struct change){
 		.metric = candidate.metric,
+		.short_metric = candidate.kernel ? metric_short_path(candidate.kernel) : NULL,
 		.what = candidate.what,
 		.engine = figure_text(candidate.engine),
 		.unit = candidate.unit,
@@ -137,7 +144,7 @@ static void offer_figure(struct finder *finder, const struct metric *metric, dou
 					  metric->subject == SUBJECT_ENGINE ? metric->name : NULL,
 					  &base, &now, metric_field(metric)->type,
 					  runs_certainty(&sets->current, metric),
-					  owner_of(metric)->role, moved_ns, false });
+					  owner_of(metric)->role, moved_ns, false, NULL });
 	free(base.items);
 	free(now.items);
 }
@@ -176,8 +183,9 @@ static void offer_engine(struct finder *finder, const struct row_sums *clients, 
 		longer_ns += fmin(fabs(mean - base_mean), fabs(mean * finder->speed - base_mean)) *
 			     count;
 	}
-	offer_figure(finder, &requests, more_ns);
-	offer_figure(finder, &execute, longer_ns);
+	/* Kernels say better where the time has gone. */
+	offer_figure(finder, &requests, finder->has_kernels ? 0 : more_ns);
+	offer_figure(finder, &execute, finder->has_kernels ? 0 : longer_ns);
 	offer_row(finder, SUBJECT_ENGINE, name);
 }
 
@@ -223,12 +231,58 @@ static void offer_clients(struct finder *finder)
 		double base = sample_median(&sum->base_ns), now = sample_median(&sum->now_ns);
 
 		if (*sum->comm && (!is_mixed || !base || !now))
-			offer(finder,
-			      (struct candidate){
-				      metric_path(&busy),
-				      figure_textf("the busy time of %s", sum->comm), NULL,
-				      &sum->base_ns, &sum->now_ns, UNIT_NS, certainty,
-				      base && now ? ROLE_EVIDENCE : ROLE_CAUSE, base + now, true });
+			offer(finder, (struct candidate){
+					      metric_path(&busy),
+					      figure_textf("the busy time of %s", sum->comm), NULL,
+					      &sum->base_ns, &sum->now_ns, UNIT_NS, certainty,
+					      base && now ? ROLE_EVIDENCE : ROLE_CAUSE, base + now,
+					      true, NULL });
+	}
+	row_sums_release(&sums);
+}
+
+static bool all_have_kernels(const struct run_sets *sets)
+{
+	const struct run *run;
+
+	for (size_t i = 0; (run = runs_at(sets, i)); i++)
+		if (!run->kernels.count)
+			return false;
+	return true;
+}
+
+static void offer_kernels(struct finder *finder)
+{
+	const struct run_sets *sets = finder->sets;
+	struct metric total =
+		metric_at(SUBJECT_KERNEL, "", offsetof(struct kernel_figures, total_ns));
+	enum certainty certainty = CERTAINTY_EXACT;
+	struct row_sums sums = { 0 };
+	const struct run *run;
+
+	if (!can_compare(sets, &total)) {
+		finder->changes->incomparable.integer++;
+		return;
+	}
+	for (size_t i = 0; (run = runs_at(sets, i)); i++) {
+		FOR_EACH(const struct kernel_figures, kernel, run->kernels) {
+			row_sums_add(&sums, sets, i, kernel->name, NULL, kernel->total_ns,
+				     kernel->count);
+			certainty |= kernel->total_ns.certainty;
+		}
+	}
+	FOR_EACH(struct row_sum *, each, sums.all) {
+		struct row_sum *sum = *each;
+
+		total.name = sum->comm;
+		offer(finder,
+		      (struct candidate){
+			      metric_path(&total),
+			      figure_textf("the total time of %s",
+					   kernel_name_shorten(sum->comm).text),
+			      NULL, &sum->base_ns, &sum->now_ns, UNIT_NS, certainty, ROLE_CAUSE,
+			      fabs(sample_median(&sum->now_ns) - sample_median(&sum->base_ns)),
+			      true, &total });
 	}
 	row_sums_release(&sums);
 }
@@ -261,7 +315,7 @@ static void offer_causes(struct finder *finder)
 			      figure_textf("causes[%s].%s_ns", sum->comm, sum->detail),
 			      figure_textf("the latency of %s through %s", sum->comm, sum->detail),
 			      NULL, &sum->base_ns, &sum->now_ns, UNIT_NS, certainty, ROLE_EFFECT, 0,
-			      false });
+			      false, NULL });
 	}
 	row_sums_release(&sums);
 }
@@ -271,7 +325,8 @@ void changes_find(struct changes *changes, const struct run_sets *sets)
 	struct metric frequency = GPU_METRIC(mean_busy_mhz);
 	double speed =
 		runs_median(&sets->current, &frequency) / runs_median(&sets->baseline, &frequency);
-	struct finder finder = { sets, changes, .speed = speed > 0 && isfinite(speed) ? speed : 1 };
+	struct finder finder = { sets, changes, .speed = speed > 0 && isfinite(speed) ? speed : 1,
+				 .has_kernels = all_have_kernels(sets) };
 	struct names engines = runs_names(sets, &(struct metric){ SUBJECT_ENGINE, .name = "*" }),
 		     streams = runs_names(sets, &(struct metric){ SUBJECT_FRAMES, .name = "*" });
 	struct row_sums clients = row_sums_of_clients(sets, SUBJECT_CLIENT, true);
@@ -292,6 +347,8 @@ void changes_find(struct changes *changes, const struct run_sets *sets)
 		else
 			offer_presence(&finder, *name);
 	}
+	if (finder.has_kernels)
+		offer_kernels(&finder);
 	offer_clients(&finder);
 	offer_causes(&finder);
 	FOR_EACH(char *, name, streams)

@@ -2,6 +2,8 @@
 
 #include <fnmatch.h>
 
+#include "base/kernel_name.h"
+
 /* Where each subject lies in a run, and what stands around its row's name in a path. */
 static const struct {
 	size_t offset;
@@ -15,6 +17,7 @@ static const struct {
 	[SUBJECT_FRAMES] = { offsetof(struct run, frames), &stream_layout, "frames[", "]." },
 	[SUBJECT_GPU] = { offsetof(struct run, gpu), &gpu_layout, "gpu.", "" },
 	[SUBJECT_REPORT] = { 0, NULL, "reports.", "." },
+	[SUBJECT_KERNEL] = { offsetof(struct run, kernels), &kernel_layout, "kernel[", "]." },
 	[SUBJECT_REQUEST] = { offsetof(struct run, request), &request_layout, "request[", "]." },
 	[SUBJECT_INPUT] = { offsetof(struct run, input), &input_layout, "input.", "" },
 	[SUBJECT_WINDOW] = { offsetof(struct run, window), &window_layout, "window.", "" },
@@ -24,6 +27,16 @@ static const struct {
 bool glob_matches(const char *glob, const char *name)
 {
 	return !glob || (name && (!strcmp(glob, name) || !fnmatch(glob, name, FNM_CASEFOLD)));
+}
+
+bool glob_matches_kernel(const char *glob, const char *name)
+{
+	struct strbuf shortened = kernel_name_shorten(name);
+
+	if (glob_matches(glob, name) || glob_matches(glob, shortened.text))
+		return true;
+	shortened.text[strcspn(shortened.text, "<")] = '\0';
+	return glob_matches(glob, shortened.text);
 }
 
 const struct layout *metric_layout(const struct metric *metric)
@@ -177,8 +190,19 @@ static struct figure sum_clients(const struct metric *metric, const struct list 
 		       : figure_unknown();
 }
 
+/* Two names may differ only after their first thousand characters. */
+static struct figure figure_of_kernel(const struct metric *metric, const struct run *run)
+{
+	FOR_EACH(const struct kernel_figures, kernel, run->kernels)
+		if (kernel->name && !strcmp(kernel->name, metric->name))
+			return figure_in(metric, metric->steps, kernel);
+	return figure_unknown();
+}
+
 struct figure metric_figure(const struct metric *metric, const struct run *run)
 {
+	if (metric->subject == SUBJECT_KERNEL)
+		return figure_of_kernel(metric, run);
 	if (subject_has_comm(metric->subject))
 		return sum_clients(metric, metric_rows(metric, run));
 	if (metric->name || metric->report)
@@ -193,6 +217,8 @@ char *metric_path(const struct metric *metric)
 	struct strbuf path = { 0 };
 	const char *name = metric->name ? metric->name : "", *separator = "";
 
+	if (metric->subject == SUBJECT_KERNEL)
+		return figure_textf("kernel[%s].%s", name, metric_field(metric)->key);
 	strbuf_addf(&path, "%s", subjects[metric->subject].before);
 	if (metric->report)
 		strbuf_addf(&path, metric->name ? "%s[%s]" : "%s", metric->report->field.key, name);
@@ -211,6 +237,18 @@ char *metric_path(const struct metric *metric)
 				    step->row);
 	}
 	return figure_text(path.text);
+}
+
+char *metric_short_path(const struct metric *metric)
+{
+	if (metric->subject != SUBJECT_KERNEL)
+		return NULL;
+
+	struct strbuf name = kernel_name_shorten(metric->name);
+	struct metric shortened = *metric;
+
+	shortened.name = name.text;
+	return metric_path(&shortened);
 }
 
 char *metric_engine_glob(const struct metric *metric)

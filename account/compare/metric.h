@@ -12,6 +12,7 @@ enum subject {
 	SUBJECT_FRAMES,
 	SUBJECT_GPU,
 	SUBJECT_REPORT,
+	SUBJECT_KERNEL,
 	SUBJECT_REQUEST,
 	SUBJECT_INPUT,
 	SUBJECT_WINDOW,
@@ -61,6 +62,9 @@ struct figure metric_figure(const struct metric *metric, const struct run *run);
 char *metric_path(const struct metric *metric);
 char *metric_engine_glob(const struct metric *metric);
 
+/* The path with a kernel's name shortened, which the caller frees. NULL for other subjects. */
+char *metric_short_path(const struct metric *metric);
+
 /* Whether the figure, or a group that it is in, has any of these flags. */
 bool metric_is(const struct metric *metric, uint32_t flags);
 
@@ -86,5 +90,8 @@ static inline bool subject_has_engines(enum subject subject)
 
 /* A NULL glob matches all. */
 bool glob_matches(const char *glob, const char *name);
+
+/* A kernel goes by its whole name, by its short one, and by that of its function alone. */
+bool glob_matches_kernel(const char *glob, const char *name);
 
 #endif

@@ -85,6 +85,7 @@ static struct change *change_behind(const struct changes *changes, const char *g
 	struct change *copy = memory_copy(found, sizeof(*found));
 
 	copy->metric = figure_text(found->metric);
+	copy->short_metric = figure_text(found->short_metric);
 	copy->what = figure_text(found->what);
 	copy->engine = figure_text(found->engine);
 	return copy;

@@ -18,6 +18,7 @@ static const struct {
 	{ "request[", SUBJECT_REQUEST }, { "reports.", SUBJECT_REPORT },
 	{ "engines.", SUBJECT_ENGINE },	 { "classes.", SUBJECT_CLASS },
 	{ "gpu.", SUBJECT_GPU },	 { "input.", SUBJECT_INPUT },
+	{ "kernel[", SUBJECT_KERNEL },	 { "kernels[", SUBJECT_KERNEL },
 	{ "window.", SUBJECT_WINDOW },
 };
 

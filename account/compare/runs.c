@@ -37,8 +37,26 @@ enum certainty runs_certainty(const struct runs *runs, const struct metric *metr
 	return certainty;
 }
 
+static struct names kernel_names(const struct run_sets *sets, const char *glob)
+{
+	struct names names = { 0 };
+	struct map seen = { 0 };
+	const struct run *run;
+
+	for (size_t i = 0; (run = runs_at(sets, i)); i++)
+		FOR_EACH(const struct kernel_figures, kernel, run->kernels)
+			if (kernel->name && glob_matches_kernel(glob, kernel->name) &&
+			    !map_put(&seen, span_hash(span_of(kernel->name)), 0, &seen))
+				ARRAY_PUSH(names) = figure_text(kernel->name);
+	map_release(&seen, NULL);
+	return names;
+}
+
 struct names runs_names(const struct run_sets *sets, const struct metric *metric)
 {
+	if (metric->subject == SUBJECT_KERNEL)
+		return kernel_names(sets, metric->name);
+
 	struct names names = { 0 };
 	struct map seen = { 0 };
 	const struct run *run;

@@ -239,6 +239,9 @@ static char *reason_unknown(const struct evaluation *evaluation, const struct me
 	if (isnan(value) && metric->subject == SUBJECT_PROCESS)
 		return figure_text(
 			"no process of that name has the figure; pids are in perf.data, and in text only with perf script -F +pid or the tgid column");
+	if (isnan(value) && metric->subject == SUBJECT_KERNEL)
+		return figure_text(
+			"a current run lacks that kernel; narrow the glob, or gate on gpu.busy_ns");
 	if (isnan(value) && metric_is(metric, IS_COUNTED))
 		return figure_text(
 			"the recording has no busy counter for it; --trace reads those that the driver has, unless it records with trace-cmd");
@@ -267,6 +270,7 @@ static struct gate_result *add_result(struct evaluation *evaluation, const struc
 
 	return LIST_ADD(&evaluation->verdict->gates.rows, struct gate_result,
 			.gate = figure_text(gate->text), .metric = metric_path(metric),
+			.short_metric = metric_short_path(metric),
 			.unit = metric_field(metric)->type, .status = GATE_UNKNOWN,
 			.relation = gate->relation, .proven = figure_integer(false),
 			.value = figure_real(value), .limit = figure_real(limit),
@@ -440,6 +444,13 @@ static void judge_unmatched(struct evaluation *evaluation, const struct metric *
 	struct metric all = *metric;
 	struct strbuf list = { 0 };
 
+	if (metric->subject == SUBJECT_KERNEL) {
+		add_result(evaluation, metric, NAN, limit_from(evaluation->gate, NAN))
+			->reason = figure_textf(
+			"'%s' matches no kernel; --report=kernels lists those of a profile, and *TEXT* matches a part of a name",
+			metric->name);
+		return;
+	}
 	all.name = "*";
 
 	struct names names = runs_names(&evaluation->sets, &all);
@@ -463,7 +474,8 @@ static bool has_glob(const struct metric *metric)
 
 	if (metric->report)
 		return metric->name && !span_to_number(span_of(metric->name), 10, &number);
-	return metric->subject <= SUBJECT_FRAMES && !subject_has_comm(metric->subject);
+	return metric->subject == SUBJECT_KERNEL ||
+	       (metric->subject <= SUBJECT_FRAMES && !subject_has_comm(metric->subject));
 }
 
 static void judge_gate(struct evaluation *evaluation)

@@ -12,10 +12,13 @@ const char *const doubt_names[DOUBT_COUNT + 1] = {
 	[DOUBT_PRIORITIES] = "priorities",
 	[DOUBT_SOME_CLIENTS] = "some_clients",
 	[DOUBT_SAMPLED_FREQUENCY] = "sampled_frequency",
+	[DOUBT_NO_READY_TIMES] = "no_ready_times",
+	[DOUBT_OTHER_PROCESSES] = "other_processes",
 	[DOUBT_LATE_END] = "late_ends",
 	[DOUBT_SHARED_END] = "shared_ends",
 	[DOUBT_OUT_OF_ORDER] = "out_of_order",
 	[DOUBT_UNSEEN_SIGNALS] = "unseen_signals",
+	[DOUBT_NO_LAUNCH] = "no_launch",
 };
 
 static const char *const explanations[DOUBT_COUNT] = {
@@ -42,6 +45,10 @@ static const char *const explanations[DOUBT_COUNT] = {
 	[DOUBT_SOME_CLIENTS] =
 		"With --comm or --pid, busy time is the sum of the clients' estimates.",
 	[DOUBT_SAMPLED_FREQUENCY] = "The frequency is sampled, so short changes are missed.",
+	[DOUBT_NO_READY_TIMES] =
+		"A profile does not say when work was ready, so it counts as queued until it starts.",
+	[DOUBT_OTHER_PROCESSES] =
+		"Busy time is that of the profiled work, and other processes may have used the GPU too.",
 	[DOUBT_LATE_END] = "Some requests were seen to end only at their retire. "
 			   "Record dma_fence:dma_fence_signaled, which fires while a thread waits.",
 	[DOUBT_SHARED_END] =
@@ -53,6 +60,8 @@ static const char *const explanations[DOUBT_COUNT] = {
 	[DOUBT_UNSEEN_SIGNALS] =
 		"The trace does not show when the dependencies of some jobs were met. "
 		"Record the events that trace2stats --events lists, which include dma_fence_signaled.",
+	[DOUBT_NO_LAUNCH] =
+		"Some work has no launch in the profile. It counts in full, but has no latency.",
 };
 
 #define BIT(name) DOUBT_BIT(DOUBT_##name)
@@ -64,13 +73,17 @@ static const char *const explanations[DOUBT_COUNT] = {
 #define UNSEEN_TURNS (BIT(SIDE_BY_SIDE) | BIT(FIRMWARE) | BIT(OUT_OF_ORDER))
 
 #define UNSEEN_ENDS (BIT(LATE_END) | BIT(SHARED_END))
+#define LONG_QUEUED (BIT(NO_DEPENDENCIES) | BIT(NO_READY_TIMES))
 #define SHORT_RUNNABLE (BIT(NO_DEPENDENCIES) | BIT(PRIORITIES))
 
 const struct sensitivity
 	busy_doubts = { .at_most = LONG_BUSY | BIT(PRIORITIES), .estimate = BIT(SOME_CLIENTS) },
 	idle_doubts = { .at_least = LONG_BUSY | BIT(PRIORITIES) },
-	idle_empty_doubts = { .at_least = LONG_BUSY },
-	idle_blocked_doubts = { BIT(NO_DEPENDENCIES), BIT(LATE_END), BIT(UNSEEN_SIGNALS) },
+	gpu_idle_doubts = { .at_most = BIT(OTHER_PROCESSES),
+			    .at_least = LONG_BUSY | BIT(PRIORITIES) },
+	idle_empty_doubts = { .at_most = BIT(NO_LAUNCH), .at_least = LONG_BUSY },
+	idle_blocked_doubts = { LONG_QUEUED, BIT(LATE_END) | BIT(NO_LAUNCH), BIT(UNSEEN_SIGNALS) },
+	queued_depth_doubts = { LONG_QUEUED, BIT(NO_LAUNCH), BIT(UNSEEN_SIGNALS) },
 	idle_runnable_doubts = { 0, SHORT_RUNNABLE | BIT(LATE_END), BIT(UNSEEN_SIGNALS) },
 	runnable_depth_doubts = { 0, SHORT_RUNNABLE,
 				  UNSEEN_ENDS | BIT(UNSEEN_SIGNALS) | BIT(SOME_CLIENTS) },
@@ -79,7 +92,7 @@ const struct sensitivity
 	client_doubts = { .at_most = BIT(PRIORITIES), .estimate = LONG_BUSY | UNSEEN_TURNS };
 
 const struct sensitivity stage_doubts[STAGE_COUNT] = {
-	[STAGE_QUEUED] = { .at_most = BIT(NO_DEPENDENCIES), .estimate = BIT(UNSEEN_SIGNALS) },
+	[STAGE_QUEUED] = { .at_most = LONG_QUEUED, .estimate = BIT(UNSEEN_SIGNALS) },
 	[STAGE_RUNNABLE] = { 0, SHORT_RUNNABLE, UNSEEN_ENDS | UNSEEN_TURNS | BIT(UNSEEN_SIGNALS) },
 	[STAGE_EXECUTE] = { BIT(PRIORITIES), 0, LONG_BUSY | BIT(SHARED_END) | UNSEEN_TURNS },
 	[STAGE_LATENCY] = { .at_most = UNSEEN_ENDS },

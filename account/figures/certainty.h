@@ -20,9 +20,9 @@ struct sensitivity {
 	uint32_t at_most, at_least, estimate;
 };
 
-extern const struct sensitivity busy_doubts, idle_doubts, idle_empty_doubts, idle_blocked_doubts,
-	idle_runnable_doubts, runnable_depth_doubts, frequency_doubts, client_doubts,
-	stage_doubts[STAGE_COUNT];
+extern const struct sensitivity busy_doubts, idle_doubts, gpu_idle_doubts, idle_empty_doubts,
+	idle_blocked_doubts, idle_runnable_doubts, queued_depth_doubts, runnable_depth_doubts,
+	frequency_doubts, client_doubts, stage_doubts[STAGE_COUNT];
 
 /* `sensitivity` may be NULL. */
 enum certainty certainty_of(const struct sensitivity *sensitivity, uint32_t doubts);

@@ -85,6 +85,8 @@ enum field_flag {
 	COMPARES_MEAN = 1 << 15,     /* of a group, and of that statistic within it */
 	COMPARES_P99 = 1 << 16,
 	NEEDS_SAME_TARGET = 1 << 17, /* it is about late frames */
+
+	IS_KERNEL_NAME = 1 << 18, /* which a table shortens */
 };
 
 /* A figure's part in the list of what changed. */

@@ -39,7 +39,7 @@ const struct layout window_layout = LAYOUT(
 const struct layout gpu_layout = LAYOUT(
 	FIELD(busy_ns, UNIT_NS, IS_TOTAL, &busy_doubts),
 	FIELD(busy_pct, UNIT_PCT, IS_IN_COMPARISON, &busy_doubts, ROLE_EFFECT, "the GPU's busy time"),
-	FIELD(idle_pct, UNIT_PCT, 0, &idle_doubts),
+	FIELD(idle_pct, UNIT_PCT, 0, &gpu_idle_doubts),
 	FIELD(mean_busy_mhz, UNIT_MHZ, IS_IN_COMPARISON, &frequency_doubts, ROLE_CAUSE, "the GPU's mean frequency"),
 	CERTAINTIES);
 #undef ROW
@@ -67,7 +67,7 @@ const struct layout engine_layout = LAYOUT(
 	FIELD(idle_blocked_pct, UNIT_PCT, 0, &idle_blocked_doubts),
 	FIELD(idle_empty_pct, UNIT_PCT, 0, &idle_empty_doubts),
 	FIELD(runnable_pct, UNIT_PCT, 0, &runnable_depth_doubts),
-	FIELD(queued_pct, UNIT_PCT, 0, &stage_doubts[STAGE_QUEUED]),
+	FIELD(queued_pct, UNIT_PCT, 0, &queued_depth_doubts),
 	FIELD(wait_pct, UNIT_PCT, SURVIVES_ACCURACY),
 	STAGE("queued", STAGE_QUEUED, COMPARES_MEAN, ROLE_EFFECT, "queued time"),
 	STAGE("runnable", STAGE_RUNNABLE, COMPARES_MEAN, ROLE_EFFECT, "runnable time"),
@@ -123,6 +123,18 @@ const struct layout client_layout = LAYOUT(
 	FIELD(busy_ns, UNIT_NS, IS_TOTAL, &client_doubts),
 	FIELD(busy_pct, UNIT_PCT, 0, &client_doubts),
 	KEYED_FIELD("certainty", busy_ns.certainty, TYPE_ENUM, .names = certainty_names));
+#undef ROW
+
+#define ROW struct kernel_figures
+const struct layout kernel_layout = LAYOUT(
+	FIELD(name, TYPE_TEXT, IS_NAME | IS_KERNEL_NAME),
+	FIELD(count, UNIT_NUMBER, IS_TOTAL | SURVIVES_ACCURACY),
+	FIELD(total_ns, UNIT_NS, IS_TOTAL, &stage_doubts[STAGE_EXECUTE]),
+	FIELD(pct, UNIT_PCT, 0, &stage_doubts[STAGE_EXECUTE], .what = "share"),
+	FIELD(mean_ns, UNIT_NS, 0, &stage_doubts[STAGE_EXECUTE]),
+	FIELD(stddev_ns, UNIT_NS, IS_SPREAD, &stage_doubts[STAGE_EXECUTE]),
+	FIELD(tail_pct, UNIT_PCT, IS_SPREAD, &stage_doubts[STAGE_EXECUTE]),
+	CERTAINTIES);
 #undef ROW
 
 #define ROW struct message
@@ -265,6 +277,7 @@ const struct layout request_layout = LAYOUT(
 	FIELD(accuracy, TYPE_ENUM, .names = accuracy_names),
 	FIELD(ctx, UNIT_NUMBER),
 	FIELD(seqno, UNIT_NUMBER),
+	FIELD(name, TYPE_TEXT, IS_KERNEL_NAME),
 	FIELD(comm, TYPE_TEXT),
 	FIELD(tid, UNIT_NUMBER),
 	FIELD(done_ns, UNIT_TIMESTAMP),
@@ -300,6 +313,7 @@ const struct layout run_layout = LAYOUT(
 	FIELD(selected_pct, UNIT_PCT, SURVIVES_ACCURACY),
 	FIELD(clients, TYPE_LIST, IS_OPTIONAL, .layout = &client_layout),
 	FIELD(processes, TYPE_LIST, IS_OPTIONAL, .layout = &client_layout),
+	FIELD(kernels, TYPE_LIST, IS_OPTIONAL, .layout = &kernel_layout),
 	FIELD(findings, TYPE_LIST, IS_OPTIONAL, .layout = &message_layout),
 	FIELD(warnings, TYPE_LIST, IS_OPTIONAL, .layout = &message_layout),
 	FIELD(top, UNIT_NUMBER, SURVIVES_ACCURACY),

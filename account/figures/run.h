@@ -75,6 +75,12 @@ struct client_figures {
 	const char *process_name; /* lent by the trace, until the processes are summed */
 };
 
+/* All the requests of one name. */
+struct kernel_figures {
+	char *name;
+	struct figure count, total_ns, pct, mean_ns, stddev_ns, tail_pct;
+};
+
 /* A finding or a warning. */
 struct message {
 	char *code, *message;
@@ -149,7 +155,7 @@ struct stretch_figures {
 
 /* One request in detail, or as a row of the slowest. */
 struct request_figures {
-	char *engine, *comm, *evidence;
+	char *engine, *name, *comm, *evidence;
 	enum accuracy accuracy;
 	struct figure ctx, seqno, tid, done_ns, partial, cancelled, merged, preemptions;
 	struct figure stages[STAGE_WAIT];
@@ -180,6 +186,7 @@ struct run {
 	struct figure selected_pct, top;
 	LIST(struct client_figures) clients;
 	LIST(struct client_figures) processes;
+	LIST(struct kernel_figures) kernels;
 	LIST(struct message) findings;
 	LIST(struct message) warnings;
 	LIST(struct section) reports;
@@ -195,9 +202,9 @@ struct runs {
 
 extern const struct layout run_layout, window_layout, gpu_layout, engine_layout, class_layout,
 	input_layout, event_layout, statistics_layout, counted_layout, by_cause_layout,
-	client_layout, message_layout, stream_layout, frame_layout, link_layout, loss_layout,
-	function_layout, culprit_layout, blocker_layout, request_layout, step_layout, slice_layout,
-	behind_layout, wait_layout;
+	client_layout, kernel_layout, message_layout, stream_layout, frame_layout, link_layout,
+	loss_layout, function_layout, culprit_layout, blocker_layout, request_layout, step_layout,
+	slice_layout, behind_layout, wait_layout;
 
 /* The fields of the statistics, for a row that has them at its top level as `member`. */
 /* clang-format off */

@@ -7,6 +7,7 @@ static const char *const status_names[] = { "pass", "fail", "unknown", NULL };
 #define ROW struct change
 const struct layout change_layout = LAYOUT(
 	FIELD(metric, TYPE_TEXT),
+	FIELD(short_metric, TYPE_TEXT, IS_OPTIONAL),
 	FIELD(base, UNIT_NUMBER),
 	FIELD(value, UNIT_NUMBER),
 	FIELD(change_pct, UNIT_PCT),
@@ -52,6 +53,7 @@ static const struct layout mover_layout = LAYOUT(
 static const struct layout result_layout = LAYOUT(
 	FIELD(gate, TYPE_TEXT),
 	FIELD(metric, TYPE_TEXT),
+	FIELD(short_metric, TYPE_TEXT, IS_OPTIONAL),
 	FIELD(status, TYPE_ENUM, .names = status_names),
 	FIELD(proven, UNIT_FLAG),
 	FIELD(value, UNIT_NUMBER),

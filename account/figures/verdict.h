@@ -21,9 +21,12 @@ enum gate_status {
 
 extern const char *const relation_signs[];
 
-/* In these, `unit` is that of the metric, and is not in the JSON. */
+/*
+ * In these, `unit` is that of the metric, and is not in the JSON. `short_metric` is for people, and
+ * is NULL unless the metric has a kernel's name.
+ */
 struct change {
-	char *metric, *what, *engine;
+	char *metric, *short_metric, *what, *engine;
 	enum field_type unit;
 	enum certainty certainty;
 	struct figure base, value, change_pct, p_value, is_cause, rank;
@@ -42,7 +45,7 @@ struct mover {
 };
 
 struct gate_result {
-	char *gate, *metric;
+	char *gate, *metric, *short_metric;
 	enum field_type unit;
 	enum gate_status status;
 	enum relation relation;

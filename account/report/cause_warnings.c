@@ -56,6 +56,9 @@ void warnings_of_causes(struct run *run, const struct overview *overview)
 {
 	const struct section *causes = run_section(run, &causes_report.field);
 
+	/* These say what else to record, and a profiler has no more to give. */
+	if (overview->is_profile)
+		return;
 	for (size_t i = 0; i < run->frames.count && i < MAIN_STREAMS; i++)
 		warn_of_stream(run, &run->frames.items[i], overview->has_wakings);
 	if (run->frames.count && overview->missing_symbols)

@@ -167,5 +167,6 @@ const struct report causes_report = {
 	.observer = { .request = see_request },
 	.result = result,
 	.add_hint = reports_hint_adds,
+	.profile_hint = HINT_OF_CALLS,
 	.release = release,
 };

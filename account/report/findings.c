@@ -9,6 +9,8 @@
 #define MOST_FINDINGS 3
 #define ENOUGH_REQUESTS 5
 #define WARM_UP_FROM_PCT 10
+#define IDLE_FROM_PCT 10
+#define PART_OF_IDLE_FROM_PCT 20
 
 static void add(struct run *run, const char *code, char *message)
 {
@@ -112,12 +114,40 @@ static void find_warm_up(struct run *run, const struct stats *stats)
 			    worst_pct));
 }
 
+static void find_idle_gpu(struct run *run, const struct overview *overview)
+{
+	struct named_time during = overview->idle_during;
+	double idle_pct = figure_value(run->gpu.idle_pct),
+	       part_pct = figure_value(figure_share(
+		       (double)during.ns,
+		       (double)(window_duration(&overview->window) - overview->gpu.busy_ns)));
+	struct strbuf where = { 0 };
+
+	if (!(idle_pct >= IDLE_FROM_PCT))
+		return;
+	if (part_pct > 50)
+		strbuf_addf(&where, ", mostly in %.200s (%.0f%% of that)", during.name, part_pct);
+	else if (part_pct >= PART_OF_IDLE_FROM_PCT)
+		strbuf_addf(&where, ", with %.0f%% of that in %.200s", part_pct, during.name);
+	add(run, "idle_gpu",
+	    figure_textf("%s left the GPU idle %.0f%% of the time%s. See --report=gaps.",
+			 overview->selection->engine || overview->selection->ignored_rings.count
+				 ? "The chosen streams"
+				 : "The profiled work",
+			 idle_pct, where.text));
+}
+
 void findings_add(struct run *run, const struct stats *stats)
 {
 	/* Lost events look just like an idle engine or a slow request. */
 	if (run_is_damaged(run))
 		return;
+	if (stats->overview->is_profile)
+		find_idle_gpu(run, stats->overview);
 	findings_of_causes(run);
+	/* The rest need the times at which work was ready, or requests that are alike. */
+	if (stats->overview->is_profile)
+		return;
 	find_starved_engine(run);
 	if (!run_section(run, &causes_report.field))
 		find_client_behind(run, stats);

@@ -52,5 +52,7 @@ const struct report frames_report = {
 	.observer = { .frame = see_frame, .stream_end = see_stream_end },
 	.result = result,
 	.add_hint = add_hint,
+	.profile_hint =
+		"; give the profiler a schedule and call its step(), or choose annotations with --frames mark:REGEX",
 	.release = release,
 };

@@ -9,6 +9,8 @@ struct gap {
 	bool ended;
 	uint64_t ctx; /* with `seqno`, the request that ended it */
 	uint32_t seqno;
+	const struct thread *thread; /* that added that request */
+	bool lacks_launch;
 };
 
 struct lane {
@@ -24,7 +26,7 @@ struct gaps {
 };
 
 struct gap_figures {
-	char *engine, *cause;
+	char *engine, *cause, *during;
 	struct figure start_ns, duration_ns, ctx, seqno;
 };
 
@@ -33,10 +35,11 @@ struct gap_figures {
 static const struct layout layout = LAYOUT(
 	FIELD(engine, TYPE_TEXT, IS_NAME),
 	FIELD(start_ns, UNIT_TIMESTAMP),
-	FIELD(duration_ns, UNIT_NS, IS_INCIDENT, &idle_doubts),
+	FIELD(duration_ns, UNIT_NS, IS_INCIDENT, &gpu_idle_doubts),
 	FIELD(cause, TYPE_TEXT),
 	FIELD(ctx, UNIT_NUMBER),
 	FIELD(seqno, UNIT_NUMBER),
+	FIELD(during, TYPE_TEXT),
 	CERTAINTIES);
 /* clang-format on */
 
@@ -66,9 +69,14 @@ static void close_gap(const struct gaps *gaps, struct lane *lane, const struct e
 		ranking_offer(&lane->ranking, length_ns, sizeof(*gap), gaps->base.options->top);
 
 	if (gap)
-		*gap = (struct gap){ length_ns,	 state->time_ns - length_ns,
-				     cause,	 state->engine != NULL,
-				     state->ctx, state->seqno };
+		*gap = (struct gap){ length_ns,
+				     state->time_ns - length_ns,
+				     cause,
+				     state->engine != NULL,
+				     state->ctx,
+				     state->seqno,
+				     state->client ? state->client->thread : NULL,
+				     state->lacks_launch };
 }
 
 static void enter(const struct gaps *gaps, struct lane *lane, enum activity activity,
@@ -103,9 +111,24 @@ static void see_state(void *self, const struct engine_state *state)
 	enter(gaps, &gaps->gpu, furthest, state);
 }
 
+static const char *activity_during(const struct overview *overview, const struct gap *gap)
+{
+	const struct annotation_source *source = &overview->annotations;
+
+	return source->during && overview_disclose(overview, gap->thread)
+		       ? source->during(
+				 source->self, gap->thread,
+				 (struct stretch){ gap->start_ns, gap->start_ns + gap->length_ns })
+		       : NULL;
+}
+
 static void add_rows(const struct gaps *gaps, struct lane *lane, const struct engine *engine,
 		     bool tells_causes, struct list *rows)
 {
+	/* Other processes may use the GPU, but not a stream of the profiled one. */
+	uint32_t doubts = stats_doubts(gaps->base.stats, engine) &
+			  ~(engine ? DOUBT_BIT(DOUBT_OTHER_PROCESSES) : 0);
+
 	enter(gaps, lane, ACTIVITY_BUSY,
 	      &(struct engine_state){ .time_ns = gaps->base.overview->window.end_ns });
 	ranking_trim(&lane->ranking, sizeof(struct gap), gaps->base.options->top);
@@ -116,15 +139,18 @@ static void add_rows(const struct gaps *gaps, struct lane *lane, const struct en
 		if (touches_loss(gaps, gap->start_ns, gap->length_ns))
 			continue;
 
-		bool has_cause = tells_causes || gap->cause == ACTIVITY_IDLE_EMPTY;
-		ROW *row = LIST_ADD(rows, ROW, .engine = figure_text(engine ? engine->name : "gpu"),
-				    .cause = figure_text(has_cause ? idle_names[gap->cause] : NULL),
-				    .start_ns = figure_integer(gap->start_ns),
-				    .duration_ns = figure_integer(gap->length_ns),
-				    .ctx = figure_if(gap->ended, figure_ctx(gap->ctx)),
-				    .seqno = figure_if(gap->ended, figure_count(gap->seqno)));
+		bool has_cause =
+			tells_causes || (gap->cause == ACTIVITY_IDLE_EMPTY && !gap->lacks_launch);
+		ROW *row =
+			LIST_ADD(rows, ROW, .engine = figure_text(engine ? engine->name : "gpu"),
+				 .cause = figure_text(has_cause ? idle_names[gap->cause] : NULL),
+				 .during = figure_text(activity_during(gaps->base.overview, gap)),
+				 .start_ns = figure_integer(gap->start_ns),
+				 .duration_ns = figure_integer(gap->length_ns),
+				 .ctx = figure_if(gap->ended, figure_ctx(gap->ctx)),
+				 .seqno = figure_if(gap->ended, figure_count(gap->seqno)));
 
-		row_apply_doubts(&layout, row, stats_doubts(gaps->base.stats, engine));
+		row_apply_doubts(&layout, row, doubts);
 	}
 }
 
@@ -136,9 +162,9 @@ static bool result(void *self, struct list *rows)
 	bool all_tell_causes = true;
 
 	for (size_t i = 0; i < count; i++) {
-		all_tell_causes &= engines[i]->device->shows_submits;
+		all_tell_causes &= device_shows_ready_times(engines[i]->device);
 		add_rows(gaps, &gaps->engines[engines[i]->index], engines[i],
-			 engines[i]->device->shows_submits, rows);
+			 device_shows_ready_times(engines[i]->device), rows);
 	}
 	add_rows(gaps, &gaps->gpu, NULL, all_tell_causes, rows);
 	list_rank(rows, &layout, offsetof(ROW, duration_ns), UINT64_MAX);

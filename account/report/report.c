@@ -3,10 +3,23 @@
 #include "base/nearest.h"
 
 const struct report *const reports[] = {
-	&frames_report,	  &causes_report, &phases_report,    &clients_report,
-	&contexts_report, &stages_report, &histogram_report, &slowest_report,
-	&gaps_report,	  &waits_report,  &overlap_report,   &hotspot_report,
-	&warmup_report,	  &freq_report,	  &lanes_report,     NULL,
+	&frames_report,
+	&causes_report,
+	&phases_report,
+	&kernels_report,
+	&clients_report,
+	&contexts_report,
+	&stages_report,
+	&histogram_report,
+	&slowest_report,
+	&gaps_report,
+	&waits_report,
+	&overlap_report,
+	&hotspot_report,
+	&warmup_report,
+	&freq_report,
+	&lanes_report,
+	NULL,
 };
 
 static void choose(struct report_options *options, const struct report *report, bool is_named)

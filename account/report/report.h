@@ -58,6 +58,7 @@ struct report {
 	bool (*result)(void *self, struct list *rows); /* false if the trace cannot give it */
 	/* These are optional. The first says what to record where there is no result. */
 	void (*add_hint)(const struct report_base *base, struct strbuf *text);
+	const char *profile_hint; /* the same for a profile, if one can give the report */
 	void (*add_warnings)(const void *self, struct run *run);
 	void (*release)(void *self);
 };
@@ -72,13 +73,15 @@ extern const struct report *const reports[];
 
 extern const struct report clients_report, contexts_report, stages_report, histogram_report,
 	slowest_report, gaps_report, waits_report, overlap_report, hotspot_report, warmup_report,
-	freq_report, lanes_report, frames_report, causes_report, phases_report;
+	freq_report, lanes_report, frames_report, causes_report, phases_report, kernels_report;
 
 /* These follow the trace in the same way, for --request and --classic. */
 extern const struct report request_report, classic_report;
 
 /* Sets `chosen` and `wants` from the names. */
 bool reports_choose(struct report_options *options, struct error *error);
+
+#define HINT_OF_CALLS "; record the calls of CUDA or HIP too"
 
 /* The hint of a report that needs these events, which may be none that the kernel has. */
 void reports_hint_events(struct strbuf *text, const char *events);

@@ -97,7 +97,12 @@ static void add_section(struct run *run, const struct follower *follower)
 	    (report->is_rare && follower->purpose == FOR_ALL))
 		return;
 	strbuf_addf(&reason, "this trace cannot give the %s report", report->field.key);
-	report->add_hint(follower->state, &reason);
+	if (!follower->state->overview->is_profile)
+		report->add_hint(follower->state, &reason);
+	else
+		strbuf_addf(&reason, "%s",
+			    report->profile_hint ? report->profile_hint
+						 : ", which is only for traces of the kernel");
 	section->reason = figure_text(reason.text);
 	run_warn(run, WARNING_REPORT_UNAVAILABLE, "%s", reason.text);
 }
@@ -122,6 +127,7 @@ static void add_figures(struct reporter *reporter, struct run *run)
 	for (size_t i = 0; i < overview->clients.count; i++)
 		clients_add(run, overview->clients.items[i], &reporter->stats.clients.items[i]);
 	clients_finish(run);
+	kernels_finish(&reporter->stats.kernels, run);
 	run->findings.is_present = run->warnings.is_present = true;
 	warnings_of_trace(run, overview);
 	counted_add(run, overview);
@@ -147,7 +153,7 @@ bool reporter_finish(struct reporter *reporter, struct run *run, struct summary 
 	if (run->reports.count)
 		run->top = figure_count(reporter->options->top);
 	findings_add(run, &reporter->stats);
-	if (run->frames.count && !reporter->options->frames.source)
+	if (run->frames.count && !reporter->options->frames.source && !overview->is_profile)
 		findings_of_clients_without_frames(run,
 						   reporter->frames.choice.without_frames.items,
 						   reporter->frames.choice.without_frames.count);

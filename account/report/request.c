@@ -121,6 +121,7 @@ static void see_request(void *self, const struct request *request)
 	row->accuracy = request->engine->device->accuracy;
 	row->ctx = figure_ctx(request->id->ctx);
 	row->seqno = figure_count(request->id->seqno);
+	row->name = figure_text(request->id->name);
 	row->comm = figure_text(thread_comm(request->id->thread));
 	row->tid = figure_integer(thread_tid(request->id->thread));
 	row->done_ns = figure_integer(request->done_ns);

@@ -37,6 +37,7 @@ static const struct layout layout = LAYOUT(
 	FIELD(engine, TYPE_TEXT, IS_NAME),
 	FIELD(ctx, UNIT_NUMBER),
 	FIELD(seqno, UNIT_NUMBER),
+	FIELD(name, TYPE_TEXT, IS_KERNEL_NAME),
 	FIELD(comm, TYPE_TEXT, IS_NAME),
 	KEYED_FIELD("latency_ns", stages[STAGE_LATENCY], UNIT_NS, IS_INCIDENT, &stage_doubts[STAGE_LATENCY]),
 	REQUEST_STAGE("queued_ns", STAGE_QUEUED),
@@ -116,6 +117,7 @@ static void add_row(struct list *rows, const struct slow_request *slow)
 {
 	ROW *row = LIST_ADD(rows, ROW, .engine = figure_text(slow->engine->name),
 			    .ctx = figure_ctx(slow->id.ctx), .seqno = figure_count(slow->id.seqno),
+			    .name = figure_text(slow->id.name),
 			    .comm = figure_text(thread_comm(slow->id.thread)));
 
 	for (size_t stage = 0; stage < STAGE_WAIT; stage++)
@@ -154,5 +156,6 @@ const struct report slowest_report = {
 	.observer = { .request = see_request },
 	.result = result,
 	.add_hint = reports_hint_adds,
+	.profile_hint = HINT_OF_CALLS,
 	.release = release,
 };

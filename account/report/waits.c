@@ -91,5 +91,6 @@ const struct report waits_report = {
 	.observer = { .wait = see_wait },
 	.result = result,
 	.add_hint = add_hint,
+	.profile_hint = ", as the profile has no call that synchronises",
 	.release = release,
 };

@@ -73,32 +73,49 @@ static void warn_of_suspected_loss(struct run *run, const struct loss *loss, str
 	run_warn(run, WARNING_SUSPECTED_LOSS, "%s", message.text);
 }
 
-static void warn_of_malformed_lines(struct run *run, const struct input *input,
+static void explain_malformed_lines(struct strbuf *message, const struct input *input,
 				    const struct loss *loss, struct hint *hint)
 {
+	if (loss->malformed_in_window) {
+		strbuf_addf(message, ", the last near %s",
+			    units_timestamp(loss->last_malformed_ns).text);
+		if (add_hint(message, hint, loss->last_malformed_ns))
+			strbuf_addf(message, "mend the line");
+	}
+	strbuf_addf(message,
+		    input->has_wrong_time
+			    ? ". A time that is far from both its neighbours' is taken to be wrong"
+			    : ". With 2>&1, perf's messages land within lines");
+}
+
+static void warn_of_malformed_lines(struct run *run, const struct overview *overview,
+				    struct hint *hint)
+{
+	const struct input *input = &overview->input;
 	struct strbuf message = { 0 };
 
 	if (!input->malformed_lines)
 		return;
-	strbuf_addf(&message, "%" PRIu64 " damaged line%s left out", input->malformed_lines,
+	strbuf_addf(&message, "%" PRIu64 " damaged %s%s left out", input->malformed_lines,
+		    overview->is_profile ? "event" : "line",
 		    input->malformed_lines == 1 ? " was" : "s were");
-	if (loss->malformed_in_window) {
-		strbuf_addf(&message, ", the last near %s",
-			    units_timestamp(loss->last_malformed_ns).text);
-		if (add_hint(&message, hint, loss->last_malformed_ns))
-			strbuf_addf(&message, "mend the line");
-	}
-	strbuf_addf(&message,
-		    input->has_wrong_time
-			    ? ". A time that is far from both its neighbours' is taken to be wrong"
-			    : ". With 2>&1, perf's messages land within lines");
+	if (!overview->is_profile)
+		explain_malformed_lines(&message, input, &overview->loss, hint);
+	else if (overview->loss.malformed_in_window)
+		strbuf_addf(
+			&message,
+			", and GPU work may be missing. Mend the name or the times, or profile again");
+	else
+		strbuf_addf(&message, ", and no GPU work is missing");
 	FOR_EACH(const struct malformed_line, line, input->examples)
 		strbuf_addf(&message, "\n  line %" PRIu64 ": %s", line->number, line->text);
 	run_warn(run, WARNING_MALFORMED_LINES, "%s", message.text);
 }
 
-static void warn_of_loss(struct run *run, const struct input *input, const struct loss *loss)
+static void warn_of_loss(struct run *run, const struct overview *overview)
 {
+	const struct input *input = &overview->input;
+	const struct loss *loss = &overview->loss;
 	struct hint hint = { max_ns(loss->last_lost_ns, loss->last_malformed_ns), false };
 
 	if (loss_is_widely_suspected(loss))
@@ -109,7 +126,7 @@ static void warn_of_loss(struct run *run, const struct input *input, const struc
 			 "; the figures are of what it holds",
 			 input->cut_offset);
 	warn_of_lost_events(run, input, loss, &hint);
-	warn_of_malformed_lines(run, input, loss, &hint);
+	warn_of_malformed_lines(run, overview, &hint);
 	warn_of_suspected_loss(run, loss, &hint);
 }
 
@@ -275,7 +292,11 @@ static void warn_of_window(struct run *run, const struct overview *overview)
 			units_duration((double)window->unrecorded_ns).text,
 			units_timestamp(window->recorded.start_ns).text,
 			units_timestamp(window->recorded.end_ns).text);
-	if (!overview->requests)
+	if (!overview->requests && overview->is_profile)
+		run_warn(
+			run, WARNING_NO_GPU_EVENTS,
+			"the profile has no GPU work, so GPU time is unknown. Profile the GPU's activities too");
+	else if (!overview->requests)
 		run_warn(
 			run, WARNING_NO_GPU_EVENTS,
 			"the trace has no GPU request events, so GPU time is unknown, and a wait for the GPU counts as sleep or kernel_wait. NVIDIA's own driver has no such events; for another, --trace records them");
@@ -288,7 +309,7 @@ void warnings_of_trace(struct run *run, const struct overview *overview)
 {
 	const struct input *input = &overview->input;
 
-	warn_of_loss(run, input, &overview->loss);
+	warn_of_loss(run, overview);
 	if (overview->loss.lacks_ends)
 		run_warn(
 			run, WARNING_NO_ENDS,

@@ -24,7 +24,7 @@ static bool can_tell(const struct device *device, enum stage stage)
 	case STAGE_QUEUED:
 		return device->shows_submits && device->shows_adds;
 	case STAGE_RUNNABLE:
-		return device->shows_submits;
+		return device_shows_ready_times(device);
 	case STAGE_CTXSAVE:
 		return device_shows_ports(device);
 	case STAGE_LATENCY:

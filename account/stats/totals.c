@@ -108,6 +108,8 @@ static void see_request(void *self, const struct request *request)
 		client->latency_ns = saturated_sum(client->latency_ns, latency_ns);
 		client->behind_ns = saturated_sum(client->behind_ns, request->behind_ns);
 	}
+	if (request->id->name)
+		kernels_add(&stats->kernels, request);
 	warmups_add(&stats->warmups, request);
 }
 
@@ -160,5 +162,6 @@ void stats_release(struct stats *stats)
 {
 	totals_release(&stats->totals);
 	warmups_release(&stats->warmups);
+	kernels_release(&stats->kernels);
 	free(stats->clients.items);
 }

@@ -4,6 +4,7 @@
 
 #include "account/records.h"
 #include "account/stats/distribution.h"
+#include "account/stats/kernels.h"
 #include "account/stats/warmup.h"
 
 struct engine_totals {
@@ -33,6 +34,7 @@ struct stats {
 	int64_t in_flight_ns[MAX_ENGINES];   /* the age of each engine's oldest request at the
 						window's end */
 	struct warmups warmups;
+	struct kernels kernels;
 };
 
 /* For adding to. */

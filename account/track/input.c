@@ -33,7 +33,7 @@ void account_describe_input(struct overview *overview, const struct trace *trace
 		if ((*count)->count)
 			ARRAY_PUSH(input->events) =
 				(struct event_total){ (*count)->name, (*count)->count };
-	for (size_t i = 0; i < MALFORMED_EXAMPLES && i < trace->malformed_lines; i++)
+	for (size_t i = 0; i < MALFORMED_EXAMPLES && trace->malformed[i].text; i++)
 		ARRAY_PUSH(input->examples) = (struct malformed_line){ trace->malformed[i].line,
 								       trace->malformed[i].text };
 	advice_list_events(trace, EVENT_BIT(EVENT_ADD), &input->add_events);

@@ -30,8 +30,13 @@ struct device_rows {
 	int64_t agent, code_object;
 };
 
+struct symbol_rows {
+	int64_t id, name;
+};
+
 struct context_rows {
-	int64_t stream, symbol, name;
+	int64_t stream;
+	struct symbol_rows symbol; /* of its requests that have no name */
 };
 
 /*
@@ -41,7 +46,7 @@ struct context_rows {
 struct rocpd {
 	struct database *database;
 	struct map strings;
-	struct map processes, threads, queues, contexts;
+	struct map processes, threads, queues, contexts, kernels;
 	struct device_rows devices[MAX_ENGINES];
 	int64_t dispatches, agents, engine_tracks[MAX_ENGINES];
 	int64_t frequency_track, frequency_pmc;
@@ -175,11 +180,34 @@ static int64_t obtain_queue(struct rocpd *rocpd, const struct engine *engine, in
 	return *id;
 }
 
-/* A context first seen without an add gets a second set of rows once its owner is known. */
-static struct context_rows obtain_context(struct rocpd *rocpd, const struct slice *slice,
-					  int64_t process)
+static struct symbol_rows add_symbol(struct rocpd *rocpd, const char *name,
+				     const struct engine *engine, int64_t process)
 {
-	const struct request_id *request = slice->request;
+	int64_t id = DATABASE_RUN(
+		rocpd->database,
+		"INSERT INTO rocpd_info_kernel_symbol_@ (nid, pid, code_object_id, kernel_name,"
+		" display_name) VALUES (1, ?1, ?2, ?3, ?3)",
+		NUMBER(process), NUMBER(obtain_device(rocpd, engine).code_object), STRING(name));
+
+	return (struct symbol_rows){ id, obtain_string(rocpd, name) };
+}
+
+static struct symbol_rows obtain_kernel(struct rocpd *rocpd, const struct request_id *request,
+					const struct engine *engine, int64_t process)
+{
+	struct symbol_rows *rows =
+		map_obtain(&rocpd->kernels, (uintptr_t)request->name,
+			   (uint64_t)process << 16 | request->device, sizeof(*rows));
+
+	if (!rows->id)
+		*rows = add_symbol(rocpd, request->name, engine, process);
+	return *rows;
+}
+
+/* A context first seen without an add gets a second set of rows once its owner is known. */
+static struct context_rows obtain_context(struct rocpd *rocpd, const struct request_id *request,
+					  const struct engine *engine, int64_t process)
+{
 	struct context_rows *rows =
 		map_obtain(&rocpd->contexts, request->ctx,
 			   (uint64_t)process << 16 | request->device, sizeof(*rows));
@@ -188,17 +216,12 @@ static struct context_rows obtain_context(struct rocpd *rocpd, const struct slic
 	if (rows->stream)
 		return *rows;
 	name = memory_printf("%s ctx %" PRIu64, name_of(request->thread), request->ctx);
-	rows->name = obtain_string(rocpd, name);
 	rows->stream =
 		DATABASE_RUN(rocpd->database,
 			     "INSERT INTO rocpd_info_stream_@ (nid, pid, name) VALUES (1, ?, ?)",
 			     NUMBER(process), STRING(name));
-	rows->symbol = DATABASE_RUN(
-		rocpd->database,
-		"INSERT INTO rocpd_info_kernel_symbol_@ (nid, pid, code_object_id, kernel_name,"
-		" display_name) VALUES (1, ?1, ?2, ?3, ?3)",
-		NUMBER(process), NUMBER(obtain_device(rocpd, slice->engine).code_object),
-		STRING(name));
+	if (!request->name)
+		rows->symbol = add_symbol(rocpd, name, engine, process);
 	free(name);
 	return *rows;
 }
@@ -288,6 +311,53 @@ static void add_arguments(struct rocpd *rocpd, int64_t event, const struct reque
 					arguments[i].value);
 }
 
+static void add_dispatch(struct rocpd *rocpd, const struct request_id *request,
+			 const struct engine *engine, struct stretch stretch)
+{
+	const struct thread_rows *owner = obtain_owner(rocpd, request->thread, stretch);
+	struct context_rows context = obtain_context(rocpd, request, engine, owner->process);
+	struct symbol_rows symbol = request->name
+					    ? obtain_kernel(rocpd, request, engine, owner->process)
+					    : context.symbol;
+	int64_t agent = obtain_device(rocpd, engine).agent;
+	int64_t queue = obtain_queue(rocpd, engine, owner->process);
+	int64_t event = add_event(rocpd, EXECUTE, request);
+
+	DATABASE_APPEND(rocpd->database,
+			"rocpd_kernel_dispatch_@ (dispatch_id, nid, pid, tid, agent_id,"
+			" kernel_id, queue_id, stream_id, start, \"end\", region_name_id, event_id,"
+			" workgroup_size_x, workgroup_size_y, workgroup_size_z,"
+			" grid_size_x, grid_size_y, grid_size_z)",
+			"(?, 1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 1, 1, 1, 1, 1, 1)",
+			NUMBER(++rocpd->dispatches), NUMBER(owner->process), NUMBER(owner->id),
+			NUMBER(agent), NUMBER(symbol.id), NUMBER(queue), NUMBER(context.stream),
+			NUMBER(stretch.start_ns), NUMBER(stretch.end_ns), NUMBER(symbol.name),
+			NUMBER(event));
+	add_sample(rocpd, obtain_track(rocpd, engine), stretch.start_ns, event);
+}
+
+static void see_slice(void *self, const struct slice *slice)
+{
+	struct output *output = self;
+	struct stretch stretch = { slice->start_ns, slice->end_ns };
+
+	if (!slice->ctxsave && slice->request->selected && !slice->engine->device->is_profiled &&
+	    clip_stretch(&output->overview->window, &stretch) && stretch.end_ns > stretch.start_ns)
+		add_dispatch(output->state, slice->request, slice->engine, stretch);
+}
+
+/* Work that took no time has no slice, and a profile's slices leave out where kernels overlap. */
+static void add_whole_dispatch(struct output *output, const struct request *request)
+{
+	bool is_profiled = request->engine->device->is_profiled;
+	struct stretch stretch = { is_profiled ? request->start_ns : request->done_ns,
+				   is_profiled ? request->final_ns : request->done_ns };
+
+	if ((is_profiled || !request->stage_ns[STAGE_EXECUTE]) &&
+	    clip_stretch(&output->overview->window, &stretch))
+		add_dispatch(output->state, request->id, request->engine, stretch);
+}
+
 /* A thread's regions must nest, but its requests overlap; so a request's region has no length. */
 static void see_request(void *self, const struct request *request)
 {
@@ -300,37 +370,7 @@ static void see_request(void *self, const struct request *request)
 			      add_region(output->state, SUBMIT, request->id, request->id->thread,
 					 (struct stretch){ time_ns, time_ns }),
 			      request);
-}
-
-static void add_dispatch(struct rocpd *rocpd, const struct slice *slice, struct stretch stretch)
-{
-	const struct thread_rows *owner = obtain_owner(rocpd, slice->request->thread, stretch);
-	struct context_rows context = obtain_context(rocpd, slice, owner->process);
-	int64_t agent = obtain_device(rocpd, slice->engine).agent;
-	int64_t queue = obtain_queue(rocpd, slice->engine, owner->process);
-	int64_t event = add_event(rocpd, EXECUTE, slice->request);
-
-	DATABASE_APPEND(rocpd->database,
-			"rocpd_kernel_dispatch_@ (dispatch_id, nid, pid, tid, agent_id,"
-			" kernel_id, queue_id, stream_id, start, \"end\", region_name_id, event_id,"
-			" workgroup_size_x, workgroup_size_y, workgroup_size_z,"
-			" grid_size_x, grid_size_y, grid_size_z)",
-			"(?, 1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 1, 1, 1, 1, 1, 1)",
-			NUMBER(++rocpd->dispatches), NUMBER(owner->process), NUMBER(owner->id),
-			NUMBER(agent), NUMBER(context.symbol), NUMBER(queue),
-			NUMBER(context.stream), NUMBER(stretch.start_ns), NUMBER(stretch.end_ns),
-			NUMBER(context.name), NUMBER(event));
-	add_sample(rocpd, obtain_track(rocpd, slice->engine), stretch.start_ns, event);
-}
-
-static void see_slice(void *self, const struct slice *slice)
-{
-	struct output *output = self;
-	struct stretch stretch = { slice->start_ns, slice->end_ns };
-
-	if (!slice->ctxsave && slice->request->selected &&
-	    clip_stretch(&output->overview->window, &stretch) && stretch.end_ns > stretch.start_ns)
-		add_dispatch(output->state, slice, stretch);
+	add_whole_dispatch(output, request);
 }
 
 static void see_wait(void *self, const struct wait *wait)
@@ -449,6 +489,7 @@ static void release(struct output *output)
 	map_release(&rocpd->threads, free);
 	map_release(&rocpd->queues, free);
 	map_release(&rocpd->contexts, free);
+	map_release(&rocpd->kernels, free);
 	database_close(rocpd->database);
 	free(rocpd);
 }

@@ -69,7 +69,7 @@ void view_changes(struct grid *grid, const struct changes *changes, size_t top)
 	for (size_t i = 0; i < changes->changes.count && i < top; i++) {
 		const struct change *change = &changes->changes.items[i];
 
-		grid_text(grid, change->metric);
+		grid_text(grid, text_or(change->short_metric, change->metric));
 		grid_text(grid, side_of(change, change->base).text);
 		grid_text(grid, side_of(change, change->value).text);
 		grid_text(grid, share_of(change).text);

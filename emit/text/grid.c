@@ -246,7 +246,7 @@ static struct grid fold(struct grid *grid)
 	size_t columns = grid->left.count, *widths = widths_of(grid), kept = columns;
 	struct grid rest = { 0 };
 
-	while (columns >= FOLDED_FROM_COLUMNS && kept > REPEATED_COLUMNS + 2 &&
+	while (!grid->runs_on && columns >= FOLDED_FROM_COLUMNS && kept > REPEATED_COLUMNS + 2 &&
 	       total_of(widths, kept, kept == columns ? 1 : GAP) > PAGE_WIDTH)
 		kept--;
 	free(widths);
@@ -266,8 +266,9 @@ static void print_rows(struct grid *grid, FILE *stream, struct style style)
 {
 	size_t columns = grid->left.count, rows = columns ? grid->cells.count / columns : 0;
 	size_t *widths = widths_of(grid);
-	size_t room = rows > 1 ? room_to_wrap(grid, widths) : 0,
-	       gap = rows > 1 && !room ? fit(grid, widths, style) : GAP;
+	bool must_fit = rows > 1 && !grid->runs_on;
+	size_t room = must_fit ? room_to_wrap(grid, widths) : 0,
+	       gap = must_fit && !room ? fit(grid, widths, style) : GAP;
 
 	for (size_t row = 0; rows > 1 && row < rows; row++) {
 		size_t pending = 0;

@@ -33,6 +33,7 @@ struct grid {
 	/* By column. Text is set left and may be cut, and figures are set right. */
 	ARRAY(bool) left;
 	ARRAY(char *) cells;
+	bool runs_on; /* the last column is of no use cut, so it may pass the page's width */
 };
 
 /* Each title is one column. One that starts with '<' is text. */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "account/report/rows.h"
+#include "base/kernel_name.h"
 #include "emit/text/causes.h"
 #include "emit/text/safe.h"
 
@@ -84,6 +85,8 @@ static void add_cell(struct grid *grid, const struct field *field, const void *r
 		add_list(grid, field->layout, member, style);
 	else if (field->type == TYPE_ENUM)
 		grid_text(grid, field->names[*(const uint32_t *)member]);
+	else if ((field->flags & IS_KERNEL_NAME) && *(char *const *)member)
+		grid_text(grid, kernel_name_shorten(*(char *const *)member).text);
 	else
 		grid_text(grid, *(char *const *)member);
 }
@@ -126,16 +129,24 @@ static void print_rows(const struct layout *layout, const struct list *rows, boo
 		       FILE *stream, struct style style)
 {
 	ARRAY(const struct field *) columns = { 0 };
+	const struct field *kernel = NULL;
 	struct grid grid = { 0 };
 
 	FOR_FIELDS(field, layout) {
-		if (says_anything(field, layout, rows, with_lists)) {
+		bool is_shown = says_anything(field, layout, rows, with_lists);
+
+		if (is_shown && (field->flags & IS_KERNEL_NAME))
+			kernel = field;
+		else if (is_shown)
 			ARRAY_PUSH(columns) = field;
-			add_title(&grid, field, names_request(layout, field));
-		}
 		if (names_request(layout, field))
 			field++;
 	}
+	if (kernel)
+		ARRAY_PUSH(columns) = kernel;
+	grid.runs_on = kernel;
+	FOR_EACH(const struct field *, column, columns)
+		add_title(&grid, *column, names_request(layout, *column));
 	for (size_t i = 0; i < rows->count; i++) {
 		FOR_EACH(const struct field *, column, columns) {
 			if (names_request(layout, *column))
@@ -255,6 +266,8 @@ static void print_heading(const struct request_figures *detail, FILE *stream)
 		strbuf_addf(&text, detail->cancelled.integer ? "cancelled before it ran"
 							     : "never seen to finish");
 	safe_put_wrapped(stream, text.text, 2, PAGE_WIDTH);
+	if (detail->name)
+		safe_put_wrapped(stream, kernel_name_shorten(detail->name).text, 2, PAGE_WIDTH);
 }
 
 void sections_print_request(const struct request_figures *detail, FILE *stream, struct style style)

@@ -249,11 +249,13 @@ static void add_number(struct strbuf *text, struct figure figure, struct figure 
 
 void view_gate(struct strbuf *text, const struct gate_result *result)
 {
+	const char *metric = text_or(result->short_metric, result->metric);
+
 	if (result->reason) {
-		strbuf_addf(text, "%s: %s", result->metric, result->reason);
+		strbuf_addf(text, "%s: %s", metric, result->reason);
 		return;
 	}
-	strbuf_addf(text, "%s is ", result->metric);
+	strbuf_addf(text, "%s is ", metric);
 	add_number(text, result->value, result->limit, result->unit);
 	strbuf_addf(text, "; the limit is %s ", relation_signs[result->relation]);
 	add_number(text, result->limit, result->value, result->unit);

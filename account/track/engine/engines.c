@@ -1,12 +1,11 @@
 #include "account/track/engine/engines.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "account/accuracy.h"
+#include "account/filters.h"
 #include "account/track/engine/meter.h"
 #include "account/track/engine/model.h"
-#include "base/strbuf.h"
 
 #define MAX_CLIENTS 100000
 
@@ -55,6 +54,7 @@ static void add_engine(struct engines *engines, const struct engine_ahead *ahead
 		.full_name = memory_printf("%s/%s", device->name, info->name),
 		.class_name = info->class_name,
 		.ring = info->ring,
+		.class_instance = info->class_instance,
 		.hints = { driver->loose_hint, driver->unplaced_hint, driver->frequency_hint,
 			   driver->completed_at_dispatch_reason },
 		.is_virtual = info->kind != ENGINE_REAL,
@@ -92,31 +92,6 @@ static uint32_t doubts_of(const struct engines *engines, const struct tracked_en
 	return doubts | (model_is_parallel(tracked) ? DOUBT_BIT(DOUBT_SIDE_BY_SIDE) : 0);
 }
 
-static bool is_ignored(const struct selection *selection, const struct tracked_engine *tracked)
-{
-	FOR_EACH(char *const, name, selection->ignored_rings)
-		if (engine_is_called(tracked->engine, *name) ||
-		    !strcmp(*name, tracked->info->ring) ||
-		    !strcmp(*name, tracked->info->class_instance))
-			return true;
-	return false;
-}
-
-static bool matches(struct pattern *pattern, const struct engine *engine)
-{
-	/* A pattern that names a device must work before the second GPU has turned up. */
-	const char *name = strchr(pattern_text(pattern), '/') ? engine->full_name : engine->name;
-
-	return pattern_match(pattern, span_of(engine->short_name)) ||
-	       pattern_match(pattern, span_of(name));
-}
-
-static bool is_wanted(const struct selection *selection, const struct tracked_engine *tracked)
-{
-	return !is_ignored(selection, tracked) &&
-	       (!selection->engine || matches(selection->engine, tracked->engine));
-}
-
 /* With two GPUs of one driver, a change of frequency would be that of either. */
 static bool can_use_frequency(const struct engines *engines, const struct kinds *kinds,
 			      const struct driver *driver)
@@ -139,7 +114,8 @@ static bool can_use_frequency(const struct engines *engines, const struct kinds 
 			return false;
 		first = first && first->device->named ? first : info;
 		wanted |= tracked->engine->used ? tracked->selected
-						: is_wanted(engines->overview->selection, tracked);
+						: filters_want_engine(engines->overview->selection,
+								      tracked->engine);
 	}
 	return wanted && !(from_pmu && kinds->has_two_frequency_pmus);
 }
@@ -222,21 +198,16 @@ void engines_update(struct engines *engines, const struct kinds *kinds)
 
 void engines_use(struct engines *engines, struct tracked_engine *tracked)
 {
-	const struct selection *selection = engines->overview->selection;
 	struct engine *engine = tracked->engine;
 
 	if (engine->used)
 		return;
 	name_engine(engines, tracked);
-	engine->used = true;
-	engine->first_name = engine->name;
-	tracked->ignored = is_ignored(selection, tracked);
-	tracked->selected = engine->selected = is_wanted(selection, tracked);
+	filters_use_engine(engines->overview->selection, engine);
+	tracked->ignored = engine->ignored;
+	tracked->selected = engine->selected;
 	tracked->state_is_open_ns = INT64_MAX;
 	tracked->in_gpu = engine->selected && engine_is_in_gpu(engine);
-	for (size_t i = 0; i < selection->expected_engines.count; i++)
-		engine->listed |= engine->selected &&
-				  engine_is_called(engine, selection->expected_engines.items[i]);
 }
 
 struct tracked_client *engines_client(struct engines *engines, struct tracked_engine *engine,
@@ -276,73 +247,6 @@ void engines_select_clients(struct engines *engines)
 	for (size_t position = 0; (client = map_next(&engines->clients, &position));)
 		client->client.selected =
 			selection_takes_thread(engines->overview->selection, client->client.thread);
-}
-
-static bool check_engines(const struct engines *engines)
-{
-	const struct selection *selection = engines->overview->selection;
-	struct strbuf names = { 0 };
-	bool any_kept = false;
-
-	for (size_t i = 0; i < engines->overview->engine_count; i++) {
-		const struct engine *engine = &engines->overview->engines[i];
-
-		if (engine->selected)
-			return true;
-		if (engine->used)
-			strbuf_list(&names, ", ", "%s", engine->name);
-		any_kept |= engine->used && !engines->all[i].ignored;
-	}
-	if (!any_kept)
-		return error_no_answer(engines->error, "no_match",
-				       "--ignore-ring leaves no engine\nhint: the trace has %s",
-				       names.text);
-	for (size_t i = 0; i < selection->expected_engines.count; i++)
-		if (pattern_match(selection->engine, span_of(selection->expected_engines.items[i])))
-			return true;
-	return error_no_answer(engines->error, "no_match",
-			       "--engine '%s' matches no engine\nhint: the trace has %s",
-			       pattern_text(selection->engine), names.text);
-}
-
-static bool check_clients(const struct overview *overview, struct error *error)
-{
-	struct strbuf names = { 0 }, asked = { 0 };
-	struct map listed = { 0 };
-	const struct selection *selection = overview->selection;
-	bool found = !selection_limits_clients(selection);
-
-	for (size_t i = 0; !found && i < overview->clients.count; i++) {
-		const struct thread *thread = overview->clients.items[i]->thread;
-		const char *comm = thread_comm(thread);
-		int32_t id = comm && selection->pid ? thread_client_id(thread) : 0;
-
-		found = overview->clients.items[i]->selected;
-		if (!comm ||
-		    map_put(&listed, id ? 0 : span_hash(span_of(comm)), (uint32_t)id, &names))
-			continue;
-		if (id)
-			strbuf_list(&names, ", ", "%" PRId32 " (%s)", id, comm);
-		else
-			strbuf_list(&names, ", ", "%s", comm);
-	}
-	map_release(&listed, NULL);
-	if (found)
-		return true;
-	if (selection->comm)
-		strbuf_addf(&asked, "--comm '%s'", pattern_text(selection->comm));
-	if (selection->pid)
-		strbuf_list(&asked, " with ", "--pid %" PRIu64, selection->pid);
-	error_no_answer(error, "no_match", "%s matches no client\nhint: the trace has %s",
-			asked.text, names.length ? names.text : "no process names");
-	error->has_private_hint = true;
-	return false;
-}
-
-bool engines_check_selection(const struct engines *engines, bool has_frames)
-{
-	return check_engines(engines) &&
-	       (has_frames || check_clients(engines->overview, engines->error));
 }
 
 void engines_release(struct engines *engines)

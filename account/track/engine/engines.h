@@ -28,12 +28,6 @@ struct tracked_client *engines_client(struct engines *engines, struct tracked_en
 /* Applies --comm again, for when a thread has gained its name. */
 void engines_select_clients(struct engines *engines);
 
-/*
- * False, with the names that exist in the error, if the selection leaves no engine, or no client
- * and no frames.
- */
-bool engines_check_selection(const struct engines *engines, bool has_frames);
-
 void engines_release(struct engines *engines);
 
 #endif

@@ -1,0 +1,143 @@
+#include "account/track/compute/import.h"
+
+#include "account/filters.h"
+#include "account/track/compute/ends.h"
+#include "account/track/compute/launches.h"
+#include "account/track/compute/replay.h"
+
+static bool span_matches(const struct compute_profile *profile, const struct host_span *span,
+			 struct pattern *pattern)
+{
+	return pattern_match(pattern, span_of(profile->names.items[span->name]));
+}
+
+static bool is_frame(const struct compute_profile *profile, const struct host_span *span,
+		     const struct frame_options *frames)
+{
+	if (frames->mark)
+		return span_matches(profile, span, frames->mark);
+	return (!frames->source || frames->source == SOURCE_STEP) && span_is_step(profile, span);
+}
+
+/* Returns whether there was one. A step within another is no frame of its own. */
+static bool give_steps(const struct import *import, const struct compute_profile *profile,
+		       struct records *records, const struct frame_options *frames)
+{
+	const struct host_span *last = NULL;
+
+	FOR_EACH(const struct host_span, span, profile->spans) {
+		const struct thread *thread = import->streams.threads.items[span->thread];
+
+		if (!thread || !is_frame(profile, span, frames) ||
+		    !selection_takes_process(records->overview.selection, thread) ||
+		    (last && last->thread == span->thread && span->start_ns < last->end_ns))
+			continue;
+		last = span;
+
+		struct boundary start = { SOURCE_STEP, span->start_ns, thread,
+					  .only_starts = true },
+				end = { SOURCE_STEP, span->end_ns, thread, .only_starts = false };
+
+		window_see_boundary(&records->overview.window, start.time_ns);
+		window_see_boundary(&records->overview.window, end.time_ns);
+		RECORDS_GIVE(records, boundary, &start);
+		RECORDS_GIVE(records, boundary, &end);
+	}
+	return last;
+}
+
+/* For --from and --to, a mark is the start of an annotation. */
+static void find_mark(const struct compute_profile *profile, struct window *window,
+		      struct pattern *pattern, int64_t after_ns)
+{
+	const struct host_span *first = NULL;
+
+	FOR_EACH(const struct host_span, span, profile->spans)
+		if (span->start_ns > after_ns && (!first || span->start_ns < first->start_ns) &&
+		    span_matches(profile, span, pattern))
+			first = span;
+	if (first)
+		window_see_mark(window, first->start_ns, profile->names.items[first->name]);
+}
+
+/* The window runs from the first launch to the last end or, without work, over the steps. */
+static void open_window(const struct compute_profile *profile, struct overview *overview)
+{
+	const struct selection *selection = overview->selection;
+	struct window *window = &overview->window;
+	struct stretch work = { INT64_MAX, UNKNOWN };
+
+	FOR_EACH(const struct operation, operation, profile->operations)
+		if (!overview->engines[operation->stream].ignored)
+			work = (struct stretch){ min_ns(work.start_ns,
+							operation_first_ns(operation)),
+						 max_ns(work.end_ns, operation->end_ns) };
+	if (work.end_ns == UNKNOWN)
+		work = window->marked;
+	window_see_recorded(window, (struct stretch){ min_ns(profile->first_ns, work.start_ns),
+						      profile->last_ns });
+	window_see_event(window, work.start_ns);
+	window_see_event(window, work.end_ns);
+	if (selection->from.mark)
+		find_mark(profile, window, selection->from.mark, UNKNOWN);
+	if (selection->to.mark)
+		find_mark(profile, window, selection->to.mark,
+			  selection->from.kind ? window->from_ns : UNKNOWN);
+}
+
+static const char *annotation_during(void *self, const struct thread *thread,
+				     struct stretch stretch)
+{
+	struct import *import = self;
+
+	for (uint32_t i = 0; i < import->streams.threads.count; i++) {
+		if (import->streams.threads.items[i] == thread) {
+			span_sums_add(&import->sums, i, stretch);
+			break;
+		}
+	}
+
+	struct named_time most = span_sums_take(&import->sums, stretch_length(stretch));
+
+	return most.ns > stretch_length(stretch) / 2 ? most.name : NULL;
+}
+
+bool import_profile(struct import *import, struct compute_profile *profile, struct records *records,
+		    const struct frame_options *frames, struct error *error)
+{
+	struct overview *overview = &records->overview;
+
+	overview->is_profile = true;
+	overview->loss.malformed_in_window = profile->unreadable_work;
+	overview->annotations = (struct annotation_source){ annotation_during, import };
+	import->sums.profile = profile;
+	launches_join(profile);
+	spans_order(profile);
+	if (!streams_add_all(&import->streams, profile, records, error))
+		return false;
+
+	bool has_steps = frames && give_steps(import, profile, records, frames);
+
+	if (profile->operations.count ? !filters_check(overview, has_steps, error) : !has_steps)
+		return false;
+	open_window(profile, overview);
+
+	/* It stays open meanwhile, as the last wait outlasts the last work. */
+	struct window closed = overview->window;
+
+	if (!window_close(&closed, error))
+		return false;
+	ends_examine(profile, &import->streams);
+	replay_profile(profile, &import->streams, records,
+		       (struct stretch){ closed.start_ns, closed.end_ns }, error);
+	overview->window = closed;
+	RECORDS_GIVE(records, progress, INT64_MAX);
+	RECORDS_GIVE(records, settled, closed.end_ns);
+	return !error->status;
+}
+
+void import_release(struct import *import)
+{
+	streams_release(&import->streams);
+	span_sums_release(&import->sums);
+}
