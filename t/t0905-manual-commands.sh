@@ -48,6 +48,12 @@ test_expect_success 'gates and comparisons' '
 	works gates 0 "^PASS .*execute.mean_ns <= base" && works gates 1 "What changed most is the mean execute time"
 '
 
+test_expect_success 'compute profiles' '
+	. "$ROOT/t/compute-lib.sh" && "$ROOT/bench/profile" --steps 2 | gzip >profile.json.gz &&
+	training | profile nsys before.sqlite && cp before.sqlite after.sqlite &&
+	works compute 0 "mostly in DataLoader" && grep ^PASS out
+'
+
 test_expect_success 'the examples of the man page' '
 	man -l "$ROOT/man/trace2stats.1" | sed -n "/^EXAMPLES/,/^SEE/s/^  *//p" >commands &&
 	line_count_is -ge 4 commands && sh -e commands >out 2>err && grep PASS out
