@@ -208,6 +208,7 @@ struct overview {
 	bool lists_counters; /* also those that stay at 0 */
 
 	bool is_profile; /* of one program, by its own profiler, and no trace of the kernel */
+	uint64_t most_requests_in_frame; /* if the producer knows that before any request; or 0 */
 	struct annotation_source annotations;
 	struct named_time idle_during; /* what the GPU waited for most, in the launching threads */
 

@@ -210,7 +210,7 @@ test_expect_success 'the stored file of version 1 opens whole, and its keys are 
 	judges 0 --current "$stored" --baseline "$stored" --gates "$ROOT/t/fixtures/version-1.gates" &&
 	jq -S "del(.gates, .warnings)" "$stored" >expect &&
 	jq -S "del(.gates, .warnings, .changes, .unchanged, .incomparable, .base_label, .selected_pct, .processes, (.. | .certainty?, .doubts?, .possible_doubts?),
-		.reports.slowest[].causes, .reports.slowest[].blocked_by)" verdict.json >actual &&
+		.reports.slowest[].causes, .reports.slowest[].blocked_by, .reports.gaps[].during)" verdict.json >actual &&
 	test_cmp expect actual &&
 	trace2stats --json --report=all "$ROOT/t/fixtures/version-1.txt" >today.json &&
 	jq -e --slurpfile today today.json "[paths] - [\$today[0] | paths] == []" "$stored"

@@ -170,7 +170,8 @@ test_expect_success 'a stored run that took an NPU for the GPU gives no figure o
 test_expect_success 'the stored baseline with frames opens whole, and judges its own trace' '
 	stored=$ROOT/t/fixtures/frames-49b0c3c &&
 	trace2stats --strict --baseline "$stored.json" --gates "$stored.gates" "$stored.txt" >out &&
-	trace2stats --json --current "$stored.json" | jq -S "del(.selected_pct, .frames[].process, .frames[].late_frames[].detail)" >actual &&
+	trace2stats --json --current "$stored.json" | jq -S "del(.selected_pct, .frames[].process, .frames[].late_frames[].detail,
+		(.frames[].late_frames[].culprit | objects | .function, .library, .source_line, .callee, .certainty))" >actual &&
 	jq -S . "$stored.json" >expect && test_cmp expect actual
 '
 

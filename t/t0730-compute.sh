@@ -114,6 +114,12 @@ test_expect_success 'steps are frames with their own ends, and a slow one has it
 	refuses 3 ProfilerActivity.CUDA host.in
 '
 
+test_expect_success 'a step of very many kernels is explained from its start' '
+	awk "BEGIN { print \"span 0 1000000 ProfilerStep#1\"; for (i = 0; i < 100000; i++) print \"kernel\", i * 10, i * 10 + 8, \"k\" }" |
+		run_of many --report=frames &&
+	figure_is many.json ".frames.step | [.gpu.total_ns, .causes]" "[800000000,{\"gpu\":800000000,\"outside_gpu\":200000000}]"
+'
+
 test_expect_success 'annotations serve as marks, and the filters work' '
 	trace2stats --json --frames mark:DataLoader a.in >out && figure_is out ".frames.step.time.total_ns" 1080000 &&
 	trace2stats --json --from "mark:Step#6" --to "mark:Step#7" steps.in >out &&

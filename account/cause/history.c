@@ -2,14 +2,14 @@
 
 #include <stdlib.h>
 
-#define SLICES_BETWEEN_TRIMS CAPACITY(32768)
+#define USUAL_CAPACITY CAPACITY(65536)
 
 /* How long a request whose end is lost is taken to have lasted, at most, past its last event. */
 #define LOST_END_NS (100 * NS_PER_MS)
 
 static struct past_request *place_of(const struct history *history, uint64_t number)
 {
-	return &history->requests[number % HISTORY_REQUESTS];
+	return &history->requests[number & (history->capacity - 1)];
 }
 
 /* An upper bound does not show whose turn it is once an engine has the requests of two clients. */
@@ -26,9 +26,25 @@ static void note_sharing(struct history *history, const struct past_request *add
 	*number = added->number;
 }
 
+/* A step of a profile may have more requests than the usual ring, half of which is dropped at once.
+ */
+COLD static void make_room_for_frames(struct history *history)
+{
+	if (history->capacity >= 3 * history->overview->most_requests_in_frame)
+		return;
+	while (history->capacity < 3 * history->overview->most_requests_in_frame)
+		history->capacity *= 2;
+	free(history->requests);
+	history->requests = memory_zeroed(history->capacity * sizeof(*history->requests));
+}
+
 static void see_begin(void *self, const struct request_id *id, const struct engine *engine)
 {
 	struct history *history = self;
+
+	if (!history->last_number)
+		make_room_for_frames(history);
+
 	struct past_request *past = place_of(history, id->number);
 
 	if (past->number > id->number)
@@ -95,8 +111,8 @@ struct past_request past_request_of(const struct request *request)
 /* A request's record may follow that of one which ended a little later. */
 static void add_end(struct history *history, const struct past_request *request)
 {
-	if (history->ends.count == HISTORY_REQUESTS)
-		ARRAY_DROP(history->ends, HISTORY_REQUESTS / 2);
+	if (history->ends.count == history->capacity)
+		ARRAY_DROP(history->ends, history->capacity / 2);
 
 	size_t place = history->ends.count;
 
@@ -182,7 +198,7 @@ static void see_slice(void *self, const struct slice *slice)
 	}
 	ARRAY_PUSH(occupant->slices) = past;
 	LIST_INSERT_HEAD(&history->by_engine[engine->index], occupant, link);
-	if (++history->slices_since_trim >= SLICES_BETWEEN_TRIMS)
+	if (++history->slices_since_trim >= history->capacity / 2)
 		trim(history, slice->end_ns);
 }
 
@@ -203,7 +219,8 @@ void history_follow(struct history *history, struct records *records, bool has_f
 	if (has_frames)
 		thread_history_follow(&history->threads, records);
 	history->overview = &records->overview;
-	history->requests = memory_large_zeroed(HISTORY_REQUESTS * sizeof(*history->requests));
+	history->capacity = USUAL_CAPACITY;
+	history->requests = memory_large_zeroed(history->capacity * sizeof(*history->requests));
 	records_observe(records, &observer, history);
 }
 
@@ -213,7 +230,7 @@ int64_t history_settled_ns(struct history *history)
 		const struct past_request *request = history_request(history, history->oldest_open);
 
 		if (request && request->is_open &&
-		    history->last_number - request->number < HISTORY_REQUESTS / 2)
+		    history->last_number - request->number < history->capacity / 2)
 			return max_ns(request->add_ns, history->trimmed_ns[1]);
 	}
 	return history->now_ns;

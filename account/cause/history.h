@@ -9,8 +9,6 @@
 
 #include "account/cause/thread_history.h"
 
-#define HISTORY_REQUESTS CAPACITY(65536)
-
 struct past_request {
 	uint64_t number, ctx;
 	const struct thread *thread, *runner;
@@ -53,6 +51,7 @@ struct history {
 	int64_t start_ns;	       /* it knows nothing before this */
 	int64_t now_ns;		       /* the tracker's progress */
 	struct past_request *requests; /* a ring, by number */
+	uint64_t capacity;	       /* of that, a power of two */
 	uint64_t last_number, oldest_open;
 	struct map occupants;
 	LIST_HEAD(, occupant) by_engine[MAX_ENGINES]; /* the one that held it last is first */
@@ -73,7 +72,7 @@ void history_follow(struct history *history, struct records *records, bool has_f
 static inline const struct past_request *history_request(const struct history *history,
 							 uint64_t number)
 {
-	const struct past_request *request = &history->requests[number % HISTORY_REQUESTS];
+	const struct past_request *request = &history->requests[number & (history->capacity - 1)];
 
 	return number && request->number == number ? request : NULL;
 }

@@ -277,7 +277,7 @@ const struct layout request_layout = LAYOUT(
 	FIELD(accuracy, TYPE_ENUM, .names = accuracy_names),
 	FIELD(ctx, UNIT_NUMBER),
 	FIELD(seqno, UNIT_NUMBER),
-	FIELD(name, TYPE_TEXT, IS_KERNEL_NAME),
+	FIELD(name, TYPE_TEXT, IS_OPTIONAL | IS_KERNEL_NAME),
 	FIELD(comm, TYPE_TEXT),
 	FIELD(tid, UNIT_NUMBER),
 	FIELD(done_ns, UNIT_TIMESTAMP),

@@ -37,7 +37,7 @@ static const struct layout layout = LAYOUT(
 	FIELD(engine, TYPE_TEXT, IS_NAME),
 	FIELD(ctx, UNIT_NUMBER),
 	FIELD(seqno, UNIT_NUMBER),
-	FIELD(name, TYPE_TEXT, IS_KERNEL_NAME),
+	FIELD(name, TYPE_TEXT, IS_OPTIONAL | IS_KERNEL_NAME),
 	FIELD(comm, TYPE_TEXT, IS_NAME),
 	KEYED_FIELD("latency_ns", stages[STAGE_LATENCY], UNIT_NS, IS_INCIDENT, &stage_doubts[STAGE_LATENCY]),
 	REQUEST_STAGE("queued_ns", STAGE_QUEUED),

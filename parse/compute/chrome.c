@@ -17,6 +17,7 @@
 
 #define EVENTS_KEY "traceEvents"
 #define EVENTS_OPENING "{\"" EVENTS_KEY "\":["
+#define FIRST_KEY_OF_A_RUN "\"format\""
 #define OPENING_OF_OUR_OUTPUT EVENTS_OPENING "\n{\"ph\":\"?\",\"pid\":"
 
 /* A bad name may hold JSON itself, so only an object with a phase or arguments is an event. */
@@ -115,7 +116,7 @@ bool chrome_begins(struct source *source)
 	if (!span_starts_with(start, "{"))
 		return false;
 	start = without_space(span_after(start, 1));
-	if (start.length && start.at[0] != '"')
+	if ((start.length && start.at[0] != '"') || span_starts_with(start, FIRST_KEY_OF_A_RUN))
 		return false;
 	source_need(source, KEPT_BYTES);
 	start = source_unread(source);

@@ -19,6 +19,23 @@ static bool is_frame(const struct compute_profile *profile, const struct host_sp
 	return (!frames->source || frames->source == SOURCE_STEP) && span_is_step(profile, span);
 }
 
+static void give_step(const struct compute_profile *profile, const struct host_span *span,
+		      const struct thread *thread, struct records *records)
+{
+	struct overview *overview = &records->overview;
+	struct boundary start = { SOURCE_STEP, span->start_ns, thread, .only_starts = true },
+			end = { SOURCE_STEP, span->end_ns, thread, .only_starts = false };
+	size_t launches =
+		launches_before(profile, span->end_ns) - launches_before(profile, span->start_ns);
+
+	if (launches > overview->most_requests_in_frame)
+		overview->most_requests_in_frame = launches;
+	window_see_boundary(&overview->window, start.time_ns);
+	window_see_boundary(&overview->window, end.time_ns);
+	RECORDS_GIVE(records, boundary, &start);
+	RECORDS_GIVE(records, boundary, &end);
+}
+
 /* Returns whether there was one. A step within another is no frame of its own. */
 static bool give_steps(const struct import *import, const struct compute_profile *profile,
 		       struct records *records, const struct frame_options *frames)
@@ -32,16 +49,8 @@ static bool give_steps(const struct import *import, const struct compute_profile
 		    !selection_takes_process(records->overview.selection, thread) ||
 		    (last && last->thread == span->thread && span->start_ns < last->end_ns))
 			continue;
+		give_step(profile, span, thread, records);
 		last = span;
-
-		struct boundary start = { SOURCE_STEP, span->start_ns, thread,
-					  .only_starts = true },
-				end = { SOURCE_STEP, span->end_ns, thread, .only_starts = false };
-
-		window_see_boundary(&records->overview.window, start.time_ns);
-		window_see_boundary(&records->overview.window, end.time_ns);
-		RECORDS_GIVE(records, boundary, &start);
-		RECORDS_GIVE(records, boundary, &end);
 	}
 	return last;
 }

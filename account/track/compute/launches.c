@@ -90,3 +90,18 @@ void launches_join(struct compute_profile *profile)
 		qsort(profile->operations.items, profile->operations.count,
 		      sizeof(struct operation), compare_operations);
 }
+
+size_t launches_before(const struct compute_profile *profile, int64_t time_ns)
+{
+	size_t low = 0, high = profile->operations.count;
+
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+
+		if (operation_first_ns(&profile->operations.items[middle]) < time_ns)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}

@@ -8,6 +8,9 @@
  */
 void launches_join(struct compute_profile *profile);
 
+/* After that: how many operations were first seen before a time. */
+size_t launches_before(const struct compute_profile *profile, int64_t time_ns);
+
 static inline int64_t operation_first_ns(const struct operation *operation)
 {
 	return operation->launch_ns == UNKNOWN ? operation->start_ns : operation->launch_ns;
