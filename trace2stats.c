@@ -16,6 +16,7 @@
 #include "cli/live/live.h"
 #include "cli/outputs.h"
 #include "cli/record/record.h"
+#include "cli/unasked.h"
 #include "emit/diagnostics.h"
 
 /* Set aside, so that there is memory with which to say that memory ran out. */
@@ -203,6 +204,7 @@ static bool summarise(struct program *program)
 {
 	const struct options *options = &program->options;
 	struct summary *summary = &program->summary;
+	const struct output *output = outputs_on_stdout(&program->outputs);
 
 	if (options->currents.count
 		    ? !baselines_read(&summary->runs, &options->currents, options, &program->error)
@@ -211,6 +213,8 @@ static bool summarise(struct program *program)
 							       &program->error))
 		return false;
 	summary_of_runs(summary, options->currents.count);
+	if (program->analysis.trace && output && output->format == &table_output)
+		unasked_add_findings(summary, program->analysis.trace, options);
 	if (options->label) {
 		free(summary->run->label);
 		summary->run->label = figure_text(options->label);

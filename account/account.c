@@ -26,6 +26,8 @@ struct account {
 	uint64_t previewed; /* a position in the look-ahead's ring */
 	struct boundaries boundaries;
 	uint64_t frame_events; /* since the last check */
+	int64_t newest_ns; /* of all events so far; the coverage also has those that a reader holds
+			    */
 	int64_t checked_ns[2]; /* the times of the last two */
 	struct coverage coverage;
 	struct tracker tracker;
@@ -307,7 +309,7 @@ static void keep_up_with_threads(struct account *account)
 
 	account->frame_events = 0;
 	account->checked_ns[1] = account->checked_ns[0];
-	account->checked_ns[0] = account->coverage.last_ns;
+	account->checked_ns[0] = account->newest_ns;
 	advance(account);
 	RECORDS_GIVE(account->tracker.records, progress, due_ns);
 }
@@ -317,6 +319,9 @@ void account_feed(struct account *account, struct batch *batch)
 	struct tracker *tracker = &account->tracker;
 
 	account->coverage = batch->coverage;
+	if (batch->count)
+		account->newest_ns =
+			max_ns(account->newest_ns, batch->events[batch->count - 1].time_ns);
 	window_see_recorded(&tracker->records->overview.window,
 			    (struct stretch){ batch->coverage.first_ns, batch->coverage.last_ns });
 	tracker->records->overview.loss.cut_short = batch->cut_short;
@@ -339,7 +344,7 @@ bool account_catch_up(struct account *account, int64_t silent_ns)
 		due_ns = lookahead_catch_up(lookahead, now_ns);
 
 	advance(account);
-	RECORDS_GIVE(account->tracker.records, progress, due_ns);
+	RECORDS_GIVE(account->tracker.records, progress, min_ns(due_ns, account->newest_ns + 1));
 
 	/* The window may yet end with the last request event, so nothing past that is settled. */
 	bool goes_on = lookahead_has_requests(lookahead, 0);
@@ -357,7 +362,7 @@ bool account_forget_threads(struct account *account, struct task *newest)
 	if (account->boundaries.threads.exits < EXITS_BETWEEN_SWEEPS ||
 	    RECORDS_WANTED(records, frame))
 		return false;
-	thread_states_forget(&account->boundaries.threads, account->coverage.last_ns - NS_PER_S);
+	thread_states_forget(&account->boundaries.threads, account->newest_ns - NS_PER_S);
 	threads_forget_tasks(newest);
 	threads_forget(&records->threads, records->forgotten_ns);
 	return true;

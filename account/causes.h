@@ -68,7 +68,8 @@ struct stack_time {
 	const struct thread *thread; /* may be NULL */
 	struct stack *stack;	     /* NULL if it is unknown */
 	int64_t ns;
-	uint32_t samples; /* 0 for a sleep */
+	int64_t unsampled_ns; /* of the time without a stack, what no sample stands for */
+	uint32_t samples;     /* 0 for a sleep */
 };
 
 struct profile {
@@ -96,11 +97,20 @@ struct path_link {
 	int64_t start_ns, ns;
 	enum cause cause;
 	struct culprit culprit;
+	struct culprit delayed; /* for the driver, the request that it held back */
 	/* From the frame's thread on, each waited for the next. A long chain lacks its middle. */
 	const struct thread *waiters[MAX_WAITERS];
 	size_t waiter_count;
 	const char *function, *library; /* of its thread, in all of the frame; may be NULL */
 };
+
+/* The request or the fence that the link is about, or NULL. */
+static inline const struct culprit *path_link_request(const struct path_link *link)
+{
+	if (cause_culprits[link->cause] == A_REQUEST)
+		return &link->culprit;
+	return link->delayed.engine ? &link->delayed : NULL;
+}
 
 /* The main links of a frame, in the order of time, and what else the trace shows of it. */
 struct critical_path {

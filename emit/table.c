@@ -65,7 +65,7 @@ static void print_figures(struct output *output, const struct summary *summary)
 	print_grid(output, &grid);
 }
 
-static void print_findings(FILE *stream, const struct run *run)
+static size_t print_findings(FILE *stream, const struct run *run)
 {
 	FOR_EACH(const struct message, finding, run->findings) {
 		char *text = memory_printf("* %s", text_or(finding->message, ""));
@@ -73,7 +73,7 @@ static void print_findings(FILE *stream, const struct run *run)
 		safe_put_wrapped(stream, text, 2, PAGE_WIDTH);
 		free(text);
 	}
-	fputs(run->findings.count ? "\n" : "", stream);
+	return run->findings.count;
 }
 
 static void print_indented(FILE *stream, const char *text)
@@ -127,19 +127,17 @@ static void print_report(const struct output *output, const struct summary *summ
 			 const struct chosen_report *chosen)
 {
 	const struct report *report = chosen->report;
-	const struct section *own = run_section(summary->run, &report->field);
-	struct section section = own ? *own : (struct section){ .field = &report->field };
+	const struct section *section = run_section(summary->run, &report->field);
+	bool is_kept = output->overview ||
+		       (summary->runs.count == 1 && !(report->field.flags & IS_TABLE_ONLY));
 
-	if (!output->overview) {
-		section.reason = NULL;
-		section.rows.is_present &=
-			summary->runs.count == 1 && !(report->field.flags & IS_TABLE_ONLY);
-		if (chosen->is_named && report != &frames_report &&
-		    (summary->runs.count > 1 || (report->field.flags & IS_TABLE_ONLY)))
-			section.reason =
-				"To see this report, give one trace as the input, without --current.";
-	}
-	sections_print_report(report, &section, output->stream, style_for(output->on_terminal));
+	if (is_kept && section && section->rows.is_present)
+		sections_print_report(chosen, &section->rows, output->stream,
+				      style_for(output->on_terminal));
+	else if (!is_kept && chosen->is_named && report != &frames_report)
+		fprintf(output->stream,
+			"\nTo see the %s report, give one trace as the input, without --current.\n",
+			report->field.key);
 }
 
 static bool write_table(struct output *output, const struct summary *summary)
@@ -158,7 +156,10 @@ static bool write_table(struct output *output, const struct summary *summary)
 	} else if (summary->runs.count > 1) {
 		fprintf(output->stream, "Judged by %zu runs\n", summary->runs.count);
 	} else {
-		print_findings(output->stream, run);
+		size_t findings = print_findings(output->stream, &summary->answers);
+
+		findings += print_findings(output->stream, run);
+		fputs(findings ? "\n" : "", output->stream);
 		print_figures(output, summary);
 	}
 	FOR_EACH(const struct chosen_report, chosen, summary->options->chosen)

@@ -1,6 +1,6 @@
 #compdef trace2stats
 
-local reports='all frames causes phases clients contexts stages histogram slowest gaps waits overlap hotspot warmup freq lanes'
+local reports='all frames causes phases kernels clients contexts stages histogram slowest gaps waits overlap hotspot warmup freq lanes'
 
 _arguments -s -S \
 	'--json=-[the statistics]::file:_files' \
@@ -25,7 +25,7 @@ _arguments -s -S \
 	"*--report=[add reports]:report:_values -s , report $reports" \
 	'--top=[length of ranked lists]:count:' \
 	'--hotspot-width=[width of the hotspot]:duration:' \
-	'--frames=[what bounds a frame]:source:(present flip mark\: event\:)' \
+	'--frames=[what bounds a frame]:source:(present flip step mark\: event\:)' \
 	'--frame-target=[the time or rate that frames should have]:target:' \
 	'--request=[show one request in detail]:ctx/seqno:' \
 	'--interval=[print figures for each interval]:duration:' \

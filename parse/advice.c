@@ -76,7 +76,7 @@ static void describe_content(const struct trace *trace, struct strbuf *seen)
 			    trace->malformed[0].text);
 }
 
-static bool has_boundaries(const struct trace *trace)
+bool advice_has_boundaries(const struct trace *trace, bool with_marks)
 {
 	FOR_EACH(struct event_count *const, count, trace->counts) {
 		const struct event_type *type =
@@ -84,7 +84,7 @@ static bool has_boundaries(const struct trace *trace)
 				       : decode_find_in(frame_events, span_of((*count)->name));
 
 		if (type && (*count)->count > 1 &&
-		    (type->kind == EVENT_CALL || type->kind == EVENT_MARK ||
+		    (type->kind == EVENT_CALL || (with_marks && type->kind == EVENT_MARK) ||
 		     type->kind == EVENT_VBLANK_DELIVERED))
 			return true;
 	}
@@ -101,7 +101,7 @@ static const char *no_requests_hint(const struct trace *trace)
 		return trace->recording_hint;
 	if (span_ends_with(span_of(trace->name), ".json"))
 		return "to judge a run that --json wrote, give it as --current FILE";
-	if (!trace->wants_frames && has_boundaries(trace))
+	if (!trace->wants_frames && advice_has_boundaries(trace, true))
 		return "frames and phases need no GPU events, so try --report=frames,phases";
 	if (trace->recording_hint)
 		return trace->recording_hint;

@@ -130,6 +130,8 @@ static void explain_turn(struct walk *walk, const struct past_request *request,
 	struct stretch ready =
 		stretch_take_after(rest, is_bound ? request->add_ns : request->ready_ns);
 
+	if (walk->links)
+		walk->request = culprit_of(request);
 	if (other) {
 		add_wait(walk, other, CAUSE_UNKNOWN, ready);
 		return;

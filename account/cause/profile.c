@@ -6,6 +6,7 @@
 /* Fewer samples than the first name nothing, and fewer than the second give an estimate. */
 #define LEAST_SAMPLES 3
 #define SURE_SAMPLES 10
+#define GAP_FROM_PERIODS 24
 
 /* A library, a function or an activity of the kernel is named from this share of the time. */
 #define NAMED_FROM_PCT 40
@@ -13,6 +14,15 @@
 void profile_add(struct profile *profile, enum cause cause, const struct thread *thread, int64_t ns)
 {
 	ARRAY_PUSH(*profile) = (struct stack_time){ .cause = cause, .thread = thread, .ns = ns };
+}
+
+/* A virtual CPU misses a few samples now and then, but a longer gap may have been spent anywhere.
+ */
+static int64_t gap_in(const struct thread_history *history, int64_t ns)
+{
+	return history->sample_period_ns > 0 && ns / GAP_FROM_PERIODS > history->sample_period_ns
+		       ? ns
+		       : 0;
 }
 
 void profile_add_stacks(struct profile *profile, const struct thread_history *history,
@@ -33,11 +43,20 @@ void profile_add_stacks(struct profile *profile, const struct thread_history *hi
 				log->sleeps.items[sleeps - 1].stack;
 		return;
 	}
+
+	size_t whole = profile->count - 1;
+	int64_t last_ns = when.start_ns;
+
 	for (size_t i = LOG_COUNT_BEFORE(log->samples, when.start_ns);
-	     i < log->samples.count && log->samples.items[i].time_ns < when.end_ns; i++)
+	     i < log->samples.count && log->samples.items[i].time_ns < when.end_ns; i++) {
+		const struct past_stack *sample = &log->samples.items[i];
+
 		ARRAY_PUSH(*profile) =
-			(struct stack_time){ cause, thread, log->samples.items[i].stack,
-					     .samples = 1 };
+			(struct stack_time){ cause, thread, sample->stack, .samples = 1 };
+		profile->items[whole].unsampled_ns += gap_in(history, sample->time_ns - last_ns);
+		last_ns = sample->time_ns;
+	}
+	profile->items[whole].unsampled_ns += gap_in(history, when.end_ns - last_ns);
 }
 
 /* The time without a stack comes first among that of its cause and thread. */
@@ -54,19 +73,14 @@ static int compare_parts(const void *a, const void *b)
 	return (left->stack->hash > right->stack->hash) - (left->stack->hash < right->stack->hash);
 }
 
-/*
- * A thread's time on a CPU is shared equally among its samples, which follow it. But they do not
- * stand for much more than their periods, as the rest may have been anywhere.
- */
-static void share_out(struct stack_time *whole, const struct stack_time *end, int64_t period_ns)
+/* A thread's time on a CPU is shared equally among its samples, which follow it. */
+static void share_out(struct stack_time *whole, const struct stack_time *end)
 {
-	int64_t samples = 0, shared_ns = whole->ns;
+	int64_t samples = 0, shared_ns = whole->ns - whole->unsampled_ns;
 
 	for (const struct stack_time *part = whole + 1;
 	     part < end && part->cause == whole->cause && part->thread == whole->thread; part++)
 		samples += part->samples;
-	if (period_ns && samples < shared_ns / period_ns * 2 / 3)
-		shared_ns = samples * period_ns;
 	whole->ns -= samples ? shared_ns : 0;
 	for (struct stack_time *part = whole + 1; samples; samples -= part++->samples) {
 		int64_t ns =
@@ -77,7 +91,7 @@ static void share_out(struct stack_time *whole, const struct stack_time *end, in
 	}
 }
 
-struct profile profile_finish(struct profile *gathered, const struct thread_history *history)
+struct profile profile_finish(struct profile *gathered)
 {
 	struct profile merged = { 0 };
 
@@ -88,6 +102,7 @@ struct profile profile_finish(struct profile *gathered, const struct thread_hist
 
 		if (last && !compare_parts(last, part)) {
 			last->ns += part->ns;
+			last->unsampled_ns += part->unsampled_ns;
 			last->samples += part->samples;
 			continue;
 		}
@@ -97,7 +112,7 @@ struct profile profile_finish(struct profile *gathered, const struct thread_hist
 	}
 	FOR_EACH(struct stack_time, part, merged)
 		if (!part->stack)
-			share_out(part, merged.items + merged.count, history->sample_period_ns);
+			share_out(part, merged.items + merged.count);
 	gathered->count = 0;
 	return merged;
 }

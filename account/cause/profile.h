@@ -13,7 +13,7 @@ void profile_add_stacks(struct profile *profile, const struct thread_history *hi
 			enum cause cause, const struct thread *thread, struct stretch when);
 
 /* Empties `gathered`. The result has each stack once, and outlasts the history. */
-struct profile profile_finish(struct profile *gathered, const struct thread_history *history);
+struct profile profile_finish(struct profile *gathered);
 
 /* Gives each frame of its stacks its function. */
 void profile_look_up(const struct profile *profile, const struct symbol_source *symbols);

@@ -47,8 +47,7 @@ static struct culprit_figures *culprit_of(enum cause cause, const struct blame *
 
 static struct link_figures link_of(const struct path_link *link)
 {
-	const struct culprit *culprit = &link->culprit;
-	bool is_request = cause_culprits[link->cause] == A_REQUEST;
+	const struct culprit *culprit = &link->culprit, *request = path_link_request(link);
 	struct link_figures row = { .start_ns = figure_integer(link->start_ns),
 				    .duration_ns = figure_integer(link->ns),
 				    .cause = link->cause,
@@ -56,8 +55,9 @@ static struct link_figures link_of(const struct path_link *link)
 				    .function = figure_text(link->function),
 				    .library = figure_text(link->library),
 				    .tid = figure_integer(thread_tid(culprit->thread)),
-				    .ctx = figure_if(is_request, figure_ctx(culprit->ctx)),
-				    .seqno = figure_if(is_request, figure_count(culprit->seqno)) };
+				    .ctx = request ? figure_ctx(request->ctx) : figure_unknown(),
+				    .seqno = request ? figure_count(request->seqno)
+						     : figure_unknown() };
 
 	for (size_t i = 0; i < link->waiter_count; i++)
 		ARRAY_PUSH(row.waiters) = figure_text(
@@ -82,6 +82,19 @@ static void add_kernel_activity(struct strbuf *text, enum cause cause, const str
 			    is_named ? "in the kernel, for " : "in the kernel's ", activity);
 }
 
+static void add_delayed(struct strbuf *text, const struct critical_path *path)
+{
+	const struct path_link *longest = NULL;
+
+	for (const struct path_link *link = path->links; link < path->links + path->count; link++)
+		if (link->delayed.engine && (!longest || link->ns > longest->ns))
+			longest = link;
+	if (longest)
+		strbuf_list(text, "; ", "%" PRIu64 "/%" PRIu32 " was held back from an idle %s",
+			    longest->delayed.ctx, longest->delayed.seqno,
+			    longest->delayed.engine->name);
+}
+
 static bool is_recorder(const struct frame *frame)
 {
 	const char *comm = frame->blame.ns ? thread_comm(frame->blame.culprit.thread) : NULL;
@@ -99,6 +112,8 @@ static char *detail_of(const struct frame *frame)
 
 	if (path->code.kernel_activity && cause != CAUSE_STOPPED)
 		add_kernel_activity(&text, cause, &path->code);
+	if (cause == CAUSE_DRIVER)
+		add_delayed(&text, path);
 	if (path->mhz)
 		strbuf_list(&text, "; ", "the GPU ran at %" PRIu32 " MHz, and usually at %" PRIu32,
 			    path->mhz, path->usual_mhz);

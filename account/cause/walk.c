@@ -12,6 +12,7 @@ static bool are_alike(const struct path_link *a, const struct path_link *b)
 {
 	return a->cause == b->cause && a->culprit.thread == b->culprit.thread &&
 	       a->culprit.ctx == b->culprit.ctx && a->culprit.seqno == b->culprit.seqno &&
+	       a->delayed.ctx == b->delayed.ctx && a->delayed.seqno == b->delayed.seqno &&
 	       last_waiter(a) == last_waiter(b);
 }
 
@@ -70,21 +71,21 @@ void walk_add(struct walk *walk, enum cause cause, const struct culprit *culprit
 
 	if (culprit)
 		link.culprit = *culprit;
+	if (cause == CAUSE_DRIVER)
+		link.delayed = walk->request;
 	set_waiters(&link, walk);
 	add_link(walk->links, &link);
 	if (walk->links->wants_profile)
 		add_to_profile(walk, &link);
 }
 
-void walk_finish(const struct walk *walk, int64_t shortest_ns, struct critical_path *path)
+void links_finish(struct links *links, int64_t shortest_ns, struct critical_path *path)
 {
-	struct links *links = walk->links;
-
 	SORT_BY(links->items, links->count, ns, DESCENDING);
 	for (path->count = 0; path->count < links->count && path->count < MAX_PATH_LINKS &&
 			      links->items[path->count].ns >= shortest_ns;
 	     path->count++)
 		path->links[path->count] = links->items[path->count];
 	SORT_BY(path->links, path->count, start_ns, ASCENDING);
-	path->profile = profile_finish(&links->profile, &walk->history->threads);
+	path->profile = profile_finish(&links->profile);
 }

@@ -34,6 +34,7 @@ struct walk {
 	const struct thread
 		*in_kernel; /* the last of those whose sleep is uninterruptible, or NULL */
 
+	struct culprit request; /* that the walk is at, if any */
 	uint32_t idle_cpu;
 	int64_t idle_cpu_ns;
 };
@@ -49,6 +50,6 @@ static inline void walk_add_stretch(struct walk *walk, enum cause cause,
 }
 
 /* Keeps the main links, and the profile. */
-void walk_finish(const struct walk *walk, int64_t shortest_ns, struct critical_path *path);
+void links_finish(struct links *links, int64_t shortest_ns, struct critical_path *path);
 
 #endif

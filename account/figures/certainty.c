@@ -49,11 +49,9 @@ static const char *const explanations[DOUBT_COUNT] = {
 		"A profile does not say when work was ready, so it counts as queued until it starts.",
 	[DOUBT_OTHER_PROCESSES] =
 		"Busy time is that of the profiled work, and other processes may have used the GPU too.",
-	[DOUBT_LATE_END] = "Some requests were seen to end only at their retire. "
-			   "Record dma_fence:dma_fence_signaled, which fires while a thread waits.",
+	[DOUBT_LATE_END] = "Some requests were seen to end only at their retire.",
 	[DOUBT_SHARED_END] =
-		"Some requests have no end of their own, and share that of a later one. "
-		"Record dma_fence:dma_fence_signaled, which fires while a thread waits.",
+		"Some requests have no end of their own, and share that of a later one.",
 	[DOUBT_OUT_OF_ORDER] =
 		"Some requests ended before older ones, so they did not run in turn. "
 		"The engine's own busy time does not depend on that.",
@@ -117,7 +115,12 @@ uint32_t doubts_that_touch(const struct sensitivity *sensitivity, uint32_t doubt
 
 void doubts_explain(struct strbuf *text, uint32_t doubts)
 {
-	for (enum doubt doubt = 0; doubt < DOUBT_COUNT; doubt++)
+	for (enum doubt doubt = 0; doubt < DOUBT_COUNT; doubt++) {
 		if (doubts & DOUBT_BIT(doubt))
 			strbuf_list(text, " ", "%s", explanations[doubt]);
+		if (doubt == DOUBT_SHARED_END && (doubts & (BIT(LATE_END) | BIT(SHARED_END))))
+			strbuf_addf(
+				text,
+				" Record dma_fence:dma_fence_signaled, which fires while a thread waits.");
+	}
 }

@@ -160,7 +160,6 @@ static void release_sections(struct list *sections)
 		struct section *section = (struct section *)sections->items + i;
 
 		list_release(&section->rows, section->field->layout);
-		free(section->reason);
 	}
 	free(sections->items);
 }

@@ -120,7 +120,6 @@ struct layout {
 struct section {
 	struct list rows;
 	const struct field *field; /* that describes the rows */
-	char *reason;		   /* why there are none, if that is news */
 };
 
 /* clang-format off */

@@ -10,6 +10,7 @@
 struct process_frames {
 	const struct thread *thread; /* the first that added a request */
 	uint64_t requests, most_frames;
+	int64_t execute_ns;
 	uint32_t best_rank;
 };
 
@@ -29,6 +30,7 @@ static void see_request(void *self, const struct request *request)
 
 	struct process_frames *process = obtain(choice, request->id->thread);
 
+	process->execute_ns += max_ns(request->stage_ns[STAGE_EXECUTE], 0);
 	if (!process->requests++) {
 		process->thread = request->id->thread;
 		ARRAY_PUSH(choice->processes) = process;
@@ -77,25 +79,41 @@ static void find_best_sources(struct stream_choice *choice, const struct streams
 	}
 }
 
+/* Whether any is busy. Only one that is busier than all with frames may be the one that matters. */
+static bool find_clients_without_frames(struct stream_choice *choice, uint64_t seconds)
+{
+	int64_t most_framed_ns = 0;
+	bool has_any = false;
+
+	choice->without_frames.count = 0;
+	FOR_EACH(struct process_frames *, process, choice->processes)
+		if ((*process)->most_frames)
+			most_framed_ns = max_ns(most_framed_ns, (*process)->execute_ns);
+	FOR_EACH(struct process_frames *, process, choice->processes) {
+		if ((*process)->most_frames || (*process)->requests < BUSY_FROM_REQUESTS ||
+		    (*process)->requests < BUSY_FROM_PER_S * seconds)
+			continue;
+		has_any = true;
+		if ((*process)->execute_ns >= most_framed_ns)
+			ARRAY_PUSH(choice->without_frames) = (*process)->thread;
+	}
+	return has_any;
+}
+
 struct streams choice_make(struct stream_choice *choice, const struct streams *all,
 			   int64_t duration_ns)
 {
 	struct streams chosen = { 0 };
-	uint64_t seconds = (uint64_t)(duration_ns / NS_PER_S);
 
 	find_best_sources(choice, all);
-	choice->without_frames.count = 0;
-	FOR_EACH(struct process_frames *, process, choice->processes)
-		if (!(*process)->most_frames && (*process)->requests >= BUSY_FROM_REQUESTS &&
-		    (*process)->requests >= BUSY_FROM_PER_S * seconds)
-			ARRAY_PUSH(choice->without_frames) = (*process)->thread;
+
+	bool needs_flips = find_clients_without_frames(choice, (uint64_t)(duration_ns / NS_PER_S));
+
 	FOR_EACH(struct frame_stream *const, stream, *all)
 		if (count_of(*stream) && (*stream)->record.thread &&
 		    rank_of(*stream) == obtain(choice, (*stream)->record.thread)->best_rank)
 			ARRAY_PUSH(chosen) = *stream;
-
-	bool needs_flips = !chosen.count || choice->without_frames.count;
-
+	needs_flips |= !chosen.count;
 	FOR_EACH(struct frame_stream *const, stream, *all)
 		if (needs_flips && count_of(*stream) && !(*stream)->record.thread)
 			ARRAY_PUSH(chosen) = *stream;

@@ -110,12 +110,14 @@ static void close_frame(struct frame_stream *stream, const struct boundary *boun
  */
 static void see_boundary(void *self, const struct boundary *boundary)
 {
-	struct frames *frames = self;
-	struct frame_stream *stream = stream_of(frames, boundary);
+	struct frame_stream *stream = stream_of(self, boundary);
 
-	frames->newest_ns = boundary->time_ns;
 	if (!stream)
 		return;
+	if (boundary->only_starts) {
+		stream->last = *boundary;
+		return;
+	}
 	if (boundary->call != stream->last.call) {
 		if (boundary->call != stream->other_call.call) {
 			if (!stream->other_call.call ||
@@ -258,7 +260,9 @@ static void add_open_frames(struct frames *frames)
 		struct split_frame frame = { { stream->last.time_ns, window->recorded.end_ns },
 					     .flags = FRAME_IS_OPEN };
 
-		if (stream->split && stretch_length(frame.when) > SHORTEST_FREEZE_NS &&
+		/* A step has its own end, so none is left open. */
+		if (stream->split && stream->last.source != SOURCE_STEP &&
+		    stretch_length(frame.when) > SHORTEST_FREEZE_NS &&
 		    window_holds_frame(window, frame.when) && !has_handed_over(frames, stream) &&
 		    splitter_split_open(&frames->splitter, stream, &frame))
 			take_frame(frames, stream, &frame, 0);
@@ -361,7 +365,7 @@ static void see_progress(void *self, int64_t time_ns)
 	int64_t settled_ns = time_ns == INT64_MAX ? time_ns : history_settled_ns(frames->history);
 
 	if (frames->options->is_live)
-		settled_ns = max_ns(settled_ns, min_ns(time_ns, frames->newest_ns) - LIVE_WAIT_NS);
+		settled_ns = max_ns(settled_ns, time_ns - LIVE_WAIT_NS);
 	choose_kept_paths(frames);
 	if (RECORDS_WANTED(frames->records, live_frame))
 		choose_live_streams(frames, max_ns(settled_ns, 0));

@@ -20,7 +20,6 @@ struct frames {
 	bool has_more_streams;
 
 	/* For live frames. */
-	int64_t newest_ns;     /* of any boundary, as the time also passes while a pipe is silent */
 	int64_t choice_ns;     /* when the streams were last chosen */
 	size_t choice_streams; /* how many there were */
 	struct map name_uses;

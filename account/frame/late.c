@@ -90,9 +90,10 @@ void late_see_end(struct frame_stream *stream)
 static void describe(struct frame_stream *stream, const struct medians *medians,
 		     const struct frame_options *options)
 {
-	static const char *const sources[] = {
-		[SOURCE_FLIP] = "flip", [SOURCE_MARK] = "mark", [SOURCE_PRESENT] = "present"
-	};
+	static const char *const sources[] = { [SOURCE_FLIP] = "flip",
+					       [SOURCE_MARK] = "mark",
+					       [SOURCE_STEP] = "step",
+					       [SOURCE_PRESENT] = "present" };
 	struct stream *record = &stream->record;
 
 	record->source = options->text ? options->text : sources[stream->last.source];
@@ -201,8 +202,12 @@ static void name_plainly(struct frame_stream *stream)
 	const struct thread *thread = stream->record.thread;
 
 	free(stream->record.name);
-	stream->record.name = thread ? memory_printf("%s", thread->comm ? thread->comm : "thread")
-				     : memory_printf("crtc%" PRIu32, stream->last.crtc);
+	if (stream->last.source == SOURCE_STEP)
+		stream->record.name = memory_printf("step");
+	else if (thread)
+		stream->record.name = memory_printf("%s", thread->comm ? thread->comm : "thread");
+	else
+		stream->record.name = memory_printf("crtc%" PRIu32, stream->last.crtc);
 }
 
 void late_name_stream(struct frame_stream *stream, struct map *uses)

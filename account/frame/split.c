@@ -114,7 +114,7 @@ void splitter_find_path(struct splitter *splitter, const struct frame_stream *st
 	struct walk walk =
 		walk_frame(splitter, splitter->client, splitter->shown, when, &splitter->links);
 
-	walk_finish(&walk, duration_ns / SHORTEST_PART, path);
+	links_finish(&splitter->links, duration_ns / SHORTEST_PART, path);
 	if (walk.idle_cpu_ns >
 	    max_ns(walk.breakdown->ns[CAUSE_CPU_CONTENTION] / 2, duration_ns / NOTABLE_PART)) {
 		path->idle_cpu = walk.idle_cpu;

@@ -31,7 +31,9 @@ static void add_culprit(struct strbuf *text, const struct loss_figures *culprit)
 		strbuf_addf(text, " (%s)", culprit->comm);
 }
 
-static void find_lost_time(struct run *run, const struct stream_figures *stream)
+/* `next_step` may be NULL, for the best one after the frames report. */
+static void find_lost_time(struct run *run, const struct stream_figures *stream,
+			   const char *next_step)
 {
 	const struct frame_figures *worst = stream->late_frames.items;
 	const struct loss_figures *culprits = stream->culprits.items;
@@ -58,7 +60,9 @@ static void find_lost_time(struct run *run, const struct stream_figures *stream)
 			    ? "was still stuck at the end, after"
 			    : "took",
 		    units_duration(figure_value(worst->duration_ns)).text);
-	if (worst->culprit && worst->culprit->engine)
+	if (next_step)
+		strbuf_addf(&text, "%s", next_step);
+	else if (worst->culprit && worst->culprit->engine)
 		strbuf_addf(&text, " See --request %.0f/%.0f.", figure_value(worst->culprit->ctx),
 			    figure_value(worst->culprit->seqno));
 	else
@@ -129,10 +133,11 @@ static void find_halved_rate(struct run *run, const struct stream_figures *strea
 	add_finding(run, "half_refresh_rate", &text);
 }
 
-static void find_in_stream(struct run *run, const struct stream_figures *stream)
+static void find_trouble(struct run *run, const struct stream_figures *stream,
+			 const char *next_step)
 {
 	if (stream->late_frames.count)
-		find_lost_time(run, stream);
+		find_lost_time(run, stream, next_step);
 	if (stream->functions.count)
 		find_functions(run, stream);
 	find_halved_rate(run, stream);
@@ -143,8 +148,6 @@ static void find_in_stream(struct run *run, const struct stream_figures *stream)
 				"%s may be stuck at the end: its frames stop, and it sleeps while another thread of its process works on. Record for longer, or cut that end off with --to.",
 				stream->name)
 		};
-	else if (!stream->late.integer)
-		find_limit(run, stream);
 }
 
 void findings_of_clients_without_frames(struct run *run, const struct thread *const *threads,
@@ -166,7 +169,17 @@ void findings_of_clients_without_frames(struct run *run, const struct thread *co
 		add_finding(run, "no_frames", &text);
 }
 
-/* The first row of each client is its largest. */
+static bool is_name_shared(const struct cause_figures *row, const struct cause_figures *rows,
+			   size_t count)
+{
+	for (const struct cause_figures *other = rows; other < rows + count; other++)
+		if (other != row && other->latency_ns && other->comm && row->comm &&
+		    !strcmp(other->comm, row->comm))
+			return true;
+	return false;
+}
+
+/* The first row of each client is its largest. Its own work is news only of the first client. */
 static void find_limits(struct run *run, const struct cause_figures *rows, size_t count)
 {
 	struct strbuf text = { 0 };
@@ -178,11 +191,16 @@ static void find_limits(struct run *run, const struct cause_figures *rows, size_
 		if (clients++ == MOST_CLIENTS ||
 		    (double)row->latency_ns < (double)rows->latency_ns * MAIN_CLIENT_FROM_PCT / 100)
 			break;
-		if (row->cause == CAUSE_UNKNOWN)
+		if (row->cause == CAUSE_UNKNOWN ||
+		    (row->cause == CAUSE_GPU && (row != rows || row->pct.certainty)))
 			continue;
-		strbuf_list(&text, " ", "%s%.0f%% of the latency of %s is %s",
+		strbuf_list(&text, " ", "%s%.0f%% of the latency of %s",
 			    certainty_signs[row->pct.certainty], figure_value(row->pct),
-			    row->comm ? row->comm : "an unnamed client", cause_phrases[row->cause]);
+			    row->comm ? row->comm : "an unnamed client");
+		if (is_name_shared(row, rows, count))
+			strbuf_addf(&text, " %.0f",
+				    figure_value(figure_is_known(row->pid) ? row->pid : row->tid));
+		strbuf_addf(&text, " is %s", cause_phrases[row->cause]);
 		if (row->culprit)
 			strbuf_addf(&text, " (%s)", row->culprit);
 		strbuf_addf(&text, ".");
@@ -193,12 +211,32 @@ static void find_limits(struct run *run, const struct cause_figures *rows, size_
 					  figure_textf("%s See --report=slowest.", text.text) };
 }
 
+void findings_of_unasked_frames(struct run *run)
+{
+	for (size_t i = 0; i < run->frames.count && i < MAIN_STREAMS; i++)
+		find_trouble(run, &run->frames.items[i], " See --report=frames.");
+}
+
+void findings_of_unread_frames(struct run *run)
+{
+	ARRAY_PUSH(run->findings) = (struct message){
+		figure_text("has_frames"),
+		figure_text(
+			"The trace has frames. See --report=frames for the late ones, and their causes.")
+	};
+}
+
 void findings_of_causes(struct run *run)
 {
 	const struct section *causes = run_section(run, &causes_report.field);
 
-	for (size_t i = 0; i < run->frames.count && i < MAIN_STREAMS; i++)
-		find_in_stream(run, &run->frames.items[i]);
+	for (size_t i = 0; i < run->frames.count && i < MAIN_STREAMS; i++) {
+		const struct stream_figures *stream = &run->frames.items[i];
+
+		find_trouble(run, stream, NULL);
+		if (!stream->may_be_stuck && !stream->late.integer)
+			find_limit(run, stream);
+	}
 	if (causes && causes->rows.count)
 		find_limits(run, causes->rows.items, causes->rows.count);
 }

@@ -1,4 +1,6 @@
 /* The figures of each stream of frames. */
+#include <inttypes.h>
+
 #include "account/report/report.h"
 #include "account/stats/stream_sums.h"
 
@@ -22,8 +24,21 @@ static void see_stream_end(void *self, const struct stream *stream)
 
 static bool result(void *self, struct list *rows)
 {
-	*rows = stream_sums_take(&((struct frame_report *)self)->sums);
+	struct frame_report *report = self;
+
+	*rows = stream_sums_take_whole(&report->sums, report->base.options->frames.target_ns);
 	return rows->count;
+}
+
+static void add_warnings(const void *self, struct run *run)
+{
+	const struct stream_sums *sums = &((const struct frame_report *)self)->sums;
+
+	if (sums->dropped)
+		run_warn(run, WARNING_MANY_STREAMS,
+			 "the result leaves out %" PRIu64
+			 " short streams that had ended; --comm chooses among them",
+			 sums->dropped);
 }
 
 static void add_hint(const struct report_base *base, struct strbuf *text)
@@ -51,6 +66,7 @@ const struct report frames_report = {
 	.state_size = sizeof(struct frame_report),
 	.observer = { .frame = see_frame, .stream_end = see_stream_end },
 	.result = result,
+	.add_warnings = add_warnings,
 	.add_hint = add_hint,
 	.profile_hint =
 		"; give the profiler a schedule and call its step(), or choose annotations with --frames mark:REGEX",

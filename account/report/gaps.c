@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "account/report/report.h"
+#include "account/report/rows.h"
 #include "base/ranking.h"
 
 struct gap {
@@ -23,11 +24,6 @@ struct gaps {
 	struct report_base base;
 	struct lane engines[MAX_ENGINES], gpu;
 	uint32_t engines_by_activity[ACTIVITY_BUSY + 1];
-};
-
-struct gap_figures {
-	char *engine, *cause, *during;
-	struct figure start_ns, duration_ns, ctx, seqno;
 };
 
 /* clang-format off */

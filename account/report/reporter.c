@@ -103,7 +103,6 @@ static void add_section(struct run *run, const struct follower *follower)
 		strbuf_addf(&reason, "%s",
 			    report->profile_hint ? report->profile_hint
 						 : ", which is only for traces of the kernel");
-	section->reason = figure_text(reason.text);
 	run_warn(run, WARNING_REPORT_UNAVAILABLE, "%s", reason.text);
 }
 
@@ -158,8 +157,11 @@ bool reporter_finish(struct reporter *reporter, struct run *run, struct summary 
 						   reporter->frames.choice.without_frames.items,
 						   reporter->frames.choice.without_frames.count);
 	warnings_of_causes(run, overview);
-	if (summary && !run->frames.is_present)
+	if (summary && !run->frames.is_present) {
 		warnings_of_causes(&summary->answers, overview);
+		if (!run_is_damaged(run))
+			findings_of_unasked_frames(&summary->answers);
+	}
 	if (reporter->frames.has_more_streams)
 		run_warn(
 			run, WARNING_MANY_STREAMS,

@@ -2,10 +2,21 @@
 #ifndef ACCOUNT_REPORT_ROWS_H
 #define ACCOUNT_REPORT_ROWS_H
 
-#include "account/figures/figure.h"
+#include "account/figures/run.h"
 
 struct bucket_figures {
 	struct figure low_ns, high_ns, count;
+};
+
+struct stage_figures {
+	char *engine;
+	enum stage stage;
+	struct statistics statistics;
+};
+
+struct gap_figures {
+	char *engine, *cause, *during;
+	struct figure start_ns, duration_ns, ctx, seqno;
 };
 
 struct histogram_figures {

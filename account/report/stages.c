@@ -2,12 +2,6 @@
 #include "account/report/report.h"
 #include "account/report/rows.h"
 
-struct stage_figures {
-	char *engine;
-	enum stage stage;
-	struct statistics statistics;
-};
-
 /* clang-format off */
 #define ROW struct stage_figures
 static const struct layout stage_layout = LAYOUT(

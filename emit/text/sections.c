@@ -4,6 +4,7 @@
 
 #include "account/report/rows.h"
 #include "base/kernel_name.h"
+#include "emit/text/abridge.h"
 #include "emit/text/causes.h"
 #include "emit/text/safe.h"
 
@@ -181,16 +182,6 @@ static void print_bars(const struct histogram_figures *row, FILE *stream, struct
 	}
 }
 
-/* Keeps each engine's rows in their order. */
-static void print_by_engine(const struct layout *layout, struct list rows, FILE *stream,
-			    struct style style)
-{
-	rows.items = rows.count ? memory_copy(rows.items, rows.count * layout->size) : NULL;
-	list_sort(&rows, layout, layout->fields->offset);
-	print_rows(layout, &rows, true, stream, style);
-	free(rows.items);
-}
-
 /* Its plain values make one row, and each list a table. */
 static void print_single(const struct layout *layout, const struct list *rows, FILE *stream,
 			 struct style style)
@@ -215,38 +206,39 @@ static void print_explanation(const struct request_figures *row, const char *lea
 
 static void print_explanations(const struct request_figures *rows, size_t count, FILE *stream)
 {
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = 0, printed = 0; i < count; i++) {
 		struct strbuf name = { 0 };
 
-		fputs(i ? "" : "\n", stream);
+		if (!abridge_needs_explaining(&rows[i]))
+			continue;
+		fputs(printed++ ? "" : "\n", stream);
 		strbuf_addf(&name, "%s/%s: ", figure_label(rows[i].ctx, UNIT_NUMBER).text,
 			    figure_label(rows[i].seqno, UNIT_NUMBER).text);
 		print_explanation(&rows[i], name.text, stream);
 	}
 }
 
-void sections_print_report(const struct report *report, const struct section *section, FILE *stream,
-			   struct style style)
+void sections_print_report(const struct chosen_report *chosen, const struct list *whole,
+			   FILE *stream, struct style style)
 {
+	const struct report *report = chosen->report;
 	const struct layout *layout = report->field.layout;
-	const struct list *rows = &section->rows;
+	struct list rows = abridge_rows(report, whole);
 
-	if (!rows->is_present && !section->reason)
-		return;
-	print_title(report->title, stream, style);
-	if (!rows->is_present)
-		safe_put_wrapped(stream, section->reason, 0, PAGE_WIDTH);
-	else if (report->field.flags & IS_SINGLE)
-		print_single(layout, rows, stream, style);
-	else if (report->by_engine)
-		print_by_engine(layout, *rows, stream, style);
-	else if (report != &histogram_report || !rows->count)
-		print_rows(layout, rows, true, stream, style);
-	else
-		for (size_t i = 0; i < rows->count; i++)
-			print_bars(list_row(rows, layout, i), stream, style);
+	if (rows.count || chosen->is_named)
+		print_title(report->title, stream, style);
+	if (!rows.count && chosen->is_named)
+		fputs(whole->count ? "too few requests\n" : "none\n", stream);
+	else if (report == &histogram_report)
+		for (size_t i = 0; i < rows.count; i++)
+			print_bars(list_row(&rows, layout, i), stream, style);
+	else if (rows.count && (report->field.flags & IS_SINGLE))
+		print_single(layout, &rows, stream, style);
+	else if (rows.count)
+		print_rows(layout, &rows, true, stream, style);
 	if (report == &slowest_report)
-		print_explanations(rows->items, rows->count, stream);
+		print_explanations(rows.items, rows.count, stream);
+	free(rows.items);
 }
 
 static void print_heading(const struct request_figures *detail, FILE *stream)

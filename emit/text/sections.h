@@ -6,8 +6,8 @@
 #include "emit/text/grid.h"
 
 /* Prints a report's named values, knowing only the units that their keys name. */
-void sections_print_report(const struct report *report, const struct section *section, FILE *stream,
-			   struct style style);
+void sections_print_report(const struct chosen_report *chosen, const struct list *whole,
+			   FILE *stream, struct style style);
 
 void sections_print_request(const struct request_figures *detail, FILE *stream, struct style style);
 

@@ -1,5 +1,6 @@
 #include "emit/text/views.h"
 
+#include "emit/text/abridge.h"
 #include "emit/text/changes.h"
 
 /* With --comm, the busy time is that of some clients, and the counter's that of all. */
@@ -25,7 +26,8 @@ void view_engines(struct grid *grid, const struct run *run)
 		grid_figure(grid, is_counted ? engine->counted.idle_pct : engine->idle_pct,
 			    UNIT_PCT);
 		grid_figure(grid, engine->stages[STAGE_LATENCY].mean_ns, UNIT_NS);
-		grid_figure(grid, engine->stages[STAGE_LATENCY].p99_ns, UNIT_NS);
+		grid_figure(grid, abridge_statistics(engine->stages[STAGE_LATENCY]).p99_ns,
+			    UNIT_NS);
 		grid_text(grid, is_counted ? "counted" : accuracy_names[engine->accuracy]);
 	}
 	if (!run->engines.count)

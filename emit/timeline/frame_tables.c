@@ -16,19 +16,19 @@ static void write_thread(struct writer *writer, const char *key, const struct th
 static void write_link(struct writer *writer, const struct frame *frame,
 		       const struct path_link *link)
 {
-	bool is_of_request = cause_culprits[link->cause] == A_REQUEST;
-	const struct culprit *request = &link->culprit;
-	bool has_request = request->engine || is_of_request;
+	static const struct culprit none;
+	bool has_request = path_link_request(link);
+	const struct culprit *request = has_request ? path_link_request(link) : &none;
 
 	writer_open(writer, NULL, '{');
 	writer_figure(writer, "offset_ns", figure_integer(link->start_ns - frame->when.start_ns));
 	writer_figure(writer, "duration_ns", figure_integer(link->ns));
 	writer_text(writer, "cause", cause_names[link->cause]);
-	writer_text(writer, "owner", has_request ? culprit_name(CAUSE_DEPENDENCY, request) : NULL);
+	writer_text(writer, "owner", culprit_name(CAUSE_DEPENDENCY, request));
 	writer_text(writer, "engine", request->engine ? request->engine->name : NULL);
 	writer_figure(writer, "ctx", figure_if(has_request, figure_ctx(request->ctx)));
 	writer_figure(writer, "seqno", figure_if(has_request, figure_count(request->seqno)));
-	if (link->culprit.thread && !is_of_request)
+	if (link->culprit.thread && cause_culprits[link->cause] == A_THREAD)
 		write_thread(writer, "culprit", link->culprit.thread);
 	else
 		writer_text(writer, "culprit", NULL);
