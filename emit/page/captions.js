@@ -3,7 +3,7 @@ import { DOUBTED, FLAG, NOTE } from "./columns.js";
 import { startsNear, xOf } from "./layout.js";
 import { linkParts, waitersOf } from "./path.js";
 import {
-	clientOf, engineCertainties, engineOf, extentOf, flagsOf, requestName, requestOfBox, taskName, visitBoxes,
+	engineCertainties, engineOf, extentOf, flagsOf, requestName, requestOfBox, taskName, titleOf, visitBoxes,
 } from "./requests.js";
 import { shortTime, signed, timestamp } from "./units.js";
 /** @import { Chart } from "./chart.js" */
@@ -105,8 +105,8 @@ function requestCaption(chart, kind, id, [ns, certainty]) {
 	const { trace } = chart;
 	const name = requestName(trace, id) + [...new Set(marksOf(chart, id).map(({ sign }) => sign))].join("");
 	const time = signed(engineCertainties(trace, id)[KINDS[kind]?.[0] ?? ""] ?? certainty, shortTime(ns)), port = portOf(trace, id);
-	if (kind === "execute") return [[clientOf(trace, id).name, name], port ? [time, `port ${port}`] : [time]];
-	return [[clientOf(trace, id).name, name, time]];
+	if (kind === "execute") return [[titleOf(trace, id), name], port ? [time, `port ${port}`] : [time]];
+	return [[titleOf(trace, id), name, time]];
 }
 
 /**

@@ -4,7 +4,7 @@ import { NOTE } from "./columns.js";
 import { byId, cssColour, element, jumpButton, swatch } from "./dom.js";
 import { markButton, requestButton } from "./lists.js";
 import { linkParts, waitersOf } from "./path.js";
-import { clientOf, engineOf, findRequest, keyOf, requestName, taskName, timesOf, visitBoxes } from "./requests.js";
+import { clientOf, engineOf, findRequest, kernelOf, keyOf, requestName, taskName, timesOf, visitBoxes } from "./requests.js";
 import { culpritRequest, mostBehind } from "./selection.js";
 import { NONE } from "./tables.js";
 import { exactTime, shortTime, signed, timestamp } from "./units.js";
@@ -73,7 +73,7 @@ function ofRequest(chart, id, story) {
 	const task = trace.requests.task[id], behind = competitor === NONE ? NONE : mostBehind(trace, id);
 	return [
 		element("h2", "", `Request ${requestName(trace, id)}`),
-		factList([["client", clientOf(trace, id).name, keyOf(trace, id)], ["engine", `${name} (${accuracy})`]]),
+		factList([["kernel", kernelOf(trace, id)], ["client", clientOf(trace, id).name, keyOf(trace, id)], ["engine", `${name} (${accuracy})`]]),
 		...marksOf(chart, id).map(({ meaning }) => element("p", "quiet", meaning)),
 		...causeList(trace, Object.entries(story.causes), certainty.causes),
 		behind === NONE ? factList([["most behind", competitor === NONE ? "" : trace.clients[trace.clientOfTask[competitor]].name]])
@@ -155,6 +155,7 @@ function ofGap(chart, index) {
 		factList([
 			["idle for", signed(gap.certainty.duration_ns, exactTime(gap.duration_ns))],
 			["mostly with", IDLE_CAUSES[gap.cause ?? ""] ?? ""],
+			["during", gap.during ?? ""],
 			["began at", timestamp(gap.start_ns)],
 		]),
 		...(next === NONE ? [] : [requestButton(chart, next, "ended by")]),

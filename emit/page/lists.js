@@ -2,7 +2,7 @@
 import { causeOfFrame, frameParts } from "./captions.js";
 import { NOTE } from "./columns.js";
 import { byId, element, jumpButton } from "./dom.js";
-import { clientOf, engineOf, findRequest, keyOf, requestName } from "./requests.js";
+import { engineOf, findRequest, keyOf, requestName, titleOf } from "./requests.js";
 import { NONE } from "./tables.js";
 import { shortTime, signed } from "./units.js";
 /** @import { Chart } from "./chart.js" */
@@ -15,7 +15,7 @@ const TABS = { late: "Late frames", slowest: "Slowest", gaps: "Gaps", matches: "
 /** @param {Chart} chart @param {number} id @param {string} figure */
 export function requestButton(chart, id, figure) {
 	const { trace } = chart;
-	return jumpButton(figure, keyOf(trace, id), `${clientOf(trace, id).name} · ${requestName(trace, id)} · ${engineOf(trace, id).name}`,
+	return jumpButton(figure, keyOf(trace, id), `${titleOf(trace, id)} · ${requestName(trace, id)} · ${engineOf(trace, id).name}`,
 		() => chart.jumpTo({ kind: "request", id }));
 }
 

@@ -18,7 +18,7 @@ function plain(query) {
 
 /** @param {Trace} trace @param {string} word in lower case @returns {(id: number) => boolean} */
 function matcherOf(trace, word) {
-	const { contexts, tasks, engines, clients, clientOfTask, requests } = trace;
+	const { contexts, tasks, engines, clients, clientOfTask, requests, kernels } = trace;
 	const [, ctx, seqno] = /^(\d*)\/(\d*)[+?!]*$/.exec(word) ?? [];
 	if (ctx !== undefined) {
 		const named = contexts.map(number => !ctx || number === ctx);
@@ -30,7 +30,8 @@ function matcherOf(trace, word) {
 	const ofTask = tasks.map(({ comm, tid, pid }, task) =>
 		tid === number || pid === number || holds(nameOr(comm, tid)) || holds(clients[clientOfTask[task]].name));
 	const ofEngine = engines.map(({ name }) => holds(name)), ofContext = contexts.map(name => name === word);
-	return id => ofTask[requests.task[id]] || requests.seqno[id] === number || ofContext[requests.context[id]] ||
+	const ofKernel = kernels.map(holds);
+	return id => ofKernel[requests.kernel[id]] || ofTask[requests.task[id]] || requests.seqno[id] === number || ofContext[requests.context[id]] ||
 		ofEngine[engineIndexOf(trace, id)];
 }
 

@@ -10,6 +10,16 @@ export function requestName({ contexts, requests }, id) {
 	return `${contexts[requests.context[id]]}/${requests.seqno[id]}`;
 }
 
+/** Empty unless the trace is a compute profile. @param {Trace} trace @param {number} id */
+export function kernelOf({ kernels, requests }, id) {
+	return kernels[requests.kernel[id]] ?? "";
+}
+
+/** What it is best known by. @param {Trace} trace @param {number} id */
+export function titleOf(trace, id) {
+	return kernelOf(trace, id) || clientOf(trace, id).name;
+}
+
 /** @param {Trace} trace @param {number} task */
 export function taskName({ tasks }, task) {
 	return nameOr(tasks[task].comm, tasks[task].tid);

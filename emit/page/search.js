@@ -9,7 +9,7 @@ import { counted, shortTime } from "./units.js";
 
 const LISTED_MATCHES = 50;
 const TYPING_PAUSE_MS = 150;
-const HINT = "Nothing matches. Try part of a process, thread, engine, mark or cause, or ctx/seqno, ctx/, a seqno, a tid or a pid.";
+const HINT = "Nothing matches. Try part of a process, thread, engine, kernel, mark or cause, or ctx/seqno, ctx/, a seqno, a tid or a pid.";
 
 /** @typedef {Choice & { time: number }} Match */
 

@@ -29,10 +29,10 @@ function chain(requests, owners, kinds) {
 
 /** @param {Description} description */
 async function readNames(description) {
-	const { task, context, seqno } = await readColumns("request");
+	const { task, context, seqno, kernel } = await readColumns("request");
 	const last = new Float64Array(description.contexts.length);
 	for (let id = 0; id < seqno.length; id++) seqno[id] = last[context[id]] += seqno[id];
-	return { task, context, seqno, count: seqno.length };
+	return { task, context, seqno, kernel, count: seqno.length };
 }
 
 /** @param {Description} description */

@@ -112,7 +112,7 @@ interface Description {
 	};
 	answers: {
 		slowest: (RequestName & { latency_ns: number; certainty: Certainties })[] | null;
-		gaps: (RequestName & { start_ns: number; duration_ns: number; cause: string | null; certainty: Certainties })[] | null;
+		gaps: (RequestName & { start_ns: number; duration_ns: number; cause: string | null; during: string | null; certainty: Certainties })[] | null;
 		warnings: Message[];
 	};
 	usage: Usage[];
@@ -131,6 +131,7 @@ interface Description {
 	streams: { name: string; figures: StreamFigures }[];
 	tasks: Task[];
 	contexts: string[];
+	kernels: string[];
 	certainties: Certainties[];
 	causes: string[];
 	meanings: Record<string, string>;

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/kernel_name.h"
 #include "emit/text/views.h"
 #include "emit/timeline/frame_tables.h"
 #include "emit/timeline/note_tables.h"
@@ -149,6 +150,10 @@ static void describe_listings(struct writer *writer, const struct tables *tables
 	FOR_EACH(const uint64_t, ctx, tables->contexts)
 		writer_value(writer, NULL, json_sprintf("%" PRIu64, *ctx));
 	writer_close(writer, ']');
+	writer_open(writer, "kernels", '[');
+	FOR_EACH(const char *const, name, tables->kernels)
+		writer_text(writer, NULL, *name ? kernel_name_shorten(*name).text : "");
+	writer_close(writer, ']');
 	writer_open(writer, "certainties", '[');
 	FOR_EACH(const struct request_certainty, listed, tables->certainties)
 		describe_certainty(writer, listed);
@@ -203,9 +208,11 @@ static void release(struct output *output)
 	phases_release(&tables->phases);
 	map_release(&tables->thread_listings, free);
 	map_release(&tables->context_listings, free);
+	map_release(&tables->kernel_listings, free);
 	map_release(&tables->certainty_listings, free);
 	map_release(&tables->with_frames, NULL);
 	free(tables->contexts.items);
+	free(tables->kernels.items);
 	free(tables->certainties.items);
 	free(tables);
 }

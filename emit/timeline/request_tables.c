@@ -15,6 +15,18 @@ static void put_near(struct tables *tables, enum column_id id, int64_t ns, int64
 	column_put_near(&tables->columns[id], ns, guess_ns);
 }
 
+static int64_t kernel_place(struct tables *tables, const char *name)
+{
+	struct listing *listing =
+		map_obtain(&tables->kernel_listings, (uintptr_t)name, 0, sizeof(*listing));
+
+	if (!listing->place) {
+		ARRAY_PUSH(tables->kernels) = name;
+		listing->place = (int64_t)tables->kernels.count;
+	}
+	return listing->place - 1;
+}
+
 static struct id_entry *admit(struct tables *tables, const struct request_id *request)
 {
 	int64_t known = tables->ids.count;
@@ -34,6 +46,8 @@ static struct id_entry *admit(struct tables *tables, const struct request_id *re
 	tables_put(tables, REQUEST_CONTEXT, context->place - 1);
 	tables_put(tables, REQUEST_SEQNO, (int64_t)request->seqno - context->last_seqno);
 	context->last_seqno = request->seqno;
+	if (tables->output->overview->is_profile)
+		tables_put(tables, REQUEST_KERNEL, kernel_place(tables, request->name));
 	return entry;
 }
 

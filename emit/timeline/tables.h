@@ -35,9 +35,10 @@ struct tables {
 	/* What rows point at by its place in a list, and those places. */
 	ARRAY(const struct thread *) threads;
 	ARRAY(uint64_t) contexts;
+	ARRAY(const char *) kernels;
 	ARRAY(struct request_certainty) certainties;
 	struct map with_frames; /* the tids of the threads whose states are drawn */
-	struct map thread_listings, context_listings, certainty_listings;
+	struct map thread_listings, context_listings, kernel_listings, certainty_listings;
 	/* What the next row is measured from. Times count from the start of the window. */
 	struct {
 		int64_t slice_end_ns[MAX_ENGINES], slice_request, result_request, wait_request;
@@ -50,7 +51,7 @@ struct tables {
 	struct column columns[COLUMN_COUNT];
 };
 
-/* A thread, a context or a certainty that the tables point at. */
+/* A thread, a context, a kernel or a certainty that the tables point at. */
 struct listing {
 	int64_t place; /* from 1 */
 	uint32_t last_seqno;

@@ -89,6 +89,13 @@ export function scheduled(...lines) {
 		{ input: `${lines.join("\n")}\n`, encoding: "utf8" });
 }
 
+/** From a script of t/compute-lib.sh. */
+export function profiled(script) {
+	const root = fileURLToPath(new URL("../..", import.meta.url));
+	return execFileSync("sh", ["-c", `. "$ROOT/t/compute-lib.sh" && ${script} | profile kineto profile.json && cat profile.json`],
+		{ encoding: "utf8", env: { ...process.env, ROOT: root } });
+}
+
 /** What the tooltip says at a point. */
 export async function tooltipAt(page, { x, y }) {
 	await page.send("Input.dispatchMouseEvent", { type: "mouseMoved", x, y });

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { after, describe, it } from "node:test";
 import {
-	GAME, closeBrowser, detailsOf, goBack, pointOf, scheduled, scripted, searchFor, tooltipAt, trace2stats, viewOf, withPage,
+	GAME, closeBrowser, detailsOf, goBack, pointOf, profiled, scheduled, scripted, searchFor, tooltipAt, trace2stats, viewOf, withPage,
 } from "./fixture.mjs";
 
 const present = us => `${us} 0 game-42 eglSwapBuffers: (0x1)`;
@@ -41,6 +41,15 @@ describe("a late frame's page", () => {
 		assert.equal((await rowsOf(page)).length, 4);
 		await page.press("Escape");
 		assert.deepEqual(await rowsOf(page), ["stream game"]);
+	}));
+
+	it("names the kernels of a simulated compute profile, and what the GPU waited for", () => withPage({ trace: profiled("training") }, async page => {
+		await searchFor(page, "gemm");
+		assert.match(await page.text("#matches"), /^2 requests found: 1 of 2/);
+		assert.equal((await detailsOf(page)).kernel, "gemm");
+		assert.match(await tooltipAt(page, await pointOf(page, "stream7", "execute", 300)), /^execute: gemm · /);
+		await searchFor(page, "gap stream7 1.19");
+		assert.equal((await detailsOf(page)).during, "DataLoader");
 	}));
 
 	it("follows a link to its time, and comes back", () => withPage({ trace: scheduled(...THROUGH_LOADER) }, async page => {
