@@ -84,6 +84,10 @@ void trace_list_event(struct trace *trace, const struct event_type *type)
 
 struct compute_profile *trace_profile(struct trace *trace)
 {
+	if (trace->flight)
+		error_trouble(
+			&trace->error,
+			"--catch cuts only perf.data and text\nhint: for a profile, use --html with --from and --to");
 	return trace->profile = MEMORY_NEW(struct compute_profile, .error = &trace->error);
 }
 

@@ -126,7 +126,8 @@ test_expect_success 'annotations serve as marks, and the filters work' '
 	figure_is out "[.window.duration_ns, .gpu.busy_ns, .engines.stream7.requests]" "[1000000,800000,1]" &&
 	trace2stats --json --from +300us --to +1700us a.in >out && figure_is out .gpu.busy_ns 210000 &&
 	trace2stats --json -i 9 waits.in >out && figure_is out "[.window.duration_ns, .kernels[].name]" "[90000,\"a\"]" &&
-	refuses 3 "the trace has stream7" --engine rcs0 a.in && refuses 3 "the trace has python" --comm game a.in
+	refuses 3 "the trace has stream7" --engine rcs0 a.in && refuses 3 "the trace has python" --comm game a.in &&
+	refuses 2 "for a profile, use --html" --catch caught a.in
 '
 
 test_expect_success 'intervals add up' '
@@ -137,7 +138,7 @@ test_expect_success 'intervals add up' '
 pad=$(printf "%02000d" 0)
 long="void at::native::(anonymous namespace)::gemm<(int)4, at::Add<float>, T$pad"
 two_kernels() {
-	printf "kernel 0 1000 \"$long, 1>(int)\"\nkernel 5000 $1 \"$long, 2>(int)\"\nkernel 9000 $2 =tiny\n"
+	printf '%s\n' "kernel 0 1000 '$long, 1>(int)'" "kernel 5000 $1 '$long, 2>(int)'" "kernel 9000 $2 =tiny"
 }
 
 test_expect_success 'long names are short for people, and whole for programs' '

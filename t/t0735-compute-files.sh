@@ -13,7 +13,7 @@ gives() {
 		figure_is run "[.engines.stream7.requests, .input.malformed_lines, .input.damaged]" "$2"
 }
 
-for bad in 'a "quoted" word' 'one " quote' 'two\nlines' 'C:\\Users\\' 'bell\x07' 'caf\xe9' \
+for bad in 'a "quoted" word' 'one " quote' 'two\nlines' 'C:\x5cUsers\x5c' 'bell\x07' 'caf\xe9' \
 	'[{"name": 1}, {"name": 2}]}, {"y": [{}]} z'; do
 	test_expect_success "a name that is $bad is left out, and damages only GPU work" '
 		for lines in cat "tr -d \\\\n"; do

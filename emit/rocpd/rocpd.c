@@ -55,7 +55,7 @@ struct rocpd {
 
 static const char *name_of(const struct thread *thread)
 {
-	return thread_comm(thread) && *thread->comm ? thread->comm : "unknown";
+	return thread && thread->comm && *thread->comm ? thread->comm : "unknown";
 }
 
 static int64_t obtain_string(struct rocpd *rocpd, const char *text)

@@ -6,32 +6,32 @@
 
 #define STRING(id) "(SELECT s.value FROM StringIds s WHERE s.id = " id ")"
 
-#define WORK(name)                                         \
-	"SELECT t.start, t.end, t.correlationId, " PID_IN( \
-		"t.globalPid") ", "                        \
-			       "t.deviceId, t.streamId, " name " FROM @ t"
+/* clang-format off */
+#define WORK(name) \
+	"SELECT t.start, t.end, t.correlationId, " PID_IN("t.globalPid") ", t.deviceId, t.streamId, " \
+	name " FROM @ t"
 
 /* As PyTorch calls them, by CUPTI's kinds of copy. */
-#define COPY_NAME                                                                                 \
+#define COPY_NAME \
 	"'Memcpy' || CASE t.copyKind WHEN 1 THEN ' HtoD' WHEN 2 THEN ' DtoH' WHEN 3 THEN ' HtoA'" \
-	" WHEN 4 THEN ' AtoH' WHEN 5 THEN ' AtoA' WHEN 6 THEN ' AtoD' WHEN 7 THEN ' DtoA'"        \
-	" WHEN 8 THEN ' DtoD' WHEN 9 THEN ' HtoH' WHEN 10 THEN ' PtoP'"                           \
-	" WHEN 11 THEN ' HtoD (Unified)' WHEN 12 THEN ' DtoH (Unified)'"                          \
+	" WHEN 4 THEN ' AtoH' WHEN 5 THEN ' AtoA' WHEN 6 THEN ' AtoD' WHEN 7 THEN ' DtoA'" \
+	" WHEN 8 THEN ' DtoD' WHEN 9 THEN ' HtoH' WHEN 10 THEN ' PtoP'" \
+	" WHEN 11 THEN ' HtoD (Unified)' WHEN 12 THEN ' DtoH (Unified)'" \
 	" WHEN 13 THEN ' DtoD (Unified)' ELSE '' END"
 
-#define CALLS                                                                            \
-	"SELECT t.start, t.end, t.correlationId, " THREAD_IN("t.globalTid") ", " STRING( \
-		"t.nameId") " FROM @ t"
+#define CALLS \
+	"SELECT t.start, t.end, t.correlationId, " THREAD_IN("t.globalTid") ", " STRING("t.nameId") \
+	" FROM @ t"
 
 /* Types 59 and 60 are NVTX's two kinds of range, and 70 and 71 the same from a text file. */
-#define RANGES(name)                                 \
-	"SELECT t.start, t.end, " THREAD_IN(         \
-		"t.globalTid") ", " name " FROM @ t" \
-			       " WHERE t.eventType IN (59, 60, 70, 71)"
+#define RANGES(name) \
+	"SELECT t.start, t.end, " THREAD_IN("t.globalTid") ", " name \
+	" FROM @ t WHERE t.eventType IN (59, 60, 70, 71)"
 
-#define STREAM_SYNCS                                                                \
+#define STREAM_SYNCS \
 	"SELECT " PID_IN("t.globalPid") ", t.correlationId, t.deviceId, t.streamId" \
-					" FROM @ t WHERE t.syncType = 3"
+	" FROM @ t WHERE t.syncType = 3"
+/* clang-format on */
 
 static void see_work(struct sql *sql, sqlite3_stmt *row, void *table)
 {

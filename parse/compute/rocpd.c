@@ -4,17 +4,20 @@
 
 #define SCHEMA_VERSION "3"
 
+/* clang-format off */
 /* The tables of one process end in its uuid, and a merged file has a set for each. */
-#define SUFFIXES_OF(table)                                                \
+#define SUFFIXES_OF(table) \
 	"SELECT substr(name, length('" table "') + 1) FROM sqlite_master" \
 	" WHERE type = 'table' AND name GLOB '" table "*' AND name NOT GLOB '*[^A-Za-z0-9_]*'"
 
 #define STRING(id) "(SELECT s.string FROM rocpd_string@ s WHERE s.id = " id ")"
 #define CATEGORY STRING("e.category_id")
 #define WITH_EVENT " LEFT JOIN rocpd_event@ e ON e.id = t.event_id"
+#define MEMBER(row, key) \
+	"CASE WHEN json_valid(" row ".extdata) THEN json_extract(" row ".extdata, '$." key "') END"
 
 /* A pid or a tid in a row is the id of another row. --rocpd numbers the unknown one 0. */
-#define THREAD_OF(row)                                                                    \
+#define THREAD_OF(row) \
 	"(SELECT nullif(p.pid, 0) FROM rocpd_info_process@ p WHERE p.id = " row ".pid), " \
 	"(SELECT nullif(h.tid, 0) FROM rocpd_info_thread@ h WHERE h.id = " row ".tid)"
 
@@ -24,45 +27,41 @@
 #define GPU_NUMBER(id) \
 	"(SELECT a.type_index FROM rocpd_info_agent@ a WHERE a.type = 'GPU' AND a.id = " id ")"
 
-#define KERNEL_NAME                                                   \
-	"(SELECT coalesce(nullif(k.display_name, ''), k.kernel_name)" \
-	" FROM rocpd_info_kernel_symbol@ k WHERE k.id = t.kernel_id)"
-
-#define DISPATCH_COLUMNS INTERVAL ", " KERNEL_NAME ", " GPU_NUMBER("t.agent_id") ", t.stream_id"
+#define DISPATCH_COLUMNS \
+	INTERVAL ", (SELECT coalesce(nullif(k.display_name, ''), k.kernel_name)" \
+	" FROM rocpd_info_kernel_symbol@ k WHERE k.id = t.kernel_id), " \
+	GPU_NUMBER("t.agent_id") ", t.stream_id"
 #define OF_DISPATCHES " FROM rocpd_kernel_dispatch@ t" WITH_EVENT
 
 /* A copy is on the GPU that it goes to, or else on the one that it comes from. */
-#define COPIES                                                                                       \
-	INTERVAL                                                                                     \
-		", " STRING("t.name_id") ", coalesce(" GPU_NUMBER("t.dst_agent_id") ", " GPU_NUMBER( \
-			"t.src_agent_id") "), t.stream_id FROM rocpd_memory_copy@ t" WITH_EVENT
+#define COPIES \
+	INTERVAL ", " STRING("t.name_id") "," \
+	" coalesce(" GPU_NUMBER("t.dst_agent_id") ", " GPU_NUMBER("t.src_agent_id") ")," \
+	" t.stream_id FROM rocpd_memory_copy@ t" WITH_EVENT
 
-#define REGIONS                                                                \
-	INTERVAL ", " STRING(                                                  \
-		"t.name_id") ", " CATEGORY ", CASE WHEN json_valid(e.extdata)" \
-			     " THEN json_extract(e.extdata, '$.message') END FROM rocpd_region@ t" WITH_EVENT
+#define REGIONS \
+	INTERVAL ", " STRING("t.name_id") ", " CATEGORY ", " MEMBER("e", "message") \
+	" FROM rocpd_region@ t" WITH_EVENT
 
 /* A call that took no time is a sample. */
-#define INSTANT_CALLS                                                                                  \
-	"SELECT t.timestamp, t.timestamp, nullif(e.stack_id, 0), " THREAD_OF(                          \
-		"k") ", '', " CATEGORY                                                                 \
-		     ", NULL FROM rocpd_sample@ t JOIN rocpd_track@ k ON k.id = t.track_id" WITH_EVENT \
-		     " WHERE " CATEGORY " GLOB '*_API*'"
+#define INSTANT_CALLS \
+	"SELECT t.timestamp, t.timestamp, nullif(e.stack_id, 0), " THREAD_OF("k") ", '', " \
+	CATEGORY ", NULL FROM rocpd_sample@ t JOIN rocpd_track@ k ON k.id = t.track_id" WITH_EVENT \
+	" WHERE " CATEGORY " GLOB '*_API*'"
 
 /* --rocpd makes an engine a queue, whose track has its accuracy, and gives a request's times. */
 #define EVENTS_WITH(argument) "(SELECT event_id FROM rocpd_arg@ WHERE name = '" argument "')"
-#define OUR_DISPATCHES                                                                                     \
-	DISPATCH_COLUMNS                                                                                   \
-		", (SELECT a.name FROM rocpd_info_agent@ a WHERE a.id = t.agent_id),"                      \
-		" q.name, CASE WHEN json_valid(k.extdata) THEN json_extract(k.extdata, '$.accuracy') END," \
-		" e.stack_id IN (SELECT stack_id FROM rocpd_event@ WHERE id IN " EVENTS_WITH(              \
-			"done_ns") "),"                                                                    \
-				   " e.stack_id IN (SELECT e.stack_id FROM rocpd_event@ e WHERE " CATEGORY \
-				   " = 'GPU_WAIT')" OF_DISPATCHES                                          \
-				   " LEFT JOIN rocpd_info_queue@ q ON q.id = t.queue_id"                   \
-				   " LEFT JOIN rocpd_sample@ m ON m.event_id = t.event_id"                 \
-				   " LEFT JOIN rocpd_track@ k ON k.id = m.track_id"
+#define OF_REQUEST_WITH(test) "e.stack_id IN (SELECT e.stack_id FROM rocpd_event@ e WHERE " test ")"
+#define OUR_DISPATCHES \
+	DISPATCH_COLUMNS ", (SELECT a.name FROM rocpd_info_agent@ a WHERE a.id = t.agent_id)," \
+	" q.name, " MEMBER("k", "accuracy") ", " \
+	OF_REQUEST_WITH("e.id IN " EVENTS_WITH("done_ns")) ", " \
+	OF_REQUEST_WITH(CATEGORY " = 'GPU_WAIT'") OF_DISPATCHES \
+	" LEFT JOIN rocpd_info_queue@ q ON q.id = t.queue_id" \
+	" LEFT JOIN rocpd_sample@ m ON m.event_id = t.event_id" \
+	" LEFT JOIN rocpd_track@ k ON k.id = m.track_id"
 #define OUR_REGIONS REGIONS " WHERE " CATEGORY " <> 'submit' OR e.id IN " EVENTS_WITH("add_ns")
+/* clang-format on */
 
 enum column {
 	START,
