@@ -52,8 +52,7 @@ struct device {
 	enum accuracy accuracy;
 	uint32_t doubts; /* that hold for all its requests */
 	bool has_jobs;
-	bool is_profiled; /* each request has a start and an end, and no time at which it was ready
-			   */
+	bool is_profiled; /* its requests have starts and ends, but no times of being ready */
 	bool shows_adds, shows_wait_begins, shows_wait_ends;
 	bool shows_submits; /* which tell a blocked request from a ready one */
 };

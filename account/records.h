@@ -287,6 +287,8 @@ struct observer {
 	void (*slice)(void *self, const struct slice *slice);
 	/* Of selected clients, after its last slice; also one that never finished. */
 	void (*request)(void *self, const struct request *request);
+	/* The same again if it has a name, so that traces without names pay nothing for them. */
+	void (*named_request)(void *self, const struct request *request);
 	void (*wait)(void *self, const struct wait *wait);
 	/* In time order and within the window, at whose start every engine is idle and empty. */
 	void (*engine_state)(void *self, const struct engine_state *state);

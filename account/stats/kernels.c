@@ -8,7 +8,7 @@ struct kernel {
 	struct distribution execute;
 };
 
-COLD void kernels_add(struct kernels *kernels, const struct request *request)
+void kernels_add(struct kernels *kernels, const struct request *request)
 {
 	const char *name = request->id->name;
 	struct kernel *kernel = map_obtain(&kernels->by_name, (uintptr_t)name, 0, sizeof(*kernel));

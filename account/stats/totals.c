@@ -108,9 +108,13 @@ static void see_request(void *self, const struct request *request)
 		client->latency_ns = saturated_sum(client->latency_ns, latency_ns);
 		client->behind_ns = saturated_sum(client->behind_ns, request->behind_ns);
 	}
-	if (request->id->name)
-		kernels_add(&stats->kernels, request);
 	warmups_add(&stats->warmups, request);
+}
+
+static void see_named_request(void *self, const struct request *request)
+{
+	if (request_counts(request))
+		kernels_add(&((struct stats *)self)->kernels, request);
 }
 
 static void see_wait(void *self, const struct wait *wait)
@@ -126,6 +130,7 @@ void stats_follow(struct stats *stats, struct records *records)
 {
 	static const struct observer observer = { .slice = see_slice,
 						  .request = see_request,
+						  .named_request = see_named_request,
 						  .wait = see_wait };
 
 	stats->overview = &records->overview;

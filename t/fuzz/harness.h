@@ -98,8 +98,8 @@ static inline void harness_read_trace(struct span magic, struct span rest)
 	analysis_start(&analysis, "input", &options.selection, &options.reports,
 		       options_wants(&options) | (has_reports ? WANTS_CLASSIC : 0), &error);
 	if (rest.length % 31 == 0)
-		intervals =
-			intervals_new(analysis.records, 50 * NS_PER_MS, 1, harness_check_shares, NULL);
+		intervals = intervals_new(analysis.records, 50 * NS_PER_MS, 1, harness_check_shares,
+					  NULL);
 	if (analysis_read(&analysis, fd, NULL, NULL)) {
 		if (intervals)
 			intervals_finish(intervals);

@@ -180,8 +180,10 @@ static void finish(struct replay *replay, struct launched *launched)
 	give_slice(records, launched);
 	engine->listed |= engine->selected && request_counts(&request);
 	RECORDS_GIVE(records, any_request, &request);
-	if (engine->selected && launched->id.selected)
+	if (engine->selected && launched->id.selected) {
 		RECORDS_GIVE(records, request, &request);
+		RECORDS_GIVE(records, named_request, &request);
+	}
 	let_go(replay, launched);
 }
 
