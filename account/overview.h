@@ -53,7 +53,7 @@ struct device {
 	uint32_t doubts; /* that hold for all its requests */
 	bool has_jobs;
 	bool is_profiled; /* its requests have starts and ends, but no times of being ready */
-	bool shows_adds, shows_wait_begins, shows_wait_ends;
+	bool shows_ports, shows_adds, shows_wait_begins, shows_wait_ends;
 	bool shows_submits; /* which tell a blocked request from a ready one */
 };
 
@@ -274,7 +274,7 @@ static inline bool device_shows_ready_times(const struct device *device)
 /* Whether the events show preemptions, coalescing and context saves. */
 static inline bool device_shows_ports(const struct device *device)
 {
-	return device->accuracy == ACCURACY_MEASURED && !device->is_profiled;
+	return device->shows_ports;
 }
 
 #endif

@@ -4,7 +4,7 @@
 
 const char *const stage_names[] = { "queued",  "runnable", "execute", "ctxsave",
 				    "latency", "wait",	   NULL };
-const char *const completion_names[] = { NULL, "signal", "notify", "out", "retire", "profile" };
+const char *const completion_names[] = { NULL, "signal", "notify", "profile", "out", "retire" };
 const char *const idle_names[] = { "idle_empty", "idle_blocked", "idle_runnable", NULL };
 const char *const step_names[] = {
 	"add",	  "submit",	      "execute",	"unsubmit", "in",

@@ -32,9 +32,9 @@ enum completion {
 	COMPLETION_NONE,
 	COMPLETION_SIGNAL,
 	COMPLETION_NOTIFY,
+	COMPLETION_PROFILE,
 	COMPLETION_OUT,
 	COMPLETION_RETIRE,
-	COMPLETION_PROFILE,
 };
 
 enum step_kind {
@@ -362,8 +362,7 @@ static inline uint32_t request_doubts(const struct request *request)
 
 static inline bool completion_is_prompt(enum completion completion)
 {
-	return completion == COMPLETION_SIGNAL || completion == COMPLETION_NOTIFY ||
-	       completion == COMPLETION_PROFILE;
+	return completion >= COMPLETION_SIGNAL && completion <= COMPLETION_PROFILE;
 }
 
 #endif

@@ -159,6 +159,7 @@ static void describe_device(struct device *device, uint64_t kinds, bool has_jobs
 		 !(kinds & EVENT_BIT(EVENT_DEPENDENCY)))
 		device->doubts = DOUBT_BIT(DOUBT_NO_DEPENDENCIES);
 	device->has_jobs = has_jobs;
+	device->shows_ports = device->accuracy == ACCURACY_MEASURED;
 	device->shows_adds = kinds & EVENT_BIT(EVENT_ADD);
 	device->shows_wait_begins = kinds & EVENT_BIT(EVENT_WAIT_BEGIN);
 	device->shows_wait_ends = kinds & EVENT_BIT(EVENT_WAIT_END);
