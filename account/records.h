@@ -32,9 +32,9 @@ enum completion {
 	COMPLETION_NONE,
 	COMPLETION_SIGNAL,
 	COMPLETION_NOTIFY,
+	COMPLETION_PROFILE,
 	COMPLETION_OUT,
 	COMPLETION_RETIRE,
-	COMPLETION_PROFILE,
 };
 
 enum step_kind {
@@ -287,6 +287,8 @@ struct observer {
 	void (*slice)(void *self, const struct slice *slice);
 	/* Of selected clients, after its last slice; also one that never finished. */
 	void (*request)(void *self, const struct request *request);
+	/* The same again if it has a name, so that traces without names pay nothing for them. */
+	void (*named_request)(void *self, const struct request *request);
 	void (*wait)(void *self, const struct wait *wait);
 	/* In time order and within the window, at whose start every engine is idle and empty. */
 	void (*engine_state)(void *self, const struct engine_state *state);
@@ -360,8 +362,7 @@ static inline uint32_t request_doubts(const struct request *request)
 
 static inline bool completion_is_prompt(enum completion completion)
 {
-	return completion == COMPLETION_SIGNAL || completion == COMPLETION_NOTIFY ||
-	       completion == COMPLETION_PROFILE;
+	return completion >= COMPLETION_SIGNAL && completion <= COMPLETION_PROFILE;
 }
 
 #endif
