@@ -200,21 +200,34 @@ static bool read_input(struct program *program)
 	return has_answer && !program->error.status;
 }
 
+static bool analyse_input(struct program *program)
+{
+	struct summary *summary = &program->summary;
+	const struct output *output = outputs_on_stdout(&program->outputs);
+	bool has_run = read_input(program) &&
+		       reporter_finish(program->analysis.reporter, ARRAY_AT(summary->runs, 0U),
+				       summary, &program->error);
+	bool lacks_requests =
+		!has_run && program->error.code && !strcmp(program->error.code, "no_requests");
+
+	if ((has_run || lacks_requests) && output && output->format == &table_output)
+		unasked_add_findings(summary, program->analysis.trace, &program->options);
+	/* There is no table then, as the exit status must still tell that the GPU was not seen. */
+	for (size_t i = 0; lacks_requests && i < summary->answers.findings.count; i++)
+		diagnostics_note("%s", summary->answers.findings.items[i].message);
+	return has_run;
+}
+
 static bool summarise(struct program *program)
 {
 	const struct options *options = &program->options;
 	struct summary *summary = &program->summary;
-	const struct output *output = outputs_on_stdout(&program->outputs);
 
 	if (options->currents.count
 		    ? !baselines_read(&summary->runs, &options->currents, options, &program->error)
-		    : !read_input(program) || !reporter_finish(program->analysis.reporter,
-							       ARRAY_AT(summary->runs, 0U), summary,
-							       &program->error))
+		    : !analyse_input(program))
 		return false;
 	summary_of_runs(summary, options->currents.count);
-	if (program->analysis.trace && output && output->format == &table_output)
-		unasked_add_findings(summary, program->analysis.trace, options);
 	if (options->label) {
 		free(summary->run->label);
 		summary->run->label = figure_text(options->label);

@@ -25,7 +25,7 @@ _trace2stats() {
 		choices='all clients contexts stages histogram slowest gaps waits overlap hotspot warmup
 			freq lanes frames causes phases kernels'
 		;;
-	--frames) choices='present flip mark: event:' ;;
+	--frames) choices='present flip step mark: event:' ;;
 	-x | --skip-box) choices='queue ready execute ctxsave wait freq' ;;
 	*) [[ $word == -* ]] && choices=$options ;;
 	esac

@@ -97,6 +97,8 @@ static const char *no_requests_hint(const struct trace *trace)
 
 	if (unseen_work)
 		return unseen_work;
+	if (trace->profile && trace->cut_short)
+		return "the file is cut short, and GPU work comes late in it; copy or export it again";
 	if (trace->profile && trace->recording_hint)
 		return trace->recording_hint;
 	if (span_ends_with(span_of(trace->name), ".json"))

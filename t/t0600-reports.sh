@@ -51,9 +51,10 @@ test_expect_success 'a report that the trace cannot give says what to record' '
 
 test_expect_success 'every report has its section in the table, and --top limits it' '
 	generate --seed 1 --duration 200ms >full.txt &&
-	trace2stats --report=all full.txt >out &&
+	trace2stats --report=all --report=warmup full.txt >out 2>err &&
+	! grep "cannot give" out && grep "cannot give the freq" err &&
 	grep -E "^(Clients|Contexts|Stages|Histogram|Slowest|Longest|Waits|Overlap|Hotspot|Warm-up|Frequency|Lanes)" out >titles &&
-	line_count_is = 12 titles &&
+	line_count_is = 11 titles &&
 	trace2stats --json --report=slowest --top 3 full.txt >top.json && figure_is top.json ".reports.slowest | length" 3
 '
 

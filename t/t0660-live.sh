@@ -127,7 +127,8 @@ test_expect_success 'threads and streams that have gone are forgotten' '
 	} | ftrace >churn.txt &&
 	refuses 3 "limit of 100000 threads" --report=frames churn.txt &&
 	trace2stats --json --live churn.txt >out 2>err && ! grep "only the first" err &&
-	jq -e -s "(.[0] | .stream == \"game\" and .culprit.comm == \"game\") and (.[-1].frames | length) < 400" out
+	jq -e -s "(.[0] | .stream == \"game\" and .culprit.comm == \"game\") and (.[-1].frames | length) < 2000" out &&
+	grep "leaves out [0-9]* short streams" err
 '
 
 frames 100 5000:50 20000:90 20500:60 40000:70 60000:30 90000:80 | ftrace >bursts.txt

@@ -213,11 +213,12 @@ test_expect_success 'it records only into a regular file that the sender may wri
 	int main(void)
 	{
 		struct record_request request = { 0 };
+		struct sinks sinks;
 		int ends[2];
 
 		socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends);
-		channel_send_request(ends[0], &request, 0);
-		return channel_receive_request(ends[1], &request) < 0;
+		channel_send_request(ends[0], &request, (struct sinks){ 0, -1 });
+		return !channel_receive_request(ends[1], &request, &sinks);
 	}
 	EOF
 	(cd "$ROOT" && cc -D_GNU_SOURCE -I. -o "$OLDPWD/send" "$OLDPWD/send.c" cli/record/channel.c base/error.c base/memory.c \

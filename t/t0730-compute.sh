@@ -177,6 +177,20 @@ test_expect_success 'the JSON of a profile keeps to the schema, and every output
 	grep "^Ring7: 4 batches" classic && grep stream7 page >found
 '
 
+test_expect_success 'where the host runs far ahead, a step ends with its work' '
+	for i in 0 1 2 3 4 5; do
+		printf "%s\n" "span $((1000 + i * 1000)) $((2000 + i * 1000)) ProfilerStep#$i" \
+			"call $((1010 + i * 1000)) $((1015 + i * 1000)) cudaLaunchKernel id=$((i + 1))" \
+			"kernel $((1020 + i * 20000)) $((21020 + i * 20000)) gemm id=$((i + 1))"
+	done | run_of ahead --report=frames &&
+	figure_is ahead.json ".frames.step | [.count, .time.p50_ns, .causes.gpu]" "[6,20000000,120000000]"
+'
+
+test_expect_success 'a gate on a kernel blames no other' '
+	training | run_of before && training | sed "s/2600 2900 gemm/2600 2610 gemm/; s/3000 relu/3100 relu/" | run_of after &&
+	refuses 1 "kernel[relu]" --json --baseline before.in --gate "kernel[relu].mean_ns <= base+5%" after.in && ! grep gemm err
+'
+
 test_expect_success 'a trace of the kernel has no kernels to report' '
 	generate --requests 20 >trace.txt && refuses 0 "requests have no names" --json --report=kernels,gaps trace.txt &&
 	figure_is out "[has(\"kernels\"), .reports.kernels, .reports.gaps[0].during]" "[false,null,null]"

@@ -44,6 +44,7 @@ test_expect_success 'what is bad outside the events, or only a comma, is no dama
 
 test_expect_success 'a profile that is cut short, or has zeros in it, is damaged' '
 	head -n 8 kineto >cut && gives cut "[2,0,true]" && grep "cut short" err &&
+	head -n 4 kineto >early && refuses 3 "copy or export it again" early &&
 	sed "4s/stack.*/\x00\x00\x00},/" kineto >zeros && gives zeros "[4,1,true]" &&
 	cat kineto kineto >both && refuses 3 "several profiles" both
 '
@@ -84,7 +85,8 @@ test_expect_success 'files that cannot be read get their cure' '
 test_expect_success 'a database is only read, also one with a write-ahead log' '
 	mkdir kept && cp nsys kept/db && sqlite3 kept/db "PRAGMA journal_mode = WAL" && cp kept/db copy &&
 	gives kept/db "[4,0,false]" && cmp copy kept/db && test "$(ls kept)" = db &&
-	echo pages >kept/db-wal && refuses 3 wal_checkpoint kept/db
+	echo pages >kept/db-wal && refuses 3 wal_checkpoint kept/db &&
+	ln -s kept/db link && refuses 3 wal_checkpoint link
 '
 
 numbers="WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n"

@@ -11,7 +11,7 @@ against_the_flow() {
 	awk 'function layer(path) {
 		sub(/^account.account.c/, "account/track/", path)
 		count = split("^base/ ^parse/ ^account/[a-z]*.[ch]$ ^account/track/ ^account/figures/ " \
-			"^account/stats/ ^account/cause/ ^account/frame/ ^account/report/ ^account/compare/ ^emit/ ^cli/", patterns)
+			"^account/cause/ ^account/stats/ ^account/frame/ ^account/report/ ^account/compare/ ^emit/ ^cli/", patterns)
 		for (i = 1; i <= count && path !~ patterns[i]; i++)
 			;
 		return i

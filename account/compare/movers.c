@@ -94,7 +94,8 @@ static struct change *change_behind(const struct changes *changes, const char *g
 void movers_add(struct gate_result *result, const struct changes *changes,
 		const struct run_sets *sets, const struct metric *metric)
 {
-	if (!sets->baseline.count)
+	/* The result names its kernel, which no other explains. */
+	if (!sets->baseline.count || metric->subject == SUBJECT_KERNEL)
 		return;
 
 	char *glob = metric_engine_glob(metric);

@@ -78,10 +78,10 @@ static void find_functions(struct run *run, const struct stream_figures *stream)
 	FOR_EACH(const struct loss_figures, row, stream->functions) {
 		if (list.length && figure_value(row->pct) <= MAIN_CULPRIT_FROM_PCT)
 			break;
-		strbuf_list(&list, ", ", "%.0f%% in %s (%s, %" PRId64 " frame%s)",
-			    figure_value(row->pct), row->function ? row->function : row->library,
-			    cause_names[row->cause], row->late.integer,
-			    row->late.integer == 1 ? "" : "s");
+		strbuf_list(&list, ", ", "%.0f%% in %s%s (%s, %" PRId64 " frame%s)",
+			    figure_value(row->pct), row->function ? "" : "unnamed code of ",
+			    row->function ? row->function : row->library, cause_names[row->cause],
+			    row->late.integer, row->late.integer == 1 ? "" : "s");
 	}
 	strbuf_addf(&text, "By function, %s lost %s%s. Use --folded for a flame graph.",
 		    stream->name, list.text,
@@ -179,7 +179,8 @@ static bool is_name_shared(const struct cause_figures *row, const struct cause_f
 	return false;
 }
 
-/* The first row of each client is its largest. Its own work is news only of the first client. */
+/* The first row of each client is its largest. Its own work is news only of the first, without
+ * frames. */
 static void find_limits(struct run *run, const struct cause_figures *rows, size_t count)
 {
 	struct strbuf text = { 0 };
@@ -192,7 +193,8 @@ static void find_limits(struct run *run, const struct cause_figures *rows, size_
 		    (double)row->latency_ns < (double)rows->latency_ns * MAIN_CLIENT_FROM_PCT / 100)
 			break;
 		if (row->cause == CAUSE_UNKNOWN ||
-		    (row->cause == CAUSE_GPU && (row != rows || row->pct.certainty)))
+		    (row->cause == CAUSE_GPU &&
+		     (row != rows || row->pct.certainty || run->frames.count)))
 			continue;
 		strbuf_list(&text, " ", "%s%.0f%% of the latency of %s",
 			    certainty_signs[row->pct.certainty], figure_value(row->pct),

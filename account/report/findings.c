@@ -130,11 +130,12 @@ static void find_idle_gpu(struct run *run, const struct overview *overview)
 	else if (part_pct >= PART_OF_IDLE_FROM_PCT)
 		strbuf_addf(&where, ", with %.0f%% of that in %.200s", part_pct, during.name);
 	add(run, "idle_gpu",
-	    figure_textf("%s left the GPU idle %.0f%% of the time%s. See --report=gaps.",
+	    figure_textf("%s left %s idle %.0f%% of the time%s. See --report=gaps.",
 			 overview->selection->engine || overview->selection->ignored_rings.count
 				 ? "The chosen streams"
 				 : "The profiled work",
-			 idle_pct, where.text));
+			 overview->several_gpus ? "all GPUs at once" : "the GPU", idle_pct,
+			 where.text));
 }
 
 void findings_add(struct run *run, const struct stats *stats)

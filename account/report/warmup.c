@@ -25,7 +25,7 @@ static bool result(void *self, struct list *rows)
 		const struct context_times *times = base->stats->warmups.contexts.items[i];
 		struct warmup warmup = warmup_of(times);
 
-		if (!warmup.requests)
+		if (!warmup.requests || !warmup.steady_ns)
 			continue;
 
 		ROW *row = LIST_ADD(rows, ROW, figure_text(times->engine->name),

@@ -61,7 +61,7 @@ export function marksOf({ trace, notes: { loss } }, id) {
 
 /** Empty where the trace shows no ports. @param {Trace} trace @param {number} id */
 export function portOf(trace, id) {
-	if (engineOf(trace, id).accuracy !== "measured") return "";
+	if (engineOf(trace, id).accuracy !== "measured" || trace.kernels.length) return "";
 	return flagsOf(trace, id) & FLAG.SECOND_PORT ? "1" : "0";
 }
 

@@ -81,7 +81,8 @@ function ofRequest(chart, id, story) {
 		...blockerList(chart, story),
 		element("h3", "", "Stages"),
 		factList([
-			...STAGES.map(/** @returns {[string, string, string]} */ ([stage, fill]) =>
+			// A profile does not say when a kernel was ready.
+			...STAGES.filter(([stage]) => stage !== "runnable" || !trace.kernels.length).map(/** @returns {[string, string, string]} */ ([stage, fill]) =>
 				[stage, signed(certainty[stage], (certainty[stage] === "estimate" ? shortTime : exactTime)(story.stages[stage])), fill]),
 			["preemptions", story.preemptions ? String(story.preemptions) : ""],
 			["port", portOf(trace, id)],

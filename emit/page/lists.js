@@ -49,8 +49,8 @@ export function markButton(chart, id, since) {
 
 /** @param {Trace} trace @param {number} id */
 export function gapParts({ answers, origin }, id) {
-	const { engine, start_ns: start, duration_ns: length, certainty } = answers.gaps[id];
-	return [signed(certainty.duration_ns, shortTime(length)), `${engine} · idle from ${shortTime(start - origin)}`];
+	const { engine, start_ns: start, duration_ns: length, during, certainty } = answers.gaps[id];
+	return [signed(certainty.duration_ns, shortTime(length)), `${engine} · idle from ${shortTime(start - origin)}${during ? ` · ${during}` : ""}`];
 }
 
 /** @param {Chart} chart @param {number} id */

@@ -28,7 +28,7 @@ function addFinding(chart, { code, message }) {
 	const frame = code === "late_frames"
 		? worstFrames(trace).find(id => message.startsWith(`${trace.streams[trace.frames.stream[id]].name} lost `)) : undefined;
 	byId("notices").append(element("li", "", element("strong", "", "Finding. "),
-		message.replace(/ Use --html [^.]*\./, "").replace(request === NONE ? "" : / See --request \d+\/\d+\./, ""),
+		message.replace(/ Use --html [^.]*\.| See --report=frames\./, "").replace(request === NONE ? "" : / See --request \d+\/\d+\./, ""),
 		frame === undefined ? "" : linkTo(chart, "Show the worst frame", { kind: "frame", id: frame }),
 		request === NONE ? "" : linkTo(chart, `Show request ${ctx}/${seqno}`, { kind: "request", id: request })));
 }
@@ -51,7 +51,7 @@ export function showNotices(chart) {
 		accuracies.join(" and "),
 		damage && "damaged",
 	].filter(Boolean).join(" · ");
-	for (const finding of findings) addFinding(chart, finding);
+	for (const finding of [...answers.findings, ...findings]) addFinding(chart, finding);
 	if (damage) addNotice("warning", "Warning", damage);
 	if (capped)
 		addNotice("warning", "Capped",

@@ -20,17 +20,17 @@ function threadName({ comm, tid }) {
 	return nameOr(comm, tid);
 }
 
-/** A competitor for the CPU is on the path, but nobody waits for it to wake them. @param {Link} link */
+/** A competitor for the CPU is on the path, but nobody waits for it to wake them. @param {StoredLink} link */
 function competitorOf({ cause, culprit }) {
 	return cause === "cpu_contention" || cause === "driver" ? culprit : null;
 }
 
-/** As "render ← loader". @param {Link} link */
+/** As "render ← loader". @param {StoredLink} link */
 export function waitersOf({ waiters }) {
 	return waiters.map(threadName).join(" ← ");
 }
 
-/** Its cause, and then who or what that was, the most telling first. @param {Link} link */
+/** Its cause, and then who or what that was, the most telling first. @param {StoredLink} link */
 export function linkParts(link) {
 	const { cause, owner, ctx, seqno, engine, library } = link, competitor = competitorOf(link);
 	const request = seqno === null ? "" : `${owner ? `${owner}'s ` : ""}${engine ? "" : "fence "}${ctx}/${seqno}`;

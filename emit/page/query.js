@@ -2,7 +2,9 @@
 import { frameParts } from "./captions.js";
 import { nameOr } from "./clients.js";
 import { gapParts } from "./lists.js";
+import { linkParts, waitersOf } from "./path.js";
 import { engineIndexOf } from "./requests.js";
+import { timestamp } from "./units.js";
 /** @import { Trace } from "./tables.js" */
 
 /** The parts of a label that name no request. */
@@ -63,13 +65,13 @@ export function frameMatcher(trace, query) {
 		return holds([
 			frames.late[frame] ? "late" : "on time", findsAll || query.includes("·") ? `frame of ${streams[frames.stream[frame]].name}` : "",
 			comm, ...frameParts(trace, frame),
-			...path.filter(link => link.function ?? link.library).map(link => `${link.function ?? ""} ${link.library ?? ""}`),
+			...path.flatMap(link => [waitersOf(link), ...linkParts(link)]), /\d\.\d{6}/.test(query) ? timestamp(trace.origin + frames.start[frame]) : "",
 		].join(" "));
 	};
 }
 
-/** Only a search that asks for gaps finds them. @param {Trace} trace @param {string} query */
+/** A gap is found by its annotation, or by a search that asks for gaps. @param {Trace} trace @param {string} query */
 export function gapMatcher(trace, query) {
 	const holds = wordMatcher(query), asks = /\b(?:idle|gap)\b/i.test(query);
-	return (/** @type {number} */ gap) => asks && holds(`gap on ${gapParts(trace, gap).join(" ")}`);
+	return (/** @type {number} */ gap) => holds(asks ? `gap on ${gapParts(trace, gap).join(" ")}` : trace.answers.gaps[gap].during ?? "");
 }

@@ -71,7 +71,7 @@ export function timesOf({ results }, id) {
  * @param {number} id
  * @param {BoxVisitor} visit
  */
-export function visitBoxes({ results, slices, waits, sightings }, id, visit) {
+export function visitBoxes({ results, slices, waits, sightings, kernels }, id, visit) {
 	const row = results.rowOf[id];
 	let ready = results.submit[row];
 	// No comparison with an unknown time holds, so such a box is left out.
@@ -88,7 +88,8 @@ export function visitBoxes({ results, slices, waits, sightings }, id, visit) {
 	}
 	if (ready < results.done[row] && results.flags[row] & FLAG.TIMED) {
 		visit("ready", results.engine[row], ready, results.done[row], id);
-	} else if (slices.first[id] === NONE) {
+	} else if (slices.first[id] === NONE && !kernels.length) {
+		// A kernel without a slice did run, for less than the profiler's resolution.
 		const seen = sightings.rowOf.get(id);
 		if (seen !== undefined) visit("seen", results.engine[row], sightings.start[seen], sightings.end[seen], id);
 	}

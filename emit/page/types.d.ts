@@ -113,6 +113,7 @@ interface Description {
 	answers: {
 		slowest: (RequestName & { latency_ns: number; certainty: Certainties })[] | null;
 		gaps: (RequestName & { start_ns: number; duration_ns: number; cause: string | null; during: string | null; certainty: Certainties })[] | null;
+		findings: Message[];
 		warnings: Message[];
 	};
 	usage: Usage[];

@@ -23,40 +23,31 @@ static bool has_shape(const struct histogram_figures *histogram)
 	return samples >= SHAPE_FROM_SAMPLES;
 }
 
-static bool is_of_gpu(const struct gap_figures *gap)
+/* Gaps are ranked by their length, so that the equal ones are neighbours. */
+static bool repeats_an_engine(const struct gap_figures *gaps, size_t count, size_t index)
 {
-	return gap->engine && !strcmp(gap->engine, "gpu");
-}
+	const struct gap_figures *gap = &gaps[index], *other = gap;
 
-/* They do where one engine has nearly all the work. */
-static bool gpu_repeats_engines(const struct gap_figures *gaps, size_t count)
-{
-	for (const struct gap_figures *gap = gaps; gap < gaps + count; gap++) {
-		bool is_repeat = !is_of_gpu(gap);
-
-		/* They are ranked by their length, so that the equal ones are neighbours. */
-		for (int32_t step = -1; step <= 1; step += 2)
-			for (ptrdiff_t i = gap - gaps + step;
-			     !is_repeat && i >= 0 && (size_t)i < count &&
-			     gaps[i].duration_ns.integer == gap->duration_ns.integer;
-			     i += step)
-				is_repeat = gaps[i].start_ns.integer == gap->start_ns.integer;
-		if (!is_repeat)
-			return false;
-	}
-	return true;
+	if (!gap->engine || strcmp(gap->engine, "gpu") != 0)
+		return false;
+	while (other > gaps && other[-1].duration_ns.integer == gap->duration_ns.integer)
+		other--;
+	for (; other < gaps + count && other->duration_ns.integer == gap->duration_ns.integer;
+	     other++)
+		if (other != gap && other->start_ns.integer == gap->start_ns.integer)
+			return true;
+	return false;
 }
 
 struct list abridge_rows(const struct report *report, const struct list *rows)
 {
 	const struct layout *layout = report->field.layout;
-	bool skips_gpu = report == &gaps_report && gpu_repeats_engines(rows->items, rows->count);
 	struct list kept = { .items = memory_zeroed((rows->count + 1) * layout->size) };
 
 	for (size_t i = 0; i < rows->count; i++) {
 		const void *row = list_row(rows, layout, i);
 
-		if ((skips_gpu && is_of_gpu(row)) ||
+		if ((report == &gaps_report && repeats_an_engine(rows->items, rows->count, i)) ||
 		    (report == &histogram_report && !has_shape(row)))
 			continue;
 

@@ -1,5 +1,7 @@
 #include "emit/text/causes.h"
 
+#include "emit/text/abridge.h"
+
 #define SHOWN_FROM_PCT 1
 #define ALL_OF_IT_FROM_PCT 95
 
@@ -15,9 +17,12 @@ void view_stream(struct strbuf *text, const struct stream_figures *stream)
 
 static void add_times(struct grid *grid, const char *title, const struct statistics *times)
 {
-	const struct figure shown[] = { times->mean_ns, times->p50_ns, times->p95_ns, times->p99_ns,
-					times->max_ns };
+	struct statistics kept = abridge_statistics(*times);
+	const struct figure shown[] = { kept.mean_ns, kept.p50_ns, kept.p95_ns, kept.p99_ns,
+					kept.max_ns };
 
+	if (!figure_is_known(kept.mean_ns))
+		return;
 	grid_text(grid, title);
 	for (size_t i = 0; i < COUNT_OF(shown); i++)
 		grid_figure(grid, shown[i], UNIT_NS);

@@ -54,6 +54,7 @@ static void describe_figures(struct writer *writer, const struct summary *summar
 	writer_open(writer, "answers", '{');
 	writer_section(writer, run_section(&summary->answers, &slowest_report.field));
 	writer_section(writer, run_section(&summary->answers, &gaps_report.field));
+	writer_list(writer, "findings", &message_layout, &summary->answers.findings.rows);
 	writer_list(writer, "warnings", &message_layout, &summary->answers.warnings.rows);
 	writer_close(writer, '}');
 	writer_list(writer, "usage", &client_layout,

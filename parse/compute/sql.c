@@ -49,11 +49,12 @@ static int has_cost_too_much(void *self)
 
 static bool has_unmerged_log(const char *path)
 {
-	char *log = memory_printf("%s-wal", path);
+	char *target = realpath(path, NULL), *log = memory_printf("%s-wal", target ? target : path);
 	struct stat status;
 	bool has_log = !stat(log, &status) && status.st_size;
 
 	free(log);
+	free(target);
 	return has_log;
 }
 

@@ -54,8 +54,8 @@ async function assertRowsAreOnPage(page, csv) {
 	assert.ok(rows.length > 20);
 	for (const [engine, ctx, seqno, ...rest] of rows) {
 		// The page gives an estimate to three digits.
-		const cells = rest.slice(-7, -2).map((cell, i) =>
-			(cell && rest.at(-1).includes(`${STAGES[i]}:estimate`) ? cellOf(printed(Number(cell))) : cell));
+		const cells = rest.slice(-8, -3).map((cell, i) =>
+			(cell && rest.at(-2).includes(`${STAGES[i]}:estimate`) ? cellOf(printed(Number(cell))) : cell));
 		const expected = [`Request ${ctx}/${seqno}`, engine, ...cells].join();
 		assert.ok(shown.has(expected), expected);
 	}

@@ -34,6 +34,7 @@ describe("a late frame's page", () => {
 			"5.00 ms game ← loader: cpu", "4.99 ms game: cpu",
 		]);
 		assert.deepEqual(await page.run(() => gpuTimeline.arrows.map(({ from, to, isFence }) => [from.y > to.y, isFence])), [[true, false]]);
+		assert.match(await page.text("#notices"), /Finding\. game lost 40\.0 ms.*\.\s*Show the worst frame/);
 		assert.match(await page.text("#summary"), /11 frames · no GPU requests/);
 		assert.match(await page.text("#chart"), /game\s*present in game 42/);
 		assert.equal((await detailsOf(page))["bounded by"], "present");
@@ -43,12 +44,19 @@ describe("a late frame's page", () => {
 		assert.deepEqual(await rowsOf(page), ["stream game"]);
 	}));
 
+	it("finds a frame by any link of its path, and fits a narrow window", () => withPage({ trace: scheduled(...THROUGH_LOADER), width: 800 }, async page => {
+		await searchFor(page, "game ← loader: cpu_contention · cc1plus held the CPU");
+		assert.match(await page.text("#matches"), /^1 frame found/);
+		assert.ok(await page.run(() => document.documentElement.scrollWidth <= document.documentElement.clientWidth));
+	}));
+
 	it("names the kernels of a simulated compute profile, and what the GPU waited for", () => withPage({ trace: profiled("training") }, async page => {
 		await searchFor(page, "gemm");
 		assert.match(await page.text("#matches"), /^2 requests found: 1 of 2/);
 		assert.equal((await detailsOf(page)).kernel, "gemm");
 		assert.match(await tooltipAt(page, await pointOf(page, "stream7", "execute", 300)), /^execute: gemm · /);
-		await searchFor(page, "gap stream7 1.19");
+		assert.equal((await detailsOf(page)).runnable, undefined);
+		await searchFor(page, "DataLoader");
 		assert.equal((await detailsOf(page)).during, "DataLoader");
 	}));
 

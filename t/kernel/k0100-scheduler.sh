@@ -6,7 +6,7 @@ test_expect_success 'the guest records' '
 	/usr/bin/python3 "$ROOT/t/manual.py" "$ROOT/README.md" sh 0 >readme.sh &&
 	/usr/bin/python3 "$ROOT/t/manual.py" "$ROOT/docs/recording.md" sh 1 >allow.sh &&
 	/usr/bin/python3 "$ROOT/t/manual.py" "$ROOT/docs/recording.md" sh 2 >manual.sh &&
-	/usr/bin/python3 "$ROOT/t/manual.py" "$ROOT/docs/recording.md" shell 0 >one-command.sh &&
+	/usr/bin/python3 "$ROOT/t/manual.py" "$ROOT/docs/recording.md" sh 0 >one-command.sh &&
 	boot scheduler.sh readme.sh manual.sh one-command.sh
 '
 

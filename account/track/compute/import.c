@@ -19,14 +19,31 @@ static bool is_frame(const struct compute_profile *profile, const struct host_sp
 	return (!frames->source || frames->source == SOURCE_STEP) && span_is_step(profile, span);
 }
 
+/* When the work that the step's process launched in it was done, or else its own end. */
+static int64_t work_end_of(const struct compute_profile *profile, const struct host_span *span)
+{
+	const struct host_thread *threads = profile->threads.items;
+	size_t count = launches_before(profile, span->end_ns);
+	int64_t end_ns = span->end_ns;
+
+	for (size_t i = launches_before(profile, span->start_ns); i < count; i++) {
+		const struct operation *operation = &profile->operations.items[i];
+
+		if (operation->launch_ns != UNKNOWN &&
+		    threads[operation->thread].pid == threads[span->thread].pid)
+			end_ns = max_ns(end_ns, operation->end_ns);
+	}
+	return end_ns;
+}
+
 static void give_step(const struct compute_profile *profile, const struct host_span *span,
-		      const struct thread *thread, struct records *records)
+		      struct stretch when, const struct thread *thread, struct records *records)
 {
 	struct overview *overview = &records->overview;
-	struct boundary start = { SOURCE_STEP, span->start_ns, thread, .only_starts = true },
-			end = { SOURCE_STEP, span->end_ns, thread, .only_starts = false };
+	struct boundary start = { SOURCE_STEP, when.start_ns, thread, .only_starts = true },
+			end = { SOURCE_STEP, when.end_ns, thread, .only_starts = false };
 	size_t launches =
-		launches_before(profile, span->end_ns) - launches_before(profile, span->start_ns);
+		launches_before(profile, when.end_ns) - launches_before(profile, span->start_ns);
 
 	if (launches > overview->most_requests_in_frame)
 		overview->most_requests_in_frame = launches;
@@ -36,11 +53,18 @@ static void give_step(const struct compute_profile *profile, const struct host_s
 	RECORDS_GIVE(records, boundary, &end);
 }
 
-/* Returns whether there was one. A step within another is no frame of its own. */
+/*
+ * Returns whether there was one. A step within another is no frame of its own. Where the host
+ * mostly runs over a step ahead, its own times say nothing of the pace, so each step ends with its
+ * work.
+ */
 static bool give_steps(const struct import *import, const struct compute_profile *profile,
 		       struct records *records, const struct frame_options *frames)
 {
+	ARRAY(const struct host_span *) steps = { 0 };
 	const struct host_span *last = NULL;
+	size_t ahead = 0;
+	int64_t last_end_ns = 0;
 
 	FOR_EACH(const struct host_span, span, profile->spans) {
 		const struct thread *thread = import->streams.threads.items[span->thread];
@@ -49,9 +73,22 @@ static bool give_steps(const struct import *import, const struct compute_profile
 		    !selection_takes_process(records->overview.selection, thread) ||
 		    (last && last->thread == span->thread && span->start_ns < last->end_ns))
 			continue;
-		give_step(profile, span, thread, records);
-		last = span;
+		ARRAY_PUSH(steps) = last = span;
+		ahead += work_end_of(profile, span) - span->end_ns > span->end_ns - span->start_ns;
 	}
+	for (size_t i = 0; i < steps.count; i++) {
+		const struct host_span *span = steps.items[i];
+		struct stretch when = { span->start_ns, ahead > steps.count / 2
+								? work_end_of(profile, span)
+								: span->end_ns };
+
+		if (i && steps.items[i - 1]->thread == span->thread)
+			when.start_ns = max_ns(when.start_ns, last_end_ns);
+		last_end_ns = when.end_ns = max_ns(when.end_ns, when.start_ns);
+		give_step(profile, span, when, import->streams.threads.items[span->thread],
+			  records);
+	}
+	free(steps.items);
 	return last;
 }
 
