@@ -119,8 +119,9 @@ run-demo: $(PROGRAM) $(GENERATOR)
 	$(GENERATOR) --seed 89 --duration 2s --kernel sched-6.17 --game 4 >$(BUILD)/game.txt
 	@echo && echo 'A simulated desktop, with a browser and a video transcode:' && echo
 	./$(PROGRAM) $(BUILD)/sample.txt
-	@./$(PROGRAM) --html=timeline.html $(BUILD)/game.txt >/dev/null
-	@echo && echo 'Open timeline.html to see a simulated game, and why its frames were late.'
+	@echo && echo 'A real recording of a test game on Mesa and virtio-gpu, with two planted stalls:' && echo
+	./$(PROGRAM) --report=frames --html=timeline.html t/fixtures/stutter.txt.gz | sed '/ events$$/,$$d'
+	@echo 'Open timeline.html to follow the path of each late frame.'
 
 run-tests: programs
 	TRACE2STATS=$(abspath $(PROGRAM)) GENERATE=$(abspath $(GENERATOR)) MAKEFLAGS= \
