@@ -32,7 +32,7 @@ void unasked_add_findings(struct summary *summary, const struct trace *trace,
 			  const struct options *options)
 {
 	const char *path =
-		options->input && strcmp(options->input, "-") ? options->input : "/dev/stdin";
+		options->input && strcmp(options->input, "-") != 0 ? options->input : "/dev/stdin";
 	struct stat status;
 
 	if (trace->wants_frames || options->reports.request.wanted ||

@@ -1,6 +1,7 @@
 #!/bin/sh
 test_description='the critical path through threads, fences and the display, and the streams of frames'
 . "$(dirname "$0")/lib.sh"
+# shellcheck source=t/frames-lib.sh
 . "$ROOT/t/frames-lib.sh"
 
 # job US THREAD FENCE END_US: a scheduler job that is run at once.

@@ -137,6 +137,8 @@ int Scene::cull(int objects) const { return objects * 3; }
 }
 END
 
+build_id=00112233445566778899aabbccddeeff00112233 offset=
+
 # sampled FILE [wine]: a simulated game, whose threads are all at the start of cull().
 sampled() {
 	generate --seed 89 --duration 2s --kernel sched-6.17 --game 4 --format perf-pipe |
@@ -145,7 +147,6 @@ sampled() {
 }
 
 test_expect_success 'perf.data gives the demangled function and its line, and the finding sums by it' '
-	build_id=00112233445566778899aabbccddeeff00112233 &&
 	c++ -g -shared -fPIC -Wl,--build-id=0x$build_id -o libengine.so engine.cc &&
 	offset=$(nm libengine.so | awk "/cull/ { print \$1 }") && sampled libengine.so &&
 	names game.json \"engine::Scene::cull\" \"libengine.so\" &&

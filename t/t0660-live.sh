@@ -1,6 +1,7 @@
 #!/bin/sh
 test_description='late frames as they happen, and the catches around them'
 . "$(dirname "$0")/lib.sh"
+# shellcheck source=t/frames-lib.sh
 . "$ROOT/t/frames-lib.sh"
 
 game() {

@@ -157,8 +157,8 @@ static void catch_ended_bursts(struct catches *catches)
 	size_t count = 0, ended = 0;
 
 	SORT_BY(bursts, catches->bursts.count, when.start_ns, ASCENDING);
-	FOR_EACH(struct burst, next, catches->bursts) {
-		struct burst *last = count ? &bursts[count - 1] : NULL;
+	for (size_t i = 0; i < catches->bursts.count; i++) {
+		struct burst *last = count ? &bursts[count - 1] : NULL, *next = &bursts[i];
 
 		if (last && next->when.start_ns - last->when.end_ns < BURST_GAP_NS &&
 		    next->when.start_ns - last->when.start_ns < LONGEST_BURST_NS)
@@ -172,6 +172,7 @@ static void catch_ended_bursts(struct catches *catches)
 	     ended++) {
 		catch_burst(catches, &bursts[ended]);
 		free(bursts[ended].name);
+		bursts[ended].name = NULL;
 	}
 	if (ended)
 		ARRAY_DROP(catches->bursts, ended);

@@ -10,7 +10,7 @@
 #include "parse/event.h"
 
 /* A longer round is ordered in stretches of this many records, which take 64 MiB. */
-#define MAX_ROUND_ITEMS (1 << 20)
+#define MAX_ROUND_ITEMS ((size_t)1 << 20)
 
 /* A thread gets a name, or with a parent its parent's, or it exits. */
 struct naming {

@@ -149,9 +149,11 @@ static inline bool read_cpu_event(const struct scan *scan, const struct head *he
 	enum event_kind kind = head->type->kind;
 	const struct known_task *known = map_get(&scan->layouts.tasks, span_hash(start), 0);
 
-	if (kind == EVENT_SAMPLE && line->name_colon + 2 == line->end && known)
+	if (!known)
+		return false;
+	if (kind == EVENT_SAMPLE && line->name_colon + 2 == line->end)
 		*event = (struct event){ .kind = EVENT_SAMPLE };
-	else if (!event_is_of_cpu_scheduler(kind) || !known ||
+	else if (!event_is_of_cpu_scheduler(kind) ||
 		 !sched_read(kind, span_between(line->name_colon + 1, line->end),
 			     &scan->trace->catalog, event))
 		return false;
