@@ -146,8 +146,10 @@ static void join(struct burst *burst, struct burst *later)
 
 	burst->when.end_ns = max_ns(burst->when.end_ns, later->when.end_ns);
 	free(is_worse ? burst->name : later->name);
-	if (is_worse)
-		*burst = (struct burst){ burst->when, later->worst, later->name };
+	if (is_worse) {
+		burst->worst = later->worst;
+		burst->name = later->name;
+	}
 }
 
 /* The streams' frames come in no common order. All bursts but the last are over. */
@@ -172,7 +174,6 @@ static void catch_ended_bursts(struct catches *catches)
 	     ended++) {
 		catch_burst(catches, &bursts[ended]);
 		free(bursts[ended].name);
-		bursts[ended].name = NULL;
 	}
 	if (ended)
 		ARRAY_DROP(catches->bursts, ended);
