@@ -53,7 +53,9 @@ export function markMatcher({ notes, duration }, query) {
 /** A number alone is that of a request or a thread. @param {string} query @returns {(text: string) => boolean} */
 function wordMatcher(query) {
 	const words = plain(query).split(/[·:]? /).filter(Boolean);
-	return text => !/^\d+$/.test(query) && words.every(word => plain(text).includes(word));
+	/** A seqno must not match the start of a longer one. @param {string} text @param {string} word */
+	const holds = (text, word) => `${text} `.includes(/\/\d+$/.test(word) ? `${word} ` : word);
+	return text => !/^\d+$/.test(query) && words.every(word => holds(plain(text), word));
 }
 
 /** A late frame is found by all that is said of it. Its length finds any. @param {Trace} trace @param {string} query */

@@ -113,7 +113,7 @@ describe("a late frame's page", () => {
 		return withPage({ trace: scheduled(...THROUGH_LOADER, ...marks) }, async page => {
 			for (const text of texts) assert.ok((await page.text("#details .marks")).includes(`[Compositor] ${text}`));
 			assert.match(await tooltipAt(page, await pointOf(page, "Marks", "", 110_010)), /Timed out waiting for new frame/);
-			assert.match(await page.text("#chart"), /…Begin Running/);
+			assert.match(await page.text("#chart"), /…Begin Run/);
 			await page.run(() => document.querySelector("#details .marks .jump:nth-child(2)").click());
 			await page.settle();
 			assert.match(await page.text("#details"), /^Mark\s+\[Compositor\] Timed out/);

@@ -123,7 +123,7 @@ def warmups(told, window):
         later = times[len(times) // 2:]
         steady = oracle.nearest_rank(later, 50)
         slow = list(itertools.takewhile(lambda time: 5 * time > 6 * steady, times))
-        if slow and len(times) >= 5 and not recurs(later, steady, max(slow)):
+        if slow and steady and len(times) >= 5 and not recurs(later, steady, max(slow)):
             yield {"engine": engine, "ctx": ctx, "comm": group[0].comm, "requests": len(slow),
                    "steady_ns": steady, "excess_ns": sum(slow) - steady * len(slow)}
 
