@@ -179,8 +179,10 @@ static bool is_name_shared(const struct cause_figures *row, const struct cause_f
 	return false;
 }
 
-/* The first row of each client is its largest. Its own work is news only of the first, without
- * frames. */
+/*
+ * The first row of each client is its largest. That a client waits for its own work is news only of
+ * the first client, and only in a run without frames.
+ */
 static void find_limits(struct run *run, const struct cause_figures *rows, size_t count)
 {
 	struct strbuf text = { 0 };

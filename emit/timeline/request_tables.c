@@ -17,14 +17,10 @@ static void put_near(struct tables *tables, enum column_id id, int64_t ns, int64
 
 static int64_t kernel_place(struct tables *tables, const char *name)
 {
-	struct listing *listing =
-		map_obtain(&tables->kernel_listings, (uintptr_t)name, 0, sizeof(*listing));
+	size_t place = listing_of(&tables->kernel_listings, (uintptr_t)name, 0)->place;
 
-	if (!listing->place) {
-		ARRAY_PUSH(tables->kernels) = name;
-		listing->place = (int64_t)tables->kernels.count;
-	}
-	return listing->place - 1;
+	*ARRAY_AT(tables->kernels, place) = name;
+	return (int64_t)place;
 }
 
 static struct id_entry *admit(struct tables *tables, const struct request_id *request)
@@ -35,15 +31,12 @@ static struct id_entry *admit(struct tables *tables, const struct request_id *re
 	if (tables->ids.count == known)
 		return entry;
 
-	struct listing *context = map_obtain(&tables->context_listings, request->ctx,
-					     request->device, sizeof(*context));
+	struct listing *context =
+		listing_of(&tables->context_listings, request->ctx, request->device);
 
-	if (!context->place) {
-		ARRAY_PUSH(tables->contexts) = request->ctx;
-		context->place = (int64_t)tables->contexts.count;
-	}
+	*ARRAY_AT(tables->contexts, context->place) = request->ctx;
 	tables_put(tables, REQUEST_TASK, tables_task(tables, request->thread));
-	tables_put(tables, REQUEST_CONTEXT, context->place - 1);
+	tables_put(tables, REQUEST_CONTEXT, (int64_t)context->place);
 	tables_put(tables, REQUEST_SEQNO, (int64_t)request->seqno - context->last_seqno);
 	context->last_seqno = request->seqno;
 	if (tables->output->overview->is_profile)
@@ -142,15 +135,11 @@ static void put_sighting(struct tables *tables, const struct request *request,
 
 static int64_t certainty_place(struct tables *tables, uint32_t doubts, bool causes_are_estimate)
 {
-	struct listing *listing = map_obtain(&tables->certainty_listings, doubts,
-					     causes_are_estimate, sizeof(*listing));
+	size_t place = listing_of(&tables->certainty_listings, doubts, causes_are_estimate)->place;
 
-	if (!listing->place) {
-		ARRAY_PUSH(tables->certainties) =
-			(struct request_certainty){ doubts, causes_are_estimate };
-		listing->place = (int64_t)tables->certainties.count;
-	}
-	return listing->place - 1;
+	*ARRAY_AT(tables->certainties, place) =
+		(struct request_certainty){ doubts, causes_are_estimate };
+	return (int64_t)place;
 }
 
 /* A request is given by how many were added since. What may not be on the page has a name too. */

@@ -53,7 +53,7 @@ struct tables {
 
 /* A thread, a context, a kernel or a certainty that the tables point at. */
 struct listing {
-	int64_t place; /* from 1 */
+	size_t place;
 	uint32_t last_seqno;
 };
 
@@ -79,16 +79,23 @@ static inline void tables_put_step(struct tables *tables, enum column_id id, int
 	*last = value;
 }
 
+/* A new key gets the next place. */
+static inline struct listing *listing_of(struct map *listings, uint64_t first, uint64_t second)
+{
+	size_t known = listings->count;
+	struct listing *listing = map_obtain(listings, first, second, sizeof(*listing));
+
+	if (listings->count > known)
+		listing->place = known;
+	return listing;
+}
+
 static inline int64_t tables_task(struct tables *tables, const struct thread *thread)
 {
-	struct listing *listing =
-		map_obtain(&tables->thread_listings, (uintptr_t)thread, 0, sizeof(*listing));
+	size_t place = listing_of(&tables->thread_listings, (uintptr_t)thread, 0)->place;
 
-	if (!listing->place) {
-		ARRAY_PUSH(tables->threads) = thread;
-		listing->place = (int64_t)tables->threads.count;
-	}
-	return listing->place - 1;
+	*ARRAY_AT(tables->threads, place) = thread;
+	return (int64_t)place;
 }
 
 #endif
