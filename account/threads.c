@@ -32,8 +32,8 @@ static struct thread *add(struct threads *threads, int32_t tid, const char *comm
 	struct thread *thread = ARRAY_PUSH(threads->all) =
 		pool_take(&threads->pool, sizeof(*thread));
 
-	*thread =
-		(struct thread){ tid, .comm = comm ? memory_copy_text(comm, strlen(comm)) : NULL };
+	*thread = (struct thread){ tid, .comm = comm ? memory_copy_text(comm, strlen(comm)) : NULL,
+				   .number = ++threads->last_number };
 	return thread;
 }
 

@@ -23,6 +23,7 @@ struct thread {
 	bool is_on_cpu_only; /* so its tid is the kernel's own */
 	bool is_kept, is_forgotten;
 	int64_t exit_ns; /* 0 unless a live run has noted that it has gone */
+	uint64_t number; /* from 1, in order of appearance */
 };
 
 /* Zero it to start. */
@@ -31,7 +32,8 @@ struct threads {
 	struct map processes;
 	struct map kernel_tids; /* by tid, in a trace from within a pid namespace */
 	ARRAY(struct thread *) all;
-	struct pool pool;    /* so that a thread that was forgotten too soon is still a thread */
+	struct pool pool; /* so that a thread that was forgotten too soon is still a thread */
+	uint64_t last_number;
 	uint64_t late_names; /* how many threads were given their name after their first use */
 };
 
@@ -62,6 +64,11 @@ static inline const char *thread_comm(const struct thread *thread)
 static inline int32_t thread_tid(const struct thread *thread)
 {
 	return thread ? thread->tid : -1;
+}
+
+static inline uint64_t thread_number(const struct thread *thread)
+{
+	return thread ? thread->number : 0;
 }
 
 static inline int32_t thread_pid(const struct thread *thread)

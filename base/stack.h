@@ -21,6 +21,7 @@ struct image {
 	bool is_c_library;
 	struct build_id build_id;
 	uint64_t device, inode; /* 0 if they are unknown */
+	uint64_t hash;
 };
 
 /* One frame of a call chain. */
@@ -33,7 +34,7 @@ struct location {
 struct stack {
 	atomic_uint_least32_t holders;
 	uint16_t count, kernel_count;
-	uint64_t hash;		  /* of the frames, as they were read */
+	uint64_t hash;		  /* of the frames as they were read, and the same in every run */
 	struct location frames[]; /* the innermost first, and so the kernel's */
 };
 

@@ -175,4 +175,13 @@ test_expect_success 'under Wine, code after the header of a DLL is of that DLL' 
 	offset=2000 && sampled d3d11.dll wine && names game.json null \"d3d11.dll\"
 '
 
+test_expect_success 'every run gives the same figures by function, wherever its memory lies' '
+	trace2stats --json --folded=first.folded "$ROOT/t/fixtures/stutter.txt.gz" >first.json 2>&1 &&
+	grep -q "\"functions\"" first.json &&
+	for run in 2 3 4 5 6 7 8; do
+		trace2stats --json --folded=again.folded "$ROOT/t/fixtures/stutter.txt.gz" >again.json 2>&1 &&
+		test_cmp first.json again.json && test_cmp first.folded again.folded || return 1
+	done
+'
+
 test_done

@@ -8,6 +8,11 @@
 /* Garbage seldom points at code, and hardly ever so many times in a row. */
 #define SURELY_TRUE_FRAMES 4
 
+struct recent_stack {
+	uint64_t key;
+	struct stack *stack;
+};
+
 const struct image kernel_image = { .path = KERNEL_PATH, .name = "kernel" };
 
 /*
@@ -26,28 +31,45 @@ void chain_keep_true_frames(struct chain *chain)
 	chain->count = chain->kernel_count + count;
 }
 
+/* Stacks are sorted by this, so it must not depend on where images and names lie in memory. */
+static uint64_t hash_of(const struct chain *chain)
+{
+	uint64_t hash = 0;
+
+	for (const struct location *frame = chain->frames; frame < chain->frames + chain->count;
+	     frame++) {
+		const uint64_t parts[] = { hash, frame->image ? frame->image->hash : 0,
+					   frame->address,
+					   frame->function ? span_hash(span_of(frame->function))
+							   : 0 };
+
+		hash = span_hash((struct span){ (const char *)parts, sizeof(parts) });
+	}
+	return hash;
+}
+
 struct stack *stacks_get(struct stacks *stacks, const struct chain *chain)
 {
 	size_t bytes = chain->count * sizeof(*chain->frames);
-	uint64_t hash = span_hash((struct span){ (const char *)chain->frames, bytes });
+	uint64_t key = span_hash((struct span){ (const char *)chain->frames, bytes });
 
 	if (!stacks->recent)
-		stacks->recent = memory_zeroed(RECENT_STACKS * sizeof(struct stack *));
+		stacks->recent = memory_zeroed(RECENT_STACKS * sizeof(*stacks->recent));
 
-	struct stack **recent = &stacks->recent[(hash >> 32) % RECENT_STACKS];
+	struct recent_stack *recent = &stacks->recent[(key >> 32) % RECENT_STACKS];
 
-	if (!*recent || (*recent)->hash != hash) {
+	if (!recent->stack || recent->key != key) {
 		struct stack *stack = memory_alloc(sizeof(*stack) + bytes);
 
 		atomic_init(&stack->holders, 1);
 		stack->count = (uint16_t)chain->count;
 		stack->kernel_count = (uint16_t)chain->kernel_count;
 		memcpy(stack->frames, chain->frames, bytes);
-		stack->hash = hash;
-		stack_release(*recent);
-		*recent = stack;
+		stack->hash = hash_of(chain);
+		stack_release(recent->stack);
+		*recent = (struct recent_stack){ key, stack };
 	}
-	return stack_hold(*recent);
+	return stack_hold(recent->stack);
 }
 
 /* perf script calls anonymous code after the file in which a JIT would list its symbols. */
@@ -86,6 +108,7 @@ const struct image *stacks_image(struct stacks *stacks, struct span path, struct
 	image->path = memory_copy_text(path.at, path.length);
 	image->name = span_to_utf8(span_clip(name_of(path), MAX_FUNCTION_BYTES));
 	image->is_c_library = is_c_library(name_of(path));
+	image->hash = span_hash(path) + version;
 	map_put(&stacks->images, span_hash(path), version, image);
 	return image;
 }
@@ -148,7 +171,7 @@ static void free_image(void *self)
 void stacks_release(struct stacks *stacks)
 {
 	for (size_t i = 0; stacks->recent && i < RECENT_STACKS; i++)
-		stack_release(stacks->recent[i]);
+		stack_release(stacks->recent[i].stack);
 	free(stacks->recent);
 	free(stacks->packed_kallsyms.items);
 	map_release(&stacks->images, free_image);

@@ -19,7 +19,7 @@ struct chain {
 /* Zero it to start. */
 struct stacks {
 	struct map images, names;
-	struct stack **recent;
+	struct recent_stack *recent;
 
 	/* What a perf.data says of its images, beside their mappings. */
 	struct map build_ids;	      /* by path */
