@@ -169,10 +169,8 @@ static bool read_input(struct program *program)
 		       options->command	   ? "the recording"
 		       : strcmp(path, "-") ? path
 					   : "standard input",
-		       &options->selection, &options->reports, options_wants(options),
-		       &program->error);
+		       options, &program->error);
 	analysis->trace->wants_promptness = options->output.interval_ns || analysis->trace->is_live;
-	analysis->trace->formats_folder = options->tracefs;
 	outputs_follow(&program->outputs, analysis->records, reporter_history(analysis->reporter));
 	if (options->output.interval_ns)
 		program->intervals = intervals_new(analysis->records, options->output.interval_ns,

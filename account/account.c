@@ -15,6 +15,7 @@
 #include "account/track/request/loss.h"
 #include "account/track/request/state.h"
 #include "account/track/scheduler/jobs.h"
+#include "base/sorted.h"
 
 /* After so many of the events that only frames need, the look-ahead catches up. */
 #define FRAME_EVENTS_BETWEEN_CHECKS CAPACITY(16384)
@@ -164,9 +165,7 @@ static void finish_requests(struct tracker *tracker)
 			ARRAY_PUSH(in_flight) = request;
 		loss_finish_context(context->tracked);
 	}
-	if (in_flight.count)
-		qsort(in_flight.items, in_flight.count, sizeof(struct tracked_request *),
-		      compare_numbers);
+	ARRAY_SORT(in_flight, compare_numbers);
 	for (size_t i = 0; i < in_flight.count; i++)
 		request_cut_off(tracker, in_flight.items[i]);
 	free(in_flight.items);

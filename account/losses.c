@@ -1,5 +1,7 @@
 #include "account/losses.h"
 
+#include "base/sorted.h"
+
 #define MAX_LOSSES CAPACITY(16384)
 
 /* Keeps memory flat, at the price of what lies between the old losses that it joins. */
@@ -13,28 +15,13 @@ static void join_older_pairs(struct losses *losses)
 	losses->count -= MAX_LOSSES / 4;
 }
 
-static size_t first_ending_from(const struct losses *losses, int64_t time_ns)
-{
-	size_t low = 0, high = losses->count;
-
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-
-		if (losses->items[middle].end_ns < time_ns)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
-}
-
 void losses_add(struct losses *losses, struct stretch loss)
 {
 	if (losses->count == MAX_LOSSES)
 		join_older_pairs(losses);
 	ARRAY_RESERVE(*losses, losses->count + 1);
 
-	size_t start = first_ending_from(losses, loss.start_ns), end = start;
+	size_t start = COUNT_BEFORE(*losses, end_ns, loss.start_ns), end = start;
 
 	for (; end < losses->count && losses->items[end].start_ns <= loss.end_ns; end++)
 		loss = (struct stretch){ min_ns(loss.start_ns, losses->items[end].start_ns),
@@ -47,7 +34,7 @@ void losses_add(struct losses *losses, struct stretch loss)
 
 bool losses_overlap(const struct losses *losses, struct stretch stretch)
 {
-	size_t first = first_ending_from(losses, stretch.start_ns);
+	size_t first = COUNT_BEFORE(*losses, end_ns, stretch.start_ns);
 
 	return first < losses->count && losses->items[first].start_ns < stretch.end_ns;
 }

@@ -1,5 +1,6 @@
 #include "base/names.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -28,4 +29,12 @@ void names_release(struct names *names)
 		free(names->items[i]);
 	free(names->items);
 	*names = (struct names){ 0 };
+}
+
+void names_make_unique(char **name, struct map *uses)
+{
+	uint32_t *count = map_obtain(uses, span_hash(span_of(*name)), 0, sizeof(*count));
+
+	if (++*count > 1)
+		memory_append(name, "#%" PRIu32, *count);
 }

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/map.h"
+
 struct names {
 	char **items;
 	size_t count, capacity;
@@ -17,5 +19,8 @@ bool names_have(const struct names *names, const char *name);
 
 /* Leaves it empty. */
 void names_release(struct names *names);
+
+/* Adds #2 to a name that `uses` has counted once before, and so on. Its values are to be freed. */
+void names_make_unique(char **name, struct map *uses);
 
 #endif

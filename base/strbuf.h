@@ -15,4 +15,10 @@ void strbuf_addf(struct strbuf *buffer, const char *format, ...) PRINTF_LIKE(2, 
 void strbuf_list(struct strbuf *buffer, const char *separator, const char *format, ...)
 	PRINTF_LIKE(3, 4);
 
+/* The ending of a noun that follows this number. */
+static inline const char *plural(uint64_t count)
+{
+	return count == 1 ? "" : "s";
+}
+
 #endif

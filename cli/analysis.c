@@ -14,26 +14,29 @@ static char *line_at(void *self, const struct location *location)
 	return symbols_line_at(self, location);
 }
 
-void analysis_start(struct analysis *analysis, const char *name, const struct selection *selection,
-		    const struct report_options *options, uint32_t wants, struct error *error)
+void analysis_start(struct analysis *analysis, const char *name, const struct options *options,
+		    struct error *error)
 {
+	const struct report_options *asked = &options->reports;
 	struct trace *trace = analysis->trace = trace_new(name);
+	uint32_t wants = options_wants(options);
 
 	trace->wants_frames = wants & WANTS_FRAMES;
-	trace->wants_stacks = trace->wants_frames && !options->no_stacks;
+	trace->wants_stacks = trace->wants_frames && !asked->no_stacks;
 	trace->wants_marks =
-		(wants & WANTS_MARKS) || (trace->wants_frames && !options->frames.source);
+		(wants & WANTS_MARKS) || (trace->wants_frames && !asked->frames.source);
 	trace->wants_timelines = wants & WANTS_CAUSES;
-	trace->hides_text = selection_limits_clients(selection);
-	trace->is_live = options->frames.is_live;
-	trace->boundary_name = options->frames.event;
-	analysis->options = options;
+	trace->hides_text = selection_limits_clients(&options->selection);
+	trace->is_live = asked->frames.is_live;
+	trace->boundary_name = asked->frames.event;
+	trace->formats_folder = options->tracefs;
+	analysis->options = asked;
 	analysis->error = error;
-	analysis->records = records_new(selection);
+	analysis->records = records_new(&options->selection);
 	analysis->symbols.stacks = &trace->stacks;
 	analysis->records->symbols =
 		(struct symbol_source){ function_at, line_at, &analysis->symbols };
-	analysis->reporter = reporter_new(analysis->records, options, wants);
+	analysis->reporter = reporter_new(analysis->records, asked, wants);
 }
 
 static void stop_reading(struct analysis *analysis)
@@ -92,4 +95,24 @@ void analysis_release(struct analysis *analysis)
 	records_free(analysis->records);
 	symbols_release(&analysis->symbols);
 	trace_free(analysis->trace);
+}
+
+bool analysis_of_file(const char *path, struct options options, struct run *run,
+		      struct error *error)
+{
+	struct analysis analysis = { 0 };
+	int fd = reader_open_input(path, error);
+
+	if (fd < 0)
+		return false;
+	/* These are about the input alone. */
+	options.outputs.count = 0;
+	options.reports.request.wanted = false;
+	analysis_start(&analysis, path, &options, error);
+
+	bool has_run = analysis_read(&analysis, fd, NULL, NULL) &&
+		       reporter_finish(analysis.reporter, run, NULL, error);
+
+	analysis_release(&analysis);
+	return has_run || error_prefix(error, "%s", path);
 }

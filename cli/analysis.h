@@ -4,6 +4,7 @@
 
 #include "account/account.h"
 #include "account/report/reporter.h"
+#include "cli/options.h"
 #include "parse/reader.h"
 #include "parse/symbols/symbols.h"
 
@@ -20,8 +21,8 @@ struct analysis {
 };
 
 /* Borrows its arguments. More observers may then be added to the records, until it is read. */
-void analysis_start(struct analysis *analysis, const char *name, const struct selection *selection,
-		    const struct report_options *options, uint32_t wants, struct error *error);
+void analysis_start(struct analysis *analysis, const char *name, const struct options *options,
+		    struct error *error);
 
 /*
  * Reads the trace into the records, and closes `fd`. False, with the error set, if there is no
@@ -34,5 +35,9 @@ bool analysis_read(struct analysis *analysis, int fd,
 void analysis_abandon(struct analysis *analysis);
 
 void analysis_release(struct analysis *analysis);
+
+/* All of the above, for a trace that no output follows. Release the run even if this fails. */
+bool analysis_of_file(const char *path, struct options options, struct run *run,
+		      struct error *error);
 
 #endif

@@ -11,21 +11,18 @@
 
 static void read_again(const char *path, struct summary *summary, const struct options *options)
 {
-	struct report_options asked = { .top = options->reports.top };
-	struct analysis analysis = { 0 };
-	struct runs again = { 0 };
-	struct error error = { 0 };
-	int fd = reader_open_input(path, &error);
+	struct chosen_report frames = { .report = &frames_report };
+	struct options again = *options;
+	struct run run = { 0 };
+	struct error ignored = { 0 };
 
-	if (fd < 0)
-		return;
-	analysis_start(&analysis, path, &options->selection, &asked,
-		       WANTS_CAUSES | WANTS_FRAMES | WANTS_ANSWERS, &error);
-	analysis.trace->formats_folder = options->tracefs;
-	if (analysis_read(&analysis, fd, NULL, NULL))
-		reporter_finish(analysis.reporter, ARRAY_AT(again, 0U), summary, &error);
-	runs_release(&again);
-	analysis_release(&analysis);
+	again.reports = (struct report_options){ .chosen = { &frames, 1, 1 },
+						 .wants = frames_report.wants,
+						 .top = options->reports.top,
+						 .no_stacks = options->reports.no_stacks };
+	if (analysis_of_file(path, again, &run, &ignored) && !run_is_damaged(&run))
+		findings_of_unasked_frames(&summary->answers, &run);
+	row_release(&run_layout, &run);
 }
 
 void unasked_add_findings(struct summary *summary, const struct trace *trace,

@@ -32,7 +32,8 @@ static bool write_stacks(struct output *output, const struct summary *summary)
 
 	(void)summary;
 	stack_totals_finish(totals);
-	FOR_EACH(const struct stack_total, total, totals->all) {
+	FOR_EACH(struct stack_total *const, each, totals->all) {
+		const struct stack_total *total = *each;
 		int64_t us = (total->ns + NS_PER_US / 2) / NS_PER_US;
 
 		for (size_t i = 0; us && i < total->names.count; i++) {

@@ -109,6 +109,12 @@ test_expect_success 'rings that are priorities of one engine have bounds, and th
 	two_jobs ring2 sdma 700 | json_of one && figure_is one.json .engines.ring2.certainty.busy_pct null
 '
 
+test_expect_success 'a share of times that are each bounded is only an estimate' '
+	two_jobs ring2 ring0 700 | json_of shares --report=clients &&
+	figure_is shares.json ".reports.clients[0].certainty | [.total_ns, .pct, .tail_pct]" \
+		"[\"at-most\",\"estimate\",\"estimate\"]"
+'
+
 test_expect_success 'a ring that is known by an address gets its name from any event that has it' '
 	cat >script <<-EOF &&
 	0 init 11/1 ring=gfx_0.0.0

@@ -49,7 +49,9 @@ test_expect_success 'cut before its layouts, a file is read with those of tracef
 	refuses 3 "--tracefs" half.data &&
 	rewrite extract-tracefs <pipe.data >/dev/null &&
 	trace2stats --json --tracefs tracefs half.data >half.json 2>err && grep "cut short" err &&
-	figure_is half.json ".engines.rcs0.requests > 0" true
+	figure_is half.json ".engines.rcs0.requests > 0" true &&
+	trace2stats --json --tracefs tracefs --baseline half.data half.data >both.json 2>err &&
+	figure_is both.json "[.changes, .unchanged > 0]" "[[],true]"
 '
 
 test_expect_success 'tracefs gives the layouts of the events that only frames need too' '

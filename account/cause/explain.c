@@ -73,14 +73,9 @@ static void add_worker_delay(void *self, const struct culprit *occupant, int64_t
 static void explain_worker(struct ready_time *ready, struct stretch stretch)
 {
 	const struct history *history = ready->walk->history;
-	const struct thread_log *log =
-		history->threads.threads
-			? thread_history_log(&history->threads,
-					     threads_kernel_tid(history->threads.threads,
-								ready->request->runner))
-			: NULL;
+	const struct thread_log *log = thread_history_of(&history->threads, ready->request->runner);
 
-	for (size_t i = log ? LOG_COUNT_BEFORE(log->states, stretch.end_ns) : 0;
+	for (size_t i = log ? COUNT_BEFORE(log->states, start_ns, stretch.end_ns) : 0;
 	     i && stretch_length(stretch) && ready->idle_ns; i--) {
 		const struct thread_state *state = &log->states.items[i - 1];
 		struct stretch part = stretch_take_after(&stretch, state->start_ns);

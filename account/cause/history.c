@@ -299,8 +299,8 @@ void history_visit_cpu(const struct history *history, uint32_t cpu, struct stret
 
 	const struct cpu_log *turns = &history->threads.cpus.items[cpu];
 
-	for (size_t i = LOG_COUNT_BEFORE(*turns, stretch.end_ns); i && stretch_length(stretch);
-	     i--) {
+	for (size_t i = COUNT_BEFORE(*turns, start_ns, stretch.end_ns);
+	     i && stretch_length(stretch); i--) {
 		struct stretch turn = stretch_take_after(&stretch, turns->items[i - 1].start_ns);
 
 		visit(self, &(struct culprit){ .thread = turns->items[i - 1].thread, .cpu = cpu },

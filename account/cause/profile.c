@@ -29,14 +29,14 @@ void profile_add_stacks(struct profile *profile, const struct thread_history *hi
 			enum cause cause, const struct thread *thread, struct stretch when)
 {
 	const struct thread_log *log = thread_history_log(history, (uint32_t)thread->tid);
-	size_t states = log ? LOG_COUNT_BEFORE(log->states, when.start_ns + 1) : 0;
+	size_t states = log ? COUNT_BEFORE(log->states, start_ns, when.start_ns + 1) : 0;
 	const struct thread_state *state = states ? &log->states.items[states - 1] : NULL;
 
 	profile_add(profile, cause, thread, stretch_length(when));
 	if (!state || state->thread != thread)
 		return;
 	if (state->activity != THREAD_RUNNING) {
-		size_t sleeps = LOG_COUNT_BEFORE(log->sleeps, state->start_ns + 1);
+		size_t sleeps = COUNT_BEFORE(log->sleeps, time_ns, state->start_ns + 1);
 
 		if (sleeps && log->sleeps.items[sleeps - 1].time_ns == state->start_ns)
 			profile->items[profile->count - 1].stack =
@@ -47,7 +47,7 @@ void profile_add_stacks(struct profile *profile, const struct thread_history *hi
 	size_t whole = profile->count - 1;
 	int64_t last_ns = when.start_ns;
 
-	for (size_t i = LOG_COUNT_BEFORE(log->samples, when.start_ns);
+	for (size_t i = COUNT_BEFORE(log->samples, time_ns, when.start_ns);
 	     i < log->samples.count && log->samples.items[i].time_ns < when.end_ns; i++) {
 		const struct past_stack *sample = &log->samples.items[i];
 
@@ -67,7 +67,7 @@ static int compare_parts(const void *a, const void *b)
 	if (left->cause != right->cause)
 		return left->cause < right->cause ? -1 : 1;
 	if (left->thread != right->thread)
-		return (uintptr_t)left->thread < (uintptr_t)right->thread ? -1 : 1;
+		return thread_number(left->thread) < thread_number(right->thread) ? -1 : 1;
 	if (!left->stack || !right->stack)
 		return (left->stack != NULL) - (right->stack != NULL);
 	return (left->stack->hash > right->stack->hash) - (left->stack->hash < right->stack->hash);
@@ -95,8 +95,7 @@ struct profile profile_finish(struct profile *gathered)
 {
 	struct profile merged = { 0 };
 
-	if (gathered->count)
-		qsort(gathered->items, gathered->count, sizeof(*gathered->items), compare_parts);
+	ARRAY_SORT(*gathered, compare_parts);
 	FOR_EACH(const struct stack_time, part, *gathered) {
 		struct stack_time *last = merged.count ? &merged.items[merged.count - 1] : NULL;
 

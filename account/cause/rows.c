@@ -120,7 +120,7 @@ static char *detail_of(const struct frame *frame)
 	if (path->moves)
 		strbuf_list(&text, "; ",
 			    "the driver made %" PRIu64 " buffer move%s for it, of %.0f MiB",
-			    path->moves, path->moves == 1 ? "" : "s",
+			    path->moves, plural(path->moves),
 			    (double)path->moved_bytes / (1 << 20));
 	if (path->idle_cpu_ns)
 		strbuf_list(

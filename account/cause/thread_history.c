@@ -9,34 +9,19 @@
 #define KEPT_CHECKPOINTS 3
 #define KEPT_NS (4 * NS_PER_S)
 
-size_t log_count_before(const void *items, size_t count, size_t item_size, int64_t time_ns)
-{
-	size_t low = 0;
-
-	while (low < count) {
-		size_t middle = (low + count) / 2;
-
-		if (*(const int64_t *)((const char *)items + middle * item_size) < time_ns)
-			low = middle + 1;
-		else
-			count = middle;
-	}
-	return low;
-}
-
 /* The last item before the time stays, as it may still hold then. */
-#define TRIM(log, time_ns)                                      \
-	do {                                                    \
-		size_t before = LOG_COUNT_BEFORE(log, time_ns); \
-		if (before > 1)                                 \
-			ARRAY_DROP(log, before - 1);            \
+#define TRIM(log, member, until_ns)                                  \
+	do {                                                         \
+		size_t before = COUNT_BEFORE(log, member, until_ns); \
+		if (before > 1)                                      \
+			ARRAY_DROP(log, before - 1);                 \
 	} while (0)
 
-static void trim_stacks(struct stack_log *log, int64_t time_ns)
+static void trim_stacks(struct stack_log *log, int64_t cut_ns)
 {
-	for (size_t i = 0, count = LOG_COUNT_BEFORE(*log, time_ns); i + 1 < count; i++)
+	for (size_t i = 0, count = COUNT_BEFORE(*log, time_ns, cut_ns); i + 1 < count; i++)
 		stack_release(log->items[i].stack);
-	TRIM(*log, time_ns);
+	TRIM(*log, time_ns, cut_ns);
 }
 
 static void release_stacks(struct stack_log *log)
@@ -68,8 +53,8 @@ static bool trim_log(void *self, void *data)
 		free_log(log);
 		return false;
 	}
-	TRIM(log->states, cut_ns);
-	TRIM(log->waits, cut_ns);
+	TRIM(log->states, start_ns, cut_ns);
+	TRIM(log->waits, end_ns, cut_ns);
 	trim_stacks(&log->samples, cut_ns);
 	trim_stacks(&log->sleeps, cut_ns);
 	return true;
@@ -82,9 +67,9 @@ COLD static void trim(struct thread_history *history, int64_t now_ns)
 	map_filter(&history->by_tid, trim_log, &cut_ns);
 	*history->forgotten_ns = cut_ns;
 	FOR_EACH(struct cpu_log, turns, history->cpus)
-		TRIM(*turns, cut_ns);
-	TRIM(history->moves, cut_ns);
-	TRIM(history->frequencies, cut_ns);
+		TRIM(*turns, start_ns, cut_ns);
+	TRIM(history->moves, time_ns, cut_ns);
+	TRIM(history->frequencies, time_ns, cut_ns);
 	memmove(checkpoints_ns + 1, checkpoints_ns,
 		(HISTORY_CHECKPOINTS - 1) * sizeof(*checkpoints_ns));
 	checkpoints_ns[0] = now_ns;
@@ -146,8 +131,7 @@ static void count_late_item(struct thread_history *history, int64_t time_ns)
 static void see_wait(void *self, const struct wait *wait)
 {
 	struct thread_history *history = self;
-	struct thread_log *log =
-		map_get(&history->by_tid, threads_kernel_tid(history->threads, wait->thread), 0);
+	struct thread_log *log = thread_history_of(history, wait->thread);
 
 	if (!log || !wait->finished)
 		return;

@@ -3,10 +3,11 @@
 #define ACCOUNT_CAUSE_THREAD_HISTORY_H
 
 #include "account/records.h"
+#include "base/sorted.h"
 
 #define HISTORY_CHECKPOINTS 32
 
-/* Each kind of item in these logs starts with its time, by which they are in order. */
+/* Each log is in order of time, and that of waits by their ends. */
 struct past_wait {
 	int64_t end_ns, start_ns;
 	uint64_t number; /* of the request */
@@ -62,6 +63,15 @@ static inline const struct thread_log *thread_history_log(const struct thread_hi
 	return map_get(&history->by_tid, tid, 0);
 }
 
+/* The same by a thread, which may be NULL. */
+static inline struct thread_log *thread_history_of(const struct thread_history *history,
+						   const struct thread *thread)
+{
+	return history->by_tid.count
+		       ? map_get(&history->by_tid, threads_kernel_tid(history->threads, thread), 0)
+		       : NULL;
+}
+
 static inline bool thread_is_runnable(const struct thread_state *state)
 {
 	return state->activity == THREAD_PREEMPTED || state->activity == THREAD_WOKEN;
@@ -83,12 +93,6 @@ static inline uint32_t thread_log_awaited_cpu(const struct thread_log *log,
 	return state->activity == THREAD_WOKEN && next && next->cpu != MAX_CPUS ? next->cpu
 										: state->cpu;
 }
-
-/* How many of a log's items lie before a time. */
-size_t log_count_before(const void *items, size_t count, size_t item_size, int64_t time_ns);
-
-#define LOG_COUNT_BEFORE(log, time_ns) \
-	log_count_before((log).items, (log).count, sizeof(*(log).items), time_ns)
 
 void thread_history_release(struct thread_history *history);
 

@@ -34,13 +34,6 @@ static void add_own(struct walk *walk, enum cause cause, const struct thread *th
 	walk_add_stretch(walk, cause, thread ? &culprit : NULL, stretch);
 }
 
-static const struct thread_log *log_of(const struct walk *walk, const struct thread *thread)
-{
-	const struct thread_history *threads = &walk->history->threads;
-
-	return thread_history_log(threads, threads_kernel_tid(threads->threads, thread));
-}
-
 /* The client's last request to end within the stretch. One of the thread itself comes first. */
 static const struct past_request *
 last_request_in(const struct walk *walk, const struct thread *thread, struct stretch stretch)
@@ -48,7 +41,7 @@ last_request_in(const struct walk *walk, const struct thread *thread, struct str
 	const struct history *history = walk->history;
 	const struct past_request *last = NULL;
 
-	for (size_t i = LOG_COUNT_BEFORE(history->ends, stretch.end_ns + 1);
+	for (size_t i = COUNT_BEFORE(history->ends, end_ns, stretch.end_ns + 1);
 	     i && history->ends.items[i - 1].end_ns > stretch.start_ns; i--) {
 		const struct past_request *request =
 			history_request(history, history->ends.items[i - 1].number);
@@ -68,7 +61,7 @@ last_request_in(const struct walk *walk, const struct thread *thread, struct str
 static const struct past_request *awaited_at(const struct walk *walk, const struct thread_log *log,
 					     int64_t time_ns)
 {
-	size_t before = LOG_COUNT_BEFORE(log->waits, time_ns);
+	size_t before = COUNT_BEFORE(log->waits, end_ns, time_ns);
 
 	return before < log->waits.count && log->waits.items[before].start_ns < time_ns
 		       ? history_request(walk->history, log->waits.items[before].number)
@@ -85,7 +78,7 @@ static const struct past_request *signalled_before(const struct history *history
 		return NULL;
 
 	int64_t signal_ns = wake_up->start_ns - wake_up->since_signal_ns;
-	size_t before = LOG_COUNT_BEFORE(history->ends, signal_ns + 2);
+	size_t before = COUNT_BEFORE(history->ends, end_ns, signal_ns + 2);
 	const struct past_request *request =
 		before ? history_request(history, history->ends.items[before - 1].number) : NULL;
 
@@ -104,12 +97,12 @@ static const struct past_request *signalled_before(const struct history *history
  */
 static void walk_unseen(struct walk *walk, const struct thread *thread, struct stretch rest)
 {
-	const struct thread_log *log = log_of(walk, thread);
+	const struct thread_log *log = thread_history_of(&walk->history->threads, thread);
 	enum cause own = walk->history->overview->has_switches ? CAUSE_UNKNOWN : CAUSE_OUTSIDE_GPU;
 
 	while (stretch_length(rest)) {
 		const struct past_request *request = last_request_in(walk, thread, rest);
-		size_t waits = log ? LOG_COUNT_BEFORE(log->waits, rest.end_ns + 1) : 0;
+		size_t waits = log ? COUNT_BEFORE(log->waits, end_ns, rest.end_ns + 1) : 0;
 		const struct past_request *awaited =
 			waits ? history_request(walk->history, log->waits.items[waits - 1].number)
 			      : NULL;
@@ -133,10 +126,9 @@ static void walk_unseen(struct walk *walk, const struct thread *thread, struct s
 
 void wakers_walk_thread(struct walk *walk, const struct thread *thread, struct stretch stretch)
 {
-	const struct thread_log *log =
-		walk->history->overview->has_switches ? log_of(walk, thread) : NULL;
+	const struct thread_log *log = thread_history_of(&walk->history->threads, thread);
 
-	if (log)
+	if (log && walk->history->overview->has_switches)
 		walk_states(walk, log, false, &stretch);
 	walk_unseen(walk, thread, stretch);
 }
@@ -162,7 +154,7 @@ static void walk_waker(struct walk *walk, struct sleep *sleep)
 		wake_up && wake_up->waker
 			? thread_history_log(&walk->history->threads, wake_up->waker_tid)
 			: NULL;
-	size_t states = waker ? LOG_COUNT_BEFORE(waker->states, wake_up->start_ns + 1) : 0;
+	size_t states = waker ? COUNT_BEFORE(waker->states, start_ns, wake_up->start_ns + 1) : 0;
 	const struct thread *in_kernel = walk->in_kernel;
 
 	if (!states && wake_up && wake_up->waker == WAKER_THREAD)
@@ -288,7 +280,7 @@ static void walk_state(struct walk *walk, const struct thread_log *log,
 static void walk_states(struct walk *walk, const struct thread_log *log, bool is_waker,
 			struct stretch *rest)
 {
-	size_t count = LOG_COUNT_BEFORE(log->states, rest->end_ns);
+	size_t count = COUNT_BEFORE(log->states, start_ns, rest->end_ns);
 
 	if (!count || walk->steps == MAX_WALK_DEPTH) {
 		walk_add_stretch(walk, CAUSE_UNKNOWN, NULL,

@@ -89,3 +89,9 @@ void links_finish(struct links *links, int64_t shortest_ns, struct critical_path
 	SORT_BY(path->links, path->count, start_ns, ASCENDING);
 	path->profile = profile_finish(&links->profile);
 }
+
+void critical_path_release(struct critical_path *path)
+{
+	profile_release(&path->profile);
+	free(path->source_line);
+}

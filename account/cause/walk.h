@@ -52,4 +52,6 @@ static inline void walk_add_stretch(struct walk *walk, enum cause cause,
 /* Keeps the main links, and the profile. */
 void links_finish(struct links *links, int64_t shortest_ns, struct critical_path *path);
 
+void critical_path_release(struct critical_path *path);
+
 #endif

@@ -226,6 +226,25 @@ bool gates_add_lines(struct gates *gates, struct span text, const char *name, st
 	       error_trouble(error, "%s holds no gate, so it could never fail" EXAMPLE, name);
 }
 
+double gate_limit(const struct gate *gate, double base)
+{
+	/* Rounded as the figures are, so that a figure that is just at its limit is not past it. */
+	return gate->on_base ? round((base + base * gate->percent / 100 + gate->amount) * 1e6) / 1e6
+			     : gate->amount;
+}
+
+bool relation_holds(enum relation relation, double value, double limit)
+{
+	int order = fabs(value - limit) <= fabs(limit) * 1e-15 ? 0 : value < limit ? -1 : 1;
+	const bool outcomes[] = {
+		[RELATION_AT_MOST] = order <= 0, [RELATION_AT_LEAST] = order >= 0,
+		[RELATION_EQUAL] = order == 0,	 [RELATION_UNEQUAL] = order != 0,
+		[RELATION_BELOW] = (order < 0),	 [RELATION_ABOVE] = (order > 0),
+	};
+
+	return outcomes[relation];
+}
+
 void gates_release(struct gates *gates)
 {
 	for (size_t i = 0; i < gates->count; i++)

@@ -47,13 +47,13 @@ static struct mover *stage_that_moved(const struct run_sets *sets, const char *g
 static struct mover *client_that_moved(const struct run_sets *sets, const char *glob)
 {
 	struct row_sums sums = row_sums_of_clients(sets, SUBJECT_CLIENT, true);
-	struct map by_comm = { 0 };
+	ORDERED_MAP(struct search) by_comm = { 0 };
 	struct search most = { 0 };
 
 	for (size_t i = 0; i < sums.all.count; i++) {
 		struct row_sum *sum = sums.all.items[i];
 		struct search *client =
-			map_obtain(&by_comm, span_hash(span_of(sum->comm)), 0, sizeof(*client));
+			ORDERED_MAP_OBTAIN(by_comm, span_hash(span_of(sum->comm)), 0);
 
 		if (!*sum->comm || !glob_matches(glob, sum->detail))
 			continue;
@@ -61,10 +61,9 @@ static struct mover *client_that_moved(const struct run_sets *sets, const char *
 		client->base_ns += sample_median(&sum->base_ns);
 		client->now_ns += sample_median(&sum->now_ns);
 	}
-	for (size_t i = 0; i < sums.all.count; i++)
-		consider(&most, *(struct search *)map_get(
-					&by_comm, span_hash(span_of(sums.all.items[i]->comm)), 0));
-	map_release(&by_comm, free);
+	FOR_EACH(struct search *, client, by_comm)
+		consider(&most, **client);
+	ORDERED_MAP_RELEASE(by_comm);
 	row_sums_release(&sums);
 	return mover_of(&most);
 }

@@ -37,49 +37,50 @@ enum certainty runs_certainty(const struct runs *runs, const struct metric *metr
 	return certainty;
 }
 
-static struct names kernel_names(const struct run_sets *sets, const char *glob)
+/* Each name is listed once. */
+static void add_name(struct names *names, struct map *seen, const char *name)
+{
+	if (!map_put(seen, span_hash(span_of(name)), 0, seen))
+		ARRAY_PUSH(*names) = figure_text(name);
+}
+
+static void add_names_of_run(struct names *names, struct map *seen, const struct run *run,
+			     const struct metric *metric)
+{
+	const struct list *rows = metric_rows(metric, run);
+
+	/* A kernel's name may be longer than a row's can. */
+	if (metric->subject == SUBJECT_KERNEL) {
+		FOR_EACH(const struct kernel_figures, kernel, run->kernels)
+			if (kernel->name && glob_matches_kernel(metric->name, kernel->name))
+				add_name(names, seen, kernel->name);
+		return;
+	}
+	for (size_t i = 0; rows && i < rows->count; i++) {
+		struct strbuf name =
+			row_name(metric_layout(metric), list_row(rows, metric_layout(metric), i));
+
+		if (glob_matches(metric->name, name.text))
+			add_name(names, seen, name.text);
+	}
+}
+
+struct names runs_names(const struct run_sets *sets, const struct metric *metric)
 {
 	struct names names = { 0 };
 	struct map seen = { 0 };
 	const struct run *run;
 
 	for (size_t i = 0; (run = runs_at(sets, i)); i++)
-		FOR_EACH(const struct kernel_figures, kernel, run->kernels)
-			if (kernel->name && glob_matches_kernel(glob, kernel->name) &&
-			    !map_put(&seen, span_hash(span_of(kernel->name)), 0, &seen))
-				ARRAY_PUSH(names) = figure_text(kernel->name);
-	map_release(&seen, NULL);
-	return names;
-}
+		add_names_of_run(&names, &seen, run, metric);
 
-struct names runs_names(const struct run_sets *sets, const struct metric *metric)
-{
-	if (metric->subject == SUBJECT_KERNEL)
-		return kernel_names(sets, metric->name);
-
-	struct names names = { 0 };
-	struct map seen = { 0 };
-	const struct run *run;
-
-	for (size_t i = 0; (run = runs_at(sets, i)); i++) {
-		const struct list *rows = metric_rows(metric, run);
-
-		for (size_t row = 0; rows && row < rows->count; row++) {
-			struct strbuf name = row_name(metric_layout(metric),
-						      list_row(rows, metric_layout(metric), row));
-
-			if (glob_matches(metric->name, name.text) &&
-			    !map_put(&seen, span_hash(span_of(name.text)), 0, &seen))
-				ARRAY_PUSH(names) = figure_text(name.text);
-		}
-	}
 	/* A stream goes by its own name, or else by its process's. */
-	for (size_t i = 0, named = names.count;
-	     metric->subject == SUBJECT_FRAMES && !named && (run = runs_at(sets, i)); i++)
+	bool goes_by_process = metric->subject == SUBJECT_FRAMES && !names.count;
+
+	for (size_t i = 0; goes_by_process && (run = runs_at(sets, i)); i++)
 		FOR_EACH(const struct stream_figures, stream, run->frames)
-			if (stream->process && glob_matches(metric->name, stream->process) &&
-			    !map_put(&seen, span_hash(span_of(stream->name)), 0, &seen))
-				ARRAY_PUSH(names) = figure_text(stream->name);
+			if (stream->process && glob_matches(metric->name, stream->process))
+				add_name(&names, &seen, stream->name);
 	map_release(&seen, NULL);
 	return names;
 }
@@ -121,19 +122,17 @@ void row_sums_add(struct row_sums *sums, const struct run_sets *sets, size_t run
 	comm = comm ? comm : "";
 	detail = detail ? detail : "";
 
-	struct row_sum *sum = map_obtain(&sums->by_texts, span_hash(span_of(comm)),
-					 span_hash(span_of(detail)), sizeof(*sum));
+	struct row_sum *sum =
+		ORDERED_MAP_OBTAIN(sums->all, span_hash(span_of(comm)), span_hash(span_of(detail)));
 	bool is_current = run < sets->current.count;
 
-	if (!sum->comm) {
+	if (!sum->comm)
 		*sum = (struct row_sum){ comm,
 					 detail,
 					 zeros(&sets->baseline),
 					 zeros(&sets->current),
 					 zeros(&sets->baseline),
 					 zeros(&sets->current) };
-		ARRAY_PUSH(sums->all) = sum;
-	}
 	run -= is_current ? 0 : sets->current.count;
 	(is_current ? sum->now_ns : sum->base_ns).items[run] += fmax(figure_value(ns), 0);
 	(is_current ? sum->now_requests : sum->base_requests).items[run] +=
@@ -168,6 +167,5 @@ void row_sums_release(struct row_sums *sums)
 		free((*sum)->base_requests.items);
 		free((*sum)->now_requests.items);
 	}
-	free(sums->all.items);
-	map_release(&sums->by_texts, free);
+	ORDERED_MAP_RELEASE(sums->all);
 }

@@ -4,6 +4,7 @@
 
 #include "account/compare/metric.h"
 #include "account/compare/sample.h"
+#include "base/ordered_map.h"
 
 struct run_sets {
 	struct runs baseline, current;
@@ -30,8 +31,7 @@ bool runs_have_engine(const struct runs *runs, const char *engine);
 
 /* Sums of two figures over the rows that agree in two texts, with a value for each run. */
 struct row_sums {
-	struct map by_texts;
-	ARRAY(struct row_sum *) all;
+	ORDERED_MAP(struct row_sum) all;
 };
 
 struct row_sum {

@@ -71,7 +71,7 @@ enum field_flag {
 
 	/* These say how a figure takes on the certainty of its group. */
 	IS_ALWAYS_EXACT = 1 << 5,
-	IS_SPREAD = 1 << 6,	/* a bound on each value is none on their spread */
+	IS_SPREAD = 1 << 6,	/* a bound on each value is none on how they compare */
 	IS_COMPLEMENT = 1 << 7, /* it has the opposite bound */
 
 	/* These are for gates. A group's flags hold for its figures too. */

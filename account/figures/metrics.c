@@ -130,7 +130,7 @@ const struct layout kernel_layout = LAYOUT(
 	FIELD(name, TYPE_TEXT, IS_NAME | IS_KERNEL_NAME),
 	FIELD(count, UNIT_NUMBER, IS_TOTAL | SURVIVES_ACCURACY),
 	FIELD(total_ns, UNIT_NS, IS_TOTAL, &stage_doubts[STAGE_EXECUTE]),
-	FIELD(pct, UNIT_PCT, 0, &stage_doubts[STAGE_EXECUTE], .what = "share"),
+	FIELD(pct, UNIT_PCT, IS_SPREAD, &stage_doubts[STAGE_EXECUTE], .what = "share"),
 	FIELD(mean_ns, UNIT_NS, 0, &stage_doubts[STAGE_EXECUTE]),
 	FIELD(stddev_ns, UNIT_NS, IS_SPREAD, &stage_doubts[STAGE_EXECUTE]),
 	FIELD(tail_pct, UNIT_PCT, IS_SPREAD, &stage_doubts[STAGE_EXECUTE]),

@@ -37,15 +37,14 @@ uint32_t run_gpu_doubts(const struct run *run)
 	return doubts & ~DOUBT_BIT(DOUBT_PRIORITIES);
 }
 
-void warnings_add(struct list *warnings, enum warning warning, const char *format, ...)
+void messages_add(struct list *messages, const char *code, const char *format, ...)
 {
 	va_list arguments;
 
 	va_start(arguments, format);
 	char *text = memory_vprintf(format, arguments);
 	va_end(arguments);
-	LIST_ADD(warnings, struct message, figure_text(warning_kinds[warning].code),
-		 figure_text(text));
+	LIST_ADD(messages, struct message, figure_text(code), figure_text(text));
 	free(text);
 }
 

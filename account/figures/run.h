@@ -236,10 +236,13 @@ static inline bool engine_figures_in_gpu(const struct engine_figures *engine)
 uint32_t run_doubts(const struct run *run);
 uint32_t run_gpu_doubts(const struct run *run);
 
-void warnings_add(struct list *warnings, enum warning warning, const char *format, ...)
+/* To the findings or the warnings. */
+void messages_add(struct list *messages, const char *code, const char *format, ...)
 	PRINTF_LIKE(3, 4);
 
-#define run_warn(run, ...) warnings_add(&(run)->warnings.rows, __VA_ARGS__)
+#define run_add_finding(run, ...) messages_add(&(run)->findings.rows, __VA_ARGS__)
+#define run_warn(run, warning, ...) \
+	messages_add(&(run)->warnings.rows, warning_kinds[warning].code, __VA_ARGS__)
 
 /* The message of the warning that the traced command did not end well, or NULL. */
 const char *run_bad_ending(const struct run *run);

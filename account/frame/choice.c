@@ -16,8 +16,7 @@ struct process_frames {
 
 static struct process_frames *obtain(struct stream_choice *choice, const struct thread *thread)
 {
-	return map_obtain(&choice->by_process, (uintptr_t)thread->process, 0,
-			  sizeof(struct process_frames));
+	return ORDERED_MAP_OBTAIN(choice->processes, (uintptr_t)thread->process, 0);
 }
 
 static void see_request(void *self, const struct request *request)
@@ -31,10 +30,8 @@ static void see_request(void *self, const struct request *request)
 	struct process_frames *process = obtain(choice, request->id->thread);
 
 	process->execute_ns += max_ns(request->stage_ns[STAGE_EXECUTE], 0);
-	if (!process->requests++) {
+	if (!process->requests++)
 		process->thread = request->id->thread;
-		ARRAY_PUSH(choice->processes) = process;
-	}
 }
 
 void choice_follow(struct stream_choice *choice, struct records *records)
@@ -122,7 +119,6 @@ struct streams choice_make(struct stream_choice *choice, const struct streams *a
 
 void choice_release(struct stream_choice *choice)
 {
-	map_release(&choice->by_process, free);
-	free(choice->processes.items);
+	ORDERED_MAP_RELEASE(choice->processes);
 	free(choice->without_frames.items);
 }

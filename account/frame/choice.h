@@ -6,11 +6,11 @@
 #define ACCOUNT_FRAME_CHOICE_H
 
 #include "account/frame/stream.h"
+#include "base/ordered_map.h"
 
 /* Zero it to start. */
 struct stream_choice {
-	struct map by_process;
-	ARRAY(struct process_frames *) processes;
+	ORDERED_MAP(struct process_frames) processes;
 	ARRAY(const struct thread *)
 	without_frames; /* afterwards: a thread of each such busy client */
 };

@@ -13,7 +13,7 @@ static double mean_mhz(const struct thread_history *history, struct stretch rest
 {
 	double mhz_ns = 0, known_ns = 0;
 
-	for (size_t i = LOG_COUNT_BEFORE(history->frequencies, rest.end_ns);
+	for (size_t i = COUNT_BEFORE(history->frequencies, time_ns, rest.end_ns);
 	     i && stretch_length(rest); i--) {
 		const struct counter *change = &history->frequencies.items[i - 1];
 		double ns = (double)stretch_length(stretch_take_after(&rest, change->time_ns));
@@ -43,7 +43,7 @@ static struct moved moved_in(const struct thread_history *history, const struct 
 {
 	struct moved moved = { 0 };
 
-	for (size_t i = LOG_COUNT_BEFORE(history->moves, frame.start_ns);
+	for (size_t i = COUNT_BEFORE(history->moves, time_ns, frame.start_ns);
 	     i < history->moves.count && history->moves.items[i].time_ns < frame.end_ns; i++) {
 		if (threads_are_one_client(history->moves.items[i].thread, client)) {
 			moved.count++;

@@ -32,7 +32,7 @@ size_t display_find_shown(struct frame_stream *stream, const struct history *his
 	size_t count = 0;
 
 	stream->flips++;
-	for (size_t i = LOG_COUNT_BEFORE(history->ends, frame.end_ns + 1);
+	for (size_t i = COUNT_BEFORE(history->ends, end_ns, frame.end_ns + 1);
 	     i && history->ends.items[i - 1].end_ns > frame.start_ns; i--) {
 		const struct past_request *request =
 			history_request(history, history->ends.items[i - 1].number);

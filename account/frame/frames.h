@@ -5,8 +5,6 @@
 #include "account/frame/choice.h"
 #include "account/frame/split.h"
 
-#define MAX_STREAMS 4096
-
 /* Zero it to start. */
 struct frames {
 	struct records *records;
@@ -14,10 +12,8 @@ struct frames {
 	struct history *history;
 	uint64_t top, kept_paths; /* for each stream */
 	struct splitter splitter;
-	struct streams streams;
-	struct map by_owner; /* the latest stream of each tid and source, or of each display */
+	struct stream_table streams;
 	struct stream_choice choice;
-	bool has_more_streams;
 
 	/* For live frames. */
 	int64_t choice_ns;     /* when the streams were last chosen */

@@ -3,8 +3,7 @@
 bool freeze_has_exited(const struct history *history, const struct thread *thread,
 		       struct stretch frame)
 {
-	const struct thread_log *log = thread_history_log(
-		&history->threads, threads_kernel_tid(history->threads.threads, thread));
+	const struct thread_log *log = thread_history_of(&history->threads, thread);
 
 	for (size_t i = log ? log->states.count : 0; i; i--) {
 		if (log->states.items[i - 1].activity == THREAD_EXITED)

@@ -4,6 +4,7 @@
 
 #include "account/cause/profile.h"
 #include "account/stats/distribution.h"
+#include "base/names.h"
 
 /* For a display that does not tell its rate. */
 #define USUAL_REFRESH_NS (NS_PER_S / 60)
@@ -213,12 +214,7 @@ static void name_plainly(struct frame_stream *stream)
 void late_name_stream(struct frame_stream *stream, struct map *uses)
 {
 	name_plainly(stream);
-
-	uint32_t *count =
-		map_obtain(uses, span_hash(span_of(stream->record.name)), 0, sizeof(*count));
-
-	if (++*count > 1)
-		memory_append(&stream->record.name, "#%" PRIu32, *count);
+	names_make_unique(&stream->record.name, uses);
 }
 
 /* Of streams with one name, the one with most frames keeps it, so that it matches a baseline's. */

@@ -51,7 +51,6 @@ void frame_log_add(struct frame_log *log, const struct split_frame *frame)
 		}
 	}
 	log->end_ns = frame->when.end_ns;
-	log->count++;
 }
 
 bool frame_log_next(const struct frame_log *log, struct log_place *place, struct split_frame *frame)

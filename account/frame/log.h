@@ -22,7 +22,6 @@ struct split_frame {
 
 /* Zero it to start. */
 struct frame_log {
-	size_t count;
 	int64_t end_ns;
 	ARRAY(uint8_t) bytes;
 	ARRAY(struct culprit) culprits; /* without their seqnos */

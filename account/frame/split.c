@@ -12,14 +12,6 @@
 /* From this part of a frame on, a guess makes its causes an estimate, and an idle CPU is told. */
 #define NOTABLE_PART 10
 
-static int compare_starts(const void *a, const void *b)
-{
-	int64_t left = ((const struct stretch *)a)->start_ns,
-		right = ((const struct stretch *)b)->start_ns;
-
-	return (left > right) - (left < right);
-}
-
 static void gather_slices(struct splitter *splitter, struct frame_stream *stream,
 			  const struct occupant *occupant, struct stretch frame)
 {
@@ -47,9 +39,8 @@ static int64_t gpu_time_of(struct splitter *splitter, struct frame_stream *strea
 		FOR_OCCUPANTS_SINCE(occupant, history, i, frame.start_ns)
 			if (threads_are_one_client(occupant->thread, client))
 				gather_slices(splitter, stream, occupant, frame);
-	if (splitter->slices.count > 1)
-		qsort(splitter->slices.items, splitter->slices.count, sizeof(struct stretch),
-		      compare_starts);
+	/* A stretch begins with its start. */
+	ARRAY_SORT(splitter->slices, compare_integers_at);
 	FOR_EACH(const struct stretch, slice, splitter->slices) {
 		gpu_ns += max_ns(slice->end_ns - max_ns(slice->start_ns, covered_ns), 0);
 		covered_ns = max_ns(covered_ns, slice->end_ns);

@@ -6,6 +6,7 @@
 #include "account/frame/log.h"
 #include "base/ranking.h"
 
+#define MAX_STREAMS 4096
 #define MAX_SHOWN_CLIENTS 4
 
 struct ranked_path {
@@ -17,7 +18,7 @@ struct frame_stream {
 	struct stream record;
 	struct boundary last; /* that counted */
 
-	/* frames.c */
+	/* stream.c, frames.c and live.c */
 	ARRAY(struct stretch) pending; /* frames that the history has not reached yet */
 	struct boundary other_call;    /* the first since `last` of another present call, if any */
 	const char *nested_call;       /* the other call of the frame before */
@@ -47,5 +48,24 @@ struct streams {
 	struct frame_stream **items;
 	size_t count, capacity;
 };
+
+/* Zero it to start. */
+struct stream_table {
+	struct streams all;
+	struct map by_owner; /* the latest stream of each tid and source, or of each display */
+	bool has_more;	     /* than it can follow */
+};
+
+/* Adds the frame that the boundary ends, if any, to the pending ones of its stream. */
+void stream_table_see_boundary(struct stream_table *table, const struct boundary *boundary);
+
+/* Whether a later stream has taken over this one's frames. */
+bool stream_table_has_successor(const struct stream_table *table,
+				const struct frame_stream *stream);
+
+/* The later streams move up. */
+void stream_table_forget(struct stream_table *table, size_t index);
+
+void stream_table_release(struct stream_table *table);
 
 #endif

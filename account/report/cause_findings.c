@@ -18,11 +18,6 @@ static enum cause largest_of(const struct by_cause *figures)
 	return largest;
 }
 
-static void add_finding(struct run *run, const char *code, const struct strbuf *text)
-{
-	ARRAY_PUSH(run->findings) = (struct message){ figure_text(code), figure_text(text->text) };
-}
-
 static void add_culprit(struct strbuf *text, const struct loss_figures *culprit)
 {
 	strbuf_addf(text, "%.0f%% to %s", figure_value(culprit->pct),
@@ -43,14 +38,14 @@ static void find_lost_time(struct run *run, const struct stream_figures *stream,
 	strbuf_addf(&text, "%s lost %s%s in %" PRId64 " late frame%s of %" PRId64, stream->name,
 		    certainty_signs[stream->lost_ns.certainty],
 		    units_duration(figure_value(stream->lost_ns)).text, stream->late.integer,
-		    stream->late.integer == 1 ? "" : "s", stream->count.integer);
+		    plural((uint64_t)stream->late.integer), stream->count.integer);
 	while (named < stream->culprits.count &&
 	       figure_value(culprits[named].pct) > MAIN_CULPRIT_FROM_PCT)
 		named++;
-	if (!named++)
+	if (!named) {
 		strbuf_addf(&text, ", through many causes. The largest");
-	else
-		named--;
+		named = 1;
+	}
 	for (size_t i = 0; i < named; i++) {
 		strbuf_addf(&text, "%s", !i ? ": " : i + 1 < named ? ", " : ", and ");
 		add_culprit(&text, &culprits[i]);
@@ -67,13 +62,13 @@ static void find_lost_time(struct run *run, const struct stream_figures *stream,
 			    figure_value(worst->culprit->seqno));
 	else
 		strbuf_addf(&text, " Use --html to see each frame.");
-	add_finding(run, "late_frames", &text);
+	run_add_finding(run, "late_frames", "%s", text.text);
 }
 
 /* Each that has over a fifth of the time lost is named, and the largest in any case. */
 static void find_functions(struct run *run, const struct stream_figures *stream)
 {
-	struct strbuf list = { 0 }, text = { 0 };
+	struct strbuf list = { 0 };
 
 	FOR_EACH(const struct loss_figures, row, stream->functions) {
 		if (list.length && figure_value(row->pct) <= MAIN_CULPRIT_FROM_PCT)
@@ -81,14 +76,14 @@ static void find_functions(struct run *run, const struct stream_figures *stream)
 		strbuf_list(&list, ", ", "%.0f%% in %s%s (%s, %" PRId64 " frame%s)",
 			    figure_value(row->pct), row->function ? "" : "unnamed code of ",
 			    row->function ? row->function : row->library, cause_names[row->cause],
-			    row->late.integer, row->late.integer == 1 ? "" : "s");
+			    row->late.integer, plural((uint64_t)row->late.integer));
 	}
-	strbuf_addf(&text, "By function, %s lost %s%s. Use --folded for a flame graph.",
-		    stream->name, list.text,
-		    stream->functions.items[0].pct.certainty
-			    ? ", counting only its longest late frames, which --top can raise"
-			    : "");
-	add_finding(run, "late_functions", &text);
+	run_add_finding(run, "late_functions",
+			"By function, %s lost %s%s. Use --folded for a flame graph.", stream->name,
+			list.text,
+			stream->functions.items[0].pct.certainty
+				? ", counting only its longest late frames, which --top can raise"
+				: "");
 }
 
 static void find_limit(struct run *run, const struct stream_figures *stream)
@@ -107,8 +102,7 @@ static void find_limit(struct run *run, const struct stream_figures *stream)
 			    100 * figure_value(stream->causes.of[cause]) /
 				    figure_value(stream->time.total_ns),
 			    cause_phrases[cause]);
-	strbuf_addf(&text, " Use --html to see each frame.");
-	add_finding(run, "frame_limit", &text);
+	run_add_finding(run, "frame_limit", "%s Use --html to see each frame.", text.text);
 }
 
 /* Such a stream has no late frame, as its median is the halved rate. */
@@ -121,16 +115,14 @@ static void find_halved_rate(struct run *run, const struct stream_figures *strea
 				  stream->causes.of[CAUSE_UNKNOWN].integer -
 				  stream->causes.of[CAUSE_OUTSIDE_GPU].integer) /
 			 figure_value(stream->count);
-	struct strbuf text = { 0 };
 
-	if (!(fabs(figure_value(stream->time.p50_ns) / refresh_ns - 2) < 0.1 &&
-	      work_ns > 0.9 * refresh_ns && work_ns < 1.5 * refresh_ns))
-		return;
-	strbuf_addf(
-		&text,
-		"%s runs at half the refresh rate, as it just misses each vblank: a frame's work takes %s, and a refresh %s.",
-		stream->name, units_duration(work_ns).text, units_duration(refresh_ns).text);
-	add_finding(run, "half_refresh_rate", &text);
+	if (fabs(figure_value(stream->time.p50_ns) / refresh_ns - 2) < 0.1 &&
+	    work_ns > 0.9 * refresh_ns && work_ns < 1.5 * refresh_ns)
+		run_add_finding(
+			run, "half_refresh_rate",
+			"%s runs at half the refresh rate, as it just misses each vblank: a frame's work takes %s, and a refresh %s.",
+			stream->name, units_duration(work_ns).text,
+			units_duration(refresh_ns).text);
 }
 
 static void find_trouble(struct run *run, const struct stream_figures *stream,
@@ -142,18 +134,16 @@ static void find_trouble(struct run *run, const struct stream_figures *stream,
 		find_functions(run, stream);
 	find_halved_rate(run, stream);
 	if (stream->may_be_stuck)
-		ARRAY_PUSH(run->findings) = (struct message){
-			figure_text("may_be_stuck"),
-			figure_textf(
-				"%s may be stuck at the end: its frames stop, and it sleeps while another thread of its process works on. Record for longer, or cut that end off with --to.",
-				stream->name)
-		};
+		run_add_finding(
+			run, "may_be_stuck",
+			"%s may be stuck at the end: its frames stop, and it sleeps while another thread of its process works on. Record for longer, or cut that end off with --to.",
+			stream->name);
 }
 
 void findings_of_clients_without_frames(struct run *run, const struct thread *const *threads,
 					size_t count)
 {
-	struct strbuf names = { 0 }, text = { 0 };
+	struct strbuf names = { 0 };
 
 	for (size_t i = 0; i < count && i < MOST_CLIENTS; i++)
 		strbuf_list(&names, ", ", "%s",
@@ -161,12 +151,11 @@ void findings_of_clients_without_frames(struct run *run, const struct thread *co
 							   : "an unnamed client");
 	if (count > MOST_CLIENTS)
 		strbuf_addf(&names, " and %zu more", count - MOST_CLIENTS);
-	strbuf_addf(
-		&text,
-		"The trace has no frames of these busy clients: %s. If one of them draws, try --frames flip.",
-		names.text);
 	if (count)
-		add_finding(run, "no_frames", &text);
+		run_add_finding(
+			run, "no_frames",
+			"The trace has no frames of these busy clients: %s. If one of them draws, try --frames flip.",
+			names.text);
 }
 
 static bool is_name_shared(const struct cause_figures *row, const struct cause_figures *rows,
@@ -210,24 +199,20 @@ static void find_limits(struct run *run, const struct cause_figures *rows, size_
 		strbuf_addf(&text, ".");
 	}
 	if (text.length)
-		ARRAY_PUSH(run->findings) =
-			(struct message){ figure_text("client_limits"),
-					  figure_textf("%s See --report=slowest.", text.text) };
+		run_add_finding(run, "client_limits", "%s See --report=slowest.", text.text);
 }
 
-void findings_of_unasked_frames(struct run *run)
+void findings_of_unasked_frames(struct run *answers, const struct run *with_frames)
 {
-	for (size_t i = 0; i < run->frames.count && i < MAIN_STREAMS; i++)
-		find_trouble(run, &run->frames.items[i], " See --report=frames.");
+	for (size_t i = 0; i < with_frames->frames.count && i < MAIN_STREAMS; i++)
+		find_trouble(answers, &with_frames->frames.items[i], " See --report=frames.");
 }
 
 void findings_of_unread_frames(struct run *run)
 {
-	ARRAY_PUSH(run->findings) = (struct message){
-		figure_text("has_frames"),
-		figure_text(
-			"The trace has frames. See --report=frames for the late ones, and their causes.")
-	};
+	run_add_finding(
+		run, "has_frames",
+		"The trace has frames. See --report=frames for the late ones, and their causes.");
 }
 
 void findings_of_causes(struct run *run)

@@ -1,6 +1,8 @@
 #include "account/cause/explain.h"
 #include "account/report/report.h"
+#include "base/ordered_map.h"
 #include "base/ranking.h"
+#include "base/sorted.h"
 
 /* Beyond this, no new culprit is told apart. */
 #define MAX_LINES 100000
@@ -20,8 +22,8 @@ struct client_latency {
 
 struct causes {
 	struct report_base base;
-	struct map by_client, lines;
-	ARRAY(struct client_latency *) ranked;
+	ORDERED_MAP(struct client_latency) clients;
+	struct map lines;
 	struct breakdown breakdown;
 };
 
@@ -62,13 +64,11 @@ static void see_request(void *self, const struct request *request)
 	if (!request_counts(request) || latency_ns <= 0)
 		return;
 
-	struct client_latency *client = map_obtain(
-		&causes->by_client, key_of_client(request->id->thread), 0, sizeof(*client));
+	struct client_latency *client =
+		ORDERED_MAP_OBTAIN(causes->clients, key_of_client(request->id->thread), 0);
 
-	if (!client->latency_ns) {
+	if (!client->latency_ns)
 		client->thread = request->id->thread;
-		ARRAY_PUSH(causes->ranked) = client;
-	}
 	explain_request(causes->base.history, breakdown, request);
 	client->latency_ns = saturated_sum(client->latency_ns, latency_ns);
 	client->estimated_ns =
@@ -129,11 +129,9 @@ static void add_rows(struct list *all, const struct client_latency *client, uint
 
 static int compare_latencies(const void *a, const void *b, void *unused)
 {
-	int64_t left = (*(struct client_latency *const *)a)->latency_ns,
-		right = (*(struct client_latency *const *)b)->latency_ns;
-
 	(void)unused;
-	return (left < right) - (left > right);
+	return compare_integers((*(struct client_latency *const *)b)->latency_ns,
+				(*(struct client_latency *const *)a)->latency_ns);
 }
 
 static bool result(void *self, struct list *rows)
@@ -141,10 +139,10 @@ static bool result(void *self, struct list *rows)
 	struct causes *causes = self;
 	uint64_t top = causes->base.options->top;
 
-	sort_stably(causes->ranked.items, causes->ranked.count, sizeof(struct client_latency *),
+	sort_stably(causes->clients.items, causes->clients.count, sizeof(struct client_latency *),
 		    compare_latencies, NULL);
-	for (size_t i = 0; i < causes->ranked.count && i < top; i++)
-		add_rows(rows, causes->ranked.items[i], top);
+	for (size_t i = 0; i < causes->clients.count && i < top; i++)
+		add_rows(rows, causes->clients.items[i], top);
 	return overview_shows_adds(causes->base.overview);
 }
 
@@ -152,10 +150,9 @@ static void release(void *self)
 {
 	struct causes *causes = self;
 
-	for (size_t i = 0; i < causes->ranked.count; i++)
-		free(causes->ranked.items[i]->lines.items);
-	free(causes->ranked.items);
-	map_release(&causes->by_client, free);
+	FOR_EACH(struct client_latency *, client, causes->clients)
+		free((*client)->lines.items);
+	ORDERED_MAP_RELEASE(causes->clients);
 	map_release(&causes->lines, free);
 }
 

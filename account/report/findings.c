@@ -12,14 +12,6 @@
 #define IDLE_FROM_PCT 10
 #define PART_OF_IDLE_FROM_PCT 20
 
-static void add(struct run *run, const char *code, char *message)
-{
-	if (run->findings.count < MOST_FINDINGS)
-		ARRAY_PUSH(run->findings) = (struct message){ figure_text(code), message };
-	else
-		free(message);
-}
-
 static const char *name_of(const struct thread *thread)
 {
 	return thread_comm(thread) ? thread->comm : "an unnamed client";
@@ -41,11 +33,11 @@ static void find_starved_engine(struct run *run)
 		}
 	}
 	if (worst)
-		add(run, "idle_while_ready",
-		    figure_textf(
-			    "%s sat idle for %s%.1f%% of the time while work was ready. See --report=gaps.",
-			    worst->name, certainty_signs[worst->idle_runnable_pct.certainty],
-			    worst_pct));
+		run_add_finding(
+			run, "idle_while_ready",
+			"%s sat idle for %s%.1f%% of the time while work was ready. See --report=gaps.",
+			worst->name, certainty_signs[worst->idle_runnable_pct.certainty],
+			worst_pct);
 }
 
 static bool is_mostly_behind(const struct client *client, const struct client_totals *sums)
@@ -71,15 +63,15 @@ static void find_client_behind(struct run *run, const struct stats *stats)
 		    (!busiest || sums[i].busy_ns > sums[busiest->index].busy_ns))
 			busiest = clients[i];
 	if (busiest)
-		add(run, "behind_others",
-		    figure_textf(
-			    "%s spent %s%.0f%% of its latency on %s behind other clients, of which %s is the busiest. See --report=causes,slowest.",
-			    name_of(worst->thread),
-			    certainty_signs[certainty_of(&stage_doubts[STAGE_RUNNABLE],
-							 stats_doubts(stats, worst->engine))],
-			    100.0 * (double)sums[worst->index].behind_ns /
-				    (double)sums[worst->index].latency_ns,
-			    worst->engine->name, name_of(busiest->thread)));
+		run_add_finding(
+			run, "behind_others",
+			"%s spent %s%.0f%% of its latency on %s behind other clients, of which %s is the busiest. See --report=causes,slowest.",
+			name_of(worst->thread),
+			certainty_signs[certainty_of(&stage_doubts[STAGE_RUNNABLE],
+						     stats_doubts(stats, worst->engine))],
+			100.0 * (double)sums[worst->index].behind_ns /
+				(double)sums[worst->index].latency_ns,
+			worst->engine->name, name_of(busiest->thread));
 }
 
 static void find_warm_up(struct run *run, const struct stats *stats)
@@ -104,14 +96,14 @@ static void find_warm_up(struct run *run, const struct stats *stats)
 		}
 	}
 	if (worst)
-		add(run, "warm_up",
-		    figure_textf(
-			    "A warm-up of %zu slow request%s by %s raises the mean execute time of %s by %s%.0f%%. See --report=warmup; --from leaves it out.",
-			    worst_count, worst_count == 1 ? "" : "s", name_of(worst->thread),
-			    worst->engine->name,
-			    certainty_signs[certainty_of(&stage_doubts[STAGE_EXECUTE],
-							 stats_doubts(stats, worst->engine))],
-			    worst_pct));
+		run_add_finding(
+			run, "warm_up",
+			"A warm-up of %zu slow request%s by %s raises the mean execute time of %s by %s%.0f%%. See --report=warmup; --from leaves it out.",
+			worst_count, plural(worst_count), name_of(worst->thread),
+			worst->engine->name,
+			certainty_signs[certainty_of(&stage_doubts[STAGE_EXECUTE],
+						     stats_doubts(stats, worst->engine))],
+			worst_pct);
 }
 
 static void find_idle_gpu(struct run *run, const struct overview *overview)
@@ -129,13 +121,17 @@ static void find_idle_gpu(struct run *run, const struct overview *overview)
 		strbuf_addf(&where, ", mostly in %.200s (%.0f%% of that)", during.name, part_pct);
 	else if (part_pct >= PART_OF_IDLE_FROM_PCT)
 		strbuf_addf(&where, ", with %.0f%% of that in %.200s", part_pct, during.name);
-	add(run, "idle_gpu",
-	    figure_textf("%s left %s idle %.0f%% of the time%s. See --report=gaps.",
-			 overview->selection->engine || overview->selection->ignored_rings.count
-				 ? "The chosen streams"
-				 : "The profiled work",
-			 overview->several_gpus ? "all GPUs at once" : "the GPU", idle_pct,
-			 where.text));
+	run_add_finding(run, "idle_gpu", "%s left %s idle %.0f%% of the time%s. See --report=gaps.",
+			overview->selection->engine || overview->selection->ignored_rings.count
+				? "The chosen streams"
+				: "The profiled work",
+			overview->several_gpus ? "all GPUs at once" : "the GPU", idle_pct,
+			where.text);
+}
+
+static bool has_room(const struct run *run)
+{
+	return run->findings.count < MOST_FINDINGS;
 }
 
 void findings_add(struct run *run, const struct stats *stats)
@@ -149,8 +145,10 @@ void findings_add(struct run *run, const struct stats *stats)
 	/* The rest need the times at which work was ready, or requests that are alike. */
 	if (stats->overview->is_profile)
 		return;
-	find_starved_engine(run);
-	if (!run_section(run, &causes_report.field))
+	if (has_room(run))
+		find_starved_engine(run);
+	if (has_room(run) && !run_section(run, &causes_report.field))
 		find_client_behind(run, stats);
-	find_warm_up(run, stats);
+	if (has_room(run))
+		find_warm_up(run, stats);
 }

@@ -13,8 +13,8 @@ void findings_add(struct run *run, const struct stats *stats);
 /* Those of the frames and of the report of causes, if the run has them. */
 void findings_of_causes(struct run *run);
 
-/* What is wrong with the run's frames, for one who did not ask for their report. */
-void findings_of_unasked_frames(struct run *run);
+/* What is wrong with a run's frames, for one who did not ask for their report. */
+void findings_of_unasked_frames(struct run *answers, const struct run *with_frames);
 
 /* For a run that has not followed the frames of its trace. */
 void findings_of_unread_frames(struct run *run);

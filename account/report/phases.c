@@ -5,6 +5,8 @@
 #include "account/report/report.h"
 #include "account/stats/counter_tracks.h"
 #include "base/heap.h"
+#include "base/ordered_map.h"
+#include "base/sorted.h"
 
 #define MAX_NAMES 4096
 #define KEPT_STRETCHES CAPACITY(32768)
@@ -32,8 +34,7 @@ struct busy_stretch {
 struct phase_report {
 	struct report_base base;
 	struct phases phases;
-	struct map by_name;
-	ARRAY(struct named *) names;
+	ORDERED_MAP(struct named) names;
 	struct heap ended; /* by their ends */
 	struct counter_tracks tracks;
 	ARRAY(struct busy_stretch) busy;
@@ -44,18 +45,11 @@ struct phase_report {
 static int64_t busy_by(const struct phase_report *report, int64_t time_ns)
 {
 	const struct busy_stretch *stretches = report->busy.items;
-	size_t low = 0, high = report->busy.count;
+	size_t next = COUNT_BEFORE(report->busy, when.end_ns, time_ns);
 
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-
-		if (stretches[middle].when.end_ns <= time_ns)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	if (low < report->busy.count)
-		return stretches[low].before_ns + max_ns(time_ns - stretches[low].when.start_ns, 0);
+	if (next < report->busy.count)
+		return stretches[next].before_ns +
+		       max_ns(time_ns - stretches[next].when.start_ns, 0);
 	return report->busy_ns +
 	       (report->tracks.is_busy ? max_ns(time_ns - report->tracks.busy_since_ns, 0) : 0);
 }
@@ -116,16 +110,13 @@ static void see_state(void *self, const struct engine_state *state)
 static struct named *named_so(struct phase_report *report, const char *name)
 {
 	if (report->names.count >= MAX_NAMES &&
-	    !map_get(&report->by_name, span_hash(span_of(name)), 0))
+	    !map_get(&report->names.by_key, span_hash(span_of(name)), 0))
 		name = "(other)";
 
-	struct named *named =
-		map_obtain(&report->by_name, span_hash(span_of(name)), 0, sizeof(*named));
+	struct named *named = ORDERED_MAP_OBTAIN(report->names, span_hash(span_of(name)), 0);
 
-	if (!named->name) {
+	if (!named->name)
 		named->name = memory_printf("%s", name);
-		ARRAY_PUSH(report->names) = named;
-	}
 	return named;
 }
 
@@ -263,9 +254,8 @@ static void release(void *self)
 		distribution_release(&report->names.items[i]->durations);
 	}
 	free(report->ended.items);
-	free(report->names.items);
 	free(report->busy.items);
-	map_release(&report->by_name, free);
+	ORDERED_MAP_RELEASE(report->names);
 	phases_release(&report->phases);
 }
 

@@ -160,9 +160,9 @@ bool reporter_finish(struct reporter *reporter, struct run *run, struct summary 
 	if (summary && !run->frames.is_present) {
 		warnings_of_causes(&summary->answers, overview);
 		if (!run_is_damaged(run))
-			findings_of_unasked_frames(&summary->answers);
+			findings_of_unasked_frames(&summary->answers, &summary->answers);
 	}
-	if (reporter->frames.has_more_streams)
+	if (reporter->frames.streams.has_more)
 		run_warn(
 			run, WARNING_MANY_STREAMS,
 			"only the first %d threads with frames are followed; --comm chooses among them",

@@ -2,12 +2,12 @@
 #include <stdlib.h>
 
 #include "account/report/report.h"
+#include "base/ordered_map.h"
 #include "base/ranking.h"
 
 struct shares {
 	struct report_base base;
-	struct map by_owner;
-	ARRAY(struct share *) all;
+	ORDERED_MAP(struct share) all;
 };
 
 struct share {
@@ -29,14 +29,12 @@ static void add(struct shares *shares, const struct request *request, bool by_co
 		return;
 
 	uint64_t owner = by_context ? request->id->ctx : (uintptr_t)request->id->thread;
-	struct share *share =
-		map_obtain(&shares->by_owner, owner, request->engine->index, sizeof(*share));
+	struct share *share = ORDERED_MAP_OBTAIN(shares->all, owner, request->engine->index);
 
 	if (!share->requests++) {
 		share->engine = request->engine;
 		share->of_context = by_context;
 		share->ctx = request->id->ctx;
-		ARRAY_PUSH(shares->all) = share;
 	}
 	if (!share->thread)
 		share->thread = request->id->thread;
@@ -68,10 +66,10 @@ static const struct layout layout = LAYOUT(
 	FIELD(ctx, UNIT_NUMBER),
 	FIELD(requests, UNIT_NUMBER, IS_TOTAL | SURVIVES_ACCURACY),
 	FIELD(total_ns, UNIT_NS, IS_TOTAL, &stage_doubts[STAGE_EXECUTE]),
-	FIELD(pct, UNIT_PCT, 0, &stage_doubts[STAGE_EXECUTE], .what = "share"),
+	FIELD(pct, UNIT_PCT, IS_SPREAD, &stage_doubts[STAGE_EXECUTE], .what = "share"),
 	FIELD(mean_ns, UNIT_NS, 0, &stage_doubts[STAGE_EXECUTE]),
 	FIELD(stddev_ns, UNIT_NS, IS_SPREAD, &stage_doubts[STAGE_EXECUTE]),
-	FIELD(tail_pct, UNIT_PCT, 0, &stage_doubts[STAGE_EXECUTE]),
+	FIELD(tail_pct, UNIT_PCT, IS_SPREAD, &stage_doubts[STAGE_EXECUTE]),
 	CERTAINTIES);
 /* clang-format on */
 
@@ -130,8 +128,7 @@ static void release(void *self)
 
 	for (size_t i = 0; i < shares->all.count; i++)
 		distribution_release(&shares->all.items[i]->execute);
-	free(shares->all.items);
-	map_release(&shares->by_owner, free);
+	ORDERED_MAP_RELEASE(shares->all);
 }
 
 const struct report clients_report = {

@@ -37,8 +37,8 @@ static struct list warnings_of_runs(const struct runs *runs)
 			while (!has_code(first, warning->code))
 				first++;
 			if (first == run)
-				LIST_ADD(&warnings, struct message, figure_text(warning->code),
-					 figure_text(warning->message ? warning->message : ""));
+				messages_add(&warnings, warning->code, "%s",
+					     warning->message ? warning->message : "");
 		}
 	}
 	return warnings;
@@ -64,10 +64,9 @@ void summary_of_failure(struct summary *summary, const struct overview *overview
 	summary->run = ARRAY_AT(summary->runs, 0U);
 	if (overview)
 		input_set(summary->run, overview, false);
-	LIST_ADD(&summary->run->warnings.rows, struct message, figure_text(error->code),
-		 figure_textf("%.*s",
-			      error->has_private_hint ? (int)strcspn(error->message, "\n") : -1,
-			      error->message));
+	messages_add(&summary->run->warnings.rows, error->code, "%.*s",
+		     error->has_private_hint ? (int)strcspn(error->message, "\n") : -1,
+		     error->message);
 }
 
 void summary_release(struct summary *summary)

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "account/report/report.h"
+#include "base/ordered_map.h"
 
 struct waiter {
 	const struct thread *thread;
@@ -11,8 +12,7 @@ struct waiter {
 
 struct waiters {
 	struct report_base base;
-	struct map by_key;
-	ARRAY(struct waiter *) all;
+	ORDERED_MAP(struct waiter) all;
 };
 
 struct waiter_figures {
@@ -38,14 +38,12 @@ static void see_wait(void *self, const struct wait *wait)
 	if (!wait->in_window)
 		return;
 
-	struct waiter *waiter = map_obtain(&waiters->by_key, (uintptr_t)wait->thread,
-					   wait->engine->index, sizeof(*waiter));
+	struct waiter *waiter =
+		ORDERED_MAP_OBTAIN(waiters->all, (uintptr_t)wait->thread, wait->engine->index);
 
-	if (!waiter->count++) {
-		waiter->thread = wait->thread;
-		waiter->engine = wait->engine;
-		ARRAY_PUSH(waiters->all) = waiter;
-	}
+	waiter->thread = wait->thread;
+	waiter->engine = wait->engine;
+	waiter->count++;
 	waiter->total_ns = saturated_sum(waiter->total_ns, wait->end_ns - wait->start_ns);
 	waiter->longest_ns = max_ns(waiter->longest_ns, wait->end_ns - wait->start_ns);
 }
@@ -78,10 +76,7 @@ static void add_hint(const struct report_base *base, struct strbuf *text)
 
 static void release(void *self)
 {
-	struct waiters *waiters = self;
-
-	free(waiters->all.items);
-	map_release(&waiters->by_key, free);
+	ORDERED_MAP_RELEASE(((struct waiters *)self)->all);
 }
 
 const struct report waits_report = {

@@ -13,7 +13,7 @@ static const struct layout layout = LAYOUT(
 	FIELD(comm, TYPE_TEXT, IS_NAME),
 	FIELD(requests, UNIT_NUMBER),
 	FIELD(steady_ns, UNIT_NS, 0, &stage_doubts[STAGE_EXECUTE]),
-	FIELD(excess_ns, UNIT_NS, 0, &stage_doubts[STAGE_EXECUTE]),
+	FIELD(excess_ns, UNIT_NS, IS_SPREAD, &stage_doubts[STAGE_EXECUTE]),
 	CERTAINTIES);
 /* clang-format on */
 

@@ -7,11 +7,6 @@
 
 #define LARGER_BUFFERS "record with larger buffers (perf record -m, trace-cmd record -b)"
 
-static const char *plural(uint64_t count)
-{
-	return count == 1 ? "" : "s";
-}
-
 /* One --from must do for every kind of loss, so only the warning of the latest gives it. */
 struct hint {
 	int64_t last_ns;

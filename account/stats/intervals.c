@@ -4,6 +4,7 @@
 
 #include "account/stats/clients.h"
 #include "account/stats/stream_sums.h"
+#include "base/ordered_map.h"
 
 /* A clock may jump years, so more intervals than this without a change are merged even if busy. */
 #define MAX_STEADY_INTERVALS 1000
@@ -37,8 +38,7 @@ struct intervals {
 	struct engine_state states[MAX_ENGINES]; /* each with the time up to which it is counted */
 	struct gpu_meter gpu;
 	struct totals totals;
-	struct map uses; /* by client */
-	ARRAY(struct client_use *) uses_in_order;
+	ORDERED_MAP(struct client_use) uses;
 	struct stream_sums frames;
 	int64_t last_frame_ns;
 	int64_t start_ns, end_ns; /* of the open interval */
@@ -52,10 +52,8 @@ struct intervals {
 
 static struct client_totals *use_of(struct intervals *intervals, const struct client *client)
 {
-	struct client_use *use = map_obtain(&intervals->uses, client->index, 0, sizeof(*use));
+	struct client_use *use = ORDERED_MAP_OBTAIN(intervals->uses, client->index, 0);
 
-	if (!use->client)
-		ARRAY_PUSH(intervals->uses_in_order) = use;
 	use->client = client;
 	return &use->sums;
 }
@@ -77,10 +75,9 @@ static void advance_engine(struct intervals *intervals, struct engine_state *sta
 
 static void add_clients_and_frames(struct intervals *intervals, struct run *run)
 {
-	FOR_EACH(struct client_use *, use, intervals->uses_in_order)
+	FOR_EACH(struct client_use *, use, intervals->uses)
 		clients_add(run, (*use)->client, &(*use)->sums);
-	map_release(&intervals->uses, free);
-	intervals->uses_in_order.count = 0;
+	ORDERED_MAP_RELEASE(intervals->uses);
 	run->frames.rows = stream_sums_take(&intervals->frames);
 	run->frames.is_present = run->frames.count;
 }
@@ -360,8 +357,7 @@ void intervals_free(struct intervals *intervals)
 		return;
 	totals_release(&intervals->totals);
 	totals_release(&intervals->empty_run);
-	map_release(&intervals->uses, free);
-	free(intervals->uses_in_order.items);
+	ORDERED_MAP_RELEASE(intervals->uses);
 	stream_sums_release(&intervals->frames);
 	free(intervals->endings.items);
 	free(intervals);

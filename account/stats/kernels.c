@@ -11,10 +11,8 @@ struct kernel {
 void kernels_add(struct kernels *kernels, const struct request *request)
 {
 	const char *name = request->id->name;
-	struct kernel *kernel = map_obtain(&kernels->by_name, (uintptr_t)name, 0, sizeof(*kernel));
+	struct kernel *kernel = ORDERED_MAP_OBTAIN(kernels->all, (uintptr_t)name, 0);
 
-	if (!kernel->name)
-		ARRAY_PUSH(kernels->all) = kernel;
 	kernel->name = name;
 	kernel->doubts |= request_doubts(request);
 	distribution_add(&kernel->execute, request->stage_ns[STAGE_EXECUTE]);
@@ -54,6 +52,5 @@ void kernels_release(struct kernels *kernels)
 {
 	FOR_EACH(struct kernel *, kernel, kernels->all)
 		distribution_release(&(*kernel)->execute);
-	free(kernels->all.items);
-	map_release(&kernels->by_name, free);
+	ORDERED_MAP_RELEASE(kernels->all);
 }

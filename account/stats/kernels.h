@@ -3,11 +3,11 @@
 #define ACCOUNT_STATS_KERNELS_H
 
 #include "account/figures/run.h"
+#include "base/ordered_map.h"
 
 /* Zero it to start. */
 struct kernels {
-	struct map by_name;
-	ARRAY(struct kernel *) all;
+	ORDERED_MAP(struct kernel) all;
 };
 
 /* For a request that has a name and an execute time. */

@@ -1,5 +1,7 @@
 #include "account/stats/stack_totals.h"
 
+#include "base/sorted.h"
+
 /* A function without a symbol goes by its library, and several in a row are one. */
 static void add_functions(struct names *names, const struct stack *stack)
 {
@@ -33,15 +35,10 @@ static void add(struct stack_totals *totals, const struct stream *stream,
 	FOR_EACH(char *const, name, names)
 		hash = hash * 31 + span_hash(span_of(*name));
 
-	size_t *place = map_obtain(&totals->places, hash, names.count, sizeof(*place));
+	struct stack_total *total = ORDERED_MAP_OBTAIN(totals->all, hash, names.count);
 
-	if (*place) {
-		names_release(&names);
-	} else {
-		ARRAY_PUSH(totals->all) = (struct stack_total){ names, 0 };
-		*place = totals->all.count;
-	}
-	totals->all.items[*place - 1].ns += part->ns;
+	names_release(&total->names);
+	*total = (struct stack_total){ names, total->ns + part->ns };
 }
 
 void stack_totals_add(struct stack_totals *totals, const struct frame *frame)
@@ -58,8 +55,8 @@ void stack_totals_add(struct stack_totals *totals, const struct frame *frame)
 
 static int compare_totals(const void *a, const void *b)
 {
-	const struct names *left = &((const struct stack_total *)a)->names,
-			   *right = &((const struct stack_total *)b)->names;
+	const struct names *left = &(*(struct stack_total *const *)a)->names,
+			   *right = &(*(struct stack_total *const *)b)->names;
 	int order = 0;
 
 	for (size_t i = 0; !order && i < left->count && i < right->count; i++)
@@ -69,15 +66,12 @@ static int compare_totals(const void *a, const void *b)
 
 void stack_totals_finish(struct stack_totals *totals)
 {
-	if (totals->all.count)
-		qsort(totals->all.items, totals->all.count, sizeof(*totals->all.items),
-		      compare_totals);
+	ARRAY_SORT(totals->all, compare_totals);
 }
 
 void stack_totals_release(struct stack_totals *totals)
 {
-	FOR_EACH(struct stack_total, total, totals->all)
-		names_release(&total->names);
-	free(totals->all.items);
-	map_release(&totals->places, free);
+	FOR_EACH(struct stack_total *, total, totals->all)
+		names_release(&(*total)->names);
+	ORDERED_MAP_RELEASE(totals->all);
 }

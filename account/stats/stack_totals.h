@@ -4,6 +4,7 @@
 
 #include "account/records.h"
 #include "base/names.h"
+#include "base/ordered_map.h"
 
 struct stack_total {
 	struct names
@@ -13,8 +14,7 @@ struct stack_total {
 
 /* Zero it to start. */
 struct stack_totals {
-	ARRAY(struct stack_total) all; /* in the order in which they first came */
-	struct map places;
+	ORDERED_MAP(struct stack_total) all;
 };
 
 /* Ignores a frame that was not late. One whose path was not kept adds only its causes. */

@@ -4,6 +4,7 @@
 
 #include "account/cause/rows.h"
 #include "account/stats/figures.h"
+#include "base/names.h"
 #include "base/ranking.h"
 
 /* The finding names those with over a fifth of the time lost, whatever --top is. */
@@ -287,11 +288,7 @@ static void name_again(struct stream_figures *row, struct map *uses)
 
 	if (!row->comm || span_starts_with(span_of(row->name), row->comm))
 		*number = '\0';
-
-	uint32_t *count = map_obtain(uses, hash_of(row->name), 0, sizeof(*count));
-
-	if (++*count > 1)
-		memory_append(&row->name, "#%" PRIu32, *count);
+	names_make_unique(&row->name, uses);
 }
 
 struct list stream_sums_take_whole(struct stream_sums *streams, bool has_target)

@@ -15,17 +15,16 @@ void warmups_add(struct warmups *warmups, const struct request *request)
 {
 	uint64_t ctx = request->id->ctx, engine = request->engine->index;
 	int64_t execute_ns = request->stage_ns[STAGE_EXECUTE];
-	struct context_times *times = map_get(&warmups->by_context, ctx, engine);
+	struct context_times *times = map_get(&warmups->contexts.by_key, ctx, engine);
 
 	if (!times) {
 		if (warmups->contexts.count >= FIRST_CONTEXTS && !warmups->keeps_all)
 			return;
-		times = map_obtain(&warmups->by_context, ctx, engine, sizeof(*times));
+		times = ORDERED_MAP_OBTAIN(warmups->contexts, ctx, engine);
 		*times = (struct context_times){ .engine = request->engine,
 						 .ctx = ctx,
-						 .is_early =
-							 warmups->contexts.count < FIRST_CONTEXTS };
-		ARRAY_PUSH(warmups->contexts) = times;
+						 .is_early = warmups->contexts.count <=
+							     FIRST_CONTEXTS };
 	}
 	if (!times->thread)
 		times->thread = request->id->thread;
@@ -114,6 +113,5 @@ void warmups_release(struct warmups *warmups)
 {
 	for (size_t i = 0; i < warmups->contexts.count; i++)
 		free(warmups->contexts.items[i]->executes.items);
-	free(warmups->contexts.items);
-	map_release(&warmups->by_context, free);
+	ORDERED_MAP_RELEASE(warmups->contexts);
 }

@@ -3,6 +3,7 @@
 #define ACCOUNT_STATS_WARMUP_H
 
 #include "account/records.h"
+#include "base/ordered_map.h"
 
 /* The execute times of one context on one engine. */
 struct context_times {
@@ -17,8 +18,7 @@ struct context_times {
 /* Zero it to start. Unless it keeps all, its memory is flat. */
 struct warmups {
 	bool keeps_all;
-	struct map by_context;
-	ARRAY(struct context_times *) contexts;
+	ORDERED_MAP(struct context_times) contexts;
 };
 
 /* `requests` is 0 if there is none. */

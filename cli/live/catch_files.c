@@ -60,7 +60,8 @@ static bool write_page(const struct catch_order *order, const struct catch_files
 				   .outputs = { &page, 1, 1 },
 				   .selection = order->options->selection,
 				   .reports = order->options->reports,
-				   .output = order->options->output };
+				   .output = order->options->output,
+				   .tracefs = order->options->tracefs };
 	struct analysis analysis = { .symbols.recording_start = order->recording_start };
 	struct summary summary = { .options = &options.reports };
 	struct outputs outputs;
@@ -72,8 +73,7 @@ static bool write_page(const struct catch_order *order, const struct catch_files
 	options.output.shown_frame = order->frame;
 	if (fd < 0 || !outputs_open(&outputs, &options, error))
 		return false;
-	analysis_start(&analysis, options.input, &options.selection, &options.reports,
-		       options_wants(&options), error);
+	analysis_start(&analysis, options.input, &options, error);
 	outputs_follow(&outputs, analysis.records, reporter_history(analysis.reporter));
 	if (!analysis_read(&analysis, fd, NULL, NULL) ||
 	    !reporter_finish(analysis.reporter, ARRAY_AT(summary.runs, 0U), &summary, error))

@@ -95,8 +95,8 @@ static inline void harness_read_trace(struct span magic, struct span rest)
 	if (write(fd, magic.at, magic.length) < 0 || write(fd, rest.at, rest.length) < 0 ||
 	    lseek(fd, 0, SEEK_SET) || !options_parse(&options, words, output_flags, &error))
 		abort();
-	analysis_start(&analysis, "input", &options.selection, &options.reports,
-		       options_wants(&options) | (has_reports ? WANTS_CLASSIC : 0), &error);
+	options.reports.wants |= has_reports ? WANTS_CLASSIC : 0;
+	analysis_start(&analysis, "input", &options, &error);
 	if (rest.length % 31 == 0)
 		intervals = intervals_new(analysis.records, 50 * NS_PER_MS, 1, harness_check_shares,
 					  NULL);

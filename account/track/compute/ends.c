@@ -88,16 +88,13 @@ void ends_examine(struct compute_profile *profile, const struct gpu_streams *str
 	for (size_t i = 0; i < count; i++)
 		sweep.by_end[i] = &profile->operations.items[i];
 	qsort(sweep.by_end, count, pointer, compare_ends);
-	ARRAY_RESERVE(profile->syncs, 1);
-	qsort(profile->syncs.items, profile->syncs.count, sizeof(struct sync_call),
-	      compare_sync_ends);
+	ARRAY_SORT(profile->syncs, compare_sync_ends);
 	FOR_EACH(struct sync_call, sync, profile->syncs) {
 		sweep_to(&sweep, sync->end_ns);
 		find_awaited(&sweep, sync);
 	}
 	sweep_to(&sweep, INT64_MAX);
-	qsort(profile->syncs.items, profile->syncs.count, sizeof(struct sync_call),
-	      compare_sync_starts);
+	ARRAY_SORT(profile->syncs, compare_sync_starts);
 	free(sweep.by_end);
 	free(sweep.last_of_context);
 }

@@ -10,21 +10,6 @@ static int compare_calls(const void *a, const void *b)
 				       : compare_integers(left->start_ns, right->start_ns);
 }
 
-static size_t calls_before(const struct compute_profile *profile, struct api_call key)
-{
-	size_t low = 0, high = profile->calls.count;
-
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-
-		if (compare_calls(&profile->calls.items[middle], &key) < 0)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
-}
-
 /* Each process counts its own correlations, so work of an unknown one needs a single candidate. */
 static const struct api_call *launch_of(const struct compute_profile *profile,
 					const struct operation *operation)
@@ -33,7 +18,8 @@ static const struct api_call *launch_of(const struct compute_profile *profile,
 	struct api_call first = { operation->correlation, UNKNOWN, .pid = pid },
 			last = { operation->correlation, INT64_MAX,
 				 .pid = pid < 0 ? INT32_MAX : pid };
-	size_t start = calls_before(profile, first), end = calls_before(profile, last);
+	size_t start = ARRAY_PLACE(profile->calls, &first, compare_calls),
+	       end = ARRAY_PLACE(profile->calls, &last, compare_calls);
 
 	return operation->correlation != UNKNOWN && start < end &&
 			       profile->calls.items[start].pid == profile->calls.items[end - 1].pid
@@ -69,9 +55,7 @@ void launches_join(struct compute_profile *profile)
 	uint32_t unknown = compute_thread(profile, UNKNOWN, UNKNOWN),
 		 of_process = compute_thread(profile, only_pid(profile), UNKNOWN);
 
-	if (profile->calls.count)
-		qsort(profile->calls.items, profile->calls.count, sizeof(struct api_call),
-		      compare_calls);
+	ARRAY_SORT(profile->calls, compare_calls);
 	FOR_EACH(struct operation, operation, profile->operations) {
 		const struct api_call *launch = launch_of(profile, operation);
 
@@ -86,22 +70,12 @@ void launches_join(struct compute_profile *profile)
 	}
 	free(profile->calls.items);
 	memset(&profile->calls, 0, sizeof(profile->calls));
-	if (profile->operations.count)
-		qsort(profile->operations.items, profile->operations.count,
-		      sizeof(struct operation), compare_operations);
+	ARRAY_SORT(profile->operations, compare_operations);
 }
 
 size_t launches_before(const struct compute_profile *profile, int64_t time_ns)
 {
-	size_t low = 0, high = profile->operations.count;
+	struct operation first = { .launch_ns = time_ns, .start_ns = INT64_MIN };
 
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-
-		if (operation_first_ns(&profile->operations.items[middle]) < time_ns)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return ARRAY_PLACE(profile->operations, &first, compare_operations);
 }

@@ -2,6 +2,7 @@
 #ifndef ACCOUNT_TRACK_COMPUTE_LAUNCHES_H
 #define ACCOUNT_TRACK_COMPUTE_LAUNCHES_H
 
+#include "base/sorted.h"
 #include "parse/compute/profile.h"
 
 /* Sets each one's launch and thread, puts them in order of their first times, and frees the calls.
@@ -14,11 +15,6 @@ size_t launches_before(const struct compute_profile *profile, int64_t time_ns);
 static inline int64_t operation_first_ns(const struct operation *operation)
 {
 	return operation->launch_ns == UNKNOWN ? operation->start_ns : operation->launch_ns;
-}
-
-static inline int compare_integers(int64_t a, int64_t b)
-{
-	return (a > b) - (a < b);
 }
 
 #endif

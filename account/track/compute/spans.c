@@ -28,8 +28,7 @@ void spans_order(struct compute_profile *profile)
 {
 	struct host_span *spans = profile->spans.items;
 
-	if (profile->spans.count)
-		qsort(spans, profile->spans.count, sizeof(*spans), compare_spans);
+	ARRAY_SORT(profile->spans, compare_spans);
 	for (uint32_t i = 0; i < profile->spans.count; i++) {
 		uint32_t outer = i && spans[i - 1].thread == spans[i].thread ? i - 1 : OUTERMOST;
 
@@ -42,22 +41,6 @@ void spans_order(struct compute_profile *profile)
 bool span_is_step(const struct compute_profile *profile, const struct host_span *span)
 {
 	return !strncmp(profile->names.items[span->name], STEP_PREFIX, strlen(STEP_PREFIX));
-}
-
-static size_t spans_before(const struct compute_profile *profile, uint32_t thread, int64_t time_ns)
-{
-	size_t low = 0, high = profile->spans.count;
-
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-		const struct host_span *span = &profile->spans.items[middle];
-
-		if (span->thread < thread || (span->thread == thread && span->start_ns < time_ns))
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
 }
 
 static void add_span(struct span_sums *sums, const struct host_span *span, struct stretch stretch)
@@ -78,7 +61,10 @@ void span_sums_add(struct span_sums *sums, uint32_t thread, struct stretch stret
 {
 	const struct compute_profile *profile = sums->profile;
 	const struct host_span *spans = profile->spans.items;
-	size_t next = spans_before(profile, thread, stretch.start_ns), depth = 0;
+	struct host_span first = { .start_ns = stretch.start_ns,
+				   .end_ns = INT64_MAX,
+				   .thread = thread };
+	size_t next = ARRAY_PLACE(profile->spans, &first, compare_spans), depth = 0;
 	uint32_t open[MAX_DEPTH];
 
 	if (next && spans[next - 1].thread == thread)

@@ -15,8 +15,6 @@ struct boundaries {
 	struct event last_vblanks[8]; /* by crtc */
 	int64_t refresh_ns;
 	bool has_selected; /* a selected thread has had a boundary */
-	struct stretch
-		span; /* from the first boundary or mark to the last; zero if there is none */
 };
 
 /* They start zeroed. Borrows both. */

@@ -1,0 +1,51 @@
+/* Sorts an ARRAY(), and finds places in one that is sorted. */
+#ifndef BASE_SORTED_H
+#define BASE_SORTED_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+static inline int compare_integers(int64_t a, int64_t b)
+{
+	return (a > b) - (a < b);
+}
+
+/* Equal items end up in any order. An empty array may have no address, which qsort() needs. */
+#define ARRAY_SORT(array, compare)                                                                \
+	((array).count > 1 ? qsort((array).items, (array).count, sizeof(*(array).items), compare) \
+			   : (void)0)
+
+static inline size_t sorted_place(const void *items, size_t count, size_t item_size,
+				  size_t key_offset, const void *key,
+				  int (*compare)(const void *a, const void *b))
+{
+	size_t low = 0;
+
+	while (low < count) {
+		size_t middle = (low + count) / 2;
+
+		if (compare((const char *)items + middle * item_size + key_offset, key) < 0)
+			low = middle + 1;
+		else
+			count = middle;
+	}
+	return low;
+}
+
+/* How many items go before the one that `item` points at. */
+#define ARRAY_PLACE(array, item, compare) \
+	sorted_place((array).items, (array).count, sizeof(*(array).items), 0, item, compare)
+
+static inline int compare_integers_at(const void *a, const void *b)
+{
+	return compare_integers(*(const int64_t *)a, *(const int64_t *)b);
+}
+
+/* How many items have less than `key` in an int64_t member, by which they are in order. */
+#define COUNT_BEFORE(array, member, key)                                              \
+	sorted_place((array).items, (array).count, sizeof(*(array).items),            \
+		     offsetof(__typeof__(*(array).items), member), &(int64_t){ key }, \
+		     compare_integers_at)
+
+#endif
