@@ -49,28 +49,37 @@ char *document_decode(struct span bytes, size_t *length, struct error *error)
 	return text ? memmove(text, text + mark, *length + 1) : NULL;
 }
 
-char *document_read(const char *path, size_t *length, struct error *error)
+bool document_read_bytes(const char *path, struct bytes *bytes, struct error *error)
 {
 	FILE *file = fopen(path, "rbe");
-	ARRAY(char) bytes = { 0 };
-	char *text = NULL;
+	bool is_whole = false;
 
-	while (file && !feof(file) && !ferror(file) && bytes.count <= MAX_DOCUMENT_BYTES) {
-		ARRAY_RESERVE(bytes, bytes.count + CHUNK_BYTES);
-		bytes.count += fread(bytes.items + bytes.count, 1, CHUNK_BYTES, file);
+	while (file && !feof(file) && !ferror(file) && bytes->count <= MAX_DOCUMENT_BYTES) {
+		ARRAY_RESERVE(*bytes, bytes->count + CHUNK_BYTES);
+		bytes->count += fread(bytes->items + bytes->count, 1, CHUNK_BYTES, file);
 	}
 	if (!file || ferror(file))
 		error_trouble(error, "cannot read %s: %s", path, strerror(errno));
-	else if (bytes.count > MAX_DOCUMENT_BYTES)
+	else if (bytes->count > MAX_DOCUMENT_BYTES)
 		error_trouble(
 			error,
 			"%s passes the limit of %zu MiB\nhint: is it a trace, rather than gates or a baseline?",
 			path, MAX_DOCUMENT_BYTES >> 20);
-	else if (!(text = document_decode((struct span){ bytes.items, bytes.count }, length,
-					  error)))
-		error_prefix(error, "%s", path);
+	else
+		is_whole = true;
 	if (file)
 		fclose(file);
+	return is_whole;
+}
+
+char *document_read(const char *path, size_t *length, struct error *error)
+{
+	struct bytes bytes = { 0 };
+	char *text = NULL;
+
+	if (document_read_bytes(path, &bytes, error) &&
+	    !(text = document_decode(bytes_span(&bytes), length, error)))
+		error_prefix(error, "%s", path);
 	free(bytes.items);
 	return text;
 }

@@ -2,8 +2,11 @@
 #ifndef BASE_DOCUMENT_H
 #define BASE_DOCUMENT_H
 
+#include "base/bytes.h"
 #include "base/error.h"
-#include "base/span.h"
+
+/* Adds the file's bytes as they are. The caller frees them, even after an error. */
+bool document_read_bytes(const char *path, struct bytes *bytes, struct error *error);
 
 /* Gives the text without a byte order mark and, if it was UTF-16, as UTF-8. The caller frees it. */
 char *document_read(const char *path, size_t *length, struct error *error);

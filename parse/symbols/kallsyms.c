@@ -11,41 +11,34 @@
 #define LONGEST_FUNCTION_BYTES 65536
 
 struct kallsyms {
-	char *text;
+	struct bytes text;
 	struct symbol_table symbols;
 	uint64_t shift; /* from a recorded address to one of the list */
 };
 
-static struct span unpack(struct span packed)
+static void unpack(struct span packed, struct bytes *text)
 {
 	uint64_t size = ZSTD_getFrameContentSize(packed.at, packed.length);
 
 	if (size > MAX_UNPACKED_BYTES)
-		return (struct span){ 0 };
+		return;
+	ARRAY_RESERVE(*text, size);
 
-	char *text = memory_alloc(size + 1);
-	size_t length = ZSTD_decompress(text, size, packed.at, packed.length);
+	size_t length = ZSTD_decompress(text->items, size, packed.at, packed.length);
 
-	return (struct span){ text, ZSTD_isError(length) ? 0 : length };
-}
-
-static struct span read_file(const char *path)
-{
-	struct error ignored = { 0 };
-	size_t length;
-	const char *text = document_read(path, &length, &ignored);
-
-	return (struct span){ text, text ? length : 0 };
+	text->count = ZSTD_isError(length) ? 0 : length;
 }
 
 static bool is_running_kernel(const struct stacks *stacks)
 {
 	struct build_id id = stacks_build_id(stacks, &kernel_image);
-	struct span notes = read_file("/sys/kernel/notes");
-	bool is_same = id.size && notes.length && memmem(notes.at, notes.length, id.bytes, id.size);
+	struct bytes notes = { 0 };
+	bool is_same = id.size && stacks->kernel_text &&
+		       document_read_bytes(KERNEL_NOTES_PATH, &notes, &(struct error){ 0 }) &&
+		       memmem(notes.items, notes.count, id.bytes, id.size);
 
-	free((char *)notes.at);
-	return is_same && stacks->kernel_text;
+	free(notes.items);
+	return is_same;
 }
 
 /* Each line is ADDRESS TYPE NAME, and then perhaps a tab and [MODULE]. */
@@ -72,15 +65,13 @@ static void read_line(struct kallsyms *kallsyms, struct span line, uint64_t reco
 bool kallsyms_load(const struct stacks *stacks, struct kallsyms **result)
 {
 	struct kallsyms *kallsyms = *result = memory_zeroed(sizeof(*kallsyms));
-	struct span text = { 0 };
 
 	if (stacks->packed_kallsyms.count)
-		text = unpack(bytes_span(&stacks->packed_kallsyms));
+		unpack(bytes_span(&stacks->packed_kallsyms), &kallsyms->text);
 	else if (is_running_kernel(stacks))
-		text = read_file(KALLSYMS_PATH);
-	kallsyms->text = (char *)text.at;
-	while (text.length)
-		read_line(kallsyms, span_take(&text, '\n'), stacks->kernel_text);
+		document_read_bytes(KALLSYMS_PATH, &kallsyms->text, &(struct error){ 0 });
+	for (struct span rest = bytes_span(&kallsyms->text); rest.length;)
+		read_line(kallsyms, span_take(&rest, '\n'), stacks->kernel_text);
 	symbol_table_sort(&kallsyms->symbols);
 	return kallsyms->symbols.count;
 }
@@ -97,7 +88,7 @@ void kallsyms_free(struct kallsyms *kallsyms)
 {
 	if (!kallsyms)
 		return;
-	free(kallsyms->text);
+	free(kallsyms->text.items);
 	free(kallsyms->symbols.items);
 	free(kallsyms);
 }

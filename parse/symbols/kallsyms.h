@@ -5,6 +5,7 @@
 #include "parse/stack/stacks.h"
 
 #define KALLSYMS_PATH "/proc/kallsyms"
+#define KERNEL_NOTES_PATH "/sys/kernel/notes"
 
 struct kallsyms;
 
