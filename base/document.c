@@ -43,7 +43,7 @@ char *document_decode(struct span bytes, size_t *length, struct error *error)
 	const char *encoding = utf16_order(bytes);
 	char *text = encoding ? convert(bytes, encoding, &bytes.length, error)
 			      : memory_copy_text(bytes.at, bytes.length);
-	size_t mark = text && !strncmp(text, "\xef\xbb\xbf", 3) ? 3 : 0;
+	size_t mark = text && !strncmp(text, BYTE_ORDER_MARK, 3) ? 3 : 0;
 
 	*length = bytes.length - mark;
 	return text ? memmove(text, text + mark, *length + 1) : NULL;

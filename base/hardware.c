@@ -3,12 +3,13 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/span.h"
 
 char *hardware_class_of(const char *engine)
 {
-	const char *suffix =
-		strstr(engine, ANY_ENGINE) ? strstr(engine, ANY_ENGINE) : strstr(engine, "-gt");
-	size_t length = suffix ? (size_t)(suffix - engine) : strlen(engine);
+	size_t length =
+		span_before(span_of(engine), strstr(engine, ANY_ENGINE) ? ANY_ENGINE : "-gt")
+			.length;
 
 	while (length && strchr("0123456789._", engine[length - 1]))
 		length--;

@@ -21,6 +21,29 @@ bool span_ends_with(struct span span, const char *text)
 	return span.length >= length && span_equals(span_after(span, span.length - length), text);
 }
 
+struct span span_without_prefix(struct span text, const char *prefix)
+{
+	return span_starts_with(text, prefix) ? span_after(text, strlen(prefix)) : text;
+}
+
+struct span span_without_suffix(struct span text, const char *suffix)
+{
+	text.length -= span_ends_with(text, suffix) ? strlen(suffix) : 0;
+	return text;
+}
+
+struct span span_before(struct span span, const char *text)
+{
+	const char *found = span.length ? memmem(span.at, span.length, text, strlen(text)) : NULL;
+
+	return found ? span_between(span.at, found) : span;
+}
+
+bool span_contains(struct span span, const char *text)
+{
+	return span_before(span, text).length < span.length;
+}
+
 struct span span_trim(struct span span)
 {
 	while (span.length && is_blank(span.at[0]))
@@ -137,11 +160,5 @@ char *span_to_utf8(struct span span)
 		span = span_after(span, length ? length : 1);
 	}
 	*end = '\0';
-	return text;
-}
-
-struct span span_without_suffix(struct span text, const char *suffix)
-{
-	text.length -= span_ends_with(text, suffix) ? strlen(suffix) : 0;
 	return text;
 }

@@ -7,6 +7,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 struct span {
 	const char *at;
 	size_t length;
@@ -59,8 +61,14 @@ static inline bool is_blank(char c)
 bool span_equals(struct span span, const char *text);
 bool span_starts_with(struct span span, const char *text);
 bool span_ends_with(struct span span, const char *text);
+struct span span_without_prefix(struct span text, const char *prefix);
 struct span span_without_suffix(struct span text, const char *suffix);
 struct span span_trim(struct span span);
+
+bool span_contains(struct span span, const char *text);
+
+/* What precedes the first `text`, or else all of the span. */
+struct span span_before(struct span span, const char *text);
 
 /* Takes from `rest` what precedes `separator`, and the separator too. */
 struct span span_take(struct span *rest, char separator);

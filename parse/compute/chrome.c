@@ -5,8 +5,6 @@
 
 #include "base/pattern.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 /* The parser holds a string whole, so a longer event is taken to have lost its end. */
 #define MAX_EVENT_BYTES ((uint64_t)16 << 20)
 
@@ -92,12 +90,6 @@ static struct span without_space(struct span text)
 	return text;
 }
 
-static struct span without_mark(struct span text)
-{
-	return span_after(text,
-			  span_starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
-}
-
 static bool is_our_output(struct span start)
 {
 	const char *opening = OPENING_OF_OUR_OUTPUT;
@@ -110,8 +102,8 @@ static bool is_our_output(struct span start)
 
 bool chrome_begins(struct source *source)
 {
-	static const char *const keys[] = { "\"" EVENTS_KEY "\"", "\"deviceProperties\"" };
-	struct span start = without_space(without_mark(source_unread(source)));
+	struct span start =
+		without_space(span_without_prefix(source_unread(source), BYTE_ORDER_MARK));
 
 	if (!span_starts_with(start, "{"))
 		return false;
@@ -120,10 +112,9 @@ bool chrome_begins(struct source *source)
 		return false;
 	source_need(source, KEPT_BYTES);
 	start = source_unread(source);
-	for (size_t i = 0; i < COUNT_OF(keys); i++)
-		if (memmem(start.at, start.length, keys[i], strlen(keys[i])))
-			return !is_our_output(start);
-	return false;
+	return (span_contains(start, "\"" EVENTS_KEY "\"") ||
+		span_contains(start, "\"deviceProperties\"")) &&
+	       !is_our_output(start);
 }
 
 /* A double would lose the nanoseconds of a Unix time, so it is only for an exponent. */
@@ -337,7 +328,7 @@ struct chrome *chrome_new(struct source *source, struct trace *trace,
 {
 	struct chrome *chrome = MEMORY_NEW(struct chrome, source, trace, handler, self, .line = 1);
 
-	pass_to(chrome, without_mark(source_unread(source)).at);
+	pass_to(chrome, span_without_prefix(source_unread(source), BYTE_ORDER_MARK).at);
 	start_parser(chrome, "");
 	return chrome;
 }

@@ -137,7 +137,7 @@ static void see_property(void *self, struct span key, struct span value)
 
 	if (span_equals(key, "baseTimeNanoseconds"))
 		span_to_number(value, 10, &kineto->base_ns);
-	else if (memmem(value.at, value.length, FULL_BUFFERS, strlen(FULL_BUFFERS)))
+	else if (span_contains(value, FULL_BUFFERS))
 		kineto->profile->unseen_work =
 			"the profiler stopped recording GPU work when its buffers were full, so the GPU was busier than it seems. Profile fewer steps";
 }

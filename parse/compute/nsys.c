@@ -71,15 +71,7 @@ static void see_stream_sync(struct sql *sql, sqlite3_stmt *row, void *table)
 /* PyTorch's emit_nvtx() numbers each operator, as in "aten::mul, seq = 4, op_id = 9". */
 static struct span without_numbers(struct span name)
 {
-	static const char *const keys[] = { ", seq = ", ", op_id = ", ", sizes = " };
-
-	for (size_t i = 0; i < COUNT_OF(keys); i++) {
-		const char *found = memmem(name.at, name.length, keys[i], strlen(keys[i]));
-
-		if (found)
-			name = span_between(name.at, found);
-	}
-	return name;
+	return span_before(span_before(span_before(name, ", seq = "), ", op_id = "), ", sizes = ");
 }
 
 static void see_range(struct sql *sql, sqlite3_stmt *row, void *table)

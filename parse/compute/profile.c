@@ -143,10 +143,8 @@ void compute_add_span(struct compute_profile *profile, struct host_span span)
 
 bool compute_call_waits(struct span function)
 {
-	static const char word[] = "Synchronize";
-
-	return memmem(function.at, function.length, word, strlen(word)) ||
-	       span_equals(function, "urQueueFinish") || span_equals(function, "urEventWait");
+	return span_contains(function, "Synchronize") || span_equals(function, "urQueueFinish") ||
+	       span_equals(function, "urEventWait");
 }
 
 void compute_add_synced_stream(struct compute_profile *profile, int64_t pid, int64_t correlation,

@@ -111,14 +111,9 @@ static struct strbuf take_name(struct place *place)
 /* The width of a page's `commit` is that of the kernel's long, which trace-cmd's need not be. */
 static void read_header_info(struct place *place)
 {
-	static const char wide[] = "commit;\toffset:8;\tsize:8;";
-
 	take_name(place);
-
-	struct span page = take_sized(place);
-
 	place->reading->header->long_bytes =
-		memmem(page.at, page.length, wide, strlen(wide)) ? 8 : 4;
+		span_contains(take_sized(place), "commit;\toffset:8;\tsize:8;") ? 8 : 4;
 	take_name(place);
 	take_sized(place);
 }

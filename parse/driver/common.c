@@ -46,8 +46,7 @@ static bool decode_devfreq(const struct fields *fields, struct catalog *catalog,
 	struct span device = fields_text(fields, FIELD_DEVICE);
 
 	(void)catalog;
-	if (memmem(device.at, device.length, "gpu", 3) ||
-	    memmem(device.at, device.length, "mali", 4))
+	if (span_contains(device, "gpu") || span_contains(device, "mali"))
 		event->frequency.driver = &scheduler_driver;
 	event->frequency.mhz =
 		(uint32_t)((fields_number(fields, FIELD_FREQUENCY, 0) + hz_per_mhz / 2) /

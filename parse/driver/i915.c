@@ -203,12 +203,11 @@ bool i915_map_counter(struct span pmu, struct span event, struct counter_info *c
 	counter->driver = &i915;
 	if (span_ends_with(event, "-busy")) {
 		counter->unit = COUNTER_BUSY_NS;
-		counter->engine =
-			span_to_utf8((struct span){ event.at, event.length - strlen("-busy") });
+		counter->engine = span_to_utf8(span_without_suffix(event, "-busy"));
 		return true;
 	}
 	/* A second GT has only the media engines. */
-	event.length -= span_ends_with(event, "-gt0") ? strlen("-gt0") : 0;
+	event = span_without_suffix(event, "-gt0");
 	counter->unit =
 		span_equals(event, "actual-frequency") ? COUNTER_MEGACYCLES : COUNTER_AWAKE_NS;
 	return span_equals(event, "actual-frequency") ||

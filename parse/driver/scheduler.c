@@ -118,8 +118,7 @@ void scheduler_set_ring(const struct fields *fields, struct catalog *catalog, st
 	if (!ring.length) {
 		snprintf(address, sizeof(address), "%" PRIx64, fields->number[FIELD_RING]);
 		ring = span_of(fields->number[FIELD_RING] ? address : UNNAMED_RINGS);
-	} else if (ring.length > strlen(PANTHOR_QUEUE) &&
-		   span_starts_with(ring, PANTHOR_QUEUE "-")) {
+	} else if (span_starts_with(ring, PANTHOR_QUEUE "-")) {
 		ring.length = strlen(PANTHOR_QUEUE);
 	}
 

@@ -205,10 +205,9 @@ static bool check_end(struct perf *perf, uint64_t offset)
 	uint64_t left = source_size(perf->source) - offset;
 	struct span rest =
 		read_at(perf->source, offset, left < MAX_PADDING_BYTES ? left : MAX_PADDING_BYTES);
-	const char *second =
-		rest.at ? memmem(rest.at, rest.length, PERF_MAGIC, strlen(PERF_MAGIC)) : NULL;
 
-	return !second || refuse_joined(perf, offset + (uint64_t)(second - rest.at));
+	return !span_contains(rest, PERF_MAGIC) ||
+	       refuse_joined(perf, offset + span_before(rest, PERF_MAGIC).length);
 }
 
 /* One of perf's strings: its size, and a text that is padded with zeros. */

@@ -70,7 +70,7 @@ bool text_chain_read(struct text_chain *text, struct span line, int64_t time_ns,
 
 	/* An editor may have made spaces of the tab, and an event's line may start with those. */
 	if (!line.length || !is_blank(line.at[0]) ||
-	    (line.at[0] != '\t' && memmem(line.at, line.length, ": ", 2)))
+	    (line.at[0] != '\t' && span_contains(line, ": ")))
 		return false;
 	/* With -F +srcline, a line of source follows each frame. */
 	if (!take_address(&line, &address))

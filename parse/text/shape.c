@@ -359,7 +359,7 @@ enum nonevent_kind shapes_read_nonevent(struct shapes *shapes, struct span line,
 		trace_add_lost(trace, count_in(shapes, PERF_SUMMARY, 1));
 		return NONEVENT_LOSS_ANYWHERE;
 	}
-	if (!memmem(line.at, line.length, "PERF_RECORD_", 12) && names_known_event(shapes, line))
+	if (!span_contains(line, "PERF_RECORD_") && names_known_event(shapes, line))
 		return NONEVENT_DAMAGED_EVENT;
 	if (!shapes->cause && matches(shapes, BARE_PAYLOAD, line))
 		suspect(shapes, CAUSE_MISSING_COLUMN);

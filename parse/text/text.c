@@ -51,12 +51,10 @@ static size_t colour_length(struct span text)
 /* Takes out colours, and the byte order mark that starts each file that cat has joined. */
 static size_t normalize_colours(char *line, size_t length)
 {
-	struct span rest = { line, length };
+	struct span rest = span_without_prefix((struct span){ line, length }, BYTE_ORDER_MARK);
 	char *end = line;
 
-	if (span_starts_with(rest, "\xef\xbb\xbf"))
-		rest = span_after(rest, 3);
-	else if (!memchr(line, '\033', length))
+	if (rest.at == line && !memchr(line, '\033', length))
 		return length;
 	while (rest.length) {
 		size_t skipped = colour_length(rest);
@@ -105,12 +103,8 @@ static void add_malformed(struct text *text, struct span line, int64_t time_ns, 
 	add_bare_event(batch, EVENT_MALFORMED, time_ns);
 }
 
-static void read_listed_event(struct trace *trace, struct span rest)
+static void read_listed_event(struct trace *trace, struct span name)
 {
-	struct span name = rest;
-	const char *end = memmem(rest.at, rest.length, ", ", 2);
-
-	name.length = end ? (size_t)(end - rest.at) : rest.length;
 	/* A counter that stays at 0 has no other line. */
 	if (span_ends_with(name, "/") && trace_event_count(trace, name)->counter)
 		trace->catalog.lists_counters = true;
@@ -124,7 +118,7 @@ static void read_header_line(struct trace *trace, struct span line)
 	static const char event[] = "# event : name = ", release[] = "# os release : ";
 
 	if (span_starts_with(line, event))
-		read_listed_event(trace, span_after(line, strlen(event)));
+		read_listed_event(trace, span_before(span_after(line, strlen(event)), ", "));
 	else if (span_starts_with(line, release))
 		trace_set_kernel(trace, span_after(line, strlen(release)));
 }
@@ -325,7 +319,7 @@ static void read_line(struct text *text, char *bytes, size_t length, bool termin
 
 	bool headed = shapes_read_header(text->shapes, line, &header);
 
-	if (!headed && memmem(line.at, line.length, NO_BREAK_SPACE, 2)) {
+	if (!headed && span_contains(line, NO_BREAK_SPACE)) {
 		line.length = normalize_spaces(bytes, line.length);
 		headed = shapes_read_header(text->shapes, line, &header);
 		pristine = false;
@@ -540,7 +534,7 @@ const struct format text_format = { text_open, text_fill, text_close };
 static bool may_quote(struct span text)
 {
 	return memchr(text.at, '"', text.length) || memchr(text.at, '\0', text.length) ||
-	       memmem(text.at, text.length, " line ", 6);
+	       span_contains(text, " line ");
 }
 
 bool text_has_event_line(char *bytes, size_t length, struct trace *trace)
