@@ -25,14 +25,14 @@ bool dat_cut_short(const struct dat_file *file)
 			       file->trace->name, file->size);
 }
 
-static void resize(struct dat_bytes *bytes, size_t size)
+static void resize(struct bytes *bytes, size_t size)
 {
 	ARRAY_RESERVE(*bytes, size + MARGIN);
 	memset(bytes->items + size, 0, MARGIN);
 	bytes->count = size;
 }
 
-bool dat_read(const struct dat_file *file, uint64_t offset, uint64_t size, struct dat_bytes *bytes)
+bool dat_read(const struct dat_file *file, uint64_t offset, uint64_t size, struct bytes *bytes)
 {
 	if (size > MAX_READ_BYTES)
 		return dat_damaged(file, offset, "the size of what starts here is impossible");
@@ -42,7 +42,7 @@ bool dat_read(const struct dat_file *file, uint64_t offset, uint64_t size, struc
 	return source_read_at(file->source, offset, bytes->items, bytes->count);
 }
 
-bool dat_unpack(struct dat_file *file, uint64_t *offset, size_t limit, struct dat_bytes *bytes)
+bool dat_unpack(struct dat_file *file, uint64_t *offset, size_t limit, struct bytes *bytes)
 {
 	const size_t sizes_bytes = 8;
 	uint64_t start = *offset;
@@ -60,7 +60,7 @@ bool dat_unpack(struct dat_file *file, uint64_t *offset, size_t limit, struct da
 		return false;
 	*offset += sizes_bytes + packed_size;
 	resize(bytes, size);
-	unpack_give(file->unpacker, (struct span){ file->packed.items, file->packed.count });
+	unpack_give(file->unpacker, bytes_span(&file->packed));
 	/* With a byte of room to spare, a block that holds too much shows. */
 	while (done <= size &&
 	       (step = unpack_take(file->unpacker, bytes->items + done, size + 1 - done, &error)))

@@ -2,21 +2,16 @@
 #ifndef PARSE_DAT_FILE_H
 #define PARSE_DAT_FILE_H
 
+#include "base/bytes.h"
 #include "parse/io/source.h"
 #include "parse/trace.h"
-
-/* Zero it to start, and free `items` to end. Some bytes past the end may be read too. */
-struct dat_bytes {
-	char *items;
-	size_t count, capacity;
-};
 
 struct dat_file {
 	struct source *source;
 	struct trace *trace;
 	uint64_t size;
 	struct unpacker *unpacker; /* NULL unless the file names a compression */
-	struct dat_bytes packed;
+	struct bytes packed;
 };
 
 /* Set the trace's error, and return false. */
@@ -34,11 +29,11 @@ static inline uint64_t dat_bytes_from(const struct dat_file *file, uint64_t offs
 	return offset < file->size ? file->size - offset : 0;
 }
 
-/* These replace what `bytes` holds, or set the trace's error. */
-bool dat_read(const struct dat_file *file, uint64_t offset, uint64_t size, struct dat_bytes *bytes);
+/* These replace what `bytes` holds, and add a margin, or set the trace's error. */
+bool dat_read(const struct dat_file *file, uint64_t offset, uint64_t size, struct bytes *bytes);
 
 /* Takes a compressed block of at most `limit` bytes, and moves `*offset` past it. */
-bool dat_unpack(struct dat_file *file, uint64_t *offset, size_t limit, struct dat_bytes *bytes);
+bool dat_unpack(struct dat_file *file, uint64_t *offset, size_t limit, struct bytes *bytes);
 
 void dat_file_release(struct dat_file *file);
 

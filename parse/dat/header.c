@@ -43,7 +43,7 @@ struct place {
 	uint64_t offset; /* stays at the section's start, within one that was unpacked */
 	bool unpacked;
 	struct cursor cursor;
-	struct dat_bytes bytes;
+	struct bytes bytes;
 };
 
 static bool failed(const struct reading *reading)
@@ -86,7 +86,7 @@ static struct span take(struct place *place, uint64_t size)
 	    !dat_read(place->reading->file, place->offset, size, &place->bytes))
 		return bytes;
 	place->offset += size;
-	return (struct span){ place->bytes.items, place->bytes.count };
+	return bytes_span(&place->bytes);
 }
 
 static uint64_t take_number(struct place *place, size_t size)
@@ -159,7 +159,7 @@ static void read_section(struct reading *reading, uint64_t offset, enum option i
 
 	place.unpacked = compressed && !failed(reading) &&
 			 dat_unpack(reading->file, &start, MAX_SECTION_BYTES, &place.bytes);
-	place.cursor.rest = (struct span){ place.bytes.items, place.bytes.count };
+	place.cursor.rest = bytes_span(&place.bytes);
 	if (!failed(reading))
 		read(&place);
 	free(place.bytes.items);

@@ -35,7 +35,7 @@ struct dat_cpu {
 	struct dat_extent extent; /* what is still to be read */
 	uint64_t chunks;	  /* the same, once `counted` */
 	bool counted;
-	struct dat_bytes bytes;
+	struct bytes bytes;
 	uint64_t bytes_offset;
 	char *page, *next, *end;
 	uint64_t clock;
