@@ -31,7 +31,6 @@ static bool is_cpu_time(struct span name)
 
 const struct event_type *trace_type_of(struct trace *trace, struct span name)
 {
-	static const struct key no_keys[] = { { 0 } };
 	static const struct event_type sample = { "", "", EVENT_SAMPLE, 0, no_keys, NULL };
 	const struct event_type *type = decode_find(name);
 

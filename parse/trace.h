@@ -72,9 +72,9 @@ struct event_count *trace_event_count(struct trace *trace, struct span name);
 bool trace_wants(const struct trace *trace, const struct event_type *type);
 void trace_list_event(struct trace *trace, const struct event_type *type);
 
-static inline bool trace_wants_origin(const struct trace *trace, const struct event_type *type)
+static inline bool trace_wants_origin(const struct trace *trace, const struct event *event)
 {
-	return trace->wants_frames && event_has_origin(type->kind);
+	return trace->wants_frames && event_has_origin(event->kind);
 }
 
 /* Makes the input a compute profile, which the trace owns. */

@@ -84,12 +84,6 @@ static void see_range(struct sql *sql, sqlite3_stmt *row, void *table)
 							   .thread = thread });
 }
 
-static void see_name(struct sql *sql, sqlite3_stmt *row, void *table)
-{
-	(void)table;
-	compute_name_thread(sql->profile, sql_id(row, 0), sql_id(row, 1), sql_text(row, 2));
-}
-
 /* Any table may be missing. Of a table's queries, the first whose column is there is run. */
 static const struct query {
 	const char *table, *column, *text;
@@ -109,9 +103,9 @@ static const struct query {
 	{ "CUPTI_ACTIVITY_KIND_SYNCHRONIZATION", "deviceId", STREAM_SYNCS, see_stream_sync },
 	{ "NVTX_EVENTS", "textId", RANGES("coalesce(t.text, " STRING("t.textId") ")"), see_range },
 	{ "NVTX_EVENTS", NULL, RANGES("t.text"), see_range },
-	{ "PROCESSES", "name", "SELECT t.pid, NULL, t.name FROM @ t", see_name },
+	{ "PROCESSES", "name", "SELECT t.pid, NULL, t.name FROM @ t", sql_see_name },
 	{ "ThreadNames", NULL,
-	  "SELECT " THREAD_IN("t.globalTid") ", " STRING("t.nameId") " FROM @ t", see_name },
+	  "SELECT " THREAD_IN("t.globalTid") ", " STRING("t.nameId") " FROM @ t", sql_see_name },
 };
 
 bool nsys_import(struct sql *sql)

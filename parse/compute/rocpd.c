@@ -151,12 +151,6 @@ static void see_region(struct sql *sql, sqlite3_stmt *row, void *kind)
 						     .thread = call.thread });
 }
 
-static void see_name(struct sql *sql, sqlite3_stmt *row, void *unused)
-{
-	(void)unused;
-	compute_name_thread(sql->profile, sql_id(row, 0), sql_id(row, 1), sql_text(row, 2));
-}
-
 /* rocprofv3 gives the whole command line, of which only the program's name is told. */
 static void see_command(struct sql *sql, sqlite3_stmt *row, void *unused)
 {
@@ -201,11 +195,11 @@ static void import_process(struct sql *sql, sqlite3_stmt *row, void *unused)
 	if (!is_ours && has_table(sql, "rocpd_sample", suffix))
 		sql_each(sql, INSTANT_CALLS, suffix, see_region, "sample");
 	sql_each(sql, "SELECT t.pid, NULL, t.command FROM rocpd_info_process@ t", suffix,
-		 is_ours ? see_name : see_command, unused);
+		 is_ours ? sql_see_name : see_command, unused);
 	sql_each(sql,
 		 "SELECT p.pid, t.tid, t.name FROM rocpd_info_thread@ t"
 		 " JOIN rocpd_info_process@ p ON p.id = t.pid",
-		 suffix, see_name, unused);
+		 suffix, sql_see_name, unused);
 }
 
 static void check_version(struct sql *sql, sqlite3_stmt *row, void *unused)

@@ -191,6 +191,12 @@ void sql_add_operation(struct sql *sql, const char *kind, struct operation opera
 	sql->profile->unreadable_work++;
 }
 
+void sql_see_name(struct sql *sql, sqlite3_stmt *row, void *unused)
+{
+	(void)unused;
+	compute_name_thread(sql->profile, sql_id(row, 0), sql_id(row, 1), sql_text(row, 2));
+}
+
 void sql_close(struct sql *sql)
 {
 	sqlite3_close(sql->connection);

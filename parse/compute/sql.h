@@ -40,6 +40,9 @@ void sql_count(struct sql *sql, const char *kind);
 /* Counts a row of work too, and adds it unless its times cannot be. */
 void sql_add_operation(struct sql *sql, const char *kind, struct operation operation);
 
+/* For sql_each(), with rows of a pid, a tid or NULL, and a name. */
+void sql_see_name(struct sql *sql, sqlite3_stmt *row, void *unused);
+
 void sql_close(struct sql *sql);
 
 #endif

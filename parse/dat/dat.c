@@ -95,7 +95,7 @@ static bool read_record(struct dat *dat, struct dat_cpu *cpu, struct batch *batc
 	if (!tracepoint_decode(type->tracepoint, cpu->record, &trace->catalog, event))
 		return false;
 	event->time_ns = cpu->time_ns;
-	if (trace->wants_frames && event_has_origin(event->kind))
+	if (trace_wants_origin(trace, event))
 		tracepoint_set_origin(cpu->record, cpu->extent.cpu, event);
 	event->task = type->names_task ? tasks_find(&dat->header.tasks,
 						    (int32_t)number_at(cpu->record.at + 4, 4), -1)

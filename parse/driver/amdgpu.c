@@ -10,8 +10,6 @@ static const struct key keys[] = {
 	{ 0 },
 };
 
-static const struct key no_keys[] = { { 0 } };
-
 static bool decode_job(const struct fields *fields, struct catalog *catalog, struct event *event)
 {
 	if (!fields_have_name(fields) || !fields_text(fields, FIELD_RING).length)

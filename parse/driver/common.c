@@ -1,7 +1,16 @@
 /* Events that belong to no one driver: vblanks, marks and frequencies. */
 #include "parse/driver/decode.h"
 
-static const struct key vblank_keys[] = {
+const struct key no_keys[] = { { 0 } };
+
+const struct key mhz_keys[] = {
+	{ "new_freq", FIELD_FREQUENCY, KEY_NUMBER },
+	{ "freq", FIELD_FREQUENCY, KEY_NUMBER },
+	{ 0 },
+};
+
+const struct key vblank_keys[] = {
+	{ "file", FIELD_FILE, KEY_ADDRESS },
 	{ "crtc", FIELD_CRTC, KEY_NUMBER },
 	{ "seq", FIELD_SEQUENCE, KEY_NUMBER },
 	{ 0 },

@@ -1,6 +1,6 @@
 /*
- * The kernel events that we know. Text and perf.data both fill a `struct fields` by an event's
- * keys, and its driver turns that into a `struct event`.
+ * The kernel events that we know. Every format fills a `struct fields` by an event's keys,
+ * and its driver turns that into a `struct event`.
  */
 #ifndef PARSE_DRIVER_DECODE_H
 #define PARSE_DRIVER_DECODE_H
@@ -19,7 +19,7 @@ enum field_id {
 	FIELD_CLASS,
 	FIELD_INSTANCE, /* for Xe, a mask of them */
 	FIELD_RING_ID,
-	FIELD_RING_SEQNO,
+	FIELD_RING_SEQNO, /* only as the other half of that pair */
 	FIELD_QUEUE,
 	FIELD_TEXT,
 	FIELD_DEVICE,
@@ -82,6 +82,9 @@ struct key {
 	enum field_id field;
 	enum key_form form;
 };
+
+/* These serve several tables. */
+extern const struct key no_keys[], mhz_keys[], vblank_keys[];
 
 struct event_type {
 	const char *system, *name;
@@ -156,7 +159,7 @@ static inline bool fields_have_name(const struct fields *fields)
 	return fields_have(fields, FIELD_BIT(FIELD_CTX) | FIELD_BIT(FIELD_SEQNO));
 }
 
-/* For a driver whose event gives the frequency in MHz. */
+/* For a driver whose event has `mhz_keys`. */
 static inline bool decode_mhz(const struct fields *fields, const struct driver *driver,
 			      struct event *event)
 {

@@ -16,20 +16,11 @@ static const struct key waking_keys[] = {
 	{ 0 },
 };
 
-static const struct key vblank_keys[] = {
-	{ "file", FIELD_FILE, KEY_ADDRESS },
-	{ "crtc", FIELD_CRTC, KEY_NUMBER },
-	{ "seq", FIELD_SEQUENCE, KEY_NUMBER },
-	{ 0 },
-};
-
 static const struct key move_keys[] = {
 	{ "size", FIELD_BYTES, KEY_NUMBER },
 	{ "bo_size", FIELD_BYTES, KEY_NUMBER },
 	{ 0 },
 };
-
-static const struct key no_keys[] = { { 0 } };
 
 static bool decode_switch(const struct fields *fields, struct catalog *catalog, struct event *event)
 {

@@ -61,12 +61,6 @@ static const struct key keys[] = {
 	{ 0 },
 };
 
-static const struct key frequency_keys[] = {
-	{ "new_freq", FIELD_FREQUENCY, KEY_NUMBER },
-	{ "freq", FIELD_FREQUENCY, KEY_NUMBER },
-	{ 0 },
-};
-
 static void ring_to_class(uint32_t ring, uint32_t video_rings, uint32_t *class, uint32_t *instance)
 {
 	*class = ring < 2 ? ring : ring < 2 + video_rings ? 2 : 3;
@@ -228,6 +222,6 @@ const struct event_type i915_events[] = {
 	{ "i915", "i915_request_unsubmit", EVENT_UNSUBMIT, 0, keys, decode_request },
 	{ "i915", "i915_request_guc_submit", EVENT_ACTIVITY, 0, keys, decode_request },
 	{ "i915", "intel_engine_notify", EVENT_NOTIFY, 0, notify_keys, decode_notify },
-	{ "i915", "intel_gpu_freq_change", EVENT_FREQUENCY, 0, frequency_keys, decode_frequency },
+	{ "i915", "intel_gpu_freq_change", EVENT_FREQUENCY, 0, mhz_keys, decode_frequency },
 	{ 0 },
 };

@@ -30,12 +30,6 @@ static const struct key keys[] = {
 	{ 0 },
 };
 
-static const struct key frequency_keys[] = {
-	{ "new_freq", FIELD_FREQUENCY, KEY_NUMBER },
-	{ "freq", FIELD_FREQUENCY, KEY_NUMBER },
-	{ 0 },
-};
-
 /* The clock ticks at 19.2 MHz. */
 static uint32_t clock_ns(const struct fields *fields)
 {
@@ -81,7 +75,6 @@ const struct event_type msm_events[] = {
 	{ "drm_msm_gpu", "msm_gpu_submit", EVENT_ADD, FLAGS, submit_keys, decode_job },
 	{ "drm_msm_gpu", "msm_gpu_submit_flush", EVENT_RUN, FLAGS, keys, decode_job },
 	{ "drm_msm_gpu", "msm_gpu_submit_retired", EVENT_SIGNAL, FLAGS, keys, decode_job },
-	{ "drm_msm_gpu", "msm_gpu_freq_change", EVENT_FREQUENCY, 0, frequency_keys,
-	  decode_frequency },
+	{ "drm_msm_gpu", "msm_gpu_freq_change", EVENT_FREQUENCY, 0, mhz_keys, decode_frequency },
 	{ 0 },
 };

@@ -1,9 +1,9 @@
 #include "parse/flight/flight.h"
 
-#include <linux/perf_event.h>
 #include <zstd.h>
 
 #include "base/units.h"
+#include "parse/flight/sideband.h"
 #include "parse/perf/records.h"
 
 #define CHUNK_BYTES ((size_t)256 << 10)
@@ -103,7 +103,7 @@ void flight_add_records(struct flight *flight, struct span records)
 		if (time_ns != UNKNOWN) {
 			first_ns = min_ns(first_ns, time_ns);
 			last_ns = max_ns(last_ns, time_ns);
-		} else if (sideband_is_of(record.type)) {
+		} else if (record_is_sideband(record)) {
 			bytes_add(&flight->open.sideband, record_span(record));
 		}
 	}

@@ -1,11 +1,10 @@
-/* A flight recorder: the last stretch of the input, packed in memory, to write a part of it again.
- */
+/* A flight recorder: the last stretch of the input, packed in memory, to be written again. */
 #ifndef PARSE_FLIGHT_FLIGHT_H
 #define PARSE_FLIGHT_FLIGHT_H
 
 #include <stdio.h>
 
-#include "parse/flight/sideband.h"
+#include "base/bytes.h"
 
 struct chunk {
 	int64_t first_ns, last_ns; /* of its events; the first is later if it has none */

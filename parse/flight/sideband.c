@@ -1,25 +1,16 @@
 #include "parse/flight/sideband.h"
 
-#include <linux/perf_event.h>
-
 #include "base/map.h"
 #include "parse/perf/records.h"
 
 /* Past this the oldest go, which costs their processes their names or their functions. */
 #define MAX_BYTES ((size_t)16 << 20)
 
-/* The second key of a tid that has exited, and of one that has a later name. Others are addresses.
- */
+/* The second key of a tid that has exited or has a later name. Other keys are addresses. */
 enum {
 	HAS_EXITED = 1,
 	IS_NAMED,
 };
-
-bool sideband_is_of(uint32_t type)
-{
-	return type == PERF_RECORD_COMM || type == PERF_RECORD_FORK || type == PERF_RECORD_EXIT ||
-	       type == PERF_RECORD_MMAP || type == PERF_RECORD_MMAP2;
-}
 
 /* A child has its name and its mappings from its parent, whose records then matter too. */
 static bool fork_matters(struct map *later, struct cursor *cursor)

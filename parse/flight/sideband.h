@@ -4,8 +4,6 @@
 
 #include "base/bytes.h"
 
-bool sideband_is_of(uint32_t type);
-
 /* Leaves the records that still matter to a thread that is alive after the last. */
 void sideband_compact(struct bytes *records);
 

@@ -1,10 +1,8 @@
 #include "parse/perf/chains.h"
 
-#include <linux/perf_event.h>
 #include <strings.h>
 #include <sys/sysmacros.h>
 
-#include "parse/binary/cursor.h"
 #include "parse/catalog.h"
 
 #define MISC_MMAP_BUILD_ID (1 << 14)
@@ -52,9 +50,9 @@ static struct build_id build_id_of(const char *bytes, size_t size)
 	return id;
 }
 
-void perf_chains_read_build_id(struct perf_chains *chains, uint16_t misc, struct span body)
+void perf_chains_read_build_id(struct perf_chains *chains, struct record record)
 {
-	struct cursor cursor = { body, false };
+	struct cursor cursor = { record.body, false };
 
 	cursor_number(&cursor, 4);
 
@@ -62,7 +60,7 @@ void perf_chains_read_build_id(struct perf_chains *chains, uint16_t misc, struct
 
 	if (!cursor.overrun)
 		stacks_set_build_id(chains->stacks, path,
-				    build_id_of(id.at, misc & MISC_BUILD_ID_SIZE
+				    build_id_of(id.at, record.misc & MISC_BUILD_ID_SIZE
 							       ? (uint8_t)id.at[MAX_BUILD_ID_BYTES]
 							       : MAX_BUILD_ID_BYTES));
 }
@@ -84,13 +82,14 @@ static struct image take_identity(struct cursor *cursor, uint16_t misc)
 }
 
 /* NULL unless it maps a program's code. */
-static struct mapping *take_mapping(struct stacks *stacks, uint32_t type, uint16_t misc,
+static struct mapping *take_mapping(struct stacks *stacks, struct record record,
 				    struct cursor *cursor)
 {
 	uint64_t start = cursor_number(cursor, 8), length = cursor_number(cursor, 8),
 		 offset = cursor_number(cursor, 8);
-	struct image identity =
-		type == PERF_RECORD_MMAP2 ? take_identity(cursor, misc) : (struct image){ 0 };
+	struct image identity = record.type == PERF_RECORD_MMAP2
+					? take_identity(cursor, record.misc)
+					: (struct image){ 0 };
 	struct span path = cursor_string(cursor);
 
 	if (span_equals(path, KERNEL_PATH "_text")) {
@@ -98,17 +97,16 @@ static struct mapping *take_mapping(struct stacks *stacks, uint32_t type, uint16
 		if (identity.build_id.size)
 			stacks_set_build_id(stacks, span_of(KERNEL_PATH), identity.build_id);
 	}
-	if (cursor->overrun || (misc & PERF_RECORD_MISC_MMAP_DATA) || is_kernel_address(start) ||
-	    start + length <= start)
+	if (cursor->overrun || (record.misc & PERF_RECORD_MISC_MMAP_DATA) ||
+	    is_kernel_address(start) || start + length <= start)
 		return NULL;
 	return MEMORY_NEW(struct mapping, start, start + length, offset,
 			  stacks_image(stacks, path, identity));
 }
 
-bool perf_chains_read_mapping(struct perf_chains *chains, uint32_t type, uint16_t misc,
-			      struct span body, struct event *event)
+bool perf_chains_read_mapping(struct perf_chains *chains, struct record record, struct event *event)
 {
-	struct cursor cursor = { body, false };
+	struct cursor cursor = { record.body, false };
 	struct mapping_event *change = &event->mapping;
 
 	*event = (struct event){ .kind = EVENT_MAPPING };
@@ -116,17 +114,17 @@ bool perf_chains_read_mapping(struct perf_chains *chains, uint32_t type, uint16_
 
 	uint32_t second_id = (uint32_t)cursor_number(&cursor, 4);
 
-	switch (type) {
+	switch (record.type) {
 	case PERF_RECORD_COMM:
-		return misc & PERF_RECORD_MISC_COMM_EXEC;
+		return record.misc & PERF_RECORD_MISC_COMM_EXEC;
 	case PERF_RECORD_FORK:
 		/* perf makes one up for a process that is running already, and marks it so. */
-		change->parent_pid = misc & PERF_RECORD_MISC_FORK_EXEC ? 0 : second_id;
+		change->parent_pid = record.misc & PERF_RECORD_MISC_FORK_EXEC ? 0 : second_id;
 		return cursor_number(&cursor, 4) == change->pid;
 	case PERF_RECORD_EXIT:
 		return cursor_number(&cursor, 4) == change->pid;
 	default:
-		change->added = take_mapping(chains->stacks, type, misc, &cursor);
+		change->added = take_mapping(chains->stacks, record, &cursor);
 		return change->added;
 	}
 }

@@ -6,15 +6,8 @@
 #define PARSE_PERF_CHAINS_H
 
 #include "parse/event.h"
+#include "parse/perf/records.h"
 #include "parse/stack/stacks.h"
-
-#define KALLSYMS_MARK "kallsyms"
-
-/* The recording service adds /proc/kallsyms to a perf.data, packed by zstd, and then this. */
-struct kallsyms_trailer {
-	uint64_t packed_size;
-	char mark[sizeof(KALLSYMS_MARK) - 1];
-};
 
 /* Zero it to start, and set `stacks`. */
 struct perf_chains {
@@ -25,12 +18,12 @@ struct perf_chains {
 /* `words` are a sample's call chain, or its one address. The frames of a program get no image. */
 struct stack *perf_chains_read(struct perf_chains *chains, struct span words);
 
-/* Takes an MMAP, MMAP2, COMM, FORK or EXIT record. False if it changes no process's mappings. */
-bool perf_chains_read_mapping(struct perf_chains *chains, uint32_t type, uint16_t misc,
-			      struct span body, struct event *event);
+/* Takes a sideband record. False if it changes no process's mappings. */
+bool perf_chains_read_mapping(struct perf_chains *chains, struct record record,
+			      struct event *event);
 
 /* Takes one record of perf's list of build ids. */
-void perf_chains_read_build_id(struct perf_chains *chains, uint16_t misc, struct span body);
+void perf_chains_read_build_id(struct perf_chains *chains, struct record record);
 
 /* Takes the mappings out of the batch, from event `first` on, and gives the stacks their images. */
 void perf_chains_place(struct perf_chains *chains, struct batch *batch, size_t first);

@@ -1,6 +1,5 @@
 /* perf.data input: reads the header, cuts the rest into records, and handles perf's own. */
 #include <inttypes.h>
-#include <linux/perf_event.h>
 #include <stdlib.h>
 
 #include "base/document.h"
@@ -232,7 +231,7 @@ static bool read_feature(struct perf *perf, uint64_t feature, struct span body)
 static void read_build_ids(struct perf *perf, struct span list)
 {
 	for (struct record record; record_take(&list, &record);) {
-		perf_chains_read_build_id(&perf->samples.chains, record.misc, record.body);
+		perf_chains_read_build_id(&perf->samples.chains, record);
 		hold_header(perf, RECORD_BUILD_ID, record.misc, record.body, span_of(""));
 	}
 }
@@ -427,7 +426,7 @@ static void read_outer_record(struct perf *perf, struct record record)
 		 !source_skip(perf->source, cursor_number(&cursor, 8)))
 		end_records(perf, false);
 	else if (record.type == RECORD_BUILD_ID)
-		perf_chains_read_build_id(&perf->samples.chains, record.misc, record.body);
+		perf_chains_read_build_id(&perf->samples.chains, record);
 	else if (record.type == RECORD_FEATURE)
 		read_feature_record(perf, &cursor);
 	else if (record.type == RECORD_COMPRESSED)
@@ -469,12 +468,24 @@ static inline void read_record(struct perf *perf, struct record record)
 		return;
 	else if (record.type >= RECORD_ATTRIBUTE && !perf->unpacking)
 		read_outer_record(perf, record);
-	else if (!samples_read(&perf->samples, record.type, record.misc, record.body))
+	else if (!samples_read(&perf->samples, record))
 		damaged(perf, "a record does not fit its event's description");
+}
+
+/* Returns how many bytes of samples the records started with. */
+static size_t read_samples(struct perf *perf, struct span records)
+{
+	records.length = samples_read_many(&perf->samples, records);
+	hold_records(perf, records);
+	return records.length;
 }
 
 static void step_unpacked(struct perf *perf)
 {
+	perf->unread = span_after(perf->unread, read_samples(perf, perf->unread));
+	if (perf->samples.rounds.taking)
+		return;
+
 	struct record record = record_peek(perf->unread);
 	struct error error = { 0 };
 
@@ -503,9 +514,7 @@ static inline bool step(struct perf *perf)
 	struct span unread =
 		span_clip(source_unread(source), perf->end_offset - source_offset(source));
 
-	unread.length = samples_read_many(&perf->samples, unread);
-	hold_records(perf, unread);
-	source->next += unread.length;
+	source->next += read_samples(perf, unread);
 	if (perf->samples.rounds.taking)
 		return true;
 

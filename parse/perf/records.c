@@ -1,9 +1,5 @@
 #include "parse/perf/records.h"
 
-#include <linux/perf_event.h>
-
-#include "parse/perf/chains.h"
-
 #define KALLSYMS_PART_BYTES 32768
 
 void record_add(struct bytes *records, uint32_t type, uint16_t misc, struct span head,

@@ -2,6 +2,8 @@
 #ifndef PARSE_PERF_RECORDS_H
 #define PARSE_PERF_RECORDS_H
 
+#include <linux/perf_event.h>
+
 #include "base/bytes.h"
 #include "parse/binary/cursor.h"
 
@@ -20,6 +22,14 @@ enum perf_own_record {
 	RECORD_COMPRESSED = 81,
 	RECORD_COMPRESSED_PADDED = 83,
 	RECORD_IMPOSSIBLE = 256,
+};
+
+#define KALLSYMS_MARK "kallsyms"
+
+/* The recording service adds /proc/kallsyms to a perf.data, packed by zstd, and then this. */
+struct kallsyms_trailer {
+	uint64_t packed_size;
+	char mark[sizeof(KALLSYMS_MARK) - 1];
 };
 
 struct record {
@@ -55,6 +65,14 @@ static inline bool record_take(struct span *bytes, struct record *record)
 static inline struct span record_span(struct record record)
 {
 	return (struct span){ record.body.at - RECORD_HEADER_BYTES, record.size };
+}
+
+/* Whether it tells of names, forks or mappings, which later samples need. */
+static inline bool record_is_sideband(struct record record)
+{
+	return record.type == PERF_RECORD_COMM || record.type == PERF_RECORD_FORK ||
+	       record.type == PERF_RECORD_EXIT || record.type == PERF_RECORD_MMAP ||
+	       record.type == PERF_RECORD_MMAP2;
 }
 
 /* Adds a record whose body is in two parts, unless that is too long for one. */

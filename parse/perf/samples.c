@@ -1,7 +1,6 @@
 #include "parse/perf/samples.h"
 
 #include <inttypes.h>
-#include <linux/perf_event.h>
 #include <stdlib.h>
 
 #include "base/units.h"
@@ -352,7 +351,7 @@ static inline __attribute__((always_inline)) bool read_sample(struct samples *sa
 	    !tracepoint_decode(attribute->tracepoint, raw, &trace->catalog, &item->event))
 		return false;
 	item->event.time_ns = samples->time_ns = (int64_t)time_ns;
-	if (trace->wants_frames && event_has_origin(item->event.kind)) {
+	if (trace_wants_origin(trace, &item->event)) {
 		tracepoint_set_origin(
 			raw,
 			attribute->cpu_offset
@@ -467,32 +466,28 @@ static bool read_other(struct samples *samples, uint32_t type, struct span body)
 	return !cursor.overrun;
 }
 
-static void read_mapping(struct samples *samples, uint32_t type, uint16_t misc, struct span body)
+static void read_mapping(struct samples *samples, struct record record)
 {
 	struct event event;
 
-	if (samples->rounds.taking ||
-	    !perf_chains_read_mapping(&samples->chains, type, misc, body, &event))
+	if (samples->rounds.taking || !perf_chains_read_mapping(&samples->chains, record, &event))
 		return;
-	event.time_ns = trailer_time(samples, body);
+	event.time_ns = trailer_time(samples, record.body);
 	rounds_add_events(&samples->rounds, &event, 1);
 }
 
-bool samples_read(struct samples *samples, uint32_t type, uint16_t misc, struct span body)
+bool samples_read(struct samples *samples, struct record record)
 {
-	bool is_whole = true;
+	uint32_t type = record.type;
+	/* A sound sample would have been taken already. */
+	bool is_whole = type != PERF_RECORD_SAMPLE;
 
-	if (type == PERF_RECORD_SAMPLE)
-		return samples->attributes.count &&
-		       read_sample(samples, body, samples->attributes.items[0]->id_offset);
 	if (type == PERF_RECORD_COMM || type == PERF_RECORD_FORK || type == PERF_RECORD_LOST ||
 	    type == PERF_RECORD_LOST_SAMPLES ||
 	    (type == PERF_RECORD_EXIT && samples->trace->is_live))
-		is_whole = samples->attributes.count && read_other(samples, type, body);
-	if (samples->has_stacks &&
-	    (type == PERF_RECORD_MMAP || type == PERF_RECORD_MMAP2 || type == PERF_RECORD_COMM ||
-	     type == PERF_RECORD_FORK || type == PERF_RECORD_EXIT))
-		read_mapping(samples, type, misc, body);
+		is_whole = samples->attributes.count && read_other(samples, type, record.body);
+	if (samples->has_stacks && record_is_sideband(record))
+		read_mapping(samples, record);
 	return is_whole;
 }
 

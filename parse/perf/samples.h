@@ -40,8 +40,8 @@ bool samples_add_attribute(struct samples *samples, struct span attr, struct spa
 /* Takes perf's EVENT_DESC, which alone names the events of PMUs. False if it is damaged. */
 bool samples_read_names(struct samples *samples, struct span description);
 
-/* Takes a record, without its header. False if it is damaged. */
-bool samples_read(struct samples *samples, uint32_t type, uint16_t misc, struct span body);
+/* Takes a record at which samples_read_many() has stopped. False if it is damaged. */
+bool samples_read(struct samples *samples, struct record record);
 
 /* Takes whole samples from the start of `records`, up to any other record. Returns their bytes. */
 size_t samples_read_many(struct samples *samples, struct span records);

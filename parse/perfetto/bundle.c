@@ -144,7 +144,7 @@ static inline void add_event(struct bundle *bundle, const struct payload_layout 
 		return;
 	}
 	item->event.time_ns = bundle->last_ns;
-	if (trace->wants_frames && event_has_origin(item->event.kind)) {
+	if (trace_wants_origin(trace, &item->event)) {
 		item->event.cpu = (uint16_t)bundle->cpu;
 		item->event.flags |= origin;
 	}

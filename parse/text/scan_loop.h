@@ -135,7 +135,7 @@ static inline bool read_event(struct scan *scan, struct layout *layout, const st
 	event->time_ns = scan->times.last_ns =
 		scan->seconds_ns + read_fraction(head, line->time_colon);
 	event->task = known ? known->task : NULL;
-	if (scan->trace->wants_frames && event_has_origin(event->kind))
+	if (trace_wants_origin(scan->trace, event))
 		shape_read_origin(span_between(line->start, point - scan->seconds_digits), event);
 	head->event->count++;
 	return true;

@@ -252,7 +252,7 @@ static bool read_event(struct text *text, const struct header *header, bool term
 	event->time_ns = line->time_ns;
 	if (needs_task(type))
 		event->task = shapes_read_task(text->shapes, header);
-	if (trace_wants_origin(text->trace, type))
+	if (trace_wants_origin(text->trace, event))
 		shape_read_origin(header->task, event);
 	if (pristine)
 		teach_scanner(layouts, header, line, &payload);
