@@ -3,6 +3,12 @@
 #define MAX_THREADS (1 << 20)
 #define EXITS_BETWEEN_SWEEPS CAPACITY(4096)
 
+void tasks_init(struct tasks *tasks, struct catalog *catalog, const char *idle_name)
+{
+	*tasks = (struct tasks){ .catalog = catalog };
+	tasks_set_name(tasks_thread(tasks, 0), span_of(idle_name));
+}
+
 struct known_thread *tasks_add_thread(struct tasks *tasks, int32_t tid)
 {
 	struct known_thread *thread = &tasks->beyond_limit;

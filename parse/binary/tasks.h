@@ -4,7 +4,8 @@
 
 #include "parse/catalog.h"
 
-/* No record names the idle task. This is what ftrace and trace-cmd call it. */
+/* No record names the idle task. This is what the tracers call it. */
+#define PERF_IDLE_NAME "swapper"
 #define FTRACE_IDLE_NAME "<idle>"
 
 enum naming_state {
@@ -21,17 +22,18 @@ struct known_thread {
 	const struct task *task; /* NULL until it is needed under this name */
 	uint32_t task_version;	 /* the catalog's, when that was found */
 	uint64_t exit;		 /* which of the exits was its own, from 1; or 0 */
-	const struct known_thread
-		*sibling; /* of the same process, whose pid may come later; or NULL */
+	/* Another of the same process, whose pid may come later; or NULL. */
+	const struct known_thread *sibling;
 };
 
-/* Zero it to start, and set `catalog`. */
 struct tasks {
 	struct catalog *catalog;
 	struct map by_tid;
 	struct known_thread beyond_limit;
 	uint64_t exits;
 };
+
+void tasks_init(struct tasks *tasks, struct catalog *catalog, const char *idle_name);
 
 struct known_thread *tasks_add_thread(struct tasks *tasks, int32_t tid);
 

@@ -28,8 +28,7 @@ static void *dat_open(struct source *source, struct trace *trace)
 	struct dat_header *header = &dat->header;
 
 	dat->trace = header->formats.trace = trace;
-	header->tasks.catalog = &trace->catalog;
-	tasks_set_name(tasks_thread(&header->tasks, 0), span_of(FTRACE_IDLE_NAME));
+	tasks_init(&header->tasks, &trace->catalog, FTRACE_IDLE_NAME);
 	if (!source_make_seekable(source))
 		return dat;
 	dat->file =

@@ -44,7 +44,7 @@ void samples_init(struct samples *samples, struct trace *trace)
 {
 	samples->trace = samples->formats.trace = trace;
 	samples->chains.stacks = &trace->stacks;
-	rounds_init(&samples->rounds, &trace->catalog);
+	rounds_init(&samples->rounds, &trace->catalog, PERF_IDLE_NAME);
 }
 
 bool samples_add_attribute(struct samples *samples, struct span attr, struct span ids)

@@ -3,8 +3,8 @@
 #define PARSE_PERF_SAMPLES_H
 
 #include "parse/binary/formats.h"
+#include "parse/binary/rounds.h"
 #include "parse/perf/chains.h"
-#include "parse/perf/rounds.h"
 #include "parse/trace.h"
 
 #define RECENT_IDS 1024

@@ -6,7 +6,7 @@
 #ifndef PARSE_PERFETTO_BLOCKED_H
 #define PARSE_PERFETTO_BLOCKED_H
 
-#include "parse/perf/rounds.h"
+#include "parse/binary/rounds.h"
 #include "parse/perfetto/packets.h"
 #include "parse/stack/stacks.h"
 

@@ -25,8 +25,7 @@ static void *perfetto_open(struct source *source, struct trace *trace)
 	perfetto->bundle.rounds = rounds;
 	perfetto->bundle.reasons.stacks = &trace->stacks;
 	perfetto->session.cpus = &perfetto->cpus;
-	rounds_init(rounds, &trace->catalog);
-	tasks_set_name(tasks_thread(&rounds->tasks, 0), span_of(FTRACE_IDLE_NAME));
+	rounds_init(rounds, &trace->catalog, FTRACE_IDLE_NAME);
 	cpus_init(&perfetto->cpus, trace, rounds);
 	return perfetto;
 }

@@ -5,7 +5,7 @@
 #ifndef PARSE_PERFETTO_THREADS_H
 #define PARSE_PERFETTO_THREADS_H
 
-#include "parse/perf/rounds.h"
+#include "parse/binary/rounds.h"
 #include "parse/perfetto/wire.h"
 
 /* The thread that a CPU runs. */

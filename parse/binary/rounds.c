@@ -1,4 +1,4 @@
-#include "parse/perf/rounds.h"
+#include "parse/binary/rounds.h"
 
 #include <stdlib.h>
 
@@ -6,11 +6,10 @@
 
 #define BACKWARD_FACTOR 16
 
-void rounds_init(struct rounds *rounds, struct catalog *catalog)
+void rounds_init(struct rounds *rounds, struct catalog *catalog, const char *idle_name)
 {
-	*rounds = (struct rounds){ .tasks.catalog = catalog };
-	/* No record names the idle task. */
-	tasks_set_name(tasks_thread(&rounds->tasks, 0), span_of("swapper"));
+	*rounds = (struct rounds){ 0 };
+	tasks_init(&rounds->tasks, catalog, idle_name);
 	ARRAY_RESERVE(rounds->current, 1);
 	ARRAY_RESERVE(rounds->previous, 1);
 }

@@ -2,8 +2,8 @@
  * Puts records in time order and names their tasks. perf and Perfetto empty each CPU's buffer in
  * turn, round after round. Nothing in a round is older than the round before the last.
  */
-#ifndef PARSE_PERF_ROUNDS_H
-#define PARSE_PERF_ROUNDS_H
+#ifndef PARSE_BINARY_ROUNDS_H
+#define PARSE_BINARY_ROUNDS_H
 
 #include "base/heap.h"
 #include "parse/binary/tasks.h"
@@ -49,7 +49,7 @@ struct rounds {
 	struct tasks tasks;
 };
 
-void rounds_init(struct rounds *rounds, struct catalog *catalog);
+void rounds_init(struct rounds *rounds, struct catalog *catalog, const char *idle_name);
 void rounds_make_room(struct rounds *rounds);
 
 /* Whether a few more items can be added without setting `taking`. */
