@@ -101,7 +101,9 @@ static const char *no_requests_hint(const struct trace *trace)
 		return "the file is cut short, and GPU work comes late in it; copy or export it again";
 	if (trace->profile && trace->recording_hint)
 		return trace->recording_hint;
-	if (span_ends_with(span_of(trace->name), ".json"))
+	if (trace_is_named_json(trace) && !trace->lines && !trace_events(trace))
+		return "the program that was to write it has failed, or is still running; export it again";
+	if (trace_is_named_json(trace))
 		return "to judge a run that --json wrote, give it as --current FILE";
 	if (!trace->wants_frames && advice_has_boundaries(trace, true))
 		return "frames and phases need no GPU events, so try --report=frames,phases";

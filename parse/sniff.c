@@ -14,28 +14,31 @@
 #define MAGIC_BYTES 16
 #define SAMPLE_BYTES ((size_t)256 << 10)
 #define UTF16 "text in UTF-16, as > writes it in Windows PowerShell"
+#define PERF_SCRIPT "perf script --ns --show-lost-events -i"
+#define THROUGH(command) "\nhint: " command " FILE | trace2stats"
 
 static const struct {
-	const char *magic, *what, *converter;
+	const char *magic, *what;
 } foreign[] = {
-	{ "2ELIFREP", "perf.data in the other byte order",
-	  "perf script --ns --show-lost-events -i FILE" },
-	{ "PERFFILE", "perf.data in its first format",
-	  "perf script --ns --show-lost-events -i FILE" },
-	{ "\xff\xfe", UTF16, "iconv -f UTF-16 -t UTF-8 FILE" },
-	{ "\xfe\xff", UTF16, "iconv -f UTF-16 -t UTF-8 FILE" },
-	{ "\xfd\x37zXZ", "compressed with xz", "xzcat FILE" },
-	{ "BZh9", "compressed with bzip2", "bzcat FILE" },
-	{ "\x04\x22\x4d\x18", "compressed with lz4", "lz4cat FILE" },
-	{ "PK\x03\x04", "a zip archive", "unzip -p FILE" },
-	{ "\x1f\x8b", "compressed twice", "zstdcat FILE" },
-	{ "\x28\xb5\x2f\xfd", "compressed twice", "zstdcat FILE" },
+	{ "2ELIFREP", "perf.data in the other byte order" THROUGH(PERF_SCRIPT) },
+	{ "PERFFILE", "perf.data in its first format" THROUGH(PERF_SCRIPT) },
+	{ "\xff\xfe", UTF16 THROUGH("iconv -f UTF-16 -t UTF-8") },
+	{ "\xfe\xff", UTF16 THROUGH("iconv -f UTF-16 -t UTF-8") },
+	{ "\xfd\x37zXZ", "compressed with xz" THROUGH("xzcat") },
+	{ "BZh9", "compressed with bzip2" THROUGH("bzcat") },
+	{ "\x04\x22\x4d\x18", "compressed with lz4" THROUGH("lz4cat") },
+	{ "PK\x03\x04", "a zip archive" THROUGH("unzip -p") },
+	{ "\x1f\x8b", "compressed twice" THROUGH("zstdcat") },
+	{ "\x28\xb5\x2f\xfd", "compressed twice" THROUGH("zstdcat") },
+	{ NSYS_REPORT_MAGIC,
+	  "a report of Nsight Systems, which only nsys can read\n"
+	  "hint: nsys export --type sqlite --output report.sqlite FILE && trace2stats report.sqlite" },
 };
 
-static const struct format *refuse(struct trace *trace, const char *what, const char *converter)
+/* `what` ends with its hint. */
+static const struct format *refuse(struct trace *trace, const char *what)
 {
-	error_no_answer(&trace->error, "unsupported", "%s is %s\nhint: %s | trace2stats",
-			trace->name, what, converter);
+	error_no_answer(&trace->error, "unsupported", "%s is %s", trace->name, what);
 	return NULL;
 }
 
@@ -67,27 +70,17 @@ const struct format *sniff_format(struct source *source, struct trace *trace)
 		return &dat_format;
 	if (span_starts_with(start, SQL_MAGIC))
 		return &database_format;
-	if (span_starts_with(start, NSYS_REPORT_MAGIC)) {
-		error_no_answer(
-			&trace->error, "unsupported",
-			"%s is a report of Nsight Systems, which only nsys can read\n"
-			"hint: nsys export --type sqlite --output report.sqlite FILE && trace2stats report.sqlite",
-			trace->name);
-		return NULL;
-	}
 	if (packets_begin(start))
 		return &perfetto_format;
 	for (size_t i = 0; i < COUNT_OF(foreign); i++)
 		if (span_starts_with(start, foreign[i].magic))
-			return refuse(trace, foreign[i].what, foreign[i].converter);
+			return refuse(trace, foreign[i].what);
 	if (start.length >= 4 && start.at[0] && !start.at[1] && start.at[2] && !start.at[3])
-		return refuse(trace, UTF16, "iconv -f UTF-16LE -t UTF-8 FILE");
-	if (is_compressed_atrace(start)) {
-		error_no_answer(&trace->error, "unsupported",
-				"%s is compressed atrace output\nhint: record without atrace's -z",
-				trace->name);
-		return NULL;
-	}
+		return refuse(trace, UTF16 THROUGH("iconv -f UTF-16LE -t UTF-8"));
+	if (is_compressed_atrace(start))
+		return refuse(trace, "compressed atrace output\nhint: record without atrace's -z");
+	if (trace_is_named_json(trace) && chrome_misfit(start))
+		return refuse(trace, chrome_misfit(start));
 	return &text_format;
 }
 

@@ -77,6 +77,11 @@ static inline bool trace_wants_origin(const struct trace *trace, const struct ev
 	return trace->wants_frames && event_has_origin(event->kind);
 }
 
+static inline bool trace_is_named_json(const struct trace *trace)
+{
+	return span_ends_with(span_of(trace->name), ".json");
+}
+
 /* Makes the input a compute profile, which the trace owns. */
 struct compute_profile *trace_profile(struct trace *trace);
 

@@ -82,6 +82,15 @@ test_expect_success 'files that cannot be read get their cure' '
 	cp rocpd newer && sqlite3 newer "UPDATE rocpd_metadata_0198_7c3e_40 SET value = 4" && refuses 3 "rocpd of version 4" newer
 '
 
+test_expect_success 'JSON that is no plain profile gets its cause, and a cure that works' '
+	jq .traceEvents kineto >bare.json && refuses 3 "bare array" bare.json && grep "jq .{traceEvents: .}" err &&
+	jq "{traceEvents: .}" bare.json >whole.json && gives whole.json "[4,0,false]" &&
+	for line in "\`\`\`json" "// rank 0" "# rank 0"; do
+		{ echo "$line" && cat kineto; } >marked.json && refuses 3 "Markdown fence, a comment" marked.json || return 1
+	done &&
+	: >empty.json && refuses 3 "was to write it has failed" empty.json
+'
+
 test_expect_success 'a database is only read, also one with a write-ahead log' '
 	mkdir kept && cp nsys kept/db && sqlite3 kept/db "PRAGMA journal_mode = WAL" && cp kept/db copy &&
 	gives kept/db "[4,0,false]" && cmp copy kept/db && test "$(ls kept)" = db &&

@@ -117,6 +117,21 @@ bool chrome_begins(struct source *source)
 	       !is_our_output(start);
 }
 
+const char *chrome_misfit(struct span start)
+{
+	struct span text = without_space(span_without_prefix(start, BYTE_ORDER_MARK));
+
+	if (!span_contains(text, "\"ph\"") && !span_contains(text, "\"" EVENTS_KEY "\""))
+		return NULL;
+	if (span_starts_with(text, "["))
+		return "a bare array of Chrome trace events, and no whole profile\n"
+		       "hint: if they are PyTorch's: jq '{" EVENTS_KEY ": .}' FILE | trace2stats";
+	if (!span_starts_with(without_space(span_without_prefix(text, "{")), "\""))
+		return "not plain JSON, as it starts with a Markdown fence, a comment or other text\n"
+		       "hint: take out all but the JSON";
+	return NULL;
+}
+
 /* A double would lose the nanoseconds of a Unix time, so it is only for an exponent. */
 static int64_t microseconds_in_ns(struct span text)
 {

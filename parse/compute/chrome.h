@@ -45,6 +45,9 @@ struct chrome;
 /* Reads ahead as far as it needs to. The files of --json and --perfetto are not such inputs. */
 bool chrome_begins(struct source *source);
 
+/* What a JSON file is that has such events but does not begin so, with a hint; or else NULL. */
+const char *chrome_misfit(struct span start);
+
 /* Borrows its arguments. */
 struct chrome *chrome_new(struct source *source, struct trace *trace,
 			  const struct chrome_handler *handler, void *self);
