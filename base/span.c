@@ -74,26 +74,31 @@ struct span span_last_brackets(struct span text)
 	return span_after(text, text.length);
 }
 
+static uint64_t mix(uint64_t hash, uint64_t word)
+{
+	hash = (hash ^ hash >> 31) * 0xbf58476d1ce4e5b9U;
+	return (hash ^ hash >> 29 ^ word) * 0x9e3779b97f4a7c15U;
+}
+
 uint64_t span_hash(struct span span)
 {
-	uint64_t hash = span.length;
-	bool is_long = span.length >= 8;
+	uint64_t hash = span.length, word = 0;
 
-	while (span.length) {
-		uint64_t word = 0;
-		size_t taken = span.length < 8 ? span.length : 8;
-
-		/* The last word may overlap the one before it. */
-		if (is_long)
-			memcpy(&word, span.at + taken - 8, 8);
-		else
-			for (size_t i = 0; i < taken; i++)
-				word = word << 8 | (uint8_t)span.at[i];
-		hash = (hash ^ hash >> 31) * 0xbf58476d1ce4e5b9U;
-		hash = (hash ^ hash >> 29 ^ word) * 0x9e3779b97f4a7c15U;
-		span = span_after(span, taken);
+	if (span.length < sizeof(word)) {
+		for (size_t i = 0; i < span.length; i++)
+			word = word << 8 | (uint8_t)span.at[i];
+		return mix(hash, word);
 	}
-	return hash;
+
+	/* The last word may overlap the one before it. */
+	const char *last = span_end(span) - sizeof(word);
+
+	for (const char *at = span.at; at < last; at += sizeof(word)) {
+		memcpy(&word, at, sizeof(word));
+		hash = mix(hash, word);
+	}
+	memcpy(&word, last, sizeof(word));
+	return mix(hash, word);
 }
 
 static uint32_t digit_value(char c)

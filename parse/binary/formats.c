@@ -203,11 +203,21 @@ static bool read_fields(const struct tracepoint *tracepoint, struct span raw, st
 	return true;
 }
 
-bool tracepoint_decode_fully(const struct tracepoint *tracepoint, struct span raw,
-			     struct catalog *catalog, struct event *event)
+OUT_OF_LINE bool tracepoint_decode_fully(const struct tracepoint *tracepoint, struct span raw,
+					 struct catalog *catalog, struct event *event)
 {
 	struct fields fields;
 
 	return read_fields(tracepoint, raw, &fields) &&
 	       decode_event(tracepoint->type, &fields, catalog, event);
+}
+
+OUT_OF_LINE bool tracepoint_decode_and_learn(struct tracepoint *tracepoint, struct span raw,
+					     uint64_t selector, struct catalog *catalog,
+					     struct event *event)
+{
+	if (!tracepoint_decode_fully(tracepoint, raw, catalog, event))
+		return false;
+	prototypes_learn(&tracepoint->prototypes, selector, catalog, event);
+	return true;
 }

@@ -53,6 +53,8 @@ void formats_release(struct formats *formats);
 
 bool tracepoint_decode_fully(const struct tracepoint *tracepoint, struct span raw,
 			     struct catalog *catalog, struct event *event);
+bool tracepoint_decode_and_learn(struct tracepoint *tracepoint, struct span raw, uint64_t selector,
+				 struct catalog *catalog, struct event *event);
 
 static inline uint64_t word_in(struct span raw, struct masked_word word)
 {
@@ -87,11 +89,8 @@ static inline bool tracepoint_decode(struct tracepoint *tracepoint, struct span 
 	}
 	if (!tracepoint->plain || all_bits > UINT16_MAX)
 		return tracepoint_decode_fully(tracepoint, raw, catalog, event);
-	if (!prototypes_apply(&tracepoint->prototypes, selector, catalog, event)) {
-		if (!tracepoint_decode_fully(tracepoint, raw, catalog, event))
-			return false;
-		prototypes_learn(&tracepoint->prototypes, selector, catalog, event);
-	}
+	if (!prototypes_apply(&tracepoint->prototypes, selector, catalog, event))
+		return tracepoint_decode_and_learn(tracepoint, raw, selector, catalog, event);
 	event->gpu.ctx = word_in(raw, tracepoint->copied[FIELD_CTX]);
 	event->gpu.seqno = (uint32_t)word_in(raw, tracepoint->copied[FIELD_SEQNO]);
 	event->gpu.global_seqno = (uint32_t)word_in(raw, tracepoint->copied[FIELD_GLOBAL_SEQNO]);

@@ -14,7 +14,7 @@ void rounds_init(struct rounds *rounds, struct catalog *catalog, const char *idl
 	ARRAY_RESERVE(rounds->previous, 1);
 }
 
-void rounds_make_room(struct rounds *rounds)
+OUT_OF_LINE void rounds_make_room(struct rounds *rounds)
 {
 	if (rounds->current.count >= MAX_ROUND_ITEMS * (rounds->is_backward ? BACKWARD_FACTOR : 1))
 		rounds_end_all(rounds);
@@ -115,14 +115,14 @@ static struct event *take_from_first(struct rounds *rounds, struct event *event,
 	int64_t until_ns = heap_first_until(&rounds->runs, rounds->ready_ns);
 
 	do {
-		if (item->kind == ITEM_NAMING) {
+		memcpy(event, &item->event, sizeof(*event));
+		if (item->kind == ITEM_EVENT)
+			event++->task = NULL;
+		else if (item->kind == ITEM_EVENT_OF_TASK)
+			event++->task =
+				tasks_find(&rounds->tasks, item->thread.tid, item->thread.pid);
+		else
 			apply_naming(&rounds->tasks, &item->naming);
-		} else {
-			memcpy(event, &item->event, sizeof(*event));
-			event++->task = item->kind == ITEM_EVENT_OF_TASK
-						? tasks_find(&rounds->tasks, item->tid, item->pid)
-						: NULL;
-		}
 		if (item++->ends_run) {
 			heap_take(&rounds->runs);
 			return event;

@@ -26,7 +26,9 @@ struct item {
 		struct event event;
 		struct naming naming;
 	};
-	int32_t pid, tid; /* the pid is -1 if the record has none */
+	struct thread_ids {
+		int32_t pid, tid; /* as in a sample; the pid is -1 if the record has none */
+	} thread;
 	enum {
 		ITEM_EVENT,
 		ITEM_EVENT_OF_TASK,

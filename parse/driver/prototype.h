@@ -28,9 +28,10 @@ static inline bool prototypes_serve(const struct event_type *type)
 	       type->kind <= EVENT_NOTIFY;
 }
 
+/* A selector may be four small numbers, which the golden ratio's low half would map too close. */
 static inline struct prototype *prototype_for(struct prototypes *prototypes, uint64_t selector)
 {
-	return &prototypes->all[selector * UINT64_C(0x9e3779b97f4a7c15) >> (64 - PROTOTYPE_BITS)];
+	return &prototypes->all[selector * UINT64_C(0x9e3779b93c6ea54f) >> (64 - PROTOTYPE_BITS)];
 }
 
 /* Sets all but the copied numbers, the time and the task. False if the event must be decoded. */

@@ -115,8 +115,8 @@ bool samples_read_names(struct samples *samples, struct span description)
 }
 
 /* perf makes all events agree on where their id is. Records that it makes up itself have id 0. */
-static struct attribute *find_attribute(const struct samples *samples, struct span body,
-					size_t id_offset)
+static OUT_OF_LINE struct attribute *find_attribute(const struct samples *samples, struct span body,
+						    size_t id_offset)
 {
 	struct attribute *first = samples->attributes.items[0];
 
@@ -163,8 +163,7 @@ static void list_events(struct samples *samples)
 	}
 }
 
-static __attribute__((noinline)) void name_attribute(struct samples *samples,
-						     struct attribute *attribute)
+static OUT_OF_LINE void name_attribute(struct samples *samples, struct attribute *attribute)
 {
 	static const char *const hardware[] = { "cycles",	"instructions", "cache-references",
 						"cache-misses", "branches",	"branch-misses" };
@@ -227,9 +226,8 @@ static inline struct span take_chain(const struct attribute *attribute, struct c
 static inline void keep_item(struct samples *samples, struct item *item,
 			     const struct attribute *attribute, struct span body, bool names_task)
 {
+	memcpy(&item->thread, body.at + attribute->tid_offset, sizeof(item->thread));
 	item->kind = names_task ? ITEM_EVENT_OF_TASK : ITEM_EVENT;
-	item->pid = (int32_t)number_at(body.at + attribute->tid_offset, 4);
-	item->tid = (int32_t)number_at(body.at + attribute->tid_offset + 4, 4);
 	rounds_keep(&samples->rounds);
 }
 
@@ -252,8 +250,8 @@ static OUT_OF_LINE void read_stack(struct samples *samples, const struct attribu
 }
 
 /* As perf script does, takes each member of the group that has changed for a sample of its own. */
-static COLD bool read_group(struct samples *samples, const struct attribute *leader,
-			    struct span body, int64_t time_ns)
+static OUT_OF_LINE bool read_group(struct samples *samples, const struct attribute *leader,
+				   struct span body, int64_t time_ns)
 {
 	struct cursor cursor = { span_after(body, leader->fixed_bytes), false };
 	uint64_t count = cursor_number(&cursor, 8);
@@ -299,66 +297,71 @@ static OUT_OF_LINE void see_cpu_backward(struct samples *samples, uint32_t cpu, 
 	*last_cpu_ns = max_ns(samples->other_cpus_ns, time_ns);
 }
 
-static inline __attribute__((always_inline)) bool read_sample(struct samples *samples,
-							      struct span body, size_t id_offset)
+static inline uint32_t cpu_of(const struct attribute *attribute, struct span body)
 {
-	struct attribute *attribute = attribute_of_sample(samples, body, id_offset);
+	return attribute->cpu_offset ? (uint32_t)number_at(body.at + attribute->cpu_offset, 4)
+				     : MAX_CPUS;
+}
 
-	if (!attribute || body.length < attribute->fixed_bytes)
-		return false;
-	/* The usual sample has a tracepoint, which implies a name and a time. */
-	if (!attribute->tracepoint) {
-		if (!attribute->counted)
-			name_attribute(samples, attribute);
-		if (!(attribute->sample_type & PERF_SAMPLE_TIME)) {
-			attribute->counted->count++;
-			return true;
-		}
-	}
-	attribute->counted->count++;
-
+static inline void see_time(struct samples *samples, const struct attribute *attribute,
+			    struct span body, int64_t time_ns)
+{
 	struct trace *trace = samples->trace;
+	uint32_t cpu = cpu_of(attribute, body);
+
+	coverage_see_event(&trace->coverage, time_ns);
+	if (cpu >= MAX_CPUS || trace->cpus.has[cpu])
+		return;
+	if (samples->rounds.is_backward)
+		see_cpu_backward(samples, cpu, time_ns);
+	else
+		coverage_see_cpu(&trace->coverage, &trace->cpus, cpu, time_ns);
+}
+
+/* A sample that has no fields to decode may still have counters or a call chain. */
+static inline bool read_plain_sample(struct samples *samples, const struct attribute *attribute,
+				     struct span body)
+{
+	uint64_t time_ns = attribute->sample_type & PERF_SAMPLE_TIME
+				   ? number_at(body.at + attribute->time_offset, 8)
+				   : UINT64_MAX;
+
+	attribute->counted->count++;
+	if (time_ns > LATEST_NS)
+		return true;
+	see_time(samples, attribute, body, (int64_t)time_ns);
+	if (attribute->reads_group && !read_group(samples, attribute, body, (int64_t)time_ns))
+		return false;
+	if (attribute->gives_stacks && attribute->type != PERF_TYPE_TRACEPOINT)
+		read_stack(samples, attribute, body,
+			   (struct event){ (int64_t)time_ns, .kind = EVENT_SAMPLE });
+	return true;
+}
+
+static inline bool read_tracepoint(struct samples *samples, const struct attribute *attribute,
+				   struct span body)
+{
+	struct cursor cursor = { span_after(body, attribute->fixed_bytes), false };
 	uint64_t time_ns = number_at(body.at + attribute->time_offset, 8);
 
+	attribute->counted->count++;
 	if (time_ns > LATEST_NS)
-		return !attribute->tracepoint;
-	coverage_see_event(&trace->coverage, (int64_t)time_ns);
-	if (attribute->cpu_offset && samples->rounds.is_backward)
-		see_cpu_backward(samples, (uint32_t)number_at(body.at + attribute->cpu_offset, 4),
-				 (int64_t)time_ns);
-	else if (attribute->cpu_offset)
-		coverage_see_cpu(&trace->coverage, &trace->cpus,
-				 (uint32_t)number_at(body.at + attribute->cpu_offset, 4),
-				 (int64_t)time_ns);
-	if (!attribute->tracepoint) {
-		bool is_whole = !attribute->reads_group ||
-				read_group(samples, attribute, body, (int64_t)time_ns);
-
-		if (attribute->gives_stacks && attribute->type != PERF_TYPE_TRACEPOINT)
-			read_stack(samples, attribute, body,
-				   (struct event){ (int64_t)time_ns, .kind = EVENT_SAMPLE });
-		return is_whole;
-	}
-
-	struct cursor cursor = { span_after(body, attribute->fixed_bytes), false };
-
-	take_chain(attribute, &cursor);
+		return false;
+	see_time(samples, attribute, body, (int64_t)time_ns);
+	if (attribute->sample_type & (PERF_SAMPLE_READ | PERF_SAMPLE_CALLCHAIN))
+		take_chain(attribute, &cursor);
 
 	struct span raw = cursor_bytes(&cursor, cursor_number(&cursor, 4));
 	struct item *item = rounds_reserve(&samples->rounds);
 
+	samples->time_ns = (int64_t)time_ns;
 	if (cursor.overrun ||
-	    !tracepoint_decode(attribute->tracepoint, raw, &trace->catalog, &item->event))
+	    !tracepoint_decode(attribute->tracepoint, raw, &samples->trace->catalog, &item->event))
 		return false;
-	item->event.time_ns = samples->time_ns = (int64_t)time_ns;
-	if (trace_wants_origin(trace, &item->event)) {
-		tracepoint_set_origin(
-			raw,
-			attribute->cpu_offset
-				? (uint32_t)number_at(body.at + attribute->cpu_offset, 4)
-				: MAX_CPUS,
-			&item->event);
-		samples->last_ns_by_cpu[item->event.cpu] = (int64_t)time_ns;
+	item->event.time_ns = samples->time_ns;
+	if (trace_wants_origin(samples->trace, &item->event)) {
+		tracepoint_set_origin(raw, cpu_of(attribute, body), &item->event);
+		samples->last_ns_by_cpu[item->event.cpu] = samples->time_ns;
 	}
 	if (attribute->gives_stacks) {
 		struct event owner = item->event;
@@ -371,7 +374,20 @@ static inline __attribute__((always_inline)) bool read_sample(struct samples *sa
 	return true;
 }
 
-size_t samples_read_many(struct samples *samples, struct span records)
+static inline bool read_sample(struct samples *samples, struct span body, size_t id_offset)
+{
+	struct attribute *attribute = attribute_of_sample(samples, body, id_offset);
+
+	if (!attribute || body.length < attribute->fixed_bytes)
+		return false;
+	/* The usual sample has a tracepoint, which implies a name. */
+	if (!attribute->tracepoint && !attribute->counted)
+		name_attribute(samples, attribute);
+	return attribute->tracepoint ? read_tracepoint(samples, attribute, body)
+				     : read_plain_sample(samples, attribute, body);
+}
+
+FLATTEN size_t samples_read_many(struct samples *samples, struct span records)
 {
 	const size_t header_bytes = sizeof(struct perf_event_header);
 	const char *next = records.at, *end = span_end(records);

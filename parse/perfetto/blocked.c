@@ -33,8 +33,8 @@ void blocked_reasons_see_packet(struct blocked_reasons *reasons, const struct pa
 	reasons->is_in_sequence = packet->sequence == reasons->sequence;
 }
 
-void blocked_reasons_read(struct blocked_reasons *reasons, struct rounds *rounds, int64_t time_ns,
-			  struct wire event)
+OUT_OF_LINE void blocked_reasons_read(struct blocked_reasons *reasons, struct rounds *rounds,
+				      int64_t time_ns, struct wire event)
 {
 	const char *function =
 		map_get(&reasons->functions, wire_find(event, REASON_CALLER).value, 0);

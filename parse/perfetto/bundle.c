@@ -149,8 +149,7 @@ static inline void add_event(struct bundle *bundle, const struct payload_layout 
 		item->event.flags |= origin;
 	}
 	item->kind = layout->names_task ? ITEM_EVENT_OF_TASK : ITEM_EVENT;
-	item->tid = tid;
-	item->pid = -1;
+	item->thread = (struct thread_ids){ -1, tid };
 	rounds_keep(bundle->rounds);
 }
 

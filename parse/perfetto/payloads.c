@@ -147,7 +147,8 @@ static const struct payload_layout *give_number(struct payloads *payloads, uint3
 	return layout;
 }
 
-const struct payload_layout *payloads_add_numbered(struct payloads *payloads, uint32_t number)
+OUT_OF_LINE const struct payload_layout *payloads_add_numbered(struct payloads *payloads,
+							       uint32_t number)
 {
 	const struct numbered *row = numbered, *end = numbered + COUNT_OF(numbered);
 	struct description description = { .count = 1 };

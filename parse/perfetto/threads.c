@@ -121,7 +121,8 @@ void perfetto_threads_see_switch(struct rounds *rounds, struct running *running,
 	see_name(rounds, time_ns, next_tid, next_comm);
 }
 
-static void see_new_task(struct rounds *rounds, int64_t time_ns, int32_t parent, struct wire event)
+static OUT_OF_LINE void see_new_task(struct rounds *rounds, int64_t time_ns, int32_t parent,
+				     struct wire event)
 {
 	int32_t tid = id_in(event, TASK_TID);
 	bool is_thread = wire_find(event, NEW_TASK_CLONE_FLAGS).value & CLONE_THREAD;
@@ -136,8 +137,8 @@ static void see_new_task(struct rounds *rounds, int64_t time_ns, int32_t parent,
 		tasks_thread(&rounds->tasks, tid)->sibling = sibling;
 }
 
-static void see_rename(struct rounds *rounds, struct running *running, int64_t time_ns,
-		       int32_t own_tid, struct wire event)
+static OUT_OF_LINE void see_rename(struct rounds *rounds, struct running *running, int64_t time_ns,
+				   int32_t own_tid, struct wire event)
 {
 	struct wire_field given = wire_find(event, TASK_TID);
 	/* Some kernels leave the thread out. It is nearly always the one that fires the event. */

@@ -31,7 +31,7 @@ static inline uint64_t digits_before(const char *end, uint64_t mask)
 	return value_of_digits(load_word(end - 8) & mask);
 }
 
-static bool read_seconds(struct scan *scan, const char *line, const char *point)
+static OUT_OF_LINE bool read_seconds(struct scan *scan, const char *line, const char *point)
 {
 	const char *start = point;
 
@@ -85,19 +85,24 @@ static bool decode_slots(const struct scan *scan, const struct layout *layout, c
 	return decode_event(layout->head->type, &fields, &scan->trace->catalog, event);
 }
 
+static OUT_OF_LINE bool decode_and_learn(const struct scan *scan, struct layout *layout,
+					 const char *payload, uint32_t digits, struct event *event)
+{
+	if (!decode_slots(scan, layout, payload, event))
+		return false;
+	prototypes_learn(&layout->prototypes, digits, &scan->trace->catalog, event);
+	return true;
+}
+
 static inline bool decode_plain(const struct scan *scan, struct layout *layout, const char *payload,
 				struct event *event)
 {
 	const uint8_t *bytes = (const uint8_t *)payload, *offsets = layout->selector_offsets;
 	uint32_t digits = bytes[offsets[0]] | bytes[offsets[1]] << 8 | bytes[offsets[2]] << 16 |
 			  (uint32_t)bytes[offsets[3]] << 24;
-	const struct catalog *catalog = &scan->trace->catalog;
 
-	if (!prototypes_apply(&layout->prototypes, digits, catalog, event)) {
-		if (!decode_slots(scan, layout, payload, event))
-			return false;
-		prototypes_learn(&layout->prototypes, digits, catalog, event);
-	}
+	if (!prototypes_apply(&layout->prototypes, digits, &scan->trace->catalog, event))
+		return decode_and_learn(scan, layout, payload, digits, event);
 	event->gpu.ctx = digits_before(payload + layout->copied_ends[FIELD_CTX],
 				       layout->copied_masks[FIELD_CTX]);
 	event->gpu.seqno = (uint32_t)digits_before(payload + layout->copied_ends[FIELD_SEQNO],
@@ -116,25 +121,27 @@ static inline bool read_event(struct scan *scan, struct layout *layout, const st
 	const struct head *head = layout->head;
 	const char *point = line->time_colon - head->fraction_digits - 1,
 		   *payload = line->name_colon + 1;
-	const struct known_task *known = NULL;
+	const struct task *task = NULL;
 
 	if (layout->template.length != line->end - payload ||
 	    !fits(&head->template, line->time_colon - HEAD_LEAD) ||
 	    !fits(&layout->template, payload) || !has_seconds(scan, line->start, point))
 		return false;
 	if (head->needs_task) {
-		known = map_get(&scan->layouts.tasks,
-				span_hash(span_between(line->start, point - scan->seconds_digits)),
-				0);
+		const struct known_task *known = map_get(
+			&scan->layouts.tasks,
+			span_hash(span_between(line->start, point - scan->seconds_digits)), 0);
+
 		if (!known)
 			return false;
+		task = known->task;
 	}
 	if (!(layout->plain ? decode_plain(scan, layout, payload, event)
 			    : decode_slots(scan, layout, payload, event)))
 		return false;
 	event->time_ns = scan->times.last_ns =
 		scan->seconds_ns + read_fraction(head, line->time_colon);
-	event->task = known ? known->task : NULL;
+	event->task = task;
 	if (trace_wants_origin(scan->trace, event))
 		shape_read_origin(span_between(line->start, point - scan->seconds_digits), event);
 	head->event->count++;
@@ -213,7 +220,7 @@ static inline size_t outline_lines(const struct source *source, struct outline *
 			return count;
 		source_prefetch(start);
 		/* trace-cmd may put the name of an instance first. */
-		if (time_colon < end && (time_colon - start < 8 || !is_digit(time_colon[-6])))
+		if ((time_colon - start < 8 || !is_digit(time_colon[-6])) && time_colon < end)
 			time_colon = next_colon_space(time_colon + 2, end);
 
 		const char *name_colon = next_colon_space(time_colon + 2, end);
