@@ -21,6 +21,29 @@ bool span_ends_with(struct span span, const char *text)
 	return span.length >= length && span_equals(span_after(span, span.length - length), text);
 }
 
+struct span span_without_prefix(struct span text, const char *prefix)
+{
+	return span_starts_with(text, prefix) ? span_after(text, strlen(prefix)) : text;
+}
+
+struct span span_without_suffix(struct span text, const char *suffix)
+{
+	text.length -= span_ends_with(text, suffix) ? strlen(suffix) : 0;
+	return text;
+}
+
+struct span span_before(struct span span, const char *text)
+{
+	const char *found = span.length ? memmem(span.at, span.length, text, strlen(text)) : NULL;
+
+	return found ? span_between(span.at, found) : span;
+}
+
+bool span_contains(struct span span, const char *text)
+{
+	return span_before(span, text).length < span.length;
+}
+
 struct span span_trim(struct span span)
 {
 	while (span.length && is_blank(span.at[0]))
@@ -51,26 +74,31 @@ struct span span_last_brackets(struct span text)
 	return span_after(text, text.length);
 }
 
+static uint64_t mix(uint64_t hash, uint64_t word)
+{
+	hash = (hash ^ hash >> 31) * 0xbf58476d1ce4e5b9U;
+	return (hash ^ hash >> 29 ^ word) * 0x9e3779b97f4a7c15U;
+}
+
 uint64_t span_hash(struct span span)
 {
-	uint64_t hash = span.length;
-	bool is_long = span.length >= 8;
+	uint64_t hash = span.length, word = 0;
 
-	while (span.length) {
-		uint64_t word = 0;
-		size_t taken = span.length < 8 ? span.length : 8;
-
-		/* The last word may overlap the one before it. */
-		if (is_long)
-			memcpy(&word, span.at + taken - 8, 8);
-		else
-			for (size_t i = 0; i < taken; i++)
-				word = word << 8 | (uint8_t)span.at[i];
-		hash = (hash ^ hash >> 31) * 0xbf58476d1ce4e5b9U;
-		hash = (hash ^ hash >> 29 ^ word) * 0x9e3779b97f4a7c15U;
-		span = span_after(span, taken);
+	if (span.length < sizeof(word)) {
+		for (size_t i = 0; i < span.length; i++)
+			word = word << 8 | (uint8_t)span.at[i];
+		return mix(hash, word);
 	}
-	return hash;
+
+	/* The last word may overlap the one before it. */
+	const char *last = span_end(span) - sizeof(word);
+
+	for (const char *at = span.at; at < last; at += sizeof(word)) {
+		memcpy(&word, at, sizeof(word));
+		hash = mix(hash, word);
+	}
+	memcpy(&word, last, sizeof(word));
+	return mix(hash, word);
 }
 
 static uint32_t digit_value(char c)
@@ -137,11 +165,5 @@ char *span_to_utf8(struct span span)
 		span = span_after(span, length ? length : 1);
 	}
 	*end = '\0';
-	return text;
-}
-
-struct span span_without_suffix(struct span text, const char *suffix)
-{
-	text.length -= span_ends_with(text, suffix) ? strlen(suffix) : 0;
 	return text;
 }

@@ -71,15 +71,7 @@ static void see_stream_sync(struct sql *sql, sqlite3_stmt *row, void *table)
 /* PyTorch's emit_nvtx() numbers each operator, as in "aten::mul, seq = 4, op_id = 9". */
 static struct span without_numbers(struct span name)
 {
-	static const char *const keys[] = { ", seq = ", ", op_id = ", ", sizes = " };
-
-	for (size_t i = 0; i < COUNT_OF(keys); i++) {
-		const char *found = memmem(name.at, name.length, keys[i], strlen(keys[i]));
-
-		if (found)
-			name = span_between(name.at, found);
-	}
-	return name;
+	return span_before(span_before(span_before(name, ", seq = "), ", op_id = "), ", sizes = ");
 }
 
 static void see_range(struct sql *sql, sqlite3_stmt *row, void *table)
@@ -90,12 +82,6 @@ static void see_range(struct sql *sql, sqlite3_stmt *row, void *table)
 	sql_count(sql, table);
 	compute_add_span(sql->profile, (struct host_span){ sql_time(row, 0), sql_time(row, 1), name,
 							   .thread = thread });
-}
-
-static void see_name(struct sql *sql, sqlite3_stmt *row, void *table)
-{
-	(void)table;
-	compute_name_thread(sql->profile, sql_id(row, 0), sql_id(row, 1), sql_text(row, 2));
 }
 
 /* Any table may be missing. Of a table's queries, the first whose column is there is run. */
@@ -117,9 +103,9 @@ static const struct query {
 	{ "CUPTI_ACTIVITY_KIND_SYNCHRONIZATION", "deviceId", STREAM_SYNCS, see_stream_sync },
 	{ "NVTX_EVENTS", "textId", RANGES("coalesce(t.text, " STRING("t.textId") ")"), see_range },
 	{ "NVTX_EVENTS", NULL, RANGES("t.text"), see_range },
-	{ "PROCESSES", "name", "SELECT t.pid, NULL, t.name FROM @ t", see_name },
+	{ "PROCESSES", "name", "SELECT t.pid, NULL, t.name FROM @ t", sql_see_name },
 	{ "ThreadNames", NULL,
-	  "SELECT " THREAD_IN("t.globalTid") ", " STRING("t.nameId") " FROM @ t", see_name },
+	  "SELECT " THREAD_IN("t.globalTid") ", " STRING("t.nameId") " FROM @ t", sql_see_name },
 };
 
 bool nsys_import(struct sql *sql)

@@ -28,8 +28,7 @@ static void *dat_open(struct source *source, struct trace *trace)
 	struct dat_header *header = &dat->header;
 
 	dat->trace = header->formats.trace = trace;
-	header->tasks.catalog = &trace->catalog;
-	tasks_set_name(tasks_thread(&header->tasks, 0), span_of(FTRACE_IDLE_NAME));
+	tasks_init(&header->tasks, &trace->catalog, FTRACE_IDLE_NAME);
 	if (!source_make_seekable(source))
 		return dat;
 	dat->file =
@@ -95,7 +94,7 @@ static bool read_record(struct dat *dat, struct dat_cpu *cpu, struct batch *batc
 	if (!tracepoint_decode(type->tracepoint, cpu->record, &trace->catalog, event))
 		return false;
 	event->time_ns = cpu->time_ns;
-	if (trace->wants_frames && event_has_origin(event->kind))
+	if (trace_wants_origin(trace, event))
 		tracepoint_set_origin(cpu->record, cpu->extent.cpu, event);
 	event->task = type->names_task ? tasks_find(&dat->header.tasks,
 						    (int32_t)number_at(cpu->record.at + 4, 4), -1)

@@ -1,7 +1,16 @@
 /* Events that belong to no one driver: vblanks, marks and frequencies. */
 #include "parse/driver/decode.h"
 
-static const struct key vblank_keys[] = {
+const struct key no_keys[] = { { 0 } };
+
+const struct key mhz_keys[] = {
+	{ "new_freq", FIELD_FREQUENCY, KEY_NUMBER },
+	{ "freq", FIELD_FREQUENCY, KEY_NUMBER },
+	{ 0 },
+};
+
+const struct key vblank_keys[] = {
+	{ "file", FIELD_FILE, KEY_ADDRESS },
 	{ "crtc", FIELD_CRTC, KEY_NUMBER },
 	{ "seq", FIELD_SEQUENCE, KEY_NUMBER },
 	{ 0 },
@@ -46,8 +55,7 @@ static bool decode_devfreq(const struct fields *fields, struct catalog *catalog,
 	struct span device = fields_text(fields, FIELD_DEVICE);
 
 	(void)catalog;
-	if (memmem(device.at, device.length, "gpu", 3) ||
-	    memmem(device.at, device.length, "mali", 4))
+	if (span_contains(device, "gpu") || span_contains(device, "mali"))
 		event->frequency.driver = &scheduler_driver;
 	event->frequency.mhz =
 		(uint32_t)((fields_number(fields, FIELD_FREQUENCY, 0) + hz_per_mhz / 2) /

@@ -1,6 +1,5 @@
 /* perf.data input: reads the header, cuts the rest into records, and handles perf's own. */
 #include <inttypes.h>
-#include <linux/perf_event.h>
 #include <stdlib.h>
 
 #include "base/document.h"
@@ -205,10 +204,9 @@ static bool check_end(struct perf *perf, uint64_t offset)
 	uint64_t left = source_size(perf->source) - offset;
 	struct span rest =
 		read_at(perf->source, offset, left < MAX_PADDING_BYTES ? left : MAX_PADDING_BYTES);
-	const char *second =
-		rest.at ? memmem(rest.at, rest.length, PERF_MAGIC, strlen(PERF_MAGIC)) : NULL;
 
-	return !second || refuse_joined(perf, offset + (uint64_t)(second - rest.at));
+	return !span_contains(rest, PERF_MAGIC) ||
+	       refuse_joined(perf, offset + span_before(rest, PERF_MAGIC).length);
 }
 
 /* One of perf's strings: its size, and a text that is padded with zeros. */
@@ -233,7 +231,7 @@ static bool read_feature(struct perf *perf, uint64_t feature, struct span body)
 static void read_build_ids(struct perf *perf, struct span list)
 {
 	for (struct record record; record_take(&list, &record);) {
-		perf_chains_read_build_id(&perf->samples.chains, record.misc, record.body);
+		perf_chains_read_build_id(&perf->samples.chains, record);
 		hold_header(perf, RECORD_BUILD_ID, record.misc, record.body, span_of(""));
 	}
 }
@@ -428,7 +426,7 @@ static void read_outer_record(struct perf *perf, struct record record)
 		 !source_skip(perf->source, cursor_number(&cursor, 8)))
 		end_records(perf, false);
 	else if (record.type == RECORD_BUILD_ID)
-		perf_chains_read_build_id(&perf->samples.chains, record.misc, record.body);
+		perf_chains_read_build_id(&perf->samples.chains, record);
 	else if (record.type == RECORD_FEATURE)
 		read_feature_record(perf, &cursor);
 	else if (record.type == RECORD_COMPRESSED)
@@ -470,12 +468,24 @@ static inline void read_record(struct perf *perf, struct record record)
 		return;
 	else if (record.type >= RECORD_ATTRIBUTE && !perf->unpacking)
 		read_outer_record(perf, record);
-	else if (!samples_read(&perf->samples, record.type, record.misc, record.body))
+	else if (!samples_read(&perf->samples, record))
 		damaged(perf, "a record does not fit its event's description");
+}
+
+/* Returns how many bytes of samples the records started with. */
+static size_t read_samples(struct perf *perf, struct span records)
+{
+	records.length = samples_read_many(&perf->samples, records);
+	hold_records(perf, records);
+	return records.length;
 }
 
 static void step_unpacked(struct perf *perf)
 {
+	perf->unread = span_after(perf->unread, read_samples(perf, perf->unread));
+	if (perf->samples.rounds.taking)
+		return;
+
 	struct record record = record_peek(perf->unread);
 	struct error error = { 0 };
 
@@ -504,9 +514,7 @@ static inline bool step(struct perf *perf)
 	struct span unread =
 		span_clip(source_unread(source), perf->end_offset - source_offset(source));
 
-	unread.length = samples_read_many(&perf->samples, unread);
-	hold_records(perf, unread);
-	source->next += unread.length;
+	source->next += read_samples(perf, unread);
 	if (perf->samples.rounds.taking)
 		return true;
 

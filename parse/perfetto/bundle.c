@@ -144,13 +144,12 @@ static inline void add_event(struct bundle *bundle, const struct payload_layout 
 		return;
 	}
 	item->event.time_ns = bundle->last_ns;
-	if (trace->wants_frames && event_has_origin(item->event.kind)) {
+	if (trace_wants_origin(trace, &item->event)) {
 		item->event.cpu = (uint16_t)bundle->cpu;
 		item->event.flags |= origin;
 	}
 	item->kind = layout->names_task ? ITEM_EVENT_OF_TASK : ITEM_EVENT;
-	item->tid = tid;
-	item->pid = -1;
+	item->thread = (struct thread_ids){ -1, tid };
 	rounds_keep(bundle->rounds);
 }
 

@@ -1,4 +1,4 @@
-#include "parse/perf/rounds.h"
+#include "parse/binary/rounds.h"
 
 #include <stdlib.h>
 
@@ -6,16 +6,15 @@
 
 #define BACKWARD_FACTOR 16
 
-void rounds_init(struct rounds *rounds, struct catalog *catalog)
+void rounds_init(struct rounds *rounds, struct catalog *catalog, const char *idle_name)
 {
-	*rounds = (struct rounds){ .tasks.catalog = catalog };
-	/* No record names the idle task. */
-	tasks_set_name(tasks_thread(&rounds->tasks, 0), span_of("swapper"));
+	*rounds = (struct rounds){ 0 };
+	tasks_init(&rounds->tasks, catalog, idle_name);
 	ARRAY_RESERVE(rounds->current, 1);
 	ARRAY_RESERVE(rounds->previous, 1);
 }
 
-void rounds_make_room(struct rounds *rounds)
+OUT_OF_LINE void rounds_make_room(struct rounds *rounds)
 {
 	if (rounds->current.count >= MAX_ROUND_ITEMS * (rounds->is_backward ? BACKWARD_FACTOR : 1))
 		rounds_end_all(rounds);
@@ -116,14 +115,14 @@ static struct event *take_from_first(struct rounds *rounds, struct event *event,
 	int64_t until_ns = heap_first_until(&rounds->runs, rounds->ready_ns);
 
 	do {
-		if (item->kind == ITEM_NAMING) {
+		memcpy(event, &item->event, sizeof(*event));
+		if (item->kind == ITEM_EVENT)
+			event++->task = NULL;
+		else if (item->kind == ITEM_EVENT_OF_TASK)
+			event++->task =
+				tasks_find(&rounds->tasks, item->thread.tid, item->thread.pid);
+		else
 			apply_naming(&rounds->tasks, &item->naming);
-		} else {
-			memcpy(event, &item->event, sizeof(*event));
-			event++->task = item->kind == ITEM_EVENT_OF_TASK
-						? tasks_find(&rounds->tasks, item->tid, item->pid)
-						: NULL;
-		}
 		if (item++->ends_run) {
 			heap_take(&rounds->runs);
 			return event;
