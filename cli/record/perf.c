@@ -11,7 +11,7 @@
 #include "cli/record/recorder.h"
 #include "cli/record/relay.h"
 #include "emit/diagnostics.h"
-#include "parse/perf/chains.h"
+#include "parse/perf/records.h"
 #include "parse/perf/records.h"
 #include "parse/symbols/kallsyms.h"
 

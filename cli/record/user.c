@@ -45,14 +45,16 @@ static bool describes_root(struct span name)
 	return span_starts_with(name, "SUDO_");
 }
 
-static char *read_of_process(uint64_t pid, const char *file, size_t *length)
+/* It is empty if the process has gone. The caller frees the items. */
+static struct bytes read_of_process(uint64_t pid, const char *file)
 {
 	char *path = memory_printf("/proc/%d/%s", (int)pid, file);
 	struct error gone = { 0 };
-	char *text = document_read(path, length, &gone);
+	struct bytes bytes = { 0 };
 
+	document_read_bytes(path, &bytes, &gone);
 	free(path);
-	return text;
+	return bytes;
 }
 
 /* The nearest sudo among our ancestors, or 0. */
@@ -61,15 +63,17 @@ static uint64_t find_sudo(void)
 	uint64_t pid = (uint64_t)getppid();
 
 	for (bool found = false; pid && !found;) {
-		size_t length;
-		char *status = read_of_process(pid, "status", &length);
-		const char *parent = status ? strstr(status, "\nPPid:") : NULL;
+		struct bytes status = read_of_process(pid, "status");
 
-		found = status && (span_starts_with(span_of(status), "Name:\tsudo\n") ||
-				   span_starts_with(span_of(status), "Name:\tsudo-rs\n"));
+		ARRAY_PUSH(status) = '\0';
+
+		const char *parent = strstr(status.items, "\nPPid:");
+
+		found = span_starts_with(bytes_span(&status), "Name:\tsudo\n") ||
+			span_starts_with(bytes_span(&status), "Name:\tsudo-rs\n");
 		if (!found)
 			pid = parent ? strtoull(parent + strlen("\nPPid:"), NULL, 10) : 0;
-		free(status);
+		free(status.items);
 	}
 	return pid;
 }
@@ -77,15 +81,14 @@ static uint64_t find_sudo(void)
 /* sudo hides most variables from us, but its own process still has the user's. */
 static void add_variables_of_sudo(struct names *environment)
 {
-	size_t length = 0;
-	char *text = read_of_process(find_sudo(), "environ", &length);
+	struct bytes variables = read_of_process(find_sudo(), "environ");
 
-	for (struct span rest = { text, text ? length : 0 }; rest.length;) {
+	for (struct span rest = bytes_span(&variables); rest.length;) {
 		struct span value = span_take(&rest, '\0'), name = span_take(&value, '=');
 
 		add_variable(environment, name, value);
 	}
-	free(text);
+	free(variables.items);
 }
 
 /* These are for when sudo has ended already, or the user had none of them. */
