@@ -70,7 +70,7 @@ static void add_worker_delay(void *self, const struct culprit *occupant, int64_t
 }
 
 /* A job is late on an idle engine if a task keeps the scheduler's worker off its CPU. */
-static void explain_worker(struct ready_time *ready, struct stretch stretch)
+COLD static void explain_worker(struct ready_time *ready, struct stretch stretch)
 {
 	const struct history *history = ready->walk->history;
 	const struct thread_log *log = thread_history_of(&history->threads, ready->request->runner);
@@ -166,8 +166,8 @@ static const struct past_request *find_blocker(struct walk *walk,
 	return NULL;
 }
 
-const struct thread *explain_back_from(struct walk *walk, const struct past_request *request,
-				       struct stretch *rest)
+FLATTEN const struct thread *
+explain_back_from(struct walk *walk, const struct past_request *request, struct stretch *rest)
 {
 	const struct past_request *other = NULL, *blocker;
 	struct stretch forgotten = *rest;

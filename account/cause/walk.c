@@ -58,15 +58,9 @@ static void add_to_profile(const struct walk *walk, const struct path_link *link
 			    link->ns);
 }
 
-void walk_add(struct walk *walk, enum cause cause, const struct culprit *culprit, int64_t start_ns,
-	      int64_t ns)
+OUT_OF_LINE void walk_add_link(struct walk *walk, enum cause cause, const struct culprit *culprit,
+			       int64_t start_ns, int64_t ns)
 {
-	if (ns <= 0)
-		return;
-	breakdown_add(walk->breakdown, cause, culprit, ns);
-	if (!walk->links)
-		return;
-
 	struct path_link link = { .start_ns = start_ns, .ns = ns, .cause = cause };
 
 	if (culprit)

@@ -39,9 +39,19 @@ struct walk {
 	int64_t idle_cpu_ns;
 };
 
+void walk_add_link(struct walk *walk, enum cause cause, const struct culprit *culprit,
+		   int64_t start_ns, int64_t ns);
+
 /* Adds `ns` from `start_ns` on. `culprit` may be NULL. */
-void walk_add(struct walk *walk, enum cause cause, const struct culprit *culprit, int64_t start_ns,
-	      int64_t ns);
+static inline void walk_add(struct walk *walk, enum cause cause, const struct culprit *culprit,
+			    int64_t start_ns, int64_t ns)
+{
+	if (ns <= 0)
+		return;
+	breakdown_add(walk->breakdown, cause, culprit, ns);
+	if (walk->links)
+		walk_add_link(walk, cause, culprit, start_ns, ns);
+}
 
 static inline void walk_add_stretch(struct walk *walk, enum cause cause,
 				    const struct culprit *culprit, struct stretch stretch)

@@ -54,9 +54,9 @@ static void tell(struct records *records, struct unsettled *held, int64_t time_n
 		RECORDS_GIVE(records, counter, &counter);
 }
 
-static void open_window(struct settle *settle, struct records *records)
+COLD static void open_window(struct settle *settle, struct records *records)
 {
-	for (size_t i = 0; !settle->window_opened && i < COUNT_OF(settle->before_window); i++)
+	for (size_t i = 0; i < COUNT_OF(settle->before_window); i++)
 		if (settle->before_window[i].state.engine || settle->before_window[i].mhz)
 			tell(records, &settle->before_window[i], records->overview.window.start_ns);
 	settle->window_opened = true;
@@ -72,7 +72,8 @@ static void give(struct settle *settle, struct records *records, struct unsettle
 		settle->before_window[engine ? engine->index : MAX_ENGINES] = *held;
 		return;
 	}
-	open_window(settle, records);
+	if (!settle->window_opened)
+		open_window(settle, records);
 	if (time_ns < window->to_ns)
 		tell(records, held, time_ns);
 }
@@ -87,7 +88,8 @@ static void give_before(struct settle *settle, struct records *records, int64_t 
 	ARRAY_DROP(settle->held, given);
 	if (window->start_ns == UNKNOWN || time_ns <= max_ns(window->start_ns, settle->settled_ns))
 		return;
-	open_window(settle, records);
+	if (!settle->window_opened)
+		open_window(settle, records);
 	settle->settled_ns = min_ns(time_ns, window->to_ns);
 	RECORDS_GIVE(records, settled, settle->settled_ns);
 }
