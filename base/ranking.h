@@ -19,21 +19,4 @@ void *ranking_offer(struct ranking *ranking, int64_t key, size_t item_size, uint
 /* Leaves the top items, in descending order. Of equal keys, the earlier item ranks higher. */
 void ranking_trim(struct ranking *ranking, size_t item_size, uint64_t top);
 
-/* As qsort_r(), but equal items keep their order. */
-void sort_stably(void *items, size_t count, size_t item_size,
-		 int (*compare)(const void *a, const void *b, void *data), void *data);
-
-enum direction {
-	ASCENDING = 1,
-	DESCENDING = -1,
-};
-
-/* The same, by the int64_t at `key_offset` in each item. */
-void sort_by_key(void *items, size_t count, size_t item_size, size_t key_offset,
-		 enum direction direction);
-
-#define SORT_BY(items, count, member, direction)                                            \
-	sort_by_key(items, count, sizeof(*(items)), offsetof(__typeof__(*(items)), member), \
-		    direction)
-
 #endif

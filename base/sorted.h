@@ -1,4 +1,4 @@
-/* Sorts an ARRAY(), and finds places in one that is sorted. */
+/* Sorts arrays, and finds places in those that are sorted. */
 #ifndef BASE_SORTED_H
 #define BASE_SORTED_H
 
@@ -15,6 +15,23 @@ static inline int compare_integers(int64_t a, int64_t b)
 #define ARRAY_SORT(array, compare)                                                                \
 	((array).count > 1 ? qsort((array).items, (array).count, sizeof(*(array).items), compare) \
 			   : (void)0)
+
+/* As qsort_r(), but equal items keep their order. */
+void sort_stably(void *items, size_t count, size_t item_size,
+		 int (*compare)(const void *a, const void *b, void *data), void *data);
+
+enum direction {
+	ASCENDING = 1,
+	DESCENDING = -1,
+};
+
+/* The same, by the int64_t at `key_offset` in each item. */
+void sort_by_key(void *items, size_t count, size_t item_size, size_t key_offset,
+		 enum direction direction);
+
+#define SORT_BY(items, count, member, direction)                                            \
+	sort_by_key(items, count, sizeof(*(items)), offsetof(__typeof__(*(items)), member), \
+		    direction)
 
 static inline size_t sorted_place(const void *items, size_t count, size_t item_size,
 				  size_t key_offset, const void *key,

@@ -1,7 +1,7 @@
 #include "account/cause/profile.h"
 
 #include "account/cause/kernel.h"
-#include "base/ranking.h"
+#include "base/sorted.h"
 
 /* Fewer samples than the first name nothing, and fewer than the second give an estimate. */
 #define LEAST_SAMPLES 3

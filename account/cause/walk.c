@@ -1,7 +1,7 @@
 #include "account/cause/walk.h"
 
 #include "account/cause/profile.h"
-#include "base/ranking.h"
+#include "base/sorted.h"
 
 static const struct thread *last_waiter(const struct path_link *link)
 {

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/ranking.h"
+#include "base/sorted.h"
 
 const struct layout text_layout = { sizeof(char *), &(const struct field){ .type = TYPE_TEXT }, 1,
 				    false };

@@ -1,7 +1,6 @@
 #include "account/cause/explain.h"
 #include "account/report/report.h"
 #include "base/ordered_map.h"
-#include "base/ranking.h"
 #include "base/sorted.h"
 
 /* Beyond this, no new culprit is told apart. */

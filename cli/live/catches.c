@@ -4,7 +4,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "base/ranking.h"
+#include "base/sorted.h"
 #include "cli/live/catch_files.h"
 #include "emit/diagnostics.h"
 

@@ -1,5 +1,7 @@
 #include "parse/symbols/table.h"
 
+#include "base/sorted.h"
+
 /* Of several names for one function the shortest comes last, as pread does after __libc_pread. */
 static int compare_symbols(const void *a, const void *b)
 {
@@ -16,8 +18,7 @@ static int compare_symbols(const void *a, const void *b)
 
 void symbol_table_sort(struct symbol_table *table)
 {
-	if (table->count)
-		qsort(table->items, table->count, sizeof(*table->items), compare_symbols);
+	ARRAY_SORT(*table, compare_symbols);
 }
 
 const struct symbol *symbol_table_find(const struct symbol_table *table, uint64_t address)
