@@ -12,6 +12,7 @@ struct writer {
 	FILE *stream;
 	enum {
 		JSON_EMBEDDED, /* compact, and safe inside a <script> element */
+		JSON_PAGE,     /* the same in ASCII, which a browser loads faster */
 		JSON_LINE,     /* compact, and in ASCII */
 		JSON_FILE,     /* indented, and in ASCII */
 	} style;

@@ -9,6 +9,12 @@ test_expect_success 'the page is one file, with the licence of vis-timeline' '
 	test "$(tail -n 1 page.html)" = "</html>"
 '
 
+test_expect_success 'the page is in ASCII, whatever the names in the trace' '
+	sed "s/game/grüß/" "$ROOT/t/browser/preempted.txt" | trace2stats --html >page.html &&
+	grep -qF "gr\u00FC\u00DF" page.html &&
+	iconv -f ASCII page.html >/dev/null
+'
+
 test_expect_success 'the page holds the true figures of every request' '
 	node "$ROOT/t/browser/figures.test.mjs"
 '

@@ -73,7 +73,6 @@ interface EngineFigures {
 	busy_pct: number | null;
 	runnable_pct: number | null;
 	queued_pct: number | null;
-	wait_pct: number | null;
 	execute: { mean_ns: number | null };
 	counted?: { busy_pct: number | null };
 }
@@ -126,7 +125,6 @@ interface Description {
 		zoom_width_ns: number;
 		shown_frame_ns: number | null;
 		colour_contexts: boolean;
-		gpu_timeline: boolean;
 	};
 	engines: { name: string; accuracy: Accuracy; side_by_side: boolean }[];
 	streams: { name: string; figures: StreamFigures }[];

@@ -80,7 +80,6 @@ static void describe_options(struct writer *writer, const struct output_options 
 		      figure_if(options->shown_frame.end_ns,
 				figure_integer(options->shown_frame.start_ns - start_ns)));
 	writer_value(writer, "colour_contexts", json_boolean(options->colour_contexts));
-	writer_value(writer, "gpu_timeline", json_boolean(options->gpu_timeline));
 	writer_close(writer, '}');
 }
 
@@ -172,7 +171,7 @@ static void describe_listings(struct writer *writer, const struct tables *tables
 static bool write_page(struct output *output, const struct summary *summary)
 {
 	struct tables *tables = tables_of(output);
-	struct writer writer = { .stream = output->stream };
+	struct writer writer = { .stream = output->stream, .style = JSON_PAGE };
 
 	note_tables_finish(tables);
 	fputs((const char *)page_template, output->stream);
