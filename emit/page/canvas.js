@@ -1,6 +1,9 @@
 // A canvas that is drawn on in CSS pixels, with the style sheet's colours.
 
-export const FONT = "11px system-ui, sans-serif";
+const FONT = "11px system-ui, sans-serif";
+
+/** A sum that is less than this is only an error of rounding. */
+export const ANY_LOAD = 1e-12;
 
 /** @type {Map<string, string>} */
 const colours = new Map();
@@ -43,7 +46,7 @@ export function blankCanvas(canvas, width, height) {
  */
 export function drawBars(pen, values, full, { top, height }) {
 	/** A little work must not look like none. @param {number} value */
-	const barOf = value => (value > 1e-12 ? Math.max(Math.round(Math.min(value / full, 1) * height), 1) : 0);
+	const barOf = value => (value > ANY_LOAD ? Math.max(Math.round(Math.min(value / full, 1) * height), 1) : 0);
 	for (let left = 0, right = 0; left < values.length; left = right) {
 		const bar = barOf(values[left]);
 		while (right < values.length && barOf(values[right]) === bar) right++;

@@ -94,7 +94,7 @@ function lengthOf(trace, { lane: { kind, start, end, owner }, index }) {
 	let ns = end[index] - start[index];
 	if (start[index] > 0 && end[index] < trace.duration) return [ns, "exact"];
 	if (Number.isNaN(id)) return [ns, "at-least"];
-	visitBoxes(trace, id, (other, _engine, from, to) => {
+	visitBoxes(trace, id, (other, _engine, { from, to }) => {
 		if (other === kind && from <= start[index] && to >= end[index]) ns = to - from;
 	});
 	return [ns, flagsOf(trace, id) & FLAG.UNFINISHED && end[index] >= trace.duration ? "at-least" : "exact"];

@@ -9,7 +9,7 @@ import { boxAt, placeRows } from "./layout.js";
 import { noteRows, sortNotes } from "./notes.js";
 import { Painter } from "./paint.js";
 import { extentOf, requestOfBox } from "./requests.js";
-import { clientRows, engineRows } from "./rows.js";
+import { clientRows, engineRows, lanesOf } from "./rows.js";
 import { scrollToShow } from "./scroll.js";
 import { resolve, spotsOf } from "./selection.js";
 /** @import { Highlight } from "./highlight.js" */
@@ -126,7 +126,7 @@ export class Chart extends EventTarget {
 		if (size === this.#size) return;
 		this.#size = size;
 		this.scene.width = width;
-		byId("axis").style.cssText = `flex: none; width: ${width}px; margin-left: auto`;
+		byId("axis").style.width = `${width}px`;
 		if (this.#place()) this.#timeline?.redraw();
 		this.#follow();
 		this.#tell("layout");
@@ -183,7 +183,7 @@ export class Chart extends EventTarget {
 	#match() {
 		const filters = [...this.#filters.values()];
 		const has = (/** @type {number} */ id) => !Number.isNaN(id) && filters.every(filter => filter(id));
-		const lanes = this.#workRows.flatMap(row => row.bands).flatMap(band => band.lanes);
+		const lanes = lanesOf(this.#workRows);
 		this.scene.matches = !filters.length ? null : {
 			has, lanes: new Map(lanes.map(lane => [lane, lane.filter(owner => has(requestOfBox(this.trace, lane.kind, owner)))])),
 		};

@@ -11,6 +11,11 @@ import SCHEMA from "./tables.json";
  */
 const TYPES = { byte: Uint8Array, int: Int32Array, real: Float64Array };
 
+/** By the two lowest bits of a code. */
+const SCALES = [1, 1000, -1, -1000];
+/** What each code of up to two bytes stands for. Minus zero is unknown. */
+const SHORT_CODES = new Float64Array(1 << 14).map((_, code) => (code === 2 ? NaN : (code >> 2) * SCALES[code & 3]));
+
 export const { HELD, FLAG, NOTE, DOUBTED } = SCHEMA.constants;
 
 /** @param {string} text */
@@ -22,15 +27,26 @@ function fromBase64(text) {
 	return bytes;
 }
 
+/** A Response would do this with one more copy. @param {ReadableStreamDefaultReader<Uint8Array>} reader */
+async function readAll(reader) {
+	const chunks = [];
+	for (let chunk; (chunk = (await reader.read()).value);) chunks.push(chunk);
+	const bytes = new Uint8Array(chunks.reduce((sum, { length }) => sum + length, 0));
+	let at = 0;
+	for (const chunk of chunks) {
+		bytes.set(chunk, at);
+		at += chunk.length;
+	}
+	return bytes;
+}
+
 /** @param {string} text */
 async function inflate(text) {
 	if (!text) return new Uint8Array();
 	const { readable, writable } = new DecompressionStream("deflate");
 	const writer = writable.getWriter();
-	const [buffer] = await Promise.all([
-		new Response(readable).arrayBuffer(), writer.write(fromBase64(text)), writer.close(),
-	]);
-	return new Uint8Array(buffer);
+	const [bytes] = await Promise.all([readAll(readable.getReader()), writer.write(fromBase64(text)), writer.close()]);
+	return bytes;
 }
 
 /** Bytes that each have a code of one byte need no new array. @param {Uint8Array} codes */
@@ -42,15 +58,16 @@ function decodeInPlace(codes) {
 /** @param {Uint8Array[]} planes @param {Column} values */
 function decodeNumbers([firsts, seconds, rest], values) {
 	for (let i = 0, second = 0, at = 0, count = values.length; i < count; i++) {
-		let byte = firsts[i], low = byte & 127, high = 0;
-		// Most guesses are right, and a new array holds zeros already.
-		if (byte === 0) continue;
-		if (byte > 127) low |= ((byte = seconds[second++]) & 127) << 7;
-		for (let shift = 14; byte > 127 && shift < 28; shift += 7) low |= ((byte = rest[at++]) & 127) << shift;
-		// Bit operations are fast, but keep only 32 bits.
-		for (let weight = 2 ** 26; byte > 127; weight *= 128) high += ((byte = rest[at++]) & 127) * weight;
-		const size = (high + (low >> 2)) * (low & 1 ? 1000 : 1);
-		values[i] = low & 2 ? -size || NaN : size;
+		let byte = firsts[i], code = byte & 127;
+		if (byte > 127) code |= ((byte = seconds[second++]) & 127) << 7;
+		let value = SHORT_CODES[code];
+		if (byte > 127) {
+			// Bit operations would keep only 32 bits.
+			value = code >> 2;
+			for (let weight = 1 << 12; byte > 127; weight *= 128) value += ((byte = rest[at++]) & 127) * weight;
+			value *= SCALES[code & 3];
+		}
+		values[i] = value;
 	}
 	return values;
 }

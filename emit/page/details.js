@@ -60,7 +60,7 @@ function blockerList(chart, story) {
 function waitList(trace, id) {
 	/** @type {[string, string][]} */
 	const waits = [];
-	visitBoxes(trace, id, (kind, _engine, from, to, wait) => {
+	visitBoxes(trace, id, (kind, _engine, { from, to }, wait) => {
 		if (kind === "wait") waits.push([taskName(trace, trace.waits.task[wait]), exactTime(to - from)]);
 	});
 	return waits.length ? [element("h3", "", "Waited for by"), factList(waits.slice(0, MOST_WAITS))] : [];

@@ -1,8 +1,7 @@
 // The boxes of one kind on one row. They come roughly in time order, so a summary of each block of
 // them lets a view skip what lies outside it and sum up what falls within one pixel.
 
-const BLOCK_BITS = 5;
-const BLOCK = 1 << BLOCK_BITS;
+const BLOCK = 32;
 const MOST_LINES = 32;
 /** A rare deep queue must not make all lines thin. */
 const USUAL_SHARE = 0.95;
@@ -17,15 +16,32 @@ function moved(values, longer) {
 	return longer;
 }
 
+/** The earliest start, the latest end and the area of each block. @param {Lane} lane */
+function summarize({ start, end, owner, count, weighted }) {
+	const zeros = () => new Float64Array(Math.ceil(count / BLOCK));
+	const blocks = { start: zeros(), end: zeros(), area: zeros() };
+	for (let block = 0, box = 0; box < count; block++) {
+		let from = start[box], to = 0, area = 0;
+		for (const stop = Math.min(box + BLOCK, count); box < stop; box++) {
+			if (start[box] < from) from = start[box];
+			if (end[box] > to) to = end[box];
+			area += (end[box] - start[box]) * (weighted ? owner[box] : 1);
+		}
+		blocks.start[block] = from;
+		blocks.end[block] = to;
+		blocks.area[block] = area;
+	}
+	return blocks;
+}
+
 export class Lane {
 	count = 0;
 	start = new Float64Array(0);
 	end = new Float64Array(0);
 	/** A request, unless the kind says otherwise. */
 	owner = new Uint32Array(0);
-	#blockStart = new Float64Array(0);
-	#blockEnd = new Float64Array(0);
-	#blockArea = new Float64Array(0);
+	/** @type {ReturnType<typeof summarize> | undefined} */
+	#blocks;
 	/** @type {{ line: Uint8Array, usual: number, most: number } | undefined} */
 	#stacking;
 
@@ -44,26 +60,18 @@ export class Lane {
 
 	/** @param {number} boxes */
 	#reserve(boxes) {
-		const blocks = Math.floor(boxes / BLOCK) + 1;
-		this.start = moved(this.start, new Float64Array(blocks * BLOCK));
-		this.end = moved(this.end, new Float64Array(blocks * BLOCK));
-		this.owner = moved(this.owner, new Uint32Array(blocks * BLOCK));
-		this.#blockStart = moved(this.#blockStart, new Float64Array(blocks));
-		this.#blockEnd = moved(this.#blockEnd, new Float64Array(blocks));
-		this.#blockArea = moved(this.#blockArea, new Float64Array(blocks));
+		this.start = moved(this.start, new Float64Array(boxes));
+		this.end = moved(this.end, new Float64Array(boxes));
+		this.owner = moved(this.owner, new Uint32Array(boxes));
 	}
 
-	/** @param {number} start @param {number} end @param {number} owner */
+	/** All boxes must be added before any is looked for. @param {number} start @param {number} end @param {number} owner */
 	add(start, end, owner) {
-		if (this.count === this.start.length) this.#reserve(this.count * 2);
+		if (this.count === this.start.length) this.#reserve(this.count * 2 + BLOCK);
 		const box = this.count++;
-		const block = box >> BLOCK_BITS;
 		this.start[box] = start;
 		this.end[box] = end;
 		this.owner[box] = owner;
-		if (box === block << BLOCK_BITS || start < this.#blockStart[block]) this.#blockStart[block] = start;
-		if (end > this.#blockEnd[block]) this.#blockEnd[block] = end;
-		this.#blockArea[block] += (end - start) * (this.weighted ? owner : 1);
 	}
 
 	/** Gives each box the first free line, once and for all, so that no view moves it. */
@@ -97,9 +105,9 @@ export class Lane {
 	 * @param {TimeRange} range
 	 */
 	within({ from, to }, limit = Infinity) {
-		const found = [];
+		const blocks = this.#blocks ??= summarize(this), found = [];
 		for (let block = 0; block * BLOCK < this.count && found.length <= limit; block++) {
-			if (this.#blockStart[block] > to || this.#blockEnd[block] < from) continue;
+			if (blocks.start[block] > to || blocks.end[block] < from) continue;
 			const stop = Math.min((block + 1) * BLOCK, this.count);
 			for (let box = block * BLOCK; box < stop; box++)
 				if (this.start[box] <= to && this.end[box] >= from) found.push(box);
@@ -113,15 +121,15 @@ export class Lane {
 	 * @param {number} width
 	 */
 	depths({ from, to }, width) {
-		const scale = width / (to - from);
+		const blocks = this.#blocks ??= summarize(this), scale = width / (to - from);
 		const depths = new Float64Array(width + 1);
 		const steps = new Float64Array(width + 1);
 		for (let block = 0; block * BLOCK < this.count; block++) {
-			const first = (this.#blockStart[block] - from) * scale;
-			const last = (this.#blockEnd[block] - from) * scale;
+			const first = (blocks.start[block] - from) * scale;
+			const last = (blocks.end[block] - from) * scale;
 			if (first >= width || last <= 0) continue;
 			if (Math.floor(first) === Math.floor(last)) {
-				depths[Math.floor(first)] += this.#blockArea[block] * scale;
+				depths[Math.floor(first)] += blocks.area[block] * scale;
 				continue;
 			}
 			const stop = Math.min((block + 1) * BLOCK, this.count);

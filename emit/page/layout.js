@@ -11,6 +11,8 @@ const MOST_FULL_LINES = 8;
 const LEAST_HEIGHTS = { engine: 63, client: 34, stream: 34, thread: 18, gpu: 34, notes: 18 };
 /** Boxes that are narrower than this on average are summed up instead. */
 const PIXELS_PER_BOX = 2;
+/** A pointer finds what lies within so many pixels. */
+const REACH = 3;
 
 /**
  * @typedef {object} Scene what the reader has chosen to see
@@ -109,10 +111,15 @@ export function visibleBoxes(placed, scene) {
 	return placed.lanes.flatMap((lane, i) => found[i].map(index => placeBox(placed, { lane, index }, scene)));
 }
 
+/** The time at a place, and the range that a pointer there reaches. @param {Scene} scene @param {number} x */
+function around({ range, width }, x) {
+	const pixel = (range.to - range.from) / width, time = range.from + x * pixel, reach = REACH * pixel;
+	return { time, reach, from: time - reach, to: time + reach };
+}
+
 /** The boxes of a lane that start within a few pixels of a place. @param {Lane} lane @param {Scene} scene @param {number} x */
-export function startsNear(lane, { range, width }, x) {
-	const pixel = (range.to - range.from) / width, time = range.from + x * pixel;
-	return lane.within({ from: time - 3 * pixel, to: time + 3 * pixel }, width);
+export function startsNear(lane, scene, x) {
+	return lane.within(around(scene, x), scene.width);
 }
 
 /**
@@ -126,16 +133,13 @@ export function startsNear(lane, { range, width }, x) {
 export function boxAt(row, scene, x, y) {
 	const placed = row.bands.find(({ top, height }) => y >= top && y < top + height);
 	if (!placed) return undefined;
-	const pixel = (scene.range.to - scene.range.from) / scene.width;
-	const time = scene.range.from + x * pixel, reach = 3 * pixel;
-	const visible = visibleBoxes(placed, scene);
+	const { time, reach, ...near } = around(scene, x), visible = visibleBoxes(placed, scene);
 	// A mark's caption reaches to the next mark, and is part of it.
 	if (visible && placed.lanes[0].kind === "mark")
-		return visible.filter(box => box.left <= x + 3).sort((a, b) => a.left - b.left).at(-1);
+		return visible.filter(box => box.left <= x + REACH).sort((a, b) => a.left - b.left).at(-1);
 	/** @type {Box[]} */
 	const candidates = visible?.filter(box => y >= box.top && y < box.top + box.height + 1) ??
-		placed.lanes.flatMap(lane =>
-			lane.within({ from: time - reach, to: time + reach }).map(index => ({ lane, index })));
+		placed.lanes.flatMap(lane => lane.within(near).map(index => ({ lane, index })));
 	let nearest, least = reach;
 	for (const box of candidates) {
 		const distance = Math.max(box.lane.start[box.index] - time, time - box.lane.end[box.index], 0);

@@ -3,6 +3,7 @@ import { KINDS, SIGNS } from "./captions.js";
 import { colourNumber } from "./clients.js";
 import { byId, element, swatch } from "./dom.js";
 import { VBLANK_STYLES } from "./paint.js";
+import { lanesOf } from "./rows.js";
 /** @import { Chart } from "./chart.js" */
 
 const STRIPES = `linear-gradient(90deg, ${[0, 1, 2].map(i => `${colourNumber(i)} ${i * 33}% ${i * 33 + 34}%`).join()})`;
@@ -50,9 +51,8 @@ function causesOf({ trace: { causes, frames } }) {
 /** @param {Chart} chart */
 export function setUpLegend(chart) {
 	const { meanings } = chart.trace, causes = causesOf(chart);
-	const lanes = chart.rows.flatMap(row => row.bands).flatMap(band => band.lanes);
 	for (const [name, [title]] of Object.entries(KINDS)) {
-		const lane = lanes.findLast(({ kind }) => kind === name);
+		const lane = lanesOf(chart.rows).findLast(({ kind }) => kind === name);
 		if (name === "vblank") addVblanks(chart);
 		else if (name === "execute" && lane) addToggle(chart, name, swatch(STRIPES), title);
 		else if (lane) addToggle(chart, lane.kind, swatch(name === "frame" ? name : lane.fill), title);

@@ -8,6 +8,7 @@ import { setUpLegend } from "./legend.js";
 import { setUpLists, worstFrames } from "./lists.js";
 import { showNotices } from "./notices.js";
 import { setUpOverview } from "./overview.js";
+import { lanesOf } from "./rows.js";
 import { setUpScrollSigns } from "./scroll.js";
 import { Search } from "./search.js";
 import { readTrace } from "./tables.js";
@@ -18,7 +19,7 @@ const SHOWN_FRAMES = 5;
 
 /** The start of the trace, unless next to nothing happens there; then, its busiest part. @param {Chart} chart */
 function firstRange({ trace: { duration, options: { zoom_width_ns: width } }, engineRows }) {
-	const lanes = engineRows.flatMap(row => row.bands[0]?.lanes ?? []).filter(lane => lane.kind === "execute");
+	const lanes = lanesOf(engineRows, "execute");
 	/** The busiest of some equal parts of a range. @param {TimeRange} range @param {number} parts */
 	const busiest = (range, parts) => {
 		const loads = new Float64Array(parts), length = (range.to - range.from) / parts;

@@ -2,6 +2,7 @@
 import { byId, element } from "./dom.js";
 import { worstFrames } from "./lists.js";
 import { findRequest } from "./requests.js";
+import { lanesOf } from "./rows.js";
 import { NONE } from "./tables.js";
 import { counted, share, shortTime, timestamp } from "./units.js";
 /** @import { Chart } from "./chart.js" */
@@ -35,7 +36,7 @@ function addFinding(chart, { code, message }) {
 
 /** @param {Chart} chart */
 function lastBoxEnd({ engineRows }) {
-	return Math.max(0, ...engineRows.flatMap(row => row.bands).flatMap(band => band.lanes).map(lane => lane.end[lane.count - 1]));
+	return Math.max(0, ...lanesOf(engineRows).map(lane => lane.end[lane.count - 1]));
 }
 
 /** @param {Chart} chart */

@@ -1,8 +1,9 @@
 // The strip that shows the whole trace: the frames' times, each engine's load, and where the view
 // and the selection lie.
-import { blankCanvas, colour, drawBars, onThemeChange } from "./canvas.js";
+import { ANY_LOAD, blankCanvas, colour, drawBars, onThemeChange } from "./canvas.js";
 import { causeOfFrame } from "./captions.js";
 import { byId, element, find } from "./dom.js";
+import { lanesOf } from "./rows.js";
 import { shortTime, signed } from "./units.js";
 /** @import { Chart } from "./chart.js" */
 /** @import { Row } from "./rows.js" */
@@ -17,7 +18,7 @@ const STREAM_PITCH = 30, MOST_STREAMS = 2;
 
 /** @param {Trace} trace @param {Row[]} rows that share the line @returns {Line} */
 function loadLine({ duration }, rows) {
-	const lanes = rows.flatMap(row => row.bands[0]?.lanes ?? []).filter(lane => lane.kind === "execute");
+	const lanes = lanesOf(rows, "execute");
 	/** @type {Line["draw"]} */
 	const draw = (pen, top, width) => {
 		const loads = lanes.map(lane => lane.depths({ from: 0, to: duration }, width));
@@ -26,7 +27,7 @@ function loadLine({ duration }, rows) {
 		pen.fillStyle = colour("busy");
 		for (let x = 0; x < width; x++) {
 			const load = loads.reduce((sum, depths) => sum + depths[x], 0) / rows.length;
-			pen.globalAlpha = load > 1e-12 ? Math.min(FAINTEST + load * (1 - FAINTEST), 1) : 0;
+			pen.globalAlpha = load > ANY_LOAD ? Math.min(FAINTEST + load * (1 - FAINTEST), 1) : 0;
 			pen.fillRect(x, top + 1, 1, ENGINE_PITCH - 2);
 		}
 		pen.globalAlpha = 1;
@@ -77,7 +78,7 @@ function drawOverview({ notes, trace }, lines) {
 	}
 	pen.fillStyle = colour("loss");
 	pen.globalAlpha = 0.5;
-	drawBars(pen, notes.loss.depths({ from: 0, to: trace.duration }, width), 1e-12, { top: 0, height });
+	drawBars(pen, notes.loss.depths({ from: 0, to: trace.duration }, width), ANY_LOAD, { top: 0, height });
 	pen.globalAlpha = 1;
 }
 

@@ -1,5 +1,5 @@
 // Draws a row: its boxes where they can be told apart, and else their sum over each pixel.
-import { blankCanvas, colour, drawBars } from "./canvas.js";
+import { ANY_LOAD, blankCanvas, colour, drawBars } from "./canvas.js";
 import { colourNumber } from "./clients.js";
 import { isFaded, visibleBoxes, xOf } from "./layout.js";
 import { clientOf, requestOfBox } from "./requests.js";
@@ -93,7 +93,7 @@ export class Painter {
 		};
 		const sums = pile(lanes.map(lane => lane.depths(range, width)));
 		const depth = Math.max(Math.ceil(peakOf(sums[sums.length - 1]) - 1e-6), 1);
-		const full = { load: placed.band.overlaps ? depth : 1, depth, level: this.topMhz, ticks: 1e-12 }[shape];
+		const full = { load: placed.band.overlaps ? depth : 1, depth, level: this.topMhz, ticks: ANY_LOAD }[shape];
 		/** @param {Float64Array[]} layers */
 		const draw = layers => {
 			for (let i = lanes.length - 1; i >= 0; i--) {
@@ -135,7 +135,7 @@ export class Painter {
 		}
 		pen.fillStyle = colour("loss");
 		pen.globalAlpha = FADED;
-		drawBars(pen, this.#losses, 1e-12, { top: 0, height: row.height });
+		drawBars(pen, this.#losses, ANY_LOAD, { top: 0, height: row.height });
 		pen.globalAlpha = 1;
 		return { pen, boxes };
 	}

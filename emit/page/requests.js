@@ -63,7 +63,16 @@ export function timesOf({ results }, id) {
 	return { add, submit, done };
 }
 
-/** @typedef {(kind: Kind, engine: number, start: number, end: number, owner: number) => void} BoxVisitor */
+/** The range is lent for the call. @typedef {(kind: Kind, engine: number, range: TimeRange, owner: number) => void} BoxVisitor */
+
+const lentRange = { from: NaN, to: NaN };
+
+/** Times that were passed as arguments would each become garbage, millions of them. @param {number} from @param {number} to */
+export function during(from, to) {
+	lentRange.from = from;
+	lentRange.to = to;
+	return lentRange;
+}
 
 /**
  * Visits a request's boxes, unclipped. A wait's owner is its own row; any other's is the request.
@@ -75,35 +84,35 @@ export function visitBoxes({ results, slices, waits, sightings, kernels }, id, v
 	const row = results.rowOf[id];
 	let ready = results.submit[row];
 	// No comparison with an unknown time holds, so such a box is left out.
-	if (results.add[row] < ready) visit("queue", results.engine[row], results.add[row], ready, id);
+	if (results.add[row] < ready) visit("queue", results.engine[row], during(results.add[row], ready), id);
 	for (let slice = slices.first[id]; slice !== NONE; slice = slices.next[slice]) {
 		const engine = slices.engine[slice], start = slices.start[slice], end = slices.end[slice];
 		if (slices.kind[slice] === HELD.TO_SAVE) {
-			visit("ctxsave", engine, start, end, id);
+			visit("ctxsave", engine, during(start, end), id);
 			continue;
 		}
-		if (ready < start) visit("ready", engine, ready, start, id);
-		visit("execute", engine, start, end, id);
+		if (ready < start) visit("ready", engine, during(ready, start), id);
+		visit("execute", engine, during(start, end), id);
 		ready = Math.max(ready, end);
 	}
 	if (ready < results.done[row] && results.flags[row] & FLAG.TIMED) {
-		visit("ready", results.engine[row], ready, results.done[row], id);
+		visit("ready", results.engine[row], during(ready, results.done[row]), id);
 	} else if (slices.first[id] === NONE && !kernels.length) {
 		// A kernel without a slice did run, for less than the profiler's resolution.
 		const seen = sightings.rowOf.get(id);
-		if (seen !== undefined) visit("seen", results.engine[row], sightings.start[seen], sightings.end[seen], id);
+		if (seen !== undefined) visit("seen", results.engine[row], during(sightings.start[seen], sightings.end[seen]), id);
 	}
 	for (let wait = waits.first[id]; wait !== NONE; wait = waits.next[wait])
-		visit("wait", waits.engine[wait], waits.end[wait] - waits.length[wait], waits.end[wait], wait);
+		visit("wait", waits.engine[wait], during(waits.end[wait] - waits.length[wait], waits.end[wait]), wait);
 }
 
 /** From its first sign of life to its last. @param {Trace} trace @param {number} id */
 export function extentOf(trace, id) {
 	const known = Object.values(timesOf(trace, id)).filter(time => !Number.isNaN(time));
 	const extent = { from: Math.min(...known), to: Math.max(...known) };
-	visitBoxes(trace, id, (_kind, _engine, start, end) => {
-		extent.from = Math.min(extent.from, start);
-		extent.to = Math.max(extent.to, end);
+	visitBoxes(trace, id, (_kind, _engine, { from, to }) => {
+		extent.from = Math.min(extent.from, from);
+		extent.to = Math.max(extent.to, to);
 	});
 	return extent;
 }
@@ -111,7 +120,7 @@ export function extentOf(trace, id) {
 /** When it was first seen, which is quicker to find than its extent. @param {Trace} trace @param {number} id */
 export function startOf(trace, id) {
 	const add = trace.results.add[trace.results.rowOf[id]];
-	return add >= -Infinity ? add : extentOf(trace, id).from;
+	return Number.isFinite(add) ? add : extentOf(trace, id).from;
 }
 
 /**

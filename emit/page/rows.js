@@ -3,7 +3,7 @@
 import { MAIN_CLIENTS } from "./clients.js";
 import { HELD } from "./columns.js";
 import { Lane } from "./lane.js";
-import { visitBoxes } from "./requests.js";
+import { during, visitBoxes } from "./requests.js";
 /** @import { Trace } from "./tables.js" */
 /** @import { BoxVisitor } from "./requests.js" */
 
@@ -33,6 +33,11 @@ export function bandOf(name, shape, lanes, height = LINE_HEIGHT, overlaps = shap
 /** @param {Band} band */
 export function hasBoxes(band) {
 	return band.lanes.length > 0;
+}
+
+/** @param {Row[]} rows @param {Kind} [kind] */
+export function lanesOf(rows, kind) {
+	return rows.flatMap(row => row.bands).flatMap(band => band.lanes).filter(lane => !kind || lane.kind === kind);
 }
 
 /** The lanes of one row, beside those of execution. Room that is reserved but never used costs nothing. */
@@ -70,10 +75,9 @@ class Queues {
 function addStrays({ slices, waits }, add) {
 	for (let row = 0; row < waits.count; row++)
 		if (Number.isNaN(waits.request[row]))
-			add("wait", waits.engine[row], waits.end[row] - waits.length[row], waits.end[row], row);
-	for (let row = 0; row < slices.count; row++)
-		if (slices.kind[row] === HELD.BY_OTHER)
-			add("other", slices.engine[row], slices.start[row], slices.end[row], row);
+			add("wait", waits.engine[row], during(waits.end[row] - waits.length[row], waits.end[row]), row);
+	for (let row = -1; (row = slices.kind.indexOf(HELD.BY_OTHER, row + 1)) >= 0;)
+		add("other", slices.engine[row], during(slices.start[row], slices.end[row]), row);
 }
 
 /**
@@ -94,21 +98,14 @@ function fillLanes(trace, byClient) {
 		? Array.from({ length: MAIN_CLIENTS + 1 }, () => new Queues())
 		: counts.map(engine => new Queues(engine.reduce((sum, count) => sum + count)));
 	let room = cap, client = MAIN_CLIENTS;
-	// Times pass through here, as each one that is an argument of a real call becomes garbage.
-	const times = new Float64Array(2);
-	/** @param {Kind} kind @param {number} engine @param {number} owner */
-	const place = (kind, engine, owner) => {
-		const from = times[0] > 0 ? times[0] : 0, to = times[1] < duration ? times[1] : duration;
-		if (from >= to) return;
-		if (cap && !skipped.includes(kind) && room-- <= 0) trace.capped = true;
-		else (kind === "execute" ? executes[engine][client] : queues[byClient ? client : engine].lane(kind)).add(from, to, owner);
-	};
 	/** @type {BoxVisitor} */
-	const add = (kind, engine, start, end, owner) => {
+	const add = (kind, engine, { from, to }, owner) => {
 		// A request that was only seen has its box in any case, however short or early it is.
-		times[0] = kind === "seen" ? Math.min(start, duration - 1) : start;
-		times[1] = kind === "seen" ? Math.max(end, start + 1, 1) : end;
-		place(kind, engine, owner);
+		const start = Math.max(kind === "seen" ? Math.min(from, duration - 1) : from, 0);
+		const end = Math.min(kind === "seen" ? Math.max(to, from + 1, 1) : to, duration);
+		if (start >= end) return;
+		if (cap && !skipped.includes(kind) && room-- <= 0) trace.capped = true;
+		else (kind === "execute" ? executes[engine][client] : queues[byClient ? client : engine].lane(kind)).add(start, end, owner);
 	};
 	for (let id = 0; id < requests.count; id++) {
 		client = mainOfTask[requests.task[id]];

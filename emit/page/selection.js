@@ -2,6 +2,7 @@
 import { HELD } from "./columns.js";
 import { pathOf } from "./path.js";
 import { clientOf, extentOf, findRequest, requestOfBox, visitBoxes } from "./requests.js";
+import { lanesOf } from "./rows.js";
 import { storyOf } from "./story.js";
 import { NONE } from "./tables.js";
 /** @import { Box } from "./layout.js" */
@@ -59,16 +60,10 @@ export async function resolve(trace, { kind, id }) {
 	};
 }
 
-/** @param {Row[]} rows @param {TimeRange} range @param {(box: Box) => boolean} wanted @returns {Spot[]} */
-function locate(rows, range, wanted) {
-	return rows.flatMap((row, group) => row.bands.flatMap(band => band.lanes).flatMap(lane =>
-		lane.within(range).map(index => ({ lane, index, group })).filter(wanted)));
-}
-
-/** @param {Trace} trace @param {Row[]} rows @param {Choice} choice */
+/** @param {Trace} trace @param {Row[]} rows @param {Choice} choice @returns {Spot[]} */
 export function spotsOf(trace, rows, choice) {
-	const { from, to } = extentOfChoice(trace, choice);
-	return locate(rows, { from: Math.min(from, trace.duration), to: Math.max(to, 0) }, box => {
+	const { from, to } = extentOfChoice(trace, choice), range = { from: Math.min(from, trace.duration), to: Math.max(to, 0) };
+	return rows.flatMap((row, group) => lanesOf([row]).flatMap(lane => lane.within(range).map(index => ({ lane, index, group })))).filter(box => {
 		const owner = choiceOfBox(trace, box);
 		return owner?.kind === choice.kind && owner.id === choice.id && box.lane.kind !== "wait";
 	});
@@ -77,7 +72,7 @@ export function spotsOf(trace, rows, choice) {
 /** The request of another client that held the engine longest while this one was ready, or NONE. @param {Trace} trace @param {number} id */
 export function mostBehind(trace, id) {
 	const { slices } = trace, held = new Map();
-	visitBoxes(trace, id, (kind, engine, from, to) => {
+	visitBoxes(trace, id, (kind, engine, { from, to }) => {
 		for (let row = 0; kind === "ready" && row < slices.count; row++) {
 			const ns = Math.min(slices.end[row], to) - Math.max(slices.start[row], from), owner = slices.owner[row];
 			if (ns > 0 && slices.engine[row] === engine && slices.kind[row] === HELD.TO_EXECUTE && clientOf(trace, owner) !== clientOf(trace, id))

@@ -56,16 +56,17 @@ function placeResults({ request, add, submit, done }, { first, next, kind, start
 	// A request that left for an engine that is not shown has no result, and reads past the end.
 	const rowOf = new Int32Array(first.length).fill(request.length);
 	accumulate(request);
-	for (let row = 0, anchor = 0; row < request.length; row++) {
-		let lastEnd = NaN;
+	for (let row = 0, opening = NONE; row < request.length; row++) {
+		let closing = NONE;
 		for (let slice = first[request[row]]; slice !== NONE; slice = next[slice]) {
 			if (kind[slice] === HELD.TO_SAVE) continue;
-			if (Number.isNaN(lastEnd)) anchor = start[slice];
-			lastEnd = end[slice];
+			if (closing === NONE) opening = slice;
+			closing = slice;
 		}
+		const anchor = opening === NONE ? 0 : start[opening];
 		submit[row] += anchor;
 		add[row] += Number.isNaN(submit[row]) ? anchor : submit[row];
-		done[row] += Number.isNaN(lastEnd) ? anchor : lastEnd;
+		done[row] += closing === NONE ? anchor : end[closing];
 		rowOf[request[row]] = row;
 	}
 	return rowOf;
