@@ -1,15 +1,20 @@
 #include "emit/rocpd/database.h"
 
+#include <aio.h>
+#include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <sqlite3.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/map.h"
 #include "base/span.h"
 
 #define GUID_DIGITS 32
 #define BATCH_ROWS 120
+#define SYNC_ROWS 50000
 
 /* The rows that wait to go into one table. */
 struct batch {
@@ -26,6 +31,8 @@ struct database {
 	char guid[GUID_DIGITS + 1];
 	struct map statements;
 	ARRAY(struct batch) batches;
+	int64_t rows;
+	struct aiocb sync;
 };
 
 static bool check(struct database *database, int result)
@@ -75,6 +82,8 @@ struct database *database_open(const char *path, struct error *error)
 	check(database, sqlite3_open_v2(plain_path, &database->connection,
 					SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL));
 	free(plain_path);
+	database->sync = (struct aiocb){ .aio_fildes = open(path, O_WRONLY | O_CLOEXEC),
+					 .aio_sigevent.sigev_notify = SIGEV_NONE };
 	/* An unfinished file is thrown away whole, so there is nothing for a journal to save. */
 	database_script(
 		database,
@@ -161,12 +170,19 @@ static struct batch *obtain_batch(struct database *database, const char *into, c
 {
 	struct batch batch = { .into = into, .row = row };
 
-	for (size_t i = 0; i < database->batches.count; i++)
-		if (database->batches.items[i].into == into)
-			return &database->batches.items[i];
+	FOR_EACH(struct batch, known, database->batches)
+		if (known->into == into)
+			return known;
 	batch.statement = compile_batch(database, &batch, BATCH_ROWS);
 	ARRAY_PUSH(database->batches) = batch;
 	return &database->batches.items[database->batches.count - 1];
+}
+
+/* The caller's fsync() then has little left to wait for. It also tells of any failure. */
+static void sync_in_background(struct database *database)
+{
+	if (aio_error(&database->sync) != EINPROGRESS)
+		aio_fsync(O_DSYNC, &database->sync);
 }
 
 int64_t database_append(struct database *database, const char *into, const char *row,
@@ -188,14 +204,14 @@ int64_t database_append(struct database *database, const char *into, const char 
 	}
 	if (++batch->last_id % BATCH_ROWS == 0)
 		step(database, batch->statement);
+	if (++database->rows % SYNC_ROWS == 0)
+		sync_in_background(database);
 	return batch->last_id;
 }
 
 bool database_commit(struct database *database)
 {
-	for (size_t i = 0; i < database->batches.count; i++) {
-		struct batch *batch = &database->batches.items[i];
-
+	FOR_EACH(struct batch, batch, database->batches) {
 		if (batch->last_id % BATCH_ROWS == 0)
 			continue;
 
@@ -218,11 +234,15 @@ void database_close(struct database *database)
 	if (!database)
 		return;
 	map_release(&database->statements, finalize);
-	for (size_t i = 0; i < database->batches.count; i++) {
-		sqlite3_finalize(database->batches.items[i].statement);
-		free(database->batches.items[i].cells.items);
+	FOR_EACH(struct batch, batch, database->batches) {
+		sqlite3_finalize(batch->statement);
+		free(batch->cells.items);
 	}
 	free(database->batches.items);
 	sqlite3_close(database->connection);
+	while (aio_error(&database->sync) == EINPROGRESS)
+		aio_suspend(&(const struct aiocb *){ &database->sync }, 1, NULL);
+	if (database->sync.aio_fildes >= 0)
+		close(database->sync.aio_fildes);
 	free(database);
 }

@@ -1,6 +1,6 @@
 /*
- * A new SQLite file, filled in one transaction. In SQL, each @
- * stands for the file's GUID. The first failure sets the error, after which calls do nothing.
+ * A new SQLite file, filled in one transaction. In SQL, each @ stands for the file's GUID. The
+ * first failure sets the error, after which calls do nothing.
  */
 #ifndef EMIT_ROCPD_DATABASE_H
 #define EMIT_ROCPD_DATABASE_H
