@@ -36,6 +36,11 @@ struct output_options {
 	bool colour_contexts, gpu_timeline;
 };
 
+static inline bool box_is_skipped(const struct output_options *options, enum box box)
+{
+	return options->skipped_boxes >> box & 1;
+}
+
 struct output {
 	const struct output_format *format;
 	const struct output_options *options;

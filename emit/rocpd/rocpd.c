@@ -4,7 +4,7 @@
 
 #include "emit/format.h"
 #include "emit/rocpd/schema.h"
-#include "emit/timeline/boxes.h"
+#include "emit/timeline/clip.h"
 
 /* Beyond any tid of Linux. */
 #define FIRST_TRACK_TID 5000000

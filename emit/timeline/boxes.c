@@ -6,28 +6,6 @@
 
 const char *const box_names[BOX_COUNT] = { "queue", "ready", "execute", "ctxsave", "wait", "freq" };
 
-struct id_entry *id_table_find(struct id_table *ids, const struct request_id *request)
-{
-	struct id_entry *entry = ARRAY_AT(ids->by_slot, request->slot);
-
-	return entry->number == request->number ? entry : NULL;
-}
-
-struct id_entry *id_table_admit(struct id_table *ids, const struct request_id *request)
-{
-	struct id_entry *entry = id_table_find(ids, request);
-
-	if (entry || request->forgotten)
-		return entry;
-	if (ids->cap && (uint64_t)ids->count >= ids->cap) {
-		ids->capped = true;
-		return NULL;
-	}
-	entry = &ids->by_slot.items[request->slot];
-	*entry = (struct id_entry){ .number = request->number, .index = ids->count++ };
-	return entry;
-}
-
 void boxes_start(struct boxes *boxes, struct output *output,
 		 void (*draw)(struct output *output, const struct request_box *box))
 {
@@ -54,7 +32,7 @@ static void offer(struct output *output, struct request_box box)
 	struct boxes *boxes = output->state;
 	struct id_entry *entry;
 
-	if (output->options->skipped_boxes & UINT32_C(1) << box.kind ||
+	if (box_is_skipped(output->options, box.kind) ||
 	    !clip_stretch(&output->overview->window, &box.stretch) ||
 	    box.stretch.start_ns == box.stretch.end_ns)
 		return;

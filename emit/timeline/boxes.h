@@ -3,51 +3,8 @@
 #define EMIT_TIMELINE_BOXES_H
 
 #include "emit/format.h"
-
-static inline bool clip_touches(const struct window *window, int64_t start_ns, int64_t end_ns)
-{
-	return window->start_ns != UNKNOWN && end_ns >= window->start_ns &&
-	       start_ns <= window->to_ns;
-}
-
-/* Cuts the stretch to the window. False if it lies outside, or if its start is UNKNOWN. */
-static inline bool clip_stretch(const struct window *window, struct stretch *stretch)
-{
-	if (stretch->start_ns == UNKNOWN || stretch->end_ns < stretch->start_ns ||
-	    !clip_touches(window, stretch->start_ns, stretch->end_ns))
-		return false;
-	stretch->start_ns = max_ns(stretch->start_ns, window->start_ns);
-	stretch->end_ns = min_ns(stretch->end_ns, window->to_ns);
-	return true;
-}
-
-/* For a request's last record. */
-static inline bool clip_keeps_request(const struct window *window, const struct request *request)
-{
-	return request->in_window ||
-	       (request->done_ns != UNKNOWN &&
-		clip_touches(window, request->id->first_ns,
-			     request->done_ns + max_ns(request->stage_ns[STAGE_CTXSAVE], 0)));
-}
-
-/* It lasts as long as its request. All but the first two fields are the timeline's to fill. */
-struct id_entry {
-	uint64_t number;
-	int64_t index;
-	int64_t first_start_ns, last_end_ns, execute_ns, ctxsave_ns;
-};
-
-/* The requests that a timeline has taken in, numbered from 0. Zero it to start. */
-struct id_table {
-	uint64_t cap; /* 0 for none */
-	int64_t count;
-	bool capped; /* a request was turned away */
-	ARRAY(struct id_entry) by_slot;
-};
-
-/* These give NULL for a request that is not, or cannot be, in the table. */
-struct id_entry *id_table_find(struct id_table *ids, const struct request_id *request);
-struct id_entry *id_table_admit(struct id_table *ids, const struct request_id *request);
+#include "emit/timeline/clip.h"
+#include "emit/timeline/id_table.h"
 
 struct request_box {
 	enum box kind;

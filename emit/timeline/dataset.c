@@ -44,8 +44,7 @@ static void draw_frequency(void *self, struct stretch stretch, uint32_t mhz)
 	struct output *output = self;
 	struct dataset *dataset = output->state;
 
-	if (output->options->skipped_boxes & UINT32_C(1) << BOX_FREQ ||
-	    !boxes_take_room(&dataset->boxes))
+	if (box_is_skipped(output->options, BOX_FREQ) || !boxes_take_room(&dataset->boxes))
 		return;
 	dataset->has_frequency = true;
 	begin_item(output, "freq", box_names[BOX_FREQ], stretch);

@@ -71,7 +71,7 @@ static void describe_options(struct writer *writer, const struct output_options 
 	writer_open(writer, "options", '{');
 	writer_open(writer, "skipped", '[');
 	for (enum box box = 0; box < BOX_COUNT; box++)
-		if (options->skipped_boxes & UINT32_C(1) << box)
+		if (box_is_skipped(options, box))
 			writer_text(writer, NULL, box_names[box]);
 	writer_close(writer, ']');
 	writer_figure(writer, "max_items", figure_count(options->max_items));

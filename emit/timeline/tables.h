@@ -7,8 +7,10 @@
 
 #include "account/stats/counter_tracks.h"
 #include "account/stats/phases.h"
-#include "emit/timeline/boxes.h"
+#include "emit/format.h"
+#include "emit/timeline/clip.h"
 #include "emit/timeline/column.h"
+#include "emit/timeline/id_table.h"
 #include "page/tables.inc"
 
 #define COLUMN_ID(id, name) id,
