@@ -78,7 +78,7 @@ void frame_tables_see_frame(void *output, const struct frame *frame)
 	tables_put(tables, FRAME_FLAGS,
 		   (frame->is_estimate ? DOUBTED_CAUSES : 0) |
 			   (frame->crosses_loss ? DOUBTED_LENGTH : 0));
-	column_put_near(&tables->columns[FRAME_GPU], frame->gpu_ns, 0);
+	tables_put_near(tables, FRAME_GPU, frame->gpu_ns, 0);
 	for (size_t cause = 0; cause < CAUSE_COUNT; cause++)
 		tables_put(tables, FRAME_CAUSES, frame->ns[cause]);
 	column_put_text(&tables->columns[FRAME_CULPRIT], text ? text : "");

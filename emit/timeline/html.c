@@ -115,28 +115,29 @@ static void describe_streams(struct writer *writer, const struct run *answers)
 static void describe_threads(struct writer *writer, const struct tables *tables)
 {
 	writer_open(writer, "tasks", '[');
-	FOR_EACH(const struct thread *const, thread, tables->threads) {
+	FOR_EACH(const struct listing, thread, tables->threads.all) {
 		writer_open(writer, NULL, '{');
-		writer_text(writer, "comm", thread_comm(*thread));
-		writer_text(writer, "client", thread_client_name(*thread));
-		writer_figure(writer, "tid", figure_integer(thread_tid(*thread)));
-		writer_figure(writer, "pid", figure_integer(thread_pid(*thread)));
+		writer_text(writer, "comm", thread_comm(thread->subject));
+		writer_text(writer, "client", thread_client_name(thread->subject));
+		writer_figure(writer, "tid", figure_integer(thread_tid(thread->subject)));
+		writer_figure(writer, "pid", figure_integer(thread_pid(thread->subject)));
 		writer_close(writer, '}');
 	}
 	writer_close(writer, ']');
 }
 
-static void describe_certainty(struct writer *writer, const struct request_certainty *listed)
+static void describe_certainty(struct writer *writer, uint64_t listed)
 {
+	uint32_t doubts = (uint32_t)listed;
+
 	writer_open(writer, NULL, '{');
 	for (enum stage stage = 0; stage < STAGE_WAIT; stage++) {
-		enum certainty certainty = certainty_of(&stage_doubts[stage], listed->doubts);
+		enum certainty certainty = certainty_of(&stage_doubts[stage], doubts);
 
 		if (certainty)
 			writer_text(writer, stage_names[stage], certainty_names[certainty]);
 	}
-	if (listed->causes_are_estimate ||
-	    certainty_of(&stage_doubts[STAGE_LATENCY], listed->doubts))
+	if (listed & CAUSES_ARE_ESTIMATE || certainty_of(&stage_doubts[STAGE_LATENCY], doubts))
 		writer_text(writer, "causes", certainty_names[CERTAINTY_ESTIMATE]);
 	writer_close(writer, '}');
 }
@@ -147,16 +148,17 @@ static void describe_listings(struct writer *writer, const struct tables *tables
 	describe_threads(writer, tables);
 	/* A context's number is text, because JavaScript's numbers have too few bits for it. */
 	writer_open(writer, "contexts", '[');
-	FOR_EACH(const uint64_t, ctx, tables->contexts)
-		writer_value(writer, NULL, json_sprintf("%" PRIu64, *ctx));
+	FOR_EACH(const struct listing, context, tables->contexts.all)
+		writer_value(writer, NULL, json_sprintf("%" PRIu64, context->number));
 	writer_close(writer, ']');
 	writer_open(writer, "kernels", '[');
-	FOR_EACH(const char *const, name, tables->kernels)
-		writer_text(writer, NULL, *name ? kernel_name_shorten(*name).text : "");
+	FOR_EACH(const struct listing, kernel, tables->kernels.all)
+		writer_text(writer, NULL,
+			    kernel->subject ? kernel_name_shorten(kernel->subject).text : "");
 	writer_close(writer, ']');
 	writer_open(writer, "certainties", '[');
-	FOR_EACH(const struct request_certainty, listed, tables->certainties)
-		describe_certainty(writer, listed);
+	FOR_EACH(const struct listing, certainty, tables->certainties.all)
+		describe_certainty(writer, certainty->number);
 	writer_close(writer, ']');
 	writer_open(writer, "causes", '[');
 	for (size_t cause = 0; cause < CAUSE_COUNT; cause++)
@@ -195,6 +197,12 @@ static bool write_page(struct output *output, const struct summary *summary)
 	return true;
 }
 
+static void release_listings(struct listings *listings)
+{
+	map_release(&listings->places, free);
+	free(listings->all.items);
+}
+
 static void release(struct output *output)
 {
 	struct tables *tables = tables_of(output);
@@ -204,16 +212,12 @@ static void release(struct output *output)
 	for (size_t i = 0; i < COLUMN_COUNT; i++)
 		column_release(&tables->columns[i]);
 	free(tables->ids.by_slot.items);
-	free(tables->threads.items);
 	phases_release(&tables->phases);
-	map_release(&tables->thread_listings, free);
-	map_release(&tables->context_listings, free);
-	map_release(&tables->kernel_listings, free);
-	map_release(&tables->certainty_listings, free);
+	release_listings(&tables->threads);
+	release_listings(&tables->contexts);
+	release_listings(&tables->kernels);
+	release_listings(&tables->certainties);
 	map_release(&tables->with_frames, NULL);
-	free(tables->contexts.items);
-	free(tables->kernels.items);
-	free(tables->certainties.items);
 	free(tables);
 }
 

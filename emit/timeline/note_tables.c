@@ -1,7 +1,5 @@
 #include "emit/timeline/note_tables.h"
 
-#include <stdlib.h>
-
 static void put_note(struct tables *tables, int32_t kind, struct stretch stretch, int64_t value)
 {
 	tables_put(tables, NOTE_KIND, kind);

@@ -1,4 +1,4 @@
-/* Fills the page's tables of frames, and of notes: all else that belongs to no request. */
+/* Fills the page's table of notes: what belongs to no request and is no frame. */
 #ifndef EMIT_TIMELINE_NOTE_TABLES_H
 #define EMIT_TIMELINE_NOTE_TABLES_H
 
@@ -13,7 +13,7 @@ void note_tables_see_counter(void *output, const struct counter *counter);
 void note_tables_see_thread(void *output, const struct thread_change *change);
 void note_tables_see_boundary(void *output, const struct boundary *boundary);
 
-/* Adds the frames, stream by stream, and what was still open. */
+/* Adds what is still open. */
 void note_tables_finish(struct tables *tables);
 
 #endif

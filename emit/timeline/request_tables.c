@@ -10,19 +10,6 @@ static int64_t origin_of(const struct tables *tables)
 	return tables_window(tables)->start_ns;
 }
 
-static void put_near(struct tables *tables, enum column_id id, int64_t ns, int64_t guess_ns)
-{
-	column_put_near(&tables->columns[id], ns, guess_ns);
-}
-
-static int64_t kernel_place(struct tables *tables, const char *name)
-{
-	size_t place = listing_of(&tables->kernel_listings, (uintptr_t)name, 0)->place;
-
-	*ARRAY_AT(tables->kernels, place) = name;
-	return (int64_t)place;
-}
-
 static struct id_entry *admit(struct tables *tables, const struct request_id *request)
 {
 	int64_t known = tables->ids.count;
@@ -31,16 +18,18 @@ static struct id_entry *admit(struct tables *tables, const struct request_id *re
 	if (tables->ids.count == known)
 		return entry;
 
-	struct listing *context =
-		listing_of(&tables->context_listings, request->ctx, request->device);
+	const struct overview *overview = tables->output->overview;
+	int64_t place = listings_place(&tables->contexts, &overview->devices[request->device],
+				       request->ctx);
+	struct listing *context = &tables->contexts.all.items[place];
 
-	*ARRAY_AT(tables->contexts, context->place) = request->ctx;
 	tables_put(tables, REQUEST_TASK, tables_task(tables, request->thread));
-	tables_put(tables, REQUEST_CONTEXT, (int64_t)context->place);
+	tables_put(tables, REQUEST_CONTEXT, place);
 	tables_put(tables, REQUEST_SEQNO, (int64_t)request->seqno - context->last_seqno);
 	context->last_seqno = request->seqno;
-	if (tables->output->overview->is_profile)
-		tables_put(tables, REQUEST_KERNEL, kernel_place(tables, request->name));
+	if (overview->is_profile)
+		tables_put(tables, REQUEST_KERNEL,
+			   listings_place(&tables->kernels, request->name, 0));
 	return entry;
 }
 
@@ -113,11 +102,11 @@ static void put_result(struct tables *tables, const struct request *request,
 	tables_put_step(tables, RESULT_REQUEST, &tables->last.result_request, entry->index);
 	tables_put(tables, RESULT_ENGINE, request->engine->index);
 	tables_put(tables, RESULT_FLAGS, flags_of(request));
-	put_near(tables, RESULT_SUBMIT, submit_ns, anchor_ns);
-	put_near(tables, RESULT_ADD, request->id->add_ns,
-		 submit_ns == UNKNOWN ? anchor_ns : submit_ns);
-	put_near(tables, RESULT_DONE, request->done_ns,
-		 entry->execute_ns ? entry->last_end_ns : anchor_ns);
+	tables_put_near(tables, RESULT_SUBMIT, submit_ns, anchor_ns);
+	tables_put_near(tables, RESULT_ADD, request->id->add_ns,
+			submit_ns == UNKNOWN ? anchor_ns : submit_ns);
+	tables_put_near(tables, RESULT_DONE, request->done_ns,
+			entry->execute_ns ? entry->last_end_ns : anchor_ns);
 }
 
 /* From its first event to its last, so that a request that never executed has a box too. */
@@ -131,15 +120,6 @@ static void put_sighting(struct tables *tables, const struct request *request,
 	tables_put_step(tables, SIGHTING_LENGTH, &tables->last.sighting_end_ns,
 			max_ns(max_ns(request->last_event_ns, request->done_ns) - origin_of(tables),
 			       start_ns));
-}
-
-static int64_t certainty_place(struct tables *tables, uint32_t doubts, bool causes_are_estimate)
-{
-	size_t place = listing_of(&tables->certainty_listings, doubts, causes_are_estimate)->place;
-
-	*ARRAY_AT(tables->certainties, place) =
-		(struct request_certainty){ doubts, causes_are_estimate };
-	return (int64_t)place;
 }
 
 /* A request is given by how many were added since. What may not be on the page has a name too. */
@@ -177,7 +157,7 @@ static void put_causes(struct tables *tables, const struct explanation *why, int
 		largest = ns[i] > ns[largest] ? i : largest;
 	for (size_t i = 0; i < COUNT_OF(ns); i++)
 		if (i == largest)
-			put_near(tables, ids[i], UNKNOWN, 0);
+			tables_put_near(tables, ids[i], UNKNOWN, 0);
 		else
 			tables_put(tables, ids[i], ns[i]);
 }
@@ -191,10 +171,12 @@ static void put_detail(struct tables *tables, const struct request *request,
 	explanation_of(&why, tables->output->history, request);
 	tables_put_step(tables, DETAIL_NUMBER, &tables->last.number, (int64_t)request->id->number);
 	tables_put(tables, DETAIL_CERTAINTY,
-		   certainty_place(tables, request_doubts(request), why.is_estimate));
+		   listings_place(&tables->certainties, NULL,
+				  request_doubts(request) |
+					  (why.is_estimate ? CAUSES_ARE_ESTIMATE : 0)));
 	tables_put(tables, DETAIL_PREEMPTIONS, max_ns(request->preemptions, 0));
-	put_near(tables, DETAIL_EXECUTE, stage_ns[STAGE_EXECUTE], entry->execute_ns);
-	put_near(tables, DETAIL_CTXSAVE, stage_ns[STAGE_CTXSAVE], entry->ctxsave_ns);
+	tables_put_near(tables, DETAIL_EXECUTE, stage_ns[STAGE_EXECUTE], entry->execute_ns);
+	tables_put_near(tables, DETAIL_CTXSAVE, stage_ns[STAGE_CTXSAVE], entry->ctxsave_ns);
 	put_causes(tables, &why, entry->execute_ns);
 	tables_put(tables, DETAIL_COMPETITOR,
 		   why.competitor ? tables_task(tables, why.competitor) : -1);
@@ -234,7 +216,7 @@ void request_tables_see_wait(void *output, const struct wait *wait)
 	if (entry)
 		tables_put_step(tables, WAIT_REQUEST, &tables->last.wait_request, entry->index);
 	else
-		put_near(tables, WAIT_REQUEST, UNKNOWN, 0);
+		tables_put_near(tables, WAIT_REQUEST, UNKNOWN, 0);
 	tables_put(tables, WAIT_ENGINE, wait->engine->index);
 	tables_put(tables, WAIT_TASK, tables_task(tables, wait->thread));
 	tables_put_step(tables, WAIT_END, &tables->last.wait_end_ns,

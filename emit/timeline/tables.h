@@ -23,10 +23,20 @@ enum {
 	CONSTANTS
 };
 
-struct request_certainty {
-	uint32_t doubts;
-	bool causes_are_estimate;
+/* What rows point at by its place in a list. The first two members are its key. */
+struct listing {
+	const void *subject;
+	uint64_t number;
+	uint32_t last_seqno; /* of a context */
 };
+
+struct listings {
+	ARRAY(struct listing) all;
+	struct map places;
+};
+
+/* Beside a request's doubts. */
+#define CAUSES_ARE_ESTIMATE (UINT64_C(1) << 32)
 
 /* Zero it to start, and set `output`. */
 struct tables {
@@ -34,13 +44,9 @@ struct tables {
 	struct id_table ids;
 	struct counter_tracks tracks;
 	struct phases phases;
-	/* What rows point at by its place in a list, and those places. */
-	ARRAY(const struct thread *) threads;
-	ARRAY(uint64_t) contexts;
-	ARRAY(const char *) kernels;
-	ARRAY(struct request_certainty) certainties;
-	struct map with_frames; /* the tids of the threads whose states are drawn */
-	struct map thread_listings, context_listings, kernel_listings, certainty_listings;
+	/* By thread; by device and ctx; by name; and by doubts. */
+	struct listings threads, contexts, kernels, certainties;
+	struct map with_frames; /* the threads whose states are drawn, by the kernel's tid */
 	/* What the next row is measured from. Times count from the start of the window. */
 	struct {
 		int64_t slice_end_ns[MAX_ENGINES], slice_request, result_request, wait_request;
@@ -51,12 +57,6 @@ struct tables {
 		const struct stream *stream;
 	} last;
 	struct column columns[COLUMN_COUNT];
-};
-
-/* A thread, a context, a kernel or a certainty that the tables point at. */
-struct listing {
-	size_t place;
-	uint32_t last_seqno;
 };
 
 static inline struct tables *tables_of(const struct output *output)
@@ -74,6 +74,12 @@ static inline void tables_put(struct tables *tables, enum column_id id, int64_t 
 	column_put(&tables->columns[id], value);
 }
 
+static inline void tables_put_near(struct tables *tables, enum column_id id, int64_t ns,
+				   int64_t guess_ns)
+{
+	column_put_near(&tables->columns[id], ns, guess_ns);
+}
+
 static inline void tables_put_step(struct tables *tables, enum column_id id, int64_t *last,
 				   int64_t value)
 {
@@ -82,22 +88,22 @@ static inline void tables_put_step(struct tables *tables, enum column_id id, int
 }
 
 /* A new key gets the next place. */
-static inline struct listing *listing_of(struct map *listings, uint64_t first, uint64_t second)
+static inline int64_t listings_place(struct listings *listings, const void *subject,
+				     uint64_t number)
 {
-	size_t known = listings->count;
-	struct listing *listing = map_obtain(listings, first, second, sizeof(*listing));
+	int64_t *place = map_obtain(&listings->places, (uintptr_t)subject, number, sizeof(*place));
 
-	if (listings->count > known)
-		listing->place = known;
-	return listing;
+	if (listings->places.count > listings->all.count) {
+		*place = (int64_t)listings->all.count;
+		ARRAY_PUSH(listings->all) =
+			(struct listing){ .subject = subject, .number = number };
+	}
+	return *place;
 }
 
 static inline int64_t tables_task(struct tables *tables, const struct thread *thread)
 {
-	size_t place = listing_of(&tables->thread_listings, (uintptr_t)thread, 0)->place;
-
-	*ARRAY_AT(tables->threads, place) = thread;
-	return (int64_t)place;
+	return listings_place(&tables->threads, thread, 0);
 }
 
 #endif
