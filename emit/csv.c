@@ -61,18 +61,14 @@ static void see_request(void *self, const struct request *request)
 	safe_put_csv(output->stream, request->engine->name);
 	fprintf(output->stream, ",%" PRIu64 ",%" PRIu32, request->id->ctx, request->id->seqno);
 	put_number(output->stream, thread_tid(request->id->thread));
-	fputc(',', output->stream);
-	safe_put_csv(output->stream,
-		     thread_comm(request->id->thread) ? request->id->thread->comm : "");
+	safe_add_csv(output->stream, thread_comm(request->id->thread));
 	for (size_t i = 0; i < COUNT_OF(times_ns); i++)
 		put_number(output->stream, times_ns[i]);
 	for (size_t stage = 0; stage < STAGE_WAIT; stage++)
 		put_number(output->stream, request->stage_ns[stage]);
 	put_number(output->stream, request->preemptions);
 	put_certainty(output->state, output->stream, request);
-	fputc(',', output->stream);
-	if (request->id->name)
-		safe_put_csv(output->stream, request->id->name);
+	safe_add_csv(output->stream, request->id->name);
 	fputc('\n', output->stream);
 }
 

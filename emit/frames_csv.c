@@ -18,12 +18,6 @@ static bool write_header(struct output *output, const struct summary *summary)
 	return true;
 }
 
-static void put_column(FILE *out, const char *text)
-{
-	fputc(',', out);
-	safe_put_csv(out, text ? text : "");
-}
-
 static void see_frame(void *self, const struct frame *frame)
 {
 	FILE *out = ((struct output *)self)->stream;
@@ -36,14 +30,14 @@ static void see_frame(void *self, const struct frame *frame)
 	if (frame->gpu_ns != UNKNOWN)
 		fprintf(out, "%" PRId64, frame->gpu_ns);
 	fprintf(out, ",%d,%s", frame->is_late, frame->is_late ? cause_names[frame->cause] : "");
-	put_column(out, culprit);
+	safe_add_csv(out, culprit);
 	for (size_t cause = 0; cause < CAUSE_COUNT; cause++) {
 		fprintf(out, ",%" PRId64, frame->ns[cause]);
 		if (cause == CAUSE_UNKNOWN)
 			fputs(frame->is_estimate ? ",estimate" : ",exact", out);
 	}
-	put_column(out, frame->path ? frame->path->code.function : NULL);
-	put_column(out, frame->path ? frame->path->code.library : NULL);
+	safe_add_csv(out, frame->path ? frame->path->code.function : NULL);
+	safe_add_csv(out, frame->path ? frame->path->code.library : NULL);
 	fputc('\n', out);
 }
 

@@ -12,10 +12,7 @@ void literal_text(FILE *stream, const char *text);
 /* A string whose value is `text` as HTML, for readers that do not escape what they show. */
 void literal_html(FILE *stream, const char *text);
 
-/*
- * Writes what jansson has dumped, with the characters escaped that a terminal or a page would act
- * on.
- */
+/* Writes what jansson has dumped, and escapes what a terminal or a page would act on. */
 void literal_dump(FILE *stream, const char *json, bool is_in_page);
 
 /* Exact, with decimals only where they are needed. `ns` must not be negative. */

@@ -11,11 +11,9 @@
 
 static void put_line(FILE *stream, const char *text)
 {
-	char *safe = safe_copy(text, false);
-
-	fprintf(stream, "%s\n", safe);
+	safe_put(stream, text);
+	fputc('\n', stream);
 	fflush(stream);
-	free(safe);
 }
 
 void live_put_frame(FILE *stream, const struct frame *frame, const char *time)
@@ -47,10 +45,8 @@ void live_put_frame_json(FILE *stream, const struct frame *frame)
 
 void live_put_catch(FILE *stream, const char *path, const char *time)
 {
-	char *line = memory_printf("%*s  kept %s", (int)strlen(time), "", path);
-
-	put_line(stream, line);
-	free(line);
+	fprintf(stream, "%*s  kept ", (int)strlen(time), "");
+	put_line(stream, path);
 }
 
 /* The last column stays empty, or some terminals would wrap the line. */

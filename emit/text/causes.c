@@ -79,8 +79,7 @@ static void add_request(struct strbuf *text, const char *owner, struct figure ct
 {
 	if (owner)
 		strbuf_addf(text, "%s's ", owner);
-	strbuf_addf(text, "%s%s/%s", engine ? "" : "fence ", figure_label(ctx, UNIT_NUMBER).text,
-		    figure_label(seqno, UNIT_NUMBER).text);
+	strbuf_addf(text, "%s%s", engine ? "" : "fence ", figure_request_label(ctx, seqno).text);
 	if (engine)
 		strbuf_addf(text, " on %s", engine);
 }

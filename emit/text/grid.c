@@ -78,6 +78,15 @@ struct label figure_label(struct figure figure, enum field_type unit)
 	return label;
 }
 
+struct label figure_request_label(struct figure ctx, struct figure seqno)
+{
+	struct label label;
+
+	snprintf(label.text, sizeof(label.text), "%.22s/%.16s", figure_label(ctx, UNIT_NUMBER).text,
+		 figure_label(seqno, UNIT_NUMBER).text);
+	return label;
+}
+
 struct label figure_depth_label(struct figure share)
 {
 	double depth = figure_value(share) / 100;

@@ -54,6 +54,9 @@ void grid_print_markdown(struct grid *grid, FILE *stream);
 /* A number as people read it, after the sign of its certainty: "≤4.21 ms", or "-" if unknown. */
 struct label figure_label(struct figure figure, enum field_type unit);
 
+/* As --request takes it: "7/2". */
+struct label figure_request_label(struct figure ctx, struct figure seqno);
+
 /* An engine's runnable, queued or wait time over the window, as the mean number at a time. */
 struct label figure_depth_label(struct figure share);
 

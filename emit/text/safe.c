@@ -139,6 +139,13 @@ void safe_put_csv(FILE *stream, const char *text)
 	free(safe);
 }
 
+void safe_add_csv(FILE *stream, const char *text)
+{
+	fputc(',', stream);
+	if (text)
+		safe_put_csv(stream, text);
+}
+
 void safe_put_wrapped(FILE *stream, const char *text, size_t indent, size_t width)
 {
 	char *safe = safe_copy(text, false);

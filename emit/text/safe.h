@@ -24,6 +24,9 @@ void safe_put_xml(FILE *stream, const char *text);
 void safe_put_markdown(FILE *stream, const char *text);
 void safe_put_csv(FILE *stream, const char *text);
 
+/* A later cell of a row, with its comma. NULL leaves it empty. */
+void safe_add_csv(FILE *stream, const char *text);
+
 /* Breaks at spaces to fit `width`, and starts each later line with `indent` spaces. */
 void safe_put_wrapped(FILE *stream, const char *text, size_t indent, size_t width);
 

@@ -36,6 +36,17 @@ static void add_sparkline(struct strbuf *text, const struct list *shares, struct
 	strbuf_addf(text, "|");
 }
 
+static void add_times(struct strbuf *text, const struct list *behind)
+{
+	for (size_t i = 0; i < behind->count; i++) {
+		struct behind_figures item = ((struct behind_figures *)behind->items)[i];
+
+		item.ns.certainty = behind->certainty;
+		strbuf_list(text, ", ", "%s %s", text_or(item.comm, "(unknown)"),
+			    figure_label(item.ns, UNIT_NS).text);
+	}
+}
+
 /* A list in one cell: shares as a picture, names, or names with their times. */
 static void add_list(struct grid *grid, const struct layout *layout, const struct list *list,
 		     struct style style)
@@ -44,18 +55,11 @@ static void add_list(struct grid *grid, const struct layout *layout, const struc
 
 	if (layout == &share_layout)
 		add_sparkline(&text, list, style);
-	for (size_t i = 0; layout != &share_layout && i < list->count; i++) {
-		if (layout == &text_layout) {
+	else if (layout == &text_layout)
+		for (size_t i = 0; i < list->count; i++)
 			strbuf_list(&text, " + ", "%s", text_or(((char **)list->items)[i], ""));
-			continue;
-		}
-
-		struct behind_figures item = ((struct behind_figures *)list->items)[i];
-
-		item.ns.certainty = list->certainty;
-		strbuf_list(&text, ", ", "%s %s", text_or(item.comm, "(unknown)"),
-			    figure_label(item.ns, UNIT_NS).text);
-	}
+	else
+		add_times(&text, list);
 	grid_text(grid, text.length ? text.text : NULL);
 }
 
@@ -100,12 +104,10 @@ static bool names_request(const struct layout *layout, const struct field *field
 
 static void add_request(struct grid *grid, const struct field *ctx, const void *row)
 {
-	struct figure number = *(struct figure *)field_in(ctx, row);
+	const struct figure *number = field_in(ctx, row), *seqno = field_in(ctx + 1, row);
 
-	if (figure_is_known(number))
-		grid_format(
-			grid, "%s/%s", figure_label(number, UNIT_NUMBER).text,
-			figure_label(*(struct figure *)field_in(ctx + 1, row), UNIT_NUMBER).text);
+	if (figure_is_known(*number))
+		grid_text(grid, figure_request_label(*number, *seqno).text);
 	else
 		grid_text(grid, NULL);
 }
@@ -212,8 +214,7 @@ static void print_explanations(const struct request_figures *rows, size_t count,
 		if (!abridge_needs_explaining(&rows[i]))
 			continue;
 		fputs(printed++ ? "" : "\n", stream);
-		strbuf_addf(&name, "%s/%s: ", figure_label(rows[i].ctx, UNIT_NUMBER).text,
-			    figure_label(rows[i].seqno, UNIT_NUMBER).text);
+		strbuf_addf(&name, "%s: ", figure_request_label(rows[i].ctx, rows[i].seqno).text);
 		print_explanation(&rows[i], name.text, stream);
 	}
 }
@@ -245,9 +246,8 @@ static void print_heading(const struct request_figures *detail, FILE *stream)
 {
 	struct strbuf text = { 0 };
 
-	strbuf_addf(&text, "Request %s/%s of %s (tid %s) on %s, %s: ",
-		    figure_label(detail->ctx, UNIT_NUMBER).text,
-		    figure_label(detail->seqno, UNIT_NUMBER).text,
+	strbuf_addf(&text, "Request %s of %s (tid %s) on %s, %s: ",
+		    figure_request_label(detail->ctx, detail->seqno).text,
 		    text_or(detail->comm, "an unknown client"),
 		    figure_label(detail->tid, UNIT_NUMBER).text, detail->engine,
 		    accuracy_names[detail->accuracy]);

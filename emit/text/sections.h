@@ -5,7 +5,7 @@
 #include "account/report/summary.h"
 #include "emit/text/grid.h"
 
-/* Prints a report's named values, knowing only the units that their keys name. */
+/* Prints what is worth reading of a report's rows, by their layout. */
 void sections_print_report(const struct chosen_report *chosen, const struct list *whole,
 			   FILE *stream, struct style style);
 

@@ -28,7 +28,7 @@ struct perfetto {
 	bool begun;
 	const struct stream *stream; /* whose frames are being written */
 	int32_t streams;
-	struct map named_thread, context_tids;
+	struct map named_threads, context_tids;
 	uint32_t depths[MAX_ENGINES];
 };
 
@@ -68,7 +68,7 @@ static struct track track_of_thread(struct output *output, const struct thread *
 	struct track track = { thread_pid(thread) >= 0 ? thread_pid(thread) : tid, tid };
 	const char *name = thread_comm(thread) ? thread->comm : "unknown";
 
-	if (map_put(&perfetto->named_thread, (uintptr_t)thread, 0, perfetto))
+	if (map_put(&perfetto->named_threads, (uintptr_t)thread, 0, perfetto))
 		return track;
 	describe(output, track, "thread_name", "name", name);
 	if (track.pid == track.tid)
@@ -204,30 +204,36 @@ static void see_counter(void *self, const struct counter *counter)
 		counter->mhz);
 }
 
+static void write_note(struct output *output, int64_t time_ns, const char *category,
+		       const char *text)
+{
+	begin_event(output, 'i', gpu_track, time_ns);
+	fprintf(output->stream, "\"cat\":\"%s\",\"name\":", category);
+	literal_text(output->stream, text);
+	fputs(",\"s\":\"t\"}", output->stream);
+}
+
 static void see_mark(void *self, const struct mark *mark)
 {
 	struct output *output = self;
-	FILE *stream = output->stream;
 
-	if (mark->kind == MARK_FREQUENCY || is_capped(output) ||
+	if (is_capped(output) ||
 	    !clip_touches(&output->overview->window, mark->time_ns, mark->time_ns))
 		return;
-	begin_event(output, 'i', gpu_track, mark->time_ns);
 	if (mark->kind == MARK_TEXT) {
-		fputs("\"cat\":\"mark\",\"name\":", stream);
-		literal_text(stream, mark->text);
+		write_note(output, mark->time_ns, "mark", mark->text);
 	} else if (mark->kind == MARK_VBLANK) {
-		fprintf(stream,
+		begin_event(output, 'i', gpu_track, mark->time_ns);
+		fprintf(output->stream,
 			"\"cat\":\"vblank\",\"name\":\"vblank %" PRIu32
-			"\",\"args\":{\"frame\":%" PRIu32 "}",
+			"\",\"args\":{\"frame\":%" PRIu32 "},\"s\":\"t\"}",
 			mark->crtc, mark->frame);
-	} else {
-		fprintf(stream, "\"cat\":\"loss\",\"name\":\"%s\"",
-			mark->kind == MARK_MALFORMED_LINE   ? "malformed line"
-			: mark->kind == MARK_SUSPECTED_LOSS ? "suspected loss"
-							    : "events lost");
+	} else if (mark->kind != MARK_FREQUENCY) {
+		write_note(output, mark->time_ns, "loss",
+			   mark->kind == MARK_MALFORMED_LINE   ? "malformed line"
+			   : mark->kind == MARK_SUSPECTED_LOSS ? "suspected loss"
+							       : "events lost");
 	}
-	fputs(",\"s\":\"t\"}", stream);
 }
 
 static bool prepare(struct output *output)
@@ -238,27 +244,20 @@ static bool prepare(struct output *output)
 	return true;
 }
 
-static void write_note(struct output *output, const char *category, const char *text)
-{
-	begin_event(output, 'i', gpu_track, output->overview->window.start_ns);
-	fprintf(output->stream, "\"cat\":\"%s\",\"name\":", category);
-	literal_text(output->stream, text);
-	fputs(",\"s\":\"t\"}", output->stream);
-}
-
 /* Perfetto's importer drops labels and "otherData", so what a reader must know is drawn. */
 static void write_notes(struct output *output, const struct run *run)
 {
+	int64_t start_ns = output->overview->window.start_ns;
 	struct strbuf doubts = { 0 };
 
 	view_doubts(&doubts, run);
 	if (doubts.length)
-		write_note(output, "certainty", doubts.text);
+		write_note(output, start_ns, "certainty", doubts.text);
 	if (is_capped(output))
-		write_note(output, "warning",
+		write_note(output, start_ns, "warning",
 			   "--max-items or --max-requests cut this timeline short");
 	FOR_EACH(const struct message, warning, run->warnings)
-		write_note(output, "warning", warning->message);
+		write_note(output, start_ns, "warning", warning->message);
 }
 
 static void describe_engine(struct output *output, const struct engine *engine,
@@ -305,8 +304,7 @@ static void see_frame(void *self, const struct frame *frame)
 	if (!(output->wants & WANTS_FRAMES_REPORT))
 		return;
 	perfetto->stream = frame->stream;
-	if (is_first)
-		perfetto->streams++;
+	perfetto->streams += is_first;
 
 	struct track track = { FRAMES_PID, FRAMES_PID + perfetto->streams - 1 };
 
@@ -339,7 +337,7 @@ static void release(struct output *output)
 	struct perfetto *perfetto = output->state;
 
 	if (perfetto) {
-		map_release(&perfetto->named_thread, NULL);
+		map_release(&perfetto->named_threads, NULL);
 		map_release(&perfetto->context_tids, free);
 	}
 	boxes_release(output);
