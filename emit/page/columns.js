@@ -1,75 +1,26 @@
-// Reads the lists of numbers that emit/timeline/column.c writes.
+// Reads the page's tables, which are stored by column.
+import { decodeColumns } from "./decode.js";
 import { byId } from "./dom.js";
 import SCHEMA from "./tables.json";
-
-/** @typedef {Uint8Array | Int32Array | Float64Array} Column */
-
-/**
- * A column has the narrowest type that holds it, as fresh memory is most of the cost of loading.
- * Only a real can be unknown.
- * @type {Record<string, new (count: number) => Column>}
- */
-const TYPES = { byte: Uint8Array, int: Int32Array, real: Float64Array };
-
-/** By the two lowest bits of a code. */
-const SCALES = [1, 1000, -1, -1000];
-/** What each code of up to two bytes stands for. Minus zero is unknown. */
-const SHORT_CODES = new Float64Array(1 << 14).map((_, code) => (code === 2 ? NaN : (code >> 2) * SCALES[code & 3]));
+/** @import { Column, StoredColumn } from "./decode.js" */
 
 export const { HELD, FLAG, NOTE, DOUBTED } = SCHEMA.constants;
 
-/** @param {string} text */
-function fromBase64(text) {
-	if (Uint8Array.fromBase64) return Uint8Array.fromBase64(text);
-	const binary = atob(text);
-	const bytes = new Uint8Array(binary.length);
-	for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
-	return bytes;
-}
+/** They are about half of the work of opening the page, if that of loading vis is counted. */
+const TABLES_OF_WORKER = ["request", "slice"];
 
-/** A Response would do this with one more copy. @param {ReadableStreamDefaultReader<Uint8Array>} reader */
-async function readAll(reader) {
-	const chunks = [];
-	for (let chunk; (chunk = (await reader.read()).value);) chunks.push(chunk);
-	const bytes = new Uint8Array(chunks.reduce((sum, { length }) => sum + length, 0));
-	let at = 0;
-	for (const chunk of chunks) {
-		bytes.set(chunk, at);
-		at += chunk.length;
-	}
-	return bytes;
-}
-
-/** @param {string} text */
-async function inflate(text) {
-	if (!text) return new Uint8Array();
-	const { readable, writable } = new DecompressionStream("deflate");
-	const writer = writable.getWriter();
-	const [bytes] = await Promise.all([readAll(readable.getReader()), writer.write(fromBase64(text)), writer.close()]);
-	return bytes;
-}
-
-/** Bytes that each have a code of one byte need no new array. @param {Uint8Array} codes */
-function decodeInPlace(codes) {
-	for (let i = 0; i < codes.length; i++) codes[i] >>= 2;
-	return codes;
-}
-
-/** @param {Uint8Array[]} planes @param {Column} values */
-function decodeNumbers([firsts, seconds, rest], values) {
-	for (let i = 0, second = 0, at = 0, count = values.length; i < count; i++) {
-		let byte = firsts[i], code = byte & 127;
-		if (byte > 127) code |= ((byte = seconds[second++]) & 127) << 7;
-		let value = SHORT_CODES[code];
-		if (byte > 127) {
-			// Bit operations would keep only 32 bits.
-			value = code >> 2;
-			for (let weight = 1 << 12; byte > 127; weight *= 128) value += ((byte = rest[at++]) & 127) * weight;
-			value *= SCALES[code & 3];
-		}
-		values[i] = value;
-	}
-	return values;
+/**
+ * Null if the worker fails or is not ready, as on a small page or where a server forbids workers.
+ * @param {StoredColumn[]} stored
+ * @returns {Promise<Column[] | null>}
+ */
+function decodeInWorker(stored) {
+	return new Promise(resolve => {
+		const { port1, port2 } = new MessageChannel();
+		port1.onmessage = ({ data }) => resolve(data);
+		if (window.readyWorker) window.readyWorker.postMessage(stored, [port2]);
+		else resolve(null);
+	});
 }
 
 /**
@@ -77,14 +28,13 @@ function decodeNumbers([firsts, seconds, rest], values) {
  * @param {Table} table
  */
 export async function readColumns(table) {
-	const columns = await Promise.all(Object.entries(SCHEMA.columns[table]).map(async ([name, type]) => {
+	const stored = Object.entries(SCHEMA.columns[table]).map(([name, type]) => {
 		const source = byId(`${table}_${name}`);
-		const planes = await Promise.all((source.textContent ?? "").split(" ").map(inflate));
 		source.remove();
-		return [name, type === "byte" && !planes[1].length
-			? decodeInPlace(planes[0]) : decodeNumbers(planes, new TYPES[type](planes[0].length))];
-	}));
-	return /** @type {Record<keyof typeof SCHEMA.columns[Table], Column>} */ (Object.fromEntries(columns));
+		return { name, type, text: source.textContent ?? "" };
+	});
+	const columns = (TABLES_OF_WORKER.includes(table) ? await decodeInWorker(stored) : null) ?? await decodeColumns(stored);
+	return /** @type {Record<keyof typeof SCHEMA.columns[Table], Column>} */ (Object.fromEntries(stored.map(({ name }, i) => [name, columns[i]])));
 }
 
 /** Turns steps into the values that they lead to. @param {Column} steps */

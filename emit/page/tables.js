@@ -3,7 +3,7 @@
 import { HELD, NOTE, accumulate, accumulateStretches, readColumns, textsOf } from "./columns.js";
 import { clientsOf } from "./clients.js";
 import { byId } from "./dom.js";
-/** @import { Column } from "./columns.js" */
+/** @import { Column } from "./decode.js" */
 
 export const NONE = -1;
 

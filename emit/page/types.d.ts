@@ -137,6 +137,10 @@ interface Description {
 	capped: boolean;
 }
 
+interface Window {
+	readyWorker?: Worker;
+}
+
 interface Uint8ArrayConstructor {
 	fromBase64?(text: string): Uint8Array<ArrayBuffer>;
 }

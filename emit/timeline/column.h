@@ -1,4 +1,4 @@
-/* A long list of numbers, kept deflated. emit/page/columns.js reads it back. */
+/* A long list of numbers, kept deflated. emit/page/decode.js reads it back. */
 #ifndef EMIT_TIMELINE_COLUMN_H
 #define EMIT_TIMELINE_COLUMN_H
 

@@ -137,6 +137,17 @@ describe("the page's figures", () => {
 		assert.equal(await page.text("#kinds [aria-pressed=false]"), "queued");
 	}));
 
+	it("are the same on a large page with its worker and without", () => {
+		const trace = generate("--requests", "100000"), { engines } = JSON.parse(trace2stats(trace, "--json"));
+		const totals = Object.fromEntries(Object.entries(engines).map(([name, { execute }]) => [name, execute.total_ns]));
+		return withPage({ trace }, async page => {
+			assert.deepEqual(await page.run(executeTotals), totals);
+			await page.send("Page.addScriptToEvaluateOnNewDocument", { source: "Worker = class extends EventTarget {}" });
+			await page.reload();
+			assert.deepEqual(await page.run(executeTotals), totals);
+		});
+	});
+
 	it("add up in a view that is too dense for boxes", () => {
 		const trace = generate("--requests", "20000");
 		const busy = JSON.parse(trace2stats(trace, "--json")).engines.rcs0.execute.total_ns;

@@ -33,7 +33,7 @@ export async function withPage({ trace = PREEMPTED, options = [], ...opening }, 
 	try {
 		await use(page);
 		assert.deepEqual(page.errors, []);
-		assert.deepEqual([...new Set(page.requests)], [pathToFileURL(path).href]);
+		assert.deepEqual([...new Set(page.requests)].filter(url => !url.startsWith("blob:")), [pathToFileURL(path).href]);
 	} finally {
 		await page.close();
 	}

@@ -1,0 +1,13 @@
+// Starts itself as a worker while the page's data is still being parsed, to decode some of it.
+import { decodeColumns } from "./decode.js";
+
+if (globalThis.document) {
+	const source = new Blob([document.currentScript?.textContent ?? ""], { type: "text/javascript" });
+	const worker = new Worker(URL.createObjectURL(source));
+	worker.addEventListener("message", () => { window.readyWorker = worker; });
+} else {
+	addEventListener("message", ({ data, ports: [reply] }) => decodeColumns(data).then(
+		columns => reply.postMessage(columns, columns.map(column => column.buffer)),
+		() => reply.postMessage(null)));
+	postMessage("ready");
+}
