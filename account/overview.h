@@ -53,7 +53,8 @@ struct device {
 	uint32_t doubts; /* that hold for all its requests */
 	bool has_jobs;
 	bool is_profiled; /* its requests have starts and ends, but no times of being ready */
-	bool shows_ports, shows_adds, shows_wait_begins, shows_wait_ends;
+	bool shows_ports; /* and so preemptions, coalescing and context saves */
+	bool shows_adds, shows_wait_begins, shows_wait_ends;
 	bool shows_submits; /* which tell a blocked request from a ready one */
 };
 
@@ -269,12 +270,6 @@ static inline bool engine_is_in_gpu(const struct engine *engine)
 static inline bool device_shows_ready_times(const struct device *device)
 {
 	return device->shows_submits && !device->is_profiled;
-}
-
-/* Whether the events show preemptions, coalescing and context saves. */
-static inline bool device_shows_ports(const struct device *device)
-{
-	return device->shows_ports;
 }
 
 #endif

@@ -32,7 +32,7 @@ static struct thread *add(struct threads *threads, int32_t tid, const char *comm
 	struct thread *thread = ARRAY_PUSH(threads->all) =
 		pool_take(&threads->pool, sizeof(*thread));
 
-	*thread = (struct thread){ tid, .comm = comm ? memory_copy_text(comm, strlen(comm)) : NULL,
+	*thread = (struct thread){ tid, .comm = comm ? memory_copy_string(comm) : NULL,
 				   .number = ++threads->last_number };
 	return thread;
 }
@@ -46,7 +46,7 @@ const struct thread *threads_add(struct threads *threads, int32_t tid, int32_t p
 	if (known && !comm)
 		return known;
 	if (known && !known->comm) {
-		known->comm = memory_copy_text(comm, strlen(comm));
+		known->comm = memory_copy_string(comm);
 		threads->late_names++;
 	} else {
 		thread = add(threads, tid, comm);

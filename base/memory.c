@@ -78,6 +78,11 @@ void *memory_copy(const void *block, size_t size)
 	return memcpy(memory_alloc(size), block, size);
 }
 
+char *memory_copy_string(const char *string)
+{
+	return memory_check(strdup(string));
+}
+
 char *memory_copy_text(const char *text, size_t length)
 {
 	char *copy = memory_zeroed(length + 1);

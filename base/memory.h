@@ -39,6 +39,7 @@ void *memory_large(size_t size) __attribute__((returns_nonnull)); /* in huge pag
 void *memory_large_zeroed(size_t size) __attribute__((returns_nonnull));
 void *memory_copy(const void *block, size_t size) __attribute__((returns_nonnull));
 char *memory_copy_text(const char *text, size_t length) __attribute__((returns_nonnull));
+char *memory_copy_string(const char *string) __attribute__((returns_nonnull));
 char *memory_printf(const char *format, ...) PRINTF_LIKE(1, 2);
 char *memory_vprintf(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
 

@@ -4,7 +4,6 @@
 
 #include "base/strbuf.h"
 #include "cli/outputs.h"
-#include "emit/text/grid.h"
 #include "emit/text/safe.h"
 
 #define USAGE_WIDTH 28
@@ -13,7 +12,7 @@ static void print_row(FILE *stream, const char *usage, const char *help)
 {
 	char *row = memory_printf("  %-*s%s", USAGE_WIDTH - 2, usage, help);
 
-	safe_put_wrapped(stream, row, USAGE_WIDTH, PAGE_WIDTH);
+	safe_put_wrapped(stream, row, USAGE_WIDTH);
 	free(row);
 }
 
@@ -55,7 +54,7 @@ void help_print(FILE *stream)
 	for (const struct report *const *report = reports; *report; report++)
 		strbuf_addf(&names, " %s", (*report)->field.key);
 	fputc('\n', stream);
-	safe_put_wrapped(stream, names.text, 2, PAGE_WIDTH);
+	safe_put_wrapped(stream, names.text, 2);
 	fputs("\nExit status: 0 done; 1 a gate failed; 2 wrong usage, or a read, a write or the\n"
 	      "traced command failed; 3 the input cannot give the answer. See trace2stats(1).\n",
 	      stream);

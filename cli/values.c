@@ -188,7 +188,7 @@ bool value_runs(void *field, const char *value, struct error *error)
 	int count = scandir(path, &entries, is_visible, versionsort);
 
 	if (count < 0)
-		ARRAY_PUSH(*paths) = memory_printf("%s", path);
+		ARRAY_PUSH(*paths) = memory_copy_string(path);
 	for (int i = 0; i < count; i++) {
 		ARRAY_PUSH(*paths) = memory_printf("%s/%s", path, entries[i]->d_name);
 		free(entries[i]);

@@ -40,12 +40,12 @@ static char *resolve(const char *path)
 		return resolved;
 
 	const char *slash = strrchr(path, '/');
-	char *folder =
-		slash ? memory_copy_text(path, (size_t)(slash + 1 - path)) : memory_printf(".");
+	char *folder = slash ? memory_copy_text(path, (size_t)(slash + 1 - path))
+			     : memory_copy_string(".");
 	char *real_folder = realpath(folder, NULL);
 
 	resolved = real_folder ? memory_printf("%s/%s", real_folder, slash ? slash + 1 : path)
-			       : memory_printf("%s", path);
+			       : memory_copy_string(path);
 	free(real_folder);
 	free(folder);
 	return resolved;

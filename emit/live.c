@@ -81,7 +81,7 @@ static size_t count_busier(const struct run *run, const struct engine_figures *e
 
 char *live_status(const struct run *interval, const char *time)
 {
-	char *line = memory_printf("%s", time);
+	char *line = memory_copy_string(time);
 	const struct list *users =
 		interval->processes.count ? &interval->processes.rows : &interval->clients.rows;
 

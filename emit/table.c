@@ -19,13 +19,13 @@ static void print_frames(const struct run *run, FILE *stream, struct style style
 
 		view_stream(&title, frames);
 		fputs(style_tone(style, TONE_BOLD), stream);
-		safe_put_wrapped(stream, title.text, 2, PAGE_WIDTH);
+		safe_put_wrapped(stream, title.text, 2);
 		fputs(style_tone(style, TONE_PLAIN), stream);
 		view_frame_times(&grid, frames);
 		grid_print(&grid, stream, style);
 		view_causes(&causes, &frames->causes);
 		strbuf_addf(&line, "All their time: %s", causes.text);
-		safe_put_wrapped(stream, line.text, 2, PAGE_WIDTH);
+		safe_put_wrapped(stream, line.text, 2);
 		view_late_frames(&grid, frames);
 		fputs(frames->late_frames.count ? "\n" : "", stream);
 		grid_print(&grid, stream, style);
@@ -48,15 +48,15 @@ static void print_figures(struct output *output, const struct summary *summary)
 
 	print_frames(run, output->stream, style);
 	view_window(&window, run);
-	safe_put_wrapped(output->stream, window.text, 0, PAGE_WIDTH);
+	safe_put_wrapped(output->stream, window.text, 0);
 	if (view_damage(run))
 		fprintf(output->stream, "%s%s%s\n", style_tone(style, TONE_BAD), view_damage(run),
 			style_tone(style, TONE_PLAIN));
 	view_engines(&grid, run);
 	print_grid(output, &grid);
-	safe_put_wrapped(output->stream, view_selection(output->overview), 0, PAGE_WIDTH);
+	safe_put_wrapped(output->stream, view_selection(output->overview), 0);
 	view_doubts(&doubts, run);
-	safe_put_wrapped(output->stream, doubts.text, 0, PAGE_WIDTH);
+	safe_put_wrapped(output->stream, doubts.text, 0);
 	view_queues(&grid, run);
 	print_grid(output, &grid);
 	view_incidents(&grid, run);
@@ -70,7 +70,7 @@ static size_t print_findings(FILE *stream, const struct run *run)
 	FOR_EACH(const struct message, finding, run->findings) {
 		char *text = memory_printf("* %s", text_or(finding->message, ""));
 
-		safe_put_wrapped(stream, text, 2, PAGE_WIDTH);
+		safe_put_wrapped(stream, text, 2);
 		free(text);
 	}
 	return run->findings.count;
@@ -81,7 +81,7 @@ static void print_indented(FILE *stream, const char *text)
 	char *indented = memory_printf("%*s%s", STATUS_WIDTH, "", text);
 
 	if (*text)
-		safe_put_wrapped(stream, indented, STATUS_WIDTH, PAGE_WIDTH);
+		safe_put_wrapped(stream, indented, STATUS_WIDTH);
 	free(indented);
 }
 
@@ -101,7 +101,7 @@ static void print_gate(struct output *output, const struct gate_result *result)
 	view_gate(&text, result);
 	view_movers(&movers, result);
 	fputs(style_tone(style, tones[status]), output->stream);
-	safe_put_wrapped(output->stream, heading.text, STATUS_WIDTH, PAGE_WIDTH);
+	safe_put_wrapped(output->stream, heading.text, STATUS_WIDTH);
 	fputs(style_tone(style, TONE_PLAIN), output->stream);
 	print_indented(output->stream, text.text);
 	print_indented(output->stream, movers.text);
@@ -114,11 +114,11 @@ static void print_changes(struct output *output, const struct summary *summary)
 	struct grid grid = { 0 };
 
 	view_changes_lead(&lead, changes, summary->run->label);
-	safe_put_wrapped(output->stream, lead.text, 0, PAGE_WIDTH);
+	safe_put_wrapped(output->stream, lead.text, 0);
 	view_changes(&grid, changes, summary->options->top);
 	print_grid(output, &grid);
 	view_changes_rest(&rest, changes, summary->options->top);
-	safe_put_wrapped(output->stream, rest.text, 0, PAGE_WIDTH);
+	safe_put_wrapped(output->stream, rest.text, 0);
 	fputc('\n', output->stream);
 }
 

@@ -47,11 +47,11 @@ static struct engine_info *obtain_engine(struct catalog *catalog, const struct e
 		.kind = spec->kind,
 		.traits = spec->traits,
 		.name = name,
-		.class_name = spec->class_name ? memory_printf("%s", spec->class_name)
+		.class_name = spec->class_name ? memory_copy_string(spec->class_name)
 					       : hardware_class_of(name),
-		.ring = memory_printf("%s", spec->ring ? spec->ring : name),
+		.ring = memory_copy_string(spec->ring ? spec->ring : name),
 		.class_instance =
-			memory_printf("%s", spec->class_instance ? spec->class_instance : ""),
+			memory_copy_string(spec->class_instance ? spec->class_instance : ""),
 		.device = device,
 		.driver = spec->driver,
 	};

@@ -256,7 +256,7 @@ char *metric_engine_glob(const struct metric *metric)
 	if (metric->subject == SUBJECT_ENGINE || metric->subject == SUBJECT_CLASS)
 		return memory_printf("%s%s", metric->name,
 				     metric->subject == SUBJECT_CLASS ? "*" : "");
-	return memory_printf("%s", metric->engines ? metric->engines : "*");
+	return memory_copy_string(metric->engines ? metric->engines : "*");
 }
 
 bool metric_is(const struct metric *metric, uint32_t flags)

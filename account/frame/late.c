@@ -204,9 +204,9 @@ static void name_plainly(struct frame_stream *stream)
 
 	free(stream->record.name);
 	if (stream->last.source == SOURCE_STEP)
-		stream->record.name = memory_printf("step");
+		stream->record.name = memory_copy_string("step");
 	else if (thread)
-		stream->record.name = memory_printf("%s", thread->comm ? thread->comm : "thread");
+		stream->record.name = memory_copy_string(thread->comm ? thread->comm : "thread");
 	else
 		stream->record.name = memory_printf("crtc%" PRIu32, stream->last.crtc);
 }

@@ -285,7 +285,7 @@ static bool result(void *self, struct list *rows)
 		const struct engine *engine = engines[i];
 		const struct ring *ring = &classic->rings[engine->index];
 		bool as_trace_pl = ring->batches && !classic->base.options->split_requests &&
-				   device_shows_ports(engine->device);
+				   engine->device->shows_ports;
 		struct ring_figures row = as_trace_pl ? row_as_trace_pl(ring, elapsed_ns)
 						      : row_as_ours(run_engine(run, engine->name));
 

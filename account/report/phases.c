@@ -116,7 +116,7 @@ static struct named *named_so(struct phase_report *report, const char *name)
 	struct named *named = ORDERED_MAP_OBTAIN(report->names, span_hash(span_of(name)), 0);
 
 	if (!named->name)
-		named->name = memory_printf("%s", name);
+		named->name = memory_copy_string(name);
 	return named;
 }
 

@@ -26,7 +26,7 @@ static bool can_tell(const struct device *device, enum stage stage)
 	case STAGE_RUNNABLE:
 		return device_shows_ready_times(device);
 	case STAGE_CTXSAVE:
-		return device_shows_ports(device);
+		return device->shows_ports;
 	case STAGE_LATENCY:
 		return device->shows_adds;
 	case STAGE_WAIT:
@@ -45,7 +45,7 @@ static struct engine_figures of_engine(const struct engine *engine,
 	double idle_ns = duration_ns - (double)usage->activity_ns[ACTIVITY_BUSY],
 	       ready_ns = (double)usage->activity_ns[ACTIVITY_IDLE_RUNNABLE],
 	       blocked_ns = (double)usage->activity_ns[ACTIVITY_IDLE_BLOCKED];
-	bool executes = can_tell(device, STAGE_EXECUTE), has_ports = device_shows_ports(device),
+	bool executes = can_tell(device, STAGE_EXECUTE), has_ports = device->shows_ports,
 	     runnable = can_tell(device, STAGE_RUNNABLE), queued = can_tell(device, STAGE_QUEUED);
 	struct engine_figures figures = {
 		.name = figure_text(engine->name),

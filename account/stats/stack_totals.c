@@ -10,7 +10,7 @@ static void add_functions(struct names *names, const struct stack *stack)
 		const char *library = frame->image->name;
 
 		if (frame->function)
-			ARRAY_PUSH(*names) = memory_printf("%s", frame->function);
+			ARRAY_PUSH(*names) = memory_copy_string(frame->function);
 		else if (i + 1 == stack->count || frame[1].function ||
 			 frame[1].image != frame->image)
 			ARRAY_PUSH(*names) =
@@ -26,10 +26,10 @@ static void add(struct stack_totals *totals, const struct stream *stream,
 
 	if (!part->ns)
 		return;
-	ARRAY_PUSH(names) = memory_printf("%s", stream->name);
-	ARRAY_PUSH(names) = memory_printf("%s", cause_names[part->cause]);
+	ARRAY_PUSH(names) = memory_copy_string(stream->name);
+	ARRAY_PUSH(names) = memory_copy_string(cause_names[part->cause]);
 	ARRAY_PUSH(names) =
-		memory_printf("%s", thread_comm(part->thread) ? part->thread->comm : "[unknown]");
+		memory_copy_string(thread_comm(part->thread) ? part->thread->comm : "[unknown]");
 	if (part->stack)
 		add_functions(&names, part->stack);
 	FOR_EACH(char *const, name, names)

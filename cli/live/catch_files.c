@@ -20,7 +20,7 @@
 
 bool catch_files_check(const char *folder, struct error *error)
 {
-	char *inside = memory_printf("%s/.", folder), *copy = memory_printf("%s", folder);
+	char *inside = memory_printf("%s/.", folder), *copy = memory_copy_string(folder);
 	bool is_fit = !access(inside, W_OK | X_OK) ||
 		      (errno == ENOENT && !access(dirname(copy), W_OK | X_OK));
 
@@ -105,7 +105,7 @@ static _Noreturn void write_files(const struct catch_order *order, const struct 
 static void choose_paths(const struct catch_order *order, struct catch_files *files)
 {
 	struct span folder = span_without_suffix(span_of(order->options->catch_folder), "/");
-	char *name = memory_printf("%s", order->name);
+	char *name = memory_copy_string(order->name);
 	struct stat status;
 
 	for (char *c = name; *c; c++)

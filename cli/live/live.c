@@ -129,7 +129,8 @@ void live_see_batch(struct live *live, const struct batch *batch)
 		live->loss_told_ns = system_clock_ns();
 	}
 	if (live->status_ns && system_clock_ns() - live->status_ns > STALE_STATUS_NS) {
-		progress_set_status(live->progress, memory_printf("no frames, and no GPU work"));
+		progress_set_status(live->progress,
+				    memory_copy_string("no frames, and no GPU work"));
 		live->status_ns = 0;
 	}
 	if (live->catches)

@@ -68,7 +68,7 @@ static bool add_sudo(struct names *words, struct error *error)
 /* Whoever may change the program, or a folder on the way to it, would get root by that rule. */
 static bool only_root_may_change(const char *program)
 {
-	char *path = memory_printf("%s", program);
+	char *path = memory_copy_string(program);
 	struct stat status;
 	bool is_safe = true;
 
@@ -90,7 +90,7 @@ static void explain_refusal(const char *program, struct error *error)
 			? memory_printf("add this line to the sudoers:\n"
 					"hint:   USER ALL=(root) NOPASSWD: %s " SERVICE_OPTION " *",
 					program)
-			: memory_printf("install trace2stats where only root can change it");
+			: memory_copy_string("install trace2stats where only root can change it");
 
 	error_trouble(error,
 		      "recording needs root, and sudo did not grant it%s\n"
@@ -118,7 +118,7 @@ static int launch(bool through_sudo, struct error *error)
 	if (!through_sudo || add_sudo(&words, error)) {
 		int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
 
-		ARRAY_PUSH(words) = memory_printf("%s", program);
+		ARRAY_PUSH(words) = memory_copy_string(program);
 		names_add_words(&words, SERVICE_OPTION);
 		names_add_words(&words, name.text);
 		ARRAY_PUSH(words) = NULL;

@@ -69,7 +69,7 @@ void ftrace_glob(struct names *files, const char *pattern)
 
 	glob(path, 0, NULL, &found);
 	for (size_t i = 0; i < found.gl_pathc; i++)
-		ARRAY_PUSH(*files) = memory_printf("%s", found.gl_pathv[i] + root_length);
+		ARRAY_PUSH(*files) = memory_copy_string(found.gl_pathv[i] + root_length);
 	globfree(&found);
 	tracefs_put_tracing_file(path);
 }

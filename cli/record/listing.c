@@ -2,7 +2,6 @@
 
 #include "account/accuracy.h"
 #include "cli/record/probes.h"
-#include "emit/text/grid.h"
 #include "emit/text/safe.h"
 
 static void print_system(FILE *stream, const struct plan *plan, const char *system)
@@ -24,7 +23,7 @@ static void print_system(FILE *stream, const struct plan *plan, const char *syst
 				? ", or inferred where the firmware schedules (GuC)"
 				: "");
 	fputc('\n', stream);
-	safe_put_wrapped(stream, names.text, 2, PAGE_WIDTH);
+	safe_put_wrapped(stream, names.text, 2);
 }
 
 static void print_command(FILE *stream, const struct plan *plan, const struct recorder *recorder)

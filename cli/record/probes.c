@@ -178,7 +178,7 @@ static void set_i915(struct plan *plan)
 
 static int create_uprobe(const char *group, const struct place *place)
 {
-	char *path = place->fd < 0 ? memory_printf("%s", place->path)
+	char *path = place->fd < 0 ? memory_copy_string(place->path)
 				   : memory_printf("/proc/self/fd/%d", place->fd);
 	int failure = create(tracefs_uprobe_alloc(group, event_of(place), path, place->offset,
 						  is_attach(place) ? ATTACH_FIELDS : NULL));

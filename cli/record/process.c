@@ -24,7 +24,7 @@ static bool is_program(const char *path)
 char *process_find(const char *name, const char *path)
 {
 	if (strchr(name, '/'))
-		return is_program(name) ? memory_printf("%s", name) : NULL;
+		return is_program(name) ? memory_copy_string(name) : NULL;
 	for (struct span rest = span_of(path ? path : "/usr/bin:/bin"); rest.length;) {
 		struct span folder = span_take(&rest, ':');
 		char *program = memory_printf("%.*s%s%s", (int)folder.length, folder.at,

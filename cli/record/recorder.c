@@ -34,7 +34,7 @@ void recorder_add_event(struct names *words, const struct planned_event *event,
 	ARRAY_PUSH(*words) = memory_printf("%s:%s", event->system, event->name);
 	if (event->filter) {
 		names_add_words(words, filter_option);
-		ARRAY_PUSH(*words) = memory_printf("%s", event->filter);
+		ARRAY_PUSH(*words) = memory_copy_string(event->filter);
 	}
 }
 
@@ -89,7 +89,7 @@ bool recorder_run(struct names *words, int output, int channel, struct error *er
 	int ends[2];
 
 	names_add_words(words, "-- /bin/sh -c");
-	ARRAY_PUSH(*words) = memory_printf("echo >&0; read _ || :");
+	ARRAY_PUSH(*words) = memory_copy_string("echo >&0; read _ || :");
 	ARRAY_PUSH(*words) = NULL;
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends)) {
 		process_cannot_record(error, errno);

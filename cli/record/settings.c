@@ -188,7 +188,7 @@ static bool only_logged_events_are_on(void)
 
 	for (off_t i = count_entries(); i-- > 0;)
 		if (read_entry(i, &entry) && entry.kind == ENTRY_EVENT)
-			ARRAY_PUSH(files) = memory_printf("%s", entry.file);
+			ARRAY_PUSH(files) = memory_copy_string(entry.file);
 
 	bool are_on = files.count && usage_is_just_of(&files);
 

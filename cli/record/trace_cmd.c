@@ -125,7 +125,7 @@ static void run(const struct plan *plan, const char *folder, int output, int cha
 	} else {
 		add_words(&words, plan);
 		names_add_words(&words, "-o");
-		ARRAY_PUSH(words) = memory_printf("%s", link);
+		ARRAY_PUSH(words) = memory_copy_string(link);
 		if (recorder_run(&words, -1, channel, error))
 			append_tgids(output);
 		unlink(link);

@@ -264,7 +264,7 @@ static struct grid fold(struct grid *grid)
 			continue;
 		if (i < columns)
 			ARRAY_PUSH(rest.left) = grid->left.items[i];
-		ARRAY_PUSH(rest.cells) = memory_printf("%s", grid->cells.items[i]);
+		ARRAY_PUSH(rest.cells) = memory_copy_string(grid->cells.items[i]);
 	}
 	while (grid->left.count > kept)
 		drop_column(grid, kept);

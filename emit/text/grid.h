@@ -6,8 +6,6 @@
 
 #include "account/figures/figure.h"
 
-#define PAGE_WIDTH 80
-
 struct style {
 	bool colour, unicode;
 	bool cuts_text; /* to fit a terminal. A pipe gets whole names */

@@ -146,12 +146,12 @@ void safe_add_csv(FILE *stream, const char *text)
 		safe_put_csv(stream, text);
 }
 
-void safe_put_wrapped(FILE *stream, const char *text, size_t indent, size_t width)
+void safe_put_wrapped(FILE *stream, const char *text, size_t indent)
 {
 	char *safe = safe_copy(text, false);
 
 	for (struct span rest = span_of(safe); rest.length;) {
-		struct span line = safe_cut(rest, rest.at == safe ? width : width - indent);
+		struct span line = safe_cut(rest, PAGE_WIDTH - (rest.at == safe ? 0 : indent));
 		const char *space =
 			line.length < rest.length ? memrchr(line.at, ' ', line.length + 1) : NULL;
 

@@ -27,7 +27,9 @@ void safe_put_csv(FILE *stream, const char *text);
 /* A later cell of a row, with its comma. NULL leaves it empty. */
 void safe_add_csv(FILE *stream, const char *text);
 
-/* Breaks at spaces to fit `width`, and starts each later line with `indent` spaces. */
-void safe_put_wrapped(FILE *stream, const char *text, size_t indent, size_t width);
+#define PAGE_WIDTH 80
+
+/* Breaks at spaces to fit PAGE_WIDTH, and starts each later line with `indent` spaces. */
+void safe_put_wrapped(FILE *stream, const char *text, size_t indent);
 
 #endif

@@ -203,7 +203,7 @@ static void print_explanation(const struct request_figures *row, const char *lea
 	view_blockers(&blockers, row->blocked_by);
 	strbuf_addf(&line, "%s%s%s%s", lead, causes.length ? causes.text : "unknown",
 		    blockers.length ? "; " : "", blockers.text);
-	safe_put_wrapped(stream, line.text, *lead ? 4 : 0, PAGE_WIDTH);
+	safe_put_wrapped(stream, line.text, *lead ? 4 : 0);
 }
 
 static void print_explanations(const struct request_figures *rows, size_t count, FILE *stream)
@@ -257,9 +257,9 @@ static void print_heading(const struct request_figures *detail, FILE *stream)
 	else
 		strbuf_addf(&text, detail->cancelled.integer ? "cancelled before it ran"
 							     : "never seen to finish");
-	safe_put_wrapped(stream, text.text, 2, PAGE_WIDTH);
+	safe_put_wrapped(stream, text.text, 2);
 	if (detail->name)
-		safe_put_wrapped(stream, kernel_name_shorten(detail->name).text, 2, PAGE_WIDTH);
+		safe_put_wrapped(stream, kernel_name_shorten(detail->name).text, 2);
 }
 
 void sections_print_request(const struct request_figures *detail, FILE *stream, struct style style)

@@ -26,7 +26,7 @@ uint32_t compute_name(struct compute_profile *profile, struct span name)
 	if (!*place) {
 		char *valid = span_to_utf8(name);
 
-		ARRAY_PUSH(profile->names) = memory_copy_text(valid, strlen(valid));
+		ARRAY_PUSH(profile->names) = memory_copy_string(valid);
 		*place = (uint32_t)profile->names.count;
 		free(valid);
 	}

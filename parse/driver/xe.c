@@ -244,8 +244,8 @@ bool xe_map_counter(struct span pmu, struct span event, struct counter_info *cou
 	for (char *c = counter->device; (c = strchr(c, '_'));)
 		*c = ':';
 	if (is_of_engine)
-		counter->engine = memory_printf(
-			"%s", name_of(class_of[class], UINT32_C(1) << instance, (uint8_t)gt).text);
+		counter->engine = memory_copy_string(
+			name_of(class_of[class], UINT32_C(1) << instance, (uint8_t)gt).text);
 	return true;
 }
 

@@ -19,7 +19,7 @@ static struct engine *add_engine(struct overview *overview)
 		.name = "gfx",
 		.first_name = "gfx",
 		.short_name = "gfx",
-		.full_name = memory_printf("card0/gfx"),
+		.full_name = memory_copy_string("card0/gfx"),
 		.class_name = "gfx",
 		.used = true,
 		.selected = true,

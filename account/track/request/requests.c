@@ -24,7 +24,7 @@ static void work_out_stages(const struct tracked_request *request, struct reques
 	int64_t submit_ns = engine->shows_submits ? request->submit_ns : UNKNOWN;
 	int64_t *stage_ns = record->stage_ns;
 	bool done = record->outcome == OUTCOME_DONE, executed = done && request->dispatched,
-	     shows_ports = device_shows_ports(engine->engine->device);
+	     shows_ports = engine->engine->device->shows_ports;
 
 	stage_ns[STAGE_QUEUED] = time_between(request->id.add_ns, submit_ns);
 	stage_ns[STAGE_EXECUTE] = executed ? request->execute_ns : UNKNOWN;
