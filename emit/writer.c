@@ -6,7 +6,7 @@
 
 static void put_scalar(const struct writer *writer, json_t *value)
 {
-	bool is_embedded = writer->style <= JSON_PAGE;
+	bool is_embedded = writer->style == JSON_EMBEDDED || writer->style == JSON_PAGE;
 	size_t flags = (writer->style == JSON_EMBEDDED ? 0 : JSON_ENSURE_ASCII) |
 		       (is_embedded ? 0 : JSON_REAL_PRECISION(15));
 	char *text = memory_check(json_dumps(value, flags | JSON_COMPACT | JSON_ENCODE_ANY));

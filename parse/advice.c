@@ -94,6 +94,7 @@ bool advice_has_boundaries(const struct trace *trace, bool with_marks)
 static const char *no_requests_hint(const struct trace *trace)
 {
 	const char *unseen_work = advice_unseen_work(trace, trace->catalog.has_user_queues);
+	bool is_named_json = span_ends_with(span_of(trace->name), ".json");
 
 	if (unseen_work)
 		return unseen_work;
@@ -101,9 +102,9 @@ static const char *no_requests_hint(const struct trace *trace)
 		return "the file is cut short, and GPU work comes late in it; copy or export it again";
 	if (trace->profile && trace->recording_hint)
 		return trace->recording_hint;
-	if (trace_is_named_json(trace) && !trace->lines && !trace_events(trace))
+	if (is_named_json && !trace->lines && !trace_events(trace))
 		return "the program that was to write it has failed, or is still running; export it again";
-	if (trace_is_named_json(trace))
+	if (is_named_json)
 		return "to judge a run that --json wrote, give it as --current FILE";
 	if (!trace->wants_frames && advice_has_boundaries(trace, true))
 		return "frames and phases need no GPU events, so try --report=frames,phases";
@@ -118,7 +119,7 @@ static const char *no_requests_hint(const struct trace *trace)
 void advice_explain_no_requests(const struct trace *trace, struct error *error)
 {
 	struct strbuf seen = { 0 };
-	const char *hint = no_requests_hint(trace);
+	const char *hint = trace_hint_or(trace, no_requests_hint(trace));
 	bool has_second = trace->recording_hint && hint != trace->recording_hint;
 
 	describe_content(trace, &seen);

@@ -79,8 +79,7 @@ const struct format *sniff_format(struct source *source, struct trace *trace)
 		return refuse(trace, UTF16 THROUGH("iconv -f UTF-16LE -t UTF-8"));
 	if (is_compressed_atrace(start))
 		return refuse(trace, "compressed atrace output\nhint: record without atrace's -z");
-	if (trace_is_named_json(trace) && chrome_misfit(start))
-		return refuse(trace, chrome_misfit(start));
+	trace->json_hint = chrome_misfit(start);
 	return &text_format;
 }
 

@@ -55,6 +55,7 @@ struct trace {
 	struct coverage coverage;
 	struct cpu_set cpus;
 	struct strbuf other_content; /* what the input holds beside events, as a list */
+	const char *json_hint;	     /* for text that may turn out to have no events; or NULL */
 	const char *recording_hint;  /* how the input's own recorder gets requests; or NULL */
 	char kernel[65];	     /* its release, or empty if the recording does not say */
 };
@@ -77,11 +78,6 @@ static inline bool trace_wants_origin(const struct trace *trace, const struct ev
 	return trace->wants_frames && event_has_origin(event->kind);
 }
 
-static inline bool trace_is_named_json(const struct trace *trace)
-{
-	return span_ends_with(span_of(trace->name), ".json");
-}
-
 /* Makes the input a compute profile, which the trace owns. */
 struct compute_profile *trace_profile(struct trace *trace);
 
@@ -93,5 +89,11 @@ void trace_add_malformed(struct trace *trace, uint64_t number, struct span line)
 
 /* Accepts NULL. */
 void trace_free(struct trace *trace);
+
+/* The hint for JSON that was taken for text, where that applies, and else the usual one. */
+static inline const char *trace_hint_or(const struct trace *trace, const char *usual)
+{
+	return trace->json_hint && !trace_events(trace) ? trace->json_hint : usual;
+}
 
 #endif

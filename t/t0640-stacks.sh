@@ -184,4 +184,9 @@ test_expect_success 'every run gives the same figures by function, wherever its 
 	done
 '
 
+test_expect_success 'the finding that comes unasked names functions, unless stacks are not to be read' '
+	trace2stats "$ROOT/t/fixtures/stutter.txt.gz" >out 2>err && grep "By function" out &&
+	trace2stats --no-stacks "$ROOT/t/fixtures/stutter.txt.gz" >out 2>err && grep "late frame" out && ! grep "By function" out
+'
+
 test_done

@@ -88,6 +88,10 @@ test_expect_success 'JSON that is no plain profile gets its cause, and a cure th
 	for line in "\`\`\`json" "// rank 0" "# rank 0"; do
 		{ echo "$line" && cat kineto; } >marked.json && refuses 3 "Markdown fence, a comment" marked.json || return 1
 	done &&
+	jq -c "[range(2000) as \$i | .[]]" bare.json >long.json && refuses 3 "bare array" long.json &&
+	gzip <bare.json >bare.gz && refuses 3 "bare array" bare.gz &&
+	trace2stats --perfetto=bare.json kineto >out 2>err && jq -e .traceEvents bare.json >out &&
+	generate --duration 50ms --format tracefs | sed "1a # {\"ph\": \"B\"}" >marks.json && trace2stats marks.json >out &&
 	: >empty.json && refuses 3 "was to write it has failed" empty.json
 '
 

@@ -66,7 +66,7 @@ static int compare_parts(const void *a, const void *b)
 
 	if (left->cause != right->cause)
 		return left->cause < right->cause ? -1 : 1;
-	if (left->thread != right->thread)
+	if (thread_number(left->thread) != thread_number(right->thread))
 		return thread_number(left->thread) < thread_number(right->thread) ? -1 : 1;
 	if (!left->stack || !right->stack)
 		return (left->stack != NULL) - (right->stack != NULL);

@@ -25,6 +25,7 @@ bool gates_add(struct gates *gates, struct span text, bool warns_only, struct er
 
 /* One gate a line, and # starts a comment. `name` is for messages. */
 bool gates_add_lines(struct gates *gates, struct span text, const char *name, struct error *error);
+
 /* `base` is the baseline's figure. */
 double gate_limit(const struct gate *gate, double base);
 

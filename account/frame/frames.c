@@ -2,7 +2,6 @@
 
 #include "account/frame/details.h"
 #include "account/frame/late.h"
-#include "account/frame/live.h"
 
 /* A recorder stops its events one by one, and may itself take a CPU to do so. */
 #define SHORTEST_FREEZE_NS (50 * NS_PER_MS)
@@ -48,7 +47,7 @@ static void take_frame(struct frames *frames, struct frame_stream *stream,
 	if (RECORDS_WANTED(frames->records, frame))
 		log_frame(frames, stream, split);
 	if (RECORDS_WANTED(frames->records, live_frame))
-		live_give_frame(frames, stream, split, next);
+		live_frames_give(&frames->live, stream, split, next);
 	details_follow(stream, &frames->history->threads, frames->splitter.client, split->when);
 }
 
@@ -140,7 +139,7 @@ static void see_progress(void *self, int64_t time_ns)
 		settled_ns = max_ns(settled_ns, time_ns - LIVE_WAIT_NS);
 	choose_kept_paths(frames);
 	if (RECORDS_WANTED(frames->records, live_frame))
-		live_choose_streams(frames, max_ns(settled_ns, 0));
+		live_frames_choose_streams(&frames->live, max_ns(settled_ns, 0));
 	frames->records->live_frames.end_ns = INT64_MAX;
 	FOR_EACH(struct frame_stream *, stream, frames->streams.all)
 		split_settled(frames, *stream, settled_ns);
@@ -159,6 +158,8 @@ void frames_follow(struct frames *frames, const struct frame_options *options, u
 	frames->top = top;
 	frames->splitter.links.wants_profile = wants_profiles;
 	frames->records = records;
+	frames->live = (struct live_frames){ records, options, &frames->splitter, &frames->streams,
+					     .choice = &frames->choice };
 	choice_follow(&frames->choice, records);
 	records_observe(records, &observer, frames);
 }
@@ -166,7 +167,7 @@ void frames_follow(struct frames *frames, const struct frame_options *options, u
 void frames_release(struct frames *frames)
 {
 	stream_table_release(&frames->streams);
-	map_release(&frames->name_uses, free);
+	live_frames_release(&frames->live);
 	choice_release(&frames->choice);
 	splitter_release(&frames->splitter);
 }

@@ -2,8 +2,7 @@
 #ifndef ACCOUNT_FRAME_FRAMES_H
 #define ACCOUNT_FRAME_FRAMES_H
 
-#include "account/frame/choice.h"
-#include "account/frame/split.h"
+#include "account/frame/live.h"
 
 /* Zero it to start. */
 struct frames {
@@ -14,11 +13,7 @@ struct frames {
 	struct splitter splitter;
 	struct stream_table streams;
 	struct stream_choice choice;
-
-	/* For live frames. */
-	int64_t choice_ns;     /* when the streams were last chosen */
-	size_t choice_streams; /* how many there were */
-	struct map name_uses;
+	struct live_frames live;
 };
 
 /* After the history. Borrows the options. The frames must not move. */

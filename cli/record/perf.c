@@ -12,7 +12,6 @@
 #include "cli/record/relay.h"
 #include "emit/diagnostics.h"
 #include "parse/perf/records.h"
-#include "parse/perf/records.h"
 #include "parse/symbols/kallsyms.h"
 
 /*

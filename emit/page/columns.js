@@ -10,16 +10,17 @@ export const { HELD, FLAG, NOTE, DOUBTED } = SCHEMA.constants;
 const TABLES_OF_WORKER = ["request", "slice"];
 
 /**
- * Null if the worker fails or is not ready, as on a small page or where a server forbids workers.
+ * Null if the worker cannot decode them, or where a server forbids workers.
  * @param {StoredColumn[]} stored
  * @returns {Promise<Column[] | null>}
  */
-function decodeInWorker(stored) {
-	return new Promise(resolve => {
+async function decodeInWorker(stored) {
+	const worker = await window.decoder;
+	return worker && new Promise(resolve => {
 		const { port1, port2 } = new MessageChannel();
 		port1.onmessage = ({ data }) => resolve(data);
-		if (window.readyWorker) window.readyWorker.postMessage(stored, [port2]);
-		else resolve(null);
+		port1.onmessageerror = () => resolve(null);
+		worker.postMessage(stored, [port2]);
 	});
 }
 

@@ -49,7 +49,7 @@ function firstChoice({ trace }) {
 async function openPage() {
 	// vis comes after this script, so that it loads while the worker decodes.
 	const [trace] = await Promise.all([readTrace(), new Promise(loaded => addEventListener("DOMContentLoaded", loaded))]);
-	window.readyWorker?.terminate();
+	(await window.decoder)?.terminate();
 	const chart = new Chart(trace);
 	const search = new Search(chart), usage = new UsageTable(chart), range = (chart.trace.frames.count ? rangeOfFrames : firstRange)(chart);
 	for (const setUp of [showNotices, setUpOverview, setUpDetails, setUpLists, setUpLegend, setUpScrollSigns]) setUp(chart);

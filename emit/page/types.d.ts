@@ -138,7 +138,7 @@ interface Description {
 }
 
 interface Window {
-	readyWorker?: Worker;
+	decoder: Promise<Worker | null>;
 }
 
 interface Uint8ArrayConstructor {

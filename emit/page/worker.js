@@ -3,11 +3,14 @@ import { decodeColumns } from "./decode.js";
 
 if (globalThis.document) {
 	const source = new Blob([document.currentScript?.textContent ?? ""], { type: "text/javascript" });
-	const worker = new Worker(URL.createObjectURL(source));
-	worker.addEventListener("message", () => { window.readyWorker = worker; });
+	window.decoder = new Promise((resolve, reject) => {
+		const worker = new Worker(URL.createObjectURL(source));
+		worker.onmessage = () => resolve(worker);
+		worker.onerror = reject;
+	}).catch(() => null);
 } else {
-	addEventListener("message", ({ data, ports: [reply] }) => decodeColumns(data).then(
-		columns => reply.postMessage(columns, columns.map(column => column.buffer)),
-		() => reply.postMessage(null)));
+	addEventListener("message", ({ data, ports: [reply] }) => decodeColumns(data)
+		.then(columns => reply.postMessage(columns, columns.map(column => column.buffer)))
+		.catch(() => reply.postMessage(null)));
 	postMessage("ready");
 }

@@ -124,11 +124,10 @@ const char *chrome_misfit(struct span start)
 	if (!span_contains(text, "\"ph\"") && !span_contains(text, "\"" EVENTS_KEY "\""))
 		return NULL;
 	if (span_starts_with(text, "["))
-		return "a bare array of Chrome trace events, and no whole profile\n"
+		return "this is a bare array of Chrome trace events, and no whole profile\n"
 		       "hint: if they are PyTorch's: jq '{" EVENTS_KEY ": .}' FILE | trace2stats";
 	if (!span_starts_with(without_space(span_without_prefix(text, "{")), "\""))
-		return "not plain JSON, as it starts with a Markdown fence, a comment or other text\n"
-		       "hint: take out all but the JSON";
+		return "a Markdown fence, a comment or other text comes before the JSON; take out all but the JSON";
 	return NULL;
 }
 

@@ -45,7 +45,7 @@ struct chrome;
 /* Reads ahead as far as it needs to. The files of --json and --perfetto are not such inputs. */
 bool chrome_begins(struct source *source);
 
-/* What a JSON file is that has such events but does not begin so, with a hint; or else NULL. */
+/* A hint for text that seems to have such events, but does not begin as a profile; or NULL. */
 const char *chrome_misfit(struct span start);
 
 /* Borrows its arguments. */

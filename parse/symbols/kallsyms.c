@@ -68,8 +68,9 @@ bool kallsyms_load(const struct stacks *stacks, struct kallsyms **result)
 
 	if (stacks->packed_kallsyms.count)
 		unpack(bytes_span(&stacks->packed_kallsyms), &kallsyms->text);
-	else if (is_running_kernel(stacks))
-		document_read_bytes(KALLSYMS_PATH, &kallsyms->text, &(struct error){ 0 });
+	else if (!is_running_kernel(stacks) ||
+		 !document_read_bytes(KALLSYMS_PATH, &kallsyms->text, &(struct error){ 0 }))
+		return false;
 	for (struct span rest = bytes_span(&kallsyms->text); rest.length;)
 		read_line(kallsyms, span_take(&rest, '\n'), stacks->kernel_text);
 	symbol_table_sort(&kallsyms->symbols);

@@ -402,8 +402,11 @@ static void check_for_events(struct text *text)
 			&trace->error, "limit",
 			"%s: no trace event in the %" PRIu64 " MiB before line %" PRIu64
 			", which is the limit\n"
-			"hint: the input should be perf.data, or the text of perf script, trace-cmd report or tracefs",
-			trace->name, MAX_BYTES_WITHOUT_EVENT >> 20, trace->lines);
+			"hint: %s",
+			trace->name, MAX_BYTES_WITHOUT_EVENT >> 20, trace->lines,
+			trace_hint_or(
+				trace,
+				"the input should be perf.data, or the text of perf script, trace-cmd report or tracefs"));
 	}
 	text->events_at_check = trace_events(trace);
 	text->offset_at_check = offset;
@@ -438,8 +441,11 @@ static bool refill(struct text *text)
 		error_no_answer(
 			&trace->error, "limit",
 			"%s: line %" PRIu64 " passes the limit of %zu MiB\n"
-			"hint: a trace has one event a line; if this is one, cut -c -4096 shortens its lines",
-			trace->name, trace->lines + 1, SOURCE_CAPACITY >> 20);
+			"hint: %s",
+			trace->name, trace->lines + 1, SOURCE_CAPACITY >> 20,
+			trace_hint_or(
+				trace,
+				"a trace has one event a line; if this is one, cut -c -4096 shortens its lines"));
 	return trace->error.status || !source_refill_or_lag(source);
 }
 

@@ -137,14 +137,24 @@ describe("the page's figures", () => {
 		assert.equal(await page.text("#kinds [aria-pressed=false]"), "queued");
 	}));
 
-	it("are the same on a large page with its worker and without", () => {
-		const trace = generate("--requests", "100000"), { engines } = JSON.parse(trace2stats(trace, "--json"));
+	it("are the same with the worker, without one, and with one that fails", () => {
+		const trace = generate("--requests", "2000"), { engines } = JSON.parse(trace2stats(trace, "--json"));
 		const totals = Object.fromEntries(Object.entries(engines).map(([name, { execute }]) => [name, execute.total_ns]));
+		const countsReplies = `window.decoded = 0;
+			MessageChannel = class extends MessageChannel {
+				constructor() {
+					super();
+					this.port1.addEventListener("message", ({ data }) => { window.decoded += data !== null; });
+				}
+			}`;
+		const fails = 'Worker = class extends Worker { constructor() { super("blob:none"); } }';
 		return withPage({ trace }, async page => {
-			assert.deepEqual(await page.run(executeTotals), totals);
-			await page.send("Page.addScriptToEvaluateOnNewDocument", { source: "Worker = class extends EventTarget {}" });
-			await page.reload();
-			assert.deepEqual(await page.run(executeTotals), totals);
+			for (const [source, tables] of [[countsReplies, 2], [fails, 0], ["Worker = undefined", 0]]) {
+				await page.send("Page.addScriptToEvaluateOnNewDocument", { source });
+				await page.reload();
+				assert.deepEqual(await page.run(executeTotals), totals);
+				assert.equal(await page.run(() => window.decoded), tables);
+			}
 		});
 	});
 
