@@ -81,6 +81,17 @@ test_expect_success 'a wait is on the stream that it names, or else on the last 
 	figure_is waits.json "[.reports.waits[] | [.engine, .count, .total_ns]]" "[[\"stream7\",1,180000],[\"stream9\",1,5000]]"
 '
 
+test_expect_success 'a call that waits within another of its thread is no second wait' '
+	run_of nested --report=waits <<-EOF &&
+	call 5 6 launch id=1
+	kernel 10 200 a id=1
+	call 30 210 cudaDeviceSynchronize id=2
+	call 31 209 cuCtxSynchronize id=3
+	call 40 205 cudaDeviceSynchronize id=4 tid=41
+	EOF
+	figure_is nested.json "[.reports.waits[] | [.count, .total_ns]]" "[[1,180000],[1,165000]]"
+'
+
 test_expect_success 'a gap is put down to the thread that launches, and only up to its launch' '
 	run_of threads --report=gaps <<-EOF &&
 	span 0 1000 main

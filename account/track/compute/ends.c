@@ -31,6 +31,31 @@ static int compare_sync_starts(const void *a, const void *b)
 				((const struct sync_call *)b)->start_ns);
 }
 
+/* The outer of two calls comes first. */
+static int compare_syncs_by_thread(const void *a, const void *b)
+{
+	const struct sync_call *left = a, *right = b;
+
+	if (left->thread != right->thread)
+		return compare_integers(left->thread, right->thread);
+	return left->start_ns != right->start_ns ? compare_sync_starts(a, b)
+						 : compare_sync_ends(b, a);
+}
+
+/* A call of the runtime may wait through one of the driver, and the two are one wait. */
+static void drop_nested_syncs(struct compute_profile *profile)
+{
+	struct sync_call *syncs = profile->syncs.items;
+	size_t kept = 0;
+
+	ARRAY_SORT(profile->syncs, compare_syncs_by_thread);
+	FOR_EACH(const struct sync_call, sync, profile->syncs)
+		if (!kept || sync->thread != syncs[kept - 1].thread ||
+		    sync->end_ns > syncs[kept - 1].end_ns)
+			syncs[kept++] = *sync;
+	profile->syncs.count = kept;
+}
+
 static void sweep_to(struct sweep *sweep, int64_t time_ns)
 {
 	for (; sweep->ended < sweep->profile->operations.count &&
@@ -88,6 +113,7 @@ void ends_examine(struct compute_profile *profile, const struct gpu_streams *str
 	for (size_t i = 0; i < count; i++)
 		sweep.by_end[i] = &profile->operations.items[i];
 	qsort(sweep.by_end, count, pointer, compare_ends);
+	drop_nested_syncs(profile);
 	ARRAY_SORT(profile->syncs, compare_sync_ends);
 	FOR_EACH(struct sync_call, sync, profile->syncs) {
 		sweep_to(&sweep, sync->end_ns);
