@@ -38,10 +38,13 @@ enum doubt {
 	DOUBT_OUT_OF_ORDER,
 	DOUBT_UNSEEN_SIGNALS,
 	DOUBT_NO_LAUNCH,
+	DOUBT_UNSEEN_START,
 	DOUBT_COUNT,
 };
 
 #define DOUBT_BIT(doubt) (UINT32_C(1) << (doubt))
+
+_Static_assert(DOUBT_COUNT <= 16, "a request keeps its doubts in 16 bits");
 
 extern const char *const accuracy_names[];
 

@@ -47,7 +47,13 @@ test_expect_success 'where the start is by another clock, each job runs for its 
 	for id in 31 32; do
 		printf "%s\n" "$submit" "$flush" "$retired" | sed "s/id=31/id=$id/; s/^3000/6000/; s/start=.*/start=1001920 end=1040320/"
 	done | sort -ns | json_of other &&
-	figure_is other.json "$figures" "[585,2,4000000,6200,false]"
+	figure_is other.json "$figures" "[585,2,4000000,6200,false]" &&
+	figure_is other.json ".engines.ring0.certainty | [.latency, .busy_ns]" "[\"at-least\",null]"
+'
+
+test_expect_success 'an end that is seen at once leaves no doubt of such a start' '
+	printf "%s\n" "$submit" "$flush" "$retired" | sed "s/^3000/2200/; s/start=.*/start=1001920 end=1040320/" | json_of prompt &&
+	figure_is prompt.json "$figures" "[585,1,2000000,2100,false]" && figure_is prompt.json .engines.ring0.certainty.latency null
 '
 
 test_expect_success 'times that cannot be true leave those of the events' '

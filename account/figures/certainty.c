@@ -19,6 +19,7 @@ const char *const doubt_names[DOUBT_COUNT + 1] = {
 	[DOUBT_OUT_OF_ORDER] = "out_of_order",
 	[DOUBT_UNSEEN_SIGNALS] = "unseen_signals",
 	[DOUBT_NO_LAUNCH] = "no_launch",
+	[DOUBT_UNSEEN_START] = "unseen_starts",
 };
 
 static const char *const explanations[DOUBT_COUNT] = {
@@ -60,6 +61,8 @@ static const char *const explanations[DOUBT_COUNT] = {
 		"Record the events that trace2stats --events lists, which include dma_fence_signaled.",
 	[DOUBT_NO_LAUNCH] =
 		"Some work has no launch in the profile. It counts in full, but has no latency.",
+	[DOUBT_UNSEEN_START] =
+		"The hardware gives only the length of some jobs, which may have started later than they seem to.",
 };
 
 #define BIT(name) DOUBT_BIT(DOUBT_##name)
@@ -72,14 +75,15 @@ static const char *const explanations[DOUBT_COUNT] = {
 
 #define UNSEEN_ENDS (BIT(LATE_END) | BIT(SHARED_END))
 #define LONG_QUEUED (BIT(NO_DEPENDENCIES) | BIT(NO_READY_TIMES))
-#define SHORT_RUNNABLE (BIT(NO_DEPENDENCIES) | BIT(PRIORITIES))
+#define SHORT_RUNNABLE (BIT(NO_DEPENDENCIES) | BIT(PRIORITIES) | BIT(UNSEEN_START))
 
 const struct sensitivity
 	busy_doubts = { .at_most = LONG_BUSY | BIT(PRIORITIES), .estimate = BIT(SOME_CLIENTS) },
 	idle_doubts = { .at_least = LONG_BUSY | BIT(PRIORITIES) },
 	gpu_idle_doubts = { .at_most = BIT(OTHER_PROCESSES),
 			    .at_least = LONG_BUSY | BIT(PRIORITIES) },
-	idle_empty_doubts = { .at_most = BIT(NO_LAUNCH), .at_least = LONG_BUSY },
+	idle_empty_doubts = { .at_most = BIT(NO_LAUNCH) | BIT(UNSEEN_START),
+			      .at_least = LONG_BUSY },
 	idle_blocked_doubts = { LONG_QUEUED, BIT(LATE_END) | BIT(NO_LAUNCH), BIT(UNSEEN_SIGNALS) },
 	queued_depth_doubts = { LONG_QUEUED, BIT(NO_LAUNCH), BIT(UNSEEN_SIGNALS) },
 	idle_runnable_doubts = { 0, SHORT_RUNNABLE | BIT(LATE_END), BIT(UNSEEN_SIGNALS) },
@@ -93,7 +97,7 @@ const struct sensitivity stage_doubts[STAGE_COUNT] = {
 	[STAGE_QUEUED] = { .at_most = LONG_QUEUED, .estimate = BIT(UNSEEN_SIGNALS) },
 	[STAGE_RUNNABLE] = { 0, SHORT_RUNNABLE, UNSEEN_ENDS | UNSEEN_TURNS | BIT(UNSEEN_SIGNALS) },
 	[STAGE_EXECUTE] = { BIT(PRIORITIES), 0, LONG_BUSY | BIT(SHARED_END) | UNSEEN_TURNS },
-	[STAGE_LATENCY] = { .at_most = UNSEEN_ENDS },
+	[STAGE_LATENCY] = { .at_most = UNSEEN_ENDS, .at_least = BIT(UNSEEN_START) },
 };
 
 enum certainty certainty_of(const struct sensitivity *sensitivity, uint32_t doubts)

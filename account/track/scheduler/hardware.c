@@ -5,6 +5,8 @@
 
 /* The two clocks are read a moment apart. */
 #define TOLERANCE_NS NS_PER_MS
+/* The interrupt at a job's end takes no longer. */
+#define END_SEEN_WITHIN_NS (200 * NS_PER_US)
 
 void hardware_see_flush(const struct ring *ring, uint64_t position)
 {
@@ -93,8 +95,11 @@ const struct job_ahead *hardware_see_report(const struct ring *ring, uint64_t po
 	if (latest_ns < run_ns)
 		return NULL;
 	/* The start may be by another clock than the flush. The GPU takes a job once it is free. */
-	if (start_ns < run_ns - TOLERANCE_NS)
+	if (start_ns < run_ns - TOLERANCE_NS) {
 		start_ns = max_ns(flush->event.time_ns, *last_end_ns);
+		if (latest_ns - start_ns > END_SEEN_WITHIN_NS)
+			job_of(job)->doubts |= DOUBT_BIT(DOUBT_UNSEEN_START);
+	}
 	start_ns = max_ns(min_ns(start_ns, latest_ns), run_ns);
 	job->dispatch.time_ns = start_ns;
 	job_of(job)->mhz = (uint16_t)report.gpu.mhz;
