@@ -59,10 +59,15 @@ static inline int compare_integers_at(const void *a, const void *b)
 	return compare_integers(*(const int64_t *)a, *(const int64_t *)b);
 }
 
+static inline size_t sorted_count_before(const void *items, size_t count, size_t item_size,
+					 size_t key_offset, int64_t key)
+{
+	return sorted_place(items, count, item_size, key_offset, &key, compare_integers_at);
+}
+
 /* How many items have less than `key` in an int64_t member, by which they are in order. */
-#define COUNT_BEFORE(array, member, key)                                              \
-	sorted_place((array).items, (array).count, sizeof(*(array).items),            \
-		     offsetof(__typeof__(*(array).items), member), &(int64_t){ key }, \
-		     compare_integers_at)
+#define COUNT_BEFORE(array, member, key)                                          \
+	sorted_count_before((array).items, (array).count, sizeof(*(array).items), \
+			    offsetof(__typeof__(*(array).items), member), key)
 
 #endif

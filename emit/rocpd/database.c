@@ -182,7 +182,7 @@ static struct batch *obtain_batch(struct database *database, const char *into, c
 static void sync_in_background(struct database *database)
 {
 	if (aio_error(&database->sync) != EINPROGRESS)
-		aio_fsync(O_DSYNC, &database->sync);
+		(void)aio_fsync(O_DSYNC, &database->sync);
 }
 
 int64_t database_append(struct database *database, const char *into, const char *row,
@@ -241,7 +241,7 @@ void database_close(struct database *database)
 	free(database->batches.items);
 	sqlite3_close(database->connection);
 	while (aio_error(&database->sync) == EINPROGRESS)
-		aio_suspend(&(const struct aiocb *){ &database->sync }, 1, NULL);
+		(void)aio_suspend(&(const struct aiocb *){ &database->sync }, 1, NULL);
 	if (database->sync.aio_fildes >= 0)
 		close(database->sync.aio_fildes);
 	free(database);
