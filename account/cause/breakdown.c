@@ -4,7 +4,7 @@
 
 void breakdown_clear(struct breakdown *breakdown)
 {
-	memset(breakdown, 0, offsetof(struct breakdown, shares));
+	memory_clear(breakdown, offsetof(struct breakdown, shares));
 }
 
 static bool are_alike(enum cause cause, const struct culprit *a, const struct culprit *b)
@@ -39,7 +39,8 @@ static struct share *add_share(struct breakdown *breakdown, enum cause cause)
 	else
 		for (size_t i = 1; i < MAX_SHARES; i++)
 			share = breakdown->shares[i].ns < share->ns ? &breakdown->shares[i] : share;
-	*share = (struct share){ .cause = cause };
+	memory_clear(share, sizeof(*share));
+	share->cause = cause;
 	return share;
 }
 

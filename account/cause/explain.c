@@ -70,7 +70,7 @@ static void add_worker_delay(void *self, const struct culprit *occupant, int64_t
 }
 
 /* A job is late on an idle engine if a task keeps the scheduler's worker off its CPU. */
-COLD static void explain_worker(struct ready_time *ready, struct stretch stretch)
+OUT_OF_LINE static void explain_worker(struct ready_time *ready, struct stretch stretch)
 {
 	const struct history *history = ready->walk->history;
 	const struct thread_log *log = thread_history_of(&history->threads, ready->request->runner);
@@ -196,13 +196,17 @@ static struct past_request recall(const struct history *history, const struct re
 	return past ? *past : past_request_of(request);
 }
 
-void explain_request(const struct history *history, struct breakdown *breakdown,
-		     const struct request *request)
+FLATTEN void explain_request(const struct history *history, struct breakdown *breakdown,
+			     const struct request *request)
 {
 	struct past_request past = recall(history, request);
-	struct walk walk = { history, past.thread, .breakdown = breakdown };
 	struct stretch life = { past.add_ns, past.end_ns };
+	struct walk walk;
 
+	memory_clear(&walk, sizeof(walk));
+	walk.history = history;
+	walk.client = past.thread;
+	walk.breakdown = breakdown;
 	breakdown_clear(breakdown);
 	if (request->stage_ns[STAGE_LATENCY] == UNKNOWN)
 		return;

@@ -50,15 +50,15 @@ static void see_begin(void *self, const struct request_id *id, const struct engi
 	if (past->number > id->number)
 		return;
 	history->start_ns = max_ns(history->start_ns, past->add_ns);
-	*past = (struct past_request){ .number = id->number,
-				       .ctx = id->ctx,
-				       .thread = id->thread,
-				       .engine = engine,
-				       .add_ns = id->first_ns,
-				       .end_ns = INT64_MAX,
-				       .alone_until_ns = INT64_MAX,
-				       .seqno = id->seqno,
-				       .is_open = true };
+	memory_clear(past, sizeof(*past));
+	past->number = id->number;
+	past->ctx = id->ctx;
+	past->seqno = id->seqno;
+	past->thread = id->thread;
+	past->engine = engine;
+	past->add_ns = id->first_ns;
+	past->end_ns = past->alone_until_ns = INT64_MAX;
+	past->is_open = true;
 	if (engine->device->accuracy == ACCURACY_UPPER_BOUND)
 		note_sharing(history, past);
 	if (id->number > history->last_number)
