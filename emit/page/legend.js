@@ -50,9 +50,9 @@ function causesOf({ trace: { causes, frames } }) {
 
 /** @param {Chart} chart */
 export function setUpLegend(chart) {
-	const { meanings } = chart.trace, causes = causesOf(chart);
+	const { meanings } = chart.trace, causes = causesOf(chart), lanes = lanesOf(chart.rows);
 	for (const [name, [title]] of Object.entries(KINDS)) {
-		const lane = lanesOf(chart.rows).findLast(({ kind }) => kind === name);
+		const lane = lanes.findLast(({ kind }) => kind === name);
 		if (name === "vblank") addVblanks(chart);
 		else if (name === "execute" && lane) addToggle(chart, name, swatch(STRIPES), title);
 		else if (lane) addToggle(chart, lane.kind, swatch(name === "frame" ? name : lane.fill), title);

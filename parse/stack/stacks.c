@@ -116,9 +116,7 @@ const struct image *stacks_image(struct stacks *stacks, struct span path, struct
 /* The brackets of operator() are its name, and not its parameters. */
 static struct span without_parameters(struct span symbol)
 {
-	const char *clone = memmem(symbol.at, symbol.length, " [clone ", 8);
-	struct span name =
-		span_without_suffix(clone ? span_between(symbol.at, clone) : symbol, " const");
+	struct span name = span_without_suffix(span_before(symbol, " [clone "), " const");
 	struct span list = span_last_brackets(name);
 
 	if (!list.length || list.at == name.at)
