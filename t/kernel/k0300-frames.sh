@@ -22,8 +22,8 @@ test_expect_success 'a program that calls the real eglSwapBuffers has its frames
 	ended_with 0 present && test_must_be_empty probes-after &&
 	figure_is present.out ".frames.egl | [.source, .count, (.fps | round), .late_frames[].cause]" "[\"present\",29,58,\"gpu\"]" &&
 	perf script --force --header --ns -F +pid -i present.data | trace2stats --json --report=frames --no-stacks >script.json &&
-	figure_is script.json ".frames | del(.. | .certainty?)" \
-		"$(trace2stats --json --report=frames --no-stacks present.data | jq -c ".frames | del(.. | .certainty?)")"
+	compared=".frames | del(.egl.certainty, .egl.late_frames[].certainty.causes)" &&
+	figure_is script.json "$compared" "$(trace2stats --json --report=frames --no-stacks present.data | jq -c "$compared")"
 '
 
 test_expect_success '--events lists the very events that --trace records for frames, and their probes' '
